@@ -1,0 +1,88 @@
+//! What the mods declared, checked and lowered to fields. A [`Blueprint`] is plain, immutable data.
+
+mod material;
+mod model;
+mod scatter;
+mod water;
+
+pub use material::{Color, Material, MaterialId, Tint};
+pub use model::{Model, ModelId, ModelVertex};
+pub use scatter::Scatter;
+pub use water::Water;
+
+use crate::field::{Field, Graph};
+use crate::grid::Space;
+use glam::DVec3;
+use std::{collections::BTreeMap, sync::Arc};
+
+/// A world as its mods describe it.
+#[derive(Debug)]
+pub struct Blueprint {
+    pub seed: u64,
+    pub world: World,
+    pub graph: Graph,
+    /// The height after rings.
+    pub ground: Field,
+    /// Positive inside the ground, and already cut to the world's altitude range. Edits aside.
+    pub density: Field,
+    /// The density without carve layers. It is the very same field as `density` if nothing carves.
+    pub depth: Field,
+    /// The [`MaterialId`] that solid ground has, as a number. It reads density, depth and slope as
+    /// [`Given`](crate::field::Given) fields.
+    pub paint: Field,
+    /// The index in `biomes` of the heaviest one, or -1 where all weigh nothing.
+    pub biome: Field,
+    /// By full name, with the engine's under `ground`, `density`, `depth` and `slope`.
+    pub fields: BTreeMap<String, Field>,
+    /// Indexed by [`MaterialId`].
+    pub materials: Vec<Material>,
+    pub biomes: Vec<Biome>,
+    pub waters: Vec<Water>,
+    /// Indexed by [`ModelId`].
+    pub models: Vec<Arc<Model>>,
+    pub scatters: Vec<Scatter>,
+}
+
+/// The keys of `loam.world`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    pub space: Space,
+    pub sea_level: Option<f32>,
+    pub ground: bool,
+    /// The lowest and highest altitude.
+    pub altitude: [f32; 2],
+    /// A position, also on a globe.
+    pub spawn: Option<DVec3>,
+    pub sky: Sky,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sky {
+    /// The sky overhead at noon.
+    pub color: Color,
+    /// How thick the haze is: 0 for none before the edge of the view, 1 for an ordinary day.
+    pub fog: f32,
+    /// From 0 to 24.
+    pub hour: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Biome {
+    pub name: String,
+    pub weight: Field,
+    pub color: Option<Color>,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        let sky = Sky { color: Color([0x5b, 0x9b, 0xe0]), fog: 1.0, hour: 10.0 };
+        Self { space: Space::Flat, sea_level: None, ground: true, altitude: [-512.0, 2048.0], spawn: None, sky }
+    }
+}
+
+impl Blueprint {
+    /// The material with this full name.
+    pub fn material(&self, name: &str) -> Option<MaterialId> {
+        self.materials.iter().position(|material| material.name == name).map(|index| MaterialId(index as u16))
+    }
+}

@@ -1,0 +1,1 @@
+//! Worlds as files: glTF, heightmaps and maps.

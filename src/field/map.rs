@@ -1,0 +1,26 @@
+//! Surface fields that are looked up, not computed by a formula.
+
+use super::Interval;
+use glam::DVec3;
+
+/// The point at altitude 0 under a sample. In a flat world its y is 0. On a globe a warp can move it off the sphere.
+pub type Foot = DVec3;
+
+/// A source of surface fields that needs more than arithmetic: an image, traced contours, sites.
+///
+/// A sample must depend on its position alone, be finite, and lie within [`SurfaceMap::range`]. Maps always run on
+/// the CPU, from many threads at once.
+pub trait SurfaceMap: Send + Sync + std::fmt::Debug {
+    /// How many values each sample has.
+    fn channels(&self) -> usize {
+        1
+    }
+
+    /// Writes channel `c` of `feet[i]` to `out[c * feet.len() + i]`. Neighbours in `feet` are usually near each other.
+    fn sample(&self, feet: &[Foot], out: &mut [f32]);
+
+    fn range(&self, channel: usize) -> Interval;
+
+    /// A hash of all that decides the samples. Maps with one fingerprint are taken to be the same map.
+    fn fingerprint(&self) -> u128;
+}

@@ -1,0 +1,1 @@
+//! The graphics device, and the compute back end.

@@ -1,0 +1,1 @@
+//! A running world with no window: watching, reloading, tools and undo.

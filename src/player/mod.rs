@@ -1,0 +1,1 @@
+//! Walking, swimming and flying, and collision with the ground.

@@ -1,0 +1,1 @@
+//! Drawing ground, water, objects and sky to any texture.

@@ -1,0 +1,1 @@
+//! Which pieces a view needs, and the queue that builds them.
