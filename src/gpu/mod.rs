@@ -1,1 +1,5 @@
 //! The graphics device, and the compute back end.
+
+mod device;
+
+pub use device::{Gpu, GpuError};

@@ -1,0 +1,139 @@
+//! Opening an adapter, and noticing when it fails.
+
+use parking_lot::Mutex;
+use std::sync::{Arc, mpsc};
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GpuError {
+    #[error("no graphics adapter was found; install a Vulkan driver (on Debian, mesa-vulkan-drivers and libvulkan1)")]
+    NoAdapter,
+    #[error("the window cannot be drawn to: {0}")]
+    Surface(String),
+    #[error("the graphics adapter {adapter} could not be opened: {cause}")]
+    Open { adapter: String, cause: String },
+    #[error("the graphics device was lost")]
+    Lost,
+    #[error("the graphics device is out of memory")]
+    OutOfMemory,
+    #[error("the graphics device refused its work: {0}")]
+    Refused(String),
+    #[error("a picture must be from 1 to {limit} pixels a side, not {width}x{height}")]
+    PictureSize { width: u32, height: u32, limit: u32 },
+}
+
+impl From<wgpu::Error> for GpuError {
+    fn from(error: wgpu::Error) -> Self {
+        match error {
+            wgpu::Error::OutOfMemory { .. } => Self::OutOfMemory,
+            wgpu::Error::Validation { description, .. } | wgpu::Error::Internal { description, .. } => {
+                Self::Refused(description)
+            }
+        }
+    }
+}
+
+/// An open graphics device. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    fault: Arc<Mutex<Option<GpuError>>>,
+}
+
+impl Gpu {
+    /// The best adapter, for work with no window. `WGPU_BACKEND` narrows the choice.
+    pub fn open() -> Result<Self, GpuError> {
+        Self::on_adapter(best_adapter(&instance(), None)?, wgpu::Limits::clone)
+    }
+
+    /// The best adapter that can draw to a window, and the window's surface, not yet configured.
+    pub fn open_for(
+        window: impl Into<wgpu::SurfaceTarget<'static>>,
+    ) -> Result<(Self, wgpu::Surface<'static>), GpuError> {
+        let instance = instance();
+        let surface = instance.create_surface(window).map_err(|error| match best_adapter(&instance, None) {
+            Ok(_) => GpuError::Surface(error.to_string()),
+            Err(error) => error,
+        })?;
+        let adapter = best_adapter(&instance, Some(&surface))?;
+        Ok((Self::on_adapter(adapter, wgpu::Limits::clone)?, surface))
+    }
+
+    /// A device whose limits are chosen from those of the adapter.
+    pub(super) fn on_adapter(
+        adapter: wgpu::Adapter,
+        limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits,
+    ) -> Result<Self, GpuError> {
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: limits(&adapter.limits()),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| GpuError::Open { adapter: adapter.get_info().name, cause: error.to_string() })?;
+
+        // Left alone, wgpu panics on an error.
+        let fault = Arc::new(Mutex::new(None));
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.lock().get_or_insert(error.into());
+        }));
+        device.set_device_lost_callback(move |_, _| *on_loss.lock() = Some(GpuError::Lost));
+        Ok(Self { adapter, device, queue, fault })
+    }
+
+    /// The adapter's name.
+    pub fn name(&self) -> String {
+        self.adapter.get_info().name
+    }
+
+    /// Whether the adapter is a program on the CPU, such as lavapipe.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The first thing that went wrong with the device. Nothing made on it since then can be trusted.
+    pub fn check(&self) -> Result<(), GpuError> {
+        self.fault.lock().clone().map_or(Ok(()), Err)
+    }
+
+    /// Waits for a submission, then hands the first `bytes` of a mappable buffer to `read`.
+    pub fn read<T>(
+        &self,
+        buffer: &wgpu::Buffer,
+        bytes: u64,
+        after: wgpu::SubmissionIndex,
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, GpuError> {
+        self.check()?;
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, ..bytes, move |result| _ = sender.send(result));
+        let waited = self.device.poll(wgpu::PollType::Wait { submission_index: Some(after), timeout: None });
+        self.check()?;
+        waited.map_err(|_| GpuError::Lost)?;
+        // Another thread's poll may be the one that runs the callback.
+        mapped.recv().ok().and_then(Result::ok).ok_or(GpuError::Lost)?;
+        let value = read(&buffer.get_mapped_range(..bytes).map_err(|_| GpuError::Lost)?);
+        buffer.unmap();
+        Ok(value)
+    }
+}
+
+fn instance() -> wgpu::Instance {
+    let descriptor = wgpu::InstanceDescriptor {
+        flags: wgpu::InstanceFlags::empty(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+fn best_adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter, GpuError> {
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+        compatible_surface: surface,
+        ..Default::default()
+    };
+    pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)
+}

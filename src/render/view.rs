@@ -1,0 +1,64 @@
+//! What a frame is to show.
+
+use crate::blueprint::{Color, World};
+use glam::{DVec3, Quat, Vec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub eye: DVec3,
+    /// The way it looks, of any length.
+    pub forward: DVec3,
+    /// Roughly the top of the picture. It may lie along `forward`.
+    pub up: DVec3,
+    /// From the bottom of the picture to its top, in degrees.
+    pub field_of_view: f32,
+}
+
+impl Camera {
+    pub fn new(eye: DVec3, forward: DVec3, up: DVec3) -> Self {
+        Self { eye, forward, up, field_of_view: 60.0 }
+    }
+}
+
+/// The outline of what a tool is about to change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Brush {
+    pub at: DVec3,
+    /// Half its extent along each of its axes, in metres.
+    pub reach: Vec3,
+    /// From its axes to the world's. A cylinder stands along its y.
+    pub rotation: Quat,
+    pub shape: BrushShape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BrushShape {
+    Sphere,
+    Box,
+    Cylinder,
+}
+
+/// All that a frame depends on, besides the pieces.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub camera: Camera,
+    /// Its space, sea level and sky are used.
+    pub world: World,
+    /// How far pieces reach, in metres. Fog hides that edge.
+    pub distance: f32,
+    /// In seconds, for wind and ripples.
+    pub time: f64,
+    pub lamp: bool,
+    /// The colour of the water that the eye is in.
+    pub underwater: Option<Color>,
+    /// Whether there is ground over the eye. Distant caves are drawn only then.
+    pub underground: bool,
+    pub brush: Option<Brush>,
+}
+
+impl View {
+    /// From the open air, at time 0, with no lamp or brush.
+    pub fn new(camera: Camera, world: World, distance: f32) -> Self {
+        Self { camera, world, distance, time: 0.0, lamp: false, underwater: None, underground: false, brush: None }
+    }
+}
