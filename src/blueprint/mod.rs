@@ -2,16 +2,19 @@
 
 mod material;
 mod model;
+mod outline;
 mod scatter;
 mod water;
 
 pub use material::{Color, Material, MaterialId, Tint};
 pub use model::{Model, ModelId, ModelVertex};
+pub use outline::{Definition, Effect, Kind};
 pub use scatter::Scatter;
 pub use water::Water;
 
 use crate::field::{Field, Graph};
 use crate::grid::Space;
+use crate::source::Place;
 use glam::DVec3;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -41,6 +44,10 @@ pub struct Blueprint {
     /// Indexed by [`ModelId`].
     pub models: Vec<Arc<Model>>,
     pub scatters: Vec<Scatter>,
+    /// Every definition, in the order that they apply.
+    pub outline: Vec<Definition>,
+    /// The line of Lua that each of the graph's tags stands for. Tag 0 is the engine's own work.
+    pub lines: Vec<Option<Place>>,
 }
 
 /// The keys of `loam.world`.

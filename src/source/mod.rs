@@ -1,15 +1,28 @@
 //! Places in mod files, and reports that point at them.
 
+mod render;
+mod spelling;
+mod text;
+
+pub use spelling::{either, nearest};
+pub use text::{decode, harmless};
+
 use std::{fmt, path::PathBuf, sync::Arc};
 
 /// A file that a mod is made of, with the text that was loaded from it.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub struct SourceFile {
     /// The name shown to people: the path as they gave it, or `<built-in>/base/init.lua`.
     pub name: String,
     /// Where it lies on disk, unless it is built in.
     pub path: Option<PathBuf>,
     pub text: String,
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.fmt(f)
+    }
 }
 
 /// A line of a file, counted from 1.
@@ -19,9 +32,16 @@ pub struct Place {
     pub line: u32,
 }
 
+impl Place {
+    /// The line's text, without its ending.
+    pub fn text(&self) -> &str {
+        self.file.text.lines().nth(self.line.saturating_sub(1) as usize).unwrap_or("")
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file.name, self.line)
+        write!(f, "{}:{}", harmless(&self.file.name), self.line)
     }
 }
 
@@ -58,6 +78,24 @@ impl Report {
     pub fn with_fix(self, fix: impl Into<String>) -> Self {
         Self { fix: Some(fix.into()), ..self }
     }
+
+    /// Points at `place`, unless the report already points somewhere.
+    pub fn or_at(self, place: &Place) -> Self {
+        if self.place.is_some() { self } else { self.at(place) }
+    }
+
+    pub fn with_related(mut self, place: &Place, role: impl Into<String>) -> Self {
+        self.related.push((place.clone(), role.into()));
+        self
+    }
+
+    /// Offers the candidate nearest to a misspelt `word`, if one is near, in place of any other fix.
+    pub fn suggesting<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(word, candidates) {
+            Some(candidate) => self.with_fix(format!("did you mean `{candidate}`?")),
+            None => self,
+        }
+    }
 }
 
 impl fmt::Display for Report {
@@ -65,7 +103,7 @@ impl fmt::Display for Report {
         if let Some(place) = &self.place {
             write!(f, "{place}: ")?;
         }
-        f.write_str(&self.message)
+        f.write_str(&harmless(&self.message))
     }
 }
 

@@ -1,0 +1,64 @@
+//! Text on its way in from a file, and out to a terminal.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
+
+/// The text of a file as editors save it: UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
+///
+/// Every line ends in `\n` alone, so Lua and reports count lines alike.
+pub fn decode(bytes: &[u8]) -> String {
+    let (encoding, bytes) = match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, mark)), _) => (encoding, &bytes[mark..]),
+        (None, [1..=127, 0, 1..=127, 0, ..]) => (UTF_16LE, bytes),
+        (None, [0, 1..=127, 0, 1..=127, ..]) => (UTF_16BE, bytes),
+        (None, _) => (encoding_rs::UTF_8, bytes),
+    };
+    let text = if encoding == encoding_rs::UTF_8 {
+        // A file that two editors have touched can hold both encodings, so each line decides for itself.
+        let legacy = |line| WINDOWS_1252.decode_without_bom_handling(line).0;
+        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        lines.map(|line| str::from_utf8(line).map_or_else(|_| legacy(line), Cow::Borrowed)).collect()
+    } else {
+        encoding.decode_without_bom_handling(bytes).0
+    };
+    // DOS tools end a file with Ctrl+Z.
+    text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The text with whatever could drive a terminal, or reorder what it shows, spelt out. Newlines and tabs stay.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    let drives = |c: char| {
+        c.is_control() && !matches!(c, '\n' | '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(drives) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if drives(c) {
+            safe.extend(c.escape_unicode());
+        } else {
+            safe.push(c);
+        }
+    }
+    safe.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_what_editors_write() {
+        let wide: Vec<u8> = "-- é\r\nx".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let marked = [&[0xff, 0xfe], &wide[..]].concat();
+        for bytes in [b"\xef\xbb\xbf-- \xc3\xa9\r\nx", &b"-- \xe9\rx\x1a"[..], &wide, &marked] {
+            assert_eq!(decode(bytes), "-- é\nx");
+        }
+    }
+
+    #[test]
+    fn control_characters_are_spelt_out() {
+        assert_eq!(harmless("a\x1b[2J\r\u{9b}\u{202e}\n\té"), "a\\u{1b}[2J\\u{d}\\u{9b}\\u{202e}\n\té");
+    }
+}
