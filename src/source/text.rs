@@ -17,7 +17,7 @@ pub fn decode(bytes: &[u8]) -> String {
         // A file that two editors have touched can hold both encodings, so each line decides for itself.
         let legacy = |line| WINDOWS_1252.decode_without_bom_handling(line).0;
         let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-        lines.map(|line| str::from_utf8(line).map_or_else(|_| legacy(line), Cow::Borrowed)).collect()
+        lines.map(|line| str::from_utf8(line).map_or_else(|_| legacy(line), Cow::Borrowed)).collect::<String>().into()
     } else {
         encoding.decode_without_bom_handling(bytes).0
     };
