@@ -7,9 +7,9 @@ mod scatter;
 mod water;
 
 pub use material::{Color, Material, MaterialId, Tint};
-pub use model::{Model, ModelId, ModelVertex};
+pub use model::{Model, ModelError, ModelId, ModelVertex, Part, Shape};
 pub use outline::{Definition, Effect, Kind};
-pub use scatter::Scatter;
+pub use scatter::{Avoid, Footing, Pattern, Scatter};
 pub use water::Water;
 
 use crate::field::{Field, Graph};

@@ -1,5 +1,7 @@
 //! A snapshot's voxels, water and objects, and questions about single places.
 
+mod scatter;
+
 use crate::blueprint::{Blueprint, MaterialId, Model};
 use crate::edit::Edits;
 use crate::grid::{Aabb, ChunkKey, Point};
@@ -30,6 +32,8 @@ pub struct Hit {
 /// A model standing in the world.
 #[derive(Clone, Debug)]
 pub struct Object {
+    /// What edits know it by. A scattered object keeps its own while its rule keeps its name and spacing.
+    pub id: u64,
     /// The full name of its scatter rule, unless a player placed it.
     pub rule: Option<Arc<str>>,
     pub model: Arc<Model>,

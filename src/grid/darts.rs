@@ -1,0 +1,261 @@
+//! Random places that keep their distance, the same whichever area is asked for.
+//!
+//! Each square of a grid holds one dart with a priority, and a dart stays unless one of higher priority lies within
+//! the spacing. A globe has a grid on each face of a cube round it, and darts are compared across the cube's edges.
+
+use super::{Aabb, Space};
+use glam::{DVec2, DVec3, I64Vec2};
+use std::f64::consts::FRAC_PI_4;
+
+/// An endless pattern of places at altitude 0, no two closer than a spacing: about 0.36 / spacing² to the m².
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Darts {
+    space: Space,
+    spacing: f64,
+    seed: u64,
+}
+
+/// One place of a pattern.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dart {
+    pub foot: DVec3,
+    /// Tells it from the others, and decides which of two close darts stays. For random numbers use [`Dart::roll`].
+    pub hash: u64,
+}
+
+impl Dart {
+    /// A number from 0 up to 1, independent for each `stream`.
+    pub fn roll(&self, stream: u64) -> f32 {
+        (mix(self.hash ^ mix(stream + 1)) >> 40) as f32 / (1 << 24) as f32
+    }
+
+    /// From 0 to 1. Darts that stay mostly have a high one.
+    pub fn priority(&self) -> f64 {
+        self.hash as f64 / u64::MAX as f64
+    }
+}
+
+/// A rectangle of one face's squares, ends included.
+struct Patch {
+    face: usize,
+    first: I64Vec2,
+    last: I64Vec2,
+}
+
+impl Darts {
+    /// `spacing` is in metres, above 0.
+    pub fn new(space: Space, spacing: f64, seed: u64) -> Self {
+        Self { space, spacing, seed }
+    }
+
+    pub fn spacing(&self) -> f64 {
+        self.spacing
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The darts whose feet lie in `area`, borders included, in a fixed order. A flat world ignores the area's y.
+    ///
+    /// It costs time and memory for each square of side `spacing` there.
+    pub fn within(&self, area: &Aabb) -> Vec<Dart> {
+        self.foremost_within(area, 0.0)
+    }
+
+    /// Those of [`Darts::within`] whose priority is at least `least`, at little cost for the others.
+    pub fn foremost_within(&self, area: &Aabb, least: f64) -> Vec<Dart> {
+        let area = match self.space {
+            Space::Flat => Aabb { min: area.min.with_y(0.0), max: area.max.with_y(0.0) },
+            Space::Globe { .. } => *area,
+        };
+        let least = (least * u64::MAX as f64) as u64;
+        let reach = Aabb { min: area.min - self.spacing, max: area.max + self.spacing };
+        let mut thrown = Vec::new();
+        for patch in self.patches(&reach) {
+            for row in patch.first.y..=patch.last.y {
+                let row_hash = mix(mix(self.seed ^ patch.face as u64) ^ row as u64);
+                for column in patch.first.x..=patch.last.x {
+                    let hash = mix(row_hash ^ column as u64);
+                    if hash >= least {
+                        thrown.push(Dart { foot: self.foot(patch.face, I64Vec2::new(column, row), hash), hash });
+                    }
+                }
+            }
+        }
+        thrown.retain(|dart| reach.gap(dart.foot) == DVec3::ZERO);
+        let rivals = Neighbours::new(self.space, thrown.iter().map(|dart| dart.foot).collect(), self.spacing);
+        let stays = |dart: &&Dart| {
+            area.gap(dart.foot) == DVec3::ZERO && !rivals.any(dart.foot, |other| thrown[other].hash > dart.hash)
+        };
+        thrown.iter().filter(stays).copied().collect()
+    }
+
+    /// Squares along a side of a globe's cube.
+    fn squares(&self, radius: f64) -> f64 {
+        // A face has a sixth of the area, so this makes the mean square about `spacing` wide.
+        (radius * 1.447 / self.spacing).ceil()
+    }
+
+    fn foot(&self, face: usize, square: I64Vec2, hash: u64) -> DVec3 {
+        let bits = mix(hash);
+        let at = square.as_dvec2() + DVec2::new((bits >> 32) as f64, f64::from(bits as u32)) / (1u64 << 32) as f64;
+        match self.space {
+            Space::Flat => DVec3::new(at.x, 0.0, at.y) * self.spacing,
+            Space::Globe { radius } => {
+                let across = (at * (2.0 / self.squares(radius)) - 1.0).map(|t| libm::tan(t * FRAC_PI_4));
+                let [out, u, v] = face_axes(face);
+                (out + u * across.x + v * across.y).normalize() * radius
+            }
+        }
+    }
+
+    /// Squares that cover all of `area`.
+    fn patches(&self, area: &Aabb) -> Vec<Patch> {
+        let Space::Globe { radius } = self.space else {
+            let square = |corner: DVec3| (DVec2::new(corner.x, corner.z) / self.spacing).floor().as_i64vec2();
+            return vec![Patch { face: 0, first: square(area.min), last: square(area.max) }];
+        };
+        let squares = self.squares(radius);
+        let square = |across: DVec2| {
+            let angle = across.map(|t| libm::atan(t) / FRAC_PI_4);
+            ((angle + 1.0) * (squares / 2.0)).floor().clamp(DVec2::ZERO, DVec2::splat(squares - 1.0)).as_i64vec2()
+        };
+        let patch = |face| {
+            let [out, u, v] = face_axes(face);
+            let (a, b) = (area.min.dot(out), area.max.dot(out));
+            // No point of a face lies nearer the centre along its axis than radius / √3.
+            let (near, far) = (a.min(b).max(radius * 0.577), a.max(b).min(radius));
+            let [low, high] = [area.min, area.max].map(|corner| DVec2::new(corner.dot(u), corner.dot(v)));
+            let (low, high) = ((low / near).min(low / far), (high / near).max(high / far));
+            let meets = near <= far && low.max_element() <= 1.0 && high.min_element() >= -1.0;
+            meets.then(|| Patch { face, first: square(low), last: square(high) })
+        };
+        (0..6).filter_map(patch).collect()
+    }
+}
+
+/// A cube face's outward axis, and the two along it.
+fn face_axes(face: usize) -> [DVec3; 3] {
+    let axis = |turn| DVec3::AXES[(face / 2 + turn) % 3];
+    [if face.is_multiple_of(2) { axis(0) } else { -axis(0) }, axis(1), axis(2)]
+}
+
+/// The finaliser of SplitMix64.
+fn mix(bits: u64) -> u64 {
+    let bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+/// Feet sorted into squares, to find those close to a place.
+pub struct Neighbours {
+    feet: Vec<DVec3>,
+    reach: f64,
+    /// The two axes along which the feet spread most.
+    axes: [usize; 2],
+    corner: DVec2,
+    width: f64,
+    size: I64Vec2,
+    /// Where each square's feet start in `sorted`, row by row, and then their end.
+    starts: Vec<u32>,
+    sorted: Vec<u32>,
+}
+
+impl Neighbours {
+    pub fn new(space: Space, feet: Vec<DVec3>, reach: f64) -> Self {
+        let first = feet.first().copied().unwrap_or_default();
+        let (min, max) = feet.iter().fold((first, first), |(min, max), &foot| (min.min(foot), max.max(foot)));
+        let flattest = if space == Space::Flat { 1 } else { (max - min).min_position() };
+        let axes = [(flattest + 1) % 3, (flattest + 2) % 3];
+        let [corner, extent] = [min, max - min].map(|v| DVec2::new(v[axes[0]], v[axes[1]]));
+        let width = reach.max(extent.max_element() / (feet.len() as f64 + 1.0).sqrt() / 2.0).max(1e-3);
+        let size = (extent / width).as_i64vec2() + 1;
+        let starts = vec![0; size.element_product() as usize + 1];
+        let mut this = Self { sorted: vec![0; feet.len()], feet, reach, axes, corner, width, size, starts };
+        let slot = |&foot| this.square(foot).min(size - 1).dot(I64Vec2::new(1, size.x)) as usize;
+        let slots: Vec<usize> = this.feet.iter().map(slot).collect();
+        slots.iter().for_each(|&slot| this.starts[slot] += 1);
+        (1..this.starts.len()).for_each(|slot| this.starts[slot] += this.starts[slot - 1]);
+        for (index, &slot) in slots.iter().enumerate() {
+            this.starts[slot] -= 1;
+            this.sorted[this.starts[slot] as usize] = index as u32;
+        }
+        this
+    }
+
+    fn square(&self, foot: DVec3) -> I64Vec2 {
+        ((DVec2::new(foot[self.axes[0]], foot[self.axes[1]]) - self.corner) / self.width).floor().as_i64vec2()
+    }
+
+    /// Whether `test` holds for the index of any foot that is closer to `foot` than the reach.
+    pub fn any(&self, foot: DVec3, mut test: impl FnMut(usize) -> bool) -> bool {
+        let square = self.square(foot).clamp(I64Vec2::ZERO, self.size - 1);
+        let (first, last) = ((square - 1).max(I64Vec2::ZERO), (square + 1).min(self.size - 1));
+        (first.y..=last.y).any(|row| {
+            let [start, end] = [first.x, last.x + 1].map(|column| self.starts[(row * self.size.x + column) as usize]);
+            self.sorted[start as usize..end as usize].iter().any(|&index| {
+                self.feet[index as usize].distance_squared(foot) < self.reach * self.reach && test(index as usize)
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn closest_pair(darts: &[Dart]) -> f64 {
+        let pairs = darts.iter().enumerate().flat_map(|(i, a)| darts[..i].iter().map(|b| a.foot.distance(b.foot)));
+        pairs.fold(f64::INFINITY, f64::min)
+    }
+
+    fn sorted_hashes(darts: impl IntoIterator<Item = Dart>) -> Vec<u64> {
+        let mut hashes: Vec<_> = darts.into_iter().map(|dart| dart.hash).collect();
+        hashes.sort_unstable();
+        hashes
+    }
+
+    #[test]
+    fn flat_darts_keep_their_spacing_and_density_at_any_distance() {
+        for centre in [DVec3::ZERO, DVec3::new(1e7, 0.0, -1e7)] {
+            let darts = Darts::new(Space::Flat, 3.0, 7).within(&Aabb::around(centre, DVec3::splat(100.0)));
+            assert!(closest_pair(&darts) >= 3.0);
+            let density = darts.len() as f64 * 9.0 / 40_000.0;
+            assert!((0.33..0.39).contains(&density), "{density}");
+        }
+    }
+
+    #[test]
+    fn a_globe_is_covered_evenly_with_no_seam() {
+        let whole = Aabb::around(DVec3::ZERO, DVec3::splat(60.0));
+        let darts = Darts::new(Space::Globe { radius: 50.0 }, 2.0, 7).within(&whole);
+        assert!(closest_pair(&darts) >= 2.0);
+        for centre in [DVec3::Y, DVec3::NEG_X, DVec3::ONE, DVec3::new(1.0, -1.0, 0.0)] {
+            let cap = darts.iter().filter(|dart| dart.foot.distance(centre.normalize() * 50.0) < 20.0).count();
+            let density = cap as f64 * 4.0 / (std::f64::consts::PI * 400.0);
+            assert!((0.29..0.43).contains(&density), "{density} at {centre}");
+        }
+    }
+
+    #[test]
+    fn the_parts_of_an_area_add_up_to_it() {
+        for (space, layers) in [(Space::Flat, 1), (Space::Globe { radius: 33.0 }, 5)] {
+            let darts = Darts::new(space, 2.5, 11);
+            let parts = (0..25 * layers).flat_map(|part| {
+                let centre = DVec3::new(f64::from(part % 5), f64::from(part / 25), f64::from(part / 5 % 5)) - 2.0;
+                darts.within(&Aabb::around(centre * 16.0, DVec3::splat(8.0)))
+            });
+            let whole = darts.within(&Aabb::around(DVec3::ZERO, DVec3::splat(40.0)));
+            assert_eq!(sorted_hashes(parts), sorted_hashes(whole));
+        }
+    }
+
+    #[test]
+    fn the_foremost_darts_are_some_of_all() {
+        let (darts, area) = (Darts::new(Space::Flat, 1.0, 3), Aabb::around(DVec3::ZERO, DVec3::splat(30.0)));
+        let expected = darts.within(&area).into_iter().filter(|dart| dart.priority() >= 0.9);
+        assert_eq!(sorted_hashes(darts.foremost_within(&area, 0.9)), sorted_hashes(expected));
+    }
+}
