@@ -1,11 +1,20 @@
 //! Meshes that scatter rules and players place, built from parts or read from glTF and MagicaVoxel files.
 
+mod accessor;
+mod gltf;
 mod parts;
+mod scene;
+#[cfg(test)]
+mod tests;
+mod texture;
+mod triangles;
+mod vox;
 
 pub use parts::{Part, Shape};
 
 use glam::Vec3;
 use std::sync::Arc;
+use triangles::Triangles;
 
 /// An index into a blueprint's models.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,16 +71,51 @@ pub enum ModelError {
 /// Reads a file by its path from the mod's folder, or says why not.
 pub type ReadFile<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
 
-#[allow(unused_variables)]
+fn damaged(why: impl ToString) -> ModelError {
+    ModelError::Damaged(why.to_string())
+}
+
 impl Model {
     pub fn from_parts(name: &str, parts: &[Part]) -> Result<Self, ModelError> {
-        todo!()
+        let full = parts::build(parts)?.into_model(name)?;
+        let stand_ins = [parts::coarsened(parts), parts::silhouette(parts)];
+        Ok(full.with_stand_ins(stand_ins.iter().filter_map(|parts| parts::build(parts).ok())))
     }
 
     /// Reads `file`, and the buffers and textures that it names, through `read`.
     ///
     /// `scale` is the metres in one of the file's units: by default 1 for glTF, and 0.1 for a MagicaVoxel voxel.
     pub fn from_file(name: &str, file: &str, scale: Option<f32>, read: &mut ReadFile) -> Result<Self, ModelError> {
-        todo!()
+        let extension = file.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+        let triangles = match extension.as_deref() {
+            Some("glb" | "gltf") => gltf::load(file, scale.unwrap_or(1.0), read)?,
+            Some("vox") => vox::load(&read(file).map_err(ModelError::Unreadable)?, scale.unwrap_or(0.1))?,
+            _ => return Err(ModelError::UnknownFormat),
+        };
+        let full = triangles.into_model(name)?;
+        let stand_ins = [256, 32].map(|count| Triangles::simplified(&full, count));
+        Ok(full.with_stand_ins(stand_ins.into_iter()))
+    }
+
+    /// Chains on those of ever plainer `stand_ins` that save enough to be worth a draw call of their own.
+    fn with_stand_ins(self, stand_ins: impl Iterator<Item = Triangles>) -> Self {
+        let mut chain: Vec<Self> = Vec::new();
+        for model in stand_ins.filter_map(|triangles| triangles.into_model(&self.name).ok()) {
+            if model.indices.len() * 4 <= chain.last().unwrap_or(&self).indices.len() * 3 {
+                chain.push(model);
+            }
+        }
+        let distant = chain.into_iter().rev().fold(None, |distant, model| Some(Arc::new(Self { distant, ..model })));
+        Self { distant, ..self }
+    }
+
+    /// The length of the longest side of its bounds.
+    pub fn extent(&self) -> f32 {
+        (self.bounds[1] - self.bounds[0]).max_element()
+    }
+
+    /// No vertex is further than this from the origin.
+    pub fn reach(&self) -> f32 {
+        self.bounds[0].abs().max(self.bounds[1].abs()).length()
     }
 }

@@ -1,0 +1,134 @@
+//! Numbers from glTF buffers. The `gltf` crate's own readers and validation panic on damaged files, so these check each
+//! index and length.
+
+use super::{ModelError, damaged};
+use glam::DVec4;
+use gltf::json::accessor::{ComponentType, GenericComponentType};
+use gltf::json::validation::{Checked, USize64};
+use gltf::json::{self, Index, Root};
+
+/// The entry of one of a file's lists.
+pub(super) fn entry<T>(list: &[T], index: Index<T>) -> Result<&T, ModelError> {
+    list.get(index.value()).ok_or_else(|| damaged(format!("index {index} leads nowhere")))
+}
+
+pub(super) fn valid<T: Copy>(value: &Checked<T>) -> Result<T, ModelError> {
+    match value {
+        Checked::Valid(value) => Ok(*value),
+        Checked::Invalid => Err(damaged("it names a type that glTF lacks")),
+    }
+}
+
+fn size(number: USize64) -> usize {
+    usize::try_from(number.0).unwrap_or(usize::MAX)
+}
+
+/// A file's description, with the bytes of each buffer.
+pub(super) struct Document {
+    pub root: Root,
+    pub buffers: Vec<Vec<u8>>,
+}
+
+impl Document {
+    pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8], ModelError> {
+        let view = entry(&self.root.buffer_views, index)?;
+        let buffer = self.buffers.get(view.buffer.value());
+        let bytes =
+            buffer.and_then(|bytes| bytes.get(view.byte_offset.map_or(0, size)..)?.get(..size(view.byte_length)));
+        bytes.ok_or_else(|| damaged("a buffer is shorter than its views"))
+    }
+
+    pub fn accessor(&self, index: Index<json::Accessor>) -> Result<Accessor<'_>, ModelError> {
+        let accessor = entry(&self.root.accessors, index)?;
+        let GenericComponentType(component) = valid(&accessor.component_type)?;
+        let width = valid(&accessor.type_)?.multiplicity();
+        let rows = |view, offset: Option<USize64>, count, component: ComponentType, width: usize| {
+            let row = component.size() * width;
+            let stride = entry(&self.root.buffer_views, view)?.byte_stride.map_or(row, |stride| stride.0);
+            let length = size(count).saturating_sub(1).saturating_mul(stride).saturating_add(row);
+            let bytes = self.view(view)?.get(offset.map_or(0, size)..).and_then(|bytes| bytes.get(..length));
+            let bytes = bytes.ok_or_else(|| damaged("an accessor runs past its view"))?;
+            Ok(Rows { bytes, count: size(count), stride, component, width })
+        };
+        let dense = accessor.buffer_view.map(|view| rows(view, accessor.byte_offset, accessor.count, component, width));
+        let sparse =
+            accessor.sparse.as_ref().map(|json::accessor::sparse::Sparse { count, indices, values, .. }| {
+                let index_type = valid(&indices.component_type)?.0;
+                Ok([
+                    rows(indices.buffer_view, Some(indices.byte_offset), *count, index_type, 1)?,
+                    rows(values.buffer_view, Some(values.byte_offset), *count, component, width)?,
+                ])
+            });
+        let unit = match component {
+            ComponentType::I8 if accessor.normalized => 127.0,
+            ComponentType::U8 if accessor.normalized => 255.0,
+            ComponentType::I16 if accessor.normalized => 32_767.0,
+            ComponentType::U16 if accessor.normalized => 65_535.0,
+            _ => 1.0,
+        };
+        Ok(Accessor { count: size(accessor.count), unit, dense: dense.transpose()?, sparse: sparse.transpose()? })
+    }
+}
+
+pub(super) struct Accessor<'a> {
+    pub count: usize,
+    /// The stored number that stands for 1.
+    unit: f64,
+    dense: Option<Rows<'a>>,
+    /// Rising indices, and the values that replace the dense ones there.
+    sparse: Option<[Rows<'a>; 2]>,
+}
+
+impl Accessor<'_> {
+    /// The first four numbers of three elements, with 0 for those that they lack.
+    pub fn triple(&self, [a, b, c]: [usize; 3]) -> Result<[DVec4; 3], ModelError> {
+        Ok([self.get(a)?, self.get(b)?, self.get(c)?])
+    }
+
+    fn get(&self, index: usize) -> Result<DVec4, ModelError> {
+        if index >= self.count {
+            return Err(damaged("a triangle names a vertex that is not there"));
+        }
+        let replaced = self.sparse.as_ref().and_then(|[indices, values]| Some(values.get(indices.find(index)?)));
+        Ok(replaced.or_else(|| Some(self.dense.as_ref()?.get(index))).unwrap_or_default() / self.unit)
+    }
+}
+
+/// Bytes that hold `count` elements.
+struct Rows<'a> {
+    bytes: &'a [u8],
+    count: usize,
+    stride: usize,
+    component: ComponentType,
+    width: usize,
+}
+
+impl Rows<'_> {
+    fn get(&self, index: usize) -> DVec4 {
+        let mut numbers = DVec4::ZERO;
+        let components = self.bytes[index * self.stride..].chunks_exact(self.component.size());
+        for (lane, bytes) in components.take(self.width.min(4)).enumerate() {
+            let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte));
+            numbers[lane] = match self.component {
+                ComponentType::I8 => f64::from(bits as i8),
+                ComponentType::I16 => f64::from(bits as i16),
+                ComponentType::F32 => f64::from(f32::from_bits(bits)),
+                ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => f64::from(bits),
+            };
+        }
+        numbers
+    }
+
+    fn find(&self, value: usize) -> Option<usize> {
+        let (mut low, mut high) = (0, self.count);
+        while low < high {
+            let middle = low.midpoint(high);
+            match (self.get(middle).x as usize).cmp(&value) {
+                std::cmp::Ordering::Less => low = middle + 1,
+                std::cmp::Ordering::Equal => return Some(middle),
+                std::cmp::Ordering::Greater => high = middle,
+            }
+        }
+        None
+    }
+}
