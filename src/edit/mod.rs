@@ -1,48 +1,182 @@
 //! The player's changes, as operations at absolute positions that replay over any terrain.
+//!
+//! [`Edits`] is a list of them that answers what they do at a place. A [`History`] adds steps to undo and redo.
 
-use crate::grid::{Aabb, Lattice};
-use glam::DVec3;
-use std::sync::Arc;
+mod brush;
+mod bytes;
+mod fold;
+mod history;
+mod index;
+mod journal;
+mod operation;
+mod patch;
+mod replay;
+#[cfg(test)]
+pub mod tests;
 
-/// The edits so far. It is immutable and cheap to clone.
-#[derive(Clone, Debug, Default)]
-pub struct Edits {}
+pub use brush::{Brush, Shape};
+pub use fold::Fold;
+pub use history::History;
+pub use operation::{Edit, EditError, Placement};
 
-/// What a run of edits does to one sample: its density `d` becomes `clamp(scale·d + offset, low, high)`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fold {
-    pub scale: f32,
-    pub offset: f32,
-    pub low: f32,
-    pub high: f32,
-    /// An index into [`Edits::materials`], if an edit chose the material here.
-    pub material: Option<u16>,
+use crate::grid::{Aabb, Space};
+use fold::Stroke;
+use index::Reach;
+use journal::{Entry, Journal, Target};
+use operation::position;
+use patch::Patch;
+use replay::Memory;
+use std::{fmt, sync::Arc};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// The edits so far, on one shape of world. It is cheap to clone, and a clone never sees later edits.
+#[derive(Clone)]
+pub struct Edits {
+    space: Space,
+    journal: Journal,
+    /// A box round every entry, the undone ones too.
+    extent: Reach,
+    materials: Arc<Vec<Arc<str>>>,
+    /// For each material, the number of the first entry that uses it.
+    first_uses: Arc<Vec<usize>>,
+    memory: Arc<Memory>,
 }
 
-impl Fold {
-    pub fn apply(&self, density: f32) -> f32 {
-        (self.scale * density + self.offset).max(self.low).min(self.high)
+impl Default for Edits {
+    fn default() -> Self {
+        Self::new(Space::Flat)
+    }
+}
+
+impl fmt::Debug for Edits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} edits on {:?}", self.len(), self.space)
+    }
+}
+
+impl PartialEq for Edits {
+    fn eq(&self, other: &Self) -> bool {
+        self.space == other.space && self.journal.head() == other.journal.head()
     }
 }
 
 impl Edits {
+    /// The most edits that one shape of a world can have.
+    pub const MOST: usize = 4_000_000;
+
+    pub fn new(space: Space) -> Self {
+        let (journal, materials, first_uses, memory) = Default::default();
+        Self { space, journal, extent: Reach::EMPTY, materials, first_uses, memory }
+    }
+
+    pub fn space(&self) -> Space {
+        self.space
+    }
+
+    pub fn len(&self) -> usize {
+        self.journal.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     /// The full names of the materials that edits use.
     pub fn materials(&self) -> &[Arc<str>] {
-        &[]
+        &self.materials[..self.first_uses.partition_point(|&number| number < self.len())]
     }
 
     /// A hash of the ground edits that reach into `bounds`, or 0 if none do. Equal stamps mean equal folds there.
-    pub fn stamp(&self, _bounds: &Aabb) -> u64 {
-        0
+    pub fn stamp(&self, bounds: &Aabb) -> u64 {
+        self.newest(Target::Ground, bounds)
     }
 
-    /// What the edits do at one position, if any reaches it.
-    pub fn fold_at(&self, _position: DVec3) -> Option<Fold> {
-        None
+    /// The same for the edits that place or remove an object whose origin is in `bounds`.
+    pub fn object_stamp(&self, bounds: &Aabb) -> u64 {
+        self.newest(Target::Objects, bounds)
     }
 
-    /// [`Edits::fold_at`], bit for bit, for each sample of a lattice that edits reach, by rising index.
-    pub fn folds(&self, _lattice: &Lattice) -> Arc<[(u32, Fold)]> {
-        Arc::new([])
+    /// The placed objects whose origins lie in `bounds`, with their ids, oldest first.
+    ///
+    /// One is gone once it is removed, or a later edit digs away the spot that it stands on.
+    pub fn placed(&self, bounds: &Aabb) -> Vec<(u64, Placement)> {
+        let standing = self.touching(Target::Objects, bounds.into()).filter_map(|(number, entry)| match &entry.edit {
+            Edit::Place(placement) if bounds.touches(&Aabb { min: placement.at, max: placement.at }) => {
+                let stands = !self.is_removed(entry.hash) && !self.undermines(placement, number);
+                stands.then(|| (entry.hash, placement.clone()))
+            }
+            _ => None,
+        });
+        let mut placed: Vec<_> = standing.collect();
+        placed.reverse();
+        placed
+    }
+
+    /// Whether the object with this id, scattered or placed, was taken away.
+    pub fn is_removed(&self, id: u64) -> bool {
+        self.journal.removes(id)
+    }
+
+    /// Boxes outside which the ground and the objects are as they are in `other`: one for each edit that differs.
+    pub fn changes_since(&self, other: &Self) -> Vec<Aabb> {
+        let shared = self.shared_with(other);
+        self.journal.since(shared).chain(other.journal.since(shared)).map(|entry| entry.reach.bounds()).collect()
+    }
+
+    /// How many edits at the start the two have in common.
+    pub fn shared_with(&self, other: &Self) -> usize {
+        self.journal.shared_with(&other.journal)
+    }
+
+    fn push(&mut self, edit: Edit, begins_step: bool) -> Result<(), EditError> {
+        if self.len() >= Self::MOST {
+            return Err(EditError::TooMany);
+        }
+        let mut encoded = Vec::with_capacity(96);
+        bytes::write(&edit, begins_step, &mut encoded);
+        let start = match self.space {
+            Space::Flat => 0,
+            Space::Globe { radius } => radius.to_bits(),
+        };
+        let hash = xxh3_64_with_seed(&encoded, self.journal.head().unwrap_or(start)).max(1);
+        let (reach, material) = (edit.reach(self.space), self.enrol(edit.material()));
+        self.extent = self.extent.union(reach);
+        self.journal.push(Entry { edit, reach, material, begins_step, hash });
+        Ok(())
+    }
+
+    /// The index of the next entry's material. Indices follow from the entries in force alone, as cached folds need.
+    fn enrol(&mut self, name: Option<&Arc<str>>) -> Option<u16> {
+        let in_use = self.materials().len();
+        if in_use < self.materials.len() {
+            Arc::make_mut(&mut self.materials).truncate(in_use);
+            Arc::make_mut(&mut self.first_uses).truncate(in_use);
+        }
+        let name = name?;
+        let index = u16::try_from(self.materials.iter().position(|known| known == name).unwrap_or(in_use)).ok()?;
+        if usize::from(index) == in_use {
+            Arc::make_mut(&mut self.materials).push(name.clone());
+            Arc::make_mut(&mut self.first_uses).push(self.journal.len);
+        }
+        Some(index)
+    }
+
+    fn touching(&self, target: Target, area: Reach) -> impl Iterator<Item = (usize, &Entry)> {
+        self.extent.touches(&area).then(|| self.journal.touching(target, area)).into_iter().flatten()
+    }
+
+    fn newest(&self, target: Target, bounds: &Aabb) -> u64 {
+        self.touching(target, bounds.into()).next().map_or(0, |(_, entry)| entry.hash)
+    }
+
+    /// Whether an edit after entry `number` empties the place just under an object.
+    fn undermines(&self, placement: &Placement, number: usize) -> bool {
+        let footing = placement.at - self.space.up(placement.at) * 0.2;
+        let later = self.touching(Target::Ground, Reach::covering(footing, footing)).take_while(|&(at, _)| at > number);
+        later.filter_map(|(_, entry)| Stroke::new(&entry.edit, None, self.space)).any(|stroke| {
+            let mut fold = Fold::NONE;
+            stroke.extend(&mut fold, footing);
+            fold.high < 0.0
+        })
     }
 }

@@ -1,0 +1,127 @@
+//! The shapes that edits are made with.
+
+use super::EditError;
+use crate::grid::Space;
+use glam::{DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
+
+/// The form of a brush. A cylinder stands upright.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    #[default]
+    Sphere,
+    Box,
+    Cylinder,
+}
+
+impl Shape {
+    pub const ALL: [Self; 3] = [Self::Sphere, Self::Box, Self::Cylinder];
+
+    /// What Lua calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sphere => "sphere",
+            Self::Box => "box",
+            Self::Cylinder => "cylinder",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|shape| shape.name() == name)
+    }
+}
+
+/// A shape at a finite position, of a size within the limits. Its y axis points against gravity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Brush {
+    pub(super) shape: Shape,
+    pub(super) at: DVec3,
+    /// Half the extent along each of its own axes.
+    pub(super) half: Vec3,
+    /// Degrees about its y axis.
+    pub(super) yaw: f32,
+}
+
+impl Brush {
+    /// The greatest radius, and the longest side, in metres.
+    pub const LARGEST: f64 = 128.0;
+    /// Anything smaller counts as this many metres from the centre to the side.
+    const SMALLEST: f32 = 0.01;
+
+    pub fn with_radius(shape: Shape, at: DVec3, radius: f64) -> Result<Self, EditError> {
+        Self::new(shape, at, DVec3::splat(length("radius", radius)?))
+    }
+
+    /// `size` is the full extent along each axis.
+    pub fn with_size(shape: Shape, at: DVec3, size: DVec3) -> Result<Self, EditError> {
+        let half = DVec3::new(length("size", size.x)?, length("size", size.y)?, length("size", size.z)?) / 2.0;
+        Self::new(shape, at, half)
+    }
+
+    pub(super) fn new(shape: Shape, at: DVec3, half: DVec3) -> Result<Self, EditError> {
+        for side in half.to_array() {
+            length("radius", side)?;
+        }
+        Ok(Self { shape, at: super::position(at)?, half: half.as_vec3().max(Vec3::splat(Self::SMALLEST)), yaw: 0.0 })
+    }
+
+    /// The brush turned about its upright axis, counter-clockwise seen from above.
+    pub fn turned(self, degrees: f64) -> Result<Self, EditError> {
+        let yaw = (degrees % 360.0) as f32;
+        if yaw.is_finite() { Ok(Self { yaw, ..self }) } else { Err(EditError::Yaw) }
+    }
+
+    /// How far outside its shape an edit still changes densities, though never their signs.
+    ///
+    /// A mesh needs true distances on both sides of the new surface, also at the coarsest level that can show it.
+    pub(super) fn margin(&self) -> f32 {
+        (self.half.min_element() / 2.0).max(2.0)
+    }
+
+    /// Its own axes in the world's, as columns. On a globe, an unturned brush has x to the east and z to the south.
+    pub(super) fn axes(&self, space: Space) -> Mat3 {
+        let up = space.up(self.at);
+        let east = DVec3::Y.cross(up).normalize_or(DVec3::X);
+        let (east, south) = (east.as_vec3(), east.cross(up).as_vec3());
+        let (sin, cos) = libm::sincosf(self.yaw.to_radians());
+        Mat3::from_cols(east * cos - south * sin, up.as_vec3(), south * cos + east * sin)
+    }
+
+    /// Half the extent, along the world's axes, of the shape with its margin.
+    pub(super) fn reach(&self, space: Space) -> Vec3 {
+        let half = self.half + self.margin();
+        if self.is_ball() { half } else { self.axes(space).abs() * half }
+    }
+
+    /// Whether it is the same from every side.
+    pub(super) fn is_ball(&self) -> bool {
+        self.shape == Shape::Sphere && self.half.x == self.half.y && self.half.x == self.half.z
+    }
+
+    /// Metres outside the shape, negative inside, of an offset along its own axes.
+    pub(super) fn distance(&self, offset: Vec3) -> f32 {
+        match self.shape {
+            Shape::Sphere => ellipsoid(offset, self.half),
+            Shape::Box => {
+                let beyond = offset.abs() - self.half;
+                beyond.max(Vec3::ZERO).length() + beyond.max_element().min(0.0)
+            }
+            Shape::Cylinder => {
+                let side = ellipsoid(offset.with_y(0.0), self.half.with_y(self.half.xz().min_element()));
+                let beyond = Vec2::new(side, offset.y.abs() - self.half.y);
+                beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0)
+            }
+        }
+    }
+}
+
+/// The distance to an ellipsoid: exact in sign, and to first order near the surface.
+fn ellipsoid(offset: Vec3, half: Vec3) -> f32 {
+    let (level, steepness) = ((offset / half).length(), (offset / (half * half)).length());
+    let deepest = -half.min_element();
+    if steepness > 0.0 { (level * (level - 1.0) / steepness).max(deepest) } else { deepest }
+}
+
+fn length(key: &'static str, metres: f64) -> Result<f64, EditError> {
+    if metres > 0.0 && metres <= Brush::LARGEST { Ok(metres) } else { Err(EditError::Length { key, metres }) }
+}

@@ -1,0 +1,111 @@
+//! The things that a player can do to a world.
+
+use super::{Brush, Patch, index::Reach};
+use crate::grid::Space;
+use glam::DVec3;
+use std::sync::Arc;
+
+/// The farthest that an edit may lie from the origin along any axis, in metres.
+const FARTHEST: f64 = 1e9;
+
+/// One change. Materials and models go by their full names, so that edits outlive the mods that define them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Dig(Brush),
+    /// With no material, the new ground has whatever the place would have had.
+    Build(Brush, Option<Arc<str>>),
+    Paint(Brush, Arc<str>),
+    /// Fills the brush up to the altitude of its centre, and empties it above.
+    Flatten(Brush, Option<Arc<str>>),
+    Smooth(Brush, Patch),
+    Place(Placement),
+    /// Takes away the object with this id, which stood at this position.
+    Remove(u64, DVec3),
+}
+
+/// An object that a player put down.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    pub model: Arc<str>,
+    pub at: DVec3,
+    /// A scale factor.
+    pub size: f32,
+    /// In degrees.
+    pub yaw: f32,
+    pub solid: bool,
+}
+
+/// Why an edit was refused.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum EditError {
+    #[error("the position {0} is not finite")]
+    NotFinite(DVec3),
+    #[error("the position is too far out: edits reach {FARTHEST} m from the origin")]
+    TooFar,
+    #[error("a brush's {key} must be over 0 and at most {} m, not {metres}", Brush::LARGEST)]
+    Length { key: &'static str, metres: f64 },
+    #[error("an object's size must be over 0 and at most {}, not {0}", Brush::LARGEST)]
+    Size(f32),
+    #[error("the yaw is not finite")]
+    Yaw,
+    #[error("the world already has {} edits, which is the limit", super::Edits::MOST)]
+    TooMany,
+}
+
+pub(super) fn position(at: DVec3) -> Result<DVec3, EditError> {
+    if !at.is_finite() {
+        Err(EditError::NotFinite(at))
+    } else if at.abs().max_element() > FARTHEST {
+        Err(EditError::TooFar)
+    } else {
+        Ok(at)
+    }
+}
+
+impl Edit {
+    /// Rounds off the ground in a brush. `densities` answers for the world as it is now.
+    pub fn smooth(brush: Brush, space: Space, densities: impl FnOnce(&[DVec3]) -> Vec<f32>) -> Self {
+        Self::Smooth(brush, Patch::blurred(&brush, space, densities))
+    }
+
+    pub fn place(placement: Placement) -> Result<Self, EditError> {
+        position(placement.at)?;
+        if !(placement.size > 0.0 && f64::from(placement.size) <= Brush::LARGEST) {
+            return Err(EditError::Size(placement.size));
+        }
+        if placement.yaw.is_finite() { Ok(Self::Place(placement)) } else { Err(EditError::Yaw) }
+    }
+
+    pub fn remove(id: u64, at: DVec3) -> Result<Self, EditError> {
+        Ok(Self::Remove(id, position(at)?))
+    }
+
+    /// Its brush, if it changes the ground.
+    pub(super) fn brush(&self) -> Option<&Brush> {
+        match self {
+            Self::Dig(brush) | Self::Build(brush, _) | Self::Paint(brush, _) => Some(brush),
+            Self::Flatten(brush, _) | Self::Smooth(brush, _) => Some(brush),
+            Self::Place(_) | Self::Remove(..) => None,
+        }
+    }
+
+    pub(super) fn material(&self) -> Option<&Arc<str>> {
+        match self {
+            Self::Build(_, material) | Self::Flatten(_, material) => material.as_ref(),
+            Self::Paint(_, material) => Some(material),
+            _ => None,
+        }
+    }
+
+    /// A box outside which it changes nothing.
+    pub(super) fn reach(&self, space: Space) -> Reach {
+        let (centre, half) = match self {
+            Self::Dig(brush) | Self::Build(brush, _) | Self::Paint(brush, _) => (brush.at, brush.reach(space).into()),
+            Self::Flatten(brush, _) | Self::Smooth(brush, _) => (brush.at, brush.reach(space).into()),
+            Self::Place(placement) => (placement.at, DVec3::ZERO),
+            // A scattered object rises and sinks with later terrain, and keeps its id.
+            Self::Remove(_, at) => (*at, space.up(*at).abs() * 64.0),
+        };
+        Reach::covering(centre - half, centre + half)
+    }
+}

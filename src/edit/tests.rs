@@ -1,0 +1,242 @@
+use super::*;
+use crate::grid::Lattice;
+use fastrand::Rng;
+use glam::{DVec3, IVec3, dvec3};
+
+const GLOBE: Space = Space::Globe { radius: 100.0 };
+
+pub fn ball(at: DVec3, radius: f64) -> Brush {
+    Brush::with_radius(Shape::Sphere, at, radius).unwrap()
+}
+
+/// A history of these edits, each a step.
+pub fn history(space: Space, edits: impl IntoIterator<Item = Edit>) -> History {
+    let mut history = History::default();
+    history.set_space(space);
+    for edit in edits {
+        history.begin_step();
+        history.push(edit).unwrap();
+    }
+    history
+}
+
+fn scattered(random: &mut Rng, spread: f64) -> DVec3 {
+    (dvec3(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0) * spread
+}
+
+/// An edit of any kind within `spread` metres of the origin.
+pub fn random_edit(random: &mut Rng, spread: f64) -> Edit {
+    let (at, shape) = (scattered(random, spread), Shape::ALL[random.usize(..3)]);
+    let size = if random.bool() { DVec3::splat(0.5 + random.f64() * 6.0) } else { scattered(random, 3.0) + 3.5 };
+    let brush = Brush::with_size(shape, at, size).unwrap().turned(random.f64() * 360.0).unwrap();
+    let name: Arc<str> = format!("test:thing{}", random.u8(..9)).into();
+    match random.u8(..9) {
+        0..=2 => Edit::Dig(brush),
+        3 => Edit::Build(brush, random.bool().then_some(name)),
+        4 => Edit::Paint(brush, name),
+        5 => Edit::Flatten(brush, random.bool().then_some(name)),
+        6 => Edit::smooth(brush, Space::Flat, |positions| positions.iter().map(|at| (at.x - at.y) as f32).collect()),
+        7 => Edit::place(Placement { model: name, at, size: 1.5, yaw: 30.0, solid: random.bool() }).unwrap(),
+        _ => Edit::remove(random.u64(..50), at).unwrap(),
+    }
+}
+
+/// The density at a position, by applying every edit in turn with no index, no cache and no folding.
+fn plainly(edits: &Edits, position: DVec3, density: f32) -> (f32, Option<u16>) {
+    let reaching = edits.journal.since(0).filter(|entry| entry.reach.bounds().gap(position) == DVec3::ZERO);
+    let strokes = reaching.filter_map(|entry| Stroke::new(&entry.edit, entry.material, edits.space));
+    strokes.fold((density, None), |(density, material), stroke| {
+        let mut fold = Fold::NONE;
+        stroke.extend(&mut fold, position);
+        (fold.apply(density), fold.material.or(material))
+    })
+}
+
+fn density(edits: &Edits, position: DVec3, unedited: f32) -> f32 {
+    edits.fold_at(position).map_or(unedited, |fold| fold.apply(unedited))
+}
+
+#[test]
+fn folds_equal_applying_each_edit_in_turn_through_undo_and_redo() {
+    let (mut random, mut history) = (Rng::with_seed(1), History::default());
+    let lattices = [(-6, 1, IVec3::splat(9)), (-16, 4, IVec3::splat(8)), (0, 2, IVec3::new(9, 1, 9))]
+        .map(|(origin, step, size)| Lattice { origin: IVec3::splat(origin), step, size });
+    for round in 0..12 {
+        for _ in 0..if round == 0 { 2040 } else { random.usize(..12) } {
+            history.begin_step();
+            history.push(random_edit(&mut random, 20.0)).unwrap();
+        }
+        (0..random.usize(..12)).for_each(|_| _ = history.undo());
+        (0..random.usize(..4)).for_each(|_| _ = history.redo());
+        let edits = history.edits();
+        for lattice in &lattices {
+            let folds = edits.folds(lattice);
+            for index in (0..20).map(|_| random.usize(..lattice.count())) {
+                let position = lattice.position(lattice.cell(index));
+                let fold = folds.iter().find(|(sample, _)| *sample as usize == index).map(|&(_, fold)| fold);
+                assert_eq!(fold, edits.fold_at(position));
+                let (fold, (expected, material)) = (fold.unwrap_or(Fold::NONE), plainly(edits, position, 0.7));
+                assert!((fold.apply(0.7) - expected).abs() < 1e-4, "{fold:?} at {position}, not {expected}");
+                assert_eq!(fold.material, material);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_globe_folds_any_positions_exactly() {
+    let mut random = Rng::with_seed(2);
+    let history = history(GLOBE, (0..300).map(|_| random_edit(&mut random, 12.0)));
+    let positions: Vec<_> = (0..200).map(|_| scattered(&mut random, 16.0)).collect();
+    let folds = history.edits().folds_at(&positions);
+    assert!(folds.len() > 50);
+    for (index, &position) in (0..).zip(&positions) {
+        let fold = folds.iter().find(|(sample, _)| *sample == index).map(|&(_, fold)| fold);
+        assert_eq!(fold, history.edits().fold_at(position));
+        assert!((fold.unwrap_or(Fold::NONE).apply(-0.3) - plainly(history.edits(), position, -0.3).0).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn shapes_are_true_to_their_radius_in_any_density_and_far_out() {
+    let mut random = Rng::with_seed(3);
+    for centre in [dvec3(0.3, 0.1, -0.4), dvec3(1e7 + 0.5, 20.0, -1e7)] {
+        let dug = history(Space::Flat, [Edit::Dig(ball(centre, 4.0))]);
+        let built = history(Space::Flat, [Edit::Build(ball(centre, 4.0), Some("a:b".into()))]);
+        for _ in 0..200 {
+            let way = scattered(&mut random, 1.0).normalize();
+            let [inside, outside] = [3.9, 4.02].map(|metres| centre + way * metres);
+            for size in [5.0, 1e30, f32::INFINITY] {
+                assert!(density(dug.edits(), inside, size) < 0.0 && density(dug.edits(), outside, size) > 0.0);
+                assert!(density(built.edits(), inside, -size) > 0.0 && density(built.edits(), outside, -size) < 0.0);
+            }
+            assert_eq!(built.edits().fold_at(centre + way * 3.97).unwrap().material, Some(0));
+            assert_eq!(dug.edits().fold_at(centre + way * 7.8), None);
+        }
+    }
+}
+
+#[test]
+fn a_brush_stands_upright_on_a_globe_and_turns_by_its_yaw() {
+    let post = Brush::with_size(Shape::Cylinder, dvec3(100.0, 0.0, 0.0), dvec3(2.0, 20.0, 2.0)).unwrap();
+    let globe = history(GLOBE, [Edit::Build(post, None)]);
+    assert!(density(globe.edits(), dvec3(109.0, 0.0, 0.0), -1.0) > 0.0);
+    assert!(density(globe.edits(), dvec3(100.0, 1.5, 0.0), -1.0) < 0.0);
+
+    let beam = Brush::with_size(Shape::Box, DVec3::ZERO, dvec3(20.0, 2.0, 2.0)).unwrap().turned(45.0).unwrap();
+    let flat = history(Space::Flat, [Edit::Build(beam, None)]);
+    assert!(density(flat.edits(), dvec3(6.0, 0.0, -6.0), -1.0) > 0.0);
+    assert!(density(flat.edits(), dvec3(6.0, 0.0, 6.0), -1.0) < 0.0);
+}
+
+#[test]
+fn flattening_levels_its_brush_and_nothing_else() {
+    let history = history(Space::Flat, [Edit::Flatten(ball(dvec3(0.0, 0.5, 0.0), 8.0), None)]);
+    let sloping = |x: f64, y: f64| density(history.edits(), dvec3(x, y, 0.0), (x / 2.0 - y) as f32);
+    for x in [-6.0, 0.0, 6.0] {
+        assert_eq!([sloping(x, 0.0), sloping(x, 1.0)], [0.5, -0.5]);
+    }
+    assert!(sloping(9.0, 4.0) > 0.0 && sloping(-9.0, -4.0) < 0.0);
+}
+
+#[test]
+fn smoothing_wears_down_a_spike_and_leaves_a_plain() {
+    let smoothed = |ground: fn(DVec3) -> f32, at: DVec3| {
+        let edit = Edit::smooth(ball(DVec3::ZERO, 4.0), Space::Flat, |all| all.iter().map(|&at| ground(at)).collect());
+        density(history(Space::Flat, [edit]).edits(), at, ground(at))
+    };
+    assert!(smoothed(|at| (if at.x.hypot(at.z) < 0.8 { 3.0 - at.y } else { -at.y }) as f32, DVec3::Y) < 0.0);
+    assert!(smoothed(|at| (at.x * 0.3 - at.y) as f32, dvec3(1.0, 0.3, 1.0)).abs() < 0.02);
+    assert!(smoothed(|at| if at.y < 0.0 { 1e30 } else { -1e30 }, dvec3(3.0, -1.0, 0.0)) <= 10.0);
+}
+
+#[test]
+fn stamps_and_changes_are_local_and_come_back_on_undo() {
+    let [here, there] = [0.0, 100.0].map(|x| Aabb::around(DVec3::X * x, DVec3::splat(16.0)));
+    let mut history = history(Space::Flat, [Edit::Dig(ball(DVec3::ZERO, 4.0))]);
+    let before = history.edits().clone();
+    assert!(before.stamp(&here) != 0 && before.stamp(&there) == 0);
+    history.begin_step();
+    history.push(Edit::Dig(ball(DVec3::X * 100.0, 4.0))).unwrap();
+    assert!(history.edits().stamp(&here) == before.stamp(&here) && history.edits().stamp(&there) != 0);
+    assert_eq!(before.changes_since(history.edits()), [Aabb::around(DVec3::X * 100.0, DVec3::splat(6.0))]);
+    assert!(history.undo());
+    assert_eq!((history.edits(), history.edits().stamp(&there)), (&before, 0));
+}
+
+#[test]
+fn a_step_is_undone_whole_and_a_new_edit_ends_redo() {
+    let paint = |name: &str| Edit::Paint(ball(DVec3::ZERO, 2.0), name.into());
+    let mut history = history(Space::Flat, [paint("a:one"), paint("a:two")]);
+    history.push(paint("a:three")).unwrap();
+    assert!(history.undo() && history.edits().len() == 1);
+    assert!(history.redo() && history.edits().len() == 3 && !history.redo());
+    assert!(history.undo() && history.undo() && !history.undo());
+    history.push(paint("a:four")).unwrap();
+    assert!(!history.redo());
+    assert_eq!(history.edits().materials(), ["a:four".into()]);
+}
+
+#[test]
+fn edits_return_with_the_shape_that_they_were_made_on() {
+    let mut history = history(Space::Flat, [Edit::Dig(ball(DVec3::ZERO, 4.0))]);
+    let flat = history.edits().clone();
+    history.set_space(GLOBE);
+    assert!(history.edits().is_empty() && !history.undo());
+    history.push(Edit::Dig(ball(DVec3::ZERO, 4.0))).unwrap();
+    let round = history.edits().clone();
+    history.set_space(Space::Globe { radius: 200.0 });
+    assert!(history.edits().is_empty());
+    for edits in [flat, round] {
+        history.set_space(edits.space());
+        assert_eq!(history.edits(), &edits);
+    }
+}
+
+#[test]
+fn a_placed_object_goes_when_removed_or_undermined() {
+    let lamp = Placement { model: "a:lamp".into(), at: DVec3::ZERO, size: 1.0, yaw: 0.0, solid: false };
+    let dig = |x| Edit::Dig(ball(DVec3::X * x, 2.0));
+    let mut history = history(Space::Flat, [dig(0.0), Edit::Place(lamp.clone()), dig(3.0)]);
+    let area = Aabb::around(DVec3::ZERO, DVec3::ONE);
+    let placed = history.edits().placed(&area);
+    assert_eq!((placed.len(), &placed[0].1), (1, &lamp));
+    for edit in [dig(1.0), Edit::Remove(placed[0].0, lamp.at)] {
+        history.begin_step();
+        history.push(edit).unwrap();
+        assert_eq!(history.edits().placed(&area), []);
+        history.undo();
+        assert_eq!(history.edits().placed(&area), placed);
+    }
+}
+
+#[test]
+fn bad_brushes_are_refused() {
+    for radius in [0.0, -1.0, 128.5, f64::NAN, f64::INFINITY] {
+        assert!(Brush::with_radius(Shape::Box, DVec3::ZERO, radius).unwrap_err().to_string().contains("128 m"));
+        assert!(Brush::with_size(Shape::Box, DVec3::ZERO, dvec3(1.0, radius, 1.0)).is_err());
+    }
+    for x in [f64::NAN, f64::NEG_INFINITY, 1e300] {
+        assert!(Brush::with_radius(Shape::Box, DVec3::ZERO.with_x(x), 1.0).is_err());
+    }
+    assert!(Brush::with_radius(Shape::Box, DVec3::splat(-1e9), 128.0).is_ok());
+}
+
+#[test]
+fn bytes_give_back_the_edits_and_mutated_ones_never_panic() {
+    let mut random = Rng::with_seed(4);
+    let history = history(Space::Flat, (0..40).map(|_| random_edit(&mut random, 8.0)));
+    let (bytes, mut copy) = (history.edits().encode(0..40), Edits::default());
+    copy.decode(&bytes).unwrap();
+    assert_eq!(&copy, history.edits());
+    let mut refused = 0;
+    for _ in 0..500 {
+        let (mut bytes, mut edits) = (bytes.clone(), Edits::default());
+        for place in [(); 4].map(|()| random.usize(..bytes.len())) {
+            bytes[place] = random.u8(..);
+        }
+        refused += usize::from(edits.decode(&bytes).is_err());
+        assert!(density(&edits, scattered(&mut random, 8.0), 1.0).is_finite());
+    }
+    assert!(refused > 0);
+}

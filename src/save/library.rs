@@ -1,0 +1,60 @@
+//! The folder of saves that `play` keeps unasked.
+
+use super::{SavedMod, file, load};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use xxhash_rust::xxh3::Xxh3;
+
+const EXTENSION: &str = "loam";
+
+/// A save as a menu shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listing {
+    pub path: PathBuf,
+    pub seed: u64,
+    pub mods: Vec<SavedMod>,
+    pub edits: u64,
+    pub played: SystemTime,
+}
+
+fn folder() -> PathBuf {
+    dirs::data_dir().unwrap_or_else(std::env::temp_dir).join("loam").join("saves")
+}
+
+/// The save for a list of mods and a seed. Each mod is given as on the command line: a path, or a shipped mod's name.
+pub fn default_path(mods: &[impl AsRef<Path>], seed: u64) -> PathBuf {
+    let (mut hash, mut title) = (Xxh3::new(), String::new());
+    for given in mods.iter().map(AsRef::as_ref) {
+        hash.update(given.canonicalize().as_deref().unwrap_or(given).as_os_str().as_encoded_bytes());
+        hash.update(&[0]);
+        let name =
+            std::path::absolute(given).ok().and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
+        title.extend(name.unwrap_or_default().chars().filter(|&c| c.is_alphanumeric() || c == '_').chain(['-']));
+    }
+    let title: String = title.chars().take(48).collect();
+    folder().join(format!("{title}{seed}-{:08x}.{EXTENSION}", hash.digest() as u32))
+}
+
+/// A path like [`default_path`] at which there is no save yet.
+pub fn fresh_path(mods: &[impl AsRef<Path>], seed: u64) -> PathBuf {
+    let first = default_path(mods, seed);
+    let others = (2..).map(|number| first.with_extension(format!("{number}.{EXTENSION}")));
+    std::iter::once(first.clone()).chain(others).find(|path| !path.exists()).unwrap_or(first.clone())
+}
+
+/// The readable saves in the folder, the last played first. It reads the disk.
+pub fn list() -> Vec<Listing> {
+    let files = folder().read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut saves: Vec<_> =
+        files.filter(|path| path.extension() == Some(EXTENSION.as_ref())).filter_map(listing).collect();
+    saves.sort_by_key(|save| std::cmp::Reverse(save.played));
+    saves
+}
+
+fn listing(path: PathBuf) -> Option<Listing> {
+    let connection = file::connect(&path).ok().filter(|connection| load::has_tables(connection) == Ok(true))?;
+    let (seed, edits) =
+        connection.query_row("SELECT seed, edits FROM world", [], |row| <(i64, i64)>::try_from(row)).ok()?;
+    let (mods, played) = (load::mods(&connection).ok()?, path.metadata().ok()?.modified().ok()?);
+    Some(Listing { path, seed: seed.cast_unsigned(), mods, edits: edits.cast_unsigned(), played })
+}

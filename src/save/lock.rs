@@ -1,0 +1,48 @@
+//! Keeping a second writer away from a save.
+
+use super::error::Fault;
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+/// The right to write a save: a lock on a file beside it. The system frees it even if the process is killed.
+///
+/// SQLite's own locks cannot serve, since holding one would also keep readers out.
+pub(super) struct Lock {
+    _file: File,
+    path: PathBuf,
+}
+
+impl Lock {
+    pub fn take(save: &Path) -> Result<Self, Fault> {
+        let mut path = save.canonicalize()?.into_os_string();
+        path.push("-lock");
+        loop {
+            let file = File::options().create(true).append(true).open(&path)?;
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => return Err(Fault::InUse),
+                Err(TryLockError::Error(error)) => return Err(error.into()),
+                // The last holder may have deleted the file between our opening it and our locking it.
+                Ok(()) if is_deleted(&file) => {}
+                Ok(()) => return Ok(Self { _file: file, path: path.into() }),
+            }
+        }
+    }
+}
+
+#[cfg(unix)]
+fn is_deleted(file: &File) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    file.metadata().is_ok_and(|metadata| metadata.nlink() == 0)
+}
+
+#[cfg(not(unix))]
+fn is_deleted(_: &File) -> bool {
+    false
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // One that is left behind does no harm.
+        _ = std::fs::remove_file(&self.path);
+    }
+}

@@ -1,0 +1,68 @@
+//! Bringing a save's tables up to date.
+
+use super::error::Fault;
+use super::{Contents, Pose, file};
+use crate::edit::{Edits, History};
+use rusqlite::{Connection, TransactionBehavior, params};
+
+/// Writes what differs between the contents that the file has and those that it should have: all of it, or nothing.
+pub(super) fn update(connection: &mut Connection, old: &Contents, new: &Contents) -> Result<(), Fault> {
+    let Some(seed) = new.seed else { return Ok(()) };
+    let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    if old.seed.is_none() {
+        change.pragma_update(None, "application_id", file::APPLICATION)?;
+        change.pragma_update(None, "user_version", file::VERSION)?;
+        change.execute_batch(&file::TABLES.join(";"))?;
+    }
+    if old.seed != new.seed || count(&old.history) != count(&new.history) {
+        change.execute("DELETE FROM world", [])?;
+        change.execute("INSERT INTO world VALUES (?, ?)", [seed.cast_signed(), count(&new.history)])?;
+    }
+    if old.mods != new.mods {
+        change.execute("DELETE FROM mods", [])?;
+        for (position, saved) in (0..).zip(&new.mods) {
+            let path = saved.path.as_ref().map(|path| path.to_string_lossy());
+            change.execute("INSERT INTO mods VALUES (?, ?, ?)", params![position, saved.name, path])?;
+        }
+    }
+    if old.settings != new.settings {
+        change.execute("DELETE FROM settings", [])?;
+        for (name, value) in &new.settings {
+            change.execute("INSERT INTO settings VALUES (?, ?)", [name, value])?;
+        }
+    }
+    for &Pose { space, feet, look, flying } in new.poses.iter().filter(|pose| !old.poses.contains(pose)) {
+        let values = params![file::radius(space), feet.x, feet.y, feet.z, look.x, look.y, look.z, flying];
+        change.execute("REPLACE INTO player VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)?;
+    }
+    update_history(&change, &old.history, &new.history)?;
+    Ok(change.commit()?)
+}
+
+fn count(history: &History) -> i64 {
+    history.shapes().map(Edits::len).sum::<usize>() as i64
+}
+
+fn update_history(change: &Connection, old: &History, new: &History) -> rusqlite::Result<()> {
+    let mut spaces = Vec::new();
+    for space in old.shapes().chain(new.shapes()).map(Edits::space) {
+        if !spaces.contains(&space) {
+            spaces.push(space);
+        }
+    }
+    for space in spaces {
+        let [old, new] = [old, new].map(|history| history.shapes().find(|edits| edits.space() == space).cloned());
+        let [old, new] = [old, new].map(|edits| edits.unwrap_or_else(|| Edits::new(space)));
+        if old == new {
+            continue;
+        }
+        let (radius, start) = (file::radius(space), new.shared_with(&old) / file::BATCH * file::BATCH);
+        change.execute("DELETE FROM edits WHERE radius = ? AND first >= ?", params![radius, start as i64])?;
+        let mut insert = change.prepare("INSERT INTO edits VALUES (?, ?, ?, ?)")?;
+        for first in (start..new.len()).step_by(file::BATCH) {
+            let body = new.encode(first..first + file::BATCH);
+            insert.execute(params![radius, first as i64, body, file::checksum(&body)])?;
+        }
+    }
+    Ok(())
+}
