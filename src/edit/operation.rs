@@ -44,7 +44,7 @@ pub enum EditError {
     TooFar,
     #[error("a brush's {key} must be over 0 and at most {} m, not {metres}", Brush::LARGEST)]
     Length { key: &'static str, metres: f64 },
-    #[error("an object's size must be over 0 and at most {}, not {0}", Brush::LARGEST)]
+    #[error("an object's size must be over 0 and at most {most}, not {0}", most = Brush::LARGEST)]
     Size(f32),
     #[error("the yaw is not finite")]
     Yaw,
