@@ -3,14 +3,16 @@
 mod material;
 mod model;
 mod outline;
+mod ring;
 mod scatter;
 mod water;
 
 pub use material::{Color, Material, MaterialId, Tint};
 pub use model::{Model, ModelError, ModelId, ModelVertex, Part, Shape};
 pub use outline::{Definition, Effect, Kind};
+pub use ring::{Course, Crossing, Path, PathSpec, Ring, RingSpec, Rings, River, RiverSpec};
 pub use scatter::{Avoid, Footing, Pattern, Scatter};
-pub use water::Water;
+pub use water::{LakeSpec, Water, Waters};
 
 use crate::field::{Field, Graph};
 use crate::grid::Space;

@@ -1,0 +1,169 @@
+//! Rivers and paths, lowered to fields.
+//!
+//! Each ring is first traced on its own, by [`River::new`] or [`Path::new`], so that other fields can read its distance.
+//! [`Rings::new`] then shapes the ground with all of them.
+
+mod path;
+mod river;
+
+pub use path::{Crossing, Path, PathSpec};
+pub use river::{River, RiverSpec};
+
+use super::{MaterialId, World};
+use crate::field::{ContourSpec, Contours, Field, Graph, NoiseSpec, seed_from};
+use std::sync::Arc;
+
+/// The rise of banks, rims and shores in each metre: the tangent of 35°.
+pub(super) const REPOSE: f32 = 0.7002;
+
+/// How far banks, shores and causeways stand above their water, in metres.
+pub(super) const FREEBOARD: f32 = 0.5;
+
+/// The least distance at which a ring's distance is capped, in metres.
+const REACH: f32 = 256.0;
+
+/// How far from the ground a bed's or a path's material goes, in metres.
+const COAT: f32 = 2.0;
+
+/// Where a ring's centre lines run.
+#[derive(Clone, Copy, Debug)]
+pub enum Course {
+    /// The zero contours of `count` noises, from 1 to 32, whose `scale` is from 1 to 1e8 metres.
+    Noise { seed: u64, scale: f64, count: u32 },
+    /// The zero contour of a surface field.
+    Along(Field),
+}
+
+/// What rivers and paths have in common.
+#[derive(Clone, Copy, Debug)]
+pub struct RingSpec {
+    pub course: Course,
+    /// From 0.1 to 1,000 metres.
+    pub width: f32,
+    /// A surface mask, `where` and `biome` together. The ring ends where it falls under 0.5.
+    pub filter: Option<Field>,
+    /// From 0 to 1,000 metres.
+    pub clearance: f32,
+}
+
+/// A traced ring.
+#[derive(Clone, Debug)]
+pub struct Ring {
+    /// Metres to the nearest centre line, capped at 256 or more.
+    pub distance: Field,
+    pub half_width: f32,
+    reach: f32,
+    clearance: f32,
+    lines: Arc<Contours>,
+}
+
+impl Ring {
+    /// Traces the centre lines where `allowed` is 1. The ring shapes the land for `margin` metres beyond its edge.
+    fn new(graph: &mut Graph, spec: &RingSpec, allowed: Option<Field>, margin: f32) -> Self {
+        let (fields, cell) = match spec.course {
+            Course::Along(field) => (vec![field], None),
+            Course::Noise { seed, scale, count } => {
+                let noise = |index: u32| NoiseSpec {
+                    octaves: 3,
+                    gain: 0.35,
+                    lacunarity: 2.3,
+                    ..NoiseSpec::new(scale, seed_from(seed, &index.to_string()))
+                };
+                ((0..count).map(|index| graph.noise2(&noise(index))).collect(), Some((scale / 128.0).min(32.0)))
+            }
+        };
+        let filter = spec.filter.into_iter().chain(allowed).reduce(|a, b| graph.min(a, b));
+        let half_width = spec.width / 2.0;
+        let reach = REACH.max(half_width + margin.max(spec.clearance));
+        let lines = Contours::new(graph, &ContourSpec { fields, filter, reach, cell });
+        Self { distance: lines.distance(graph), half_width, reach, clearance: spec.clearance, lines }
+    }
+
+    /// Metres beyond the ring's edge, negative on the ring.
+    fn beyond(&self, graph: &mut Graph) -> Field {
+        graph.sub(self.distance, self.half_width)
+    }
+
+    /// 0 within half the clearance of the ring's surface, rising to 1 at the whole. `gap` is the distance up or down.
+    fn openness(&self, graph: &mut Graph, gap: Field) -> Field {
+        if self.clearance <= 0.0 {
+            return graph.constant(1.0);
+        }
+        let beyond = self.beyond(graph);
+        let [aside, gap] = [beyond, gap].map(|metres| {
+            let metres = graph.clamp(metres, 0.0, self.clearance);
+            let share = graph.mul(metres, (4.0_f32 / 3.0).sqrt() / self.clearance);
+            graph.mul(share, share)
+        });
+        let aside = graph.sub(aside, 1.0 / 3.0);
+        let eased = graph.add(aside, gap);
+        graph.smoothstep(eased)
+    }
+}
+
+/// A world's rings, and the ground that they leave.
+#[derive(Clone, Debug)]
+pub struct Rings {
+    /// The height after rings, before the shores of lakes.
+    pub ground: Field,
+    pub(super) rivers: Vec<River>,
+    paths: Vec<Path>,
+}
+
+impl Rings {
+    /// Cuts the rivers into `height`, then lays the paths, each in the order given.
+    pub fn new(graph: &mut Graph, world: &World, height: Field, rivers: Vec<River>, paths: Vec<Path>) -> Self {
+        let cut = rivers.iter().fold(height, |ground, river| river.cut(graph, ground));
+        let rim = river::rims(graph, &rivers);
+        let with_rims = |graph: &mut Graph, ground| rim.map_or(ground, |rim| graph.max(ground, rim));
+        let banked = with_rims(graph, cut);
+        let dry = river::dry_height(graph, world, &rivers);
+        let paved = paths.iter().fold(banked, |ground, path| path.lay(graph, ground, banked, dry));
+        // Again, so that no path breaches a rim.
+        let ground = if paths.is_empty() { paved } else { with_rims(graph, paved) };
+        Self { ground, rivers, paths }
+    }
+
+    /// A mask that is 0 at the surface of a ring, and 1 beyond its clearance, given the final ground. The density is
+    /// `mix(without volume layers, with them, openness)`.
+    pub fn openness(&self, graph: &mut Graph, ground: Field) -> Field {
+        let altitude = graph.input(crate::field::Input::Altitude);
+        let under = graph.sub(ground, altitude);
+        let mut openness = graph.constant(1.0);
+        let rivers = self.rivers.iter().map(|river| (&river.ring, Some(river.level)));
+        for (ring, level) in rivers.chain(self.paths.iter().map(|path| (&path.ring, None))) {
+            let top = level.map_or(ground, |level| graph.max(ground, level));
+            let over = graph.sub(altitude, top);
+            let gap = graph.max(under, over);
+            let open = ring.openness(graph, gap);
+            openness = graph.min(openness, open);
+        }
+        openness
+    }
+
+    /// Where beds and paths give the ground their material, given the final ground: masks of 0 or 1, of which later
+    /// ones cover earlier ones.
+    pub fn coats(&self, graph: &mut Graph, ground: Field) -> Vec<(Field, MaterialId)> {
+        let altitude = graph.input(crate::field::Input::Altitude);
+        let offset = graph.sub(ground, altitude);
+        let gap = graph.unary(crate::field::Unary::Abs, offset);
+        let is_shallow = graph.at_least(COAT, gap);
+        let beds = self.rivers.iter().filter_map(|river| Some((&river.ring, river::SPILL, river.bed?)));
+        let pavings = self.paths.iter().filter_map(|path| Some((&path.ring, 0.0, path.material?)));
+        let coat = |(ring, margin, material): (&Ring, f32, MaterialId)| {
+            let is_on = graph.at_least(ring.half_width + margin, ring.distance);
+            (graph.min(is_on, is_shallow), material)
+        };
+        beds.chain(pavings).map(coat).collect()
+    }
+}
+
+/// A bank that is level with `crest` until `beyond` turns positive, and then falls away at the angle of repose.
+/// `beyond` is capped at `limit`, so there the bank drops out of the world.
+pub(super) fn embankment(graph: &mut Graph, crest: Field, beyond: Field, limit: f32) -> Field {
+    let run = graph.max(beyond, 0.0);
+    let fall = graph.mul(run, REPOSE);
+    let bank = graph.sub(crest, fall);
+    let is_past = graph.at_least(beyond, limit - 0.01);
+    graph.select(is_past, -1e9, bank)
+}

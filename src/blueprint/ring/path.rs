@@ -1,0 +1,69 @@
+//! Level tracks across the land.
+
+use super::{Ring, RingSpec};
+use crate::blueprint::{MaterialId, World};
+use crate::field::{Field, Graph};
+
+/// How a path meets a river.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Crossing {
+    /// It stays dry, on a bank across the channel.
+    #[default]
+    Causeway,
+    /// It goes down along the bed.
+    Ford,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct PathSpec {
+    pub ring: RingSpec,
+    pub material: Option<MaterialId>,
+    /// From -1,000 to 1,000 metres.
+    pub sink: f32,
+    /// From 0 to 200 metres.
+    pub shoulder: f32,
+    pub crossing: Crossing,
+}
+
+impl PathSpec {
+    /// Whether its course depends on the height before rings: a path ends at the sea.
+    pub fn needs_height(&self, world: &World) -> bool {
+        world.sea_level.is_some()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub ring: Ring,
+    pub(super) material: Option<MaterialId>,
+    sink: f32,
+    shoulder: f32,
+    crossing: Crossing,
+}
+
+impl Path {
+    /// `height` is the height before rings. It may be left out unless [`PathSpec::needs_height`].
+    pub fn new(graph: &mut Graph, world: &World, spec: &PathSpec, height: Option<Field>) -> Self {
+        let ashore = height.zip(world.sea_level).map(|(height, sea)| graph.at_least(height, sea));
+        let ring = Ring::new(graph, &spec.ring, ashore, spec.shoulder + 1.0);
+        Self {
+            ring,
+            material: spec.material,
+            sink: spec.sink,
+            shoulder: spec.shoulder.max(0.01),
+            crossing: spec.crossing,
+        }
+    }
+
+    /// Levels `ground` to the height that `banked` has along the centre lines. A causeway keeps above `dry`.
+    pub(super) fn lay(&self, graph: &mut Graph, ground: Field, banked: Field, dry: Option<Field>) -> Field {
+        let sunk = graph.sub(banked, self.sink);
+        let crown = dry.filter(|_| self.crossing == Crossing::Causeway).map_or(sunk, |dry| graph.max(sunk, dry));
+        let half_width = self.ring.half_width;
+        let level = self.ring.lines.levelled(graph, crown, half_width, half_width + self.shoulder);
+        let beyond = self.ring.beyond(graph);
+        let share = graph.div(beyond, self.shoulder);
+        let eased = graph.smoothstep(share);
+        graph.mix(level, ground, eased)
+    }
+}

@@ -1,0 +1,109 @@
+//! The distance to the lines along which fields are 0.
+
+use super::nearest::{Layout, nearest};
+use super::tiling::{Tile, TileCache, Tiling};
+use super::trace::{CELLS, Segment, trace, trim};
+use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
+use crate::grid::Space;
+use std::sync::Arc;
+
+/// The greatest reach of a contour distance, in metres.
+pub const MAX_REACH: f32 = 100_000.0;
+
+#[derive(Clone, Debug)]
+pub struct ContourSpec {
+    /// Surface fields whose zero contours are the lines.
+    pub fields: Vec<Field>,
+    /// A surface mask. Lines are cut away where it is under 0.5.
+    pub filter: Option<Field>,
+    /// The greatest distance told, in metres: above 0, and at most [`MAX_REACH`].
+    pub reach: f32,
+    /// The metres between samples, if the fields are known to be smooth at that size.
+    pub cell: Option<f64>,
+}
+
+/// Traced lines. As a map, the distance to the nearest of them.
+#[derive(Debug)]
+pub struct Contours {
+    tiling: Tiling,
+    fields: Tape,
+    keep: Option<Tape>,
+    smooth: bool,
+    reach: f32,
+    fingerprint: u128,
+    cache: TileCache<Segment>,
+}
+
+impl Contours {
+    pub fn new(graph: &mut Graph, spec: &ContourSpec) -> Arc<Self> {
+        let reach = f64::from(spec.reach);
+        // The lower bound caps the samples that a lone query can cost.
+        let mut cell = spec.cell.unwrap_or(reach / 64.0).max(reach / 128.0).max(0.25);
+        if let Space::Globe { radius } = graph.space() {
+            cell = cell.min(radius / 32.0);
+        }
+        let keep = spec.filter.map(|filter| graph.sub(filter, 0.5));
+        let prints = spec.fields.iter().chain(&keep).map(|&field| graph.fingerprint(field));
+        let numbers = [reach, cell, spec.fields.len() as f64, f64::from(spec.cell.is_some())];
+        Arc::new(Self {
+            tiling: Tiling::new(graph.space(), cell * CELLS as f64),
+            fields: Tape::new(graph, &spec.fields),
+            keep: keep.map(|keep| Tape::new(graph, &[keep])),
+            smooth: spec.cell.is_some(),
+            reach: spec.reach,
+            fingerprint: super::fingerprint("contours", prints, &numbers),
+            cache: TileCache::new(),
+        })
+    }
+
+    /// Metres to the nearest line, at most the reach.
+    pub fn distance(self: &Arc<Self>, graph: &mut Graph) -> Field {
+        graph.map(&(self.clone() as Arc<dyn SurfaceMap>), 0)
+    }
+}
+
+impl Layout for Contours {
+    type Feature = Segment;
+
+    fn tiling(&self) -> &Tiling {
+        &self.tiling
+    }
+
+    fn features(&self, tile: Tile) -> Arc<[Segment]> {
+        self.cache.get(tile, || {
+            let mut segments = trace(&self.tiling, tile, &self.fields, self.smooth);
+            if let Some(keep) = &self.keep {
+                segments = trim(&self.tiling, segments, keep);
+            }
+            segments.into_iter().map(Segment::new).collect()
+        })
+    }
+}
+
+impl SurfaceMap for Contours {
+    fn sample(&self, feet: &[Foot], out: &mut [f32]) {
+        out.fill(self.reach);
+        nearest(self, feet, self.reach.into(), |index, _, chord| {
+            out[index] = (self.tiling.arc(chord) as f32).min(self.reach);
+        });
+    }
+
+    fn range(&self, _: usize) -> Interval {
+        Interval::new(0.0, self.reach)
+    }
+
+    fn fingerprint(&self) -> u128 {
+        self.fingerprint
+    }
+}
+
+impl Graph {
+    /// Metres to the nearest place where a surface field is 0, at most `reach`, which is above 0 and at most
+    /// [`MAX_REACH`]. The field is sampled every 1/64 of the reach, so smaller islands may be missed.
+    pub fn contour_distance(&mut self, f: Field, reach: f32) -> Field {
+        if let Some(value) = self.as_constant(f) {
+            return self.constant(if value == 0.0 { 0.0 } else { reach });
+        }
+        Contours::new(self, &ContourSpec { fields: vec![f], filter: None, reach, cell: None }).distance(self)
+    }
+}

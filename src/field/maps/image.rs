@@ -1,0 +1,201 @@
+//! Pictures as surface fields.
+
+use crate::field::{Field, Foot, Graph, Interval, SurfaceMap};
+use crate::grid::{Point, Space};
+use glam::DVec2;
+use std::{fmt, io::Cursor, sync::Arc};
+use xxhash_rust::xxh3::xxh3_128;
+
+/// The most pixels along a side.
+const MAX_SIDE: usize = 16_384;
+
+/// Why an image is refused. Each message reads on from the image's name.
+#[derive(Debug, thiserror::Error)]
+pub enum ImageError {
+    #[error("is not a PNG file")]
+    NotPng,
+    #[error("is damaged: {0}")]
+    Damaged(#[from] png::DecodingError),
+    #[error("is {0} × {1} pixels, but a side must have from 1 to 16,384")]
+    Size(usize, usize),
+    #[error("has {found} values, but its width and height call for {expected}")]
+    Count { found: usize, expected: usize },
+    #[error("has a value that is not a finite number, at index {0}")]
+    NotFinite(usize),
+}
+
+enum Pixels {
+    Eight(Vec<u8>),
+    /// Two bytes each, the high one first.
+    Sixteen(Vec<u8>),
+    Values(Vec<f32>),
+}
+
+/// Rows of shades, 0 for black and 1 for white.
+pub struct Image {
+    width: usize,
+    height: usize,
+    pixels: Pixels,
+    range: Interval,
+    hash: u128,
+}
+
+impl Image {
+    /// Reads a PNG of any depth and colour type. Colours count by their luma, and alpha is ignored.
+    pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
+        if !bytes.starts_with(b"\x89PNG\r\n\x1a\n") {
+            return Err(ImageError::NotPng);
+        }
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder.set_transformations(png::Transformations::EXPAND);
+        decoder.set_ignore_text_chunk(true);
+        decoder.set_ignore_iccp_chunk(true);
+        let (width, height) = decoder.read_header_info()?.size();
+        let (width, height) = check_size(width as usize, height as usize)?;
+        let mut reader = decoder.read_info()?;
+        let (color, depth) = reader.output_color_type();
+        let depth = depth as usize / 8;
+        let (mut shades, mut line, mut rows) = (vec![0; width * height * depth], Vec::new(), 0);
+        while let Some(row) = reader.next_interlaced_row()? {
+            line.clear();
+            row.data().chunks_exact(color.samples() * depth).for_each(|pixel| push_shade(pixel, depth, &mut line));
+            match row.interlace() {
+                png::InterlaceInfo::Adam7(pass) => {
+                    png::expand_interlaced_row(&mut shades, width * depth, &line, pass, depth as u8 * 8);
+                }
+                png::InterlaceInfo::Null(_) => shades[rows * width * depth..][..line.len()].copy_from_slice(&line),
+            }
+            rows += 1;
+        }
+        reader.finish()?;
+        let pixels = if depth == 1 { Pixels::Eight(shades) } else { Pixels::Sixteen(shades) };
+        Ok(Self { width, height, pixels, range: Interval::new(0.0, 1.0), hash: xxh3_128(bytes) })
+    }
+
+    /// Takes values row by row. They may lie outside 0 to 1.
+    pub fn from_values(width: usize, height: usize, values: Vec<f32>) -> Result<Self, ImageError> {
+        check_size(width, height)?;
+        if values.len() != width * height {
+            return Err(ImageError::Count { found: values.len(), expected: width * height });
+        }
+        if let Some(index) = values.iter().position(|value| !value.is_finite()) {
+            return Err(ImageError::NotFinite(index + 1));
+        }
+        let values: Vec<_> = values.into_iter().map(|value| value.clamp(-1e30, 1e30)).collect();
+        let (low, high) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
+        let hash = xxh3_128(bytemuck::cast_slice(&values));
+        Ok(Self { width, height, pixels: Pixels::Values(values), range: Interval::new(low, high), hash })
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        match &self.pixels {
+            Pixels::Eight(bytes) | Pixels::Sixteen(bytes) => bytes.len(),
+            Pixels::Values(values) => size_of_val(&values[..]),
+        }
+    }
+
+    /// The extent along x and z that has square pixels and `size` metres along the longer side.
+    pub fn extent(&self, size: f64) -> [f64; 2] {
+        let steps = [self.width, self.height].map(|side| (side - 1).max(1) as f64);
+        steps.map(|side| size * side / steps[0].max(steps[1]))
+    }
+
+    fn shade(&self, column: usize, row: usize) -> f64 {
+        let index = row * self.width + column;
+        match &self.pixels {
+            Pixels::Eight(bytes) => f64::from(bytes[index]) / 255.0,
+            Pixels::Sixteen(bytes) => f64::from(u16::from_be_bytes(bytes.as_chunks().0[index])) / 65535.0,
+            Pixels::Values(values) => values[index].into(),
+        }
+    }
+
+    /// The shade between pixels' centres. The column after the last is the first.
+    fn interpolate(&self, at: DVec2) -> f64 {
+        let (column, row) = (at.x as usize % self.width, at.y as usize);
+        let along = |row| mix(self.shade(column, row), self.shade((column + 1) % self.width, row), at.x.fract());
+        mix(along(row), along((row + 1).min(self.height - 1)), at.y.fract())
+    }
+
+    fn row_mean(&self, row: usize) -> f64 {
+        (0..self.width).map(|column| self.shade(column, row)).sum::<f64>() / self.width as f64
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({} × {})", self.width, self.height)
+    }
+}
+
+fn mix(a: f64, b: f64, t: f64) -> f64 {
+    a + (b - a) * t
+}
+
+fn check_size(width: usize, height: usize) -> Result<(usize, usize), ImageError> {
+    let fits = |side| (1..=MAX_SIDE).contains(&side);
+    if fits(width) && fits(height) { Ok((width, height)) } else { Err(ImageError::Size(width, height)) }
+}
+
+/// Appends the shade of a pixel whose samples have `depth` bytes each.
+fn push_shade(pixel: &[u8], depth: usize, line: &mut Vec<u8>) {
+    if pixel.len() < 3 * depth {
+        return line.extend_from_slice(&pixel[..depth]);
+    }
+    let samples = pixel.chunks_exact(depth).map(|bytes| bytes.iter().fold(0, |sum, &byte| sum << 8 | u32::from(byte)));
+    let luma = (samples.zip([2126, 7152, 722]).map(|(sample, weight)| sample * weight).sum::<u32>() + 5000) / 10_000;
+    line.extend_from_slice(&luma.to_be_bytes()[4 - depth..]);
+}
+
+/// An image laid on a world.
+#[derive(Debug)]
+struct Drape {
+    image: Arc<Image>,
+    space: Space,
+    extent: DVec2,
+    /// The shades at the north and south poles, where a whole row meets in a point.
+    poles: [f64; 2],
+}
+
+impl Drape {
+    fn shade(&self, foot: Foot) -> f64 {
+        let size = DVec2::new(self.image.width as f64, self.image.height as f64);
+        if self.space == Space::Flat {
+            let share = (DVec2::new(foot.x, foot.z) / self.extent + 0.5).clamp(DVec2::ZERO, DVec2::ONE);
+            return self.image.interpolate(share * (size - 1.0));
+        }
+        let [latitude, longitude] = self.space.coordinates(Point { foot, altitude: 0.0 });
+        let at = DVec2::new(longitude / 360.0 + 1.5, 0.5 - latitude / 180.0) * size - 0.5;
+        let row = at.y.clamp(0.0, size.y - 1.0);
+        mix(self.image.interpolate(at.with_y(row)), self.poles[usize::from(at.y > row)], 2.0 * (at.y - row).abs())
+    }
+}
+
+impl SurfaceMap for Drape {
+    fn sample(&self, feet: &[Foot], out: &mut [f32]) {
+        for (&foot, out) in feet.iter().zip(out) {
+            *out = (self.shade(foot) as f32).clamp(self.image.range.low, self.image.range.high);
+        }
+    }
+
+    fn range(&self, _: usize) -> Interval {
+        self.image.range
+    }
+
+    fn fingerprint(&self) -> u128 {
+        super::fingerprint("image", [self.image.hash], &[self.image.width as f64, self.extent.x, self.extent.y])
+    }
+}
+
+impl Graph {
+    /// An image as a surface field, in which black to white spans `range`.
+    ///
+    /// In a flat world it is centred on the origin, and `extent` is the metres, above 0, from the first pixel's centre
+    /// to the last's along x and z. On a globe it is equirectangular, and covers all.
+    pub fn image(&mut self, image: Arc<Image>, extent: [f64; 2], [black, white]: [f32; 2]) -> Field {
+        let poles = [0, image.height - 1].map(|row| image.row_mean(row));
+        let map: Arc<dyn SurfaceMap> = Arc::new(Drape { image, space: self.space(), extent: extent.into(), poles });
+        let shade = self.map(&map, 0);
+        self.mix(black, white, shade)
+    }
+}

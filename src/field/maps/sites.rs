@@ -1,0 +1,207 @@
+//! Scattered points that keep their distance, and fields about the nearest one.
+
+use super::nearest::{Feature, Layout, nearest};
+use super::tiling::{Tile, TileCache, Tiling};
+use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
+use crate::grid::{Dart, Darts, Space};
+use glam::{DVec2, DVec3};
+use std::sync::Arc;
+
+/// A tile's side, in spacings.
+const TILE: f64 = 6.0;
+
+/// How many spacings away the nearest site is still found.
+const REACH: f64 = 16.0;
+
+/// Which of a dart's random numbers is its `random`.
+const RANDOM: u64 = 1000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct SitesSpec {
+    pub seed: u64,
+    /// No two sites are closer, in metres: from 0.1 to 1e8.
+    pub spacing: f64,
+    /// A surface mask. Sites are dropped where it is under 0.5, which moves no other.
+    pub filter: Option<Field>,
+}
+
+impl Feature for Dart {
+    fn distance_squared(&self, foot: Foot) -> f64 {
+        self.foot.distance_squared(foot)
+    }
+}
+
+/// A pattern of sites, and surface fields about the nearest. It is cheap to clone.
+///
+/// With no site within 16 spacings, `distance` and `dx` are that far, and the other fields are 0.
+#[derive(Clone, Debug)]
+pub struct Sites {
+    pub distance: Field,
+    /// Metres from the site along x, or on a globe eastwards.
+    pub dx: Field,
+    /// Metres from the site along z, or on a globe southwards.
+    pub dz: Field,
+    pub random: Field,
+    /// The sites, with those that the filter drops.
+    pub darts: Darts,
+    pattern: Arc<Pattern>,
+}
+
+impl Sites {
+    pub fn new(graph: &mut Graph, spec: &SitesSpec) -> Self {
+        let prints = spec.filter.map(|filter| graph.fingerprint(filter)).into_iter().chain([spec.seed.into()]);
+        let darts = Darts::new(graph.space(), spec.spacing, spec.seed);
+        let pattern = Arc::new(Pattern {
+            tiling: Tiling::new(graph.space(), spec.spacing * TILE),
+            darts,
+            filter: spec.filter.map(|filter| Tape::new(graph, &[filter])),
+            fingerprint: super::fingerprint("sites", prints, &[spec.spacing]),
+            cache: TileCache::new(),
+        });
+        let map: Arc<dyn SurfaceMap> = pattern.clone();
+        let [distance, dx, dz, random] = [0, 1, 2, 3].map(|channel| graph.map(&map, channel));
+        Self { distance, dx, dz, random, darts, pattern }
+    }
+
+    /// The value of the surface field `f` at the nearest site.
+    pub fn at(&self, graph: &mut Graph, f: Field) -> Field {
+        if graph.as_constant(f).is_some() {
+            return f;
+        }
+        let map: Arc<dyn SurfaceMap> = Arc::new(Readings {
+            pattern: self.pattern.clone(),
+            tape: Tape::new(graph, &[f]),
+            range: graph.range(f),
+            fingerprint: super::fingerprint("readings", [self.pattern.fingerprint, graph.fingerprint(f)], &[]),
+            cache: TileCache::new(),
+        });
+        graph.map(&map, 0)
+    }
+}
+
+#[derive(Debug)]
+struct Pattern {
+    tiling: Tiling,
+    darts: Darts,
+    filter: Option<Tape>,
+    fingerprint: u128,
+    cache: TileCache<Dart>,
+}
+
+impl Pattern {
+    fn reach(&self) -> f64 {
+        self.darts.spacing() * REACH
+    }
+
+    /// The darts in a tile that pass the filter. On a globe some lie just outside it, which does no harm.
+    fn survivors(&self, tile: Tile) -> Vec<Dart> {
+        let sites = self.darts.within(&self.tiling.bounds(tile));
+        let Some(filter) = &self.filter else { return sites };
+        self.read(filter, &sites).filter(|reading| reading.1 >= 0.5).map(|reading| reading.0).collect()
+    }
+
+    fn read(&self, tape: &Tape, sites: &[Dart]) -> impl Iterator<Item = (Dart, f32)> {
+        let points: Vec<_> = sites.iter().map(|site| self.tiling.point(site.foot)).collect();
+        sites.iter().copied().zip(tape.sample(&points).swap_remove(0))
+    }
+
+    /// The way from a site to a place `distance` from it: along x and z, or east and south.
+    fn offset(&self, site: Foot, foot: Foot, distance: f64) -> DVec2 {
+        let way = self.tiling.project(foot) - site;
+        match self.tiling.space {
+            Space::Flat => DVec2::new(way.x, way.z),
+            Space::Globe { radius } => {
+                let east = DVec3::Y.cross(site).normalize_or(DVec3::X);
+                DVec2::new(way.dot(east), way.dot(east.cross(site / radius))).normalize_or(DVec2::X) * distance
+            }
+        }
+    }
+}
+
+impl Layout for Pattern {
+    type Feature = Dart;
+
+    fn tiling(&self) -> &Tiling {
+        &self.tiling
+    }
+
+    fn features(&self, tile: Tile) -> Arc<[Dart]> {
+        self.cache.get(tile, || self.survivors(tile))
+    }
+}
+
+impl SurfaceMap for Pattern {
+    fn channels(&self) -> usize {
+        4
+    }
+
+    fn sample(&self, feet: &[Foot], out: &mut [f32]) {
+        let reach = self.reach() as f32;
+        out.fill(0.0);
+        out[..2 * feet.len()].fill(reach);
+        nearest(self, feet, self.reach(), |index, site, chord| {
+            let distance = self.tiling.arc(chord);
+            let offset = self.offset(site.foot, feet[index], distance);
+            for (channel, metres) in [distance, offset.x, offset.y].into_iter().enumerate() {
+                out[channel * feet.len() + index] = (metres as f32).clamp(-reach, reach);
+            }
+            out[3 * feet.len() + index] = site.roll(RANDOM);
+        });
+    }
+
+    fn range(&self, channel: usize) -> Interval {
+        let reach = self.reach() as f32;
+        match channel {
+            0 => Interval::new(0.0, reach),
+            1 | 2 => Interval::new(-reach, reach),
+            _ => Interval::new(0.0, 1.0),
+        }
+    }
+
+    fn fingerprint(&self) -> u128 {
+        self.fingerprint
+    }
+}
+
+/// A field as read at the nearest site.
+#[derive(Debug)]
+struct Readings {
+    pattern: Arc<Pattern>,
+    tape: Tape,
+    range: Interval,
+    fingerprint: u128,
+    cache: TileCache<(Dart, f32)>,
+}
+
+impl Feature for (Dart, f32) {
+    fn distance_squared(&self, foot: Foot) -> f64 {
+        self.0.distance_squared(foot)
+    }
+}
+
+impl Layout for Readings {
+    type Feature = (Dart, f32);
+
+    fn tiling(&self) -> &Tiling {
+        &self.pattern.tiling
+    }
+
+    fn features(&self, tile: Tile) -> Arc<[(Dart, f32)]> {
+        self.cache.get(tile, || self.pattern.read(&self.tape, &self.pattern.features(tile)).collect())
+    }
+}
+
+impl SurfaceMap for Readings {
+    fn sample(&self, feet: &[Foot], out: &mut [f32]) {
+        out.fill(0.0);
+        nearest(self, feet, self.pattern.reach(), |index, reading, _| out[index] = reading.1);
+    }
+
+    fn range(&self, _: usize) -> Interval {
+        Interval::new(self.range.low.min(0.0), self.range.high.max(0.0))
+    }
+
+    fn fingerprint(&self) -> u128 {
+        self.fingerprint
+    }
+}
