@@ -1,22 +1,39 @@
 //! Fields: functions from a position to a number, as expression graphs.
 //!
 //! A [`Graph`] is built once per load. A [`Tape`] is some of its fields compiled to straight-line code, which runs on
-//! batches of points with SIMD. A sample depends on its position alone, and has the same bits on every CPU.
+//! batches of points with SIMD, or on intervals to bound whole boxes. A sample depends on its position alone, and has
+//! the same bits on every CPU.
 
+mod arithmetic;
+mod bounds;
 mod build;
+mod coarse;
+mod fold;
 mod graph;
 mod interval;
 mod map;
 mod maps;
-mod node;
+mod math;
 mod noise;
+mod op;
+mod position;
+mod run;
+mod simd;
+mod spatial;
 mod tape;
+#[cfg(test)]
+pub mod tests;
 
-pub use build::{Input, Offset};
+pub use bounds::Blocks;
+pub use build::Operand;
 pub use graph::{Field, Graph};
 pub use interval::Interval;
 pub use map::{Foot, SurfaceMap};
 pub use maps::{ContourSpec, Contours, Image, ImageError, MAX_REACH, Sites, SitesSpec};
-pub use node::{Binary, Given, Unary};
 pub use noise::{CellOutput, Fractal, NoiseKind, NoiseSpec, seed_from};
-pub use tape::Tape;
+pub use op::{Binary, Given, Leaf, Unary};
+pub use position::{Axis, Part};
+pub use run::load_position;
+pub use simd::{LANES, SimdLevel};
+pub use spatial::{Input, Offset};
+pub use tape::{Step, Tape};

@@ -1,20 +1,152 @@
-use super::*;
-use crate::grid::Point;
+//! Fields compiled to straight-line code over a few registers.
 
-/// Some fields of a graph as straight-line code. It is `Send + Sync`, and needs the graph no longer.
+use super::graph::Node;
+use super::op::{Leaf, Op};
+use super::{Field, Graph, SimdLevel};
+use rustc_hash::FxHashMap;
+
+/// Some fields of a graph as straight-line code. It needs the graph no longer.
 #[derive(Clone, Debug)]
-pub struct Tape;
+pub struct Tape {
+    pub steps: Vec<Step>,
+    pub registers: usize,
+    /// The register that each output is left in.
+    pub outputs: Vec<u32>,
+    pub level: SimdLevel,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Never [`Op::Given`].
+    pub op: Op,
+    /// Registers to read. One of them may also be `out`.
+    pub arguments: Box<[u32]>,
+    pub out: u32,
+    /// Steps that read the same map at the same place share this number, and one lookup.
+    pub lookup: u32,
+    /// Whether the arguments are the position itself, unwarped.
+    pub in_place: bool,
+    /// The [`Graph::tag`] of the field that it computes.
+    pub tag: u32,
+}
 
 impl Tape {
-    pub fn new(_graph: &Graph, _outputs: &[Field]) -> Self {
-        todo!()
+    /// A tape whose only leaves are the position.
+    pub fn new(graph: &Graph, outputs: &[Field]) -> Self {
+        Self::compile(graph, outputs, &|_| false, &mut |_, _| unreachable!("nothing is cut"))
     }
-    /// One row of values for each output. Batches of hundreds of points run far faster than single ones.
-    pub fn sample(&self, _points: &[Point]) -> Vec<Vec<f32>> {
-        todo!()
+
+    /// A tape that computes no surface field, but reads each as a [`Leaf::Column`]: its index in `columns`, where it is
+    /// added if new. With `given`, it also reads the given fields as leaves.
+    pub fn over_columns(graph: &Graph, outputs: &[Field], given: bool, columns: &mut Vec<Field>) -> Self {
+        let is_cut = |node: &Node| match node.op {
+            Op::Constant(_) | Op::Leaf(_) => false,
+            Op::Given(_) => given,
+            _ => node.axes & super::Axis::Altitude.bit() == 0,
+        };
+        let mut known: FxHashMap<_, _> = columns.iter().copied().zip(0..).collect();
+        Self::compile(graph, outputs, &is_cut, &mut |field, node| match node.op {
+            Op::Given(kind) => Leaf::Given(kind),
+            _ => Leaf::Column(*known.entry(field).or_insert_with(|| {
+                columns.push(field);
+                columns.len() - 1
+            })),
+        })
     }
-    /// Each output's value at one point.
-    pub fn sample_at(&self, _point: Point) -> Vec<f32> {
-        todo!()
+
+    /// The same tape, to run with other instructions.
+    #[cfg(test)]
+    pub fn at_level(mut self, level: SimdLevel) -> Self {
+        for step in &mut self.steps {
+            if let Op::Coarse(coarse) = &mut step.op {
+                let coarse = std::sync::Arc::make_mut(coarse);
+                coarse.inner = coarse.inner.clone().at_level(level);
+            }
+        }
+        Self { level, ..self }
+    }
+
+    pub fn reads(&self, leaf: Leaf) -> bool {
+        self.steps.iter().any(|step| matches!(step.op, Op::Leaf(read) if read == leaf))
+    }
+
+    fn compile(
+        graph: &Graph,
+        outputs: &[Field],
+        is_cut: &dyn Fn(&Node) -> bool,
+        leaf_for: &mut dyn FnMut(Field, &Node) -> Leaf,
+    ) -> Self {
+        let order = graph.reached(outputs, |node| !is_cut(node) && !matches!(node.op, Op::Constant(_) | Op::Leaf(_)));
+        // Steps first name their arguments by step, and get registers once all uses are known.
+        let mut writer = Writer { graph, is_cut, leaf_for, steps: Vec::new(), done: FxHashMap::default() };
+        let mut lookups = FxHashMap::default();
+        for field in order {
+            let node = graph.node(field);
+            let arguments: Box<[u32]> = node.arguments.iter().map(|&argument| writer.value(argument)).collect();
+            if let Op::Given(_) = node.op {
+                writer.done.insert(field, arguments[0]);
+                continue;
+            }
+            let next = lookups.len() as u32;
+            let lookup = match &node.op {
+                Op::Map(map, _) => *lookups.entry((map.fingerprint(), &node.arguments)).or_insert(next),
+                _ => 0,
+            };
+            let is_plain = |&argument| matches!(graph.node(argument).op, Op::Constant(_) | Op::Leaf(_));
+            let in_place = node.arguments.iter().all(is_plain);
+            writer.done.insert(field, writer.steps.len() as u32);
+            writer.steps.push(Step { op: node.op.clone(), arguments, out: 0, lookup, in_place, tag: node.tag });
+        }
+        let outputs = outputs.iter().map(|&output| writer.value(output)).collect();
+        Self { steps: writer.steps, registers: 0, outputs, level: SimdLevel::active() }.with_registers()
+    }
+
+    /// Gives each step a register, reusing one as soon as its value has been read for the last time.
+    fn with_registers(mut self) -> Self {
+        let mut last_use = vec![0; self.steps.len()];
+        for (index, step) in self.steps.iter().enumerate() {
+            step.arguments.iter().for_each(|&argument| last_use[argument as usize] = index);
+        }
+        self.outputs.iter().for_each(|&output| last_use[output as usize] = usize::MAX);
+
+        let (mut homes, mut free) = (Vec::<u32>::new(), Vec::new());
+        for (index, step) in self.steps.iter_mut().enumerate() {
+            for argument in &mut step.arguments {
+                let source = *argument as usize;
+                *argument = homes[source];
+                if last_use[source] == index && !free.contains(argument) {
+                    free.push(*argument);
+                }
+            }
+            step.out = free.pop().unwrap_or(self.registers as u32);
+            self.registers = self.registers.max(step.out as usize + 1);
+            homes.push(step.out);
+        }
+        self.outputs.iter_mut().for_each(|output| *output = homes[*output as usize]);
+        self
+    }
+}
+
+struct Writer<'a> {
+    graph: &'a Graph,
+    is_cut: &'a dyn Fn(&Node) -> bool,
+    leaf_for: &'a mut dyn FnMut(Field, &Node) -> Leaf,
+    steps: Vec<Step>,
+    done: FxHashMap<Field, u32>,
+}
+
+impl Writer<'_> {
+    /// The step that computes `field`. A leaf is loaded where it is first needed, and a constant wherever it is.
+    fn value(&mut self, field: Field) -> u32 {
+        if let Some(&step) = self.done.get(&field) {
+            return step;
+        }
+        let (node, step) = (self.graph.node(field), self.steps.len() as u32);
+        let op = if (self.is_cut)(node) { Op::Leaf((self.leaf_for)(field, node)) } else { node.op.clone() };
+        if let Op::Leaf(_) = op {
+            self.done.insert(field, step);
+        }
+        self.steps.push(Step { op, arguments: Box::new([]), out: 0, lookup: 0, in_place: true, tag: node.tag });
+        step
     }
 }

@@ -1,0 +1,193 @@
+//! Fields that read the position: inputs, noises and maps, and warps and slopes, which read another field elsewhere.
+//!
+//! This is all that fields know of the world's shape.
+
+use super::coarse::Coarse;
+use super::noise::{Noise, NoiseSpec};
+use super::op::{Binary, Leaf, Op, Unary};
+use super::{Axis, Field, Graph, Part, SurfaceMap};
+use crate::grid::Space;
+use std::sync::Arc;
+
+/// `loam.x` and its kin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Input {
+    X,
+    Y,
+    Z,
+    Altitude,
+    Latitude,
+    Longitude,
+}
+
+/// How far a warp moves the position, in metres. In a flat world `y` and `altitude` add up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Offset {
+    pub x: Option<Field>,
+    pub y: Option<Field>,
+    pub z: Option<Field>,
+    pub altitude: Option<Field>,
+}
+
+/// The three [`Part`]s of a coordinate.
+type Coordinate = [Field; 3];
+
+const FOOT: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
+const DEGREES: f32 = 180.0 / std::f32::consts::PI;
+
+impl Graph {
+    pub fn input(&mut self, input: Input) -> Field {
+        let [x, y, z, altitude] = Axis::ALL.map(|axis| self.coordinate(axis)[Part::Metres as usize]);
+        match (input, self.space()) {
+            (Input::X, _) => x,
+            (Input::Z, _) => z,
+            (Input::Altitude, _) | (Input::Y, Space::Flat) => altitude,
+            (Input::Y, _) => y,
+            (Input::Latitude | Input::Longitude, Space::Flat) => self.constant(0.0),
+            (Input::Latitude, _) => {
+                let ring = self.length(&[x, z]);
+                self.angle(y, ring)
+            }
+            (Input::Longitude, _) => self.angle(x, z),
+        }
+    }
+
+    pub fn noise2(&mut self, spec: &NoiseSpec) -> Field {
+        let [x, y, z] = FOOT.map(|axis| self.coordinate(axis));
+        match self.space() {
+            Space::Flat => self.noise(spec, &[x, z]),
+            Space::Globe { .. } => self.noise(spec, &[x, y, z]),
+        }
+    }
+
+    pub fn noise3(&mut self, spec: &NoiseSpec) -> Field {
+        let position = match self.space() {
+            Space::Flat => [Axis::X, Axis::Altitude, Axis::Z].map(|axis| self.coordinate(axis)),
+            Space::Globe { radius } => FOOT.map(|axis| {
+                let (foot, up) = (self.coordinate(axis), self.up(axis, radius));
+                let altitude = self.input(Input::Altitude);
+                let rise = self.mul(up, altitude);
+                self.shifted(foot, rise)
+            }),
+        };
+        self.noise(spec, &position)
+    }
+
+    pub fn map(&mut self, map: &Arc<dyn SurfaceMap>, channel: usize) -> Field {
+        let foot = FOOT.map(|axis| self.coordinate(axis));
+        self.push(Op::Map(map.clone(), channel), &exact_parts(&foot))
+    }
+
+    pub fn warp(&mut self, f: Field, mut offset: Offset) -> Field {
+        if let (Space::Flat, Some(y)) = (self.space(), offset.y) {
+            offset.altitude = Some(offset.altitude.map_or(y, |altitude| self.add(altitude, y)));
+            offset.y = None;
+        }
+        let mut swaps = Vec::new();
+        for (axis, offset) in Axis::ALL.into_iter().zip([offset.x, offset.y, offset.z, offset.altitude]) {
+            if let Some(offset) = offset {
+                let coordinate = self.coordinate(axis);
+                swaps.extend(coordinate.into_iter().zip(self.shifted(coordinate, offset)));
+            }
+        }
+        self.substitute(f, &swaps)
+    }
+
+    /// Each step is a power of two, from 1 to 1024 metres. On a globe the first also serves the foot's y.
+    pub fn coarse(&mut self, f: Field, [x, y, z]: [u32; 3]) -> Field {
+        let axes = self.node(f).axes;
+        if axes == 0 || self.is_full() {
+            return f;
+        }
+        let coarse = Coarse::new(self, f, [x, x, z, y]);
+        self.charge(coarse.work());
+        let zero = self.constant(0.0);
+        let position = Axis::ALL.map(|axis| if axes & axis.bit() == 0 { [zero; 3] } else { self.coordinate(axis) });
+        self.push(Op::Coarse(Arc::new(coarse)), position.as_flattened())
+    }
+
+    /// The slope, in degrees, of a surface field taken as a height.
+    pub fn steepness(&mut self, height: Field) -> Field {
+        let rise = self.sideways(height);
+        self.angle(rise, 2.0)
+    }
+
+    /// The slope of a density's level surfaces: 0 on a floor, 90 on a wall, 180 on a ceiling.
+    pub fn slope(&mut self, density: Field) -> Field {
+        let (sideways, upward) = (self.sideways(density), self.difference(density, Axis::Altitude));
+        let downward = self.unary(Unary::Neg, upward);
+        self.angle(sideways, downward)
+    }
+
+    /// How much `f` changes over 2 m in the level direction where it changes most.
+    fn sideways(&mut self, f: Field) -> Field {
+        let mut gradient = FOOT.map(|axis| self.difference(f, axis));
+        if let Space::Globe { radius } = self.space() {
+            let up = FOOT.map(|axis| self.up(axis, radius));
+            let outward = self.dot(&gradient, &up);
+            for (gradient, up) in gradient.iter_mut().zip(up) {
+                let part = self.mul(outward, up);
+                *gradient = self.sub(*gradient, part);
+            }
+        }
+        self.length(&gradient)
+    }
+
+    /// `f` a metre further along the axis, less `f` a metre back.
+    fn difference(&mut self, f: Field, axis: Axis) -> Field {
+        if self.node(f).axes & axis.bit() == 0 {
+            return self.constant(0.0);
+        }
+        let coordinate = self.coordinate(axis);
+        let [ahead, behind] = [1.0, -1.0].map(|metres| {
+            let offset = self.constant(metres);
+            let swaps: Vec<_> = coordinate.into_iter().zip(self.shifted(coordinate, offset)).collect();
+            self.substitute(f, &swaps)
+        });
+        self.sub(ahead, behind)
+    }
+
+    fn coordinate(&mut self, axis: Axis) -> Coordinate {
+        Part::ALL.map(|part| match (self.space(), axis) {
+            (Space::Flat, Axis::Y) => self.constant(0.0),
+            _ => self.push(Op::Leaf(Leaf::Position(axis, part)), &[]),
+        })
+    }
+
+    fn shifted(&mut self, [block, local, metres]: Coordinate, offset: Field) -> Coordinate {
+        let carry = self.binary(Binary::Carry, local, offset);
+        [self.add(block, carry), self.binary(Binary::Wrap, local, offset), self.add(metres, offset)]
+    }
+
+    /// One component of the unit vector away from a globe's centre.
+    fn up(&mut self, axis: Axis, radius: f64) -> Field {
+        let metres = self.coordinate(axis)[Part::Metres as usize];
+        self.div(metres, radius as f32)
+    }
+
+    fn noise(&mut self, spec: &NoiseSpec, position: &[Coordinate]) -> Field {
+        self.push(Op::Noise(Arc::new(Noise::new(spec, position.len()))), &exact_parts(position))
+    }
+
+    fn dot(&mut self, a: &[Field], b: &[Field]) -> Field {
+        a.iter().zip(b).fold(self.constant(0.0), |sum, (&a, &b)| {
+            let product = self.mul(a, b);
+            self.add(sum, product)
+        })
+    }
+
+    fn length(&mut self, vector: &[Field]) -> Field {
+        let square = self.dot(vector, vector);
+        self.unary(Unary::Sqrt, square)
+    }
+
+    /// The angle of the vector (run, rise), in degrees.
+    fn angle(&mut self, rise: Field, run: impl super::Operand) -> Field {
+        let radians = self.binary(Binary::Atan2, rise, run);
+        self.mul(radians, DEGREES)
+    }
+}
+
+fn exact_parts(position: &[Coordinate]) -> Vec<Field> {
+    position.iter().flat_map(|&[block, local, _]| [block, local]).collect()
+}
