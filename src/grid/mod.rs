@@ -2,10 +2,12 @@
 
 mod chunk;
 mod darts;
+mod hex;
 mod space;
 mod voxel;
 
 pub use chunk::{Aabb, CHUNK, ChunkKey, Face, Lattice};
 pub use darts::{Dart, Darts, Neighbours};
+pub use hex::{Cell, Column, Cuts, HexGrid, Patch, PrismKey, STEPS};
 pub use space::{Point, Space};
 pub use voxel::Voxel;

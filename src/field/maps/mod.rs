@@ -8,6 +8,8 @@ mod image;
 mod levelling;
 mod nearest;
 mod sites;
+#[cfg(test)]
+mod tests;
 mod tiling;
 mod trace;
 

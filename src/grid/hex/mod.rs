@@ -1,0 +1,216 @@
+//! A globe's columns: hexagons and twelve pentagons, centred on a triangle lattice over an icosahedron.
+//!
+//! The icosahedron is cut into five roots, each a strip of four faces from pole to pole. In a root, x runs from 0 to N
+//! towards the south-west and y from 0 to 2N towards the south-east, so (0, 0) is the north pole and (N, 2N) the south.
+//! A root owns its sides y = 0 and x = N, and leaves the other two to the next root eastwards.
+
+mod icosahedron;
+mod patch;
+#[cfg(test)]
+mod tests;
+
+pub use patch::{Cuts, Patch, PrismKey};
+
+use super::{CHUNK, Point, Space};
+use glam::{DVec3, IVec2};
+
+/// The steps to a column's neighbours, counter-clockwise seen from above.
+pub const STEPS: [IVec2; 6] = [IVec2::X, IVec2::Y, IVec2::new(-1, 1), IVec2::NEG_X, IVec2::NEG_Y, IVec2::new(1, -1)];
+
+/// A name of a column. One on a root's border has several, of which [`HexGrid::owner`] picks one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Column {
+    pub root: u8,
+    pub at: IVec2,
+}
+
+/// A prism one metre tall, from the altitude `layer` up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub column: Column,
+    pub layer: i32,
+}
+
+impl Cell {
+    pub fn raised(self, layers: i32) -> Self {
+        Self { layer: self.layer.saturating_add(layers), ..self }
+    }
+}
+
+/// The wall between two columns, which lies in a plane through the globe's centre.
+#[derive(Clone, Copy, Debug)]
+pub struct Side {
+    pub beyond: Column,
+    /// The unit vector to the end that comes second counter-clockwise.
+    pub corner: DVec3,
+    /// The plane's unit normal, towards the column beyond.
+    pub outward: DVec3,
+}
+
+/// The five or six columns round one, counter-clockwise seen from above.
+#[derive(Clone, Copy, Debug)]
+pub struct Around {
+    columns: [Column; 6],
+    count: usize,
+}
+
+impl std::ops::Deref for Around {
+    type Target = [Column];
+
+    fn deref(&self) -> &[Column] {
+        &self.columns[..self.count]
+    }
+}
+
+/// The columns of a globe at one level of detail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HexGrid {
+    pub radius: f64,
+    /// Steps along an edge of the icosahedron.
+    pub n: i32,
+}
+
+impl Space {
+    /// A globe's grid at full detail.
+    pub fn hex_grid(self) -> Option<HexGrid> {
+        match self {
+            Self::Flat => None,
+            Self::Globe { radius } => Some(HexGrid::new(radius)),
+        }
+    }
+}
+
+impl HexGrid {
+    /// The grid whose columns are about a metre across.
+    pub fn new(radius: f64) -> Self {
+        let mut n = CHUNK;
+        while 1.5 * f64::from(n) < 1.1 * radius && n < 1 << 23 {
+            n *= 2;
+        }
+        Self { radius, n }
+    }
+
+    /// The grid with columns `2^level` times as wide. Their centres are among this one's.
+    pub fn coarser(self, level: u8) -> Self {
+        Self { n: self.n >> level, ..self }
+    }
+
+    /// The level at which a root is two patches.
+    pub fn coarsest_level(self) -> u8 {
+        (self.n / CHUNK).ilog2() as u8
+    }
+
+    /// The most metres between the centres of neighbours, at altitude 0.
+    pub fn pitch(self) -> f64 {
+        1.33 * self.radius / f64::from(self.n)
+    }
+
+    /// The one name that stands for a column, given any that lies within its root.
+    pub fn owner(self, column: Column) -> Column {
+        let (n, IVec2 { x, y }) = (self.n, column.at);
+        let next = |x, y| Column { root: (column.root + 1) % 5, at: IVec2::new(x, y) };
+        match (x, y) {
+            (0, 0) => Column { root: 0, ..column },
+            _ if (x, y) == (n, 2 * n) => Column { root: 4, ..column },
+            (0, _) if y <= n => next(y, 0),
+            (0, _) => next(n, y - n),
+            _ if y == 2 * n => next(n, n + x),
+            _ => column,
+        }
+    }
+
+    /// The neighbours of a column, by their owners' names.
+    pub fn neighbours(self, column: Column) -> Around {
+        let (n, column) = (self.n, self.owner(column));
+        let mut around = Around { columns: [column; 6], count: 0 };
+        for (turn, step) in (0..).zip(STEPS) {
+            let neighbour = match column.at {
+                IVec2::ZERO => Column { root: turn % 5, at: IVec2::X },
+                at if at.y == 2 * n => Column { root: 4 - turn % 5, at: at - IVec2::Y },
+                at => self.owner(self.fold(column.root, at + step)),
+            };
+            // Round a pentagon, two of the six steps lead to one column.
+            if !around.contains(&neighbour) {
+                around.columns[around.count] = neighbour;
+                around.count += 1;
+            }
+        }
+        around
+    }
+
+    /// Carries a place that may be one step past a side that its root owns into the root to the west.
+    fn fold(self, root: u8, at: IVec2) -> Column {
+        let (n, IVec2 { x, y }) = (self.n, at);
+        let west = |x, y| Column { root: (root + 4) % 5, at: IVec2::new(x, y) };
+        match (x > n, y) {
+            (_, ..0) => west(-y, x + y),
+            (true, _) if y < n => west(x - n, y + n),
+            (true, _) => west(x + y - 2 * n, 3 * n - x),
+            (false, _) => Column { root, at },
+        }
+    }
+
+    /// A vector towards a column's centre. It has whole coordinates, the same by each of the column's names, so sums of
+    /// spokes are exact: that of three neighbours points at the corner between them, whichever of them asks.
+    pub fn spoke(self, column: Column) -> DVec3 {
+        icosahedron::spoke(self.n, column)
+    }
+
+    /// A column's centre at altitude 0.
+    pub fn foot(self, column: Column) -> DVec3 {
+        self.spoke(column).normalize() * self.radius
+    }
+
+    /// The unit vectors to a column's corners. Corner `i` lies between neighbours `i` and `i + 1`.
+    pub fn corners(self, column: Column) -> impl Iterator<Item = DVec3> {
+        let (centre, around) = (self.spoke(column), self.neighbours(column));
+        let spoke = move |index: usize| self.spoke(around[index % around.len()]);
+        (0..around.len()).map(move |index| (centre + spoke(index) + spoke(index + 1)).normalize())
+    }
+
+    /// The column over or under a position, by its owner's name.
+    pub fn column_at(self, position: DVec3) -> Column {
+        let (root, at) = icosahedron::locate(self.n, position);
+        // In the triangle that holds the place, the corner with the most weight is the nearest.
+        let (corner, within) = (at.floor(), at - at.floor());
+        let (weight, apex) = match within.element_sum() - 1.0 {
+            excess if excess < 0.0 => (-excess, IVec2::ZERO),
+            excess => (excess, IVec2::ONE),
+        };
+        let beside = within - f64::from(apex.x) * weight;
+        let nearer = if beside.x > beside.y { IVec2::X } else { IVec2::Y };
+        let at = corner.as_ivec2() + if weight >= beside.max_element() { apex } else { nearer };
+        let column = self.owner(Column { root, at: at.clamp(IVec2::ZERO, IVec2::new(self.n, 2 * self.n)) });
+        if [at.x, at.y, at.x + at.y].iter().all(|along| along % self.n != 0) {
+            return column;
+        }
+        // A side that crosses an edge of the icosahedron runs straight, and not through the middle of the step.
+        let direction = position.normalize_or(DVec3::Y);
+        self.sides(column)
+            .find(|side| side.outward.dot(direction - side.corner) > 0.0)
+            .map_or(column, |side| side.beyond)
+    }
+
+    /// A column's five or six sides.
+    pub fn sides(self, column: Column) -> impl Iterator<Item = Side> {
+        let (around, mut corners) = (self.neighbours(column), [DVec3::ZERO; 6]);
+        corners.iter_mut().zip(self.corners(column)).for_each(|(slot, corner)| *slot = corner);
+        (0..around.len()).map(move |index| {
+            let (corner, before) = (corners[index], corners[(index + around.len() - 1) % around.len()]);
+            Side { beyond: around[index], corner, outward: (corner - before).cross(corner).normalize() }
+        })
+    }
+
+    pub fn cell_at(self, position: DVec3) -> Cell {
+        Cell { column: self.column_at(position), layer: (position.length() - self.radius).floor() as i32 }
+    }
+
+    /// A cell's centre, where fields decide what it holds.
+    pub fn point(self, cell: Cell) -> Point {
+        Point { foot: self.foot(cell.column), altitude: f64::from(cell.layer) + 0.5 }
+    }
+
+    pub fn centre(self, cell: Cell) -> DVec3 {
+        Space::Globe { radius: self.radius }.position(self.point(cell))
+    }
+}
