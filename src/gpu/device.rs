@@ -66,7 +66,8 @@ impl Gpu {
         limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits,
     ) -> Result<Self, GpuError> {
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features()
+                & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::INDIRECT_FIRST_INSTANCE),
             required_limits: limits(&adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -99,6 +100,15 @@ impl Gpu {
         self.fault.lock().clone().map_or(Ok(()), Err)
     }
 
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
     /// Waits for a submission, then hands the first `bytes` of a mappable buffer to `read`.
     pub fn read<T>(
         &self,
@@ -119,6 +129,17 @@ impl Gpu {
         buffer.unmap();
         Ok(value)
     }
+}
+
+/// A bind group whose bindings are numbered from 0.
+pub fn bind<'a>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
 fn instance() -> wgpu::Instance {

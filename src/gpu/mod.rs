@@ -2,4 +2,4 @@
 
 mod device;
 
-pub use device::{Gpu, GpuError};
+pub use device::{Gpu, GpuError, bind};

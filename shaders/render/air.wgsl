@@ -1,0 +1,128 @@
+// The colours of the day, and the air between the eye and what it sees. `rise` is the sine of the sun's height over a
+// place's own horizon, so a globe has all its hours at once.
+
+const NIGHT_ZENITH = vec3f(0.004, 0.008, 0.026);
+const NIGHT_HORIZON = vec3f(0.018, 0.030, 0.068);
+const MOONLIGHT = vec3f(0.10, 0.15, 0.27);
+const CAVE_AIR = vec3f(0.006, 0.008, 0.014);
+
+fn daytime(rise: f32) -> f32 {
+    return ramp(-0.22, 0.22, rise);
+}
+
+// 1 while the sun is at the horizon.
+fn twilight(rise: f32) -> f32 {
+    return ramp(-0.24, -0.02, rise) * ramp(0.40, 0.02, rise);
+}
+
+fn sunlight(rise: f32) -> vec3f {
+    let low = mix(vec3f(1.50, 0.42, 0.12), vec3f(1.62, 1.00, 0.48), ramp(0.0, 0.18, rise));
+    return mix(low, vec3f(1.26, 1.14, 0.93), ramp(0.12, 0.62, rise)) * ramp(-0.05, 0.05, rise);
+}
+
+fn zenith(rise: f32) -> vec3f {
+    let day = daytime(rise);
+    let tint = mix(vec3f(0.95), vec3f(0.85, 0.58, 0.66), twilight(rise));
+    return mix(NIGHT_ZENITH, frame.sky_color * tint, day * sqrt(day));
+}
+
+// `sunward` is 1 towards the sun and 0 away from it.
+fn horizon(rise: f32, sunward: f32) -> vec3f {
+    let day = daytime(rise);
+    let pale = mix(frame.sky_color, vec3f(0.86, 0.90, 0.92) * min(1.0, 3.2 * luminance(frame.sky_color) + 0.1), 0.66);
+    let dusk = mix(vec3f(0.46, 0.33, 0.46), vec3f(1.25, 0.52, 0.17), sunward * sunward) * (0.3 + 0.8 * day);
+    return mix(mix(NIGHT_HORIZON, pale, day * day), dusk, twilight(rise) * 0.88);
+}
+
+// 1 at the bottom of the air, and 0 in orbit.
+fn in_air() -> f32 {
+    if frame.radius == 0.0 {
+        return 1.0;
+    }
+    return ramp(frame.atmosphere * 1.6, frame.atmosphere * 0.3, frame.altitude);
+}
+
+// The sine of a direction's height over the horizon, which sinks as the eye rises from a globe.
+fn elevation(direction: vec3f) -> f32 {
+    let height = max(frame.altitude, 0.0);
+    let dip = sqrt(height * (2.0 * frame.radius + height)) / max(frame.radius + height, 1.0);
+    return dot(direction, frame.up) + select(dip, 0.0, frame.radius == 0.0);
+}
+
+// The sky from under it, without clouds, stars or the sun's disc.
+fn sky_gradient(direction: vec3f) -> vec3f {
+    let rise = dot(frame.sun, frame.up);
+    let height = elevation(direction);
+    let sunward = dot(direction, frame.sun) * 0.5 + 0.5;
+    let blue = 1.0 - exp(-max(height, 0.0) * 4.6) + 0.3 * ramp(0.0, -0.7, height);
+    let halo = 0.10 * pow(saturate(sunward), 12.0) + 0.22 * pow(saturate(sunward), 220.0);
+    return mix(horizon(rise, sunward), zenith(rise), blue) + sunlight(rise + 0.03) * halo;
+}
+
+// The light that a globe's air scatters where the sun stands at `rise`, seen from outside.
+fn limb_color(rise: f32) -> vec3f {
+    return mix(zenith(rise + 0.08) * 1.25, horizon(rise + 0.08, 0.8), 0.3);
+}
+
+// The ring of air round a globe.
+fn limb(direction: vec3f) -> vec3f {
+    let eye = frame.up * (frame.radius + frame.altitude);
+    let lowest = eye + direction * max(-dot(eye, direction), 0.0);
+    let height = max(length(lowest) - frame.radius, 0.0) / frame.atmosphere;
+    return limb_color(dot(normalize(lowest), frame.sun)) * exp(-3.2 * height) * ramp(1.5, 0.6, height) * 1.15;
+}
+
+// What the farthest things fade into.
+fn backdrop(direction: vec3f) -> vec3f {
+    if frame.radius == 0.0 {
+        return sky_gradient(direction);
+    }
+    return mix(limb(direction), sky_gradient(direction), in_air());
+}
+
+// The share of the light from `p` that haze replaces. Haze is thickest at sea level.
+fn haze(p: vec3f) -> f32 {
+    let altitude = max(frame.altitude + dot(p, frame.up) * 0.6, 0.0);
+    let depth = length(p) * frame.haze / 4200.0;
+    return 1.0 - exp(-depth * (0.3 + 0.7 * exp(-altitude / 320.0)));
+}
+
+// 1 where the pieces end.
+fn edge_fog(p: vec3f) -> f32 {
+    return ramp(0.82, 1.0, length(p - frame.up * dot(p, frame.up)) / frame.edge);
+}
+
+// The colour of water with nothing behind it.
+fn murk(water: vec3f, daylight: f32) -> vec3f {
+    let rise = dot(frame.sun, frame.up);
+    return water * ((zenith(rise) * 0.25 + sunlight(rise) * 0.35 + 0.03) * daylight + 0.02);
+}
+
+fn through_water(color: vec3f, p: vec3f) -> vec3f {
+    let tint = frame.water_color / max(max(frame.water_color.r, frame.water_color.g), max(frame.water_color.b, 0.01));
+    let kept = exp(-(length(p) + 2.0) * (0.045 + 0.11 * (1.0 - tint)));
+    let lighter = 1.0 + 0.6 * dot(normalize(p), frame.up);
+    return mix(murk(frame.water_color, 1.0 - 0.9 * frame.underground) * lighter, color, kept);
+}
+
+// `color`, sent from `p`, as it reaches the eye.
+fn through_air(color: vec3f, p: vec3f, daylight: f32) -> vec3f {
+    if frame.underwater > 0.0 {
+        return through_water(color, p);
+    }
+    let direction = normalize(p);
+    let behind = backdrop(direction);
+    let rise = dot(frame.sun, up_at(p));
+    // Thin haze is bluer than the horizon, as it is over real hills.
+    let thickness = haze(p);
+    let scattered = mix(mix(behind, zenith(rise), 0.45), behind, thickness);
+    var seen = mix(mix(color, scattered, thickness), behind, edge_fog(p));
+    if frame.radius > 0.0 {
+        let grazing = 1.0 - saturate(-dot(direction, up_at(p)));
+        let from_orbit = mix(color, limb_color(rise), 0.05 + 0.7 * grazing * grazing * grazing);
+        seen = mix(from_orbit, seen, in_air());
+    }
+    let in_cave = mix(color, CAVE_AIR, max(1.0 - exp(-length(p) * frame.haze / 160.0), edge_fog(p)));
+    // A cave's mouth is still hazy from outside.
+    return mix(seen, in_cave, (1.0 - daylight) * max(frame.underground, ramp(80.0, 20.0, length(p))));
+}

@@ -1,0 +1,44 @@
+// The outline of the brush: a line where it cuts the ground, and a cage of its whole shape.
+
+const SPHERE = 1u;
+const BOX = 2u;
+const BRUSH_COLOR = vec3f(1.0, 0.95, 0.75);
+// Mirrors `BRUSH_VERTICES` in src/render/passes.rs: 6 loops of 48 lines.
+const LOOP_LINES = 48u;
+
+// 1 on the brush's skin, and less inside.
+fn brush_gauge(p: vec3f) -> f32 {
+    let q = abs(rotate(frame.brush_rotation * vec4f(-1.0, -1.0, -1.0, 1.0), p - frame.brush_at.xyz)) / frame.brush_reach;
+    let across = select(length(q.xz), max(q.x, q.z), frame.brush_shape == BOX);
+    return select(max(across, q.y), length(q), frame.brush_shape == SPHERE);
+}
+
+fn mark_brush(color: vec4f, p: vec3f) -> vec4f {
+    let gauge = brush_gauge(p);
+    let line = ramp(2.0, 0.8, abs(gauge - 1.0) / max(fwidth(gauge), 1e-5));
+    let mark = max(line * 0.85, 0.05 * f32(gauge < 1.0)) * f32(frame.brush_shape != 0u && gauge < 2.0);
+    return vec4f(mix(color.rgb, BRUSH_COLOR, mark), color.a);
+}
+
+@vertex
+fn brush_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    let ring = index / (2u * LOOP_LINES);
+    let angle = f32((index % (2u * LOOP_LINES) + 1u) / 2u) * TAU / f32(LOOP_LINES);
+    let circle = vec2f(cos(angle), sin(angle));
+    let square = circle / max(abs(circle.x), abs(circle.y));
+    let side = f32(ring & 1u) * 2.0 - 1.0;
+    // The first two loops lie level, and the others stand across x and z.
+    var q = vec3f(square, side);
+    if frame.brush_shape == SPHERE {
+        q = vec3f(circle, 0.0);
+    } else if frame.brush_shape != BOX {
+        q = select(vec3f(square, 0.0), vec3f(circle, side), ring < 2u);
+    }
+    let corner = select(select(q, q.zyx, ring < 4u), q.xzy, ring < 2u);
+    return project * vec4f(frame.brush_at.xyz + rotate(frame.brush_rotation, corner * frame.brush_reach), 1.0);
+}
+
+@fragment
+fn brush_fragment() -> @location(0) vec4f {
+    return vec4f(BRUSH_COLOR * 0.9, -1.0);
+}

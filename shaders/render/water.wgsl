@@ -1,0 +1,147 @@
+// Water and lava, drawn over a finished picture (`first`) of what lies behind them.
+
+// The depth of water that hides most of its bed, in metres.
+const CLARITY = 3.2;
+const RIPPLE = 0.16;
+
+struct Water {
+    @builtin(position) clip: vec4f,
+    @location(0) p: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) @interpolate(perspective, centroid) color: vec4f,
+}
+
+@vertex
+fn water_vertex(vertex: Vertex, instance: Instance) -> Water {
+    let p = from_eye(instance, vertex.position);
+    return Water(project * vec4f(p, 1.0), p, vertex.normal.xyz, vec4f(decode_srgb(vertex.color.rgb), vertex.color.a));
+}
+
+// How ripples tilt the surface, and a noise for foam. Each size fades out before it is smaller than a pixel.
+fn ripples(p: vec3f, footprint: f32) -> vec4f {
+    let world = p + frame.eye_wrapped;
+    let swell = noise(world / 16.0 + frame.time * vec3f(0.0625, 0.125, 0.0)) - 0.5;
+    let waves = noise(next_octave(world / 4.0) - frame.time * vec3f(0.375, 0.5, 0.125)) - 0.5;
+    let fine = noise(next_octave(world.zyx) + frame.time * vec3f(0.25, 0.875, -0.5)) - 0.5;
+    return swell * 0.35 * ramp(30.0, 4.0, footprint) + waves * ramp(3.0, 0.3, footprint) + fine * 0.55 * ramp(0.6, 0.05, footprint);
+}
+
+fn screen_place(p: vec3f) -> vec3f {
+    let clip = project * vec4f(p, 1.0);
+    return vec3f(clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5, clip.w);
+}
+
+// What the picture shows along a ray from `p`, and how far to trust that.
+fn mirrored(p: vec3f, direction: vec3f) -> vec4f {
+    var before = 0.0;
+    var after = 0.3 + length(p) * 0.015;
+    let growth = pow(max(frame.edge / after, 2.0), 1.0 / f32(max(MIRROR_STEPS, 1)));
+    var found = false;
+    for (var step = 0; step < MIRROR_STEPS; step++) {
+        let at = screen_place(p + direction * after);
+        if at.z < NEAR || any(at.xy != saturate(at.xy)) {
+            break;
+        }
+        let behind = at.z - distance_at(at.xy);
+        if behind > 0.0 && behind < (after - before) * 2.0 {
+            found = true;
+            break;
+        }
+        before = after;
+        after *= growth;
+    }
+    for (var step = 0; step < 4 && found; step++) {
+        let middle = (before + after) * 0.5;
+        let at = screen_place(p + direction * middle);
+        if at.z > distance_at(at.xy) {
+            after = middle;
+        } else {
+            before = middle;
+        }
+    }
+    let uv = screen_place(p + direction * after).xy;
+    let margin = min(uv, 1.0 - uv);
+    let color = textureSampleLevel(first, clamped, uv, 0.0).rgb;
+    return select(vec4f(0.0), vec4f(color, ramp(0.0, 0.015, margin.x) * ramp(0.0, 0.08, margin.y)), found);
+}
+
+// Plates of dark crust drift on it, parted by bright cracks, and it cools at the shore.
+fn lava(p: vec3f, color: vec4f, depth: f32, footprint: f32) -> vec3f {
+    let world = (p + frame.eye_wrapped) / 4.0;
+    let drift = noise(world / 2.0 + frame.time * vec3f(0.0, 0.0390625, 0.0));
+    let plates = noise(next_octave(world / 2.0) + drift.xyz * 1.2 + frame.time * vec3f(0.0234375, 0.0, 0.0));
+    let crack = ramp(0.11, 0.0, min(abs(plates.x - 0.5), abs(plates.y - 0.5)));
+    let heat = mix(0.5, saturate(crack * 0.65 + ramp(0.3, 0.85, drift.w) * 0.6), ramp(3.0, 0.4, footprint));
+    let hot = heat * (0.35 + 0.65 * ramp(0.0, 0.5, depth));
+    let core = color.rgb + luminance(color.rgb) * 0.45 * hot * hot * sqrt(color.rgb);
+    return core * mix(0.5, 0.1 + 1.5 * GLOW * hot * hot, color.a);
+}
+
+// The sky shows through a window overhead; beyond it, the surface mirrors the deep.
+fn from_below(p: vec3f, normal: vec3f, uv: vec2f, tilt: vec3f) -> vec3f {
+    let direction = normalize(p);
+    let window = ramp(0.35, 0.7, abs(dot(direction, normal)));
+    let sky = sky_gradient(normalize(direction + tilt * 3.0)) * (1.0 - frame.underground);
+    let shore = textureSampleLevel(first, clamped, uv + tilt.xz * 0.1, 0.0).rgb;
+    return through_water(mix(shore * 1.2, sky * 1.3, window * f32(distance_at(uv) >= FAR)), p);
+}
+
+@fragment
+fn water_fragment(in: Water) -> @location(0) vec4f {
+    let uv = in.clip.xy / vec2f(textureDimensions(first));
+    let direction = normalize(in.p);
+    let footprint = sqrt(length(dpdx(in.p)) * length(dpdy(in.p)));
+    let level = normalize(in.normal);
+    let ripple = ripples(in.p, footprint);
+    let tilt = (ripple.xyz - level * dot(ripple.xyz, level)) * RIPPLE;
+    let normal = normalize(faceForward(level, direction, level) + tilt);
+    let up = up_at(in.p);
+    let rise = dot(frame.sun, up);
+
+    // The bed, bent by the ripples unless that would show something that stands in front of the water.
+    let ahead = dot(in.p, frame.forward);
+    let stretch = length(in.p) / ahead;
+    let thickness = max(distance_at(uv) - ahead, 0.0) * stretch;
+    let depth = thickness * abs(dot(direction, up));
+    let bent = uv + vec2f(dot(tilt, frame.right), dot(tilt, frame.forward)) * min(thickness, 2.0) / (ahead + 4.0);
+    let bed = textureSampleLevel(first, clamped, select(uv, bent, distance_at(bent) > ahead), 0.0);
+    let daylight = saturate(bed.a);
+
+    let sun = key_light(rise) * shadow(in.p, up, in.clip.xy) * ramp(0.0, 0.35, daylight);
+    let sky = mix(CAVE_LIGHT, sky_light(up, up, rise), daylight * daylight);
+    let light = sun * saturate(dot(up, frame.key)) + sky + local_light(in.p, up) * (1.0 - 0.75 * daylight);
+    let tint = in.color.rgb / max(max(in.color.r, in.color.g), max(in.color.b, 0.01));
+    let path = min(mix(depth, thickness, 0.25), 200.0) / CLARITY;
+    let kept = exp(-path * (0.55 + 1.9 * (1.0 - sqrt(tint))));
+    let shallow = in.color.rgb * vec3f(0.9, 1.4, 1.0);
+    let body = mix(in.color.rgb * vec3f(0.32, 0.44, 0.56), shallow * 0.7, exp(-path * 0.3)) * light;
+    let hazy_body = through_air(body, in.p, daylight);
+
+    var bounce = reflect(direction, normal);
+    bounce = normalize(bounce + up * max(0.02 - dot(bounce, up), 0.0));
+    let near_things = mirrored(in.p, normalize(mix(reflect(direction, level), bounce, 0.45)));
+    let open_sky = mix(limb_color(rise) * 0.5, sky_gradient(bounce), in_air());
+    let reflection = mix(mix(CAVE_AIR, open_sky, daylight * daylight), near_things.rgb, near_things.a);
+    let fresnel = 0.03 + 0.72 * pow(1.0 - saturate(-dot(direction, normal)), 5.0);
+    let gloss = mix(900.0, 90.0, ramp(0.1, 3.0, footprint));
+    let glint = sun * pow(saturate(dot(bounce, frame.key)), gloss) * sqrt(gloss) * 0.08;
+
+    let shore = ramp(0.0, 0.12, depth);
+    var color = mix(mix(hazy_body, bed.rgb, kept), reflection, fresnel * shore) + glint * shore;
+    let lapping = 0.16 + 0.14 * ripple.w + 0.04 * sin(TAU * fract(frame.time * 0.25));
+    let foam = ramp(lapping, lapping * 0.6, depth) * ramp(0.0, 0.03, depth) * ramp(1.2, 0.2, footprint);
+    color = mix(color, light * 0.8, foam * 0.42);
+    color = mix(color, backdrop(direction), edge_fog(in.p) * daylight * in_air());
+    if in.color.a > 0.0 {
+        color = through_air(lava(in.p, in.color, depth, footprint), in.p, daylight);
+    } else if frame.underwater > 0.0 {
+        color = from_below(in.p, normal, uv, tilt);
+    }
+    // The last pass spares negative pixels the occlusion of their bed.
+    return vec4f(color, -1.0);
+}
+
+@fragment
+fn copy_fragment(in: Pixel) -> @location(0) vec4f {
+    return textureLoad(first, vec2i(in.clip.xy), 0);
+}

@@ -1,0 +1,141 @@
+//! What the shaders are given whatever the picture's size: uniforms, noise and shadow maps.
+
+use super::frame::Frame;
+use super::lens::Lens;
+use super::preset::Preset;
+use super::targets::{self, describe};
+use crate::gpu::{Gpu, bind};
+use glam::Mat4;
+use wgpu::util::DeviceExt;
+use wgpu::{BindGroupLayout, BindingResource, BindingType, TextureSampleType, TextureUsages, TextureViewDimension};
+
+/// Bytes from one lens's projection to the next. Every device can bind at this spacing.
+pub const LENS_STRIDE: u32 = 256;
+
+pub struct Layouts {
+    /// Group 0.
+    pub frame: BindGroupLayout,
+    /// Group 1.
+    pub shadows: BindGroupLayout,
+    /// Group 2, of all passes but the one that reads the depth buffer.
+    pub inputs: BindGroupLayout,
+    pub depth: BindGroupLayout,
+}
+
+impl Layouts {
+    pub fn new(device: &wgpu::Device, preset: &Preset) -> Self {
+        let layout = |first: u32, types: &[BindingType]| {
+            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = (first..).zip(types).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        };
+        let uniform = |has_dynamic_offset, size: usize| BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset,
+            min_binding_size: wgpu::BufferSize::new(size as u64),
+        };
+        let texture = |sample_type, view_dimension, multisampled| BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled,
+        };
+        let floats = |filterable, dimension| texture(TextureSampleType::Float { filterable }, dimension, false);
+        let (picture, exact) = (floats(true, TextureViewDimension::D2), floats(false, TextureViewDimension::D2));
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let noise = floats(true, TextureViewDimension::D3);
+        let shadow_maps = texture(TextureSampleType::Depth, TextureViewDimension::D2Array, false);
+        let [frame, lens] = [uniform(false, size_of::<Frame>()), uniform(true, size_of::<Mat4>())];
+        Self {
+            frame: layout(0, &[frame, lens, noise, sampler, sampler]),
+            shadows: layout(0, &[shadow_maps, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)]),
+            inputs: layout(0, &[picture, picture, exact, picture]),
+            depth: layout(3, &[texture(TextureSampleType::Depth, TextureViewDimension::D2, preset.samples > 1)]),
+        }
+    }
+}
+
+pub struct Bindings {
+    pub layouts: Layouts,
+    pub frame: wgpu::BindGroup,
+    pub shadows: wgpu::BindGroup,
+    pub shadow_maps: Vec<wgpu::TextureView>,
+    /// The lenses, then the frame.
+    uniforms: wgpu::Buffer,
+}
+
+impl Bindings {
+    const FRAME_AT: usize = 5 * LENS_STRIDE as usize;
+
+    pub fn new(gpu: &Gpu, preset: &Preset) -> Self {
+        let device = &gpu.device;
+        let layouts = Layouts::new(device, preset);
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let uniforms = gpu.buffer("frame", (Self::FRAME_AT + size_of::<Frame>()) as u64, usage);
+        let sampler = |mode, compare| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: mode,
+                address_mode_v: mode,
+                address_mode_w: mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare,
+                ..Default::default()
+            })
+        };
+        let frame = bind(
+            device,
+            &layouts.frame,
+            [
+                uniforms.slice(Self::FRAME_AT as u64..).try_into().expect("a frame has a size"),
+                uniforms.slice(..size_of::<Mat4>() as u64).try_into().expect("a matrix has a size"),
+                BindingResource::TextureView(&white_noise(gpu)),
+                BindingResource::Sampler(&sampler(wgpu::AddressMode::Repeat, None)),
+                BindingResource::Sampler(&sampler(wgpu::AddressMode::ClampToEdge, None)),
+            ],
+        );
+
+        let (side, layers) = (preset.shadow_size, preset.cascades.len() as u32);
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let maps = device.create_texture(&describe([side, side, layers], targets::DEPTH, usage));
+        let view = |dimension, base_array_layer, layers| {
+            maps.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(dimension),
+                base_array_layer,
+                array_layer_count: Some(layers),
+                ..Default::default()
+            })
+        };
+        let nearer = sampler(wgpu::AddressMode::ClampToEdge, Some(wgpu::CompareFunction::GreaterEqual));
+        let shadows = bind(
+            device,
+            &layouts.shadows,
+            [
+                BindingResource::TextureView(&view(TextureViewDimension::D2Array, 0, layers)),
+                BindingResource::Sampler(&nearer),
+            ],
+        );
+        let shadow_maps = (0..layers).map(|layer| view(TextureViewDimension::D2, layer, 1)).collect();
+        Self { layouts, frame, shadows, shadow_maps, uniforms }
+    }
+
+    pub fn write(&self, queue: &wgpu::Queue, lenses: &[Lens], frame: &Frame) {
+        let mut bytes = vec![0; Self::FRAME_AT];
+        for (slot, lens) in bytes.chunks_mut(LENS_STRIDE as usize).zip(lenses) {
+            slot[..size_of::<Mat4>()].copy_from_slice(bytemuck::bytes_of(&lens.project));
+        }
+        bytes.extend_from_slice(bytemuck::bytes_of(frame));
+        queue.write_buffer(&self.uniforms, 0, &bytes);
+    }
+}
+
+fn white_noise(gpu: &Gpu) -> wgpu::TextureView {
+    let texel = |index: u32| xxhash_rust::xxh3::xxh3_64(&index.to_le_bytes()) as u32;
+    let texels: Vec<u8> = (0..32 * 32 * 32).flat_map(|index| texel(index).to_le_bytes()).collect();
+    let descriptor = wgpu::TextureDescriptor {
+        dimension: wgpu::TextureDimension::D3,
+        ..describe([32; 3], wgpu::TextureFormat::Rgba8Unorm, TextureUsages::TEXTURE_BINDING)
+    };
+    let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), &texels);
+    texture.create_view(&Default::default())
+}

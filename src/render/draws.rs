@@ -1,0 +1,182 @@
+//! Choosing what a frame draws, and drawing it in a few calls.
+
+use super::arena::Arena;
+use super::glow::{self, Glow};
+use super::instance::{Instances, Triangles};
+use super::lens::Lens;
+use super::pieces::{Bounds, Pieces, Resident};
+use super::preset::Preset;
+use super::{Stats, View};
+use glam::Vec3;
+use wgpu::util::DrawIndexedIndirectArgs;
+
+/// From the open air, pieces that no daylight reaches are drawn within this many metres, to fill a cave's mouth.
+const BURIED_RANGE: f32 = 96.0;
+
+/// Draws with one pipeline, grouped by the pages that hold their triangles and their instances.
+#[derive(Default)]
+pub struct DrawList {
+    groups: Vec<([u32; 2], Vec<DrawIndexedIndirectArgs>)>,
+    /// Where it begins among the frame's indirect arguments, in bytes.
+    offset: u64,
+}
+
+impl DrawList {
+    fn push(&mut self, triangles: Triangles, instances: Instances) {
+        if triangles.indices == 0 {
+            return;
+        }
+        let pages = [triangles.page, instances.page];
+        let group = self.groups.iter().position(|group| group.0 == pages).unwrap_or_else(|| {
+            self.groups.push((pages, Vec::new()));
+            self.groups.len() - 1
+        });
+        self.groups[group].1.push(DrawIndexedIndirectArgs {
+            index_count: triangles.indices,
+            instance_count: instances.count,
+            first_index: triangles.first_index,
+            base_vertex: triangles.base_vertex,
+            first_instance: instances.first,
+        });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.groups.is_empty()
+    }
+
+    fn draws(&self) -> impl Iterator<Item = &DrawIndexedIndirectArgs> {
+        self.groups.iter().flat_map(|group| &group.1)
+    }
+
+    /// `arguments` holds [`Draws::arguments`], if the device can draw from a buffer.
+    pub fn record(&self, pass: &mut wgpu::RenderPass, arena: &Arena, arguments: Option<&wgpu::Buffer>) {
+        let mut offset = self.offset;
+        for ([triangles, instances], draws) in &self.groups {
+            pass.set_vertex_buffer(0, arena.page(*triangles).slice(..));
+            pass.set_index_buffer(arena.page(*triangles).slice(..), wgpu::IndexFormat::Uint32);
+            pass.set_vertex_buffer(1, arena.page(*instances).slice(..));
+            if let Some(arguments) = arguments {
+                pass.multi_draw_indexed_indirect(arguments, offset, draws.len() as u32);
+                offset += size_of_val(&draws[..]) as u64;
+                continue;
+            }
+            for draw in draws {
+                let instances = draw.first_instance..draw.first_instance + draw.instance_count;
+                pass.draw_indexed(draw.first_index..draw.first_index + draw.index_count, draw.base_vertex, instances);
+            }
+        }
+    }
+}
+
+/// The opaque things that one lens sees.
+#[derive(Default)]
+pub struct Solids {
+    pub ground: DrawList,
+    pub objects: DrawList,
+}
+
+pub struct Draws {
+    /// For each lens: the eye's, then the cascades'.
+    pub solids: Vec<Solids>,
+    pub water: DrawList,
+    pub glows: Vec<Glow>,
+}
+
+/// A piece as the eye finds it.
+struct Placed<'a> {
+    piece: &'a Resident,
+    /// Its origin, from the eye.
+    origin: Vec3,
+    distance: f32,
+}
+
+impl Placed<'_> {
+    fn distance_to(&self, bounds: Bounds) -> f32 {
+        Vec3::ZERO.max(bounds.min + self.origin).min(bounds.max + self.origin).length()
+    }
+
+    fn shows(&self, bounds: Bounds, lens: &Lens) -> bool {
+        lens.sees(bounds.min + self.origin, bounds.max + self.origin)
+    }
+}
+
+impl Draws {
+    /// `lenses` are the eye's, then the cascades'.
+    pub fn choose(pieces: &Pieces, view: &View, lenses: &[Lens], preset: &Preset) -> Self {
+        let solids = lenses.iter().map(|_| Solids::default()).collect();
+        let mut draws = Self { solids, water: DrawList::default(), glows: Vec::new() };
+        let mut seen_by = Vec::with_capacity(lenses.len());
+        for placed in nearest_first(pieces, view) {
+            let piece = placed.piece;
+            let lit = if piece.buried { 1 } else { lenses.len() };
+            seen_by.clear();
+            seen_by.extend((0..lit).filter(|&lens| placed.shows(piece.bounds, &lenses[lens])));
+            seen_by.iter().for_each(|&lens| draws.solids[lens].ground.push(piece.ground, piece.instance));
+            if seen_by.first() == Some(&0) {
+                draws.water.push(piece.water, piece.instance);
+            }
+            draws.add_objects(&placed, pieces, lenses, &seen_by, preset);
+            if placed.distance < glow::RANGE {
+                let glows = piece.glows.iter().map(|glow| Glow { at: glow.at + placed.origin, ..*glow });
+                draws.glows.extend(glows.filter(|glow| lenses[0].sees(glow.at - glow.reach, glow.at + glow.reach)));
+            }
+        }
+        glow::keep_nearest(&mut draws.glows, preset.glows);
+        draws
+    }
+
+    fn add_objects(&mut self, placed: &Placed, pieces: &Pieces, lenses: &[Lens], seen_by: &[usize], preset: &Preset) {
+        for batch in placed.piece.batches.iter().filter(|batch| !seen_by.is_empty() && placed.distance < batch.view) {
+            let distance = placed.distance_to(batch.bounds);
+            for &lens in seen_by {
+                // A shadow needs no more detail than its texels hold, nor than the eye can tell.
+                let pixel = lenses[lens].pixel(distance).max(lenses[0].pixel(distance));
+                let least = if lens == 0 { 0.3 * pixel } else { 2.0 * lenses[lens].pixel(distance) };
+                if distance < batch.view
+                    && batch.radius > least
+                    && placed.shows(batch.bounds, &lenses[lens])
+                    && let Some(level) = pieces.models.level(batch.model, pixel * preset.model_error / batch.size)
+                {
+                    self.solids[lens].objects.push(level, batch.instances);
+                }
+            }
+        }
+    }
+
+    /// All the draws as the device reads them. Each list remembers its place.
+    pub fn arguments(&mut self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let solids = self.solids.iter_mut().flat_map(|solids| [&mut solids.ground, &mut solids.objects]);
+        for list in solids.chain([&mut self.water]) {
+            list.offset = bytes.len() as u64;
+            list.groups.iter().for_each(|group| bytes.extend_from_slice(bytemuck::cast_slice(&group.1)));
+        }
+        bytes
+    }
+
+    /// What the eye sees, and the calls for all lenses.
+    pub fn stats(&self) -> Stats {
+        let Solids { ground, objects } = &self.solids[0];
+        let seen = [ground, objects, &self.water].into_iter().flat_map(DrawList::draws);
+        let calls = self.solids.iter().map(|solids| solids.ground.groups.len() + solids.objects.groups.len());
+        Stats {
+            pieces: ground.draws().count(),
+            triangles: seen.map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count)).sum(),
+            objects: objects.draws().map(|draw| draw.instance_count as usize).sum(),
+            draw_calls: calls.sum::<usize>() + self.water.groups.len(),
+            bytes: 0,
+        }
+    }
+}
+
+/// In this order, the depth test spares most hidden pixels their shading.
+fn nearest_first<'a>(pieces: &'a Pieces, view: &View) -> Vec<Placed<'a>> {
+    let place = |piece: &'a Resident| {
+        let placed = Placed { piece, origin: (piece.origin - view.camera.eye).as_vec3(), distance: 0.0 };
+        Placed { distance: placed.distance_to(piece.bounds), ..placed }
+    };
+    let matters = |placed: &Placed| !placed.piece.buried || view.underground || placed.distance < BURIED_RANGE;
+    let mut placed: Vec<_> = pieces.residents.values().map(place).filter(matters).collect();
+    placed.sort_unstable_by_key(|placed| placed.distance.to_bits());
+    placed
+}

@@ -1,0 +1,88 @@
+//! Where a mesh stands, and where its triangles are kept.
+
+use super::arena::Block;
+use crate::mesh::Vertex;
+use crate::terrain::Object;
+use glam::{DVec3, IVec3};
+
+/// Mirrors `Instance` in shaders/render/frame.wgsl. A piece's ground and water are drawn as one instance.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    /// Whole metres.
+    cell: IVec3,
+    /// The rest of the position, then the daylight, in 65535ths.
+    fraction: [u16; 4],
+    rotation: [i16; 4],
+    /// For ground, 1 if it has facets and 0 if it is shaded smoothly.
+    size: f32,
+    view: f32,
+    /// How far a full wind moves a vertex, per square metre of its height in the model.
+    bend: f32,
+}
+
+impl Instance {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![
+        3 => Sint32x3, 4 => Unorm16x4, 5 => Snorm16x4, 6 => Float32, 7 => Float32, 8 => Float32
+    ];
+
+    fn at(position: DVec3, daylight: f32) -> Self {
+        let cell = position.floor();
+        let fraction = (position - cell).as_vec3().extend(daylight) * 65535.0 + 0.5;
+        Self { cell: cell.as_ivec3(), fraction: fraction.as_u16vec4().to_array(), ..Self::default() }
+    }
+
+    pub fn ground(origin: DVec3, faceted: bool) -> Self {
+        Self { size: f32::from(faceted), ..Self::at(origin, 1.0) }
+    }
+
+    pub fn object(object: &Object, daylight: f32) -> Self {
+        // A blade's tip moves by a third of its height, and a tree's by about half a metre.
+        let height = object.model.bounds[1].y.max(0.05);
+        let tip = object.sway * 0.5 * height / (height + 1.0);
+        Self {
+            rotation: object.rotation.to_array().map(|part| (part * 32767.0) as i16),
+            size: object.size,
+            view: object.view,
+            bend: tip / (height * height),
+            ..Self::at(object.at, daylight)
+        }
+    }
+}
+
+/// Indexed triangles in a page of the arena.
+#[derive(Clone, Copy, Debug)]
+pub struct Triangles {
+    pub page: u32,
+    pub base_vertex: i32,
+    pub first_index: u32,
+    pub indices: u32,
+}
+
+impl Triangles {
+    /// Triangles whose vertices and indices begin at these byte offsets in `block`.
+    pub fn within(block: Block, [vertices_at, indices_at]: [usize; 2], indices: usize) -> Self {
+        Self {
+            page: block.page,
+            base_vertex: ((block.offset() + vertices_at as u64) / size_of::<Vertex>() as u64) as i32,
+            first_index: ((block.offset() + indices_at as u64) / 4) as u32,
+            indices: indices as u32,
+        }
+    }
+}
+
+/// A run of instances in a page of the arena.
+#[derive(Clone, Copy, Debug)]
+pub struct Instances {
+    pub page: u32,
+    pub first: u32,
+    pub count: u32,
+}
+
+impl Instances {
+    /// `count` of the instances that `block` begins with, after the first `skipped`.
+    pub fn within(block: Block, skipped: usize, count: usize) -> Self {
+        let first = block.offset() / size_of::<Instance>() as u64 + skipped as u64;
+        Self { page: block.page, first: first as u32, count: count as u32 }
+    }
+}

@@ -1,0 +1,122 @@
+//! What the eye and each shadow cascade see. Positions are relative to the eye.
+
+use super::Camera;
+use super::preset::Preset;
+use glam::{DMat3, DVec3, Mat4, Vec3, Vec3A, Vec4};
+
+/// Mirrors `NEAR` in shaders/render/frame.wgsl.
+const NEAR: f32 = 0.1;
+
+/// A projection with reversed depth: 1 is nearest.
+pub struct Lens {
+    pub project: Mat4,
+    /// The four sides and the back. Their normals point inwards.
+    planes: [Vec4; 5],
+    /// The width of a pixel in metres: at the eye, and its growth with each metre of distance.
+    pixel: [f32; 2],
+}
+
+/// The picture's axes: right, top and forward.
+pub fn axes(forward: DVec3, up: DVec3) -> [DVec3; 3] {
+    let forward = forward.normalize_or(DVec3::NEG_Z);
+    let level =
+        [up, DVec3::NEG_Z, DVec3::Y].map(|up| forward.cross(up)).into_iter().find(|right| right.length() > 1e-6);
+    let right = level.unwrap_or(DVec3::X).normalize();
+    [right, right.cross(forward), forward]
+}
+
+/// From the middle of the picture to its right and top edges, one metre ahead.
+pub fn spread(camera: &Camera, [width, height]: [u32; 2]) -> [f32; 2] {
+    let top = (camera.field_of_view.to_radians() / 2.0).tan();
+    [top * width as f32 / height as f32, top]
+}
+
+impl Lens {
+    fn new(rows: [Vec4; 4], pixel: [f32; 2]) -> Self {
+        let [x, y, z, w] = rows;
+        Self { project: Mat4::from_cols(x, y, z, w).transpose(), planes: [w + x, w - x, w + y, w - y, z], pixel }
+    }
+
+    /// A perspective with no far plane.
+    pub fn of_eye(camera: &Camera, size: [u32; 2]) -> Self {
+        let [right, top, forward] = axes(camera.forward, camera.up).map(|axis| axis.as_vec3().extend(0.0));
+        let [across, high] = spread(camera, size);
+        Self::new([right / across, top / high, Vec4::W * NEAR, forward], [0.0, 2.0 * high / size[1] as f32])
+    }
+
+    /// The cascades of a light that shines from `towards`, nearest first, for a view that reaches `distance` metres.
+    pub fn cascades(camera: &Camera, towards: DVec3, distance: f32, preset: &Preset) -> Vec<Self> {
+        let axes @ [_, _, forward] = axes(-towards, DVec3::Z);
+        let to_light = DMat3::from_cols(axes[0], axes[1], forward).transpose();
+        let count = preset.cascades.len();
+        let cascade = |(index, reach): (usize, &f32)| {
+            // The radius is the same whichever way the eye turns, and the centre moves by whole texels: no shimmer.
+            let whole_view = 2f32.powf((distance.max(8.0).log2() * 4.0).ceil() / 4.0);
+            let radius = f64::from(reach.min(whole_view / 2.5f32.powi((count - 1 - index) as i32))) * 0.8;
+            let texel = 2.0 * radius / f64::from(preset.shadow_size);
+            let centre = to_light * (camera.eye + camera.forward.normalize_or_zero() * radius * 0.7);
+            let centre = (centre / texel).round() * texel - to_light * camera.eye;
+            // Mountains far towards the light still cast their shadows here.
+            let depth = 2.0 * radius + f64::from(whole_view);
+            let row = |axis: DVec3, offset: f64, scale: f64| (axis.extend(offset) / scale).as_vec4();
+            let (x, y) = (row(axes[0], -centre.x, radius), row(axes[1], -centre.y, radius));
+            Self::new([x, y, row(-forward, centre.z + radius, depth), Vec4::W], [texel as f32, 0.0])
+        };
+        preset.cascades.iter().enumerate().map(cascade).collect()
+    }
+
+    /// Whether any of a box may be seen.
+    pub fn sees(&self, min: Vec3, max: Vec3) -> bool {
+        self.planes.iter().all(|&plane| {
+            let normal = Vec3A::from_vec4(plane);
+            (normal * Vec3A::from(min)).max(normal * Vec3A::from(max)).element_sum() + plane.w >= 0.0
+        })
+    }
+
+    /// The width of a pixel at a distance from the eye, in metres.
+    pub fn pixel(&self, distance: f32) -> f32 {
+        self.pixel[0] + self.pixel[1] * distance
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stream::Quality;
+
+    #[test]
+    fn culling_keeps_every_box_with_a_point_in_the_picture() {
+        let mut random = fastrand::Rng::with_seed(5);
+        let mut point = move || Vec3::from_array([(); 3].map(|()| random.f32() * 200.0 - 100.0));
+        let mut culled = 0;
+        for _ in 0..2000 {
+            let lens = Lens::of_eye(&Camera::new(DVec3::ZERO, point().as_dvec3(), DVec3::Y), [160, 90]);
+            let (min, size) = (point(), point().abs() / 5.0);
+            if !lens.sees(min, min + size) {
+                culled += 1;
+                let clip = lens.project * (min + size * point().abs() / 100.0).extend(1.0);
+                assert!(clip.x.abs() > clip.w || clip.y.abs() > clip.w);
+            }
+        }
+        assert!(culled > 1400, "{culled}");
+    }
+
+    #[test]
+    fn shadow_texels_stay_put_as_the_eye_moves_far_from_the_origin() {
+        let (preset, spot) = (Preset::of(Quality::Medium), DVec3::new(1e7 + 0.3, 20.0, -1e7));
+        let place_in_texel = |step: f64| {
+            let camera = Camera::new(spot + step * 0.37, DVec3::new(step.cos(), -0.2, step.sin()), DVec3::Y);
+            let lens = &Lens::cascades(&camera, DVec3::new(0.3, 0.8, 0.5), 2000.0, &preset)[0];
+            lens.project.transform_point3((spot - camera.eye).as_vec3()).truncate() * preset.shadow_size as f32 / 2.0
+        };
+        for step in 1..20 {
+            let moved = place_in_texel(f64::from(step)) - place_in_texel(0.0);
+            assert!((moved - moved.round()).length() < 0.01, "{moved}");
+        }
+    }
+
+    #[test]
+    fn looking_straight_down_puts_north_at_the_top() {
+        assert_eq!(axes(DVec3::NEG_Y, DVec3::Y), [DVec3::X, DVec3::NEG_Z, DVec3::NEG_Y]);
+    }
+}

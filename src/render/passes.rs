@@ -1,0 +1,158 @@
+//! The passes of one frame, in order.
+
+use super::arena::Arena;
+use super::bindings::{Bindings, LENS_STRIDE};
+use super::draws::{DrawList, Draws};
+use super::pipelines::Pipelines;
+use super::preset::Preset;
+use super::targets::Targets;
+use wgpu::{BindGroup, CommandEncoder, LoadOp, RenderPass, RenderPipeline, StoreOp, TextureView};
+
+/// Mirrors `LOOP_LINES` in shaders/render/brush.wgsl.
+const BRUSH_VERTICES: u32 = 6 * 48 * 2;
+const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::BLACK);
+
+pub struct Passes<'a> {
+    pub preset: &'a Preset,
+    pub bindings: &'a Bindings,
+    pub pipelines: &'a Pipelines,
+    pub targets: &'a Targets,
+    pub arena: &'a Arena,
+    pub draws: &'a Draws,
+    pub arguments: Option<&'a wgpu::Buffer>,
+    pub brush: bool,
+}
+
+impl Passes<'_> {
+    pub fn record(&self, encoder: &mut CommandEncoder, target: &TextureView) {
+        let Self { targets, pipelines, .. } = self;
+        let wet = !self.draws.water.is_empty();
+        let occluded = self.preset.occlusion_taps > 0;
+        self.shadows(encoder);
+        self.solids(encoder);
+        if wet || occluded {
+            self.screen(encoder, &pipelines.distance, &targets.depth.as_input, &targets.distance, CLEAR);
+        }
+        if occluded {
+            let noisy = &targets.noisy_occlusion;
+            self.screen(encoder, &pipelines.occlusion, &targets.solid.as_input, &noisy.view, CLEAR);
+            self.screen(encoder, &pipelines.occlusion_blur, &noisy.as_input, &targets.occlusion, CLEAR);
+        }
+        if wet {
+            self.water(encoder);
+        }
+        if self.preset.bloom {
+            self.bloom(encoder, if wet { &targets.whole.as_input } else { &targets.solid.as_input });
+        }
+        self.screen(encoder, &pipelines.finish, &targets.finish[usize::from(wet)], target, CLEAR);
+    }
+
+    fn shadows(&self, encoder: &mut CommandEncoder) {
+        for (lens, (map, solids)) in (1..).zip(self.bindings.shadow_maps.iter().zip(&self.draws.solids[1..])) {
+            let mut pass = begin(encoder, None, Some((map, LoadOp::Clear(0.0))));
+            pass.set_bind_group(0, &self.bindings.frame, &[lens * LENS_STRIDE]);
+            self.draw(&mut pass, &self.pipelines.ground_shadow, &solids.ground);
+            self.draw(&mut pass, &self.pipelines.object_shadow, &solids.objects);
+        }
+    }
+
+    fn solids(&self, encoder: &mut CommandEncoder) {
+        let mut pass = self.scene(encoder, &self.targets.solid.view, CLEAR, LoadOp::Clear(0.0));
+        self.draw(&mut pass, &self.pipelines.ground, &self.draws.solids[0].ground);
+        self.draw(&mut pass, &self.pipelines.object, &self.draws.solids[0].objects);
+        pass.set_pipeline(&self.pipelines.sky);
+        pass.draw(0..3, 0..1);
+        if self.brush {
+            pass.set_pipeline(&self.pipelines.brush);
+            pass.draw(0..BRUSH_VERTICES, 0..1);
+        }
+    }
+
+    fn water(&self, encoder: &mut CommandEncoder) {
+        let Targets { solid, whole, multisampled, .. } = self.targets;
+        if multisampled.is_none() {
+            self.screen(encoder, &self.pipelines.copy, &solid.as_input, &whole.view, CLEAR);
+        }
+        let mut pass = self.scene(encoder, &whole.view, LoadOp::Load, LoadOp::Load);
+        pass.set_bind_group(2, &solid.as_input, &[]);
+        self.draw(&mut pass, &self.pipelines.water, &self.draws.water);
+    }
+
+    /// Blurs the picture down to a few pixels, then adds each size back onto the one above.
+    fn bloom(&self, encoder: &mut CommandEncoder, picture: &BindGroup) {
+        let sizes = &self.targets.bloom;
+        self.screen(encoder, &self.pipelines.bloom_start, picture, &sizes[0].view, CLEAR);
+        for pair in sizes.windows(2) {
+            self.screen(encoder, &self.pipelines.bloom_down, &pair[0].as_input, &pair[1].view, CLEAR);
+        }
+        for pair in sizes.windows(2).rev() {
+            self.screen(encoder, &self.pipelines.bloom_up, &pair[1].as_input, &pair[0].view, LoadOp::Load);
+        }
+    }
+
+    /// A pass over the scene, as the eye sees it, that ends up in `picture`.
+    fn scene<'e>(
+        &self,
+        encoder: &'e mut CommandEncoder,
+        picture: &TextureView,
+        color: LoadOp<wgpu::Color>,
+        depth: LoadOp<f32>,
+    ) -> RenderPass<'e> {
+        let attachment = match &self.targets.multisampled {
+            Some(samples) => attach(samples, Some(picture), color),
+            None => attach(picture, None, color),
+        };
+        self.bound(begin(encoder, Some(attachment), Some((&self.targets.depth.view, depth))))
+    }
+
+    /// A pass that shades every pixel of `target` once.
+    fn screen(
+        &self,
+        encoder: &mut CommandEncoder,
+        pipeline: &RenderPipeline,
+        inputs: &BindGroup,
+        target: &TextureView,
+        load: LoadOp<wgpu::Color>,
+    ) {
+        let mut pass = self.bound(begin(encoder, Some(attach(target, None, load)), None));
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(2, inputs, &[]);
+        pass.draw(0..3, 0..1);
+    }
+
+    fn bound<'e>(&self, mut pass: RenderPass<'e>) -> RenderPass<'e> {
+        pass.set_bind_group(0, &self.bindings.frame, &[0]);
+        pass.set_bind_group(1, &self.bindings.shadows, &[]);
+        pass
+    }
+
+    fn draw(&self, pass: &mut RenderPass, pipeline: &RenderPipeline, list: &DrawList) {
+        pass.set_pipeline(pipeline);
+        list.record(pass, self.arena, self.arguments);
+    }
+}
+
+fn attach<'a>(
+    view: &'a TextureView,
+    resolve_target: Option<&'a TextureView>,
+    load: LoadOp<wgpu::Color>,
+) -> wgpu::RenderPassColorAttachment<'a> {
+    let ops = wgpu::Operations { load, store: StoreOp::Store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops }
+}
+
+fn begin<'e>(
+    encoder: &'e mut CommandEncoder,
+    color: Option<wgpu::RenderPassColorAttachment>,
+    depth: Option<(&TextureView, LoadOp<f32>)>,
+) -> RenderPass<'e> {
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: if color.is_some() { std::slice::from_ref(&color) } else { &[] },
+        depth_stencil_attachment: depth.map(|(view, load)| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(wgpu::Operations { load, store: StoreOp::Store }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}

@@ -1,0 +1,200 @@
+//! The pieces that are on the device.
+
+use super::arena::{Arena, Block};
+use super::glow::{self, Gathering, Glow};
+use super::instance::{Instance, Instances, Triangles};
+use super::models::{ModelKey, Models};
+use crate::gpu::Gpu;
+use crate::mesh::{Mesh, Piece, PieceKey};
+use crate::terrain::Object;
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+/// A box round something, relative to the origin of its piece.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    const EMPTY: Self = Self { min: Vec3::MAX, max: Vec3::MIN };
+
+    fn of(mesh: &Mesh) -> Self {
+        mesh.vertices.iter().fold(Self::EMPTY, |bounds, vertex| bounds.with(vertex.position, 0.0))
+    }
+
+    fn with(self, centre: Vec3, radius: f32) -> Self {
+        self.union(Self { min: centre - radius, max: centre + radius })
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+}
+
+/// A piece's objects that share a model and a draw distance.
+pub struct Batch {
+    pub model: ModelKey,
+    pub instances: Instances,
+    pub bounds: Bounds,
+    pub view: f32,
+    /// The greatest scale among them, and the radius that gives the model, in metres.
+    pub size: f32,
+    pub radius: f32,
+}
+
+pub struct Resident {
+    block: Block,
+    pub origin: DVec3,
+    pub bounds: Bounds,
+    /// Where the ground and water stand.
+    pub instance: Instances,
+    pub ground: Triangles,
+    pub water: Triangles,
+    pub batches: Vec<Batch>,
+    pub glows: Vec<Glow>,
+    /// Whether it has ground, and no daylight reaches any of it.
+    pub buried: bool,
+}
+
+pub struct Pieces {
+    pub arena: Arena,
+    pub models: Models,
+    pub residents: FxHashMap<PieceKey, Resident>,
+}
+
+impl Pieces {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { arena: Arena::new(gpu), models: Models::default(), residents: FxHashMap::default() }
+    }
+
+    pub fn insert(&mut self, piece: &Piece) {
+        // The old one goes last, so that the models they share stay.
+        let resident = self.upload(piece);
+        self.remove(piece.key);
+        self.residents.extend(resident.map(|resident| (piece.key, resident)));
+    }
+
+    pub fn remove(&mut self, key: PieceKey) {
+        let Some(resident) = self.residents.remove(&key) else { return };
+        self.arena.release(resident.block);
+        resident.batches.iter().for_each(|batch| self.models.release(&mut self.arena, batch.model));
+    }
+
+    /// Stores a piece as one block: its instances, then its vertices, then its indices.
+    fn upload(&mut self, piece: &Piece) -> Option<Resident> {
+        let Piece { origin, ground, water, .. } = piece;
+        if ground.indices.is_empty() && water.indices.is_empty() && piece.objects.is_empty() {
+            return None;
+        }
+        let mut bounds = Bounds::of(ground).union(Bounds::of(water));
+        let groups = grouped(&piece.objects);
+        let daylight = Daylight::new(piece, bounds);
+        let mut instances = vec![Instance::ground(*origin, !matches!(piece.key, PieceKey::Seam(..)))];
+        let place = |object: &&Object| Instance::object(object, daylight.at((object.at - origin).as_vec3()));
+        instances.extend(groups.iter().flatten().map(place));
+
+        let parts: [&[u8]; 5] = [
+            bytemuck::cast_slice(&instances),
+            bytemuck::cast_slice(&ground.vertices),
+            bytemuck::cast_slice(&water.vertices),
+            bytemuck::cast_slice(&ground.indices),
+            bytemuck::cast_slice(&water.indices),
+        ];
+        let block = self.arena.store(&parts)?;
+        let start = |part: usize| parts[..part].iter().map(|bytes| bytes.len()).sum();
+
+        let mut glows = Gathering::default();
+        let lights_matter = (bounds.max - bounds.min).max_element() < glow::RANGE;
+        if lights_matter {
+            glows.add_surface(ground);
+            glows.add_surface(water);
+        }
+        let (mut batches, mut skipped) = (Vec::new(), 1);
+        for group in &groups {
+            if let Some(emission) = self.models.acquire(&mut self.arena, &group[0].model).filter(|_| lights_matter) {
+                for object in group {
+                    let at = (object.at - origin).as_vec3();
+                    glows.add(emission.placed(object.size, |centre| at + object.rotation * (centre + Vec3::Y * 0.5)));
+                }
+            }
+            let batch = Batch::new(group, *origin, Instances::within(block, skipped, group.len()));
+            bounds = bounds.union(batch.bounds);
+            skipped += group.len();
+            batches.push(batch);
+        }
+        Some(Resident {
+            block,
+            origin: *origin,
+            bounds,
+            instance: Instances::within(block, 0, 1),
+            ground: Triangles::within(block, [start(1), start(3)], ground.indices.len()),
+            water: Triangles::within(block, [start(2), start(4)], water.indices.len()),
+            batches,
+            glows: glows.lights(),
+            buried: !ground.vertices.is_empty() && ground.vertices.iter().all(|vertex| vertex.normal[3] <= 0),
+        })
+    }
+}
+
+impl Batch {
+    fn new(objects: &[&Object], origin: DVec3, instances: Instances) -> Self {
+        let Object { model, view, .. } = objects[0];
+        let size = objects.iter().map(|object| object.size).fold(0.0, f32::max);
+        let radius = model.reach() * size;
+        let bounds = objects.iter().fold(Bounds::EMPTY, |all, object| all.with((object.at - origin).as_vec3(), radius));
+        Self { model: model.fingerprint, instances, bounds, view: *view, size, radius }
+    }
+}
+
+fn grouped(objects: &[Object]) -> Vec<Vec<&Object>> {
+    let (mut groups, mut places) = (Vec::<Vec<&Object>>::new(), FxHashMap::default());
+    for object in objects {
+        let place = *places.entry((object.model.fingerprint, object.view.to_bits())).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(object);
+    }
+    groups
+}
+
+/// The daylight on a piece's ground, by place, for the objects that stand on it.
+struct Daylight {
+    bounds: Bounds,
+    /// The sum and the count of the vertices in each cell. It is empty if all are in full daylight.
+    cells: Vec<[u32; 2]>,
+    whole: [u32; 2],
+}
+
+impl Daylight {
+    const SIDE: usize = 8;
+
+    fn new(piece: &Piece, bounds: Bounds) -> Self {
+        let mut daylight = Self { bounds, cells: Vec::new(), whole: [127, 1] };
+        if !piece.objects.is_empty() && piece.ground.vertices.iter().any(|vertex| vertex.normal[3] < 127) {
+            daylight.cells = vec![[0; 2]; Self::SIDE.pow(3)];
+            for vertex in &piece.ground.vertices {
+                let cell = daylight.cell(vertex.position);
+                for [sum, count] in [&mut daylight.cells[cell], &mut daylight.whole] {
+                    *sum += vertex.normal[3].max(0) as u32;
+                    *count += 1;
+                }
+            }
+        }
+        daylight
+    }
+
+    fn cell(&self, position: Vec3) -> usize {
+        let share = (position - self.bounds.min) / (self.bounds.max - self.bounds.min).max_element();
+        share
+            .to_array()
+            .iter()
+            .fold(0, |index, share| index * Self::SIDE + ((share * Self::SIDE as f32) as usize).min(Self::SIDE - 1))
+    }
+
+    /// From 0 to 1.
+    fn at(&self, position: Vec3) -> f32 {
+        let [sum, count] = self.cells.get(self.cell(position)).filter(|cell| cell[1] > 0).unwrap_or(&self.whole);
+        *sum as f32 / (*count as f32 * 127.0)
+    }
+}

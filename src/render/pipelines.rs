@@ -1,0 +1,151 @@
+//! The shaders, compiled for each kind of draw.
+
+use super::bindings::Layouts;
+use super::instance::Instance;
+use super::preset::Preset;
+use super::targets::{DEPTH, DISTANCE, LIGHT, OCCLUSION};
+use crate::mesh::Vertex;
+use wgpu::{BindGroupLayout, RenderPipeline, TextureFormat};
+
+const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &Instance::ATTRIBUTES,
+    }),
+];
+
+pub struct Pipelines {
+    pub ground_shadow: RenderPipeline,
+    pub object_shadow: RenderPipeline,
+    pub ground: RenderPipeline,
+    pub object: RenderPipeline,
+    pub sky: RenderPipeline,
+    pub water: RenderPipeline,
+    pub brush: RenderPipeline,
+    pub distance: RenderPipeline,
+    pub occlusion: RenderPipeline,
+    pub occlusion_blur: RenderPipeline,
+    pub bloom_start: RenderPipeline,
+    pub bloom_down: RenderPipeline,
+    pub bloom_up: RenderPipeline,
+    pub finish: RenderPipeline,
+    /// Puts the solid picture under the water, where there is no multisampled one to go on with.
+    pub copy: RenderPipeline,
+}
+
+/// How one pipeline differs from another.
+#[derive(Clone, Copy)]
+struct Recipe<'a> {
+    groups: &'a [Option<&'a BindGroupLayout>],
+    vertex: &'a str,
+    buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    primitive: wgpu::PrimitiveState,
+    /// The entry point, and what it draws to.
+    fragment: Option<(&'a str, TextureFormat)>,
+    blend: Option<wgpu::BlendState>,
+    depth: Option<wgpu::DepthBiasState>,
+    samples: u32,
+}
+
+impl Recipe<'_> {
+    fn compile(self, device: &wgpu::Device, module: &wgpu::ShaderModule) -> RenderPipeline {
+        let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: self.groups, immediate_size: 0 };
+        let targets = [self.fragment.map(|(_, format)| wgpu::ColorTargetState { blend: self.blend, ..format.into() })];
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(self.fragment.map_or(self.vertex, |(entry, _)| entry)),
+            layout: Some(&device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(self.vertex),
+                compilation_options: Default::default(),
+                buffers: self.buffers,
+            },
+            primitive: self.primitive,
+            depth_stencil: self.depth.map(|bias| wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(true),
+                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                stencil: Default::default(),
+                bias,
+            }),
+            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            fragment: self.fragment.map(|(entry, _)| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                targets: &targets,
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+impl Pipelines {
+    /// `format` is that of the finished picture.
+    pub fn new(
+        device: &wgpu::Device,
+        module: &wgpu::ShaderModule,
+        layouts: &Layouts,
+        preset: &Preset,
+        format: TextureFormat,
+    ) -> Self {
+        let all = [&layouts.frame, &layouts.shadows, &layouts.inputs].map(Some);
+        let both_sides = wgpu::PrimitiveState::default();
+        let screen = |entry, format| Recipe {
+            groups: &all,
+            vertex: "whole_screen",
+            buffers: &[],
+            primitive: both_sides,
+            fragment: Some((entry, format)),
+            blend: None,
+            depth: None,
+            samples: 1,
+        };
+        let scene = |vertex, entry| Recipe {
+            groups: &all[..2],
+            vertex,
+            buffers: &MESH_BUFFERS,
+            primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..both_sides },
+            depth: Some(Default::default()),
+            samples: preset.samples,
+            ..screen(entry, LIGHT)
+        };
+        let shadow = |vertex| Recipe {
+            groups: &all[..1],
+            primitive: both_sides,
+            fragment: None,
+            depth: Some(wgpu::DepthBiasState { constant: 0, slope_scale: -1.0, clamp: 0.0 }),
+            samples: 1,
+            ..scene(vertex, "")
+        };
+        let lines = wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::LineList, ..both_sides };
+        let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+        let blur = screen("bloom_blur_fragment", LIGHT);
+        let depth_groups = [all[0], all[1], Some(&layouts.depth)];
+        let compile = |recipe: Recipe| recipe.compile(device, module);
+        Self {
+            ground_shadow: compile(shadow("ground_shadow")),
+            object_shadow: compile(shadow("object_shadow")),
+            ground: compile(scene("ground_vertex", "ground_fragment")),
+            object: compile(scene("object_vertex", "object_fragment")),
+            sky: compile(Recipe { buffers: &[], primitive: both_sides, ..scene("whole_screen", "sky_fragment") }),
+            water: compile(Recipe { groups: &all, primitive: both_sides, ..scene("water_vertex", "water_fragment") }),
+            brush: compile(Recipe { buffers: &[], primitive: lines, ..scene("brush_vertex", "brush_fragment") }),
+            distance: compile(Recipe { groups: &depth_groups, ..screen("distance_fragment", DISTANCE) }),
+            occlusion: compile(screen("occlusion_fragment", OCCLUSION)),
+            occlusion_blur: compile(screen("occlusion_blur_fragment", OCCLUSION)),
+            bloom_start: compile(screen("bloom_start_fragment", LIGHT)),
+            bloom_down: compile(blur),
+            bloom_up: compile(Recipe { blend: Some(wgpu::BlendState { color: add, alpha: add }), ..blur }),
+            finish: compile(screen("finish_fragment", format)),
+            copy: compile(screen("copy_fragment", LIGHT)),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The renderer's face to the rest of the program.
+
+use super::View;
+use super::bindings::Bindings;
+use super::draws::Draws;
+use super::frame::{self, Frame};
+use super::lens::Lens;
+use super::passes::Passes;
+use super::pieces::Pieces;
+use super::pipelines::Pipelines;
+use super::preset::Preset;
+use super::shaders::{Sources, Watch};
+use super::targets::{self, Targets};
+use crate::gpu::{Gpu, GpuError};
+use crate::mesh::{Piece, PieceKey};
+use crate::source::Report;
+use crate::stream::Quality;
+use wgpu::{BufferUsages, TextureUsages};
+
+/// The longest side of a picture, in pixels. A square one takes about 5 GB to draw.
+const LONGEST_SIDE: u32 = 8192;
+
+/// Holds pieces on the device, and draws them.
+pub struct Renderer {
+    gpu: Gpu,
+    format: wgpu::TextureFormat,
+    preset: Preset,
+    /// The last that compiled.
+    sources: Sources,
+    pub(super) watch: Option<Watch>,
+    bindings: Bindings,
+    pipelines: Pipelines,
+    targets: Option<Targets>,
+    pieces: Pieces,
+    /// For indirect draws, if the device has them.
+    pub(super) arguments: Option<wgpu::Buffer>,
+    stats: Stats,
+}
+
+/// What the last frame drew.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stats {
+    pub pieces: usize,
+    pub triangles: u64,
+    pub objects: usize,
+    /// For meshes, shadows included.
+    pub draw_calls: usize,
+    /// Held on the device for meshes.
+    pub bytes: u64,
+}
+
+impl Renderer {
+    /// The format for a renderer that only takes pictures.
+    pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+    /// A renderer for targets of `format`, which may be sRGB or not.
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
+        let (preset, sources) = (Preset::of(quality), Sources::built_in());
+        let (bindings, pipelines) = prepare(gpu, &sources, &preset, format);
+        let indirect = gpu.device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE);
+        Self {
+            gpu: gpu.clone(),
+            format,
+            preset,
+            sources,
+            watch: Watch::find(),
+            bindings,
+            pipelines,
+            targets: None,
+            pieces: Pieces::new(gpu),
+            arguments: indirect.then(|| argument_buffer(gpu, 1 << 16)),
+            stats: Stats::default(),
+        }
+    }
+
+    pub fn set_quality(&mut self, quality: Quality) {
+        if self.preset != Preset::of(quality) {
+            self.preset = Preset::of(quality);
+            (self.bindings, self.pipelines) = prepare(&self.gpu, &self.sources, &self.preset, self.format);
+            self.targets = None;
+        }
+    }
+
+    /// Adds a piece, or replaces the one with its key.
+    pub fn insert(&mut self, piece: &Piece) {
+        self.pieces.insert(piece);
+    }
+
+    pub fn remove(&mut self, key: PieceKey) {
+        self.pieces.remove(key);
+    }
+
+    pub fn clear(&mut self) {
+        self.pieces = Pieces::new(&self.gpu);
+    }
+
+    /// Draws a frame over all of `target`, and submits it.
+    pub fn draw(&mut self, view: &View, target: &wgpu::TextureView) {
+        let Self { gpu, preset, bindings, pipelines, pieces, .. } = self;
+        let size = [target.texture().width(), target.texture().height()];
+        self.targets.take_if(|targets| targets.size != size);
+        let targets = self.targets.get_or_insert_with(|| Targets::new(&gpu.device, &bindings.layouts, preset, size));
+
+        let mut lenses = vec![Lens::of_eye(&view.camera, size)];
+        lenses.extend(Lens::cascades(&view.camera, frame::key_light(&view.world), view.distance, preset));
+        let mut draws = Draws::choose(pieces, view, &lenses, preset);
+        let frame = Frame::new(view, size, &lenses[1..], &draws.glows, !self.format.is_srgb());
+        bindings.write(&gpu.queue, &lenses, &frame);
+        if let Some(buffer) = &mut self.arguments {
+            let bytes = draws.arguments();
+            if buffer.size() < bytes.len() as u64 {
+                *buffer = argument_buffer(gpu, bytes.len().next_power_of_two() as u64);
+            }
+            gpu.queue.write_buffer(buffer, 0, &bytes);
+        }
+
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let (arena, arguments, brush) = (&pieces.arena, self.arguments.as_ref(), view.brush.is_some());
+        Passes { preset, bindings, pipelines, targets, arena, draws: &draws, arguments, brush }
+            .record(&mut encoder, target);
+        pieces.arena.submit(Some(encoder.finish()));
+        self.stats = Stats { bytes: pieces.arena.bytes(), ..draws.stats() };
+    }
+
+    /// A frame as rows of sRGB pixels from the top: red, green, blue and 255. The format must have 8-bit channels.
+    pub fn picture(&mut self, view: &View, [width, height]: [u32; 2]) -> Result<Vec<u8>, GpuError> {
+        let gpu = self.gpu.clone();
+        let limit = gpu.device.limits().max_texture_dimension_2d.min(LONGEST_SIDE);
+        if !(1..=limit).contains(&width) || !(1..=limit).contains(&height) {
+            return Err(GpuError::PictureSize { width, height, limit });
+        }
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let texture = gpu.device.create_texture(&targets::describe([width, height, 1], self.format, usage));
+        self.draw(view, &texture.create_view(&Default::default()));
+
+        let row = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.buffer("picture", u64::from(row * height), BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        let mut pixels = gpu.read(&buffer, buffer.size(), gpu.queue.submit([encoder.finish()]), |bytes| {
+            bytes.chunks(row as usize).map(|row| &row[..width as usize * 4]).collect::<Vec<_>>().concat()
+        })?;
+        if self.format.remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm {
+            pixels.chunks_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        }
+        Ok(pixels)
+    }
+
+    /// In a checkout, takes up shaders saved since the last call. `None` if there were none. A bad one changes nothing.
+    pub fn reload_shaders(&mut self) -> Option<Result<(), Report>> {
+        let sources = self.watch.as_mut()?.changed()?;
+        let (device, prelude) = (&self.gpu.device, self.preset.wgsl());
+        let scopes =
+            [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation].map(|kind| device.push_error_scope(kind));
+        let module = sources.module(device, &prelude);
+        let pipelines = Pipelines::new(device, &module, &self.bindings.layouts, &self.preset, self.format);
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        if let Some(error) = errors.first() {
+            return Some(Err(sources.explain(&module, &prelude, error)));
+        }
+        (self.sources, self.pipelines) = (sources, pipelines);
+        Some(Ok(()))
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+}
+
+fn prepare(gpu: &Gpu, sources: &Sources, preset: &Preset, format: wgpu::TextureFormat) -> (Bindings, Pipelines) {
+    let bindings = Bindings::new(gpu, preset);
+    let module = sources.module(&gpu.device, &preset.wgsl());
+    let pipelines = Pipelines::new(&gpu.device, &module, &bindings.layouts, preset, format);
+    (bindings, pipelines)
+}
+
+fn argument_buffer(gpu: &Gpu, bytes: u64) -> wgpu::Buffer {
+    gpu.buffer("draws", bytes, BufferUsages::INDIRECT | BufferUsages::COPY_DST)
+}
