@@ -19,6 +19,11 @@ pub trait SurfaceMap: Send + Sync + std::fmt::Debug {
     /// Writes channel `c` of `feet[i]` to `out[c * feet.len() + i]`. Neighbours in `feet` are usually near each other.
     fn sample(&self, feet: &[Foot], out: &mut [f32]);
 
+    /// The length of the longest chain of maps that it stands on, itself included.
+    fn nesting(&self) -> usize {
+        1
+    }
+
     fn range(&self, channel: usize) -> Interval;
 
     /// A hash of all that decides the samples. Maps with one fingerprint are taken to be the same map.

@@ -37,8 +37,10 @@ pub struct Contours {
 impl Contours {
     pub fn new(graph: &mut Graph, spec: &ContourSpec) -> Arc<Self> {
         let reach = f64::from(spec.reach);
+        let fields = graph.inner_tape(&spec.fields);
+        let cell = spec.cell.unwrap_or_else(|| (fields.least_scale() / 16.0).min(reach / 64.0));
         // The lower bound caps the samples that a lone query can cost.
-        let mut cell = spec.cell.unwrap_or(reach / 64.0).max(reach / 128.0).max(0.25);
+        let mut cell = cell.max(reach / 128.0).max(0.25);
         if let Space::Globe { radius } = graph.space() {
             cell = cell.min(radius / 32.0);
         }
@@ -47,8 +49,8 @@ impl Contours {
         let numbers = [reach, cell, spec.fields.len() as f64, f64::from(spec.cell.is_some())];
         Arc::new(Self {
             tiling: Tiling::new(graph.space(), cell * CELLS as f64),
-            fields: Tape::new(graph, &spec.fields),
-            keep: keep.map(|keep| Tape::new(graph, &[keep])),
+            fields,
+            keep: keep.map(|keep| graph.inner_tape(&[keep])),
             smooth: spec.cell.is_some(),
             reach: spec.reach,
             fingerprint: super::fingerprint("contours", prints, &numbers),
@@ -88,6 +90,10 @@ impl SurfaceMap for Contours {
         });
     }
 
+    fn nesting(&self) -> usize {
+        1 + self.keep.iter().map(Tape::nesting).fold(self.fields.nesting(), usize::max)
+    }
+
     fn range(&self, _: usize) -> Interval {
         Interval::new(0.0, self.reach)
     }
@@ -99,11 +105,20 @@ impl SurfaceMap for Contours {
 
 impl Graph {
     /// Metres to the nearest place where a surface field is 0, at most `reach`, which is above 0 and at most
-    /// [`MAX_REACH`]. The field is sampled every 1/64 of the reach, so smaller islands may be missed.
+    /// [`MAX_REACH`]. The field is sampled every 1/64 to 1/128 of the reach, so smaller islands may be missed.
     pub fn contour_distance(&mut self, f: Field, reach: f32) -> Field {
         if let Some(value) = self.as_constant(f) {
             return self.constant(if value == 0.0 { 0.0 } else { reach });
         }
-        Contours::new(self, &ContourSpec { fields: vec![f], filter: None, reach, cell: None }).distance(self)
+        let Interval { low, high } = self.range(f);
+        let traced = if low >= 0.0 { self.mul(f, -1.0) } else { f };
+        let spec = ContourSpec { fields: vec![traced], filter: None, reach, cell: None };
+        let distance = Contours::new(self, &spec).distance(self);
+        if low < 0.0 && high > 0.0 {
+            return distance;
+        }
+        // A field of one sign, such as a mask, is 0 over whole regions and not just along their edges.
+        let is_zero = self.at_least(traced, 0.0);
+        self.select(is_zero, 0.0, distance)
     }
 }

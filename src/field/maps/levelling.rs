@@ -41,7 +41,7 @@ impl Contours {
         let prints = [self.fingerprint(), graph.fingerprint(height)];
         let map: Arc<dyn SurfaceMap> = Arc::new(Levelling {
             lines: self.clone(),
-            height: Tape::new(graph, &[height]),
+            height: graph.inner_tape(&[height]),
             range: graph.range(height),
             half_width,
             reach,
@@ -102,6 +102,10 @@ impl SurfaceMap for Levelling {
         nearest(&*self.lines, feet, self.reach, |index, _, _| {
             out[index] = within_range(self.mean(self.lines.tiling().project(feet[index])));
         });
+    }
+
+    fn nesting(&self) -> usize {
+        1 + self.height.nesting().max(self.lines.nesting())
     }
 
     fn range(&self, _: usize) -> Interval {

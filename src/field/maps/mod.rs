@@ -5,6 +5,7 @@
 
 mod contour;
 mod image;
+mod inner;
 mod levelling;
 mod nearest;
 mod sites;

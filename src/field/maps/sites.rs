@@ -54,7 +54,7 @@ impl Sites {
         let pattern = Arc::new(Pattern {
             tiling: Tiling::new(graph.space(), spec.spacing * TILE),
             darts,
-            filter: spec.filter.map(|filter| Tape::new(graph, &[filter])),
+            filter: spec.filter.map(|filter| graph.inner_tape(&[filter])),
             fingerprint: super::fingerprint("sites", prints, &[spec.spacing]),
             cache: TileCache::new(),
         });
@@ -70,7 +70,7 @@ impl Sites {
         }
         let map: Arc<dyn SurfaceMap> = Arc::new(Readings {
             pattern: self.pattern.clone(),
-            tape: Tape::new(graph, &[f]),
+            tape: graph.inner_tape(&[f]),
             range: graph.range(f),
             fingerprint: super::fingerprint("readings", [self.pattern.fingerprint, graph.fingerprint(f)], &[]),
             cache: TileCache::new(),
@@ -149,6 +149,10 @@ impl SurfaceMap for Pattern {
         });
     }
 
+    fn nesting(&self) -> usize {
+        1 + self.filter.as_ref().map_or(0, Tape::nesting)
+    }
+
     fn range(&self, channel: usize) -> Interval {
         let reach = self.reach() as f32;
         match channel {
@@ -195,6 +199,10 @@ impl SurfaceMap for Readings {
     fn sample(&self, feet: &[Foot], out: &mut [f32]) {
         out.fill(0.0);
         nearest(self, feet, self.pattern.reach(), |index, reading, _| out[index] = reading.1);
+    }
+
+    fn nesting(&self) -> usize {
+        1 + self.tape.nesting().max(self.pattern.nesting())
     }
 
     fn range(&self, _: usize) -> Interval {

@@ -14,7 +14,9 @@ const PLACES: [(Space, DVec3); 3] =
 fn scattered(space: Space, centre: DVec3, reach: f64, count: usize) -> Vec<Point> {
     let mut random = fastrand::Rng::with_seed(3);
     let mut offset = || (DVec3::new(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0) * reach;
-    (0..count).map(|_| space.point(centre + offset()).with_altitude(0.0)).collect()
+    // Rounded, as tapes round them.
+    let rounded = |point: Point| Point { foot: (point.foot * 1024.0).round() / 1024.0, altitude: 0.0 };
+    (0..count).map(|_| rounded(space.point(centre + offset()))).collect()
 }
 
 fn sample(graph: &Graph, field: Field, points: &[Point]) -> Vec<f32> {
@@ -96,6 +98,26 @@ fn a_filter_ends_a_line_in_a_round_head() {
     let distance = Contours::new(&mut graph, &spec).distance(&mut graph);
     assert_eq!(at(&graph, distance, [-40.0, 7.0]), 7.0);
     assert!((at(&graph, distance, [51.0, 40.0]) - 50.0).abs() < 0.3);
+}
+
+#[test]
+fn the_distance_to_where_a_mask_is_zero_is_zero_there() {
+    let mut graph = Graph::new(Space::Flat);
+    let outside = circle(&mut graph, 50.0);
+    let mask = graph.clamp(outside, 0.0, 1.0);
+    let distance = graph.contour_distance(mask, 100.0);
+    assert_eq!([[0.0, 10.0], [80.0, 0.0]].map(|place| at(&graph, distance, place).round()), [0.0, 30.0]);
+}
+
+#[test]
+fn maps_nested_too_deep_fill_the_graph() {
+    let mut graph = Graph::new(Space::Flat);
+    let mut field = graph.input(Input::X);
+    for depth in 1..100 {
+        let shifted = graph.sub(field, 1.0);
+        field = graph.contour_distance(shifted, 4.0);
+        assert_eq!(graph.is_full(), depth > 16);
+    }
 }
 
 #[test]

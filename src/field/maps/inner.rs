@@ -1,0 +1,46 @@
+//! The tapes that maps run inside themselves.
+
+use crate::field::op::Op;
+use crate::field::{Field, Graph, NoiseKind, Tape};
+
+/// How deep maps may read other maps. Each one widens the area that a sample depends on, and takes some of the stack.
+const DEEPEST: usize = 16;
+
+impl Graph {
+    /// A tape for a map to hold. It counts towards [`Graph::is_full`], and one nested too deep fills the graph.
+    pub(super) fn inner_tape(&mut self, outputs: &[Field]) -> Tape {
+        if !self.is_full() {
+            let tape = Tape::new(self, outputs);
+            self.charge(if tape.nesting() < DEEPEST { 20 * tape.steps.len() } else { usize::MAX });
+            if !self.is_full() {
+                return tape;
+            }
+        }
+        let zeros = vec![self.constant(0.0); outputs.len()];
+        Tape::new(self, &zeros)
+    }
+}
+
+impl Tape {
+    /// The length of the longest chain of maps that it reads.
+    pub(super) fn nesting(&self) -> usize {
+        let nesting = |op: &Op| match op {
+            Op::Map(map, _) => map.nesting(),
+            Op::Coarse(coarse) => coarse.inner.nesting(),
+            _ => 0,
+        };
+        self.steps.iter().map(|step| nesting(&step.op)).max().unwrap_or(0)
+    }
+
+    /// The least `scale` of the noises that it reads, in metres, or infinity.
+    pub(super) fn least_scale(&self) -> f64 {
+        let scale = |op: &Op| match op {
+            Op::Noise(noise) => {
+                let skew = if noise.kind == NoiseKind::Simplex { 3.0 } else { 1.0 };
+                (skew * f64::from(noise.octaves[0].per_metre)).recip()
+            }
+            _ => f64::INFINITY,
+        };
+        self.steps.iter().map(|step| scale(&step.op)).fold(f64::INFINITY, f64::min)
+    }
+}
