@@ -45,7 +45,7 @@ impl Contours {
             cell = cell.min(radius / 32.0);
         }
         let keep = spec.filter.map(|filter| graph.sub(filter, 0.5));
-        let prints = spec.fields.iter().chain(&keep).map(|&field| graph.fingerprint(field));
+        let prints: Vec<_> = spec.fields.iter().chain(&keep).map(|&field| graph.fingerprint(field)).collect();
         let numbers = [reach, cell, spec.fields.len() as f64, f64::from(spec.cell.is_some())];
         Arc::new(Self {
             tiling: Tiling::new(graph.space(), cell * CELLS as f64),
