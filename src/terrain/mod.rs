@@ -1,12 +1,36 @@
 //! A snapshot's voxels, water and objects, and questions about single places.
 
+mod cache;
+mod columns;
+mod edited;
+mod generate;
+mod hit;
+mod paint;
+mod plumb;
+mod program;
+mod prune;
+mod query;
+mod root;
 mod scatter;
+mod spawn;
+#[cfg(test)]
+pub mod tests;
+mod tint;
+mod voxels;
+
+pub use columns::{Columns, Spot};
+pub use hit::Hit;
+pub use plumb::{Crossing, Ground, Plumbs};
+pub use program::Program;
+pub use voxels::{Coat, Samples, Voxels};
 
 use crate::blueprint::{Blueprint, MaterialId, Model};
 use crate::edit::Edits;
-use crate::grid::{Aabb, ChunkKey, Point};
-use glam::{DVec3, Quat, Vec3};
-use std::sync::Arc;
+use crate::grid::{ChunkKey, Space};
+use cache::Generated;
+use glam::{DVec3, Quat};
+use std::sync::{Arc, atomic::AtomicU64};
+use tint::Tints;
 
 /// A blueprint with the edits so far. All that it answers is a pure function of those two and a position.
 ///
@@ -14,19 +38,11 @@ use std::sync::Arc;
 pub struct Terrain {
     blueprint: Arc<Blueprint>,
     edits: Edits,
-}
-
-/// Where a ray or a plumb line meets the ground.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hit {
-    pub at: DVec3,
-    pub altitude: f64,
-    pub normal: Vec3,
-    /// In degrees: 0 on a floor, 180 on a ceiling.
-    pub slope: f32,
-    pub material: MaterialId,
-    /// An index into the blueprint's biomes.
-    pub biome: Option<usize>,
+    /// What each of the edits' materials is in this blueprint.
+    edit_materials: Vec<MaterialId>,
+    generated: Arc<Generated>,
+    tints: Arc<Tints>,
+    chunks_generated: Arc<AtomicU64>,
 }
 
 /// A model standing in the world.
@@ -50,59 +66,54 @@ pub struct Object {
     pub view: f32,
 }
 
-#[allow(unused_variables)]
 impl Terrain {
     pub fn new(blueprint: Arc<Blueprint>, edits: Edits) -> Self {
-        Self { blueprint, edits }
+        Self::after(None, blueprint, edits)
     }
-    /// The terrain after a reload or an edit. It shares whatever cached work still holds. With the same blueprint it is cheap.
+
+    /// The terrain after a reload or an edit. It shares whatever work still holds.
     pub fn successor(&self, blueprint: Arc<Blueprint>, edits: Edits) -> Self {
-        Self { blueprint, edits }
+        Self::after(Some(self), blueprint, edits)
     }
+
+    fn after(old: Option<&Self>, blueprint: Arc<Blueprint>, edits: Edits) -> Self {
+        let same_blueprint = old.filter(|old| Arc::ptr_eq(&old.blueprint, &blueprint));
+        let same_ground = old.filter(|old| Program::is_shared(&old.blueprint, &blueprint));
+        let material = |name: &Arc<str>| blueprint.material(name).unwrap_or(MaterialId::MISSING);
+        Self {
+            edit_materials: edits.materials().iter().map(material).collect(),
+            generated: same_ground
+                .map_or_else(|| Arc::new(Generated::new(Program::new(&blueprint))), |old| old.generated.clone()),
+            tints: same_blueprint.map_or_else(|| Arc::new(Tints::new(&blueprint)), |old| old.tints.clone()),
+            chunks_generated: old.map(|old| old.chunks_generated.clone()).unwrap_or_default(),
+            blueprint,
+            edits,
+        }
+    }
+
     pub fn blueprint(&self) -> &Arc<Blueprint> {
         &self.blueprint
     }
+
     pub fn edits(&self) -> &Edits {
         &self.edits
     }
-    /// Densities at positions, edits included.
-    pub fn densities(&self, positions: &[DVec3]) -> Vec<f32> {
-        todo!()
-    }
-    /// The material of the ground at a position, edits included, or `None` outside the ground.
-    pub fn material(&self, position: DVec3) -> Option<MaterialId> {
-        todo!()
-    }
-    /// The topmost ground over a point's foot, edits included.
-    pub fn surface(&self, point: Point) -> Option<Hit> {
-        todo!()
-    }
-    /// The same for many points at once, far faster; give it neighbours.
-    pub fn surfaces(&self, points: &[Point]) -> Vec<Option<Hit>> {
-        todo!()
-    }
-    /// The first ground within `reach` metres along a ray, edits included.
-    pub fn raycast(&self, from: DVec3, direction: DVec3, reach: f64) -> Option<Hit> {
-        todo!()
-    }
-    /// Where a player's feet start: the world's `spawn`, else dry, level ground near the origin.
-    pub fn spawn(&self) -> DVec3 {
-        todo!()
-    }
-    /// Whether ground could meet air in a chunk. It is far cheaper than generating it, but may sample its columns.
-    pub fn may_have_surface(&self, key: ChunkKey) -> bool {
-        todo!()
-    }
-    /// Drops the cached voxels and columns that lie outside `bounds`.
-    pub fn forget_outside(&self, bounds: &Aabb) {}
-    /// The bytes of voxels in the cache, and how many chunks' densities this terrain and its forebears have generated.
-    pub fn usage(&self) -> Usage {
-        todo!()
-    }
-}
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
-    pub voxel_bytes: u64,
-    pub chunks_generated: u64,
+    pub fn space(&self) -> Space {
+        self.blueprint.world.space
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.generated.program
+    }
+
+    /// A material's full name, or `missing` for one that no loaded mod defines.
+    pub fn material_name(&self, material: MaterialId) -> &str {
+        self.blueprint.materials.get(usize::from(material.0)).map_or("missing", |material| &material.name)
+    }
+
+    /// Whether a chunk could have anything to draw. It is far cheaper than generating it, but samples its columns.
+    pub fn may_have_surface(&self, key: ChunkKey) -> bool {
+        self.may_have_ground(key)
+    }
 }

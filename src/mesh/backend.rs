@@ -1,0 +1,59 @@
+//! What turns terrain into painted triangles, and the CPU's way of doing it.
+
+use super::{Mesh, PieceKey, march::march, seam};
+use crate::blueprint::MaterialId;
+use crate::grid::ChunkKey;
+use crate::terrain::{Samples, Terrain, Voxels};
+use glam::DVec3;
+
+/// A way to turn terrain into pieces.
+pub trait Backend: Send + Sync {
+    /// `cpu`, or `gpu` and the adapter's name.
+    fn name(&self) -> String;
+
+    /// How many pieces it likes to be asked for at once.
+    fn batch_size(&self) -> usize;
+
+    /// The painted ground of each piece, in order, at its full detail. It blocks, and many threads may call it at once.
+    fn ground(&self, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Mesh>;
+}
+
+pub struct Cpu;
+
+impl Backend for Cpu {
+    fn name(&self) -> String {
+        "cpu".into()
+    }
+
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    fn ground(&self, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Mesh> {
+        let ground = |&key: &PieceKey| match key {
+            PieceKey::Chunk(chunk) => mesh_chunk(terrain, chunk),
+            PieceKey::Seam(chunk, face) => {
+                seam::stitch(terrain, chunk, face, &terrain.lattice_densities(&seam::samples(chunk, face)))
+            }
+        };
+        keys.iter().map(ground).collect()
+    }
+}
+
+fn mesh_chunk(terrain: &Terrain, key: ChunkKey) -> Mesh {
+    let Voxels::Mixed(band) = &*terrain.voxels(key) else { return Mesh::default() };
+    let (mut mesh, materials) = Samples::with_scratch(|samples| {
+        band.unpack(samples);
+        march(samples, key.step() as f32)
+    });
+    mesh.color(terrain, key.origin().as_dvec3(), &materials);
+    mesh
+}
+
+impl Mesh {
+    /// Gives each vertex the colour that its material has there.
+    pub fn color(&mut self, terrain: &Terrain, origin: DVec3, materials: &[MaterialId]) {
+        let colors = terrain.colors(materials, |index| origin + self.vertices[index].position.as_dvec3());
+        self.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
+    }
+}

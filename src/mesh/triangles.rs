@@ -1,0 +1,107 @@
+//! The indexed mesh that every mesher makes.
+
+use crate::grid::Aabb;
+use glam::{DVec3, Vec3, Vec3A};
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    /// Metres from the origin of its piece.
+    pub position: Vec3,
+    /// The unit normal times 127. Then, for ground, how much daylight gets here, from 0 deep in a cave to 127; for
+    /// water, its depth in quarters of a metre.
+    pub normal: [i8; 4],
+    /// sRGB, then glow.
+    pub color: [u8; 4],
+}
+
+/// Indexed triangles, counter-clockwise seen from the air.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+}
+
+impl Vertex {
+    /// A black vertex of the ground. The normal may have any length.
+    #[inline(always)]
+    pub fn new(position: Vec3, normal: Vec3A, daylight: u8) -> Self {
+        let length = normal.length();
+        let scaled = if length > 0.0 { normal * (127.0 / length) } else { Vec3A::Y * 127.0 };
+        // Adding 1.5 · 2²³ rounds a float, and leaves the whole number in its low bits.
+        let [x, y, z] = (scaled + 12_582_912.0).to_array().map(|part| part.to_bits() as i8);
+        Self { position, normal: [x, y, z, daylight as i8], color: [0; 4] }
+    }
+}
+
+impl Mesh {
+    pub fn triangles(&self) -> usize {
+        self.indices.len() / 3
+    }
+
+    /// The corners of each triangle.
+    pub fn corners(&self) -> impl Iterator<Item = [&Vertex; 3]> {
+        self.indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| &self.vertices[index as usize]))
+    }
+
+    /// Keeps the triangles whose corners' positions pass, and the vertices that they use.
+    pub fn retain_triangles(&mut self, keep: impl Fn([Vec3; 3]) -> bool) {
+        let kept = self.indices.as_chunks::<3>().0.iter().zip(self.corners());
+        let kept = kept.filter(|(_, corners)| keep(corners.map(|vertex| vertex.position)));
+        *self = self.with_indices(kept.flat_map(|(&triangle, _)| triangle).collect());
+    }
+
+    /// Keeps the triangles of the cells inside `area`, whose corners are whole metres, so that neighbouring areas meet.
+    pub fn clip(&mut self, origin: DVec3, area: &Aabb) {
+        let inside = |position: DVec3| area.min.cmple(position).all() && position.cmplt(area.max).all();
+        if !self.vertices.iter().all(|vertex| inside(origin + vertex.position.as_dvec3())) {
+            self.retain_triangles(|corners| inside(origin + corners.map(Vec3::as_dvec3).iter().sum::<DVec3>() / 3.0));
+        }
+    }
+
+    /// About `ratio` of the triangles, or more if the surface or its colours would move by over `error` metres.
+    /// Its borders stay as they are, so it still meets its neighbours.
+    pub fn simplified(&self, ratio: f32, error: f32) -> Self {
+        let Ok(positions) = VertexDataAdapter::new(bytemuck::cast_slice(&self.vertices), size_of::<Vertex>(), 0) else {
+            return self.clone();
+        };
+        if self.indices.is_empty() || ratio >= 1.0 {
+            return self.clone();
+        }
+        let look = |vertex: &Vertex| {
+            let [red, green, blue, glow] = vertex.color;
+            [red, green, blue, glow, vertex.normal[3] as u8].map(|channel| f32::from(channel) / 255.0)
+        };
+        let looks: Vec<f32> = self.vertices.iter().flat_map(look).collect();
+        let indices = meshopt::simplify_with_attributes_and_locks(
+            &self.indices,
+            &positions,
+            &looks,
+            &[1.0; 5],
+            size_of::<[f32; 5]>(),
+            &vec![false; self.vertices.len()],
+            3 * (self.triangles() as f32 * ratio) as usize,
+            error,
+            SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute,
+            None,
+        );
+        self.with_indices(indices)
+    }
+
+    /// Other triangles over the same vertices, without those that are left unused.
+    fn with_indices(&self, mut indices: Vec<u32>) -> Self {
+        let (mut numbers, mut vertices) = (vec![u32::MAX; self.vertices.len()], Vec::new());
+        for index in &mut indices {
+            let number = &mut numbers[*index as usize];
+            if *number == u32::MAX {
+                *number = vertices.len() as u32;
+                vertices.push(self.vertices[*index as usize]);
+            }
+            *index = *number;
+        }
+        vertices.shrink_to_fit();
+        indices.shrink_to_fit();
+        Self { vertices, indices }
+    }
+}

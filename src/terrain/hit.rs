@@ -1,0 +1,130 @@
+//! What the ground is like at a place: its normal, slope, material and biome.
+
+use super::columns::Spot;
+use super::paint::{Conditions, daylight, depth_between, slopes};
+use super::plumb::{Crossing, Ground, Plumbs};
+use super::{Coat, Terrain};
+use crate::blueprint::MaterialId;
+use glam::{DVec3, Vec3};
+
+/// How far either side of the surface a place is surely in or out of the ground, in metres.
+const SKIN: f64 = 0.05;
+
+/// Where a ray or a plumb line meets the ground.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit {
+    pub at: DVec3,
+    pub altitude: f64,
+    pub normal: Vec3,
+    /// In degrees: 0 on a floor, 180 on a ceiling.
+    pub slope: f32,
+    pub material: MaterialId,
+    /// An index into the blueprint's biomes.
+    pub biome: Option<usize>,
+}
+
+impl Plumbs<'_> {
+    pub fn hits(&self, crossings: &[Crossing]) -> Vec<Hit> {
+        self.hits_at(&crossings.iter().map(|crossing| crossing.spot).collect::<Vec<_>>())
+    }
+
+    /// Describes spots that are on the surface.
+    pub fn hits_at(&self, spots: &[Spot]) -> Vec<Hit> {
+        let (normals, slopes) = self.lie(spots);
+        let materials = self.surface_materials(spots, &normals, slopes.clone());
+        let biomes = self.columns.sample(&self.terrain.program().biome, spots);
+        let hit = |index: usize| Hit {
+            at: self.position(spots[index]),
+            altitude: spots[index].altitude,
+            normal: normals[index],
+            slope: slopes[index],
+            material: materials[index],
+            biome: (biomes[index] >= 0.0).then_some(biomes[index] as usize),
+        };
+        (0..spots.len()).map(hit).collect()
+    }
+
+    /// The materials at spots on the surface, given their normals and slopes. Those are most of the cost of a hit.
+    pub fn surface_materials(&self, spots: &[Spot], normals: &[Vec3], slope: Vec<f32>) -> Vec<MaterialId> {
+        let is_natural = self.terrain.program().depth.is_none() && self.ground == Ground::Unedited;
+        // The surface is found only to within a millimetre, which must not count as depth.
+        let depth = |depth: f32| if f64::from(depth) < SKIN { 0.0 } else { depth };
+        let depth =
+            if is_natural { vec![0.0; spots.len()] } else { self.depths(spots).into_iter().map(depth).collect() };
+        let conditions = Conditions { density: vec![0.0; spots.len()], depth, slope };
+        self.materials(spots, &conditions, |index| self.position(spots[index]) - normals[index].as_dvec3() * SKIN)
+    }
+
+    /// The materials at spots inside the ground, whose densities are known.
+    pub fn buried_materials(&self, spots: &[Spot], density: Vec<f32>) -> Vec<MaterialId> {
+        let depth = self.depths(spots).iter().map(|depth| depth.max(0.0)).collect();
+        let conditions = Conditions { density, depth, slope: self.lie(spots).1 };
+        self.materials(spots, &conditions, |index| self.position(spots[index]))
+    }
+
+    /// The painted materials, or those that edits chose at the `inside` of each spot.
+    fn materials(&self, spots: &[Spot], conditions: &Conditions, inside: impl Fn(usize) -> DVec3) -> Vec<MaterialId> {
+        let mut materials = self.terrain.paint(&self.columns, spots, conditions);
+        if self.ground == Ground::Edited {
+            for (index, material) in materials.iter_mut().enumerate() {
+                let fold = self.terrain.fold_at(inside(index));
+                *material = fold.and_then(|fold| self.terrain.chosen(&fold)).unwrap_or(*material);
+            }
+        }
+        materials
+    }
+
+    fn depths(&self, spots: &[Spot]) -> Vec<f32> {
+        let program = self.terrain.program();
+        self.columns.sample(program.depth.as_ref().unwrap_or(&program.density), spots)
+    }
+
+    /// The normal and slope at each spot, from the densities a metre to each side.
+    fn lie(&self, spots: &[Spot]) -> (Vec<Vec3>, Vec<f32>) {
+        let space = self.terrain.space();
+        let frames: Vec<_> = spots.iter().map(|&spot| self.position(spot)).map(|at| (at, space.up(at))).collect();
+        let level_axes = |up: DVec3| if up == DVec3::Y { (DVec3::X, DVec3::Z) } else { up.any_orthonormal_pair() };
+        let round = frames.iter().flat_map(|&(at, up)| {
+            let (first, second) = level_axes(up);
+            [at + first, at - first, at + second, at - second]
+        });
+        let round = self.terrain.densities_of(self.ground, &round.collect::<Vec<_>>());
+        let stacked =
+            spots.iter().flat_map(|&spot| [1.0, -1.0].map(|rise| Spot { altitude: spot.altitude + rise, ..spot }));
+        let stacked = self.densities(&stacked.collect::<Vec<_>>());
+
+        let (mut normals, mut gradients) = (Vec::new(), Vec::new());
+        for ((&(_, up), &[a, b, c, d]), &[above, below]) in
+            frames.iter().zip(round.as_chunks().0).zip(stacked.as_chunks().0)
+        {
+            let (first, second) = level_axes(up);
+            let level = first * f64::from(b - a) + second * f64::from(d - c);
+            normals.push((level + up * f64::from(below - above)).normalize_or(up).as_vec3());
+            gradients.push((level.as_vec3(), below - above));
+        }
+        (normals, slopes(gradients.into_iter()))
+    }
+}
+
+impl Terrain {
+    /// The normal and coat where the surface crosses each of some edges, of which there is at least one.
+    /// An edge is its solid end, its airy end, and how far between them the crossing is.
+    pub fn coats(&self, edges: &[(DVec3, DVec3, f32)]) -> Vec<(Vec3, Coat)> {
+        let places = edges.iter().flat_map(|&(solid, air, share)| [solid.lerp(air, share.into()), solid, air]);
+        let points: Vec<_> = places.map(|position| self.space().point(position)).collect();
+        let plumbs = self.plumbs(&points, Ground::Edited);
+        let spots = |which: usize| -> Vec<_> {
+            (which..points.len()).step_by(3).map(|column| Spot { column, altitude: points[column].altitude }).collect()
+        };
+        let (solid, air) = (plumbs.depths(&spots(1)), plumbs.depths(&spots(2)));
+        let depth = (0..edges.len()).map(|edge| depth_between([solid[edge], air[edge]], edges[edge].2)).collect();
+        let (normals, slope) = plumbs.lie(&spots(0));
+        let conditions = Conditions { density: vec![0.0; edges.len()], depth, slope };
+        let materials = plumbs.materials(&spots(0), &conditions, |edge| edges[edge].0);
+        let coats = materials
+            .into_iter()
+            .zip(conditions.depth)
+            .map(|(material, depth)| Coat { material, daylight: daylight(depth) });
+        normals.into_iter().zip(coats).collect()
+    }
+}

@@ -1,0 +1,139 @@
+use super::*;
+use crate::field::tests::{at, random_fields};
+use crate::field::{Field, Graph, Input};
+use crate::grid::Mask;
+use glam::IVec3;
+
+/// The unedited world that some Lua describes.
+pub fn terrain(lua: &str) -> Terrain {
+    Terrain::new(crate::lua::blueprint(lua), Edits::default())
+}
+
+/// An empty world with another density.
+pub fn with_density(density: impl FnOnce(&mut Graph) -> Field) -> Terrain {
+    let mut blueprint = Arc::into_inner(crate::lua::blueprint("")).unwrap();
+    blueprint.density = density(&mut blueprint.graph);
+    blueprint.depth = blueprint.density;
+    Terrain::new(Arc::new(blueprint), Edits::default())
+}
+
+pub const HILLS: &str = include_str!("../../benches/workloads/hills.lua");
+pub const CAVES: &str = include_str!("../../benches/workloads/caves.lua");
+
+/// The slow, plain way: every sample of the core is taken.
+fn unpruned(terrain: &Terrain, key: ChunkKey) -> Voxels {
+    let mut all = Mask::default();
+    Mask::core_rows().for_each(|(y, z)| all.0[y * crate::grid::SIDE + z] = Mask::CORE_BITS);
+    terrain.generate_from(key, &terrain.chunk_columns(key), Mask::default(), all)
+}
+
+fn name(terrain: &Terrain, material: MaterialId) -> &str {
+    terrain.material_name(material).rsplit(':').next().unwrap()
+}
+
+#[test]
+fn pruned_equals_unpruned_on_random_graphs() {
+    let mut mixed = 0;
+    for seed in 0..120 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let terrain = with_density(|graph| {
+            let fields = random_fields(graph, &mut random, 14);
+            let (lumps, altitude) = (graph.mul(fields[13], 9.0), graph.input(Input::Altitude));
+            let ground = graph.sub(lumps, altitude);
+            graph.min(ground, fields[if seed % 2 == 0 { 12 } else { 0 }])
+        });
+        let index = IVec3::new([0, -7, 312_500][random.usize(..3)], random.i32(-1..1), random.i32(-50..50));
+        let key = ChunkKey { level: [0, 0, 1, 3][random.usize(..4)], index };
+        let voxels = terrain.voxels(key);
+        assert!(*voxels == unpruned(&terrain, key), "graph {seed}");
+        mixed += usize::from(matches!(*voxels, Voxels::Mixed(_)));
+    }
+    assert!(mixed > 40, "only {mixed} chunks had a surface");
+}
+
+#[test]
+fn bounds_skip_most_of_the_benchmark_worlds_and_change_nothing() {
+    for (lua, most) in [(HILLS.to_owned(), 0.13), (format!("{HILLS}{CAVES}"), 0.35)] {
+        let (terrain, mut sampled) = (terrain(&lua), 0);
+        for chunk in 0..32 {
+            let key = ChunkKey { level: 0, index: IVec3::new(chunk / 4 * 3, chunk % 4 - 2, 1) };
+            assert!(*terrain.voxels(key) == unpruned(&terrain, key));
+            prune::signs(&terrain.program().density, &terrain.chunk_columns(key), key).1.each(|_| sampled += 1);
+        }
+        let share = f64::from(sampled) / 32.0 / 33f64.powi(3);
+        assert!(share < most, "{share} of the samples were in doubt");
+    }
+}
+
+#[test]
+fn a_chunk_holds_more_materials_than_a_voxel_has_slots() {
+    let terrain = terrain(
+        r##"for i = 0, 255 do
+          loam.material("m" .. i, { color = "#808080" })
+          local stripe = loam.x % 16 + loam.z % 16 * 16
+          loam.paint("p" .. i, { material = "m" .. i, where = stripe:between(i - 0.5, i + 0.5) })
+        end
+        loam.layer("floor", { height = 4.5 })"##,
+    );
+    let key = ChunkKey { level: 0, index: IVec3::ZERO };
+    let Voxels::Mixed(band) = &*terrain.voxels(key) else { panic!("the floor is in this chunk") };
+    Samples::with_scratch(|samples| {
+        band.unpack(samples);
+        for (x, z) in (0..32).flat_map(|x| (0..32).map(move |z| (x, z))) {
+            let material = samples.coats[key.samples().index(IVec3::new(x, 4, z) + 1)].material;
+            assert_eq!(name(&terrain, material), format!("m{}", x % 16 + z % 16 * 16));
+        }
+    });
+}
+
+#[test]
+fn a_change_of_colour_generates_nothing() {
+    let key = ChunkKey { level: 0, index: IVec3::ZERO };
+    let first = terrain(HILLS);
+    first.voxels(key);
+    let recolored = first.successor(crate::lua::blueprint(&HILLS.replace("#5c9e3a", "#ff0000")), Edits::default());
+    recolored.voxels(key);
+    assert_eq!(recolored.usage().chunks_generated, 1);
+    let raised = recolored.successor(crate::lua::blueprint(&HILLS.replace("* 36", "* 37")), Edits::default());
+    raised.voxels(key);
+    assert_eq!(raised.usage().chunks_generated, 2);
+}
+
+#[test]
+fn the_surface_is_the_topmost_crossing_of_a_plain_scan() {
+    let terrain = terrain(&format!("{HILLS}{CAVES}"));
+    let points: Vec<_> = (0..300).map(|step| at(f64::from(step) * 3.7, 0.0, 1e7)).collect();
+    let crossings = terrain.plumbs(&points, Ground::Edited).crossings(crate::field::Interval::new(-80.0, 80.0));
+    for (column, (point, hit)) in points.iter().zip(terrain.surfaces(&points)).enumerate() {
+        let scan: Vec<_> = (-80..=80).map(|y| point.foot.with_y(y.into())).collect();
+        let (densities, hit) = (terrain.densities(&scan), hit.unwrap());
+        let top = densities.iter().rposition(|&density| density > 0.0).unwrap();
+        assert!((scan[top].y..=scan[top].y + 1.0).contains(&hit.altitude));
+        assert!(terrain.densities(&[hit.at])[0].abs() < 5e-3);
+        let changes = densities.windows(2).filter(|pair| (pair[0] > 0.0) != (pair[1] > 0.0)).count();
+        assert_eq!(crossings.iter().filter(|crossing| crossing.spot.column == column).count(), changes);
+    }
+}
+
+#[test]
+fn queries_describe_a_ramp() {
+    let terrain =
+        terrain(&format!("{}\nloam.layer('ramp', {{ height = loam.x * 0.5 }})", HILLS.replace("loam.layer", "--")));
+    let hit = terrain.surface(at(10.5, 0.0, 3.0)).unwrap();
+    assert_eq!((hit.at, name(&terrain, hit.material)), (DVec3::new(10.5, 5.25, 3.0), "grass"));
+    assert!((hit.slope - 26.565).abs() < 0.01 && hit.normal.abs_diff_eq(glam::Vec3::new(-0.447, 0.894, 0.0), 1e-3));
+
+    let material = |y| terrain.material(DVec3::new(0.0, y, 0.0)).map(|material| name(&terrain, material));
+    assert_eq!([0.1, -1.4, -3.0, -4.1].map(material), [None, Some("grass"), Some("dirt"), Some("stone")]);
+
+    let ray = |reach| terrain.raycast(DVec3::new(0.0, 50.0, 0.0), DVec3::X * 3.0, reach).map(|hit| hit.at.x);
+    assert_eq!((ray(99.9), ray(100.1), ray(f64::INFINITY)), (None, Some(100.0), Some(100.0)));
+    assert_eq!(terrain.raycast(DVec3::Y, DVec3::Y, f64::INFINITY), None);
+}
+
+#[test]
+fn the_start_is_dry_and_level() {
+    let terrain = terrain("loam.world { sea_level = 0 } loam.layer('isle', { height = (loam.x - 300):clamp(-9, 9) })");
+    let spawn = terrain.spawn();
+    assert!(spawn.x > 309.0 && spawn.length() < 600.0 && spawn.y == 9.0, "{spawn}");
+}
