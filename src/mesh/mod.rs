@@ -3,6 +3,7 @@
 mod backend;
 mod hash;
 pub mod march;
+mod objects;
 mod piece;
 pub mod seam;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The pieces that a world is meshed, drawn and replaced in.
 
+use super::objects::chunk_objects;
 use super::{Backend, Mesh};
 use crate::grid::{ChunkKey, Face};
 use crate::terrain::{Object, Terrain};
@@ -28,7 +29,8 @@ pub struct Piece {
 pub fn build_pieces(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Piece> {
     let piece = |(&key, ground)| {
         let (PieceKey::Chunk(chunk) | PieceKey::Seam(chunk, _)) = key;
-        Piece { key, origin: chunk.origin().as_dvec3(), ground, water: Mesh::default(), objects: Vec::new() }
+        let objects = if key == PieceKey::Chunk(chunk) { chunk_objects(terrain, chunk, &ground) } else { Vec::new() };
+        Piece { key, origin: chunk.origin().as_dvec3(), ground, water: Mesh::default(), objects }
     };
     keys.iter().zip(backend.ground(terrain, keys)).map(piece).collect()
 }

@@ -22,6 +22,7 @@ pub use columns::{Columns, Spot};
 pub use hit::Hit;
 pub use plumb::{Crossing, Ground, Plumbs};
 pub use program::Program;
+pub use scatter::{Plot, Refusal, Verdict};
 pub use voxels::{Coat, Samples, Voxels};
 
 use crate::blueprint::{Blueprint, MaterialId, Model};
@@ -29,6 +30,7 @@ use crate::edit::Edits;
 use crate::grid::{ChunkKey, Space};
 use cache::Generated;
 use glam::{DVec3, Quat};
+use scatter::Scatterer;
 use std::sync::{Arc, atomic::AtomicU64};
 use tint::Tints;
 
@@ -42,6 +44,7 @@ pub struct Terrain {
     edit_materials: Vec<MaterialId>,
     generated: Arc<Generated>,
     tints: Arc<Tints>,
+    scatterer: Arc<Scatterer>,
     chunks_generated: Arc<AtomicU64>,
 }
 
@@ -85,6 +88,7 @@ impl Terrain {
             generated: same_ground
                 .map_or_else(|| Arc::new(Generated::new(Program::new(&blueprint))), |old| old.generated.clone()),
             tints: same_blueprint.map_or_else(|| Arc::new(Tints::new(&blueprint)), |old| old.tints.clone()),
+            scatterer: same_blueprint.map_or_else(|| Arc::new(Scatterer::new(&blueprint)), |old| old.scatterer.clone()),
             chunks_generated: old.map(|old| old.chunks_generated.clone()).unwrap_or_default(),
             blueprint,
             edits,

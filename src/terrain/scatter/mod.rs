@@ -1,23 +1,208 @@
 //! The objects that stand in a terrain.
+//!
+//! Each rule throws darts, and sifts them through its filters on unedited ground, a tile at a time. So an object
+//! depends on its place alone, and an edit can only take it away.
+
+mod footing;
+mod rule;
+mod sieve;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod verdict;
+
+pub use verdict::{Refusal, Verdict};
 
 use super::{Object, Terrain};
-use crate::grid::Aabb;
-use glam::DVec3;
+use crate::blueprint::Blueprint;
+use crate::edit::Placement;
+use crate::field::Tape;
+use crate::grid::{Aabb, CHUNK};
+use glam::{DVec3, Quat};
+use quick_cache::{Weighter, sync::Cache};
+use rule::{Rule, Standing};
+use std::sync::Arc;
+use tile::Tile;
+use xxhash_rust::xxh3::Xxh3;
 
-#[allow(unused_variables)]
+const CACHE_BYTES: u64 = 48 << 20;
+
+/// An object goes once an edit has lowered the density under it by this much.
+const DUG: f32 = -0.15;
+
+/// A blueprint's rules, with the tiles that they have filled.
+pub(super) struct Scatterer {
+    rules: Vec<Rule>,
+    /// The level, floor and extent of each body of water.
+    waters: Tape,
+    tiles: Cache<(usize, Tile), Arc<[Standing]>, TileBytes>,
+}
+
+#[derive(Clone)]
+struct TileBytes;
+
+impl Weighter<(usize, Tile), Arc<[Standing]>> for TileBytes {
+    fn weight(&self, _: &(usize, Tile), objects: &Arc<[Standing]>) -> u64 {
+        128 + size_of_val::<[Standing]>(objects) as u64
+    }
+}
+
+impl Scatterer {
+    pub(super) fn new(blueprint: &Blueprint) -> Self {
+        let rules = blueprint.scatters.iter().map(|scatter| Rule::new(blueprint, scatter)).collect();
+        let waters: Vec<_> = blueprint.waters.iter().flat_map(|body| [body.level, body.floor, body.extent]).collect();
+        Self {
+            rules,
+            waters: Tape::new(&blueprint.graph, &waters),
+            tiles: Cache::with_weighter(128, CACHE_BYTES, TileBytes),
+        }
+    }
+}
+
+/// A part of the world that is drawn at one level of detail.
+pub struct Plot<'a> {
+    pub bounds: Aabb,
+    /// Its voxels are `2^level` metres wide.
+    pub level: u8,
+    /// Whether an object that meets the ground at a position in `bounds` is this plot's, and not a neighbour's.
+    pub owns: &'a dyn Fn(DVec3) -> bool,
+    /// How far to move an object that meets the true ground at a position, so that it meets the ground as drawn.
+    pub settle: &'a dyn Fn(DVec3) -> DVec3,
+}
+
+impl Plot<'_> {
+    /// All that lies within some metres of an area, in full detail.
+    fn round(area: &Aabb, metres: f32) -> Self {
+        Self { bounds: tile::widened(area, metres.into()), level: 0, owns: &|_| true, settle: &|_| DVec3::ZERO }
+    }
+
+    fn holds(&self, anchor: DVec3) -> bool {
+        self.bounds.gap(anchor) == DVec3::ZERO && (self.owns)(anchor)
+    }
+
+    /// No eye sees a plot of this level from closer, in metres.
+    fn distance(&self) -> f32 {
+        if self.level == 0 { 0.0 } else { CHUNK as f32 * libm::exp2f(self.level.into()) }
+    }
+}
+
 impl Terrain {
     /// The objects whose origins lie within `radius` metres of a position, nearest first, edits included.
     pub fn objects(&self, at: DVec3, radius: f64) -> Vec<Object> {
-        Vec::new()
+        let mut objects = self.objects_about(&Aabb::around(at, DVec3::splat(radius)));
+        objects.retain(|object| object.at.distance(at) <= radius);
+        objects.sort_by(|a, b| a.at.distance_squared(at).total_cmp(&b.at.distance_squared(at)));
+        objects
     }
 
     /// The objects whose origins lie in `area`, its least sides included and its greatest not.
     pub fn objects_in(&self, area: &Aabb) -> Vec<Object> {
-        Vec::new()
+        let mut objects = self.objects_about(area);
+        objects.retain(|object| object.at.cmpge(area.min).all() && object.at.cmplt(area.max).all());
+        objects
+    }
+
+    /// At least the objects whose origins lie in `area`.
+    fn objects_about(&self, area: &Aabb) -> Vec<Object> {
+        let mut objects = self.placed(&Plot::round(area, 0.0));
+        for (index, rule) in self.scatterer.rules.iter().enumerate() {
+            objects.extend(self.scattered(index, &Plot::round(area, rule.spec.sink.abs())));
+        }
+        objects
     }
 
     /// The solid objects that may reach into `area`.
     pub fn solid_objects(&self, area: &Aabb) -> Vec<Object> {
-        Vec::new()
+        let around = |reach: f32| Plot::round(area, reach.min(Object::MAX_SOLID_REACH));
+        let mut objects = self.placed(&around(Object::MAX_SOLID_REACH));
+        for (index, rule) in self.scatterer.rules.iter().enumerate().filter(|(_, rule)| rule.spec.solid) {
+            objects.extend(self.scattered(index, &around(rule.reach + rule.spec.sink.abs())));
+        }
+        let reaches = |object: &Object| area.gap(object.at).length() <= f64::from(object.model.reach() * object.size);
+        objects.retain(|object| object.solid && reaches(object));
+        objects
+    }
+
+    /// The objects to draw in a plot. At level 0 that is all of them. Coarser plots leave out the rules that cannot be
+    /// seen from so far, use plainer models, and stand fewer and larger objects in for a crowd.
+    pub fn objects_of(&self, plot: &Plot) -> Vec<Object> {
+        let mut objects = self.placed(plot);
+        for (index, _) in self.scatterer.rules.iter().enumerate().filter(|(_, rule)| rule.view > plot.distance()) {
+            objects.extend(self.scattered(index, plot));
+        }
+        objects
+    }
+
+    fn scattered(&self, index: usize, plot: &Plot) -> Vec<Object> {
+        let rule = &self.scatterer.rules[index];
+        let space = self.blueprint().world.space;
+        let Some(scale) = rule.tile_scale(plot.level).filter(|_| rule.may_stand_in(space, &plot.bounds)) else {
+            return Vec::new();
+        };
+        let is_dug = |anchor| self.edits().fold_at(anchor).is_some_and(|fold| fold.apply(0.0) < DUG);
+        let models: Vec<_> =
+            rule.models.iter().map(|model| rule::seen_from(model, plot.distance() / rule.spec.size[1])).collect();
+        let mut objects = Vec::new();
+        for tile in Tile::under(space, &plot.bounds, scale) {
+            for standing in self.tile(index, tile).iter() {
+                if plot.holds(standing.anchor) && !is_dug(standing.anchor) && !self.edits.is_removed(standing.id) {
+                    objects.push(rule.object(standing, &models, (plot.settle)(standing.anchor)));
+                }
+            }
+        }
+        objects
+    }
+
+    fn tile(&self, index: usize, tile: Tile) -> Arc<[Standing]> {
+        let fill = || Ok::<_, std::convert::Infallible>(sieve::fill(self, &self.scatterer.rules[index], tile).into());
+        let Ok(objects) = self.scatterer.tiles.get_or_insert_with(&(index, tile), fill);
+        objects
+    }
+
+    /// What players have put there. Those whose model no loaded mod defines wait for it to return.
+    fn placed(&self, plot: &Plot) -> Vec<Object> {
+        let object = |(id, placement): (u64, Placement)| {
+            let model = self.blueprint().models.iter().find(|model| *model.name == *placement.model)?;
+            let up = self.blueprint().world.space.up(placement.at).as_vec3();
+            let view = rule::natural_view(model.extent() * placement.size).max(256.0);
+            (view > plot.distance()).then(|| Object {
+                id,
+                rule: None,
+                model: rule::seen_from(model, plot.distance() / placement.size),
+                at: placement.at,
+                rotation: rule::turn(up, placement.yaw, Quat::IDENTITY),
+                size: placement.size,
+                yaw: placement.yaw,
+                sway: 0.0,
+                solid: placement.solid,
+                view,
+            })
+        };
+        self.edits
+            .placed(&plot.bounds)
+            .into_iter()
+            .filter(|(_, placement)| plot.holds(placement.at))
+            .filter_map(object)
+            .collect()
+    }
+}
+
+impl Object {
+    /// How far from its origin an object can block the player, in metres.
+    pub const MAX_SOLID_REACH: f32 = 64.0;
+
+    /// A hash of its rule, model, place, size and turn. Add those of several, wrapping, to combine them.
+    pub fn hash(&self) -> u128 {
+        let mut hash = Xxh3::new();
+        for name in [self.rule.as_deref().unwrap_or_default(), &self.model.name] {
+            hash.update(name.as_bytes());
+            hash.update(&[0]);
+        }
+        hash.update(&self.model.fingerprint.to_le_bytes());
+        self.at.to_array().iter().for_each(|metres| hash.update(&metres.to_le_bytes()));
+        // The last bits of a quaternion product depend on the instruction set.
+        let turn = self.rotation.to_array().map(|part| (part * 256.0).round() + 0.0);
+        turn.iter().chain([&self.size, &self.yaw]).for_each(|number| hash.update(&number.to_le_bytes()));
+        hash.digest128()
     }
 }

@@ -1,0 +1,57 @@
+//! The objects of a piece, set down on its ground as that is drawn.
+
+use super::Mesh;
+use crate::grid::{ChunkKey, Neighbours, Space};
+use crate::terrain::{Object, Plot, Terrain};
+use glam::DVec3;
+use std::cell::LazyCell;
+
+/// How far an object sinks into coarse ground, in voxels: that slopes under its foot, and may be simplified later.
+const BEDDING: f64 = 0.04;
+
+/// How far an object sinks if the ground under it is drawn by the chunk above or below, in voxels.
+const BLIND_BEDDING: f64 = 0.25;
+
+/// The objects that meet the ground in a chunk. `ground` is the chunk's mesh.
+pub fn chunk_objects(terrain: &Terrain, key: ChunkKey, ground: &Mesh) -> Vec<Object> {
+    let (bounds, step) = (key.bounds(), f64::from(key.step()));
+    let floor = LazyCell::new(|| Floor::new(ground, step));
+    let settle = |anchor: DVec3| match key.level {
+        0 => DVec3::ZERO,
+        _ => DVec3::Y * floor.rise(anchor - bounds.min).map_or(-BLIND_BEDDING * step, |rise| rise - BEDDING * step),
+    };
+    terrain.objects_of(&Plot { bounds, level: key.level, owns: &|at| at.cmplt(bounds.max).all(), settle: &settle })
+}
+
+/// A mesh's triangles, by where they lie seen from above.
+struct Floor {
+    triangles: Vec<[DVec3; 3]>,
+    centres: Neighbours,
+    step: f64,
+}
+
+impl Floor {
+    fn new(mesh: &Mesh, step: f64) -> Self {
+        let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.vertices[index as usize].position.as_dvec3());
+        let triangles: Vec<_> = mesh.indices.as_chunks().0.iter().map(corners).collect();
+        let centres = triangles.iter().map(|[a, b, c]| ((a + b + c) / 3.0).with_y(0.0)).collect();
+        // A triangle lies in one cell, so none of it is a whole step from its centre.
+        Self { triangles, centres: Neighbours::new(Space::Flat, centres, step), step }
+    }
+
+    /// The metres up to the nearest triangle over or under a position, if one is within two voxels.
+    fn rise(&self, position: DVec3) -> Option<f64> {
+        let mut nearest: Option<f64> = None;
+        self.centres.any(position.with_y(0.0), |index| {
+            let [a, b, c] = self.triangles[index].map(|corner| corner - position);
+            let weights = DVec3::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
+            let weights = weights / weights.element_sum();
+            let rise = weights.dot(DVec3::new(a.y, b.y, c.y));
+            if weights.cmpge(DVec3::splat(-1e-6)).all() && rise.abs() < nearest.map_or(2.0 * self.step, f64::abs) {
+                nearest = Some(rise);
+            }
+            false
+        });
+        nearest
+    }
+}

@@ -1,0 +1,210 @@
+//! A scatter rule made ready to run: its darts, its tapes, and how it poses an object.
+
+use super::tile;
+use crate::blueprint::{Avoid, Blueprint, Footing, Model, Pattern, Scatter};
+use crate::field::{Field, Tape, seed_from};
+use crate::grid::{Aabb, CHUNK, Dart, Darts, Space};
+use crate::terrain::{Hit, Object};
+use glam::{DVec3, Quat, Vec3};
+use std::sync::{Arc, OnceLock};
+
+/// A tile is thinned once it is over `2^7` spacings wide, and left empty past three more doublings.
+const CROWDED: i32 = 7;
+const MAX_THINNING: i32 = 3;
+
+/// What each of a dart's random numbers decides.
+#[derive(Clone, Copy)]
+pub(super) enum Roll {
+    Share,
+    Model,
+    Size,
+    Yaw,
+    Heading,
+    Height,
+    Storey,
+}
+
+impl Roll {
+    /// From 0 up to 1.
+    pub fn of(self, dart: &Dart) -> f32 {
+        dart.roll(self as u64)
+    }
+}
+
+pub(super) struct Rule {
+    pub spec: Scatter,
+    pub seed: u64,
+    pub darts: Darts,
+    pub models: Vec<Arc<Model>>,
+    /// The draw distance.
+    pub view: f32,
+    /// How far an object can extend from its origin.
+    pub reach: f32,
+    /// How far a dart may move sideways to find a wall.
+    pub slack: f64,
+    tapes: OnceLock<Tapes>,
+}
+
+/// Each filter has its own, so that it runs only on the darts that the cheaper ones left.
+pub(super) struct Tapes {
+    pub site: Option<Tape>,
+    pub share: Option<Tape>,
+    /// Whether `where` can be read before the ground is found.
+    pub share_is_surface: bool,
+    /// The heaviest biome, if it is asked for and can be read before the ground is found.
+    pub biome: Option<Tape>,
+    /// The edge of each ring to avoid, with its index in the rule's list.
+    pub rings: Vec<(usize, Tape)>,
+}
+
+/// An object that a rule has placed.
+pub(super) struct Standing {
+    pub id: u64,
+    /// Where it meets the ground.
+    pub anchor: DVec3,
+    pub at: DVec3,
+    rotation: Quat,
+    size: f32,
+    yaw: f32,
+    /// An index into the rule's models.
+    model: u32,
+}
+
+/// The draw distance for an object this many metres long: small things are many, and go early.
+pub(super) fn natural_view(extent: f32) -> f32 {
+    (90.0 * extent * extent.sqrt()).clamp(48.0, 8000.0)
+}
+
+/// The model or stand-in to use for an object of size 1 that is at least this many metres away.
+pub(super) fn seen_from(model: &Arc<Model>, distance: f32) -> Arc<Model> {
+    let steps = [20.0, 45.0].iter().filter(|&&extents| distance > extents * model.extent());
+    steps.fold(model, |model, _| model.distant.as_ref().unwrap_or(model)).clone()
+}
+
+/// Turns a model by `yaw` degrees about its y, stands that along `up`, and then tilts it.
+pub(super) fn turn(up: Vec3, yaw: f32, tilt: Quat) -> Quat {
+    let (sin, cos) = libm::sincosf(yaw.to_radians() / 2.0);
+    (tilt * Quat::from_rotation_arc(Vec3::Y, up) * Quat::from_xyzw(0.0, sin, 0.0, cos)).normalize()
+}
+
+impl Rule {
+    pub fn new(blueprint: &Blueprint, spec: &Scatter) -> Self {
+        let seed = seed_from(blueprint.seed, &spec.name);
+        let throw = |spacing| Darts::new(blueprint.world.space, spacing, seed);
+        let (darts, slack) = match spec.pattern {
+            Pattern::Sites { darts, .. } => (darts, 0.5),
+            // Two darts that move towards each other must still end a spacing apart.
+            Pattern::Spacing(spacing) if spec.surface == Footing::Walls => {
+                (throw(1.5 * spacing + 2.0 * f64::from(spec.sink.abs())), spacing / 4.0)
+            }
+            Pattern::Spacing(spacing) => (throw(spacing), 0.0),
+        };
+        let models: Vec<_> = spec.models.iter().map(|id| blueprint.models[id.0 as usize].clone()).collect();
+        let largest = |measure: fn(&Model) -> f32| models.iter().map(|model| measure(model)).fold(0.0, f32::max);
+        let view = spec.view.unwrap_or_else(|| natural_view(largest(Model::extent) * spec.size[1]));
+        let reach = largest(Model::reach) * spec.size[1];
+        Self { spec: spec.clone(), seed, darts, models, view, reach, slack, tapes: OnceLock::new() }
+    }
+
+    pub fn tapes(&self, blueprint: &Blueprint) -> &Tapes {
+        self.tapes.get_or_init(|| {
+            let (graph, spec) = (&blueprint.graph, &self.spec);
+            let tape = |field: Field| Tape::new(graph, &[field]);
+            let ring = |(index, avoid): (usize, &Avoid)| match avoid {
+                Avoid::Ring { edge, .. } => Some((index, tape(*edge))),
+                Avoid::Scatter { .. } => None,
+            };
+            Tapes {
+                site: if let Pattern::Sites { mask, .. } = spec.pattern { mask.map(tape) } else { None },
+                share: spec.share.map(tape),
+                share_is_surface: spec.share.is_some_and(|share| graph.is_surface(share)),
+                biome: (!spec.biomes.is_empty() && graph.is_surface(blueprint.biome)).then(|| tape(blueprint.biome)),
+                rings: spec.avoid.iter().enumerate().filter_map(ring).collect(),
+            }
+        })
+    }
+
+    /// The exponent of the first power of two that is at least the spacing.
+    fn spacing_scale(&self) -> i32 {
+        libm::log2(self.darts.spacing()).ceil() as i32
+    }
+
+    /// The scale of the tiles that hold all of its objects: enough of them to fill a batch, if that is not far.
+    pub fn full_scale(&self) -> u8 {
+        (self.spacing_scale() + 4).clamp(4, 7) as u8
+    }
+
+    /// The scale of its tiles at a level of detail, unless its objects are too many to stand in for there.
+    pub fn tile_scale(&self, level: u8) -> Option<u8> {
+        if level == 0 { Some(self.full_scale()) } else { self.scale_for(CHUNK.ilog2() as u8 + level) }
+    }
+
+    /// The same, given the scale of the area.
+    pub fn scale_for(&self, scale: u8) -> Option<u8> {
+        Some(scale.max(self.full_scale())).filter(|&scale| self.thinning(scale) <= MAX_THINNING)
+    }
+
+    /// A tile of this scale keeps one object in `4^thinning`.
+    fn thinning(&self, scale: u8) -> i32 {
+        (i32::from(scale) - self.spacing_scale() - CROWDED + 1).max(0) * i32::from(scale > self.full_scale())
+    }
+
+    /// The least priority of the darts that a tile of this scale keeps.
+    pub fn least_priority(&self, scale: u8) -> f64 {
+        // Nearly all of the foremost darts stay, against 0.36 of the whole.
+        match self.thinning(scale) {
+            0 => 0.0,
+            thinning => 1.0 - 0.4 / f64::from(1 << (2 * thinning)),
+        }
+    }
+
+    /// How much larger the objects of a thinned tile are, to cover the same ground.
+    pub fn growth(&self, scale: u8) -> f32 {
+        [1.0, 1.45, 2.2, 3.2][self.thinning(scale) as usize]
+    }
+
+    /// Whether its `altitude` lets any object meet the ground in `area`.
+    pub fn may_stand_in(&self, space: Space, area: &Aabb) -> bool {
+        let [low, high] = match space {
+            Space::Flat => [area.min.y, area.max.y],
+            Space::Globe { radius } => tile::radii(area).map(|distance| distance - radius),
+        };
+        self.spec.altitude.is_none_or(|range| f64::from(range.low) - 1.0 <= high && low <= f64::from(range.high) + 1.0)
+    }
+
+    pub fn stand(&self, space: Space, dart: &Dart, hit: &Hit, growth: f32) -> Standing {
+        let up = space.up(hit.at);
+        let outward = match self.spec.surface {
+            Footing::Top | Footing::Floors => up,
+            Footing::Walls => hit.normal.as_dvec3(),
+            Footing::Ceilings => -up,
+        };
+        let tilt = Quat::IDENTITY.lerp(Quat::from_rotation_arc(up.as_vec3(), hit.normal), self.spec.align);
+        let ([least, most], yaw) = (self.spec.size, Roll::Yaw.of(dart) * 360.0);
+        Standing {
+            id: dart.hash,
+            anchor: hit.at,
+            at: hit.at - outward * f64::from(self.spec.sink),
+            rotation: turn(up.as_vec3(), yaw, tilt),
+            size: (least + (most - least) * Roll::Size.of(dart)) * growth,
+            yaw,
+            model: ((Roll::Model.of(dart) * self.models.len() as f32) as u32).min(self.models.len() as u32 - 1),
+        }
+    }
+
+    /// `models` stand in for the rule's own, in the same order.
+    pub fn object(&self, standing: &Standing, models: &[Arc<Model>], shift: DVec3) -> Object {
+        Object {
+            id: standing.id,
+            rule: Some(self.spec.name.clone()),
+            model: models[standing.model as usize].clone(),
+            at: standing.at + shift,
+            rotation: standing.rotation,
+            size: standing.size,
+            yaw: standing.yaw,
+            sway: self.spec.sway,
+            solid: self.spec.solid,
+            view: self.view,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Why a rule takes a place or passes it over.
+
+use super::sieve::Sieve;
+use crate::blueprint::{Avoid, Blueprint, MaterialId, Scatter};
+use crate::field::Interval;
+use crate::grid::{Dart, Point};
+use crate::terrain::{Hit, Terrain};
+
+/// The filter that a place fails, with what it found there.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    /// The sites' own `where` drops it.
+    NoSite,
+    Share(f32),
+    Biome(Option<usize>),
+    /// An index into the rule's `avoid`.
+    Avoids(usize),
+    /// No ground there faces the way that `surface` asks, at an altitude that the rule allows.
+    NoGround,
+    Altitude(f32),
+    Slope(f32),
+    Material(MaterialId),
+    /// The depth of the water, or 0.
+    Water(f32),
+}
+
+/// What one rule makes of a place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Verdict {
+    /// An index into the blueprint's scatters.
+    pub rule: usize,
+    /// None if only chance and the spacing decide whether an object stands there.
+    pub refusal: Option<Refusal>,
+}
+
+impl Refusal {
+    pub(super) fn of_ground(rule: &Scatter, hit: &Hit) -> Option<Self> {
+        let misses = |range: Option<Interval>, value| range.is_some_and(|range| !range.contains(value));
+        if misses(rule.altitude, hit.altitude as f32) {
+            Some(Self::Altitude(hit.altitude as f32))
+        } else if misses(rule.slope, hit.slope) {
+            Some(Self::Slope(hit.slope))
+        } else if !rule.biomes.is_empty() && hit.biome.is_none_or(|biome| !rule.biomes.contains(&biome)) {
+            Some(Self::Biome(hit.biome))
+        } else if !rule.on.is_empty() && !rule.on.contains(&hit.material) {
+            Some(Self::Material(hit.material))
+        } else {
+            None
+        }
+    }
+}
+
+impl Verdict {
+    /// The reason in words, naming the key that decides it.
+    pub fn explain(&self, blueprint: &Blueprint) -> String {
+        let rule = &blueprint.scatters[self.rule];
+        let outside = |key: &str, range: Option<Interval>| match range {
+            Some(Interval { low, high }) => format!("outside `{key}` ({low} to {high})"),
+            None => format!("and the rule has no `{key}`"),
+        };
+        let Some(refusal) = self.refusal else { return "the place suits it; chance and `spacing` decide".into() };
+        match refusal {
+            Refusal::NoSite => "the `where` of its sites is under 0.5".into(),
+            Refusal::Share(share) => format!("`where` is {share:.2}"),
+            Refusal::Biome(Some(biome)) => {
+                format!("the biome is {}, which is not in `biome`", blueprint.biomes[biome].name)
+            }
+            Refusal::Biome(None) => "no biome lies here, and it has `biome`".into(),
+            Refusal::Avoids(index) => match &rule.avoid[index] {
+                Avoid::Ring { name, metres, .. } => format!("it avoids {name} by {metres} m"),
+                Avoid::Scatter { rule, metres } => {
+                    format!("it avoids {} by {metres} m", blueprint.scatters[*rule].name)
+                }
+            },
+            Refusal::NoGround => "no ground here meets its `surface` and `altitude`".into(),
+            Refusal::Altitude(metres) => {
+                format!("the altitude is {metres:.1} m, {}", outside("altitude", rule.altitude))
+            }
+            Refusal::Slope(degrees) => format!("the slope is {degrees:.0}°, {}", outside("slope", rule.slope)),
+            Refusal::Material(MaterialId(id)) => {
+                let name = blueprint.materials.get(usize::from(id)).map_or("missing", |material| &material.name);
+                format!("the ground is {name}, which is not in `on`")
+            }
+            Refusal::Water(metres) => format!("the water is {metres:.1} m deep, {}", outside("water", rule.water)),
+        }
+    }
+}
+
+impl Terrain {
+    /// What each scatter rule makes of the unedited ground over and under a point.
+    pub fn scatter_verdicts(&self, point: Point) -> Vec<Verdict> {
+        let verdict = |rule| Verdict { rule, refusal: self.scatter_refusal(rule, &[point]) };
+        (0..self.blueprint().scatters.len()).map(verdict).collect()
+    }
+
+    /// None if a rule could stand at any of the points. Otherwise, the filter that stopped those that got furthest.
+    pub fn scatter_refusal(&self, rule: usize, points: &[Point]) -> Option<Refusal> {
+        let rule = &self.scatterer.rules[rule];
+        let darts = points.iter().zip(0..).map(|(point, hash)| Dart { foot: point.foot, hash }).collect();
+        let mut sieve = Sieve { terrain: self, rule, scale: rule.full_scale(), share: |_| 0.0, last: None };
+        let holds = sieve.run(darts);
+        sieve.last.filter(|_| holds.is_empty())
+    }
+}
