@@ -89,7 +89,7 @@ fn haze(p: vec3f) -> f32 {
 
 // 1 where the pieces end.
 fn edge_fog(p: vec3f) -> f32 {
-    return ramp(0.82, 1.0, length(p - frame.up * dot(p, frame.up)) / frame.edge);
+    return ramp(0.82, 1.0, length(p) / frame.edge);
 }
 
 // The colour of water with nothing behind it.
