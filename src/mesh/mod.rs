@@ -5,10 +5,12 @@ mod hash;
 pub mod march;
 mod objects;
 mod piece;
+pub mod prisms;
 pub mod seam;
 #[cfg(test)]
 pub mod tests;
 mod triangles;
+mod water;
 
 pub use backend::{Backend, Cpu};
 pub use hash::hash_voxels;

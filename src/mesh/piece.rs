@@ -29,8 +29,11 @@ pub struct Piece {
 pub fn build_pieces(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Piece> {
     let piece = |(&key, ground)| {
         let (PieceKey::Chunk(chunk) | PieceKey::Seam(chunk, _)) = key;
-        let objects = if key == PieceKey::Chunk(chunk) { chunk_objects(terrain, chunk, &ground) } else { Vec::new() };
-        Piece { key, origin: chunk.origin().as_dvec3(), ground, water: Mesh::default(), objects }
+        let (water, objects) = match key {
+            PieceKey::Chunk(_) => (super::water::water(terrain, chunk), chunk_objects(terrain, chunk, &ground)),
+            PieceKey::Seam(..) => Default::default(),
+        };
+        Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects }
     };
     keys.iter().zip(backend.ground(terrain, keys)).map(piece).collect()
 }

@@ -40,6 +40,12 @@ impl Mesh {
         self.indices.len() / 3
     }
 
+    pub fn append(&mut self, other: Self) {
+        let first = self.vertices.len() as u32;
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+        self.vertices.extend(other.vertices);
+    }
+
     /// The corners of each triangle.
     pub fn corners(&self) -> impl Iterator<Item = [&Vertex; 3]> {
         self.indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| &self.vertices[index as usize]))

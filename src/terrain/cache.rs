@@ -1,9 +1,9 @@
-//! Keeping a flat world's columns and voxels, so that a chunk is generated once.
+//! Keeping a world's columns and voxels, so that a chunk is generated once.
 
 use super::columns::Columns;
 use super::program::Program;
-use super::{Terrain, Voxels, prune};
-use crate::grid::{Aabb, ChunkKey};
+use super::{Stand, Terrain, Voxels, prune};
+use crate::grid::{Aabb, ChunkKey, HexGrid, Patch};
 use quick_cache::{Weighter, sync::Cache};
 use std::convert::Infallible;
 use std::sync::{Arc, atomic::Ordering};
@@ -16,6 +16,8 @@ pub struct Generated {
     pub program: Program,
     /// By the key of the stack's chunk at y = 0.
     columns: Cache<ChunkKey, Arc<Columns>, Bytes>,
+    /// On a globe, these take their place.
+    stands: Cache<Patch, Arc<Stand>, Bytes>,
     /// With the stamp of the edits in them.
     voxels: Cache<ChunkKey, (u64, Arc<Voxels>), Bytes>,
 }
@@ -43,10 +45,17 @@ impl Weighter<ChunkKey, (u64, Arc<Voxels>)> for Bytes {
     }
 }
 
+impl Weighter<Patch, Arc<Stand>> for Bytes {
+    fn weight(&self, _: &Patch, stand: &Arc<Stand>) -> u64 {
+        stand.bytes() as u64
+    }
+}
+
 impl Generated {
     pub fn new(program: Program) -> Self {
         let columns = Cache::with_weighter(256, MOST_COLUMN_BYTES, Bytes);
-        Self { program, columns, voxels: Cache::with_weighter(4096, MOST_VOXEL_BYTES, Bytes) }
+        let stands = Cache::with_weighter(256, 2 * MOST_COLUMN_BYTES, Bytes);
+        Self { program, columns, stands, voxels: Cache::with_weighter(4096, MOST_VOXEL_BYTES, Bytes) }
     }
 }
 
@@ -58,7 +67,7 @@ impl Terrain {
             return voxels;
         }
         let voxels = Arc::new(self.generate(key));
-        self.chunks_generated.fetch_add(1, Ordering::Relaxed);
+        self.count_chunk();
         self.generated.voxels.insert(key, (stamp, voxels.clone()));
         voxels
     }
@@ -69,6 +78,17 @@ impl Terrain {
         let evaluate = || Ok::<_, Infallible>(Arc::new(Columns::of(self.program(), &stack.samples())));
         let Ok(columns) = self.generated.columns.get_or_insert_with(&stack, evaluate);
         columns
+    }
+
+    /// The columns of a globe's patch, which its slabs share.
+    pub(super) fn stand(&self, grid: HexGrid, patch: Patch) -> Arc<Stand> {
+        let evaluate = || Ok::<_, Infallible>(Arc::new(Stand::of_patch(self.program(), grid, patch)));
+        let Ok(stand) = self.generated.stands.get_or_insert_with(&patch, evaluate);
+        stand
+    }
+
+    pub(super) fn count_chunk(&self) {
+        self.chunks_generated.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Whether ground could meet air between a chunk's own samples. It says nothing of the finer chunks within.

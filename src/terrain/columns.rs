@@ -62,6 +62,11 @@ impl Columns {
         &self.rows[Self::index(leaf)]
     }
 
+    /// The least and greatest of a row.
+    pub fn hull(&self, leaf: Leaf) -> Interval {
+        self.hulls[Self::index(leaf)]
+    }
+
     pub fn bytes(&self) -> usize {
         self.rows.len() * size_of_val(&self.rows[0][..])
     }
@@ -71,7 +76,24 @@ impl Columns {
         self.sample_given(tape, spots, &|_| &[])
     }
 
-    /// The same for a tape that reads given fields, which have one value for each spot.
+    /// The same in every column at each of some altitudes, one layer after another.
+    pub fn sample_layers(&self, tape: &Tape, altitudes: &[f64]) -> Vec<f32> {
+        let count = self.rows[0].len();
+        let mut rows = tape.run(count * altitudes.len(), &mut |leaf, mut first, mut out| {
+            while !out.is_empty() {
+                let (layer, column) = (first / count, first % count);
+                let (lanes, rest) = out.split_at_mut(out.len().min(count - column));
+                match leaf {
+                    Leaf::Position(Axis::Altitude, part) => lanes.fill(part.of(altitudes[layer])),
+                    _ => lanes.copy_from_slice(&self.row(leaf)[column..][..lanes.len()]),
+                }
+                (first, out) = (first + lanes.len(), rest);
+            }
+        });
+        rows.swap_remove(0)
+    }
+
+    /// [`Columns::sample`] for a tape that reads given fields, which have one value for each spot.
     pub fn sample_given<'a>(&self, tape: &Tape, spots: &[Spot], given: &dyn Fn(Given) -> &'a [f32]) -> Vec<f32> {
         let mut rows = tape.run(spots.len(), &mut |leaf, first, out| {
             let lanes = out.iter_mut().zip(&spots[first..]);

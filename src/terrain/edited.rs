@@ -37,7 +37,7 @@ impl Terrain {
         self.stamp(key) != 0
     }
 
-    fn can_edit(&self, position: DVec3) -> bool {
+    pub(super) fn can_edit(&self, position: DVec3) -> bool {
         let (world, altitude) = (&self.blueprint.world, self.space().point(position).altitude as f32);
         world.altitude[0] <= altitude && altitude <= world.altitude[1]
     }

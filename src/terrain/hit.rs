@@ -25,6 +25,14 @@ pub struct Hit {
 
 impl Plumbs<'_> {
     pub fn hits(&self, crossings: &[Crossing]) -> Vec<Hit> {
+        if let Some(grid) = self.terrain.space().hex_grid() {
+            let face = |crossing: &Crossing| {
+                let at = self.position(crossing.spot);
+                let normal = self.terrain.space().up(at) * if crossing.is_floor { 1.0 } else { -1.0 };
+                (grid.cell_at(at - normal / 2.0), at, normal)
+            };
+            return self.terrain.cell_hits(grid, &crossings.iter().map(face).collect::<Vec<_>>(), self.ground);
+        }
         self.hits_at(&crossings.iter().map(|crossing| crossing.spot).collect::<Vec<_>>())
     }
 

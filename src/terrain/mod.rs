@@ -7,6 +7,7 @@ mod generate;
 mod hit;
 mod paint;
 mod plumb;
+mod prisms;
 mod program;
 mod prune;
 mod query;
@@ -17,13 +18,16 @@ mod spawn;
 pub mod tests;
 mod tint;
 mod voxels;
+mod water;
 
 pub use columns::{Columns, Spot};
 pub use hit::Hit;
 pub use plumb::{Crossing, Ground, Plumbs};
+pub use prisms::{Run, Runs, Slab, Stand, skyline, uncovered};
 pub use program::Program;
 pub use scatter::{Plot, Refusal, Verdict};
 pub use voxels::{Coat, Samples, Voxels};
+pub use water::Soundings;
 
 use crate::blueprint::{Blueprint, MaterialId, Model};
 use crate::edit::Edits;
@@ -118,6 +122,6 @@ impl Terrain {
 
     /// Whether a chunk could have anything to draw. It is far cheaper than generating it, but samples its columns.
     pub fn may_have_surface(&self, key: ChunkKey) -> bool {
-        self.may_have_ground(key)
+        self.may_have_ground(key) || self.may_have_water(key)
     }
 }

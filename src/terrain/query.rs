@@ -47,6 +47,9 @@ impl Terrain {
 
     /// The material of the ground at a position, edits included, or `None` outside the ground.
     pub fn material(&self, position: DVec3) -> Option<MaterialId> {
+        if let Some(grid) = self.space().hex_grid() {
+            return self.cell_material(grid, grid.cell_at(position));
+        }
         let points = [self.space().point(position)];
         let (plumb, spots) = (self.plumbs(&points, Ground::Edited), [Spot { column: 0, altitude: points[0].altitude }]);
         let density = plumb.densities(&spots);
@@ -72,6 +75,9 @@ impl Terrain {
     /// The first ground within `reach` metres along a ray, edits included. From inside the ground, that is at `from`.
     pub fn raycast(&self, from: DVec3, direction: DVec3, reach: f64) -> Option<Hit> {
         let (direction, reach) = (direction.try_normalize()?, reach.min(Self::LONGEST_RAY));
+        if let Some(grid) = self.space().hex_grid() {
+            return self.cast_at_cells(grid, from, direction, reach);
+        }
         let densities = |distances: &mut dyn Iterator<Item = f64>| {
             self.densities(&distances.map(|distance| from + direction * distance).collect::<Vec<_>>())
         };

@@ -27,7 +27,7 @@ impl Terrain {
         let (mut dry, mut wet) = (None::<Hit>, None);
         for hit in places.chunks(AT_ONCE).flat_map(|places| self.surfaces(places)).flatten() {
             let point = self.space().point(hit.at);
-            match self.blueprint.world.sea_level.map(f64::from).filter(|&level| level > hit.altitude - 0.5) {
+            match self.water_level(point).map(f64::from).filter(|&level| level > hit.altitude - 0.5) {
                 Some(level) => wet = wet.or(Some(self.space().position(point.with_altitude(level.max(hit.altitude))))),
                 None if hit.slope <= LEVEL => return Some(hit.at),
                 None => dry = dry.filter(|best| best.slope <= hit.slope).or(Some(hit)),

@@ -90,6 +90,15 @@ impl Voxels {
         })
     }
 
+    /// Whether a corner of the chunk's cells, from 0 to 32 along each axis, is solid.
+    pub fn is_solid(&self, corner: glam::IVec3) -> bool {
+        let [x, y, z] = (corner + 1).to_array().map(|part| part as usize);
+        match self {
+            Self::Plain { solid } => *solid,
+            Self::Mixed(band) => band.solid.0[y * SIDE + z] >> x & 1 == 1,
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         let Self::Mixed(band) = self else { return size_of::<Self>() };
         let Band { solid, voxels, palette, daylight, pages } = band;

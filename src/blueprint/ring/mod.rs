@@ -5,6 +5,8 @@
 
 mod path;
 mod river;
+#[cfg(test)]
+mod tests;
 
 pub use path::{Crossing, Path, PathSpec};
 pub use river::{River, RiverSpec};

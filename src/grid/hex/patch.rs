@@ -117,18 +117,13 @@ pub struct PrismKey {
     pub patch: Patch,
     pub slab: i32,
     pub cuts: Cuts,
+    /// Whether it is drawn even if it lies deep under the ground.
+    pub caves: bool,
 }
 
 impl PrismKey {
     /// The altitudes of its bottom and top.
     pub fn altitudes(self) -> [i32; 2] {
         [self.slab, self.slab + 1].map(|slab| slab * self.patch.slab_height())
-    }
-
-    /// Whether two keys have some space in common.
-    pub fn overlaps(self, other: Self) -> bool {
-        let level = self.patch.level.max(other.patch.level);
-        let raised = |key: Self| (key.patch.ancestor(level), key.slab >> (level - key.patch.level));
-        raised(self) == raised(other)
     }
 }

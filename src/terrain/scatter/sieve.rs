@@ -84,7 +84,8 @@ impl Sieve<'_> {
         if !self.stays_put() {
             self.sift_rings(holds, point);
         }
-        let depths = self.water_depths(&holds.iter().map(point).collect::<Vec<_>>());
+        let bed = |hold: &Foothold| self.terrain.cell_point(hold.hit.at).with_altitude(hold.hit.altitude);
+        let depths = self.water_depths(&holds.iter().map(bed).collect::<Vec<_>>());
         self.keep(holds, |index, _| {
             let fits = rule.spec.water.map_or(depths[index] <= 0.0, |range| range.contains(depths[index]));
             (!fits).then_some(Refusal::Water(depths[index]))
@@ -108,7 +109,10 @@ impl Sieve<'_> {
         for [level, floor, extent] in rows.as_chunks().0 {
             for (at, &index) in low.iter().enumerate() {
                 let altitude = points[index].altitude as f32;
-                if extent[at] > 0.0 && altitude < level[at] && altitude > floor[at] - 0.5 {
+                // Volume layers may have sunk the topmost ground under the water's floor, but it is still under water.
+                let is_bed =
+                    altitude >= floor[at] - 0.5 || (self.rule.spec.surface == Footing::Top && floor[at] < level[at]);
+                if extent[at] > 0.0 && altitude < level[at] && is_bed {
                     depths[index] = level[at] - altitude;
                 }
             }

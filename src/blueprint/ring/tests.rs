@@ -1,0 +1,148 @@
+use crate::blueprint::Blueprint;
+use crate::field::Tape;
+use crate::grid::Point;
+use crate::lua::{Request, load};
+use glam::DVec3;
+use std::sync::Arc;
+
+const ROLLING: &str = r#"
+    loam.world { sea_level = 0 }
+    loam.layer("hills", { height = loam.noise2("hills", { scale = 400, octaves = 4 }) * 22 + 12 })
+"#;
+
+/// A world, and the place in it that a test looks round.
+struct Land {
+    blueprint: Arc<Blueprint>,
+    centre: DVec3,
+}
+
+impl Land {
+    fn new(text: &str, seed: u64, centre: DVec3) -> Self {
+        Self { blueprint: load(&Request { seed, ..Request::from_text(text) }).result.unwrap().blueprint, centre }
+    }
+
+    /// Rolling ground on several seeds: at the origin, far from it, and on a globe.
+    fn rolling(rings: &str) -> impl Iterator<Item = Self> {
+        (1..=6).map(move |seed| {
+            let (shape, centre) = match seed {
+                5 => ("", DVec3::new(1e7, 0.0, -1e7)),
+                6 => (r#"loam.world { shape = "globe", radius = 3000 }"#, DVec3::splat(1732.0)),
+                _ => ("", DVec3::ZERO),
+            };
+            Self::new(&format!("{ROLLING}\n{shape}\n{rings}"), seed, centre)
+        })
+    }
+
+    /// Reads the published field whose name ends so, at some feet.
+    fn field(&self, name: &str) -> impl Fn(DVec3) -> f64 {
+        let (_, &field) = self.blueprint.fields.iter().find(|(full, _)| full.rsplit(':').next() == Some(name)).unwrap();
+        let (tape, space) = (Tape::new(&self.blueprint.graph, &[field]), self.blueprint.world.space);
+        move |foot| tape.sample_at(space.point(foot).with_altitude(0.0))[0].into()
+    }
+
+    /// Places on a ring's centre lines away from junctions and heads, each with the unit vectors across and along.
+    fn centre_line(&self, name: &str) -> Vec<[DVec3; 3]> {
+        let (distance, space) = (self.field(name), self.blueprint.world.space);
+        let mut random = fastrand::Rng::with_seed(1);
+        let settle = |_| {
+            let offset = (DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5) * 1600.0;
+            let Point { foot, .. } = space.point(self.centre + offset);
+            let up = space.up(foot);
+            let rise = |axis: DVec3| axis * (distance(foot + axis * 0.5) - distance(foot - axis * 0.5));
+            let across = DVec3::AXES.map(rise).into_iter().sum::<DVec3>().reject_from(up).try_normalize()?;
+            let on = foot - across * distance(foot);
+            let is_plain =
+                [-12.0, 0.0, 12.0].iter().all(|&side| (distance(on + across * side) - side.abs()).abs() < 0.2);
+            is_plain.then_some([on, across, across.cross(up)])
+        };
+        let places: Vec<_> = (0..500).filter_map(settle).collect();
+        assert!(places.len() > 20, "only {} places", places.len());
+        places
+    }
+}
+
+#[test]
+fn a_river_is_wet_along_its_centre_line_and_as_wide_as_asked() {
+    for (level, crossing) in [(0.0, "causeway"), (0.0, "ford"), (9.0, "causeway")] {
+        let rings = format!(
+            r#"loam.river("river", {{ scale = 900, count = 2, width = 12, depth = 3, level = {level} }})
+               loam.path("path", {{ scale = 600, width = 3, shoulder = 4, crossing = "{crossing}" }})
+               loam.field("height", loam.noise2("hills", {{ scale = 400, octaves = 4 }}) * 22 + 12)"#
+        );
+        for land in Land::rolling(&rings) {
+            let [ground, path, height] = ["ground", "path", "height"].map(|name| land.field(name));
+            for [on, across, _] in land.centre_line("river") {
+                assert!(ground(on) < level || (crossing == "causeway" && path(on) < 5.5), "dry at {on}");
+                let is_ashore = |side: f64| height(on + across * side) > 0.0 && path(on + across * side) > 5.5;
+                for side in [-6.0, 6.0].into_iter().filter(|side| is_ashore(side * 0.85) && is_ashore(side * 1.15)) {
+                    assert!(ground(on + across * side * 0.85) < level, "narrow at {on}");
+                    assert!(ground(on + across * side * 1.15) >= level, "wide at {on}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_path_is_level_across_and_has_no_step() {
+    let rings = r#"loam.river("river", { scale = 900, width = 12 })
+                   loam.path("path", { scale = 600, count = 2, width = 3 })"#;
+    for land in Land::rolling(rings) {
+        let ground = land.field("ground");
+        for [on, across, along] in land.centre_line("path") {
+            let tilt = ((ground(on + across * 1.4) - ground(on - across * 1.4)) / 2.8).atan().to_degrees();
+            assert!(tilt.abs() < 3.0, "{tilt}° at {on}");
+            assert!(ground(on) > 0.49, "wet at {on}");
+            assert!((ground(on + along * 0.25) - ground(on)).abs() < 0.25, "a step at {on}");
+        }
+    }
+}
+
+#[test]
+fn paths_meet_on_a_slope_without_a_step() {
+    let text = r#"loam.layer("slope", { height = loam.x * 0.3 })
+                  loam.path("path", { along = (loam.x - 0.3) * (loam.z - 0.7), width = 4, sink = 0.25 })"#;
+    let land = Land::new(text, 1, DVec3::ZERO);
+    let (ground, path) = (land.field("ground"), land.field("path"));
+    let places =
+        (0..80 * 80).map(|index| DVec3::new(f64::from(index % 80 - 40), 0.0, f64::from(index / 80 - 40)) / 4.0);
+    for at in places.filter(|&at| path(at) < 2.0) {
+        assert!([DVec3::X, DVec3::Z].iter().all(|&way| (ground(at + way / 4.0) - ground(at)).abs() < 0.25), "{at}");
+    }
+    assert!((ground(DVec3::new(40.0, 0.0, 1.0)) - 11.75).abs() < 0.01);
+    assert_eq!(ground(DVec3::new(40.0, 0.0, 30.0)), 12.0);
+}
+
+#[test]
+fn a_raised_river_has_a_rim_that_ends_and_keeps_off_low_ground() {
+    let text = r#"loam.layer("slope", { height = -loam.x * 0.1 })
+                  loam.river("river", { along = loam.z, width = 10, level = 0 })"#;
+    let land = Land::new(text, 1, DVec3::ZERO);
+    let (ground, river) = (land.field("ground"), land.field("river"));
+    assert_eq!(ground(DVec3::new(40.0, 0.0, 7.0)), 0.5);
+    assert!((river(DVec3::new(100.0, 0.0, 0.0)) - 50.0).abs() < 0.2);
+    assert_eq!(ground(DVec3::new(5000.0, 0.0, 0.0)), -500.0);
+}
+
+#[test]
+fn raised_rivers_of_one_level_join() {
+    let text = r#"loam.layer("plain", { height = 9 })
+                  loam.river("one", { along = loam.z, width = 10, level = 10 })
+                  loam.river("other", { along = loam.x, width = 6, level = 10 })"#;
+    let land = Land::new(text, 1, DVec3::ZERO);
+    let ground = land.field("ground");
+    assert!((-30..30).all(|step| [DVec3::X, DVec3::Z].iter().all(|&way| ground(way * f64::from(step)) < 8.0)));
+    assert_eq!(land.blueprint.waters.len(), 1);
+}
+
+#[test]
+fn volume_layers_neither_block_nor_undermine_a_ring() {
+    let text = r#"loam.layer("rock", { fill = loam.y * 20 })
+                  loam.layer("cave", { carve = -loam.y * 20 })
+                  loam.path("path", { along = loam.z, width = 4, clearance = 8 })"#;
+    let blueprint = crate::lua::blueprint(text);
+    let tape = Tape::new(&blueprint.graph, &[blueprint.density]);
+    let is_solid = |z, altitude| tape.sample_at(Point { foot: DVec3::new(5.0, 0.0, z), altitude })[0] > 0.0;
+    assert_eq!([-8.5, -3.9, 3.9, 8.5].map(|altitude| is_solid(1.9, altitude)), [false, true, false, true]);
+    assert_eq!([-1.0, 1.0].map(|altitude| is_solid(10.5, altitude)), [false, true]);
+}

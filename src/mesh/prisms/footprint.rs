@@ -1,0 +1,45 @@
+//! The outline of a cell seen from above, whole or cut at a border between levels.
+
+use crate::grid::STEPS;
+use crate::terrain::Stand;
+use glam::{DVec3, IVec2};
+
+/// A convex outline, counter-clockwise.
+#[derive(Default)]
+pub struct Footprint {
+    /// Each corner's unit vector, and the column beyond the side that ends there. A cut has none.
+    pub corners: Vec<(DVec3, Option<usize>)>,
+}
+
+impl Footprint {
+    pub fn whole(&mut self, stand: &Stand, column: usize) {
+        let (centre, around) = (stand.spokes[column], stand.around(column));
+        let pairs = around.iter().zip(around.iter().cycle().skip(1)).map(|(&a, &b)| (a as usize, b as usize));
+        self.corners.clear();
+        self.corners.extend(pairs.map(|(a, b)| ((centre + stand.spokes[a] + stand.spokes[b]).normalize(), Some(a))));
+    }
+
+    /// The part of a border cell that lies within its patch.
+    pub fn cut(&mut self, stand: &Stand, column: usize, spot: IVec2) {
+        let neighbour = |turn: usize| Stand::index(spot + STEPS[turn % 6]);
+        let first = (0..6).find(|&turn| neighbour(turn).is_some() && neighbour(turn + 5).is_none()).unwrap_or(0);
+        let fan: Vec<_> = (first..first + 6).map_while(neighbour).collect();
+        let (centre, last) = (stand.spokes[column], fan[fan.len() - 1]);
+        self.corners.clear();
+        self.corners.push(((centre + stand.spokes[fan[0]]).normalize(), None));
+        for pair in fan.windows(2) {
+            self.corners.push(((centre + stand.spokes[pair[0]] + stand.spokes[pair[1]]).normalize(), Some(pair[0])));
+        }
+        self.corners.push(((centre + stand.spokes[last]).normalize(), Some(last)));
+        // Along a side of the patch, the cut runs straight through the centre.
+        if fan.len() < 4 {
+            self.corners.push((centre.normalize(), None));
+        }
+    }
+
+    /// Each side's first and second corner, and the column beyond it.
+    pub fn sides(&self) -> impl Iterator<Item = (DVec3, DVec3, Option<usize>)> {
+        let before = self.corners.iter().cycle().skip(self.corners.len() - 1);
+        before.zip(&self.corners).map(|(from, to)| (from.0, to.0, to.1))
+    }
+}

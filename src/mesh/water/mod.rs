@@ -1,0 +1,198 @@
+//! The faces of a flat world's water.
+//!
+//! Over each cell a body of water is a slab between its floor and its level, cut off where its extent ends. Of that
+//! slab's top, bottom and walls, only those that meet air are drawn. A top that meets land goes on into it to the end
+//! of the cell, so the shore is wherever the two meshes cross, at any level of detail.
+
+mod outline;
+#[cfg(test)]
+mod tests;
+
+use super::{Mesh, Vertex};
+use crate::grid::{CHUNK, ChunkKey, SIDE};
+use crate::terrain::{Soundings, Terrain, Voxels};
+use glam::{IVec2, IVec3, Vec3};
+use outline::{Corner, Outline};
+
+/// How far a bottom face lies under the water's floor, in voxels, so that it does not flicker against the ground.
+const SINK: f32 = 0.125;
+
+/// A cell's corners, counter-clockwise seen from above.
+const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::Y, IVec2::ONE, IVec2::X];
+
+/// The water of a chunk, relative to its origin.
+pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
+    let mut mesh = Mesh::default();
+    if !terrain.may_have_water(key) {
+        return mesh;
+    }
+    let (columns, voxels, origin) = (terrain.chunk_columns(key), terrain.voxels(key), key.origin().as_dvec3());
+    if *voxels == (Voxels::Plain { solid: true }) {
+        return mesh;
+    }
+    for soundings in terrain.soundings(&columns) {
+        let mut body = Basin::new(key, &soundings, &voxels).mesh();
+        let position = |index: usize| origin + body.vertices[index].position.as_dvec3();
+        let colors = terrain.water_colors(soundings.water, body.vertices.len(), position);
+        body.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
+        mesh.append(body);
+    }
+    mesh
+}
+
+/// One body of water in one chunk.
+struct Basin<'a> {
+    step: f32,
+    floods: bool,
+    voxels: &'a Voxels,
+    corners: Vec<Corner>,
+    /// The vertex on top of each corner, once it has one.
+    tops: Vec<Option<u32>>,
+    mesh: Mesh,
+}
+
+impl<'a> Basin<'a> {
+    fn new(key: ChunkKey, soundings: &Soundings, voxels: &'a Voxels) -> Self {
+        let (step, base) = (key.step() as f32, key.origin().y as f32);
+        let corner = |spot: IVec2| {
+            let sounding = soundings.at((spot.y as usize + 1) * SIDE + spot.x as usize + 1);
+            Corner {
+                position: Vec3::new(spot.x as f32, 0.0, spot.y as f32) * step,
+                level: sounding.level - base,
+                floor: sounding.floor - base,
+                extent: sounding.extent,
+            }
+        };
+        let corners: Vec<_> = spots(CHUNK + 1).map(corner).collect();
+        let tops = vec![None; corners.len()];
+        Self { step, floods: soundings.water.floods, voxels, corners, tops, mesh: Mesh::default() }
+    }
+
+    fn mesh(mut self) -> Mesh {
+        let whole: Vec<_> = spots(CHUNK).filter(|&cell| self.draw_unless_plain(cell)).collect();
+        let level = self.corners[0].level;
+        if whole.len() == (CHUNK * CHUNK) as usize && self.corners.iter().all(|corner| corner.level == level) {
+            self.open_water();
+        } else {
+            for cell in whole {
+                let [a, b, c, d] = CORNERS.map(|corner| self.top(cell + corner));
+                self.mesh.indices.extend([a, b, c, a, c, d]);
+            }
+        }
+        self.mesh
+    }
+
+    /// Draws a cell's faces, unless it has only a whole top. Returns whether it has that.
+    fn draw_unless_plain(&mut self, cell: IVec2) -> bool {
+        let corners = CORNERS.map(|corner| self.corners[index(cell + corner)]);
+        let hull = |of: fn(&Corner) -> f32| {
+            corners.iter().map(of).fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)])
+        };
+        let ([lowest, highest], extents) = (hull(|corner| corner.level), hull(|corner| corner.extent));
+        let floors = hull(|corner| corner.floor).map(|floor| floor - SINK * self.step);
+        if extents[1] <= 0.0 || hull(|corner| corner.level - corner.floor)[1] <= 0.0 {
+            return false;
+        }
+        let has_top = self.meets_air(cell, [lowest, highest], false);
+        let has_bottom = self.meets_air(cell, [floors[0], floors[1].min(highest)], !self.floods);
+        if !has_bottom && extents[0] >= 0.0 && (!has_top || (lowest > 0.0 && highest <= self.height())) {
+            return has_top;
+        }
+        let sink = SINK * self.step;
+        let mut outline = Outline(corners.to_vec());
+        for [from, to] in outline.clip(|corner| corner.extent) {
+            let is_bare = match self.floods {
+                true => self.meets_air(cell, [floors[0], highest], false),
+                false => has_bottom || from.floor < from.level || to.floor < to.level,
+            };
+            if is_bare {
+                self.wall(from, to);
+            }
+        }
+        if has_bottom {
+            outline.clip(|corner| corner.level - corner.floor + sink);
+            self.face(outline.laid(|corner| corner.floor - sink).flipped());
+        }
+        if has_top {
+            self.face(outline.laid(|corner| corner.level));
+        }
+        false
+    }
+
+    fn height(&self) -> f32 {
+        self.step * CHUNK as f32
+    }
+
+    /// Whether a corner of a cell has air at or next to the heights from `low` to `high`, in this chunk.
+    /// With `hollow`, only air under that corner's floor counts.
+    fn meets_air(&self, cell: IVec2, [low, high]: [f32; 2], hollow: bool) -> bool {
+        let layers = ((low / self.step).floor().max(0.0) as i32)..=((high / self.step).ceil() as i32).min(CHUNK);
+        let is_air = |spot: IVec2, layer: i32| {
+            !self.voxels.is_solid(IVec3::new(spot.x, layer, spot.y))
+                && (!hollow || (layer as f32 + 0.01) * self.step < self.corners[index(spot)].floor)
+        };
+        high > 0.0
+            && low <= self.height()
+            && layers.into_iter().any(|layer| CORNERS.iter().any(|&corner| is_air(cell + corner, layer)))
+    }
+
+    fn wall(&mut self, from: Corner, to: Corner) {
+        let sink = SINK * self.step;
+        let mut foot = Outline(vec![from, to]);
+        foot.clip(|corner| corner.level - corner.floor + sink);
+        let [first, second, ..] = foot.0[..] else { return };
+        // Clipping starts from an end that stays, which may be either.
+        let (from, to) = if first == from { (first, second) } else { (second, first) };
+        let [under, over] = [|at: Corner, sink| at.at_height(at.floor - sink), |at: Corner, _| at.at_height(at.level)];
+        self.face(Outline(vec![under(from, sink), under(to, sink), over(to, sink), over(from, sink)]));
+    }
+
+    /// Draws the part of a face that is in the chunk. A level one on the chunk's floor is the lower chunk's.
+    fn face(&mut self, mut outline: Outline) {
+        let height = self.height();
+        outline.clip(|corner| corner.position.y);
+        outline.clip(|corner| height - corner.position.y);
+        let [apex, rest @ ..] = &outline.0[..] else { return };
+        let area = |pair: &[Corner]| (pair[0].position - apex.position).cross(pair[1].position - apex.position);
+        let normal: Vec3 = rest.windows(2).map(area).sum();
+        if normal == Vec3::ZERO || outline.0.iter().all(|corner| corner.position.y <= 0.0) {
+            return;
+        }
+        let first = self.mesh.vertices.len() as u32;
+        self.mesh.vertices.extend(outline.0.iter().map(|corner| vertex(corner, normal)));
+        let triangles = rest.windows(2).zip(first + 1..).filter(|(pair, _)| area(pair) != Vec3::ZERO);
+        self.mesh.indices.extend(triangles.flat_map(|(_, second)| [first, second, second + 1]));
+    }
+
+    /// A top over the whole chunk, as a fan that meets its neighbours at every corner of the border.
+    fn open_water(&mut self) {
+        let sides = CORNERS.iter().zip(CORNERS.iter().cycle().skip(1));
+        for (&from, &to) in sides {
+            for along in 0..CHUNK {
+                let spot = from * CHUNK + (to - from) * along;
+                let triangle = [IVec2::splat(CHUNK / 2), spot, spot + to - from].map(|spot| self.top(spot));
+                self.mesh.indices.extend(triangle);
+            }
+        }
+    }
+
+    fn top(&mut self, spot: IVec2) -> u32 {
+        let corner = self.corners[index(spot)];
+        *self.tops[index(spot)].get_or_insert_with(|| {
+            self.mesh.vertices.push(vertex(&corner.at_height(corner.level), Vec3::Y));
+            self.mesh.vertices.len() as u32 - 1
+        })
+    }
+}
+
+fn spots(side: i32) -> impl Iterator<Item = IVec2> {
+    (0..side * side).map(move |index| IVec2::new(index % side, index / side))
+}
+
+fn index(spot: IVec2) -> usize {
+    (spot.y * (CHUNK + 1) + spot.x) as usize
+}
+
+fn vertex(corner: &Corner, normal: Vec3) -> Vertex {
+    Vertex::new(corner.position, normal.into(), ((corner.level - corner.floor) * 4.0).round().min(127.0) as u8)
+}

@@ -1,0 +1,166 @@
+//! The ground and water of one chunk of a globe, as runs of cells.
+//!
+//! A coarse level has wider columns, and samples them at longer steps. But it places each run's ends between its
+//! samples, to the metre, so distant land keeps its height and the coast its place.
+
+use super::{Run, Runs, Stand, uncovered};
+use crate::blueprint::Blueprint;
+use crate::field::{Axis, Interval, Leaf, Tape};
+use crate::grid::{HexGrid, Patch, PrismKey};
+use crate::terrain::columns::Spot;
+use crate::terrain::{Terrain, prune};
+use std::sync::Arc;
+
+/// Beyond any altitude: the ends of runs that go on past the samples.
+const ENDLESS: i32 = 1 << 30;
+
+/// The cells of a chunk and of those next to it.
+pub struct Slab {
+    pub stand: Arc<Stand>,
+    /// The metres between samples up a column.
+    pub rise: i32,
+    pub solids: Runs,
+    /// For each of the blueprint's waters that is here, its index and its cells.
+    pub waters: Vec<(usize, Runs)>,
+}
+
+/// The lowest and highest altitude between which a world, edits aside, has anything to be seen from the sky.
+pub fn skyline(blueprint: &Blueprint) -> [f32; 2] {
+    let ([lowest, highest], graph) = (blueprint.world.altitude, &blueprint.graph);
+    let tape = Tape::new(graph, &[blueprint.density]);
+    let (mut bottom, mut top) = (lowest, highest);
+    while top - bottom > 8.0 {
+        let middle = bottom.midpoint(top);
+        let bounds = tape.bounds(1, &mut |leaf, out| {
+            let is_altitude = matches!(leaf, Leaf::Position(Axis::Altitude, _));
+            out[0] = if is_altitude { Interval::new(middle, highest) } else { Interval::EVERYTHING };
+        });
+        if bounds[0].high <= 0.0 { top = middle } else { bottom = middle }
+    }
+    let levels = blueprint.waters.iter().map(|water| graph.range(water.level).high);
+    let floor = if blueprint.world.ground { graph.range(blueprint.ground).low } else { lowest };
+    [floor.min(top), levels.fold(top, f32::max)].map(|altitude| altitude.clamp(lowest, highest))
+}
+
+impl Terrain {
+    /// A chunk's cells, edits included, unless it has nothing to draw.
+    pub fn slab(&self, grid: HexGrid, key: PrismKey) -> Option<Slab> {
+        let stand = self.stand(grid, key.patch);
+        let ([lowest, highest], [bottom, top]) = (self.blueprint.world.altitude, key.altitudes());
+        let rise = self.rise(key.patch);
+        let bounds = key.patch.bounds(grid, [bottom - rise, top + rise].map(f64::from));
+        let is_edited = self.edits.stamp(&bounds) != 0;
+        let is_buried = self.is_buried(&stand, key);
+        if is_buried && !key.caves && !is_edited {
+            return None;
+        }
+        // Sample `n` is the centre of the cell `n · rise` metres up.
+        let first = bottom.max(lowest.floor() as i32).div_euclid(rise) - 1;
+        let last = top.min(highest.ceil() as i32 + rise).div_euclid(rise).max(first);
+        let doubtful = if is_edited { Ok([first, last]) } else { self.doubtful(&stand, [first, last], rise) };
+        let reach = [bottom - 1, top + 1].map(|altitude| altitude as f32);
+        let is_wet = self.soundings(&stand.columns).any(|soundings| soundings.may_reach(reach));
+        let has_skirt = key.cuts != Default::default() && !is_buried;
+        let solids = match doubtful {
+            Ok(samples) => self.solid_runs(&stand, samples, rise, is_edited),
+            Err(true) if has_skirt => plain_runs(&stand, true),
+            Err(false) if is_wet => plain_runs(&stand, false),
+            Err(_) => return None,
+        };
+        self.count_chunk();
+        let waters = if is_wet { self.water_runs(&stand, &solids, key.patch.level, reach) } else { Vec::new() };
+        Some(Slab { stand, rise, solids, waters })
+    }
+
+    fn rise(&self, patch: Patch) -> i32 {
+        let [lowest, highest] = self.blueprint.world.altitude;
+        (1 << patch.level).min((((highest - lowest) / 128.0) as u32).next_power_of_two() as i32)
+    }
+
+    /// Whether a chunk lies so far under the ground that neither a skirt nor a cave's mouth reaches it.
+    fn is_buried(&self, stand: &Stand, key: PrismKey) -> bool {
+        let margin = (24 + (4 << key.patch.level)) as f32;
+        let ground = self.program().ground.map(|leaf| stand.columns.hull(leaf));
+        ground.is_some_and(|ground| {
+            (key.altitudes()[1] as f32) < ground.low.min(self.blueprint.world.altitude[1]) - margin
+        })
+    }
+
+    /// The first and last sample that the surface may lie between, or else whether all are solid.
+    fn doubtful(&self, stand: &Stand, [first, last]: [i32; 2], rise: i32) -> Result<[i32; 2], bool> {
+        let sign = |low: i32, high: i32| {
+            let altitudes = Interval::new((low * rise) as f32, (high * rise + 1) as f32);
+            prune::sign(stand.columns.bounds(&self.program().density, altitudes))
+        };
+        if let Some(is_solid) = sign(first, last) {
+            return Err(is_solid);
+        }
+        let samples: Vec<_> = (first..=last).collect();
+        let plain_below = samples.partition_point(|&sample| sign(first, sample).is_some());
+        let plain_above = samples.partition_point(|&sample| sign(sample, last).is_none());
+        let low = samples[plain_below.saturating_sub(1)];
+        Ok([low, samples[plain_above.min(samples.len() - 1)].max(low)])
+    }
+
+    fn solid_runs(&self, stand: &Stand, [first, last]: [i32; 2], rise: i32, is_edited: bool) -> Runs {
+        let count = stand.spokes.len();
+        let altitudes = || (first..=last).map(|sample| f64::from(sample * rise) + 0.5);
+        let mut densities = stand.columns.sample_layers(&self.program().density, &altitudes().collect::<Vec<_>>());
+        if is_edited {
+            let spots = altitudes().flat_map(|altitude| (0..count).map(move |column| Spot { column, altitude }));
+            let positions: Vec<_> = spots.map(|spot| self.space().position(stand.point(spot))).collect();
+            for &(index, fold) in
+                self.edits.folds_at(&positions).iter().filter(|fold| self.can_edit(positions[fold.0 as usize]))
+            {
+                densities[index as usize] = fold.apply(densities[index as usize]);
+            }
+        }
+        let mut runs = Runs::default();
+        for column in 0..count {
+            let (mut below, mut low) = (densities[column], -ENDLESS);
+            for (sample, &above) in (first..).zip(densities[column..].iter().step_by(count).skip(1)) {
+                if (below > 0.0) != (above > 0.0) {
+                    let turn = sample * rise + ((below / (below - above) * rise as f32).ceil() as i32).clamp(1, rise);
+                    if below > 0.0 { runs.push(Run { low, high: turn }) } else { low = turn }
+                }
+                below = above;
+            }
+            if below > 0.0 {
+                runs.push(Run { low, high: ENDLESS });
+            }
+            runs.end_column();
+        }
+        runs
+    }
+
+    fn water_runs(&self, stand: &Stand, solids: &Runs, level: u8, reach: [f32; 2]) -> Vec<(usize, Runs)> {
+        let layer = |altitude: f32| ((altitude - 0.5).ceil() as i32).clamp(-ENDLESS, ENDLESS);
+        let mut waters = Vec::new();
+        for (index, soundings) in self.soundings(&stand.columns).enumerate().filter(|it| it.1.may_reach(reach)) {
+            // Between coarse samples the ground is only estimated, and must leave no gap under its water.
+            let slack = if soundings.water.floods { 0 } else { (1 << level) - 1 };
+            let mut runs = Runs::default();
+            for column in 0..stand.spokes.len() {
+                let sounding = soundings.at(column);
+                let (low, high) = (layer(sounding.floor), layer(sounding.level));
+                if sounding.extent > 0.0 && low < high {
+                    uncovered(Run { low: low - slack, high }, solids.of(column), |run| runs.push(run));
+                }
+                runs.end_column();
+            }
+            waters.push((index, runs));
+        }
+        waters
+    }
+}
+
+fn plain_runs(stand: &Stand, is_solid: bool) -> Runs {
+    let mut runs = Runs::default();
+    for _ in &stand.spokes {
+        if is_solid {
+            runs.push(Run { low: -ENDLESS, high: ENDLESS });
+        }
+        runs.end_column();
+    }
+    runs
+}

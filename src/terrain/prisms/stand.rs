@@ -1,0 +1,149 @@
+//! Columns with their neighbours, and the painting of their cells.
+
+use crate::grid::{Around, CHUNK, Column, HexGrid, Patch, Point, STEPS};
+use crate::terrain::columns::{Columns, Spot};
+use crate::terrain::paint::{Conditions, daylight, depth_between, slopes};
+use crate::terrain::{Coat, Ground, Terrain, program::Program};
+use glam::{DVec3, IVec2};
+use rustc_hash::FxHashMap;
+
+/// A cell, the two over and under it, and the six round it.
+const STENCIL: usize = 9;
+
+/// Some columns of a globe, followed by those of their neighbours that are not among them.
+pub struct Stand {
+    /// See [`HexGrid::spoke`].
+    pub spokes: Vec<DVec3>,
+    pub columns: Columns,
+    feet: Vec<DVec3>,
+    /// For each of the first columns, its neighbours counter-clockwise. A pentagon's sixth is its first again.
+    around: Vec<[u32; 6]>,
+}
+
+impl Stand {
+    /// Columns along a side of a patch, both borders included.
+    pub const SIDE: i32 = CHUNK + 1;
+
+    /// The spots of a patch, in the order of their indices.
+    pub fn spots() -> impl Iterator<Item = IVec2> {
+        (0..Self::SIDE * Self::SIDE).map(|index| IVec2::new(index % Self::SIDE, index / Self::SIDE))
+    }
+
+    /// The index of a spot's column in the stand of a patch, if the spot is in the patch.
+    pub fn index(spot: IVec2) -> Option<usize> {
+        (spot.min_element() >= 0 && spot.max_element() <= CHUNK).then(|| (spot.y * Self::SIDE + spot.x) as usize)
+    }
+
+    pub(in crate::terrain) fn of_patch(program: &Program, grid: HexGrid, patch: Patch) -> Self {
+        let grid = grid.coarser(patch.level);
+        let inset = |spot: IVec2| spot.min(CHUNK - spot).min_element();
+        let mut spokes: Vec<_> = Self::spots().map(|spot| grid.spoke(patch.column(spot))).collect();
+        let near_border = Self::spots().zip(0..).filter(|&(spot, _)| inset(spot) <= 1);
+        let mut known: FxHashMap<_, _> =
+            near_border.map(|(spot, index)| (grid.owner(patch.column(spot)), index)).collect();
+        let neighbours = |spot| match inset(spot) {
+            0 => numbered(grid.neighbours(patch.column(spot)), |column| {
+                *known.entry(column).or_insert_with(|| append(&mut spokes, grid.spoke(column)))
+            }),
+            _ => STEPS.map(|step| (spot + step).dot(IVec2::new(1, Self::SIDE)) as u32),
+        };
+        let around = Self::spots().map(neighbours).collect();
+        Self::new(program, grid, spokes, around)
+    }
+
+    /// Any columns, of which there is at least one.
+    pub(super) fn round(program: &Program, grid: HexGrid, columns: impl Iterator<Item = Column> + Clone) -> Self {
+        let mut spokes: Vec<_> = columns.clone().map(|column| grid.spoke(column)).collect();
+        let neighbours = |column| numbered(grid.neighbours(column), |column| append(&mut spokes, grid.spoke(column)));
+        let around = columns.map(neighbours).collect();
+        Self::new(program, grid, spokes, around)
+    }
+
+    fn new(program: &Program, grid: HexGrid, spokes: Vec<DVec3>, around: Vec<[u32; 6]>) -> Self {
+        let feet: Vec<_> = spokes.iter().map(|spoke| spoke.normalize() * grid.radius).collect();
+        let points: Vec<_> = feet.iter().map(|&foot| Point { foot, altitude: 0.0 }).collect();
+        Self { columns: Columns::through(program, &points), spokes, feet, around }
+    }
+
+    /// The indices of a column's five or six neighbours, counter-clockwise.
+    pub fn around(&self, column: usize) -> &[u32] {
+        let around = &self.around[column];
+        &around[..if around[5] == around[0] { 5 } else { 6 }]
+    }
+
+    pub fn point(&self, spot: Spot) -> Point {
+        Point { foot: self.feet[spot.column], altitude: spot.altitude }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.columns.bytes() + 2 * size_of_val(&self.feet[..]) + size_of_val(&self.around[..])
+    }
+
+    fn stencil(&self, spot: Spot, rise: f64) -> [Spot; STENCIL] {
+        std::array::from_fn(|index| match index {
+            0..3 => Spot { altitude: spot.altitude + [0.0, rise, -rise][index], ..spot },
+            _ => Spot { column: self.around[spot.column][index - 3] as usize, ..spot },
+        })
+    }
+
+    /// The level part of the gradient of some densities round a column: a plane's best fit, as the cell is nearly regular.
+    fn gradient(&self, column: usize, densities: &[f32; STENCIL]) -> DVec3 {
+        let (mut sum, mut spread) = (DVec3::ZERO, 0.0);
+        for (&neighbour, &density) in self.around(column).iter().zip(&densities[3..]) {
+            let way = self.feet[neighbour as usize] - self.feet[column];
+            sum += way * f64::from(density - densities[0]);
+            spread += way.length_squared();
+        }
+        sum * (2.0 / spread)
+    }
+}
+
+fn append(spokes: &mut Vec<DVec3>, spoke: DVec3) -> u32 {
+    spokes.push(spoke);
+    spokes.len() as u32 - 1
+}
+
+fn numbered(around: Around, mut number: impl FnMut(Column) -> u32) -> [u32; 6] {
+    let mut numbers = [number(around[0]); 6];
+    (1..around.len()).for_each(|index| numbers[index] = number(around[index]));
+    numbers
+}
+
+impl Terrain {
+    /// The coat and the slope of the solid cells centred on some spots, whose neighbours lie `rise` above and below.
+    ///
+    /// A cell that the mods left open to the air is painted as the surface is there, so that thin turf covers it.
+    pub fn coat_cells(&self, stand: &Stand, spots: &[Spot], rise: f64, ground: Ground) -> (Vec<Coat>, Vec<f32>) {
+        let stencils: Vec<_> = spots.iter().map(|&spot| stand.stencil(spot, rise)).collect();
+        let densities = stand.columns.sample(&self.program().density, stencils.as_flattened());
+        let densities: &[[f32; STENCIL]] = densities.as_chunks().0;
+        let slope = slopes(spots.iter().zip(densities).map(|(spot, round)| {
+            (stand.gradient(spot.column, round).as_vec3(), (round[2] - round[1]) / (2.0 * rise) as f32)
+        }));
+        let airs: Vec<_> = densities.iter().map(|round| round.iter().position(|&density| density <= 0.0)).collect();
+        let depths = self.program().depth.as_ref().map(|tape| {
+            let ends = stencils.iter().zip(&airs).flat_map(|(stencil, air)| [stencil[0], stencil[air.unwrap_or(0)]]);
+            stand.columns.sample(tape, &ends.collect::<Vec<_>>())
+        });
+        let buried = |index: usize| {
+            let round = &densities[index];
+            let ends = [round[0], round[airs[index].unwrap_or(0)]];
+            let depths = depths.as_ref().map_or(ends, |depths| depths.as_chunks().0[index]);
+            match airs[index] {
+                None => (ends[0], depths[0]),
+                Some(0) => (0.0, depths[0].max(0.0)),
+                Some(_) => (0.0, depth_between(depths, ends[0] / (ends[0] - ends[1]))),
+            }
+        };
+        let (density, depth) = (0..spots.len()).map(buried).unzip();
+        let conditions = Conditions { density, depth, slope };
+        let painted = self.paint(&stand.columns, spots, &conditions);
+        let coat = |((&spot, painted), &depth): ((&Spot, _), &f32)| {
+            let fold = (ground == Ground::Edited && !self.edits.is_empty())
+                .then(|| self.fold_at(self.space().position(stand.point(spot))))
+                .flatten();
+            Coat { material: fold.and_then(|fold| self.chosen(&fold)).unwrap_or(painted), daylight: daylight(depth) }
+        };
+        (spots.iter().zip(painted).zip(&conditions.depth).map(coat).collect(), conditions.slope)
+    }
+}

@@ -1,0 +1,106 @@
+//! Where water stands.
+
+use super::Terrain;
+use super::columns::{Columns, Spot};
+use super::plumb::Ground;
+use crate::blueprint::{MaterialId, Water};
+use crate::field::Interval;
+use crate::grid::{ChunkKey, Point};
+use glam::DVec3;
+
+/// The colour of plain water, in sRGB, and its glow.
+const PLAIN: [u8; 4] = [0x2f, 0x7f, 0xb5, 0];
+
+/// The most metres under its level that a column is searched for room to hold water.
+const DEEPEST_SOUNDING: usize = 4096;
+
+/// A body of water in one column. See [`Water`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sounding {
+    pub level: f32,
+    pub floor: f32,
+    pub extent: f32,
+}
+
+impl Sounding {
+    /// Whether air at this altitude is filled.
+    pub fn holds(self, altitude: f64) -> bool {
+        self.extent > 0.0 && f64::from(self.floor) <= altitude && altitude < f64::from(self.level)
+    }
+}
+
+/// A body of water in each of some columns.
+#[derive(Clone, Copy)]
+pub struct Soundings<'a> {
+    pub water: &'a Water,
+    rows: [&'a [f32]; 3],
+    hulls: [Interval; 3],
+}
+
+impl Soundings<'_> {
+    pub fn at(&self, column: usize) -> Sounding {
+        let [level, floor, extent] = self.rows.map(|row| row[column]);
+        Sounding { level, floor, extent }
+    }
+
+    /// Whether any of it may lie between two altitudes.
+    pub fn may_reach(&self, [low, high]: [f32; 2]) -> bool {
+        let [level, floor, extent] = self.hulls;
+        extent.high > 0.0 && floor.low < level.high && floor.low <= high && low <= level.high
+    }
+}
+
+impl Terrain {
+    /// Each of the blueprint's waters in some columns. Where they overlap, the later one counts.
+    pub fn soundings<'a>(&'a self, columns: &'a Columns) -> impl DoubleEndedIterator<Item = Soundings<'a>> {
+        self.blueprint.waters.iter().zip(&self.program().waters).map(|(water, leaves)| Soundings {
+            water,
+            rows: leaves.map(|leaf| columns.row(leaf)),
+            hulls: leaves.map(|leaf| columns.hull(leaf)),
+        })
+    }
+
+    /// The water at a position, edits included. On a globe, that is the water in its cell.
+    pub fn water_at(&self, position: DVec3) -> Option<&Water> {
+        if self.blueprint.waters.is_empty() {
+            return None;
+        }
+        let points = [self.cell_point(position)];
+        let (plumb, spot) = (self.plumbs(&points, Ground::Edited), Spot { column: 0, altitude: points[0].altitude });
+        let holders = self.soundings(&plumb.columns).map(|soundings| soundings.at(0).holds(spot.altitude));
+        let (water, _) = self.blueprint.waters.iter().zip(holders).filter(|&(_, holds)| holds).last()?;
+        (plumb.densities(&[spot])[0] <= 0.0).then_some(water)
+    }
+
+    /// The level of the highest water over or under a point, edits included.
+    pub fn water_level(&self, point: Point) -> Option<f32> {
+        let points = [point];
+        let plumb = self.plumbs(&points, Ground::Edited);
+        let has_room = |sounding: &Sounding| {
+            let top = f64::from(sounding.level.next_down().min(sounding.level - 1e-3));
+            let altitudes = (0..DEEPEST_SOUNDING).map(|down| top - down as f64).take_while(|&at| sounding.holds(at));
+            let spots: Vec<_> = altitudes.map(|altitude| Spot { column: 0, altitude }).collect();
+            let is_filled = |spot: &Spot| sounding.holds(plumb.sampled(*spot).altitude);
+            let has_air = |spots: &[Spot]| {
+                plumb.densities(spots).iter().zip(spots).any(|(&density, spot)| density <= 0.0 && is_filled(spot))
+            };
+            spots.chunks(64).any(has_air)
+        };
+        let soundings = self.soundings(&plumb.columns).map(|soundings| soundings.at(0));
+        soundings.filter(has_room).map(|sounding| sounding.level).reduce(f32::max)
+    }
+
+    /// Whether a chunk may hold a face of some water.
+    pub fn may_have_water(&self, key: ChunkKey) -> bool {
+        let (bounds, graph) = (key.bounds(), &self.blueprint.graph);
+        let altitudes = [bounds.min.y as f32, bounds.max.y as f32 + key.step() as f32];
+        self.blueprint.waters.iter().any(|water| graph.range(water.level).high >= altitudes[0])
+            && self.soundings(&self.chunk_columns(key)).any(|soundings| soundings.may_reach(altitudes))
+    }
+
+    /// The sRGB colour and the glow of a water, at each of `count` positions.
+    pub fn water_colors(&self, water: &Water, count: usize, position: impl Fn(usize) -> DVec3) -> Vec<[u8; 4]> {
+        let look = |material: MaterialId| self.colors(&vec![material; count], position);
+        water.material.map_or_else(|| vec![PLAIN; count], look)
+    }
+}
