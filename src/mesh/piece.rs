@@ -2,7 +2,7 @@
 
 use super::objects::chunk_objects;
 use super::{Backend, Mesh};
-use crate::grid::{ChunkKey, Face};
+use crate::grid::{ChunkKey, Face, PrismKey};
 use crate::terrain::{Object, Terrain};
 use glam::DVec3;
 
@@ -12,6 +12,8 @@ pub enum PieceKey {
     Chunk(ChunkKey),
     /// The strip that closes the crack between a chunk and the four finer ones beyond one of its faces.
     Seam(ChunkKey, Face),
+    /// A chunk of a globe. Every back end leaves these to the CPU.
+    Prisms(PrismKey),
 }
 
 /// All that there is to draw in one place.
@@ -27,13 +29,19 @@ pub struct Piece {
 
 /// Whole pieces: ground from the back end, with their water and objects.
 pub fn build_pieces(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Piece> {
-    let piece = |(&key, ground)| {
-        let (PieceKey::Chunk(chunk) | PieceKey::Seam(chunk, _)) = key;
-        let (water, objects) = match key {
-            PieceKey::Chunk(_) => (super::water::water(terrain, chunk), chunk_objects(terrain, chunk, &ground)),
-            PieceKey::Seam(..) => Default::default(),
-        };
-        Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects }
+    let flat: Vec<_> = keys.iter().copied().filter(|key| !matches!(key, PieceKey::Prisms(_))).collect();
+    let mut grounds = if flat.is_empty() { Vec::new() } else { backend.ground(terrain, &flat) }.into_iter();
+    let piece = |&key: &PieceKey| match key {
+        PieceKey::Chunk(chunk) => {
+            let ground = grounds.next().unwrap_or_default();
+            let (water, objects) = (super::water::water(terrain, chunk), chunk_objects(terrain, chunk, &ground));
+            Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects }
+        }
+        PieceKey::Seam(chunk, _) => {
+            let (ground, water) = (grounds.next().unwrap_or_default(), Mesh::default());
+            Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects: Vec::new() }
+        }
+        PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms),
     };
-    keys.iter().zip(backend.ground(terrain, keys)).map(piece).collect()
+    keys.iter().map(piece).collect()
 }

@@ -138,7 +138,7 @@ impl Plumbs<'_> {
                 &tries.iter().map(|&(index, altitude)| Spot { column: found[index].0, altitude }).collect::<Vec<_>>(),
             )
         });
-        let crossing = |(&(column, is_floor, ..), altitude)| Crossing { spot: Spot { column, altitude }, is_floor };
+        let crossing = |(&(column, is_floor, _, _), altitude)| Crossing { spot: Spot { column, altitude }, is_floor };
         found.iter().zip(altitudes).map(crossing).collect()
     }
 

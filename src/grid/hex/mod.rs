@@ -12,7 +12,7 @@ mod tests;
 pub use patch::{Cuts, Patch, PrismKey};
 
 use super::{CHUNK, Point, Space};
-use glam::{DVec3, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 
 /// The steps to a column's neighbours, counter-clockwise seen from above.
 pub const STEPS: [IVec2; 6] = [IVec2::X, IVec2::Y, IVec2::new(-1, 1), IVec2::NEG_X, IVec2::NEG_Y, IVec2::new(1, -1)];
@@ -171,15 +171,7 @@ impl HexGrid {
     /// The column over or under a position, by its owner's name.
     pub fn column_at(self, position: DVec3) -> Column {
         let (root, at) = icosahedron::locate(self.n, position);
-        // In the triangle that holds the place, the corner with the most weight is the nearest.
-        let (corner, within) = (at.floor(), at - at.floor());
-        let (weight, apex) = match within.element_sum() - 1.0 {
-            excess if excess < 0.0 => (-excess, IVec2::ZERO),
-            excess => (excess, IVec2::ONE),
-        };
-        let beside = within - f64::from(apex.x) * weight;
-        let nearer = if beside.x > beside.y { IVec2::X } else { IVec2::Y };
-        let at = corner.as_ivec2() + if weight >= beside.max_element() { apex } else { nearer };
+        let at = nearest(at);
         let column = self.owner(Column { root, at: at.clamp(IVec2::ZERO, IVec2::new(self.n, 2 * self.n)) });
         if [at.x, at.y, at.x + at.y].iter().all(|along| along % self.n != 0) {
             return column;
@@ -213,4 +205,16 @@ impl HexGrid {
     pub fn centre(self, cell: Cell) -> DVec3 {
         Space::Globe { radius: self.radius }.position(self.point(cell))
     }
+}
+
+/// The lattice point nearest to a place: of the triangle that holds it, the corner with the most weight.
+fn nearest(at: DVec2) -> IVec2 {
+    let (corner, within) = (at.floor(), at - at.floor());
+    let (weight, apex) = match within.element_sum() - 1.0 {
+        excess if excess < 0.0 => (-excess, IVec2::ZERO),
+        excess => (excess, IVec2::ONE),
+    };
+    let beside = within - f64::from(apex.x) * weight;
+    let nearer = if beside.x > beside.y { IVec2::X } else { IVec2::Y };
+    corner.as_ivec2() + if weight >= beside.max_element() { apex } else { nearer }
 }

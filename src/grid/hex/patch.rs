@@ -2,7 +2,7 @@
 //!
 //! Methods here take the grid at full detail.
 
-use super::{Column, HexGrid, icosahedron};
+use super::{Column, HexGrid, icosahedron, nearest};
 use crate::grid::{Aabb, CHUNK};
 use glam::{DVec3, IVec2};
 
@@ -45,6 +45,12 @@ impl Patch {
     /// The column at a spot from 0 to 32 each way, by its name in this root at this level.
     pub fn column(self, spot: IVec2) -> Column {
         Column { root: self.root, at: self.index * CHUNK + spot }
+    }
+
+    /// The spot of the column over or under a position in the patch.
+    pub fn spot_at(self, grid: HexGrid, position: DVec3) -> IVec2 {
+        let (_, at) = icosahedron::locate(grid.coarser(self.level).n, position);
+        (nearest(at) - self.index * CHUNK).clamp(IVec2::ZERO, IVec2::splat(CHUNK))
     }
 
     /// Whether the column at a spot is this patch's to draw. Each column is exactly one patch's.

@@ -4,24 +4,55 @@
 //! Further off, a side is as tall as the step that it makes.
 
 mod footprint;
+mod mason;
 #[cfg(test)]
 mod tests;
 
-use super::{Mesh, Vertex};
-use crate::grid::{HexGrid, PrismKey};
-use crate::terrain::{Ground, Run, Runs, Slab, Spot, Stand, Terrain, uncovered};
+use super::{Mesh, Piece, PieceKey};
+use crate::grid::{HexGrid, Patch, PrismKey};
+use crate::terrain::{Object, Plot, Slab, Spot, Stand, Terrain};
 use footprint::Footprint;
 use glam::DVec3;
+use mason::Mason;
 
 /// What the vertices of a chunk's meshes are relative to. It has whole coordinates.
-pub fn origin(grid: HexGrid, key: PrismKey) -> DVec3 {
+fn origin(grid: HexGrid, key: PrismKey) -> DVec3 {
     let altitude = key.altitudes().into_iter().min_by_key(|altitude| altitude.abs()).unwrap_or(0);
     (key.patch.cap(grid).0 * (grid.radius + f64::from(altitude))).round()
 }
 
-/// The ground and the water of those cells of a chunk whose centres `keep` accepts.
-pub fn prisms(terrain: &Terrain, grid: HexGrid, key: PrismKey, keep: &dyn Fn(DVec3) -> bool) -> [Mesh; 2] {
-    let Some(slab) = terrain.slab(grid, key) else { return Default::default() };
+/// A chunk's ground, water and objects. It is empty unless the world is a globe.
+pub fn piece(terrain: &Terrain, key: PrismKey) -> Piece {
+    let (ground, water) = Default::default();
+    let empty = Piece { key: PieceKey::Prisms(key), origin: DVec3::ZERO, ground, water, objects: Vec::new() };
+    let Some(grid) = terrain.space().hex_grid() else { return empty };
+    let Some(slab) = terrain.slab(grid, key) else { return empty };
+    let [ground, water] = meshes(terrain, &slab, grid, key, &|_| true);
+    Piece { origin: origin(grid, key), ground, water, objects: objects(terrain, &slab, grid, key), ..empty }
+}
+
+/// The objects that meet the ground in a chunk, set down on its prisms.
+fn objects(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey) -> Vec<Object> {
+    let (patch, [bottom, top]) = (key.patch, key.altitudes().map(f64::from));
+    let altitude = |anchor: DVec3| anchor.length() - grid.radius;
+    // A top at a slab's upper limit is that slab's, whichever way the anchor on it was rounded.
+    let owns = |anchor| {
+        (bottom..top).contains(&(altitude(anchor) - 0.01)) && Patch::containing(grid, anchor, patch.level) == patch
+    };
+    let settle = |anchor: DVec3| {
+        let column = Stand::index(patch.spot_at(grid, anchor)).filter(|_| patch.level > 0);
+        let ends = column.iter().flat_map(|&column| slab.solids.of(column)).flat_map(|run| [run.low, run.high]);
+        let rises =
+            ends.map(|end| f64::from(end) - altitude(anchor)).filter(|rise| rise.abs() < f64::from(2 << patch.level));
+        anchor.normalize() * rises.min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0)
+    };
+    let [lowest, highest] = terrain.blueprint().world.altitude.map(f64::from);
+    let bounds = patch.bounds(grid, [bottom.max(lowest - 1.0), top.min(highest + 1.0) + 0.1]);
+    terrain.objects_of(&Plot { bounds, level: patch.level, owns: &owns, settle: &settle })
+}
+
+/// The ground and the water of those columns whose feet `keep` accepts.
+fn meshes(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey, keep: &dyn Fn(DVec3) -> bool) -> [Mesh; 2] {
     let (mut footprint, mut ground) = (Footprint::default(), Mason::new(grid, key));
     let mut waters: Vec<_> = slab.waters.iter().map(|_| Mason::new(grid, key)).collect();
     for (column, spot) in Stand::spots().enumerate() {
@@ -34,146 +65,14 @@ pub fn prisms(terrain: &Terrain, grid: HexGrid, key: PrismKey, keep: &dyn Fn(DVe
         } else {
             footprint.whole(&slab.stand, column)
         }
-        ground.lay_ground(&slab, &footprint, column);
+        ground.lay_ground(slab, &footprint, column);
         for (mason, (_, runs)) in waters.iter_mut().zip(&slab.waters) {
-            mason.lay_water(&slab, runs, &footprint, column);
+            mason.lay_water(slab, runs, &footprint, column);
         }
     }
     let mut water = Mesh::default();
     for (mason, &(index, _)) in waters.into_iter().zip(&slab.waters) {
-        water.append(mason.finish_water(terrain, &slab, index));
+        water.append(mason.finish_water(terrain, slab, index));
     }
-    [ground.finish_ground(terrain, &slab), water]
-}
-
-/// Builds faces, and notes the cell that each belongs to.
-struct Mason {
-    radius: f64,
-    origin: DVec3,
-    /// Positions are rounded to a grid with this many steps to the metre, so that chunks agree on them exactly.
-    fineness: f64,
-    slab: Run,
-    is_fine: bool,
-    mesh: Mesh,
-    /// The centres of the cells that have faces.
-    cells: Vec<Spot>,
-    /// For each vertex, its index in `cells`.
-    owners: Vec<u32>,
-}
-
-impl Mason {
-    fn new(grid: HexGrid, key: PrismKey) -> Self {
-        let [low, high] = key.altitudes();
-        Self {
-            radius: grid.radius,
-            origin: origin(grid, key),
-            fineness: 65_536.0 / f64::from(1 << key.patch.level.max(5)),
-            slab: Run { low, high },
-            is_fine: key.patch.level == 0,
-            mesh: Mesh::default(),
-            cells: Vec::new(),
-            owners: Vec::new(),
-        }
-    }
-
-    fn lay_ground(&mut self, slab: &Slab, footprint: &Footprint, column: usize) {
-        for &run in slab.solids.of(column) {
-            self.lids(footprint, column, run, [true; 2]);
-            let run = self.within_slab(run);
-            for (from, to, beyond) in footprint.sides().take_while(|_| run.low < run.high) {
-                match beyond {
-                    Some(beyond) => uncovered(run, slab.solids.of(beyond), |bare| self.wall([from, to], column, bare)),
-                    None => self.side([from, to], column, run),
-                }
-            }
-        }
-    }
-
-    /// Water has faces only where it meets air.
-    fn lay_water(&mut self, slab: &Slab, runs: &Runs, footprint: &Footprint, column: usize) {
-        let all = || slab.waters.iter().map(|(_, runs)| runs).chain([&slab.solids]);
-        let is_air = |layer| !all().flat_map(|runs| runs.of(column)).any(|run| run.low <= layer && layer < run.high);
-        for &run in runs.of(column) {
-            let first = self.mesh.vertices.len();
-            self.lids(footprint, column, run, [is_air(run.low - 1), is_air(run.high)]);
-            for (from, to, beyond) in footprint.sides() {
-                let Some(beyond) = beyond else { continue };
-                uncovered(self.within_slab(run), runs.of(beyond), |dry| {
-                    let mut covers: Vec<_> = all().flat_map(|runs| runs.of(beyond)).copied().collect();
-                    covers.sort_by_key(|cover| cover.low);
-                    uncovered(dry, &covers, |bare| self.wall([from, to], column, bare));
-                });
-            }
-            let depth = (run.high.saturating_sub(run.low).min(32) * 4).min(127) as i8;
-            self.mesh.vertices[first..].iter_mut().for_each(|vertex| vertex.normal[3] = depth);
-        }
-    }
-
-    fn within_slab(&self, run: Run) -> Run {
-        Run { low: run.low.max(self.slab.low), high: run.high.min(self.slab.high) }
-    }
-
-    /// The bottom and the top of a run, if they are bare and in this slab.
-    fn lids(&mut self, footprint: &Footprint, column: usize, run: Run, [bottom, top]: [bool; 2]) {
-        let (corners, up) = (footprint.corners.iter(), footprint.corners[0].0);
-        if bottom && (self.slab.low..self.slab.high).contains(&run.low) {
-            self.face(corners.clone().rev().map(|corner| (corner.0, run.low)), -up, column, run.low);
-        }
-        if top && (self.slab.low..self.slab.high).contains(&(run.high - 1)) {
-            self.face(corners.map(|corner| (corner.0, run.high)), up, column, run.high - 1);
-        }
-    }
-
-    fn wall(&mut self, ends: [DVec3; 2], column: usize, run: Run) {
-        if !self.is_fine {
-            return self.side(ends, column, run);
-        }
-        (run.low..run.high).for_each(|low| self.side(ends, column, Run { low, high: low + 1 }));
-    }
-
-    fn side(&mut self, [from, to]: [DVec3; 2], column: usize, Run { low, high }: Run) {
-        let corners = [(from, low), (to, low), (to, high), (from, high)];
-        self.face(corners.into_iter(), (to - from).cross(to).normalize(), column, high - 1);
-    }
-
-    /// A convex face of the cell at `layer`, given each corner's unit vector and altitude.
-    fn face(&mut self, corners: impl Iterator<Item = (DVec3, i32)>, normal: DVec3, column: usize, layer: i32) {
-        let altitude = f64::from(layer) + 0.5;
-        let mut of_column = self.cells.iter().rev().take_while(|cell| cell.column == column);
-        let known = of_column.position(|cell| cell.altitude == altitude).map(|back| self.cells.len() - 1 - back);
-        let owner = known.unwrap_or_else(|| {
-            self.cells.push(Spot { column, altitude });
-            self.cells.len() - 1
-        });
-        let first = self.mesh.vertices.len() as u32;
-        let normal = (normal * 127.0).round().extend(0.0).to_array().map(|part| part as i8);
-        for (direction, altitude) in corners {
-            // Deep slabs of coarse levels reach past the globe's centre.
-            let exact = direction * (self.radius + f64::from(altitude)).max(0.0);
-            let position = ((exact * self.fineness + 0.5).floor() / self.fineness - self.origin).as_vec3();
-            self.mesh.vertices.push(Vertex { position, normal, color: [0; 4] });
-            self.owners.push(owner as u32);
-        }
-        let last = self.mesh.vertices.len() as u32 - 1;
-        self.mesh.indices.extend((first + 1..last).flat_map(|second| [first, second, second + 1]));
-    }
-
-    fn finish_ground(mut self, terrain: &Terrain, slab: &Slab) -> Mesh {
-        let (coats, _) = terrain.coat_cells(&slab.stand, &self.cells, slab.rise.into(), Ground::Edited);
-        let materials: Vec<_> = coats.iter().map(|coat| coat.material).collect();
-        let colors = terrain.colors(&materials, |cell| terrain.space().position(slab.stand.point(self.cells[cell])));
-        for (vertex, &owner) in self.mesh.vertices.iter_mut().zip(&self.owners) {
-            (vertex.color, vertex.normal[3]) = (colors[owner as usize], coats[owner as usize].daylight as i8);
-        }
-        self.mesh
-    }
-
-    fn finish_water(mut self, terrain: &Terrain, slab: &Slab, index: usize) -> Mesh {
-        let position = |cell: usize| terrain.space().position(slab.stand.point(self.cells[cell]));
-        let colors = terrain.water_colors(&terrain.blueprint().waters[index], self.cells.len(), position);
-        for (vertex, &owner) in self.mesh.vertices.iter_mut().zip(&self.owners) {
-            vertex.color = colors[owner as usize];
-        }
-        self.mesh
-    }
+    [ground.finish_ground(terrain, slab), water]
 }
