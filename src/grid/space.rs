@@ -45,6 +45,13 @@ impl Space {
         }
     }
 
+    /// How far an eye sees with a view of `distance` metres. Rising from a globe, it sees ever more, out to the horizon.
+    pub fn sight(self, eye: DVec3, distance: f64) -> f64 {
+        let Self::Globe { radius } = self else { return distance };
+        let altitude = (eye.length() - radius).max(0.0);
+        distance + altitude + 11.0 * (altitude - (radius / 10.0).min(500.0)).max(0.0)
+    }
+
     /// The point at altitude 0 that two numbers name: x and z, or on a globe latitude and longitude in degrees.
     ///
     /// Longitude 0 lies towards +z, and 90° east towards +x.

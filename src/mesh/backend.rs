@@ -35,7 +35,7 @@ impl Backend for Cpu {
             PieceKey::Seam(chunk, face) => {
                 seam::stitch(terrain, chunk, face, &terrain.lattice_densities(&seam::samples(chunk, face)))
             }
-            PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms).ground,
+            PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms, &|_| true).ground,
         };
         keys.iter().map(ground).collect()
     }

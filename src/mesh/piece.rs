@@ -41,7 +41,7 @@ pub fn build_pieces(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey])
             let (ground, water) = (grounds.next().unwrap_or_default(), Mesh::default());
             Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects: Vec::new() }
         }
-        PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms),
+        PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms, &|_| true),
     };
     keys.iter().map(piece).collect()
 }

@@ -76,7 +76,7 @@ impl Frame {
         };
         if let Space::Globe { radius } = world.space {
             frame.radius = (radius + sea).max(1.0) as f32;
-            frame.edge += frame.altitude.max(0.0);
+            frame.edge = world.space.sight(camera.eye, frame.edge.into()) as f32;
             // A fifth of a toy planet's radius, and about 100 km on the Earth.
             frame.atmosphere = (0.2 * radius * (radius / 400.0).powf(-0.26)) as f32;
         }

@@ -69,6 +69,25 @@ impl Patch {
         (middle, corners.iter().map(|corner| corner.distance(middle)).fold(0.0, f64::max) + grid.pitch() / grid.radius)
     }
 
+    /// The unit vector into the patch that is nearest to another.
+    pub fn nearest(self, grid: HexGrid, direction: DVec3) -> DVec3 {
+        if Self::containing(grid, direction, self.level) == self {
+            return direction;
+        }
+        let corner = |corner| grid.coarser(self.level).spoke(self.column(corner * CHUNK)).normalize();
+        let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y, IVec2::ZERO].map(corner);
+        let on_side = |&[from, to]: &[DVec3; 2]| {
+            let pole = from.cross(to - from).normalize();
+            let foot = direction.reject_from_normalized(pole).normalize_or(from);
+            let is_between = from.cross(foot - from).dot(pole) > 0.0 && to.cross(foot - to).dot(pole) < 0.0;
+            if is_between { foot } else { from }
+        };
+        let candidates = corners.array_windows().map(on_side).chain(corners);
+        candidates
+            .min_by(|a, b| a.distance_squared(direction).total_cmp(&b.distance_squared(direction)))
+            .unwrap_or(direction)
+    }
+
     /// A box round its columns, and their neighbours' centres, between two altitudes.
     pub fn bounds(self, grid: HexGrid, altitudes: [f64; 2]) -> Aabb {
         let (middle, spread) = self.cap(grid);
@@ -85,6 +104,11 @@ impl Patch {
     /// The metres from the bottom of one of its slabs to the top.
     pub fn slab_height(self) -> i32 {
         CHUNK << self.level
+    }
+
+    /// How many metres under its lowest ground it is still drawn, so that skirts and the mouths of caves are whole.
+    pub fn skirt(self) -> i32 {
+        24 + (4 << self.level)
     }
 
     /// Which parts of its border touch a patch of its level that is not `drawn`.

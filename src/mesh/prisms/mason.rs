@@ -17,7 +17,7 @@ pub struct Mason {
     is_fine: bool,
     mesh: Mesh,
     /// The centres of the cells that have faces.
-    cells: Vec<Spot>,
+    pub cells: Vec<Spot>,
     /// For each vertex, its index in `cells`.
     owners: Vec<u32>,
 }

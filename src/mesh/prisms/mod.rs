@@ -10,10 +10,11 @@ mod tests;
 
 use super::{Mesh, Piece, PieceKey};
 use crate::grid::{HexGrid, Patch, PrismKey};
-use crate::terrain::{Object, Plot, Slab, Spot, Stand, Terrain};
+use crate::terrain::{Coat, Ground, Object, Plot, Slab, Spot, Stand, Terrain};
 use footprint::Footprint;
 use glam::DVec3;
 use mason::Mason;
+use xxhash_rust::xxh3::xxh3_128;
 
 /// What the vertices of a chunk's meshes are relative to. It has whole coordinates.
 fn origin(grid: HexGrid, key: PrismKey) -> DVec3 {
@@ -21,14 +22,36 @@ fn origin(grid: HexGrid, key: PrismKey) -> DVec3 {
     (key.patch.cap(grid).0 * (grid.radius + f64::from(altitude))).round()
 }
 
-/// A chunk's ground, water and objects. It is empty unless the world is a globe.
-pub fn piece(terrain: &Terrain, key: PrismKey) -> Piece {
-    let (ground, water) = Default::default();
-    let empty = Piece { key: PieceKey::Prisms(key), origin: DVec3::ZERO, ground, water, objects: Vec::new() };
+/// Accepts columns by their feet.
+pub type Keep<'a> = &'a dyn Fn(DVec3) -> bool;
+
+/// The ground, water and objects of some of a chunk's columns. It is empty unless the world is a globe.
+pub fn piece(terrain: &Terrain, key: PrismKey, keep: Keep) -> Piece {
+    let (ground, mut water) = (Mesh::default(), Mesh::default());
+    let empty =
+        Piece { key: PieceKey::Prisms(key), origin: DVec3::ZERO, ground, water: Mesh::default(), objects: Vec::new() };
     let Some(grid) = terrain.space().hex_grid() else { return empty };
     let Some(slab) = terrain.slab(grid, key) else { return empty };
-    let [ground, water] = meshes(terrain, &slab, grid, key, &|_| true);
-    Piece { origin: origin(grid, key), ground, water, objects: objects(terrain, &slab, grid, key), ..empty }
+    let (ground, waters) = lay(&slab, grid, key, keep);
+    for (mason, &(index, _)) in waters.into_iter().zip(&slab.waters) {
+        water.append(mason.finish_water(terrain, &slab, index));
+    }
+    let mut objects = objects(terrain, &slab, grid, key);
+    objects.retain(|object| keep(terrain.space().point(object.at).foot));
+    Piece { origin: origin(grid, key), ground: ground.finish_ground(terrain, &slab), water, objects, ..empty }
+}
+
+/// A hash of the places and materials of the solid cells that meet air, from which all others follow. Combine by adding.
+pub fn hash_cells(terrain: &Terrain, key: PrismKey, keep: Keep) -> u128 {
+    let Some(grid) = terrain.space().hex_grid() else { return 0 };
+    let Some(slab) = terrain.slab(grid, key) else { return 0 };
+    let cells = lay(&slab, grid, key, keep).0.cells;
+    let (coats, _) = terrain.coat_cells(&slab.stand, &cells, slab.rise.into(), Ground::Edited);
+    let hash = |(cell, coat): (&Spot, Coat)| {
+        let place = slab.stand.spokes[cell.column].extend(cell.altitude).to_array().map(f64::to_le_bytes);
+        xxh3_128(&[place.as_flattened(), terrain.material_name(coat.material).as_bytes()].concat())
+    };
+    cells.iter().zip(coats).map(hash).fold(0, u128::wrapping_add)
 }
 
 /// The objects that meet the ground in a chunk, set down on its prisms.
@@ -51,8 +74,8 @@ fn objects(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey) -> Vec<
     terrain.objects_of(&Plot { bounds, level: patch.level, owns: &owns, settle: &settle })
 }
 
-/// The ground and the water of those columns whose feet `keep` accepts.
-fn meshes(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey, keep: &dyn Fn(DVec3) -> bool) -> [Mesh; 2] {
+/// The faces of the ground, and of each of the slab's waters.
+fn lay(slab: &Slab, grid: HexGrid, key: PrismKey, keep: Keep) -> (Mason, Vec<Mason>) {
     let (mut footprint, mut ground) = (Footprint::default(), Mason::new(grid, key));
     let mut waters: Vec<_> = slab.waters.iter().map(|_| Mason::new(grid, key)).collect();
     for (column, spot) in Stand::spots().enumerate() {
@@ -70,9 +93,5 @@ fn meshes(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey, keep: &d
             mason.lay_water(slab, runs, &footprint, column);
         }
     }
-    let mut water = Mesh::default();
-    for (mason, &(index, _)) in waters.into_iter().zip(&slab.waters) {
-        water.append(mason.finish_water(terrain, slab, index));
-    }
-    [ground.finish_ground(terrain, slab), water]
+    (ground, waters)
 }

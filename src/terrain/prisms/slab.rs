@@ -79,7 +79,7 @@ impl Terrain {
 
     /// Whether a chunk lies so far under the ground that neither a skirt nor a cave's mouth reaches it.
     fn is_buried(&self, stand: &Stand, key: PrismKey) -> bool {
-        let margin = (24 + (4 << key.patch.level)) as f32;
+        let margin = key.patch.skirt() as f32;
         let ground = self.program().ground.map(|leaf| stand.columns.hull(leaf));
         ground.is_some_and(|ground| {
             (key.altitudes()[1] as f32) < ground.low.min(self.blueprint.world.altitude[1]) - margin
