@@ -78,13 +78,11 @@ impl Brush {
         (self.half.min_element() / 2.0).max(2.0)
     }
 
-    /// Its own axes in the world's, as columns. On a globe, an unturned brush has x to the east and z to the south.
+    /// Its own axes in the world's, as columns.
     pub(super) fn axes(&self, space: Space) -> Mat3 {
-        let up = space.up(self.at);
-        let east = DVec3::Y.cross(up).normalize_or(DVec3::X);
-        let (east, south) = (east.as_vec3(), east.cross(up).as_vec3());
+        let [east, up, south] = upright(space, self.at).to_cols_array_2d().map(Vec3::from);
         let (sin, cos) = libm::sincosf(self.yaw.to_radians());
-        Mat3::from_cols(east * cos - south * sin, up.as_vec3(), south * cos + east * sin)
+        Mat3::from_cols(east * cos - south * sin, up, south * cos + east * sin)
     }
 
     /// Half the extent, along the world's axes, of the shape with its margin.
@@ -113,6 +111,13 @@ impl Brush {
             }
         }
     }
+}
+
+/// The axes of an unturned brush, as columns: east, up and south.
+pub fn upright(space: Space, at: DVec3) -> Mat3 {
+    let up = space.up(at);
+    let east = DVec3::Y.cross(up).normalize_or(DVec3::X);
+    Mat3::from_cols(east.as_vec3(), up.as_vec3(), east.cross(up).as_vec3())
 }
 
 /// The distance to an ellipsoid: exact in sign, and to first order near the surface.

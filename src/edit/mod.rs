@@ -14,7 +14,7 @@ mod replay;
 #[cfg(test)]
 pub mod tests;
 
-pub use brush::{Brush, Shape};
+pub use brush::{Brush, Shape, upright};
 pub use fold::Fold;
 pub use history::History;
 pub use operation::{Edit, EditError, Placement};

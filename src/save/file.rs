@@ -4,7 +4,7 @@ use super::error::Fault;
 use crate::grid::Space;
 use rusqlite::{Connection, OpenFlags};
 use std::{fs::File, io::Read, path::Path, time::Duration};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The format that this build writes, kept in SQLite's `user_version`.
 pub(super) const VERSION: u32 = 1;
@@ -38,8 +38,8 @@ pub(super) fn space(radius: f64) -> Space {
     if radius > 0.0 { Space::Globe { radius } } else { Space::Flat }
 }
 
-pub(super) fn checksum(body: &[u8]) -> i64 {
-    xxh3_64(body).cast_signed()
+pub(super) fn checksum(radius: f64, body: &[u8]) -> i64 {
+    xxh3_64_with_seed(body, radius.to_bits()).cast_signed()
 }
 
 /// Refuses what is not ours before SQLite sees it, since merely opening a database can make SQLite tidy it.

@@ -1,6 +1,7 @@
 //! The folder of saves that `play` keeps unasked.
 
 use super::{SavedMod, file, load};
+use etcetera::BaseStrategy;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use xxhash_rust::xxh3::Xxh3;
@@ -18,13 +19,13 @@ pub struct Listing {
 }
 
 fn folder() -> PathBuf {
-    dirs::data_dir().unwrap_or_else(std::env::temp_dir).join("loam").join("saves")
+    etcetera::choose_base_strategy().map_or_else(|_| std::env::temp_dir(), |home| home.data_dir()).join("loam/saves")
 }
 
 /// The save for a list of mods and a seed. Each mod is given as on the command line: a path, or a shipped mod's name.
 pub fn default_path(mods: &[impl AsRef<Path>], seed: u64) -> PathBuf {
     let (mut hash, mut title) = (Xxh3::new(), String::new());
-    for given in mods.iter().map(AsRef::as_ref) {
+    for given in mods.iter().map(AsRef::as_ref).chain(mods.is_empty().then_some(Path::new("meadows"))) {
         hash.update(given.canonicalize().as_deref().unwrap_or(given).as_os_str().as_encoded_bytes());
         hash.update(&[0]);
         let name =

@@ -57,7 +57,7 @@ fn history(connection: &Connection) -> Result<History, Fault> {
         let space = file::space(radius);
         let mut edits = shapes.pop_if(|edits| edits.space() == space).unwrap_or_else(|| Edits::new(space));
         let in_place = first as usize == edits.len() && edits.len().is_multiple_of(file::BATCH) && radius >= 0.0;
-        if !in_place || checksum != file::checksum(&body) || edits.decode(&body).is_err() {
+        if !in_place || checksum != file::checksum(radius, &body) || edits.decode(&body).is_err() {
             return Err(Fault::Damaged(format!("the edits from number {first} on cannot be read")));
         }
         shapes.push(edits);

@@ -61,7 +61,7 @@ fn update_history(change: &Connection, old: &History, new: &History) -> rusqlite
         let mut insert = change.prepare("INSERT INTO edits VALUES (?, ?, ?, ?)")?;
         for first in (start..new.len()).step_by(file::BATCH) {
             let body = new.encode(first..first + file::BATCH);
-            insert.execute(params![radius, first as i64, body, file::checksum(&body)])?;
+            insert.execute(params![radius, first as i64, body, file::checksum(radius, &body)])?;
         }
     }
     Ok(())

@@ -1,1 +1,228 @@
+use super::error::Fault;
+use super::*;
+use crate::edit::tests::{ball, history, random_edit};
+use crate::edit::{Brush, Edit, Edits, Placement, Shape};
+use fastrand::Rng;
+use glam::dvec3;
+use rusqlite::Connection;
+use std::fs;
+use tempfile::TempDir;
 
+const GLOBE: Space = Space::Globe { radius: 400.0 };
+
+/// Written by the first build that had format 1. It must never change.
+const FIXTURE: &[u8] = include_bytes!("../../tests/fixtures/format-1.loam");
+
+fn place() -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a café.loam");
+    (folder, path)
+}
+
+fn begin(path: &Path) -> Save {
+    let (save, contents) = Save::open(path).unwrap();
+    assert_eq!(contents.seed, None);
+    save.set_world(u64::MAX, vec![SavedMod { name: "meadows".into(), path: None }]);
+    save.flush().unwrap();
+    save
+}
+
+fn shapes(history: &History) -> Vec<&Edits> {
+    let mut shapes: Vec<_> = history.shapes().filter(|edits| !edits.is_empty()).collect();
+    shapes.sort_by(|a, b| file::radius(a.space()).total_cmp(&file::radius(b.space())));
+    shapes
+}
+
+/// Both ways of opening must refuse it alike, and leave it and its folder as they were.
+fn refusal(path: &Path) -> Fault {
+    let look = || (fs::read(path).unwrap(), path.parent().unwrap().read_dir().unwrap().count());
+    let (before, error) = (look(), read(path).unwrap_err());
+    assert_eq!(Save::open(path).err().as_ref(), Some(&error));
+    assert!(error.to_string().contains("a café.loam") && look() == before, "{error}");
+    error.fault
+}
+
+/// One edit of each kind when flat, and one on a globe.
+fn fixture_history() -> History {
+    let beam = Brush::with_size(Shape::Box, dvec3(8.0, 2.0, 0.5), dvec3(12.0, 1.0, 3.0)).unwrap().turned(30.0).unwrap();
+    let drum = Brush::with_radius(Shape::Cylinder, dvec3(-9.0, 1.0, 4.0), 3.0).unwrap();
+    let slope = |positions: &[DVec3]| positions.iter().map(|at| (at.x / 4.0 - at.y) as f32).collect();
+    let oak = Placement { model: "meadows:oak".into(), at: dvec3(3.0, 0.0, 9.0), size: 1.5, yaw: 45.0, solid: true };
+    let edits = [
+        Edit::Dig(ball(dvec3(0.25, -1.0, 0.0), 4.0)),
+        Edit::Build(beam, Some("base:wood".into())),
+        Edit::Paint(drum, "gone:marble".into()),
+        Edit::Flatten(drum, None),
+        Edit::smooth(ball(DVec3::ZERO, 6.0), Space::Flat, slope),
+        Edit::Place(oak),
+    ];
+    let mut history = history(Space::Flat, edits);
+    history.push(Edit::Remove(0x0123_4567_89ab_cdef, dvec3(20.0, 3.0, 20.0))).unwrap();
+    history.set_space(GLOBE);
+    history.push(Edit::Dig(ball(dvec3(0.0, 400.0, 0.0), 0.5))).unwrap();
+    history
+}
+
+#[test]
+fn a_save_of_format_1_opens() {
+    let (_folder, path) = place();
+    fs::write(&path, FIXTURE).unwrap();
+    let (_save, mut contents) = Save::open(&path).unwrap();
+    assert_eq!((contents.seed, &contents.settings["meadows:relief"]), (Some(7), &"55".into()));
+    assert_eq!(contents.mods[1], SavedMod { name: "gone".into(), path: Some("/mods/gone".into()) });
+    assert_eq!(contents.player(Space::Flat).map(|pose| (pose.feet, pose.flying)), Some((dvec3(1.0, 2.0, 3.0), true)));
+    assert_eq!(shapes(&contents.history), shapes(&fixture_history()));
+    assert!(contents.history.undo() && contents.history.edits().len() == 5);
+}
+
+#[test]
+fn the_file_follows_any_run_of_edits_undos_and_shapes() {
+    let ((folder, path), mut random, mut history) = (place(), Rng::with_seed(1), History::default());
+    let save = begin(&path);
+    for _ in 0..25 {
+        history.set_space(if random.u8(..4) == 0 { GLOBE } else { Space::Flat });
+        (0..random.usize(..4)).for_each(|_| _ = history.undo());
+        for _ in 0..random.usize(..3) {
+            history.begin_step();
+            (0..random.usize(..300)).for_each(|_| history.push(random_edit(&mut random, 50.0)).unwrap());
+        }
+        save.set_history(&history);
+        save.flush().unwrap();
+        assert_eq!(shapes(&read(&path).unwrap().history), shapes(&history));
+    }
+    drop(save);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1, "a closed save is one file");
+}
+
+#[test]
+fn names_stay_text_and_closing_writes_what_is_left() {
+    let ((_folder, path), name) = (place(), "x'); DROP TABLE edits; --\0\"");
+    let (save, mods) = (begin(&path), vec![SavedMod { name: name.into(), path: Some(name.into()) }]);
+    let poses = [Space::Flat, GLOBE].map(|space| Pose { space, feet: DVec3::X * 1e7, look: DVec3::Y, flying: false });
+    save.set_world(u64::MAX, mods.clone());
+    save.set_history(&history(Space::Flat, [Edit::Paint(ball(DVec3::ZERO, 1.0), name.into())]));
+    [(name, Some(name)), ("a:b", Some("1")), ("a:b", None)]
+        .map(|(key, value)| save.set_setting(key, value.map(Into::into)));
+    poses.map(|pose| save.set_player(pose));
+    save.set_player(Pose { feet: DVec3::NAN, ..poses[0] });
+    drop(save);
+    let contents = read(&path).unwrap();
+    assert_eq!(poses.map(|pose| contents.player(pose.space)), poses.map(Some));
+    assert_eq!(contents.history.edits().materials(), [name.into()]);
+    assert_eq!((contents.seed, contents.mods), (Some(u64::MAX), mods));
+    assert_eq!(contents.settings, [(name.into(), name.into())].into());
+}
+
+#[test]
+fn a_full_disk_is_reported_and_the_edits_are_written_once_there_is_room() {
+    let ((_folder, path), mut random) = (place(), Rng::with_seed(2));
+    let (save, history) = (begin(&path), history(Space::Flat, (0..500).map(|_| random_edit(&mut random, 50.0))));
+    save.limit_pages(1);
+    save.set_history(&history);
+    assert_eq!(save.flush().unwrap_err().fault, Fault::Full);
+    assert!(save.trouble().is_some() && read(&path).unwrap().history.edits().is_empty());
+    save.limit_pages(100_000);
+    // Nobody asks: the save's own thread must try again.
+    while save.trouble().is_some() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert_eq!(read(&path).unwrap().history.edits(), history.edits());
+}
+
+#[test]
+fn a_write_that_a_kill_cut_short_is_rolled_back() {
+    let ((folder, path), (_other, copy)) = (place(), place());
+    fs::write(&path, FIXTURE).unwrap();
+    let writer = Connection::open(&path).unwrap();
+    // With so small a cache, SQLite has to change the file before the transaction ends.
+    writer.execute_batch("PRAGMA cache_size = 1; BEGIN; UPDATE edits SET body = zeroblob(500000)").unwrap();
+    for file in folder.path().read_dir().unwrap().flatten() {
+        fs::copy(file.path(), copy.with_file_name(file.file_name())).unwrap();
+    }
+    assert_ne!(fs::read(&copy).unwrap(), FIXTURE);
+    assert_eq!(shapes(&read(&copy).unwrap().history), shapes(&fixture_history()));
+}
+
+#[test]
+fn a_second_writer_is_refused_and_a_reader_is_not() {
+    let (_folder, path) = place();
+    let save = begin(&path);
+    assert_eq!(Save::open(&path).err().unwrap().fault, Fault::InUse);
+    assert_eq!(read(&path).unwrap().seed, Some(u64::MAX));
+    drop(save);
+    assert!(Save::open(&path).is_ok());
+}
+
+#[test]
+fn what_is_not_a_sound_save_is_refused_and_left_untouched() {
+    let (_folder, path) = place();
+    assert_eq!(read(&path).unwrap_err().fault, Fault::Missing);
+    fs::write(&path, "my diary").unwrap();
+    assert_eq!(refusal(&path), Fault::Foreign);
+    for length in [40, 100, 5000, FIXTURE.len() - 1] {
+        fs::write(&path, &FIXTURE[..length]).unwrap();
+        assert!(matches!(refusal(&path), Fault::Damaged(_)), "cut to {length}");
+    }
+    let changed = |sql| {
+        fs::write(&path, FIXTURE).unwrap();
+        Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+        refusal(&path)
+    };
+    assert_eq!(changed("PRAGMA application_id = 0; PRAGMA journal_mode = WAL"), Fault::Foreign);
+    assert_eq!(changed("PRAGMA user_version = 2"), Fault::Newer(2));
+    for sql in [
+        "DELETE FROM edits WHERE radius > 0",
+        "DELETE FROM world",
+        "UPDATE edits SET body = substr(body, 2)",
+        "UPDATE edits SET first = 256",
+        "DROP TABLE mods; CREATE VIEW mods AS WITH RECURSIVE n(name) AS (SELECT 'a' UNION ALL SELECT name FROM n) \
+         SELECT 1 AS position, name, NULL AS path FROM n",
+    ] {
+        assert!(matches!(changed(sql), Fault::Damaged(_)), "{sql}");
+    }
+}
+
+#[test]
+fn a_save_that_never_got_a_world_leaves_no_file() {
+    let (folder, path) = place();
+    drop(Save::open(&path).unwrap());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_mutated_save_gives_its_edits_or_an_error() {
+    let rounds = std::env::var("LOAM_MUTATIONS").map_or(400, |rounds| rounds.parse().unwrap());
+    let ((_folder, path), expected, mut refused) = (place(), fixture_history(), 0);
+    let in_use: Vec<_> = (0..FIXTURE.len()).filter(|&place| FIXTURE[place] != 0).collect();
+    for seed in 0..rounds {
+        let (mut random, mut bytes) = (Rng::with_seed(seed), FIXTURE.to_vec());
+        for _ in 0..random.usize(1..4) {
+            let place = if random.u8(..4) == 0 { random.usize(..100) } else { in_use[random.usize(..in_use.len())] };
+            bytes[place] = random.u8(..);
+        }
+        fs::write(&path, &bytes).unwrap();
+        match Save::open(&path) {
+            Ok((_, contents)) => assert_eq!(shapes(&contents.history), shapes(&expected), "seed {seed}"),
+            Err(error) => {
+                assert!(fs::read(&path).unwrap() == bytes, "seed {seed}: {error}");
+                refused += 1;
+            }
+        }
+    }
+    assert!(refused > rounds / 2);
+}
+
+#[test]
+fn each_list_of_mods_and_seed_has_its_own_path_in_one_folder() {
+    let paths = [
+        default_path(&["meadows"], 1),
+        default_path(&["meadows"], 2),
+        default_path(&["meadows", "autumn"], 1),
+        default_path(&["../elsewhere/meadows.lua"], 1),
+        default_path(&["../../a/\u{1b}.."], 1),
+    ];
+    assert_eq!(default_path(&[] as &[&str], 1), paths[0]);
+    for (index, path) in paths.iter().enumerate() {
+        assert!(path.parent() == paths[0].parent() && !paths[..index].contains(path), "{}", path.display());
+    }
+}
