@@ -18,3 +18,5 @@ mod source;
 mod stream;
 mod terrain;
 mod ui;
+
+pub use cli::main;

@@ -1,1 +1,120 @@
-//! The commands.
+//! The commands of the `loam` program, each in its own file.
+//!
+//! Results go to standard output and all else to standard error. The exit status is 0 for success, 1 for a fault in a
+//! mod or a file, and 2 for wrong usage.
+
+mod bench;
+mod check;
+mod export;
+mod flags;
+mod follow;
+mod hash;
+mod numbers;
+mod play;
+mod render;
+mod run;
+mod terminal;
+
+use crate::export::{AreaError, abandon_outputs};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::LazyLock;
+use std::time::Instant;
+
+/// When the program began.
+static BEGAN: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+/// A voxel sandbox whose worlds are Lua mods, reloaded as you save.
+#[derive(Parser)]
+#[command(name = "loam", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:\n  loam\n  loam canyons --seed 7\n  loam map my-world.lua -o map.png")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Play(play::Args),
+    Check(check::Args),
+    Run(run::Args),
+    Render(render::Args),
+    Export(export::Args),
+    Hash(hash::Args),
+    Bench(bench::Args),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example:\n  loam completions bash > ~/.local/share/bash-completion/completions/loam")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Wrong usage that shows only once the world is known.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+/// A failure that has been reported already.
+#[derive(Debug, thiserror::Error)]
+#[error("failed")]
+struct Reported;
+
+/// Runs the `loam` program with the process's arguments.
+pub fn main() -> ExitCode {
+    LazyLock::force(&BEGAN);
+    let cli = Cli::parse();
+    // Without the handler an interrupt only leaves a hidden temporary file behind.
+    _ = ctrlc::set_handler(|| abandon_outputs(|| std::process::exit(130)));
+    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::Run(args) => args.run(),
+        Command::Render(args) => args.run(),
+        Command::Export(args) => args.run(),
+        Command::Hash(args) => args.run(),
+        Command::Bench(args) => args.run(),
+        Command::Completions { shell } => completions(shell),
+    };
+    result.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // The generator panics if a write fails, so it does not get the real output.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "loam", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}
+
+fn fail(error: &anyhow::Error) -> ExitCode {
+    let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
+    if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_closed_pipe) {
+        return ExitCode::SUCCESS;
+    }
+    if !error.is::<Reported>() {
+        terminal::failure(error);
+    }
+    ExitCode::from(if error.is::<Usage>() || error.is::<AreaError>() { 2 } else { 1 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().unwrap_or_else(|| panic!("{command} has no example")).to_string();
+            let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  loam")).collect();
+            assert!(!examples.is_empty(), "{command} has no example");
+            for example in examples {
+                let words = example.split_whitespace().take_while(|word| *word != ">");
+                Cli::try_parse_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+            }
+        }
+    }
+}

@@ -1,1 +1,20 @@
-//! Worlds as files: glTF, heightmaps and maps.
+//! The world as files and figures: glTF meshes, heightmaps, maps and hashes.
+
+mod area;
+mod glb;
+mod hashes;
+mod heightmap;
+mod output;
+mod sheet;
+mod survey;
+
+pub use area::{Area, AreaError};
+pub use glb::write_glb;
+pub use hashes::Hashes;
+pub use heightmap::Heightmap;
+pub use output::{Output, WriteError, abandon_outputs, write_png};
+pub use sheet::Sheet;
+pub use survey::{Order, Survey};
+
+/// Told, now and then and from any thread, the share of a long task that is done, from 0 to 1.
+pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);

@@ -1,1 +1,19 @@
-//! A running world with no window: watching, reloading, tools and undo.
+//! A running world with no window: it follows its mods' files, runs tools, keeps its save, and streams a view.
+//!
+//! [`Live`] is the frame thread's handle. Behind it one thread watches and reloads, one holds the [`World`], and the
+//! stream's workers build pieces.
+
+mod events;
+mod handle;
+mod keeper;
+mod launch;
+mod reload;
+mod watch;
+mod world;
+
+pub use handle::{Change, Live, Options, Status};
+pub use launch::{BackendChoice, Launch, SaveUse};
+pub use world::World;
+
+#[cfg(test)]
+mod tests;

@@ -1,10 +1,19 @@
 //! Which pieces a view needs, and the queue that builds them.
+//!
+//! A [`plan`] lists the pieces of a view. The schedule compares it with what is shown, hands out the missing pieces
+//! nearest first, and releases them in [`Update`]s that never leave a hole or an overlap. A [`Stream`] runs the schedule
+//! on worker threads.
 
-/// How much detail a view gets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Quality {
-    Low,
-    #[default]
-    Medium,
-    High,
-}
+mod build;
+mod plan;
+mod schedule;
+mod swaps;
+mod workers;
+
+pub use build::build;
+pub use plan::{Planned, Quality, View, plan};
+pub use schedule::{News, Totals, Update};
+pub use workers::Stream;
+
+#[cfg(test)]
+mod tests;

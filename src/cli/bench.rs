@@ -1,0 +1,52 @@
+//! `loam bench`.
+
+use super::flags::{AreaFlag, WorldFlags};
+use super::terminal::{self, Progress};
+use crate::export::Survey;
+use crate::terrain::Terrain;
+use anyhow::Result;
+use serde_json::json;
+use std::io::{Write, stdout};
+use std::time::Instant;
+
+/// Time an area, from a loaded blueprint to painted triangles at full detail
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  loam bench canyons --threads 1 --json")]
+pub struct Args {
+    #[command(flatten)]
+    world: WorldFlags,
+    #[command(flatten)]
+    area: AreaFlag,
+    /// Print one object with `seconds`, `triangles`, `voxels`, `voxel_bytes`, `simd`, `backend` and `threads`
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let loaded = self.world.terrain()?;
+        let survey = Survey::of_area(&loaded.blueprint().world, self.area.area)?;
+        let backend = self.world.backend.for_work()?;
+
+        let progress = Progress::new("generating");
+        let start = Instant::now();
+        let terrain = Terrain::new(loaded.blueprint().clone(), loaded.edits().clone());
+        let triangles = survey.count_triangles(&*backend, &terrain, &|done| progress.set(done));
+        let seconds = start.elapsed().as_secs_f64();
+        drop(progress);
+
+        let (voxels, voxel_bytes) = (survey.voxels(), terrain.usage().voxel_bytes);
+        let (simd, backend, threads) = ("scalar", backend.name(), rayon::current_num_threads());
+        if self.json {
+            return terminal::json(&json!({
+                "seconds": seconds, "triangles": triangles, "voxels": voxels, "voxel_bytes": voxel_bytes,
+                "simd": simd, "backend": backend, "threads": threads,
+            }));
+        }
+        let (speed, held) = (voxels as f64 / seconds / 1e6, voxel_bytes as f64 / f64::from(1 << 20));
+        let mut out = stdout();
+        writeln!(out, "seconds    {seconds:.3}\ntriangles  {triangles}")?;
+        writeln!(out, "voxels     {voxels} ({speed:.0} million a second, {held:.1} MiB held)")?;
+        Ok(writeln!(out, "simd       {simd}\nbackend    {backend}\nthreads    {threads}")?)
+    }
+}

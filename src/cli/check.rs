@@ -1,0 +1,66 @@
+//! `loam check`.
+
+use super::{Reported, flags::WorldFlags, terminal};
+use crate::live::{SaveUse, World};
+use crate::lua::{self, Load};
+use crate::source::{Report, harmless};
+use anyhow::Result;
+use serde_json::json;
+use std::io::{Write, stdout};
+
+/// Load mods, and print their errors and warnings
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  loam check my-world.lua\n  loam check meadows autumn --json")]
+pub struct Args {
+    #[command(flatten)]
+    world: WorldFlags,
+    /// Print one object with `ok`, `errors`, `warnings`, `mods` and `log`
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default)]
+struct Findings {
+    error: Option<Report>,
+    warnings: Vec<Report>,
+    mods: Vec<String>,
+    log: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let findings = match World::open(&self.world.launch(SaveUse::Read)?) {
+            Ok((_, request)) => Findings::of(lua::load(&request)),
+            Err(report) => Findings { error: Some(report), ..Findings::default() },
+        };
+        let printed = if self.json { findings.print_json() } else { findings.print() };
+        if findings.error.is_some() { Err(Reported.into()) } else { printed }
+    }
+}
+
+impl Findings {
+    fn of(load: Load) -> Self {
+        Self {
+            error: load.result.err(),
+            warnings: load.warnings,
+            mods: load.mods.into_iter().map(|info| info.name).collect(),
+            log: load.log.into_iter().map(|line| line.text).collect(),
+        }
+    }
+
+    fn print(&self) -> Result<()> {
+        self.log.iter().for_each(|line| terminal::note(line));
+        self.warnings.iter().chain(&self.error).for_each(terminal::report);
+        if self.error.is_none() {
+            writeln!(stdout(), "ok: {}", harmless(&self.mods.join(", ")))?;
+        }
+        Ok(())
+    }
+
+    fn print_json(&self) -> Result<()> {
+        let errors: Vec<_> = self.error.iter().map(Report::to_json).collect();
+        let warnings: Vec<_> = self.warnings.iter().map(Report::to_json).collect();
+        let ok = errors.is_empty();
+        terminal::json(&json!({ "ok": ok, "errors": errors, "warnings": warnings, "mods": self.mods, "log": self.log }))
+    }
+}

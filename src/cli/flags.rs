@@ -1,0 +1,116 @@
+//! Flags that several commands share.
+
+use super::{Usage, numbers, terminal};
+use crate::export::Area;
+use crate::grid::Space;
+use crate::live::{BackendChoice, Launch, SaveUse, World};
+use crate::lua;
+use crate::stream::Quality;
+use crate::terrain::Terrain;
+use anyhow::{Context, Result, bail};
+use clap::ValueHint;
+use glam::DVec3;
+use std::{path::PathBuf, sync::Arc};
+
+/// For every command that loads a world.
+#[derive(clap::Args, Clone, Debug)]
+pub struct WorldFlags {
+    /// A .lua file, a mod's folder, or the name of a shipped mod [default: the save's, or meadows]
+    #[arg(value_name = "MOD", value_hint = ValueHint::AnyPath)]
+    pub mods: Vec<PathBuf>,
+    /// The world seed [default: the save's, or 1]
+    #[arg(long, value_name = "N", help_heading = "World")]
+    pub seed: Option<u64>,
+    /// Give one of the mods' settings a value; repeatable
+    #[arg(long, value_name = "[MOD:]NAME=VALUE", value_parser = numbers::assignment, help_heading = "World")]
+    pub set: Vec<(String, String)>,
+    /// A save, which holds edits and supplies the mods, seed and settings that are not given
+    #[arg(long, value_name = "FILE", help_heading = "World")]
+    pub save: Option<PathBuf>,
+    /// Where land is generated
+    #[arg(long, value_enum, default_value_t, hide_possible_values = false, help_heading = "World")]
+    pub backend: BackendChoice,
+    /// How many threads generate land [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "World")]
+    pub threads: Option<u16>,
+}
+
+impl WorldFlags {
+    /// Starts the threads, and says what to open. `access` is how the save is to be used. Call it once.
+    pub fn launch(&self, access: fn(PathBuf) -> SaveUse) -> Result<Launch> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.build_global().context("cannot start the threads")?;
+        let save = self.save.clone().map_or(SaveUse::None, access);
+        Ok(Launch { mods: self.mods.clone(), seed: self.seed, set: self.set.clone(), save })
+    }
+
+    /// Loads the world, and prints its log and warnings.
+    pub fn open(&self, access: fn(PathBuf) -> SaveUse) -> Result<(World, Arc<Terrain>)> {
+        let (mut world, request) = World::open(&self.launch(access)?)?;
+        let load = lua::load(&request);
+        terminal::log(&load.log);
+        load.warnings.iter().for_each(terminal::report);
+        let terrain = world.adopt(&request, &load)?;
+        Ok((world, terrain))
+    }
+
+    /// The terrain with the save's edits, for a command that only reads.
+    pub fn terrain(&self) -> Result<Arc<Terrain>> {
+        Ok(self.open(SaveUse::Read)?.1)
+    }
+}
+
+/// For the commands that cover a stretch of land.
+#[derive(clap::Args, Clone, Debug)]
+pub struct AreaFlag {
+    /// A box x0,y0,z0,x1,y1,z1 in metres, or x0,z0,x1,z1 for every height. On a globe, two corners in latitude and
+    /// longitude [default: -512,-64,-512,512,64,512, or the whole globe]
+    #[arg(long, value_name = "CORNERS", allow_hyphen_values = true, value_parser = area)]
+    pub area: Option<Area>,
+}
+
+fn area(text: &str) -> Result<Area, String> {
+    Area::from_numbers(&numbers::list(text)?).map_err(|error| error.to_string())
+}
+
+/// For the commands that look at the world.
+#[derive(clap::Args, Clone, Debug)]
+pub struct ViewFlags {
+    /// The eye. On a globe: latitude, longitude, altitude [default: the player's]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::position)]
+    pub at: Option<DVec3>,
+    /// The point that it looks at
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::position)]
+    pub look: Option<DVec3>,
+    /// How far it sees [default: 2000]
+    #[arg(long, value_name = "METRES", value_parser = numbers::view)]
+    pub view: Option<f64>,
+    /// The picture's size in pixels [default: 1280x720]
+    #[arg(long, value_name = "WxH", value_parser = numbers::size)]
+    pub size: Option<[u32; 2]>,
+    /// How much detail is drawn [default: medium]
+    #[arg(long, value_enum)]
+    pub quality: Option<Quality>,
+    /// Append a line of JSON for each of loaded, error, near_ready and settled
+    #[arg(long, value_name = "FILE")]
+    pub events: Option<PathBuf>,
+}
+
+impl ViewFlags {
+    pub const VIEW: f64 = 2000.0;
+    pub const SIZE: [u32; 2] = [1280, 720];
+}
+
+/// The position that a flag's three numbers name: on a globe they are latitude, longitude and altitude.
+pub fn locate(space: Space, flag: &str, numbers: DVec3) -> Result<DVec3> {
+    match space {
+        Space::Flat => Ok(numbers),
+        Space::Globe { .. } if numbers.x.abs() > 90.0 => {
+            bail!(Usage(format!("{flag}: a latitude must be from -90 to 90, not {}", numbers.x)))
+        }
+        Space::Globe { radius } if numbers.z <= -radius => {
+            bail!(Usage(format!("{flag}: an altitude must be above the globe's centre, at {}", -radius)))
+        }
+        Space::Globe { .. } => Ok(space.position(space.locate([numbers.x, numbers.y]).with_altitude(numbers.z))),
+    }
+}

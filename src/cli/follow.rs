@@ -1,0 +1,64 @@
+//! The loop of the commands that keep a picture up to date.
+
+use super::{BEGAN, terminal};
+use crate::export::Output;
+use crate::live::{Change, Launch, Live, Options};
+use crate::mesh::Backend;
+use crate::source::Report;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// How often an idle subject is asked whether it wants another picture.
+const IDLE: Duration = Duration::from_millis(200);
+
+/// Something that makes pictures of a live world.
+pub trait Subject {
+    /// Takes in a change, or `None` when there has been none for a while, and says whether a picture is due.
+    fn notice(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool>;
+
+    fn write_picture(&mut self, live: &Live, path: &Path) -> Result<()>;
+}
+
+pub struct Follow {
+    pub launch: Launch,
+    pub backend: Arc<dyn Backend>,
+    pub events: Option<PathBuf>,
+    pub output: PathBuf,
+    /// Whether to go on after the first picture. Faults are then reported, and the last good picture stays.
+    pub watch: bool,
+}
+
+impl Follow {
+    pub fn run(self, subject: &mut dyn Subject) -> Result<()> {
+        let Self { launch, backend, events, output, watch } = self;
+        // A folder that cannot be written should not come to light only after the work.
+        Output::rehearse(&output)?;
+        let mut live = Live::start(Options { launch, backend, watch, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
+        let mut has_written = false;
+        loop {
+            let change = live.wait(IDLE);
+            if let Some(Change::Loaded | Change::Failed(_)) = change {
+                terminal::log(&live.status().log);
+                live.status().warnings.iter().for_each(terminal::report);
+            }
+            let is_due = match change {
+                Some(Change::Failed(report)) => Err(report.into()),
+                Some(Change::Trouble(message)) => Err(Report::error(message).into()),
+                change => subject.notice(&mut live, change),
+            };
+            match is_due.and_then(|is_due| is_due.then(|| subject.write_picture(&live, &output)).transpose()) {
+                Ok(None) => {}
+                Ok(Some(())) if watch => {
+                    has_written = true;
+                    terminal::note(&format!("wrote {}", output.display()));
+                }
+                Ok(Some(())) => return Ok(()),
+                // Wrong flags will not be mended by a save.
+                Err(error) if !watch || !(has_written || error.is::<Report>()) => return Err(error),
+                Err(error) => terminal::failure(&error),
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Parsers for the values of flags.
+
+use crate::stream::View;
+use glam::DVec3;
+
+/// The longest side of a picture, in pixels.
+const LONGEST_SIDE: u32 = 8192;
+
+/// Finite numbers with commas between them.
+pub fn list(text: &str) -> Result<Vec<f64>, String> {
+    let number = |word: &str| match word.trim().parse::<f64>() {
+        Ok(number) if number.abs() <= View::WORLD_EDGE => Ok(number),
+        Ok(number) if number.is_finite() => Err(format!("{word} is past the limit of {}", View::WORLD_EDGE)),
+        _ => Err(format!("`{word}` is not a number")),
+    };
+    text.split(',').map(number).collect()
+}
+
+pub fn position(text: &str) -> Result<DVec3, String> {
+    let numbers = <[f64; 3]>::try_from(list(text)?);
+    numbers.map(DVec3::from).map_err(|numbers| format!("it takes 3 numbers, like -20,64,-7, not {}", numbers.len()))
+}
+
+/// `WxH`, or one number for a square.
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    let side = |word: &str| match word.parse::<u64>() {
+        Ok(side) if (1..=u64::from(LONGEST_SIDE)).contains(&side) => Ok(side as u32),
+        Ok(_) => Err(format!("a side must be from 1 to {LONGEST_SIDE} pixels")),
+        Err(_) => Err("it takes a width and a height, like 1280x720".to_owned()),
+    };
+    Ok([side(width)?, side(height)?])
+}
+
+pub fn view(text: &str) -> Result<f64, String> {
+    let metres = text.parse().ok().filter(|metres| (1.0..=View::FARTHEST).contains(metres));
+    metres.ok_or_else(|| format!("it takes from 1 to {} metres", View::FARTHEST))
+}
+
+pub fn ratio(text: &str) -> Result<f32, String> {
+    let ratio = text.parse().ok().filter(|&ratio| ratio > 0.0 && ratio <= 1.0);
+    ratio.ok_or_else(|| "it takes the share of triangles to keep, above 0 and up to 1".to_owned())
+}
+
+pub fn assignment(text: &str) -> Result<(String, String), String> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    parts.map(|(name, value)| (name.into(), value.into())).ok_or_else(|| "it takes name=value, like relief=80".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_take_only_finite_numbers() {
+        assert_eq!(position("-20,64.5, -7"), Ok(DVec3::new(-20.0, 64.5, -7.0)));
+        for bad in ["", "1,2", "1,2,3,4", "1,,3", "nan,0,0", "0,inf,0", "1e300,0,0", "a,b,c"] {
+            assert!(position(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn sizes_stay_within_the_limit() {
+        assert_eq!(size("640x360"), Ok([640, 360]));
+        assert_eq!(size("8192"), Ok([8192, 8192]));
+        for bad in ["0x5", "5x0", "8193x1", "99999999999x1", "x", "-3x3", "1x2x3"] {
+            assert!(size(bad).is_err(), "{bad}");
+        }
+    }
+}

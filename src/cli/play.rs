@@ -1,0 +1,53 @@
+//! `loam play`, and the preview that stands in for its window.
+
+use super::flags::{ViewFlags, WorldFlags};
+use super::follow::Follow;
+use super::render::Photograph;
+use super::terminal;
+use crate::gpu::Gpu;
+use crate::live::{Launch, SaveUse};
+use anyhow::Result;
+use std::io::{IsTerminal, stderr, stdin, stdout};
+use std::path::PathBuf;
+
+/// Open the sandbox, and follow the mods' files (the default command)
+///
+/// With no display or no graphics adapter, it keeps a preview picture up to date instead.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  loam play my-world.lua --seed 7\n  loam play --save valley.loam --view 500")]
+pub struct Args {
+    #[command(flatten)]
+    world: WorldFlags,
+    #[command(flatten)]
+    view: ViewFlags,
+    /// The PNG that stands in when there can be no window
+    #[arg(long, value_name = "FILE", default_value = "loam-preview.png")]
+    preview: PathBuf,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let mut launch = self.world.launch(SaveUse::Write)?;
+        if launch.save == SaveUse::None {
+            launch.save = SaveUse::Usual;
+        }
+        self.preview(launch, "there is no window yet")
+    }
+
+    /// `reason` is why there is no window.
+    fn preview(self, launch: Launch, reason: &str) -> Result<()> {
+        // With nobody there to stop it, it would run for ever.
+        let has_terminal = stdin().is_terminal() || stdout().is_terminal() || stderr().is_terminal();
+        let watch = has_terminal || self.view.events.is_some();
+        let gpu = Gpu::open()?;
+        let (what, path) = ("the view", self.preview.display());
+        terminal::note(&format!("{reason}"));
+        terminal::note(&match watch {
+            true => format!("Keeping {what} up to date in {path} instead. Ctrl+C stops."),
+            false => format!("Writing {what} to {path} instead."),
+        });
+        let backend = self.world.backend.for_view(&gpu)?;
+        let follow = Follow { launch, backend, events: self.view.events.clone(), output: self.preview, watch };
+        follow.run(&mut Photograph::new(&gpu, self.view))
+    }
+}

@@ -1,0 +1,31 @@
+//! `loam run`.
+
+use super::{flags::WorldFlags, terminal};
+use crate::live::SaveUse;
+use crate::lua::Call;
+use anyhow::Result;
+use std::path::PathBuf;
+
+/// Run a Lua script with `world`, with no window
+///
+/// Its `print` goes to standard output. With --save, its edits are kept if it ends without an error.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  loam run survey.lua canyons\n  loam run tunnel.lua --save valley.loam")]
+pub struct Args {
+    /// A .lua file
+    script: PathBuf,
+    #[command(flatten)]
+    world: WorldFlags,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        // Scripts ask the CPU, but a back end that cannot be had is an error everywhere.
+        self.world.backend.for_work()?;
+        let (mut world, _) = self.world.open(SaveUse::Write)?;
+        let done = world.run(Call::Script(self.script));
+        terminal::log(&done.log);
+        done.result?;
+        Ok(world.save().map_or(Ok(()), |save| save.flush())?)
+    }
+}

@@ -1,0 +1,92 @@
+//! A stretch of land, as `--area` names it.
+
+use crate::blueprint::World;
+use crate::grid::{Aabb, Space};
+use glam::{DVec2, DVec3};
+
+/// A rectangle in x and z, or on a globe in latitude and longitude.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    pub low: DVec2,
+    pub high: DVec2,
+    /// The lowest and highest y; every height, if none.
+    pub heights: Option<[f64; 2]>,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum AreaError {
+    #[error("an area takes 6 numbers, x0,y0,z0,x1,y1,z1, or 4, x0,z0,x1,z1; not {0}")]
+    Count(usize),
+    #[error("the area is empty: its corners must differ along every axis, by a metre at least")]
+    Empty,
+    #[error("the area is too large: it has {size} {unit}, and the limit is {limit}. Split it into smaller areas")]
+    TooLarge { size: u128, limit: u128, unit: &'static str },
+    #[error("on a globe, an area takes 4 numbers: latitude,longitude,latitude,longitude")]
+    BoxOnGlobe,
+    #[error("a latitude must be from -90 to 90, not {0}")]
+    Latitude(f64),
+    #[error("longitudes must be from -360 to 360, and at most 360 apart")]
+    Longitude,
+    #[error(
+        "a globe with a radius over 2000 m is too large to take whole: give --area latitude,longitude,latitude,longitude"
+    )]
+    WholeGlobe,
+}
+
+impl Area {
+    /// The largest globe that is generated whole without being asked, in metres.
+    const WHOLE_RADIUS: f64 = 2000.0;
+
+    /// Two opposite corners, in either order.
+    pub fn from_numbers(numbers: &[f64]) -> Result<Self, AreaError> {
+        let (a, b, heights) = match *numbers {
+            [x0, z0, x1, z1] => (DVec2::new(x0, z0), DVec2::new(x1, z1), None),
+            [x0, y0, z0, x1, y1, z1] => (DVec2::new(x0, z0), DVec2::new(x1, z1), Some([y0.min(y1), y0.max(y1)])),
+            _ => return Err(AreaError::Count(numbers.len())),
+        };
+        if a.cmpeq(b).any() || heights.is_some_and(|[low, high]| low == high) {
+            return Err(AreaError::Empty);
+        }
+        Ok(Self { low: a.min(b), high: a.max(b), heights })
+    }
+
+    /// The area to draw: the one given if it suits the space, else the usual one.
+    pub fn to_draw(given: Option<Self>, space: Space) -> Result<Self, AreaError> {
+        match (space, given) {
+            (Space::Flat, Some(area)) => Ok(area),
+            (Space::Flat, None) => Self::from_numbers(&[-512.0, -64.0, -512.0, 512.0, 64.0, 512.0]),
+            (Space::Globe { .. }, None) => Self::from_numbers(&[-90.0, -180.0, 90.0, 180.0]),
+            (Space::Globe { .. }, Some(Self { heights: Some(_), .. })) => Err(AreaError::BoxOnGlobe),
+            (Space::Globe { .. }, Some(area @ Self { low, high, .. })) => {
+                if let Some(latitude) = [low.x, high.x].into_iter().find(|latitude| latitude.abs() > 90.0) {
+                    return Err(AreaError::Latitude(latitude));
+                }
+                let fits = low.y >= -360.0 && high.y <= 360.0 && high.y - low.y <= 360.0;
+                if fits { Ok(area) } else { Err(AreaError::Longitude) }
+            }
+        }
+    }
+
+    /// The same for work at full detail, which a large globe must be asked for.
+    pub fn to_generate(given: Option<Self>, space: Space) -> Result<Self, AreaError> {
+        match (space, given) {
+            (Space::Globe { radius }, None) if radius > Self::WHOLE_RADIUS => Err(AreaError::WholeGlobe),
+            _ => Self::to_draw(given, space),
+        }
+    }
+
+    /// A flat area as a box, to the nearest whole metres.
+    pub fn cells(&self, world: &World) -> Result<Aabb, AreaError> {
+        // The world's floor and ceiling are surfaces too.
+        let [bottom, top] =
+            self.heights.unwrap_or([f64::from(world.altitude[0]) - 2.0, f64::from(world.altitude[1]) + 2.0]);
+        let (min, max) = (DVec3::new(self.low.x, bottom, self.low.y), DVec3::new(self.high.x, top, self.high.y));
+        let cells = Aabb { min: min.round(), max: max.round() };
+        if cells.min.cmplt(cells.max).all() { Ok(cells) } else { Err(AreaError::Empty) }
+    }
+}
+
+/// Refuses a size past its limit.
+pub(super) fn limit(size: u128, limit: u128, unit: &'static str) -> Result<(), AreaError> {
+    if size > limit { Err(AreaError::TooLarge { size, limit, unit }) } else { Ok(()) }
+}

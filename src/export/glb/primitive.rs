@@ -1,0 +1,92 @@
+//! Triangles in the bytes that glTF takes.
+
+use crate::blueprint::Model;
+use crate::mesh::Mesh;
+use glam::Vec3;
+use serde_json::{Value, json};
+use std::sync::LazyLock;
+
+/// A vertex is a position and a normal as floats, then a colour as four 16-bit fractions.
+pub const STRIDE: usize = 32;
+
+/// glTF's colours are linear.
+static LINEAR: LazyLock<[u16; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|level| {
+        let srgb = level as f64 / 255.0;
+        let linear = if srgb <= 0.04045 { srgb / 12.92 } else { libm::pow((srgb + 0.055) / 1.055, 2.4) };
+        (linear * 65535.0).round() as u16
+    })
+});
+
+/// The file's materials, in order.
+#[derive(Clone, Copy)]
+pub enum Look {
+    Ground,
+    Water,
+    Object,
+}
+
+impl Look {
+    pub fn materials() -> Value {
+        let matte = json!({ "metallicFactor": 0, "roughnessFactor": 1 });
+        let clear = json!({ "metallicFactor": 0, "roughnessFactor": 0.1, "baseColorFactor": [1, 1, 1, 0.8] });
+        json!([
+            { "name": "ground", "pbrMetallicRoughness": matte },
+            { "name": "water", "pbrMetallicRoughness": clear, "alphaMode": "BLEND", "doubleSided": true },
+            { "name": "object", "pbrMetallicRoughness": matte },
+        ])
+    }
+}
+
+/// At least one triangle.
+pub struct Primitive {
+    pub look: Look,
+    pub vertices: Vec<u8>,
+    /// The least and greatest position.
+    pub bounds: [Vec3; 2],
+    pub indices: Vec<u8>,
+    /// The bytes of each index: 2 or 4.
+    pub index_size: usize,
+}
+
+impl Primitive {
+    pub fn of_mesh(mesh: &Mesh, look: Look) -> Option<Self> {
+        let vertices = mesh.vertices.iter().map(|vertex| {
+            let [x, y, z, _] = vertex.normal.map(f32::from);
+            (vertex.position, Vec3::new(x, y, z), vertex.color)
+        });
+        Self::new(look, vertices, &mesh.indices)
+    }
+
+    pub fn of_model(model: &Model) -> Option<Self> {
+        let vertices = model.vertices.iter().map(|vertex| (vertex.position, vertex.normal, vertex.color));
+        Self::new(Look::Object, vertices, &model.indices)
+    }
+
+    fn new(
+        look: Look,
+        vertices: impl ExactSizeIterator<Item = (Vec3, Vec3, [u8; 4])>,
+        indices: &[u32],
+    ) -> Option<Self> {
+        if indices.is_empty() {
+            return None;
+        }
+        // The greatest index of a type is reserved.
+        let (index_size, indices) = if vertices.len() < usize::from(u16::MAX) {
+            (2, indices.iter().flat_map(|&index| (index as u16).to_le_bytes()).collect())
+        } else {
+            (4, indices.iter().flat_map(|index| index.to_le_bytes()).collect())
+        };
+        let (mut bytes, mut bounds) = (Vec::with_capacity(vertices.len() * STRIDE), [Vec3::MAX, Vec3::MIN]);
+        for (position, normal, [red, green, blue, _]) in vertices {
+            bounds = [bounds[0].min(position), bounds[1].max(position)];
+            for number in [position, normal.normalize_or(Vec3::Y)].iter().flat_map(Vec3::to_array) {
+                bytes.extend(number.to_le_bytes());
+            }
+            for level in [red, green, blue, 255] {
+                bytes.extend(LINEAR[usize::from(level)].to_le_bytes());
+            }
+        }
+        Some(Self { look, vertices: bytes, bounds, indices, index_size })
+    }
+}

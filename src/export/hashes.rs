@@ -1,0 +1,63 @@
+//! What `loam hash` prints.
+
+use super::{Progress, Survey};
+use crate::mesh::{Backend, PieceKey, hash_voxels};
+use crate::terrain::{Object, Terrain};
+use std::convert::Infallible;
+use xxhash_rust::xxh3::Xxh3;
+
+/// Each is a sum over an area's parts, so it depends neither on their order nor on how they were shared out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hashes {
+    pub voxels: u128,
+    /// Ground and water.
+    pub mesh: u128,
+    pub objects: u128,
+}
+
+impl Hashes {
+    pub fn of(survey: &Survey, backend: &dyn Backend, terrain: &Terrain, progress: Progress) -> Self {
+        let work = |keys: &[PieceKey]| {
+            let mut sum = Self::default();
+            for piece in survey.build(backend, terrain, keys) {
+                let mesh = piece.ground.hash(piece.origin).wrapping_add(piece.water.hash(piece.origin));
+                sum.add(Self {
+                    voxels: 0,
+                    mesh,
+                    objects: piece.objects.iter().map(hash_object).fold(0, u128::wrapping_add),
+                });
+            }
+            for key in keys {
+                if let (PieceKey::Chunk(chunk), Some(area)) = (key, survey.clip()) {
+                    sum.voxels = sum.voxels.wrapping_add(hash_voxels(terrain, *chunk, area));
+                }
+            }
+            sum
+        };
+        let mut total = Self::default();
+        let Ok(()) = survey.walk((backend, terrain), progress, work, |part| {
+            total.add(part);
+            Ok::<_, Infallible>(())
+        });
+        total
+    }
+
+    fn add(&mut self, other: Self) {
+        self.voxels = self.voxels.wrapping_add(other.voxels);
+        self.mesh = self.mesh.wrapping_add(other.mesh);
+        self.objects = self.objects.wrapping_add(other.objects);
+    }
+}
+
+fn hash_object(object: &Object) -> u128 {
+    let mut hash = Xxh3::new();
+    for name in [object.rule.as_deref().unwrap_or_default(), &object.model.name] {
+        hash.update(name.as_bytes());
+        hash.update(&[0]);
+    }
+    let pose = object.rotation.to_array().into_iter().chain([object.size]).map(f64::from);
+    for number in object.at.to_array().into_iter().chain(pose) {
+        hash.update(&number.to_le_bytes());
+    }
+    hash.digest128()
+}

@@ -1,0 +1,147 @@
+//! Files that appear whole or not at all.
+
+use parking_lot::Mutex;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use tempfile::TempPath;
+
+/// The temporary files of the outputs being written.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {path}")]
+pub struct WriteError {
+    path: PathBuf,
+    source: io::Error,
+}
+
+/// A file being written under a hidden name. Unless it is finished, whatever has its real name stays as it was.
+pub struct Output {
+    file: BufWriter<File>,
+    path: PathBuf,
+    /// The hidden file and its destination. A pipe or a device has neither, and is written directly.
+    draft: Option<(TempPath, PathBuf)>,
+}
+
+impl Output {
+    pub fn create(path: &Path) -> Result<Self, WriteError> {
+        Self::open(path).map_err(|source| WriteError { path: path.to_owned(), source })
+    }
+
+    /// Fails as [`Output::create`] would for want of a folder or of leave to write there, and changes nothing.
+    pub fn rehearse(path: &Path) -> Result<(), WriteError> {
+        let is_device = path.metadata().is_ok_and(|old| !old.is_file() && !old.is_dir());
+        if is_device { Ok(()) } else { Self::create(path).map(drop) }
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let old = path.metadata().ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Ok(Self { file: BufWriter::new(File::create(path)?), path: path.to_owned(), draft: None });
+        }
+        // A link keeps pointing at the file.
+        let destination = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder = destination.parent().ok_or(io::ErrorKind::IsADirectory)?;
+        let mut unfinished = UNFINISHED.lock();
+        let made = tempfile::Builder::new().prefix(".loam-").make_in(folder, |draft| File::create_new(draft));
+        let (file, draft) = made?.into_parts();
+        if let Some(old) = old {
+            // Some file systems have no permissions to set.
+            _ = file.set_permissions(old.permissions());
+        }
+        unfinished.push(draft.to_path_buf());
+        Ok(Self { file: BufWriter::new(file), path: path.to_owned(), draft: Some((draft, destination)) })
+    }
+
+    /// A nameless file for what does not fit in memory, on the same disk.
+    pub fn scratch(&self) -> io::Result<File> {
+        self.draft.as_ref().and_then(|(_, path)| path.parent()).map_or_else(tempfile::tempfile, tempfile::tempfile_in)
+    }
+
+    /// Runs `write`, and if all goes well puts the file in its place.
+    pub fn fill<T>(mut self, write: impl FnOnce(&mut Self) -> io::Result<T>) -> Result<T, WriteError> {
+        let written = write(&mut self).and_then(|value| self.finish().map(|()| value));
+        written.map_err(|source| WriteError { path: self.path.clone(), source })
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.file.flush()?;
+        let Some((draft, destination)) = &self.draft else { return Ok(()) };
+        self.file.get_ref().sync_data()?;
+        let _no_interrupt = UNFINISHED.lock();
+        fs::rename(draft, destination)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        if let Some((draft, _)) = self.draft.take() {
+            let mut unfinished = UNFINISHED.lock();
+            unfinished.retain(|path| **path != *draft);
+            drop(draft);
+        }
+    }
+}
+
+/// Removes every unfinished output, and calls `exit` before another can be begun or finished.
+pub fn abandon_outputs(exit: impl FnOnce()) {
+    let unfinished = UNFINISHED.lock();
+    for path in unfinished.iter() {
+        _ = fs::remove_file(path);
+    }
+    exit();
+}
+
+/// Writes rows of sRGB pixels from the top, four bytes each. The fourth is dropped.
+pub fn write_png(path: &Path, [width, height]: [u32; 2], pixels: &[u8]) -> Result<(), WriteError> {
+    Output::create(path)?.fill(|output| {
+        let mut encoder = png::Encoder::new(output, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        let opaque: Vec<_> =
+            pixels.as_chunks().0.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        let mut writer = encoder.write_header().map_err(png_fault)?;
+        writer.write_image_data(&opaque).and_then(|()| writer.finish()).map_err(png_fault)
+    })
+}
+
+/// Keeps the kind of a failed write, by which a closed pipe is known.
+pub(super) fn png_fault(error: png::EncodingError) -> io::Error {
+    match error {
+        png::EncodingError::IoError(error) => error,
+        error => io::Error::other(error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("land.glb");
+        fs::write(&path, "good").unwrap();
+        let error = Output::create(&path).unwrap().fill(|output| {
+            output.write_all(&[0; 100_000])?;
+            Err::<(), _>(io::ErrorKind::StorageFull.into())
+        });
+        assert!(error.unwrap_err().to_string().contains("land.glb"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "good");
+
+        Output::create(&path).unwrap().fill(|output| output.write_all(b"better")).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "better");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}

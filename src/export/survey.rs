@@ -1,0 +1,198 @@
+//! Walks the pieces of an area or a view on all threads, in memory that does not grow with it.
+
+use super::area::limit;
+use super::{Area, AreaError, Progress};
+use crate::blueprint::World;
+use crate::grid::{Aabb, CHUNK, ChunkKey, Space};
+use crate::mesh::{Backend, Piece, PieceKey};
+use crate::stream::{self, View};
+use crate::terrain::Terrain;
+use glam::{DVec3, IVec3};
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// Columns of chunks in a square of 32 km.
+const MOST_COLUMNS: u128 = 1 << 20;
+const MOST_CHUNKS: u128 = 1 << 28;
+/// How many tasks each thread gets between two deliveries of results.
+const TASKS_PER_WAVE: usize = 48;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Order {
+    #[default]
+    Forward,
+    Reverse,
+    Shuffle,
+}
+
+/// A numbered set of pieces.
+pub struct Survey {
+    keys: Keys,
+    order: Order,
+    /// What the pieces are cut to.
+    clip: Option<Aabb>,
+}
+
+enum Keys {
+    /// Full-detail chunks, column by column, since those of a column share their surface fields.
+    Block {
+        first: IVec3,
+        size: IVec3,
+    },
+    List(Vec<PieceKey>),
+}
+
+impl Survey {
+    /// An area at full detail; the usual one, if none is given.
+    pub fn of_area(world: &World, area: Option<Area>) -> Result<Self, AreaError> {
+        let cells = Area::to_generate(area, world.space)?.cells(world)?;
+        let first = ChunkKey::containing(cells.min, 0).index;
+        let size = ChunkKey::containing(cells.max - 1.0, 0).index - first + 1;
+        limit(size.x as u128 * size.z as u128, MOST_COLUMNS, "squares of 32 m")?;
+        limit(size.x as u128 * size.y as u128 * size.z as u128, MOST_CHUNKS, "cubes of 32 m")?;
+        Ok(Self { keys: Keys::Block { first, size }, order: Order::Forward, clip: Some(cells) })
+    }
+
+    /// The levels of detail that a view has, with their seams.
+    pub fn of_view(space: Space, view: &View) -> Self {
+        let keys = stream::plan(space, view).into_iter().map(|planned| planned.key).collect();
+        Self { keys: Keys::List(keys), order: Order::Forward, clip: None }
+    }
+
+    pub fn in_order(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    pub fn clip(&self) -> Option<&Aabb> {
+        self.clip.as_ref()
+    }
+
+    /// How many voxels it covers, generated or skipped.
+    pub fn voxels(&self) -> u64 {
+        let whole = || self.len() as u64 * CHUNK.pow(3) as u64;
+        self.clip.map_or_else(whole, |clip| (clip.max - clip.min).element_product() as u64)
+    }
+
+    /// The pieces among `keys` that have anything in them, cut to the area.
+    pub fn build(&self, backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Piece> {
+        let mut pieces = stream::build(backend, terrain, keys);
+        let Some(clip) = &self.clip else { return pieces };
+        let holds = |position: DVec3| position.cmpge(clip.min).all() && position.cmplt(clip.max).all();
+        for piece in &mut pieces {
+            if !matches!(piece.key, PieceKey::Chunk(chunk) if holds(chunk.bounds().min) && holds(chunk.bounds().max - 1.0))
+            {
+                piece.ground.clip(piece.origin, clip);
+                piece.water.clip(piece.origin, clip);
+                piece.objects.retain(|object| holds(object.at));
+            }
+        }
+        pieces
+    }
+
+    /// Runs `work` on all the keys, a few at a time, and hands its results to `deliver` in the survey's order.
+    ///
+    /// The terrain forgets its voxels on the way.
+    pub fn walk<T: Send, E>(
+        &self,
+        (backend, terrain): (&dyn Backend, &Terrain),
+        progress: Progress,
+        work: impl Fn(&[PieceKey]) -> T + Sync,
+        mut deliver: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (tasks, wave) = (self.tasks(backend), TASKS_PER_WAVE * rayon::current_num_threads());
+        for start in (0..tasks).step_by(wave) {
+            let end = tasks.min(start + wave);
+            let results: Vec<_> =
+                (start..end).into_par_iter().with_max_len(1).map(|task| work(&self.task(backend, task))).collect();
+            results.into_iter().try_for_each(&mut deliver)?;
+            terrain.forget_outside(&Aabb::around(DVec3::splat(f64::MAX), DVec3::ZERO));
+            progress(end as f64 / tasks as f64);
+        }
+        Ok(())
+    }
+
+    /// Builds every piece, and keeps nothing but the terrain's own caches.
+    pub fn count_triangles(&self, backend: &dyn Backend, terrain: &Terrain, progress: Progress) -> usize {
+        let (tasks, done) = (self.tasks(backend), AtomicUsize::new(0));
+        let count = |task| {
+            let pieces = self.build(backend, terrain, &self.task(backend, task));
+            progress(done.fetch_add(1, Relaxed) as f64 / tasks as f64);
+            pieces.iter().map(|piece| piece.ground.triangles() + piece.water.triangles()).sum::<usize>()
+        };
+        (0..tasks).into_par_iter().with_max_len(4).map(count).sum()
+    }
+
+    fn len(&self) -> usize {
+        match &self.keys {
+            Keys::Block { size, .. } => size.element_product() as usize,
+            Keys::List(keys) => keys.len(),
+        }
+    }
+
+    /// Whole columns, so that no two threads sample the same one.
+    fn keys_per_task(&self, backend: &dyn Backend) -> usize {
+        match self.keys {
+            Keys::Block { size, .. } => size.y as usize * backend.batch_size().div_ceil(2),
+            Keys::List(_) => backend.batch_size().max(2),
+        }
+    }
+
+    fn tasks(&self, backend: &dyn Backend) -> usize {
+        self.len().div_ceil(self.keys_per_task(backend))
+    }
+
+    fn task(&self, backend: &dyn Backend, task: usize) -> Vec<PieceKey> {
+        let (count, len) = (self.keys_per_task(backend), self.len());
+        (task * count..len.min((task + 1) * count)).map(|turn| self.key(self.order.place(turn, len))).collect()
+    }
+
+    fn key(&self, number: usize) -> PieceKey {
+        match &self.keys {
+            Keys::Block { first, size } => {
+                let (column, y) = (number as i32 / size.y, number as i32 % size.y);
+                PieceKey::Chunk(ChunkKey { level: 0, index: first + IVec3::new(column % size.x, y, column / size.x) })
+            }
+            Keys::List(keys) => keys[number],
+        }
+    }
+}
+
+impl Order {
+    /// Which of `count` things has its turn.
+    fn place(self, turn: usize, count: usize) -> usize {
+        // A prime above every count shares no factor with it, so its multiples visit each place once.
+        const STRIDE: u64 = 2_654_435_761;
+        match self {
+            Self::Forward => turn,
+            Self::Reverse => count - 1 - turn,
+            Self::Shuffle => ((turn as u64 + 1) * STRIDE % count as u64) as usize,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_order_visits_each_place_once() {
+        for order in [Order::Forward, Order::Reverse, Order::Shuffle] {
+            for count in [1, 2, 81, 1000, 4096] {
+                let mut places: Vec<_> = (0..count).map(|turn| order.place(turn, count)).collect();
+                assert!(count < 3 || places.is_sorted() == (order == Order::Forward));
+                places.sort_unstable();
+                assert!(places.into_iter().eq(0..count));
+            }
+        }
+    }
+
+    #[test]
+    fn an_area_past_the_limit_is_refused_with_the_limit() {
+        let survey = |numbers: &[f64]| Survey::of_area(&World::default(), Some(Area::from_numbers(numbers).unwrap()));
+        assert_eq!(survey(&[0.0, -3.0, 0.0, 10.0, 7.0, 33.0]).unwrap().voxels(), 3300);
+        assert!(survey(&[0.0, 0.0, 32_768.0, 32_768.0]).is_ok());
+        assert!(survey(&[0.0, 0.0, 32_769.0, 32_768.0]).err().unwrap().to_string().contains("1048576"));
+        assert!(survey(&[-1e9, -1e9, -1e9, 1e9, 1e9, 1e9]).is_err());
+        assert_eq!(survey(&[0.0, 0.0, 0.2, 10.0]).err(), Some(AreaError::Empty));
+    }
+}

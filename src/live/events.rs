@@ -1,0 +1,53 @@
+//! The file that `--events` appends to.
+
+use crate::source::Report;
+use crate::stream::Totals;
+use serde_json::{Value, json};
+use std::{fs::File, io::Write, path::Path, time::Instant};
+
+/// One line of the file.
+pub struct Event(Value);
+
+impl Event {
+    /// `cause` is when the program began or the file changed.
+    pub fn new(name: &str, cause: Instant) -> Self {
+        Self(json!({ "event": name, "ms": cause.elapsed().as_micros() as f64 / 1000.0 }))
+    }
+
+    pub fn error(cause: Instant, report: &Report) -> Self {
+        Self::new("error", cause).with(report.to_json())
+    }
+
+    pub fn settled(cause: Instant, Totals { chunks, triangles, mesh }: Totals) -> Self {
+        Self::new("settled", cause)
+            .with(json!({ "chunks": chunks, "triangles": triangles, "mesh": format!("{mesh:032x}") }))
+    }
+
+    fn with(mut self, more: Value) -> Self {
+        if let (Value::Object(fields), Value::Object(more)) = (&mut self.0, more) {
+            fields.extend(more);
+        }
+        self
+    }
+}
+
+pub struct EventFile {
+    file: File,
+    name: String,
+}
+
+impl EventFile {
+    pub fn open(path: &Path) -> Result<Self, Report> {
+        let name = path.display().to_string();
+        match File::options().create(true).append(true).open(path) {
+            Ok(file) => Ok(Self { file, name }),
+            Err(error) => Err(Report::error(format!("cannot open {name}: {error}"))),
+        }
+    }
+
+    /// Writes the line in one piece, so that a reader never sees half of it.
+    pub fn append(&mut self, Event(event): &Event) -> Result<(), Report> {
+        let written = self.file.write_all(format!("{event}\n").as_bytes());
+        written.map_err(|error| Report::error(format!("cannot write {}: {error}", self.name)))
+    }
+}

@@ -1,0 +1,157 @@
+//! The thread that holds the world. It takes up loads, runs calls one after another, and writes the events.
+
+use super::World;
+use super::events::{Event, EventFile};
+use super::reload::Reloaded;
+use crate::edit::History;
+use crate::grid::Space;
+use crate::lua::{Call, Load, LogLine};
+use crate::save::Pose;
+use crate::source::Report;
+use crate::stream::{News, Stream};
+use crate::terrain::Terrain;
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use glam::DVec3;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// How often an idle keeper asks the save whether it is being written.
+const SAVE_CHECK: Duration = Duration::from_millis(500);
+
+pub enum Order {
+    Adopt(Box<Reloaded>),
+    Run(Call),
+    Undo,
+    Redo,
+    SetPlayer(Pose),
+    /// A setting's full name, and its value or `None` for its default.
+    Remember(String, Option<String>),
+    Record(Event),
+    Stop,
+}
+
+/// What the frame's thread is told.
+pub enum Notice {
+    /// A load has ended. A good one has its number and terrain.
+    Load {
+        load: Box<Load>,
+        cause: Instant,
+        good: Option<(u64, Arc<Terrain>)>,
+    },
+    Arrived {
+        spawn: DVec3,
+        saved: Option<Pose>,
+    },
+    Edited(Arc<Terrain>),
+    /// A call has ended.
+    Ran {
+        log: Vec<LogLine>,
+        result: Result<Option<DVec3>, Report>,
+    },
+    Trouble(Option<String>),
+    News(News),
+}
+
+/// Sends notices, and wakes whoever reads them.
+#[derive(Clone)]
+pub struct Herald {
+    pub notices: Sender<Notice>,
+    pub wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Herald {
+    pub fn tell(&self, notice: Notice) {
+        if self.notices.send(notice).is_ok() {
+            (self.wake)();
+        }
+    }
+}
+
+/// What decides where a player starts. When it changes, they are in another world.
+type Identity = (Vec<PathBuf>, u64, Space);
+
+pub struct Keeper {
+    world: World,
+    stream: Arc<Stream>,
+    events: Option<EventFile>,
+    herald: Herald,
+    loads: u64,
+    identity: Option<Identity>,
+    events_trouble: Option<String>,
+    trouble: Option<String>,
+}
+
+impl Keeper {
+    pub fn new(world: World, stream: Arc<Stream>, events: Option<EventFile>, herald: Herald) -> Self {
+        Self { world, stream, events, herald, loads: 0, identity: None, events_trouble: None, trouble: None }
+    }
+
+    pub fn serve(mut self, orders: &Receiver<Order>) {
+        loop {
+            match orders.recv_timeout(SAVE_CHECK) {
+                Ok(Order::Adopt(reloaded)) => self.adopt(*reloaded),
+                Ok(Order::Run(call)) => {
+                    let done = self.edit(|world| world.run(call));
+                    self.herald.tell(Notice::Ran { log: done.log, result: done.result });
+                }
+                Ok(Order::Undo) => self.edit(|world| world.change_history(History::undo)),
+                Ok(Order::Redo) => self.edit(|world| world.change_history(History::redo)),
+                Ok(Order::SetPlayer(pose)) => self.world.set_player(pose),
+                Ok(Order::Remember(name, value)) => {
+                    if let Some(save) = self.world.save() {
+                        save.set_setting(&name, value);
+                    }
+                }
+                Ok(Order::Record(event)) => self.record(&event),
+                Err(RecvTimeoutError::Timeout) => {}
+                Ok(Order::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+            }
+            let trouble =
+                self.world.save().and_then(|save| Some(save.trouble()?.to_string())).or(self.events_trouble.clone());
+            if trouble != self.trouble {
+                self.trouble.clone_from(&trouble);
+                self.herald.tell(Notice::Trouble(trouble));
+            }
+        }
+    }
+
+    fn adopt(&mut self, Reloaded { request, load, cause }: Reloaded) {
+        let terrain = match self.world.adopt(&request, &load) {
+            Ok(terrain) => terrain,
+            Err(report) => {
+                self.record(&Event::error(cause, &report));
+                return self.herald.tell(Notice::Load { load: Box::new(load), cause, good: None });
+            }
+        };
+        self.loads += 1;
+        self.record(&Event::new("loaded", cause));
+        self.herald.tell(Notice::Load { load: Box::new(load), cause, good: Some((self.loads, terrain.clone())) });
+        let space = terrain.blueprint().world.space;
+        let identity = Some((request.mods, request.seed, space));
+        if identity != self.identity {
+            self.identity = identity;
+            self.herald.tell(Notice::Arrived { spawn: terrain.spawn(), saved: self.world.player(space) });
+        }
+        self.stream.offer(terrain, self.loads);
+    }
+
+    /// Passes on the terrain if `change` leaves a new one.
+    fn edit<T>(&mut self, change: impl FnOnce(&mut World) -> T) -> T {
+        let before = self.world.terrain().cloned();
+        let result = change(&mut self.world);
+        if let (Some(before), Some(after)) = (before, self.world.terrain())
+            && !Arc::ptr_eq(&before, after)
+        {
+            self.stream.offer(after.clone(), self.loads);
+            self.herald.tell(Notice::Edited(after.clone()));
+        }
+        result
+    }
+
+    fn record(&mut self, event: &Event) {
+        if let Some(events) = &mut self.events {
+            self.events_trouble = events.append(event).err().map(|report| report.message);
+        }
+    }
+}

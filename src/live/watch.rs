@@ -1,0 +1,83 @@
+//! Hears when the files of a load may have changed.
+
+use notify::event::{AccessKind, AccessMode};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use parking_lot::Mutex;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+/// Watches the folders of some files, since many editors save by putting a new file in place of the old.
+pub struct Watcher {
+    /// `None` where the system has no watches to spare. Polling with [`Watcher::glance`] then finds the changes.
+    system: Option<RecommendedWatcher>,
+    files: Vec<PathBuf>,
+    folders: BTreeSet<PathBuf>,
+    /// The names of the files and of the folders above them. Systems differ in how they spell whole paths.
+    names: Arc<Mutex<BTreeSet<OsString>>>,
+}
+
+/// The length and time of each file that exists: a cheap sign of change.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Glance(Vec<Option<(u64, Option<SystemTime>)>>);
+
+impl Glance {
+    /// Whether a file that had contents is now missing or empty, as for a moment in the midst of many editors' saves.
+    pub fn is_midway_from(&self, earlier: &Self) -> bool {
+        let is_filled = |file: &Option<(u64, _)>| file.is_some_and(|(length, _)| length > 0);
+        self.0.iter().zip(&earlier.0).any(|(now, before)| is_filled(before) && !is_filled(now))
+    }
+}
+
+impl Watcher {
+    /// `stir` is called, on another thread, whenever something is done to one of the files.
+    pub fn new(stir: impl Fn() + Send + 'static) -> Self {
+        let names = Arc::<Mutex<BTreeSet<OsString>>>::default();
+        let known = names.clone();
+        let hear = move |event: notify::Result<Event>| {
+            if event.map_or(true, |event| event.need_rescan() || is_change_to(&event, &known.lock())) {
+                stir();
+            }
+        };
+        Self { system: notify::recommended_watcher(hear).ok(), files: Vec::new(), folders: BTreeSet::new(), names }
+    }
+
+    /// Follows these absolute paths, which need not exist, in place of any others.
+    pub fn follow(&mut self, files: impl Iterator<Item = PathBuf>) {
+        self.files = files.collect();
+        self.renew();
+    }
+
+    /// Sets the watches again. One is lost when its folder is removed or replaced.
+    pub fn renew(&mut self) {
+        let targets: Vec<_> = self.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
+        let paths = || self.files.iter().chain(&targets);
+        *self.names.lock() = paths().flat_map(|path| path.iter()).map(OsString::from).collect();
+        let nearest = |file: &PathBuf| file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_path_buf);
+        let folders: BTreeSet<_> = paths().filter_map(nearest).collect();
+        if let Some(system) = &mut self.system {
+            // Polling covers for a watch that cannot be set.
+            for folder in self.folders.difference(&folders) {
+                _ = system.unwatch(folder);
+            }
+            for folder in &folders {
+                _ = system.watch(folder, RecursiveMode::NonRecursive);
+            }
+        }
+        self.folders = folders;
+    }
+
+    pub fn glance(&self) -> Glance {
+        Glance(
+            self.files.iter().map(|file| file.metadata().ok().map(|data| (data.len(), data.modified().ok()))).collect(),
+        )
+    }
+}
+
+/// Reading a file is an event too, and loading reads them all.
+fn is_change_to(event: &Event, names: &BTreeSet<OsString>) -> bool {
+    let is_read = matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
+    !is_read && event.paths.iter().filter_map(|path| path.file_name()).any(|name| names.contains(name))
+}

@@ -1,0 +1,128 @@
+//! The last good load, with the edits and the save. It has no threads of its own.
+
+use super::Launch;
+use crate::edit::History;
+use crate::grid::Space;
+use crate::lua::{Action, Call, Load, Loaded, LogLine, Request, Runtime, Scene};
+use crate::save::{Contents, Pose, Save, SavedMod};
+use crate::source::Report;
+use crate::terrain::Terrain;
+use glam::DVec3;
+use std::sync::Arc;
+
+pub struct World {
+    /// Its history is always current.
+    contents: Contents,
+    save: Option<Save>,
+    /// `None` until a load has been good.
+    good: Option<(Arc<Terrain>, Runtime)>,
+    player: Option<Pose>,
+}
+
+/// What a call did.
+pub struct Done {
+    pub log: Vec<LogLine>,
+    /// Where it moved the player's feet to, if it did.
+    pub result: Result<Option<DVec3>, Report>,
+}
+
+impl World {
+    /// Opens the save, and says what to load first.
+    pub fn open(launch: &Launch) -> Result<(Self, Request), Report> {
+        let (request, contents, save) = launch.open()?;
+        Ok((Self { contents, save, good: None, player: None }, request))
+    }
+
+    pub fn terrain(&self) -> Option<&Arc<Terrain>> {
+        self.good.as_ref().map(|(terrain, _)| terrain)
+    }
+
+    pub fn save(&self) -> Option<&Save> {
+        self.save.as_ref()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.contents.history
+    }
+
+    /// Takes up a load if it is good. A new save then records what was asked for.
+    pub fn adopt(&mut self, request: &Request, load: &Load) -> Result<Arc<Terrain>, Report> {
+        let Loaded { blueprint, runtime } = load.result.clone()?;
+        self.contents.history.set_space(blueprint.world.space);
+        let edits = self.contents.history.edits().clone();
+        let terrain = Arc::new(match self.terrain() {
+            Some(old) => old.successor(blueprint, edits),
+            None => Terrain::new(blueprint, edits),
+        });
+        self.good = Some((terrain.clone(), runtime));
+        if let (Some(save), None) = (&self.save, self.contents.seed) {
+            self.contents.seed = Some(request.seed);
+            let mods = load.mods.iter().filter(|info| info.requested).map(|info| SavedMod {
+                name: info.name.clone(),
+                path: info.path.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())),
+            });
+            save.set_world(request.seed, mods.collect());
+            for setting in &load.settings {
+                if request.set.iter().any(|(name, _)| names_setting(name, &setting.name)) {
+                    save.set_setting(&setting.name, Some(setting.value.to_string()));
+                }
+            }
+        }
+        Ok(terrain)
+    }
+
+    /// Where the player is or was left in a world of this shape, if anywhere.
+    pub fn player(&self, space: Space) -> Option<Pose> {
+        self.player.filter(|pose| pose.space == space).or_else(|| self.contents.player(space))
+    }
+
+    pub fn set_player(&mut self, pose: Pose) {
+        self.player = Some(pose);
+        if let Some(save) = &self.save {
+            save.set_player(pose);
+        }
+    }
+
+    /// Runs a tool, a console line or a script, and keeps its edits if it ends well.
+    pub fn run(&mut self, call: Call) -> Done {
+        let Some((terrain, runtime)) = self.good.clone() else {
+            return Done { log: Vec::new(), result: Err(Report::error("no world has loaded yet")) };
+        };
+        let space = terrain.blueprint().world.space;
+        let pose = self.player(space);
+        let player = pose.map_or_else(|| terrain.spawn(), |pose| pose.feet);
+        let outcome = runtime.run(call, Scene { terrain, player });
+        let result = outcome.result.map(|actions| {
+            let mut teleport = None;
+            for action in actions {
+                match action {
+                    Action::Undo => self.change_history(History::undo),
+                    Action::Redo => self.change_history(History::redo),
+                    Action::Teleport(feet) => teleport = Some(feet),
+                }
+            }
+            teleport
+        });
+        if let Ok(Some(feet)) = result {
+            let look = space.up(feet).any_orthonormal_vector();
+            self.set_player(Pose { feet, ..pose.unwrap_or(Pose { space, feet, look, flying: false }) });
+        }
+        Done { log: outcome.log, result }
+    }
+
+    /// Applies a change to the edits that says whether it did anything.
+    pub fn change_history(&mut self, change: impl FnOnce(&mut History) -> bool) {
+        let Some((terrain, _)) = &mut self.good else { return };
+        if change(&mut self.contents.history) {
+            *terrain = Arc::new(terrain.successor(terrain.blueprint().clone(), self.contents.history.edits().clone()));
+            if let Some(save) = &self.save {
+                save.set_history(&self.contents.history);
+            }
+        }
+    }
+}
+
+/// Whether `[mod:]name`, as `--set` takes it, can mean the setting with this full name.
+pub(super) fn names_setting(given: &str, full: &str) -> bool {
+    given == full || full.split_once(':').is_some_and(|(_, bare)| bare == given)
+}

@@ -1,0 +1,98 @@
+//! The one place that chooses the pieces of a view.
+
+use crate::grid::{Aabb, CHUNK, ChunkKey, Face, Space};
+use crate::mesh::PieceKey;
+use glam::{DVec3, IVec3};
+use serde::{Deserialize, Serialize};
+
+/// Within this many metres of the eye the world has its full detail, and a reload changes it all at once.
+pub const NEAR: f64 = 64.0;
+
+/// How much detail a view gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    /// For a software adapter.
+    Low,
+    /// Voxels are 1 m within 64 m, and at most 1/32 of their distance beyond.
+    #[default]
+    Medium,
+    /// Twice as fine.
+    High,
+}
+
+/// What is to be seen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub eye: DVec3,
+    /// How far it sees, in metres. On a globe, that is beyond the ground under the eye.
+    pub distance: f64,
+    pub quality: Quality,
+}
+
+impl View {
+    /// The longest view, in metres.
+    pub const FARTHEST: f64 = 32_768.0;
+    /// How far from the origin, along each axis, there is land to see. Chunks have 32-bit coordinates.
+    pub const WORLD_EDGE: f64 = 1e9;
+}
+
+/// A piece that a view needs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Planned {
+    pub key: PieceKey,
+    /// Holds its ground and water. Pieces that share an edge or cover the same land have bounds that touch.
+    pub bounds: Aabb,
+    /// The width of its cells, in metres.
+    pub step: f64,
+    /// From the eye to its bounds, or for a seam to its chunk's.
+    pub distance: f64,
+}
+
+/// The pieces that cover a view once, with the seams between them, nearest first. Many will prove empty.
+pub fn plan(space: Space, view: &View) -> Vec<Planned> {
+    let mut pieces = match space {
+        Space::Flat | Space::Globe { .. } => octree(view),
+    };
+    pieces.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    pieces
+}
+
+/// The leaves of an octree round the eye, in which neighbours differ by one level at most.
+fn octree(view: &View) -> Vec<Planned> {
+    // This also turns away NaN.
+    if !view.eye.abs().cmple(DVec3::splat(View::WORLD_EDGE)).all() {
+        return Vec::new();
+    }
+    let reach = view.distance.clamp(1.0, View::FARTHEST);
+    let distance = |key: ChunkKey| key.bounds().gap(view.eye).length();
+    let top = (1..).find(|level| f64::from(CHUNK << level) >= reach).unwrap_or(1);
+    let centre = ChunkKey::containing(view.eye, top);
+    let mut open: Vec<_> = (0..27)
+        .map(|cell| ChunkKey { index: centre.index + IVec3::new(cell % 3, cell / 3 % 3, cell / 9) - 1, ..centre })
+        .collect();
+
+    let mut pieces = Vec::new();
+    while let Some(chunk) = open.pop() {
+        if distance(chunk) > reach {
+            continue;
+        }
+        if is_split(chunk, view) {
+            open.extend(chunk.children());
+            continue;
+        }
+        let (bounds, step, distance) = (chunk.bounds(), f64::from(chunk.step()), distance(chunk));
+        pieces.push(Planned { key: PieceKey::Chunk(chunk), bounds, step, distance });
+        for face in Face::all().filter(|&face| is_split(chunk.neighbour(face), view)) {
+            let beyond = chunk.neighbour(face).bounds();
+            let bounds = Aabb { min: bounds.min.max(beyond.min), max: bounds.max.min(beyond.max) };
+            pieces.push(Planned { key: PieceKey::Seam(chunk, face), bounds, step, distance });
+        }
+    }
+    pieces
+}
+
+fn is_split(chunk: ChunkKey, view: &View) -> bool {
+    let fineness = if view.quality == Quality::High { 2.0 } else { 1.0 };
+    chunk.level > 0 && chunk.bounds().gap(view.eye).max_element() < fineness * NEAR.max(f64::from(chunk.size()))
+}

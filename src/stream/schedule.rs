@@ -1,0 +1,306 @@
+//! What to build next, and when to show it. It has no threads and no clock of its own.
+
+use super::build::Built;
+use super::plan::{NEAR, plan};
+use super::swaps::{Arrival, Swap, swaps};
+use super::{Planned, Quality, View};
+use crate::grid::Aabb;
+use crate::mesh::{Piece, PieceKey};
+use crate::terrain::Terrain;
+use glam::DVec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// How far the eye moves before the plan follows it, so that pacing on a border does not swap levels to and fro.
+const SLACK: f64 = 8.0;
+/// After a jump this long, the land that was on its way is no longer worth finishing.
+const LEAP: f64 = 1024.0;
+/// The longest that a new world or edit waits for the one before it to be shown.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// A change to the scene, to be made between two frames.
+#[derive(Debug, Default)]
+pub struct Update {
+    /// Each replaces the piece with its key, if there is one.
+    pub insert: Vec<Piece>,
+    pub remove: Vec<PieceKey>,
+}
+
+/// What a settled view holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    /// Chunks with anything to draw.
+    pub chunks: usize,
+    /// Of ground and water, as drawn.
+    pub triangles: usize,
+    /// A hash of the ground and water before simplification.
+    pub mesh: u128,
+}
+
+/// What a stream has to tell. The numbers are those that its terrains were offered with.
+#[derive(Debug)]
+pub enum News {
+    Update(Update),
+    /// The updates so far hold all of this load's land within 64 m of the eye.
+    NearReady(u64),
+    /// The updates so far hold the whole view. It comes again each time that a move or an edit has been caught up with.
+    Settled(u64, Totals),
+    /// Building some pieces panicked, with this message. They count as empty.
+    Failed(String),
+}
+
+/// A terrain, and the number of the load that its blueprint came from.
+#[derive(Clone)]
+pub struct Source {
+    pub terrain: Arc<Terrain>,
+    pub load: u64,
+}
+
+/// Pieces for one worker to build.
+pub struct Job {
+    pub terrain: Arc<Terrain>,
+    pub quality: Quality,
+    pub pieces: Vec<Planned>,
+    versions: Vec<Version>,
+}
+
+/// All that a piece depends on, besides its key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Version {
+    load: u64,
+    edits: u64,
+    quality: Quality,
+}
+
+struct Shown {
+    version: Version,
+    bounds: Aabb,
+    /// `None` if it is empty.
+    totals: Option<Totals>,
+}
+
+/// A swap with the count of its pieces that are still to be built.
+struct Pending {
+    swap: Swap,
+    missing: usize,
+}
+
+#[derive(Default)]
+pub struct Schedule {
+    /// What the plan was made for.
+    source: Option<Source>,
+    view: Option<View>,
+    /// The latest that were asked for, if they have had to wait.
+    next_source: Option<Source>,
+    next_view: Option<View>,
+    /// Until then, a newer terrain waits for the urgent swap. Otherwise a steady run of them would show none.
+    protected_until: Option<Instant>,
+
+    shown: FxHashMap<PieceKey, Shown>,
+    /// The version of each piece to be shown, and the index of its swap.
+    wanted: FxHashMap<PieceKey, (Version, usize)>,
+    pending: Vec<Option<Pending>>,
+    queue: VecDeque<Planned>,
+    building: FxHashSet<(PieceKey, Version)>,
+    built: FxHashMap<PieceKey, (Version, Built)>,
+
+    near_ready: Option<u64>,
+    is_settled: bool,
+    news: Vec<News>,
+}
+
+impl Schedule {
+    pub fn offer(&mut self, source: Source) {
+        self.next_source = Some(source);
+    }
+
+    pub fn aim(&mut self, view: View) {
+        self.next_view = Some(view);
+    }
+
+    /// How many pieces are not yet shown as they should be.
+    pub fn backlog(&self) -> usize {
+        self.wanted.len()
+    }
+
+    pub fn take_news(&mut self) -> Vec<News> {
+        std::mem::take(&mut self.news)
+    }
+
+    /// The next pieces to build, at most `batch` of them.
+    pub fn take_job(&mut self, batch: usize, now: Instant) -> Option<Job> {
+        self.catch_up(now);
+        let urgency = |planned: &Planned| {
+            self.pending[self.wanted[&planned.key].1].as_ref().is_some_and(|pending| pending.swap.is_urgent)
+        };
+        // Urgent pieces do not wait in a batch with others.
+        let is_urgent = urgency(self.queue.front()?);
+        let count = self.queue.iter().take(batch.max(1)).take_while(|planned| urgency(planned) == is_urgent).count();
+        let pieces: Vec<_> = self.queue.drain(..count).collect();
+        let versions: Vec<_> = pieces.iter().map(|planned| self.wanted[&planned.key].0).collect();
+        self.building.extend(pieces.iter().map(|planned| planned.key).zip(versions.iter().copied()));
+        Some(Job { terrain: self.source.as_ref()?.terrain.clone(), quality: self.view?.quality, pieces, versions })
+    }
+
+    pub fn has_jobs(&self) -> bool {
+        !self.queue.is_empty()
+    }
+
+    /// Takes a job's results, one for each of its pieces. Those that have gone stale are dropped.
+    pub fn finish(&mut self, job: &Job, results: Vec<Built>) {
+        for ((planned, &version), built) in job.pieces.iter().zip(&job.versions).zip(results) {
+            self.building.remove(&(planned.key, version));
+            let Some(&(_, index)) = self.wanted.get(&planned.key).filter(|wanted| wanted.0 == version) else {
+                continue;
+            };
+            self.built.insert(planned.key, (version, built));
+            if let Some(pending) = &mut self.pending[index] {
+                pending.missing -= 1;
+            }
+            self.show_if_built(index);
+        }
+        self.announce();
+    }
+
+    fn any_pending(&self, test: impl Fn(&Swap) -> bool) -> bool {
+        self.pending.iter().flatten().any(|pending| test(&pending.swap))
+    }
+
+    /// Urgent swaps come first, and there is at most one.
+    fn is_urgent_pending(&self) -> bool {
+        matches!(self.pending.first(), Some(Some(pending)) if pending.swap.is_urgent)
+    }
+
+    /// Plans for the latest terrain and view, unless work in hand must be shown first.
+    fn catch_up(&mut self, now: Instant) {
+        if self.next_source.is_some() {
+            let is_busy = self.is_urgent_pending();
+            if is_busy && self.protected_until.is_some_and(|until| now < until) {
+                return;
+            }
+            // The first of a run of saves gives way to the second. From then on, each that starts is finished.
+            let is_in_a_run = is_busy || self.protected_until.is_some_and(|until| now < until);
+            self.protected_until = is_in_a_run.then(|| now + PATIENCE);
+            self.source = self.next_source.take();
+            self.view = self.next_view.take().or(self.view);
+            self.replan();
+        } else if self.next_view.is_some_and(|next| self.should_follow(&next)) {
+            self.view = self.next_view.take();
+            self.replan();
+        }
+    }
+
+    fn should_follow(&self, next: &View) -> bool {
+        let Some(view) = self.view else { return true };
+        let moved = view.eye.distance(next.eye);
+        // Changes of level are finished before more are begun, or a fast flight would never see one.
+        let is_free = || !self.any_pending(|swap| !swap.leaving.is_empty() || swap.is_urgent);
+        (view.distance, view.quality) != (next.distance, next.quality)
+            || !moved.is_finite()
+            || moved > LEAP
+            || (moved > SLACK && is_free())
+    }
+
+    fn replan(&mut self) {
+        let (Some(source), Some(view)) = (self.source.clone(), self.view) else { return };
+        let planned = plan(source.terrain.blueprint().world.space, &view);
+        let keys: FxHashSet<_> = planned.iter().map(|planned| planned.key).collect();
+        let departures = self.shown.iter().filter(|(key, _)| !keys.contains(key));
+        let departures: Vec<_> = departures.map(|(&key, shown)| (key, shown.bounds)).collect();
+
+        self.wanted.clear();
+        let mut arrivals = Vec::new();
+        for planned in planned {
+            let version = Version { load: source.load, edits: stamp(&source.terrain, &planned), quality: view.quality };
+            let shown = self.shown.get(&planned.key).map(|shown| shown.version);
+            if shown != Some(version) {
+                let is_edited = shown.is_some_and(|shown| Version { edits: version.edits, ..shown } == version);
+                let is_near = planned.distance <= NEAR && self.near_ready != Some(source.load);
+                arrivals.push(Arrival { planned, is_new: shown.is_none(), is_urgent: is_edited || is_near });
+                self.wanted.insert(planned.key, (version, 0));
+            }
+        }
+        self.built.retain(|key, (version, _)| self.wanted.get(key).is_some_and(|wanted| wanted.0 == *version));
+        self.enqueue(swaps(&arrivals, &departures));
+        if let Some(bounds) = self.shown.values().map(|shown| shown.bounds).reduce(hull) {
+            source.terrain.forget_outside(&hull(bounds, Aabb::around(view.eye, DVec3::splat(view.distance))));
+        }
+        self.announce();
+    }
+
+    fn enqueue(&mut self, swaps: Vec<Swap>) {
+        self.is_settled &= swaps.is_empty() && self.near_ready == self.source.as_ref().map(|source| source.load);
+        self.queue.clear();
+        self.pending.clear();
+        for (index, swap) in swaps.into_iter().enumerate() {
+            let mut missing = 0;
+            for planned in &swap.arriving {
+                let Some((version, slot)) = self.wanted.get_mut(&planned.key) else { continue };
+                *slot = index;
+                if !self.built.contains_key(&planned.key) {
+                    missing += 1;
+                    if !self.building.contains(&(planned.key, *version)) {
+                        self.queue.push_back(*planned);
+                    }
+                }
+            }
+            self.pending.push(Some(Pending { swap, missing }));
+            self.show_if_built(index);
+        }
+    }
+
+    fn show_if_built(&mut self, index: usize) {
+        let Some(Pending { swap, .. }) = self.pending[index].take_if(|pending| pending.missing == 0) else { return };
+        let mut update = Update::default();
+        for key in swap.leaving {
+            update.remove.extend(self.shown.remove(&key).and_then(|old| old.totals).map(|_| key));
+        }
+        for Planned { key, bounds, .. } in swap.arriving {
+            self.wanted.remove(&key);
+            let Some((version, Built { piece, hash })) = self.built.remove(&key) else { continue };
+            let totals = piece.as_ref().map(|piece| Totals {
+                chunks: usize::from(!matches!(key, PieceKey::Seam(..))),
+                triangles: piece.ground.triangles() + piece.water.triangles(),
+                mesh: hash,
+            });
+            let old = self.shown.insert(key, Shown { version, bounds, totals });
+            match piece {
+                Some(piece) => update.insert.push(piece),
+                None => update.remove.extend(old.and_then(|old| old.totals).map(|_| key)),
+            }
+        }
+        if update.insert.len() + update.remove.len() > 0 {
+            self.news.push(News::Update(update));
+        }
+    }
+
+    fn announce(&mut self) {
+        let (Some(Source { load, .. }), Some(_)) = (&self.source, self.view) else { return };
+        if self.near_ready != Some(*load) && !self.is_urgent_pending() {
+            self.near_ready = Some(*load);
+            self.news.push(News::NearReady(*load));
+        }
+        if self.wanted.is_empty() && self.next_source.is_none() && !self.is_settled {
+            self.is_settled = true;
+            let add = |sum: Totals, piece: Totals| Totals {
+                chunks: sum.chunks + piece.chunks,
+                triangles: sum.triangles + piece.triangles,
+                mesh: sum.mesh.wrapping_add(piece.mesh),
+            };
+            let totals = self.shown.values().filter_map(|shown| shown.totals).fold(Totals::default(), add);
+            self.news.push(News::Settled(*load, totals));
+        }
+    }
+}
+
+/// A hash of the edits that a piece can feel, through the samples of its apron too.
+fn stamp(terrain: &Terrain, Planned { bounds, step, .. }: &Planned) -> u64 {
+    let reach = Aabb { min: bounds.min - 2.0 * step, max: bounds.max + 2.0 * step };
+    terrain.edits().stamp(&reach) ^ terrain.edits().object_stamp(&reach).rotate_left(1)
+}
+
+fn hull(a: Aabb, b: Aabb) -> Aabb {
+    Aabb { min: a.min.min(b.min), max: a.max.max(b.max) }
+}
