@@ -4,7 +4,7 @@ use crate::grid::Aabb;
 use glam::{DVec3, IVec3};
 
 /// A box whose corners are whole metres, ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Reach {
     pub min: IVec3,
     pub max: IVec3,

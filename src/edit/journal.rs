@@ -20,14 +20,14 @@ pub(super) struct Entry {
 }
 
 /// What an edit changes.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Target {
     Ground,
     Objects,
 }
 
 impl Entry {
-    fn target(&self) -> Target {
+    pub fn target(&self) -> Target {
         if self.edit.brush().is_some() { Target::Ground } else { Target::Objects }
     }
 }

@@ -11,6 +11,7 @@ mod journal;
 mod operation;
 mod patch;
 mod replay;
+mod stamp;
 #[cfg(test)]
 pub mod tests;
 
@@ -40,6 +41,7 @@ pub struct Edits {
     /// For each material, the number of the first entry that uses it.
     first_uses: Arc<Vec<usize>>,
     memory: Arc<Memory>,
+    stamps: Arc<stamp::Stamps>,
 }
 
 impl Default for Edits {
@@ -65,8 +67,8 @@ impl Edits {
     pub const MOST: usize = 4_000_000;
 
     pub fn new(space: Space) -> Self {
-        let (journal, materials, first_uses, memory) = Default::default();
-        Self { space, journal, extent: Reach::EMPTY, materials, first_uses, memory }
+        let (journal, materials, first_uses, memory, stamps) = Default::default();
+        Self { space, journal, extent: Reach::EMPTY, materials, first_uses, memory, stamps }
     }
 
     pub fn space(&self) -> Space {
@@ -84,16 +86,6 @@ impl Edits {
     /// The full names of the materials that edits use.
     pub fn materials(&self) -> &[Arc<str>] {
         &self.materials[..self.first_uses.partition_point(|&number| number < self.len())]
-    }
-
-    /// A hash of the ground edits that reach into `bounds`, or 0 if none do. Equal stamps mean equal folds there.
-    pub fn stamp(&self, bounds: &Aabb) -> u64 {
-        self.newest(Target::Ground, bounds)
-    }
-
-    /// The same for the edits that place or remove an object whose origin is in `bounds`.
-    pub fn object_stamp(&self, bounds: &Aabb) -> u64 {
-        self.newest(Target::Objects, bounds)
     }
 
     /// The placed objects whose origins lie in `bounds`, with their ids, oldest first.
@@ -163,10 +155,6 @@ impl Edits {
 
     fn touching(&self, target: Target, area: Reach) -> impl Iterator<Item = (usize, &Entry)> {
         self.extent.touches(&area).then(|| self.journal.touching(target, area)).into_iter().flatten()
-    }
-
-    fn newest(&self, target: Target, bounds: &Aabb) -> u64 {
-        self.touching(target, bounds.into()).next().map_or(0, |(_, entry)| entry.hash)
     }
 
     /// Whether an edit after entry `number` empties the place just under an object.

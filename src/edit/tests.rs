@@ -69,6 +69,11 @@ fn folds_equal_applying_each_edit_in_turn_through_undo_and_redo() {
         (0..random.usize(..12)).for_each(|_| _ = history.undo());
         (0..random.usize(..4)).for_each(|_| _ = history.redo());
         let edits = history.edits();
+        for bounds in [-14.0, -3.0, 9.0, 24.0].map(|x| Aabb::around(DVec3::splat(x), DVec3::splat(5.0))) {
+            let reaching = edits.journal.since(0).filter(|entry| entry.reach.bounds().touches(&bounds));
+            let newest = reaching.filter(|entry| entry.target() == Target::Ground).last();
+            assert_eq!(edits.stamp(&bounds), newest.map_or(0, |entry| entry.hash));
+        }
         for lattice in &lattices {
             let folds = edits.folds(lattice);
             for index in (0..20).map(|_| random.usize(..lattice.count())) {

@@ -101,9 +101,10 @@ fn names_stay_text_and_closing_writes_what_is_left() {
     let poses = [Space::Flat, GLOBE].map(|space| Pose { space, feet: DVec3::X * 1e7, look: DVec3::Y, flying: false });
     save.set_world(u64::MAX, mods.clone());
     save.set_history(&history(Space::Flat, [Edit::Paint(ball(DVec3::ZERO, 1.0), name.into())]));
-    [(name, Some(name)), ("a:b", Some("1")), ("a:b", None)]
-        .map(|(key, value)| save.set_setting(key, value.map(Into::into)));
-    poses.map(|pose| save.set_player(pose));
+    for (key, value) in [(name, Some(name)), ("a:b", Some("1")), ("a:b", None)] {
+        save.set_setting(key, value.map(Into::into));
+    }
+    poses.into_iter().for_each(|pose| save.set_player(pose));
     save.set_player(Pose { feet: DVec3::NAN, ..poses[0] });
     drop(save);
     let contents = read(&path).unwrap();

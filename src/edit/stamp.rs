@@ -1,0 +1,60 @@
+//! Telling whether the edits in a box have changed.
+//!
+//! A view asks about the same few thousand boxes after every edit. So each answer is remembered, and only the entries
+//! made since are looked at.
+
+use super::Edits;
+use super::index::Reach;
+use super::journal::Target;
+use crate::grid::Aabb;
+use quick_cache::sync::Cache;
+use std::sync::LazyLock;
+
+/// The most entries that are looked at one by one. With more, the index is faster.
+const FEW: usize = 256;
+
+pub(super) struct Stamps(LazyLock<Cache<(Target, Reach), Answer>>);
+
+impl Default for Stamps {
+    fn default() -> Self {
+        Self(LazyLock::new(|| Cache::new(1 << 15)))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Answer {
+    /// The number and hash of the last entry that was looked at.
+    last: (usize, u64),
+    /// The number of the newest entry that touched the box.
+    newest: Option<usize>,
+}
+
+impl Edits {
+    /// A hash of the ground edits that reach into `bounds`, or 0 if none do. Equal stamps mean equal folds there.
+    pub fn stamp(&self, bounds: &Aabb) -> u64 {
+        self.newest(Target::Ground, bounds)
+    }
+
+    /// The same for the edits that place or remove an object whose origin is in `bounds`.
+    pub fn object_stamp(&self, bounds: &Aabb) -> u64 {
+        self.newest(Target::Objects, bounds)
+    }
+
+    fn newest(&self, target: Target, bounds: &Aabb) -> u64 {
+        let (area, journal) = (Reach::from(bounds), &self.journal);
+        let Some(head) = journal.head().filter(|_| self.extent.touches(&area)) else { return 0 };
+        let hash = |number: usize| journal.get(number).map(|entry| entry.hash);
+        let holds = |&Answer { last: (number, seen), newest }: &Answer| {
+            hash(number) == Some(seen) && newest < Some(self.len()) && number + FEW >= self.len()
+        };
+        let touches = |&number: &usize| {
+            journal.get(number).is_some_and(|entry| entry.target() == target && entry.reach.touches(&area))
+        };
+        let newest = match self.stamps.0.get(&(target, area)).filter(holds) {
+            Some(known) => (known.last.0 + 1..self.len()).rfind(touches).or(known.newest),
+            None => journal.touching(target, area).next().map(|(number, _)| number),
+        };
+        self.stamps.0.insert((target, area), Answer { last: (self.len() - 1, head), newest });
+        newest.and_then(hash).unwrap_or(0)
+    }
+}
