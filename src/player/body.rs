@@ -1,0 +1,178 @@
+//! How a body answers to its player and to gravity.
+
+use super::hull::Hull;
+use super::{Surroundings, escape};
+use crate::grid::Space;
+use glam::DVec3;
+
+/// The time that one step covers, in seconds.
+pub const STEP: f64 = 1.0 / 60.0;
+
+// In metres and seconds. Each pair of speeds is without and with sprinting.
+const WALK: [f64; 2] = [4.6, 8.5];
+const SWIM: [f64; 2] = [2.8, 4.6];
+const FLY: [f64; 2] = [16.0, 70.0];
+const GRAVITY: f64 = 24.0;
+const JUMP: f64 = 7.9;
+const FASTEST_FALL: f64 = 55.0;
+
+/// How long after leaving the ground a jump still counts.
+const GRACE: f64 = 0.12;
+
+/// Water over this height above the feet bears the body, with its eyes above the surface.
+const CHEST: f64 = 1.25;
+
+/// What the player asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Input {
+    /// The way to go, of length 1 at most. On foot, only its level part counts.
+    pub way: DVec3,
+    /// 1 to jump, or to swim or fly upwards; -1 to go down.
+    pub rise: f64,
+    pub sprint: bool,
+    pub fly: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Body {
+    pub feet: DVec3,
+    /// In metres a second.
+    pub velocity: DVec3,
+    /// Whether something bears it.
+    pub grounded: bool,
+    pub swimming: bool,
+    /// The seconds left in which it may jump.
+    grace: f64,
+    /// How far the eyes trail above or below their place, so that a step does not jolt the view.
+    lag: f64,
+}
+
+impl Body {
+    /// The height of the eyes over the feet, in metres.
+    pub const EYES: f64 = 1.62;
+
+    pub fn at(feet: DVec3) -> Self {
+        Self { feet, ..Self::default() }
+    }
+
+    pub fn eye(&self, space: Space) -> DVec3 {
+        self.feet + space.up(self.feet) * (Self::EYES + self.lag)
+    }
+
+    /// The body [`STEP`] seconds later. It is never in anything solid, even if it was before.
+    pub fn step(self, around: &Surroundings, input: &Input) -> Self {
+        let mut body = self.rescued(around, input);
+        let hull = Hull::at(around, body.feet);
+        body.swimming = !input.fly && around.is_wet(body.feet + hull.up * (CHEST - 0.25));
+        body.grounded &= !input.fly;
+        if input.fly {
+            body.fly(&hull, input);
+        } else if body.swimming {
+            body.swim(&hull, input);
+        } else {
+            body.walk(&hull, input);
+        }
+        body.travel(&hull);
+        // On a globe, upright has turned a little on the way.
+        body.feet = if around.space() == Space::Flat { body.feet } else { escape::way_out(around, body.feet) };
+        body
+    }
+
+    /// Back at the start if it fell out of the world, and out of whatever has come to stand in its place.
+    fn rescued(self, around: &Surroundings, input: &Input) -> Self {
+        let (world, altitude) = (around.world(), around.space().point(self.feet).altitude);
+        let bottom = f64::from(world.altitude[0]);
+        let margin = match world.space {
+            Space::Flat => 32.0,
+            Space::Globe { radius } => ((radius + bottom) / 2.0).min(32.0),
+        };
+        let fell_out = !world.ground && !input.fly && altitude < bottom - margin;
+        let lost = self.feet.abs().cmple(DVec3::splat(1e9)) != glam::BVec3::TRUE;
+        let body = if fell_out || lost { Self::at(around.terrain().spawn()) } else { self };
+        let feet = escape::way_out(around, body.feet);
+        if feet.distance(body.feet) < 0.5 { Self { feet, ..body } } else { Self::at(feet) }
+    }
+
+    fn fly(&mut self, hull: &Hull, input: &Input) {
+        // Far above a globe, the ground would otherwise seem to stand still.
+        let haste = match hull.around.space() {
+            Space::Flat => 1.0,
+            space => (space.point(self.feet).altitude / 60.0).clamp(1.0, 1e5),
+        };
+        let way = (input.way + hull.up * input.rise).clamp_length_max(1.0);
+        self.velocity = approach(self.velocity, way * FLY[usize::from(input.sprint)] * haste, 9.0);
+    }
+
+    fn swim(&mut self, hull: &Hull, input: &Input) {
+        let way = (input.way + hull.up * input.rise).clamp_length_max(1.0) * SWIM[usize::from(input.sprint)];
+        let under = hull.around.is_wet(self.feet + hull.up * CHEST);
+        let climb = match way.dot(hull.up) {
+            // At the surface, a kick is enough to get onto a bank.
+            _ if !under && input.rise > 0.0 && self.is_held_back(hull, input) => {
+                return self.velocity = self.velocity.reject_from_normalized(hull.up) + hull.up * JUMP;
+            }
+            climb if climb < -1.0 => climb,
+            climb if under => climb + 0.7,
+            _ => -0.1,
+        };
+        self.grounded &= climb <= 0.0;
+        self.velocity = approach(self.velocity, way.reject_from_normalized(hull.up) + hull.up * climb, 5.0);
+    }
+
+    fn is_held_back(&self, hull: &Hull, input: &Input) -> bool {
+        let ahead = input.way.reject_from_normalized(hull.up).normalize_or_zero() * 0.3;
+        !hull.fits(self.feet + ahead)
+    }
+
+    fn walk(&mut self, hull: &Hull, input: &Input) {
+        let wish = input.way.reject_from_normalized(hull.up).normalize_or_zero() * input.way.length().min(1.0);
+        let wish = wish * WALK[usize::from(input.sprint)];
+        let (level, mut climb) = (self.velocity.reject_from_normalized(hull.up), self.velocity.dot(hull.up));
+        let downhill = if self.grounded { hull.downhill(self.feet) } else { None };
+        let level = match downhill {
+            Some(down) => approach(level, wish.reject_from_normalized(down) / 2.0 + down * 9.0, 2.5),
+            None => approach(level, wish, if self.grounded { 14.0 } else { 3.0 }),
+        };
+        // A body that is wedged on a steep slope, and so is not sliding, must be able to jump free.
+        let firm = self.grounded && (downhill.is_none() || self.velocity == DVec3::ZERO && self.grace < -1.0);
+        self.grace = if firm { GRACE } else { self.grace - STEP };
+        if input.rise > 0.0 && self.grace > 0.0 {
+            (climb, self.grace, self.grounded) = (JUMP, 0.0, false);
+        }
+        self.velocity = level + hull.up * (climb - GRAVITY * STEP).max(-FASTEST_FALL);
+    }
+
+    /// Moves by the velocity, and keeps of it what the surroundings allowed.
+    fn travel(&mut self, hull: &Hull) {
+        let (mut level, mut climb) = (self.velocity.reject_from_normalized(hull.up), self.velocity.dot(hull.up));
+        let mut walked_on_floor = false;
+        self.lag *= 1.0 - 14.0 * STEP;
+        if level.length() > 0.01 {
+            let moved = hull.walk(self.feet, level * STEP, self.grounded);
+            let (shift, rise) = (moved.feet - self.feet, (moved.feet - self.feet).dot(hull.up));
+            // A slope moves the eyes at once; only what is steeper than any slope is eased.
+            let slope = level.length() * STEP * 1.3;
+            self.lag = (self.lag - (rise - rise.clamp(-slope, slope))).clamp(-1.1, 0.1);
+            (self.feet, level) = (moved.feet, shift.reject_from_normalized(hull.up) / STEP);
+            walked_on_floor = moved.contact && shift != DVec3::ZERO && climb <= 0.0;
+        } else {
+            level = DVec3::ZERO;
+        }
+        self.grounded = walked_on_floor;
+        if walked_on_floor {
+            climb = 0.0;
+        } else if climb.abs() > 0.01 {
+            let moved = hull.rise(self.feet, climb * STEP);
+            // At rest, finding the same floor again must not make the feet creep.
+            self.feet = if moved.contact && moved.feet.distance(self.feet) < 0.002 { self.feet } else { moved.feet };
+            self.grounded = moved.contact && climb < 0.0;
+            climb = if moved.contact { 0.0 } else { climb };
+        }
+        self.velocity = level + hull.up * climb;
+    }
+}
+
+/// One step of easing towards `target`, at `rate` times the difference a second.
+fn approach(value: DVec3, target: DVec3, rate: f64) -> DVec3 {
+    value.lerp(target, rate * STEP)
+}

@@ -1,0 +1,113 @@
+//! The shape of a body, and how it feels for room and for a floor.
+//!
+//! It is an upright line from the feet to the crown, with hoops round it from the height of a step upwards. Whatever
+//! is lower than a step passes under the hoops, and the feet are then lifted onto it.
+
+use super::Surroundings;
+use crate::grid::Space;
+use glam::{DVec2, DVec3};
+
+pub(super) const HEIGHT: f64 = 1.8;
+const RADIUS: f64 = 0.3;
+
+/// The tangent of the steepest slope that a body stands on: 50°.
+const GRIP: f64 = 1.19;
+/// How far to each side the slope is measured. A ledge lower than this times [`GRIP`] is never steep.
+const STANCE: f64 = 0.45;
+
+/// The distance between the first samples of a plumb line. A thinner floor may be missed.
+const PLUMB_GAP: f64 = 0.07;
+
+/// The cosine and sine of each twelfth of a turn.
+pub(super) const CLOCK: [DVec2; 12] = {
+    let (far, near) = (0.866_025_403_784_438_6, 0.5);
+    let mut marks = [DVec2::X; 12];
+    let mut hour = 1;
+    while hour < 12 {
+        let DVec2 { x, y } = marks[hour - 1];
+        marks[hour] = DVec2::new(x * far - y * near, x * near + y * far);
+        hour += 1;
+    }
+    marks
+};
+
+/// A body's shape among its surroundings, upright at one place.
+pub(super) struct Hull<'a> {
+    pub around: &'a Surroundings,
+    pub up: DVec3,
+    /// The highest ledge that it walks onto.
+    pub step: f64,
+    sides: [DVec3; 2],
+}
+
+impl<'a> Hull<'a> {
+    pub fn at(around: &'a Surroundings, feet: DVec3) -> Self {
+        let up = around.space().up(feet);
+        let east = DVec3::Y.cross(up).normalize_or(DVec3::X);
+        // A globe's ground rises by whole cells.
+        let step = if around.space() == Space::Flat { 0.65 } else { 1.1 };
+        Self { around, up, step, sides: [east, east.cross(up)] }
+    }
+
+    /// A level vector from its two parts.
+    pub fn level(&self, parts: DVec2) -> DVec3 {
+        self.sides[0] * parts.x + self.sides[1] * parts.y
+    }
+
+    /// Whether the whole body has room with its feet here.
+    pub fn fits(&self, feet: DVec3) -> bool {
+        self.first_fit([feet]).is_some()
+    }
+
+    /// Whether it has room from the height of a step upwards.
+    pub fn clears(&self, feet: DVec3) -> bool {
+        !self.around.solid(&self.points(feet, self.step).collect::<Vec<_>>()).contains(&true)
+    }
+
+    /// The first of some neighbouring places for the feet where the whole body has room.
+    pub fn first_fit(&self, places: impl IntoIterator<Item = DVec3>) -> Option<DVec3> {
+        let points: Vec<_> = places.into_iter().flat_map(|feet| self.points(feet, 0.0)).collect();
+        let each = self.points(DVec3::ZERO, 0.0).count();
+        let place = self.around.solid(&points).chunks(each).position(|solid| !solid.contains(&true))?;
+        Some(points[place * each])
+    }
+
+    /// The points of the body that are `lowest` metres or more above its feet. The lowest comes first.
+    fn points(&self, feet: DVec3, lowest: f64) -> impl Iterator<Item = DVec3> {
+        let line = (0..=12).map(|mark| f64::from(mark) * HEIGHT / 12.0).filter(move |&height| height >= lowest);
+        let heights = [self.step, (self.step + HEIGHT - 0.1) / 2.0, HEIGHT - 0.1];
+        let hoops = heights.into_iter().flat_map(|height| CLOCK.map(|way| self.up * height + self.level(way) * RADIUS));
+        line.map(|height| self.up * height).chain(hoops).map(move |offset| feet + offset)
+    }
+
+    /// The height over `feet`, from `-depth` to a step, at which they would rest on a floor.
+    pub fn floor(&self, feet: DVec3, depth: f64) -> Option<f64> {
+        let (mut air, mut gap) = (self.step, PLUMB_GAP);
+        let mut count = ((self.step + depth) / gap).ceil() as usize;
+        // Each round looks closer at the gap where the last one met the floor, down to a third of a millimetre.
+        for round in 0..3 {
+            let line: Vec<_> = (1..=count).map(|mark| feet + self.up * (air - gap * mark as f64)).collect();
+            let met = self.around.solid(&line).iter().position(|&solid| solid);
+            air -= gap * met.or((round > 0).then_some(count - 1))? as f64;
+            (gap, count) = (gap / 16.0, 16);
+        }
+        // A hair above the floor, so that rounding never puts the feet in it.
+        Some(air + 0.004).filter(|&height| height >= -depth)
+    }
+
+    /// The level direction down the floor at `feet`, if that is too steep to stand on.
+    pub fn downhill(&self, feet: DVec3) -> Option<DVec3> {
+        // It is steep only if it both rises on one side and falls on the other: not on a ledge, nor at a wall's foot.
+        let beside = CLOCK.map(|way| feet + self.level(way) * STANCE);
+        let probes: Vec<_> =
+            beside.iter().flat_map(|&at| [1.0, -1.0].map(|side| at + self.up * side * STANCE * GRIP)).collect();
+        let solid = self.around.solid(&probes);
+        let steep = |hour: &usize| solid[2 * hour] && !solid[2 * ((hour + 6) % 12) + 1];
+        let uphill: DVec2 = (0..12).filter(steep).map(|hour| CLOCK[hour]).sum();
+        let underfoot = uphill.try_normalize().map(|way| -self.level(way))?;
+        // On a ledge with a wall behind it, the floor right by the feet is level.
+        let lower =
+            self.around.solid(&[feet + underfoot * 0.06 - self.up * 0.03, feet - underfoot * 0.06 + self.up * 0.02]);
+        (lower == [false, true]).then_some(underfoot)
+    }
+}

@@ -1,0 +1,72 @@
+//! What is solid, and what is wet.
+
+use super::mould::Mould;
+use crate::blueprint::World;
+use crate::grid::{Aabb, Space};
+use crate::terrain::{Object, Terrain};
+use glam::DVec3;
+use std::{cell::RefCell, sync::Arc};
+
+/// How far past a question the objects are fetched, in metres, so that the next questions need no new search.
+const FORESIGHT: f64 = 6.0;
+
+/// A terrain as a body feels it.
+pub struct Surroundings {
+    terrain: Arc<Terrain>,
+    nearby: RefCell<Nearby>,
+}
+
+/// The solid objects that may reach into an area.
+#[derive(Default)]
+struct Nearby {
+    area: Option<Aabb>,
+    objects: Vec<(Object, Arc<Mould>)>,
+}
+
+impl Surroundings {
+    pub fn new(terrain: Arc<Terrain>) -> Self {
+        Self { terrain, nearby: RefCell::default() }
+    }
+
+    pub fn terrain(&self) -> &Arc<Terrain> {
+        &self.terrain
+    }
+
+    pub(super) fn world(&self) -> &World {
+        &self.terrain.blueprint().world
+    }
+
+    pub(super) fn space(&self) -> Space {
+        self.world().space
+    }
+
+    /// Whether each position is in the ground.
+    pub(super) fn ground(&self, positions: &[DVec3]) -> Vec<bool> {
+        self.terrain.are_solid(positions)
+    }
+
+    /// Whether each of some neighbouring positions is in the ground or in a solid object.
+    pub(super) fn solid(&self, positions: &[DVec3]) -> Vec<bool> {
+        let mut solid = self.ground(positions);
+        let (min, max) = positions.iter().fold((DVec3::MAX, DVec3::MIN), |(min, max), &at| (min.min(at), max.max(at)));
+        let mut nearby = self.nearby.borrow_mut();
+        if !positions.is_empty() && nearby.area.is_none_or(|area| area.gap(min) + area.gap(max) != DVec3::ZERO) {
+            let area = Aabb { min: min - FORESIGHT, max: max + FORESIGHT };
+            let objects = self.terrain.solid_objects(&area).into_iter();
+            let objects =
+                objects.map(|object| (Mould::of(&object.model), object)).map(|(mould, object)| (object, mould));
+            *nearby = Nearby { area: Some(area), objects: objects.collect() };
+        }
+        for (object, mould) in &nearby.objects {
+            let inward = object.rotation.inverse();
+            for (solid, &position) in solid.iter_mut().zip(positions) {
+                *solid |= mould.holds(inward * (position - object.at).as_vec3() / object.size);
+            }
+        }
+        solid
+    }
+
+    pub(super) fn is_wet(&self, position: DVec3) -> bool {
+        self.terrain.water_at(position).is_some()
+    }
+}
