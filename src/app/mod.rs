@@ -1,1 +1,48 @@
 //! The window and its loop.
+//!
+//! `window` turns the system's events into calls on a `Game`, which knows nothing of windows, and has a `Screen` draw
+//! it. Whatever may take long runs elsewhere: the world in `live`, the body in `walker`, and files in `chores`.
+
+mod avatar;
+mod chores;
+mod controls;
+mod game;
+mod input;
+mod pace;
+mod screen;
+mod session;
+mod walker;
+mod window;
+
+pub use window::play;
+
+use crate::grid::Space;
+use crate::live::{BackendChoice, Launch, Status};
+use crate::stream::Quality;
+use glam::DVec3;
+use std::{path::PathBuf, time::Instant};
+
+/// What to play, and how. `view` and `quality` override the preferences for this run.
+#[derive(Clone)]
+pub struct Play {
+    pub launch: Launch,
+    pub backend: BackendChoice,
+    pub events: Option<PathBuf>,
+    pub began: Instant,
+    /// In pixels.
+    pub size: Option<[u32; 2]>,
+    pub view: Option<f64>,
+    pub quality: Option<Quality>,
+    /// The first eye, and the point that it looks at, as numbers for `locate`.
+    pub at: Option<DVec3>,
+    pub look: Option<DVec3>,
+    /// Turns the numbers of the flag with this name into a position.
+    pub locate: fn(Space, &str, DVec3) -> anyhow::Result<DVec3>,
+    /// Called after each load, good or bad.
+    pub on_load: fn(&Status),
+}
+
+/// Why there can be no window. No save has been opened yet when [`play`] gives this.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NoWindow(pub String);

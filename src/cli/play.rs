@@ -1,11 +1,12 @@
 //! `loam play`, and the preview that stands in for its window.
 
-use super::flags::{ViewFlags, WorldFlags};
+use super::flags::{ViewFlags, WorldFlags, locate};
 use super::follow::Follow;
 use super::render::Photograph;
-use super::terminal;
+use super::{BEGAN, terminal};
+use crate::app::{self, NoWindow, Play};
 use crate::gpu::Gpu;
-use crate::live::{Launch, SaveUse};
+use crate::live::{Launch, SaveUse, Status};
 use anyhow::Result;
 use std::io::{IsTerminal, stderr, stdin, stdout};
 use std::path::PathBuf;
@@ -31,7 +32,11 @@ impl Args {
         if launch.save == SaveUse::None {
             launch.save = SaveUse::Usual;
         }
-        self.preview(launch, "there is no window yet")
+        let ViewFlags { at, look, view, size, quality, events } = self.view.clone();
+        let (backend, began) = (self.world.backend, *BEGAN);
+        let play =
+            Play { launch: launch.clone(), backend, events, began, size, view, quality, at, look, locate, on_load };
+        app::play(play).or_else(|error| self.preview(launch, &error.downcast::<NoWindow>()?.0))
     }
 
     /// `reason` is why there is no window.
@@ -50,4 +55,10 @@ impl Args {
         let follow = Follow { launch, backend, events: self.view.events.clone(), output: self.preview, watch };
         follow.run(&mut Photograph::new(&gpu, self.view))
     }
+}
+
+/// Repeats on the terminal what the window shows of a load.
+fn on_load(status: &Status) {
+    terminal::log(&status.log);
+    status.warnings.iter().chain(&status.error).for_each(terminal::report);
 }

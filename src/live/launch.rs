@@ -31,6 +31,15 @@ pub enum SaveUse {
 }
 
 impl Launch {
+    /// The save that it opens, if any.
+    pub fn save_path(&self) -> Option<PathBuf> {
+        match &self.save {
+            SaveUse::None => None,
+            SaveUse::Read(path) | SaveUse::Write(path) => Some(path.clone()),
+            SaveUse::Usual => Some(save::default_path(&self.mods, self.seed.unwrap_or(Request::default().seed))),
+        }
+    }
+
     /// The request for the first load, what the save holds, and the save itself if it is to be written.
     pub(super) fn open(&self) -> Result<(Request, Contents, Option<Save>), Report> {
         let fallback = Request::default();

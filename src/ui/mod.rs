@@ -1,1 +1,183 @@
-//! Panels.
+//! Panels. They know nothing of the window: they are shown a [`Situation`], and answer with [`Command`]s.
+
+mod console;
+mod hand;
+mod hotbar;
+mod icons;
+mod keys;
+mod menu;
+mod notices;
+mod overlay;
+mod picker;
+mod preferences;
+mod settings;
+#[cfg(test)]
+mod tests;
+pub mod theme;
+mod worlds;
+
+pub use hand::Hand;
+pub use keys::{Action, Keys};
+pub use overlay::Gauges;
+pub use preferences::Preferences;
+
+use crate::grid::Space;
+use crate::live::{Launch, Status};
+use crate::lua::SettingValue;
+use crate::terrain::Hit;
+use egui::{Align2, Area, Color32, Context, Id, Modal, Rect, Ui, vec2};
+use glam::DVec3;
+use theme::INSET;
+
+/// What has the mouse and the keyboard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// The mouse turns the view and uses the tool.
+    Playing,
+    /// The mouse is free, and the settings are shown. The keys still move the player.
+    #[default]
+    Pointing,
+    Picker,
+    Console,
+    Menu,
+}
+
+/// What the panels are shown.
+#[derive(Clone, Copy)]
+pub struct Situation<'a> {
+    pub status: &'a Status,
+    pub gauges: &'a Gauges,
+    pub eye: DVec3,
+    /// The ground under the crosshair, if it is within reach.
+    pub aim: Option<&'a Hit>,
+    pub orbiting: bool,
+}
+
+/// What the player asked for in a panel.
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// A setting's full name, and its value or `None` for its default.
+    Set(String, Option<SettingValue>),
+    /// A line for the console.
+    Run(String),
+    Open(Launch),
+    Quit,
+}
+
+/// Everything that is drawn over the world.
+#[derive(Default)]
+pub struct Panels {
+    pub mode: Mode,
+    /// Whether to show only errors while playing.
+    pub hidden: bool,
+    pub preferences: Preferences,
+    pub hand: Hand,
+    pub notes: notices::Notes,
+    pub console: console::Console,
+    pub menu: menu::Menu,
+}
+
+impl Panels {
+    /// Goes into a mode, or if already in it back to playing.
+    pub fn toggle(&mut self, mode: Mode) {
+        self.mode = if self.mode == mode { Mode::Playing } else { mode };
+        self.menu.rebinding = None;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, situation: &Situation) -> Vec<Command> {
+        let (context, mut commands) = (&ui.ctx().clone(), Vec::new());
+        // Panels that dock to a side of `ui` come first, and the rest keep to what they leave free.
+        let free = ui.available_rect_before_wrap();
+        if !self.hidden {
+            self.show_play(context, free, situation, &mut commands);
+        }
+        self.show_messages(context, free, situation);
+        self.show_dialog(context, situation, &mut commands);
+        commands
+    }
+
+    fn show_play(&mut self, context: &Context, free: Rect, situation: &Situation, commands: &mut Vec<Command>) {
+        let Situation { status, orbiting, .. } = *situation;
+        let corner = |name: &str, align: Align2, lift: f32| {
+            Area::new(Id::unique(name)).anchor(align, -align.to_sign() * INSET - vec2(0.0, lift)).constrain_to(free)
+        };
+        if self.preferences.show_overlay {
+            let overlay = |ui: &mut Ui| theme::chip().show(ui, |ui| overlay::show(ui, situation));
+            corner("overlay", Align2::LEFT_TOP, 0.0).interactable(false).show(context, overlay);
+        }
+        if self.mode == Mode::Pointing && free.width() > 2.0 * settings::WIDTH {
+            let height = free.height() - hotbar::HEIGHT - 2.0 * INSET;
+            let settings = |ui: &mut Ui| theme::card().show(ui, |ui| settings::show(ui, height, status, commands));
+            corner("settings", Align2::RIGHT_TOP, 0.0).default_height(height).show(context, settings);
+        }
+        let Some(blueprint) = status.terrain.as_ref().map(|terrain| terrain.blueprint()) else { return };
+        if self.preferences.show_hint && matches!(self.mode, Mode::Playing | Mode::Pointing) && free.height() > 400.0 {
+            let on_globe = blueprint.world.space != Space::Flat;
+            let hint = |ui: &mut Ui| theme::card().show(ui, |ui| notices::hint(ui, &self.preferences.keys, on_globe));
+            let lift = if free.width() < 1500.0 { hotbar::HEIGHT } else { 0.0 };
+            corner("hint", Align2::LEFT_BOTTOM, lift).interactable(false).show(context, hint);
+        }
+        if !orbiting {
+            hotbar::crosshair(context, context.content_rect().center());
+            if hotbar::show(context, free, &mut self.hand, &status.tools, blueprint) {
+                self.mode = Mode::Picker;
+            }
+        }
+    }
+
+    fn show_messages(&mut self, context: &Context, free: Rect, Situation { status, .. }: &Situation) {
+        let width = (free.width() - 4.0 * INSET).clamp(1.0, 620.0);
+        let middle = |name: &str, align: Align2, offset: f32| {
+            Area::new(Id::unique(name))
+                .anchor(align, [0.0, offset])
+                .constrain_to(free)
+                .default_size([width, free.height()])
+        };
+        if status.error.is_some() || status.trouble.is_some() {
+            middle("error", Align2::CENTER_TOP, INSET).order(egui::Order::Foreground).show(context, |ui| {
+                ui.set_width(width);
+                status.error.iter().for_each(|report| notices::error(ui, report, status.terrain.is_some()));
+                status.trouble.iter().for_each(|trouble| notices::trouble(ui, trouble));
+            });
+        } else if status.terrain.is_none() {
+            middle("loading", Align2::CENTER_CENTER, 0.0).show(context, |ui| ui.heading("Loading the world"));
+        }
+        let notes = middle("notes", Align2::CENTER_BOTTOM, -hotbar::HEIGHT - INSET).order(egui::Order::Tooltip);
+        notes.interactable(false).show(context, |ui| {
+            ui.set_max_width(width);
+            self.notes.show(ui);
+        });
+    }
+
+    fn show_dialog(&mut self, context: &Context, Situation { status, .. }: &Situation, commands: &mut Vec<Command>) {
+        let dialog = |name: &str| {
+            let frame = theme::card().fill(theme::PANEL).inner_margin(16);
+            Modal::new(Id::unique(name)).frame(frame).backdrop_color(Color32::from_black_alpha(90))
+        };
+        let done = match (self.mode, &status.terrain) {
+            (Mode::Playing | Mode::Pointing, _) => false,
+            (Mode::Picker, None) => true,
+            (Mode::Picker, Some(terrain)) => {
+                let picker = |ui: &mut Ui| picker::show(ui, &mut self.hand, terrain.blueprint());
+                dialog("picker").show(context, picker).backdrop_response.clicked()
+            }
+            (Mode::Menu, _) => {
+                dialog("menu").show(context, |ui| self.menu.show(ui, &mut self.preferences, commands)).inner
+            }
+            (Mode::Console, _) => {
+                let room = context.content_rect().shrink(INSET);
+                let area =
+                    Area::new(Id::unique("console")).anchor(Align2::LEFT_BOTTOM, [INSET, -hotbar::HEIGHT - INSET]);
+                area.default_size(room.size()).fade_in(false).show(context, |ui| {
+                    ui.set_width(room.width().clamp(1.0, 820.0));
+                    let line = theme::card().show(ui, |ui| self.console.show(ui, &mut self.preferences.history));
+                    commands.extend(line.inner.map(Command::Run));
+                });
+                false
+            }
+        };
+        if done {
+            self.mode = Mode::Playing;
+        }
+    }
+}

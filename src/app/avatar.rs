@@ -1,0 +1,138 @@
+//! The player: a body and a gaze, or an eye in orbit.
+
+use super::controls::Steering;
+use super::walker::{Errand, Motion, Senses, Walker};
+use crate::grid::Space;
+use crate::player::{Body, Gaze, Input, Orbit};
+use crate::render::Camera;
+use crate::save::Pose;
+use crate::terrain::Terrain;
+use glam::{DVec2, DVec3};
+use std::sync::Arc;
+
+/// How many degrees of view a second the keys move an eye in orbit.
+const ORBIT_PACE: f64 = 35.0;
+
+/// A click, with what it was aimed at.
+pub struct Shot {
+    pub alt: bool,
+    pub eye: DVec3,
+    pub direction: DVec3,
+}
+
+pub struct Avatar {
+    pub space: Space,
+    pub flying: bool,
+    pub senses: Senses,
+    motion: Motion,
+    gaze: Gaze,
+    orbit: Option<Orbit>,
+    /// The altitude at which a dive from orbit ends.
+    landing: f64,
+    walker: Walker,
+    /// The errand that the walker is on.
+    sent: Option<Sent>,
+    /// The time that has not been given to the walker yet.
+    seconds: f64,
+}
+
+struct Sent {
+    /// Whether the body was put elsewhere meanwhile.
+    stale: bool,
+    look: DVec3,
+    click: Option<bool>,
+}
+
+impl Avatar {
+    pub fn new(pose: Pose) -> std::io::Result<Self> {
+        let Pose { space, feet, look, flying } = pose;
+        let (motion, gaze, walker) = (Motion::at(feet), Gaze::along(look, space.up(feet)), Walker::start()?);
+        let (senses, orbit, sent) = Default::default();
+        Ok(Self { space, flying, senses, motion, gaze, orbit, landing: 0.0, walker, sent, seconds: 0.0 })
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose { space: self.space, feet: self.motion.body.feet, look: self.gaze.direction(), flying: self.flying }
+    }
+
+    pub fn camera(&self) -> Camera {
+        let eye = self.motion.eye(self.space, self.seconds);
+        match self.orbit {
+            Some(orbit) => Camera::new(orbit.eye(), orbit.direction(), orbit.top()),
+            None => Camera::new(eye, self.gaze.direction(), self.space.up(eye)),
+        }
+    }
+
+    pub fn teleport(&mut self, feet: DVec3) {
+        (self.motion, self.orbit, self.gaze) = (Motion::at(feet), None, self.gaze.carried(self.space.up(feet)));
+        self.sent.iter_mut().for_each(|sent| sent.stale = true);
+    }
+
+    pub fn orbit(&mut self) -> Option<&mut Orbit> {
+        self.orbit.as_mut()
+    }
+
+    /// Climbs to orbit, or dives from it. `at_once` skips the climb. It says whether the world is a globe.
+    pub fn toggle_orbit(&mut self, at_once: bool) -> bool {
+        let Space::Globe { radius } = self.space else { return false };
+        let start = Orbit::over(self.motion.body.feet, radius);
+        // Stop short of any ground that the body stood on. Should it end in a mountain, it is lifted out.
+        self.landing = (self.space.point(self.motion.body.feet).altitude.clamp(0.0, radius / 20.0) + 40.0).min(radius);
+        match &mut self.orbit {
+            Some(orbit) => orbit.dive(),
+            None => self.orbit = Some(if at_once { start.arrived() } else { start }),
+        }
+        true
+    }
+
+    /// Turns the view to the right and downwards, in degrees.
+    pub fn turn(&mut self, by: DVec2) {
+        match &mut self.orbit {
+            _ if by == DVec2::ZERO => {}
+            Some(orbit) => orbit.pan(by),
+            None => self.gaze = self.gaze.turned(by),
+        }
+    }
+
+    /// Lets time pass. `steer` is asked only when its answer can be used, so that no tap of a key is lost.
+    pub fn advance(&mut self, terrain: &Arc<Terrain>, seconds: f64, steer: impl FnOnce() -> Steering) -> Option<Shot> {
+        if let Some(orbit) = self.orbit {
+            self.circle(orbit, seconds, steer());
+            return None;
+        }
+        self.seconds += seconds;
+        let late = self.collect(false);
+        if late.is_some() || self.sent.is_some() || !self.motion.is_due(self.seconds) {
+            return late;
+        }
+        let Steering { keys, rise, sprint, click } = steer();
+        let (look, seconds) = (self.gaze.direction(), std::mem::take(&mut self.seconds));
+        let input = Input { way: self.gaze.way(keys), rise, sprint, fly: self.flying };
+        self.walker.send(Errand { terrain: terrain.clone(), motion: self.motion, input, seconds, look });
+        self.sent = Some(Sent { stale: false, look, click });
+        self.collect(true)
+    }
+
+    fn collect(&mut self, wait: bool) -> Option<Shot> {
+        let (motion, senses) = self.walker.answer(wait)?;
+        let sent = self.sent.take().filter(|sent| !sent.stale)?;
+        let up = self.space.up(motion.body.feet);
+        if up != self.space.up(self.motion.body.feet) {
+            self.gaze = self.gaze.carried(up);
+        }
+        (self.motion, self.senses) = (motion, senses);
+        sent.click.map(|alt| Shot { alt, eye: motion.eye(self.space, 0.0), direction: sent.look })
+    }
+
+    fn circle(&mut self, mut orbit: Orbit, seconds: f64, steering: Steering) {
+        orbit.pan(steering.keys * DVec2::new(1.0, -1.0) * ORBIT_PACE * seconds);
+        orbit.zoom(-steering.rise * 4.0 * seconds);
+        orbit.glide(seconds);
+        (self.orbit, self.senses) = (Some(orbit), Senses::default());
+        if orbit.is_down_to(self.landing) {
+            let up = self.space.up(orbit.eye());
+            self.teleport(orbit.eye() - up * Body::EYES);
+            (self.gaze, self.flying) = (Gaze::along(orbit.direction(), up), false);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! What keys and the mouse do to a game.
+
+use super::game::Game;
+use crate::ui::{Action, Mode};
+use glam::DVec2;
+
+/// How many degrees the view turns for each unit that the mouse moves, at sensitivity 1.
+const MOUSE_PACE: f64 = 0.1;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Button {
+    Use,
+    Alt,
+    Take,
+}
+
+impl Game {
+    /// Whether the keys are the player's, rather than a panel's. `typing` is whether a field has the keyboard.
+    pub fn is_at_large(&self, typing: bool) -> bool {
+        self.panels.mode == Mode::Playing || self.panels.mode == Mode::Pointing && !typing
+    }
+
+    /// Takes a key by its W3C name, and says whether it was used.
+    pub fn press_key(&mut self, key: &str, typing: bool) -> bool {
+        let at_large = self.is_at_large(typing);
+        let (action, panels) = (self.panels.preferences.keys.action(key), &mut self.panels);
+        if let Some(action) = panels.menu.rebinding.take() {
+            if key != "Escape" {
+                panels.preferences.keys.bind(action, key);
+            }
+            return true;
+        }
+        let digit = key.strip_prefix("Digit").and_then(|digit| digit.parse::<usize>().ok());
+        let is_function = key.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
+        match (action, panels.mode) {
+            (_, Mode::Pointing) if key == "Escape" && typing => return false,
+            (_, Mode::Playing | Mode::Pointing) if key == "Escape" => self.open_menu(),
+            (_, mode) if key == "Escape" => panels.toggle(mode),
+            (Some(Action::Console), Mode::Console) => panels.toggle(Mode::Console),
+            (Some(Action::Picker), Mode::Picker) if !typing => panels.toggle(Mode::Picker),
+            (Some(action), _) if at_large || is_function => self.act(action),
+            (None, _) if at_large && digit.is_some() => {
+                digit.iter().for_each(|digit| panels.hand.take_tool(&self.live.status().tools, (digit + 9) % 10));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn release_key(&mut self, key: &str) {
+        self.panels.preferences.keys.action(key).into_iter().for_each(|action| self.controls.release(action));
+    }
+
+    pub fn act(&mut self, action: Action) {
+        let (panels, flip) = (&mut self.panels, |flag: &mut bool| *flag = !*flag);
+        match action {
+            Action::Fly => {
+                let Some(avatar) = &mut self.avatar else { return };
+                flip(&mut avatar.flying);
+                panels.notes.tell(if avatar.flying { "Flying" } else { "Walking" });
+                self.live.set_player(avatar.pose());
+            }
+            Action::Orbit => {
+                if !self.avatar.as_mut().is_some_and(|avatar| avatar.toggle_orbit(false)) {
+                    panels.notes.tell("Only a globe can be orbited");
+                }
+            }
+            Action::Home => self.avatar.iter_mut().for_each(|avatar| avatar.teleport(self.spawn)),
+            Action::Lamp => flip(&mut self.lamp),
+            Action::NextTool => panels.hand.next_tool(&self.live.status().tools),
+            Action::Shape => panels.hand.next_shape(),
+            Action::Smaller => panels.hand.resize(-1),
+            Action::Larger => panels.hand.resize(1),
+            Action::Undo => self.live.undo(),
+            Action::Redo => self.live.redo(),
+            Action::Picker => panels.toggle(Mode::Picker),
+            Action::Pointer | Action::Studio => panels.toggle(Mode::Pointing),
+            Action::Console => panels.toggle(Mode::Console),
+            Action::Hint => flip(&mut panels.preferences.show_hint),
+            Action::Overlay => flip(&mut panels.preferences.show_overlay),
+            Action::Hide => flip(&mut panels.hidden),
+            Action::Fullscreen => flip(&mut self.wants.fullscreen),
+            Action::Screenshot => self.wants.screenshot = true,
+            held => self.controls.press(held),
+        }
+    }
+
+    /// A button went down over the world. The click that takes the mouse does nothing else.
+    pub fn press_button(&mut self, button: Button) {
+        match (self.panels.mode, button) {
+            (Mode::Pointing | Mode::Console, _) if self.avatar.is_some() => self.panels.mode = Mode::Playing,
+            (Mode::Playing, Button::Take) => {
+                let aim = self.avatar.as_ref().and_then(|avatar| avatar.senses.aim.as_ref());
+                let aimed = aim.zip(self.live.status().terrain.as_ref());
+                let found =
+                    aimed.and_then(|(hit, terrain)| terrain.blueprint().materials.get(usize::from(hit.material.0)));
+                found.iter().for_each(|material| self.panels.hand.material.clone_from(&material.name));
+            }
+            (Mode::Playing, _) => self.controls.press_button(button == Button::Alt),
+            _ => {}
+        }
+    }
+
+    pub fn move_mouse(&mut self, by: DVec2) {
+        let preferences = &self.panels.preferences;
+        let sense = DVec2::new(1.0, if preferences.invert_mouse { -1.0 } else { 1.0 });
+        if let (Some(avatar), Mode::Playing) = (&mut self.avatar, self.panels.mode) {
+            avatar.turn(by * sense * MOUSE_PACE * preferences.sensitivity);
+        }
+    }
+
+    /// The wheel turned away from the player by some notches, over the world.
+    pub fn scroll(&mut self, notches: isize) {
+        match self.avatar.as_mut().and_then(|avatar| avatar.orbit()) {
+            Some(orbit) => orbit.zoom(notches as f64),
+            None => self.panels.hand.resize(notches),
+        }
+    }
+
+    /// The window has lost the keyboard, and will not hear of keys that come up. The world stays in plain view, since
+    /// the player is most likely in their editor.
+    pub fn lose_focus(&mut self) {
+        self.controls = Default::default();
+        if self.panels.mode == Mode::Playing {
+            self.panels.mode = Mode::Pointing;
+        }
+    }
+}

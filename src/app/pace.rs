@@ -1,0 +1,82 @@
+//! When to draw.
+//!
+//! A graphics card draws every frame while the window has the focus. A software adapter takes its time from the very
+//! threads that build the land, so it draws only what has changed, and lets a reload's near land go first.
+
+use std::time::{Duration, Instant};
+
+/// The time between updates when no frame is drawn.
+pub const TICK: Duration = Duration::from_millis(16);
+
+/// The time between frames of a window without the focus, unless something changes.
+const IDLE_FRAME: Duration = Duration::from_millis(50);
+
+/// The longest that a software adapter holds frames back for a reload, and its least rest between frames of new land.
+const RELOAD_FIRST: Duration = Duration::from_millis(500);
+const REST: Duration = Duration::from_millis(100);
+
+pub struct Pace {
+    software: bool,
+    /// When the player or the panels next need a frame.
+    due: Option<Instant>,
+    new_land: bool,
+    held_until: Instant,
+    /// When the last frame ended, and how long it took.
+    last: (Instant, Duration),
+}
+
+impl Pace {
+    pub fn new(software: bool, now: Instant) -> Self {
+        Self { software, due: Some(now), new_land: false, held_until: now, last: (now, Duration::ZERO) }
+    }
+
+    /// Whether wind and water move.
+    pub fn animates(&self) -> bool {
+        !self.software
+    }
+
+    pub fn need_frame_by(&mut self, time: Instant) {
+        self.due = Some(self.due.map_or(time, |due| due.min(time)));
+    }
+
+    pub fn land_changed(&mut self) {
+        self.new_land = true;
+    }
+
+    pub fn set_rebuilding(&mut self, rebuilding: bool, now: Instant) {
+        self.held_until = if rebuilding && self.software { now + RELOAD_FIRST } else { now };
+    }
+
+    pub fn is_due(&self, focused: bool, now: Instant) -> bool {
+        let ((ended, took), needed) = (self.last, self.due.is_some_and(|due| due <= now));
+        if self.software {
+            self.held_until <= now && (needed || self.new_land && now >= ended + REST.max(took))
+        } else {
+            focused || needed || self.new_land || now >= ended + IDLE_FRAME
+        }
+    }
+
+    pub fn drew(&mut self, began: Instant, now: Instant) {
+        (self.due, self.new_land, self.last) = (None, false, (now, now - began));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_software_adapter_draws_only_changes_and_waits_for_near_land() {
+        let start = Instant::now();
+        let (mut pace, later) = (Pace::new(true, start), |millis| start + Duration::from_millis(millis));
+        pace.drew(start, later(200));
+        assert!(!pace.is_due(true, later(9000)));
+        pace.land_changed();
+        assert!(!pace.is_due(true, later(300)) && pace.is_due(true, later(400)));
+        pace.set_rebuilding(true, later(400));
+        pace.need_frame_by(later(400));
+        assert!(!pace.is_due(true, later(500)) && pace.is_due(true, later(900)));
+        pace.set_rebuilding(false, later(500));
+        assert!(pace.is_due(true, later(500)));
+    }
+}

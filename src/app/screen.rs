@@ -1,0 +1,110 @@
+//! A window's surface, and drawing the world and the panels on it.
+
+use crate::gpu::{Gpu, GpuError};
+use crate::render::{Renderer, View};
+use crate::stream::Quality;
+use std::sync::Arc;
+use wgpu::CurrentSurfaceTexture;
+use winit::window::Window;
+
+/// What shows while there is no world.
+const BACKDROP: wgpu::Color = wgpu::Color { r: 0.17, g: 0.2, b: 0.19, a: 1.0 };
+
+pub struct Screen {
+    pub renderer: Renderer,
+    gpu: Gpu,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    configured: bool,
+    quality: Quality,
+    painter: egui_wgpu::Renderer,
+}
+
+/// A frame of the panels.
+pub struct Drawing {
+    pub primitives: Vec<egui::ClippedPrimitive>,
+    pub textures: egui::TexturesDelta,
+    pub pixels_per_point: f32,
+}
+
+impl Screen {
+    pub fn new(gpu: &Gpu, surface: wgpu::Surface<'static>, quality: Quality) -> Result<Self, GpuError> {
+        let config = surface.get_default_config(&gpu.adapter, 1, 1);
+        let mut config = config.ok_or_else(|| GpuError::Surface("the adapter has no format for it".into()))?;
+        // egui blends in gamma space.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        config.format = formats.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let renderer = Renderer::new(gpu, config.format, quality);
+        let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
+        Ok(Self { renderer, gpu: gpu.clone(), surface, config, configured: false, quality, painter })
+    }
+
+    pub fn set_quality(&mut self, quality: Quality) {
+        if std::mem::replace(&mut self.quality, quality) != quality {
+            self.renderer.set_quality(quality);
+        }
+    }
+
+    /// The size of the last frame, in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        [self.config.width, self.config.height]
+    }
+
+    /// Draws a frame, and says whether the window could take one just now.
+    pub fn draw(&mut self, window: &Arc<Window>, view: Option<&View>, mut panels: Drawing) -> Result<bool, GpuError> {
+        let Gpu { device, queue, .. } = &self.gpu;
+        for (id, changes) in panels.textures.set.drain() {
+            changes.iter().for_each(|change| self.painter.update_texture(device, queue, id, change));
+        }
+        let freed = std::mem::take(&mut panels.textures.free);
+        let frame = self.acquire(window)?;
+        let drawn = frame.map(|frame| {
+            let target = frame.texture.create_view(&Default::default());
+            view.inspect(|view| self.renderer.draw(view, &target));
+            self.paint(&panels, &target, view.is_none());
+            window.pre_present_notify();
+            self.gpu.queue.present(frame);
+        });
+        freed.iter().for_each(|id| self.painter.free_texture(id));
+        self.gpu.check().map(|()| drawn.is_some())
+    }
+
+    fn acquire(&mut self, window: &Window) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {
+        let limit = self.gpu.device.limits().max_texture_dimension_2d;
+        let size = <[u32; 2]>::from(window.inner_size()).map(|side| side.clamp(1, limit));
+        if !std::mem::replace(&mut self.configured, true) || size != self.size() {
+            [self.config.width, self.config.height] = size;
+            self.surface.configure(&self.gpu.device, &self.config);
+        }
+        self.gpu.check()?;
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) => Ok(Some(frame)),
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.configured = false;
+                Ok(Some(frame))
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => Ok(None),
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => {
+                self.configured = false;
+                Ok(None)
+            }
+            CurrentSurfaceTexture::Lost => Err(GpuError::Surface("its surface was lost".into())),
+        }
+    }
+
+    fn paint(&mut self, panels: &Drawing, target: &wgpu::TextureView, clear: bool) {
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point: panels.pixels_per_point };
+        let Gpu { device, queue, .. } = &self.gpu;
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let uploads = self.painter.update_buffers(device, queue, &mut encoder, &panels.primitives, &screen);
+        let load = if clear { wgpu::LoadOp::Clear(BACKDROP) } else { wgpu::LoadOp::Load };
+        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+        let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+        let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+        self.painter.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), &panels.primitives, &screen);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+    }
+}

@@ -1,0 +1,116 @@
+//! A game on a screen: its updates and its frames.
+
+use super::chores::Chore;
+use super::game::Game;
+use super::pace::Pace;
+use super::screen::{Drawing, Screen};
+use super::{NoWindow, Play};
+use crate::gpu::Gpu;
+use crate::live::Options;
+use crate::render::{Brush, Camera};
+use crate::stream::Quality;
+use crate::ui::{self, Gauges, Preferences};
+use anyhow::Result;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use winit::window::Window;
+
+pub struct Session {
+    pub game: Game,
+    pub egui: egui_winit::State,
+    pub pace: Pace,
+    screen: Screen,
+    gauges: Gauges,
+    /// The renderer's quality if the player has chosen none.
+    usual_quality: Quality,
+    began: Instant,
+    updated: Instant,
+    drawn: Instant,
+    /// What the last frame showed of the things that change with no event.
+    shown: Option<(Camera, Option<Brush>)>,
+}
+
+impl Session {
+    /// `wake` is called, on any thread, when there is something to update.
+    pub fn open(window: &Arc<Window>, play: Play, wake: Arc<dyn Fn() + Send + Sync>) -> Result<Self> {
+        let (gpu, surface) = Gpu::open_for(window.clone()).map_err(|error| NoWindow(error.to_string()))?;
+        let (launch, events, backend) = (play.launch.clone(), play.events.clone(), play.backend.for_view(&gpu)?);
+        let options = Options { launch, backend, watch: true, events, began: play.began, wake };
+        let game = Game::new(play, options, Preferences::path())?;
+        let usual_quality = if gpu.is_software() { Quality::Low } else { Quality::default() };
+        let screen = Screen::new(&gpu, surface, game.quality().unwrap_or(usual_quality))?;
+        let (context, scale) = (egui::Context::default(), Some(window.scale_factor() as f32));
+        ui::theme::install(&context);
+        let widest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
+        let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, widest);
+        let (gauges, now) = (Gauges { adapter: gpu.name(), ..Gauges::default() }, Instant::now());
+        let pace = Pace::new(gpu.is_software(), now);
+        Ok(Self { game, egui, pace, screen, gauges, usual_quality, began: now, updated: now, drawn: now, shown: None })
+    }
+
+    /// Brings the game and the renderer's pieces up to the present.
+    pub fn update(&mut self) -> Result<()> {
+        let now = Instant::now();
+        let news = self.game.update((now - std::mem::replace(&mut self.updated, now)).as_secs_f64())?;
+        let renderer = &mut self.screen.renderer;
+        if news.cleared {
+            renderer.clear();
+        }
+        for update in news.updates {
+            update.remove.into_iter().for_each(|key| renderer.remove(key));
+            update.insert.iter().for_each(|piece| renderer.insert(piece));
+            self.pace.land_changed();
+        }
+        let shaders = renderer.reload_shaders().inspect(|reloaded| match reloaded {
+            Ok(()) => self.game.panels.notes.tell("Reloaded the shaders"),
+            Err(report) => self.game.panels.notes.report(report),
+        });
+        news.rebuilding.into_iter().for_each(|rebuilding| self.pace.set_rebuilding(rebuilding, now));
+        if news.told || shaders.is_some() || self.shown != self.game.view().map(|view| (view.camera, view.brush)) {
+            self.pace.need_frame_by(now);
+        }
+        ease(&mut self.gauges.own_work, now.elapsed());
+        Ok(())
+    }
+
+    pub fn draw(&mut self, window: &Arc<Window>) -> Result<()> {
+        let began = Instant::now();
+        ease(&mut self.gauges.frame, (began - std::mem::replace(&mut self.drawn, began)).min(Duration::from_secs(1)));
+        (self.gauges.drawn, self.gauges.backlog) = (self.screen.renderer.stats(), self.game.live.backlog());
+        self.gauges.backend = self.game.live.backend();
+        let (panels, again_in) = self.lay_out(window);
+        let mut view = self.game.view();
+        if let Some(view) = view.as_mut().filter(|_| self.pace.animates()) {
+            view.time = self.began.elapsed().as_secs_f64();
+        }
+        self.shown = view.as_ref().map(|view| (view.camera, view.brush));
+        self.screen.set_quality(self.game.quality().unwrap_or(self.usual_quality));
+        let drawn = self.screen.draw(window, view.as_ref(), panels)?;
+        if let (true, Some(mut view)) = (std::mem::take(&mut self.game.wants.screenshot), view) {
+            view.brush = None;
+            let size = self.screen.size();
+            self.game.chores.add(Chore::Screenshot(size, self.screen.renderer.picture(&view, size)?));
+        }
+        self.pace.drew(began, Instant::now());
+        let again = Instant::now().checked_add(if drawn { again_in } else { Duration::ZERO });
+        again.into_iter().for_each(|time| self.pace.need_frame_by(time));
+        Ok(())
+    }
+
+    /// Runs the panels, and says how soon they want to be run again.
+    fn lay_out(&mut self, window: &Window) -> (Drawing, Duration) {
+        let context = self.egui.egui_ctx().clone();
+        context.set_zoom_factor(self.game.panels.preferences.panel_scale as f32);
+        let output = context.run_ui(self.egui.take_egui_input(window), |ui| self.game.show(ui, &self.gauges));
+        self.egui.handle_platform_output(window, output.platform_output);
+        let again_in = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
+        let (textures, pixels_per_point) = (output.textures_delta, output.pixels_per_point);
+        let primitives = context.tessellate(output.shapes, pixels_per_point);
+        (Drawing { primitives, textures, pixels_per_point }, again_in.unwrap_or(Duration::MAX))
+    }
+}
+
+/// Keeps a running mean that is steady enough to read.
+fn ease(mean: &mut Duration, latest: Duration) {
+    *mean = mean.mul_f64(0.9) + latest.mul_f64(0.1);
+}

@@ -1,0 +1,117 @@
+//! The thread that moves the body and aims its tool.
+//!
+//! Its questions are usually answered in microseconds, but the first ones after a reload fill caches, and lifting a
+//! buried player is a search. On its own thread, those delay the body by a frame or two, and never the frame.
+
+use crate::blueprint::Color;
+use crate::grid::Space;
+use crate::player::{Body, Input, STEP, Surroundings};
+use crate::terrain::{Hit, Terrain};
+use crossbeam_channel::{Receiver, Sender, bounded};
+use glam::DVec3;
+use std::{sync::Arc, time::Duration};
+
+/// How far away a tool works, in metres.
+const REACH: f64 = 96.0;
+
+/// How long a frame waits for its own answer.
+const PATIENCE: Duration = Duration::from_micros(1500);
+
+/// The most time that is caught up on at once, in seconds. After a longer stall the rest is dropped.
+const LONGEST: f64 = 0.5;
+
+/// A body between two of its fixed steps.
+#[derive(Clone, Copy)]
+pub struct Motion {
+    pub body: Body,
+    before: Body,
+    /// The seconds that have passed and have not been stepped through.
+    owed: f64,
+}
+
+impl Motion {
+    pub fn at(feet: DVec3) -> Self {
+        Self { body: Body::at(feet), before: Body::at(feet), owed: 0.0 }
+    }
+
+    /// Whether a step will be due once more time has passed.
+    pub fn is_due(&self, seconds: f64) -> bool {
+        self.owed + seconds >= STEP
+    }
+
+    /// The eye some seconds from now, up to the next step. It trails the body by one step, and so moves evenly.
+    pub fn eye(&self, space: Space, seconds: f64) -> DVec3 {
+        let (before, after) = (self.before.eye(space), self.body.eye(space));
+        before + (after - before) * ((self.owed + seconds) / STEP).min(1.0)
+    }
+}
+
+pub struct Errand {
+    pub terrain: Arc<Terrain>,
+    pub motion: Motion,
+    pub input: Input,
+    pub seconds: f64,
+    pub look: DVec3,
+}
+
+/// What the eye finds round it.
+#[derive(Clone, Default, PartialEq)]
+pub struct Senses {
+    pub aim: Option<Hit>,
+    pub underwater: Option<Color>,
+    pub underground: bool,
+}
+
+pub struct Walker {
+    errands: Sender<Errand>,
+    answers: Receiver<(Motion, Senses)>,
+}
+
+impl Walker {
+    pub fn start() -> std::io::Result<Self> {
+        let ((errands, inbox), (outbox, answers)) = (bounded(1), bounded(1));
+        std::thread::Builder::new().name("body".into()).spawn(move || serve(&inbox, &outbox))?;
+        Ok(Self { errands, answers })
+    }
+
+    /// Give it one errand at a time.
+    pub fn send(&self, errand: Errand) {
+        _ = self.errands.try_send(errand);
+    }
+
+    /// The answer to the errand, if it is ready. With `wait`, it is given a moment.
+    pub fn answer(&self, wait: bool) -> Option<(Motion, Senses)> {
+        self.answers.recv_timeout(if wait { PATIENCE } else { Duration::ZERO }).ok()
+    }
+}
+
+fn serve(errands: &Receiver<Errand>, answers: &Sender<(Motion, Senses)>) {
+    let (mut known, mut sensed) = (None::<Surroundings>, None);
+    for Errand { terrain, mut motion, input, seconds, look } in errands {
+        if known.take_if(|around| !Arc::ptr_eq(around.terrain(), &terrain)).is_some() {
+            sensed = None;
+        }
+        let around = known.get_or_insert_with(|| Surroundings::new(terrain.clone()));
+        motion.owed += seconds.min(LONGEST);
+        while motion.owed >= STEP {
+            (motion.before, motion.body) = (motion.body, motion.body.step(around, &input));
+            motion.owed -= STEP;
+        }
+        let eye = motion.eye(terrain.blueprint().world.space, 0.0);
+        sensed.take_if(|(from, _)| *from != (eye, look));
+        let (_, senses) = sensed.get_or_insert_with(|| ((eye, look), sense(&terrain, eye, look)));
+        if answers.send((motion, senses.clone())).is_err() {
+            return;
+        }
+    }
+}
+
+fn sense(terrain: &Terrain, eye: DVec3, look: DVec3) -> Senses {
+    let point = terrain.blueprint().world.space.point(eye);
+    let color = terrain.water_at(eye).and_then(|water| terrain.water_colors(water, 1, |_| eye).pop());
+    Senses {
+        aim: terrain.raycast(eye, look, REACH),
+        underwater: color.map(|[red, green, blue, _]| Color([red, green, blue])),
+        underground: terrain.surface(point).is_some_and(|top| top.altitude > point.altitude),
+    }
+}

@@ -1,0 +1,75 @@
+//! The tool, brush, material and model that the player holds.
+
+use crate::blueprint::{Blueprint, Color, Material, Model, Tint};
+use crate::edit::Shape;
+use crate::lua::Tool;
+use egui::Color32;
+use std::sync::Arc;
+
+/// The radii that the wheel steps through, in metres. The least is one cell of a globe.
+const RADII: [f64; 14] = [0.5, 0.75, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0];
+
+/// Things are held by their full names, so they stay in hand through a reload. If one is gone, the first stands in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hand {
+    pub tool: String,
+    pub material: String,
+    pub model: String,
+    pub shape: Shape,
+    /// In metres.
+    pub radius: f64,
+}
+
+impl Default for Hand {
+    fn default() -> Self {
+        let (tool, material, model) = Default::default();
+        Self { tool, material, model, shape: Shape::Sphere, radius: 2.0 }
+    }
+}
+
+impl Hand {
+    pub(super) const RADIUS: std::ops::RangeInclusive<f64> = RADII[0]..=RADII[RADII.len() - 1];
+
+    pub fn tool<'a>(&self, tools: &'a [Tool]) -> Option<&'a Tool> {
+        tools.iter().find(|tool| tool.name == self.tool).or(tools.first())
+    }
+
+    pub fn material<'a>(&self, blueprint: &'a Blueprint) -> Option<&'a Material> {
+        blueprint.materials.iter().find(|material| material.name == self.material).or(blueprint.materials.first())
+    }
+
+    pub fn model<'a>(&self, blueprint: &'a Blueprint) -> Option<&'a Arc<Model>> {
+        blueprint.models.iter().find(|model| model.name == self.model).or(blueprint.models.first())
+    }
+
+    /// Takes the tool in a slot of the hotbar, counted from 0, if there is one.
+    pub fn take_tool(&mut self, tools: &[Tool], slot: usize) {
+        if let Some(tool) = tools.get(slot) {
+            self.tool.clone_from(&tool.name);
+        }
+    }
+
+    pub fn next_tool(&mut self, tools: &[Tool]) {
+        let slot = tools.iter().position(|tool| tool.name == self.tool).unwrap_or(0);
+        self.take_tool(tools, (slot + 1) % tools.len().max(1));
+    }
+
+    pub fn next_shape(&mut self) {
+        self.shape = Shape::ALL[(self.shape as usize + 1) % Shape::ALL.len()];
+    }
+
+    /// Makes the brush larger by some steps, or smaller by negative ones.
+    pub fn resize(&mut self, steps: isize) {
+        let place = RADII.partition_point(|&radius| radius < self.radius);
+        self.radius = RADII[place.saturating_add_signed(steps).min(RADII.len() - 1)];
+    }
+}
+
+/// The colours of a material: one, or its palette.
+pub(super) fn colors(material: &Material) -> Vec<Color32> {
+    let colors = match &material.tint {
+        Tint::Plain(color) => std::slice::from_ref(color),
+        Tint::Palette { colors, .. } => colors,
+    };
+    colors.iter().map(|&Color([red, green, blue])| Color32::from_rgb(red, green, blue)).collect()
+}

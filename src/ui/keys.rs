@@ -1,0 +1,111 @@
+//! What the keys do.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Something that a key can be bound to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Forward,
+    Back,
+    Left,
+    Right,
+    Jump,
+    Descend,
+    Sprint,
+    Fly,
+    Orbit,
+    Home,
+    Lamp,
+    LookUp,
+    LookDown,
+    LookLeft,
+    LookRight,
+    NextTool,
+    Picker,
+    Shape,
+    Smaller,
+    Larger,
+    Undo,
+    Redo,
+    Pointer,
+    Console,
+    Hint,
+    Studio,
+    Overlay,
+    Hide,
+    Fullscreen,
+    Screenshot,
+}
+
+/// Each action, its description and its usual key. Keys go by their place on the keyboard, under their W3C names.
+pub const ACTIONS: [(Action, &str, &str); 30] = [
+    (Action::Forward, "Forward", "KeyW"),
+    (Action::Back, "Back", "KeyS"),
+    (Action::Left, "Left", "KeyA"),
+    (Action::Right, "Right", "KeyD"),
+    (Action::Jump, "Jump, or go up", "Space"),
+    (Action::Descend, "Go down", "KeyC"),
+    (Action::Sprint, "Sprint", "ShiftLeft"),
+    (Action::Fly, "Fly or walk", "KeyF"),
+    (Action::Orbit, "Orbit a globe", "KeyO"),
+    (Action::Home, "Back to the start", "Home"),
+    (Action::Lamp, "Lamp", "KeyL"),
+    (Action::LookUp, "Look up", "ArrowUp"),
+    (Action::LookDown, "Look down", "ArrowDown"),
+    (Action::LookLeft, "Look left", "ArrowLeft"),
+    (Action::LookRight, "Look right", "ArrowRight"),
+    (Action::NextTool, "Next tool", "KeyQ"),
+    (Action::Picker, "Materials and models", "KeyE"),
+    (Action::Shape, "Brush shape", "KeyB"),
+    (Action::Smaller, "Smaller brush", "BracketLeft"),
+    (Action::Larger, "Larger brush", "BracketRight"),
+    (Action::Undo, "Undo", "KeyZ"),
+    (Action::Redo, "Redo", "KeyY"),
+    (Action::Pointer, "Settings and log", "Tab"),
+    (Action::Console, "Lua console", "Backquote"),
+    (Action::Hint, "Show the keys", "F1"),
+    (Action::Studio, "Studio", "F2"),
+    (Action::Overlay, "Position and timings", "F3"),
+    (Action::Hide, "Hide the panels", "F4"),
+    (Action::Fullscreen, "Full screen", "F11"),
+    (Action::Screenshot, "Screenshot", "F12"),
+];
+
+/// The keys that the player has chosen instead of the usual ones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Keys(BTreeMap<Action, String>);
+
+impl Keys {
+    pub fn action(&self, key: &str) -> Option<Action> {
+        let chosen = self.0.iter().find(|(_, chosen)| *chosen == key).map(|(&action, _)| action);
+        chosen.or_else(|| ACTIONS.iter().map(|row| row.0).find(|&action| self.key(action) == key))
+    }
+
+    /// Binds a key. An action that had it gets the key that is given up, so none is left without.
+    pub fn bind(&mut self, action: Action, key: &str) {
+        if let Some(other) = self.action(key) {
+            self.0.insert(other, self.key(action).into());
+        }
+        self.0.insert(action, key.into());
+    }
+
+    /// An action's key as it is printed on a keyboard.
+    pub fn label(&self, action: Action) -> &str {
+        match self.key(action) {
+            "Backquote" => "`",
+            "BracketLeft" => "[",
+            "BracketRight" => "]",
+            "ShiftLeft" => "Shift",
+            "ControlLeft" => "Ctrl",
+            "AltLeft" => "Alt",
+            key => ["Key", "Digit", "Arrow"].iter().find_map(|kind| key.strip_prefix(kind)).unwrap_or(key),
+        }
+    }
+
+    fn key(&self, action: Action) -> &str {
+        let usual = || ACTIONS.iter().find(|row| row.0 == action).map_or("", |row| row.2);
+        self.0.get(&action).map(String::as_str).unwrap_or_else(usual)
+    }
+}

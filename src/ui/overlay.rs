@@ -1,0 +1,59 @@
+//! Position and timings.
+
+use super::{Situation, theme};
+use crate::grid::Space;
+use crate::render::Stats;
+use crate::source::harmless;
+use egui::{Grid, RichText, Ui};
+use std::time::Duration;
+
+/// How the window is doing.
+#[derive(Clone, Debug, Default)]
+pub struct Gauges {
+    /// From one frame to the next, and the part of that which is not drawing.
+    pub frame: Duration,
+    pub own_work: Duration,
+    pub drawn: Stats,
+    /// Pieces on their way.
+    pub backlog: usize,
+    pub backend: String,
+    pub adapter: String,
+}
+
+pub(super) fn show(ui: &mut Ui, situation: &Situation) {
+    let Situation { status, gauges, eye, .. } = *situation;
+    let millis = |time: Duration| format!("{:.1} ms", time.as_secs_f64() * 1000.0);
+    let maybe = |time: Option<Duration>| time.map_or("-".into(), millis);
+    let mut rows = Vec::new();
+    if let Some(terrain) = &status.terrain {
+        let (blueprint, space) = (terrain.blueprint(), terrain.blueprint().world.space);
+        let ([first, second], altitude) = (space.coordinates(space.point(eye)), space.point(eye).altitude);
+        rows.push(match space {
+            Space::Flat => ("eye", format!("{first:.1}, {altitude:.1}, {second:.1}")),
+            Space::Globe { .. } => ("eye", format!("{first:.4}°, {second:.4}°, {altitude:.1} m")),
+        });
+        if let Some(hit) = situation.aim {
+            let material = blueprint.materials.get(usize::from(hit.material.0)).map_or("missing material", |m| &m.name);
+            let biome = hit.biome.and_then(|index| blueprint.biomes.get(index));
+            let biome = biome.map_or(String::new(), |biome| format!(" in {}", biome.name));
+            rows.push(("aim", format!("{material}{biome}, {:.0}°, {:.1} m off", hit.slope, hit.at.distance(eye))));
+        }
+        rows.push(("world", format!("seed {}, {} edits", blueprint.seed, terrain.edits().len())));
+    }
+    let Stats { pieces, triangles, objects, bytes, .. } = gauges.drawn;
+    rows.extend([
+        ("frame", format!("{}, {} besides drawing", millis(gauges.frame), millis(gauges.own_work))),
+        ("reload", format!("near {}, all {}", maybe(status.near_ready_in), maybe(status.settled_in))),
+        ("drawn", format!("{triangles} triangles, {objects} objects")),
+        ("pieces", format!("{pieces}, {} to come, {} MiB", gauges.backlog, bytes >> 20)),
+        ("back end", gauges.backend.clone()),
+        ("adapter", gauges.adapter.clone()),
+    ]);
+    Grid::new("overlay").spacing([10.0, 1.0]).min_row_height(0.0).show(ui, |ui| {
+        for (name, value) in rows {
+            ui.label(RichText::new(name).monospace().color(theme::FAINT));
+            ui.label(RichText::new(harmless(&value)).monospace());
+            ui.end_row();
+        }
+    });
+}
