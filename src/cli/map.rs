@@ -1,0 +1,107 @@
+//! `loam map`.
+
+use super::flags::{AreaFlag, ViewFlags, WorldFlags};
+use super::follow::{Follow, Subject};
+use super::terminal::Progress;
+use super::{numbers, render};
+use crate::export::{Area, Sheet, map, write_png};
+use crate::live::{Change, Live, SaveUse};
+use anyhow::{Context, Result};
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+
+/// The longer side of a map, in pixels, unless it is given.
+const USUAL_SIDE: f64 = 1024.0;
+
+/// Draw the world from above, with no graphics adapter
+///
+/// Columns run along +x and rows along +z. A globe's map is equirectangular.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  loam map -o map.png --area -2048,-2048,2048,2048
+  loam map my-world.lua -o height.png --field ground --watch")]
+pub struct Args {
+    #[command(flatten)]
+    world: WorldFlags,
+    /// The PNG to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Show a published field in false colour, and print its range
+    #[arg(long, value_name = "NAME")]
+    field: Option<String>,
+    #[command(flatten)]
+    area: AreaFlag,
+    /// The picture's size in pixels [default: 1024 along the area's longer side]
+    #[arg(long, value_name = "WxH", value_parser = numbers::size)]
+    size: Option<[u32; 2]>,
+    /// Draw it again whenever a mod changes
+    #[arg(long)]
+    watch: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let (launch, backend) = (self.world.launch(SaveUse::Read)?, self.world.backend.for_work()?);
+        let follow = Follow { launch, backend, events: None, output: self.output, watch: self.watch };
+        follow.run(&mut Chart { area: self.area.area, size: self.size, field: self.field, view: None })
+    }
+}
+
+/// A map.
+pub struct Chart {
+    area: Option<Area>,
+    size: Option<[u32; 2]>,
+    field: Option<String>,
+    /// A view to keep built as well, for the sake of its events.
+    view: Option<ViewFlags>,
+}
+
+impl Chart {
+    /// The map that stands in for a view.
+    pub fn instead_of(view: ViewFlags) -> Self {
+        Self { area: None, size: view.size, field: None, view: Some(view) }
+    }
+}
+
+impl Subject for Chart {
+    fn notice(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool> {
+        let view = self.view.as_ref();
+        let has_events = view.is_some_and(|view| view.events.is_some());
+        Ok(match (change, view) {
+            (Some(Change::Arrived { spawn, saved }), Some(view)) => {
+                let (camera, wanted) = render::frame(live, view, spawn, saved)?;
+                let [width, height] = view.size.map_or([1.0; 2], |size| size.map(f64::from));
+                let (eye, half) = (camera.eye.round(), 512.0 / width.max(height));
+                let corners = [eye.x - width * half, eye.z - height * half, eye.x + width * half, eye.z + height * half];
+                self.area = Area::from_numbers(&corners).ok().filter(|_| live.space() == Some(crate::grid::Space::Flat));
+                if has_events {
+                    live.set_view(wanted);
+                }
+                !has_events
+            }
+            (Some(Change::Settled(_)), _) => true,
+            // The first load of a preview is followed by its arrival, which says where to look.
+            (Some(Change::Loaded), _) => view.is_none() || (!has_events && self.area.is_some()),
+            _ => false,
+        })
+    }
+
+    fn write_picture(&mut self, live: &Live, path: &Path) -> Result<()> {
+        let terrain = live.status().terrain.as_ref().context("there is no world to draw")?;
+        let area = Area::to_draw(self.area, terrain.space())?;
+        let extent = Sheet::extent(terrain.space(), &area);
+        let size = self.size.unwrap_or((extent / extent.max_element() * USUAL_SIDE).round().as_uvec2().to_array().map(|side| side.max(1)));
+        let sheet = Sheet::covering(terrain.space(), &area, size.map(|side| side as usize));
+        let progress = Progress::new("mapping");
+        let (pixels, range) = match &self.field {
+            Some(name) => {
+                let (pixels, range) = map::draw_field(terrain, &sheet, terrain.blueprint().field(name)?, &|done| progress.set(done));
+                (pixels, Some(range))
+            }
+            None => (map::draw_relief(terrain, &sheet, &|done| progress.set(done)), None),
+        };
+        drop(progress);
+        write_png(path, size, &pixels)?;
+        Ok(range.map_or(Ok(()), |[low, high]| writeln!(stdout(), "range {low} {high}"))?)
+    }
+}

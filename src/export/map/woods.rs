@@ -1,0 +1,110 @@
+//! Trees, rocks and other large objects, as round crowns with shadows.
+
+use super::relief::{Canvas, SUN, light};
+use super::value_range;
+use crate::blueprint::Model;
+use crate::grid::Aabb;
+use crate::terrain::{Object, Plot, Terrain};
+use glam::{DVec3, IVec2, Vec2, Vec3};
+use rustc_hash::FxHashMap;
+
+/// A level of detail that has no grass or flowers, and one past which a wood is under a pixel.
+const LEVELS: [u8; 2] = [2, 8];
+/// The widest radius that a crown is drawn with, in voxels of its level. Tiles look this far out for objects.
+const WIDEST: f64 = 3.0;
+/// How many of a model's triangles decide its colour.
+const TRIANGLES_SAMPLED: usize = 128;
+
+struct Crown {
+    /// In pixels from the tile's corner.
+    centre: Vec2,
+    radius: Vec2,
+    /// The altitude of its top.
+    top: f32,
+    color: Vec3,
+    id: u64,
+}
+
+pub fn draw(terrain: &Terrain, canvas: &mut Canvas) {
+    let mut crowns = crowns(terrain, canvas);
+    // Neighbouring tiles must agree on which is on top.
+    crowns.sort_by(|a, b| a.top.total_cmp(&b.top).then(a.id.cmp(&b.id)));
+    let mut shade = vec![0f32; canvas.colors.len()];
+    for crown in &crowns {
+        let shadow = Crown { centre: crown.centre - SUN.truncate() * crown.radius, ..*crown };
+        shadow.cover(canvas, |index, _, share| shade[index] = shade[index].max(share));
+    }
+    let mut colors = std::mem::take(&mut canvas.colors);
+    colors.iter_mut().zip(shade).for_each(|(color, shade)| *color *= 1.0 - shade * Vec3::new(0.38, 0.33, 0.24));
+    for crown in &crowns {
+        crown.cover(canvas, |index, offset, share| {
+            let normal = (offset * 0.8).extend((1.0 - offset.length_squared() * 0.64).max(0.2).sqrt()).normalize();
+            colors[index] = colors[index].lerp(crown.color * light(normal), share);
+        });
+    }
+    canvas.colors = colors;
+}
+
+fn crowns(terrain: &Terrain, canvas: &Canvas) -> Vec<Crown> {
+    let (space, sheet) = (terrain.space(), canvas.sheet);
+    let level = (libm::log2(sheet.pitch(sheet.size[1] as i32 / 2).max_element()).round() as u8).saturating_add(1).max(LEVELS[0]);
+    if level > LEVELS[1] || terrain.blueprint().models.is_empty() {
+        return Vec::new();
+    }
+    let widest = WIDEST * f64::from(1 << level);
+    let ends = value_range(&canvas.altitudes).map(f64::from);
+    let positions = canvas.points.iter().flat_map(|point| ends.map(|end| space.position(point.with_altitude(end))));
+    let (min, max) = positions.fold((DVec3::MAX, DVec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
+    let bounds = Aabb { min: min - 1.5 * widest, max: max + 1.5 * widest };
+
+    let mut colors = FxHashMap::default();
+    let crown = |Object { model, at, size, id, .. }: Object| {
+        let (point, [least, most]) = (space.point(at), model.bounds);
+        let centre = sheet.pixel(point);
+        let radius = f64::from((most.x - least.x + most.z - least.z) / 4.0 * size).min(widest);
+        let color = *colors.entry(model.fingerprint).or_insert_with(|| color_from_above(&model));
+        Crown {
+            centre: (centre - canvas.tile.corner.as_dvec2()).as_vec2(),
+            radius: (radius / sheet.pitch(centre.y as i32)).as_vec2(),
+            top: point.altitude as f32 + most.y * size,
+            color: color * (0.86 + (id % 32) as f32 / 160.0),
+            id,
+        }
+    };
+    terrain.objects_of(&Plot { bounds, level, owns: &|_| true, settle: &|_| DVec3::ZERO }).into_iter().map(crown).collect()
+}
+
+/// The mean colour of the triangles that face up, by the area that each shows.
+fn color_from_above(model: &Model) -> Vec3 {
+    let triangles = model.indices.as_chunks::<3>().0;
+    let (mut sum, mut total) = (Vec3::ZERO, 0.0);
+    for triangle in triangles.iter().step_by(triangles.len() / TRIANGLES_SAMPLED + 1) {
+        let [a, b, c] = triangle.map(|index| model.vertices[index as usize]);
+        let area = (b.position - a.position).cross(c.position - a.position).y.max(1e-9);
+        sum += Vec3::from_slice(&a.color.map(f32::from)) * area;
+        total += area;
+    }
+    sum / total.max(1e-9)
+}
+
+impl Crown {
+    /// Calls `touch` for each pixel under it, with the offset from its centre in radii, and the share that it covers.
+    fn cover(&self, canvas: &Canvas, mut touch: impl FnMut(usize, Vec2, f32)) {
+        // One smaller than a pixel is drawn a pixel wide, and fainter.
+        let radius = self.radius.max(Vec2::splat(0.6));
+        let weight = (self.radius / radius).element_product();
+        let first = (self.centre - radius).floor().as_ivec2().max(IVec2::ZERO);
+        let last = (self.centre + radius).ceil().as_ivec2().min(canvas.tile.size - 1);
+        for y in first.y..=last.y {
+            for x in first.x..=last.x {
+                let offset = (IVec2::new(x, y).as_vec2() - self.centre) / radius;
+                let share = ((1.0 - offset.length()) * radius.min_element() + 0.5).min(1.0);
+                let index = (y * canvas.tile.size.x + x) as usize;
+                let is_buried = canvas.altitudes[index] > self.top;
+                if share > 0.0 && !is_buried {
+                    touch(index, offset, share * weight);
+                }
+            }
+        }
+    }
+}
