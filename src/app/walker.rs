@@ -107,11 +107,9 @@ fn serve(errands: &Receiver<Errand>, answers: &Sender<(Motion, Senses)>) {
 }
 
 fn sense(terrain: &Terrain, eye: DVec3, look: DVec3) -> Senses {
-    let point = terrain.blueprint().world.space.point(eye);
-    let color = terrain.water_at(eye).and_then(|water| terrain.water_colors(water, 1, |_| eye).pop());
     Senses {
         aim: terrain.raycast(eye, look, REACH),
-        underwater: color.map(|[red, green, blue, _]| Color([red, green, blue])),
-        underground: terrain.surface(point).is_some_and(|top| top.altitude > point.altitude),
+        underwater: terrain.water_color_at(eye),
+        underground: terrain.is_underground(eye),
     }
 }

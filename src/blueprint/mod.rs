@@ -17,6 +17,7 @@ pub use water::{LakeSpec, Water, Waters};
 use crate::field::{Field, Graph};
 use crate::grid::Space;
 use crate::source::Place;
+use crate::source::{Report, either};
 use glam::DVec3;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -90,6 +91,22 @@ impl Default for World {
 }
 
 impl Blueprint {
+    /// The published field with this full name, or the only one with this bare name.
+    pub fn field(&self, name: &str) -> Result<Field, Report> {
+        let names = || self.fields.keys().map(String::as_str);
+        let matches: Vec<_> =
+            names().filter(|full| full.split_once(':').is_some_and(|(_, bare)| bare == name)).collect();
+        match (self.fields.get(name), matches.as_slice()) {
+            (Some(field), _) => Ok(*field),
+            (None, [only]) => Ok(self.fields[*only]),
+            (None, []) => Err(Report::error(format!("no field is called `{name}`"))
+                .with_fix(format!("use {}", either(names())))
+                .suggesting(name, names())),
+            (None, _) => Err(Report::error(format!("several fields are called `{name}`"))
+                .with_fix(format!("write {}", either(&matches)))),
+        }
+    }
+
     /// The material with this full name.
     pub fn material(&self, name: &str) -> Option<MaterialId> {
         self.materials.iter().position(|material| material.name == name).map(|index| MaterialId(index as u16))

@@ -3,6 +3,7 @@
 use super::flags::{AreaFlag, WorldFlags};
 use super::terminal::{self, Progress};
 use crate::export::Survey;
+use crate::field::SimdLevel;
 use crate::terrain::Terrain;
 use anyhow::Result;
 use serde_json::json;
@@ -36,7 +37,7 @@ impl Args {
         drop(progress);
 
         let (voxels, voxel_bytes) = (survey.voxels(), terrain.usage().voxel_bytes);
-        let (simd, backend, threads) = ("scalar", backend.name(), rayon::current_num_threads());
+        let (simd, backend, threads) = (SimdLevel::active().name(), backend.name(), rayon::current_num_threads());
         if self.json {
             return terminal::json(&json!({
                 "seconds": seconds, "triangles": triangles, "voxels": voxels, "voxel_bytes": voxel_bytes,

@@ -2,6 +2,7 @@
 
 use super::{Usage, numbers, terminal};
 use crate::export::Area;
+use crate::field::SimdLevel;
 use crate::grid::Space;
 use crate::live::{BackendChoice, Launch, SaveUse, World};
 use crate::lua;
@@ -38,6 +39,7 @@ pub struct WorldFlags {
 impl WorldFlags {
     /// Starts the threads, and says what to open. `access` is how the save is to be used. Call it once.
     pub fn launch(&self, access: fn(PathBuf) -> SaveUse) -> Result<Launch> {
+        SimdLevel::requested().map_err(|unknown| Usage(unknown.to_string()))?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global().context("cannot start the threads")?;
         let save = self.save.clone().map_or(SaveUse::None, access);

@@ -4,9 +4,11 @@ use super::flags::{AreaFlag, ViewFlags, WorldFlags};
 use super::follow::{Follow, Subject};
 use super::terminal::Progress;
 use super::{numbers, render};
-use crate::export::{Area, Sheet, map, write_png};
+use crate::export::{Area, AreaError, Sheet, map, write_png};
+use crate::grid::Space;
 use crate::live::{Change, Live, SaveUse};
 use anyhow::{Context, Result};
+use glam::{UVec2, Vec3Swizzles};
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
@@ -52,50 +54,48 @@ pub struct Chart {
     area: Option<Area>,
     size: Option<[u32; 2]>,
     field: Option<String>,
-    /// A view to keep built as well, for the sake of its events.
+    /// The view that it stands in for. If that has events, it is built for their sake.
     view: Option<ViewFlags>,
 }
 
 impl Chart {
-    /// The map that stands in for a view.
+    /// The map that stands in for a view: a kilometre round its eye.
     pub fn instead_of(view: ViewFlags) -> Self {
         Self { area: None, size: view.size, field: None, view: Some(view) }
+    }
+
+    fn area(&self, space: Space) -> Result<Area, AreaError> {
+        let (Some(view), Space::Flat) = (&self.view, space) else { return Area::to_draw(self.area, space) };
+        let (centre, shape) = (view.at.unwrap_or_default().xz(), UVec2::from(view.size.unwrap_or([1, 1])).as_dvec2());
+        let reach = shape / shape.max_element() * 512.0;
+        Ok(Area { low: centre - reach, high: centre + reach, heights: None })
     }
 }
 
 impl Subject for Chart {
     fn notice(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool> {
-        let view = self.view.as_ref();
-        let has_events = view.is_some_and(|view| view.events.is_some());
-        Ok(match (change, view) {
+        match (change, self.view.as_ref().filter(|view| view.events.is_some())) {
             (Some(Change::Arrived { spawn, saved }), Some(view)) => {
-                let (camera, wanted) = render::frame(live, view, spawn, saved)?;
-                let [width, height] = view.size.map_or([1.0; 2], |size| size.map(f64::from));
-                let (eye, half) = (camera.eye.round(), 512.0 / width.max(height));
-                let corners = [eye.x - width * half, eye.z - height * half, eye.x + width * half, eye.z + height * half];
-                self.area = Area::from_numbers(&corners).ok().filter(|_| live.space() == Some(crate::grid::Space::Flat));
-                if has_events {
-                    live.set_view(wanted);
-                }
-                !has_events
+                render::aim(live, view, spawn, saved).map(|_| false)
             }
-            (Some(Change::Settled(_)), _) => true,
-            // The first load of a preview is followed by its arrival, which says where to look.
-            (Some(Change::Loaded), _) => view.is_none() || (!has_events && self.area.is_some()),
-            _ => false,
-        })
+            (Some(Change::Settled(_)), Some(_)) | (Some(Change::Loaded), None) => Ok(true),
+            _ => Ok(false),
+        }
     }
 
     fn write_picture(&mut self, live: &Live, path: &Path) -> Result<()> {
         let terrain = live.status().terrain.as_ref().context("there is no world to draw")?;
-        let area = Area::to_draw(self.area, terrain.space())?;
+        let area = self.area(terrain.space())?;
         let extent = Sheet::extent(terrain.space(), &area);
-        let size = self.size.unwrap_or((extent / extent.max_element() * USUAL_SIDE).round().as_uvec2().to_array().map(|side| side.max(1)));
+        let size = self.size.unwrap_or(
+            (extent / extent.max_element() * USUAL_SIDE).round().as_uvec2().to_array().map(|side| side.max(1)),
+        );
         let sheet = Sheet::covering(terrain.space(), &area, size.map(|side| side as usize));
         let progress = Progress::new("mapping");
         let (pixels, range) = match &self.field {
             Some(name) => {
-                let (pixels, range) = map::draw_field(terrain, &sheet, terrain.blueprint().field(name)?, &|done| progress.set(done));
+                let (pixels, range) =
+                    map::draw_field(terrain, &sheet, terrain.blueprint().field(name)?, &|done| progress.set(done));
                 (pixels, Some(range))
             }
             None => (map::draw_relief(terrain, &sheet, &|done| progress.set(done)), None),

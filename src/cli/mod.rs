@@ -9,6 +9,7 @@ mod export;
 mod flags;
 mod follow;
 mod hash;
+mod map;
 mod numbers;
 mod play;
 mod render;
@@ -42,6 +43,7 @@ enum Command {
     Play(play::Args),
     Check(check::Args),
     Run(run::Args),
+    Map(map::Args),
     Render(render::Args),
     Export(export::Args),
     Hash(hash::Args),
@@ -73,6 +75,7 @@ pub fn main() -> ExitCode {
         Command::Play(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Run(args) => args.run(),
+        Command::Map(args) => args.run(),
         Command::Render(args) => args.run(),
         Command::Export(args) => args.run(),
         Command::Hash(args) => args.run(),

@@ -2,6 +2,7 @@
 
 use super::flags::{ViewFlags, WorldFlags, locate};
 use super::follow::Follow;
+use super::map::Chart;
 use super::render::Photograph;
 use super::{BEGAN, terminal};
 use crate::app::{self, NoWindow, Play};
@@ -44,16 +45,20 @@ impl Args {
         // With nobody there to stop it, it would run for ever.
         let has_terminal = stdin().is_terminal() || stdout().is_terminal() || stderr().is_terminal();
         let watch = has_terminal || self.view.events.is_some();
-        let gpu = Gpu::open()?;
-        let (what, path) = ("the view", self.preview.display());
-        terminal::note(&format!("{reason}"));
+        let gpu = Gpu::open().ok();
+        let (what, path) = (if gpu.is_some() { "the view" } else { "a map" }, self.preview.display());
+        terminal::note(reason);
         terminal::note(&match watch {
             true => format!("Keeping {what} up to date in {path} instead. Ctrl+C stops."),
             false => format!("Writing {what} to {path} instead."),
         });
-        let backend = self.world.backend.for_view(&gpu)?;
+        let choice = self.world.backend;
+        let backend = gpu.as_ref().map_or_else(|| choice.for_work(), |gpu| choice.for_view(gpu))?;
         let follow = Follow { launch, backend, events: self.view.events.clone(), output: self.preview, watch };
-        follow.run(&mut Photograph::new(&gpu, self.view))
+        match gpu {
+            Some(gpu) => follow.run(&mut Photograph::new(&gpu, self.view)),
+            None => follow.run(&mut Chart::instead_of(self.view)),
+        }
     }
 }
 

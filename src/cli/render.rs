@@ -7,15 +7,13 @@ use crate::export::write_png;
 use crate::gpu::Gpu;
 use crate::grid::Space;
 use crate::live::{Change, Live, SaveUse};
+use crate::player::Body;
 use crate::render::{self, Camera, Renderer};
 use crate::save::Pose;
 use crate::stream::View;
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 use std::path::{Path, PathBuf};
-
-/// From a player's feet to their eye, in metres.
-const EYE_HEIGHT: f64 = 1.7;
 
 /// Draw the game's picture to a file, with no window
 #[derive(clap::Args)]
@@ -86,10 +84,12 @@ impl Subject for Photograph {
 
     fn write_picture(&mut self, live: &Live, path: &Path) -> Result<()> {
         let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
-        let world = terrain.blueprint().world.clone();
-        let eye = world.space.point(camera.eye);
-        let mut view = render::View::new(camera, world, self.flags.view.unwrap_or(ViewFlags::VIEW) as f32);
-        view.underground = terrain.surface(eye).is_some_and(|top| top.altitude > eye.altitude);
+        if let Some(Err(report)) = self.renderer.reload_shaders() {
+            terminal::report(&report);
+        }
+        let (world, distance) = (terrain.blueprint().world.clone(), self.flags.view.unwrap_or(ViewFlags::VIEW));
+        let mut view = render::View::new(camera, world, distance as f32);
+        (view.underwater, view.underground) = (terrain.water_color_at(camera.eye), terrain.is_underground(camera.eye));
         view.lamp = view.underground;
         let size = self.flags.size.unwrap_or(ViewFlags::SIZE);
         Ok(write_png(path, size, &self.renderer.picture(&view, size)?)?)
@@ -101,10 +101,13 @@ pub fn aim(live: &mut Live, flags: &ViewFlags, spawn: DVec3, saved: Option<Pose>
     let space = live.status().terrain.as_ref().map_or(Space::Flat, |terrain| terrain.blueprint().world.space);
     let eye = match (flags.at, saved, space) {
         (Some(at), ..) => locate(space, "--at", at)?,
-        (None, Some(pose), _) => pose.feet + space.up(pose.feet) * EYE_HEIGHT,
-        (None, None, Space::Flat) => spawn + DVec3::Y * EYE_HEIGHT,
+        (None, Some(pose), _) => pose.feet + space.up(pose.feet) * Body::EYES,
+        (None, None, Space::Flat) => spawn + DVec3::Y * Body::EYES,
         (None, None, Space::Globe { radius }) => space.up(spawn) * radius * 2.5,
     };
+    if flags.at.is_none() && saved.is_none() {
+        live.arrive_on_every_load();
+    }
     let up = space.up(eye);
     let forward = match (flags.look, saved.filter(|_| flags.at.is_none()), space) {
         (Some(look), ..) => locate(space, "--look", look)? - eye,

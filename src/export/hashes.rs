@@ -4,7 +4,6 @@ use super::{Progress, Survey};
 use crate::mesh::{Backend, PieceKey, hash_voxels};
 use crate::terrain::{Object, Terrain};
 use std::convert::Infallible;
-use xxhash_rust::xxh3::Xxh3;
 
 /// Each is a sum over an area's parts, so it depends neither on their order nor on how they were shared out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +23,7 @@ impl Hashes {
                 sum.add(Self {
                     voxels: 0,
                     mesh,
-                    objects: piece.objects.iter().map(hash_object).fold(0, u128::wrapping_add),
+                    objects: piece.objects.iter().map(Object::hash).fold(0, u128::wrapping_add),
                 });
             }
             for key in keys {
@@ -47,17 +46,4 @@ impl Hashes {
         self.mesh = self.mesh.wrapping_add(other.mesh);
         self.objects = self.objects.wrapping_add(other.objects);
     }
-}
-
-fn hash_object(object: &Object) -> u128 {
-    let mut hash = Xxh3::new();
-    for name in [object.rule.as_deref().unwrap_or_default(), &object.model.name] {
-        hash.update(name.as_bytes());
-        hash.update(&[0]);
-    }
-    let pose = object.rotation.to_array().into_iter().chain([object.size]).map(f64::from);
-    for number in object.at.to_array().into_iter().chain(pose) {
-        hash.update(&number.to_le_bytes());
-    }
-    hash.digest128()
 }

@@ -4,6 +4,7 @@ mod area;
 mod glb;
 mod hashes;
 mod heightmap;
+pub mod map;
 mod output;
 mod sheet;
 mod survey;
@@ -13,7 +14,7 @@ pub use glb::write_glb;
 pub use hashes::Hashes;
 pub use heightmap::Heightmap;
 pub use output::{Output, WriteError, abandon_outputs, write_png};
-pub use sheet::Sheet;
+pub use sheet::{Sheet, Tile};
 pub use survey::{Order, Survey};
 
 /// Told, now and then and from any thread, the share of a long task that is done, from 0 to 1.

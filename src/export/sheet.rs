@@ -2,12 +2,12 @@
 
 use super::Area;
 use crate::grid::{Point, Space};
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 use std::ops::Range;
 
 /// The side of the squares of pixels that are sampled together.
-const TILE: usize = 32;
+const TILE: usize = 64;
 
 /// An area laid on pixels. Flat, columns run along +x and rows along +z. On a globe, north is up and east is right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,36 +59,74 @@ impl Sheet {
         self.space.locate(if self.space == Space::Flat { [x, y] } else { [y, x] })
     }
 
+    /// The inverse of [`Sheet::point`].
+    pub fn pixel(&self, point: Point) -> DVec2 {
+        let [first, second] = self.space.coordinates(point);
+        let middle = self.first.x + self.step.x * self.size[0] as f64 / 2.0;
+        let place = match self.space {
+            Space::Flat => DVec2::new(first, second),
+            Space::Globe { .. } => DVec2::new(middle + (second - middle + 180.0).rem_euclid(360.0) - 180.0, first),
+        };
+        (place - self.first) / self.step
+    }
+
     /// The metres from a pixel in this row to the next across, and down.
-    pub fn pitch(&self, row: usize) -> DVec2 {
-        let latitude = if self.space == Space::Flat { 0.0 } else { self.first.y + row as f64 * self.step.y };
+    pub fn pitch(&self, row: i32) -> DVec2 {
+        let latitude = if self.space == Space::Flat { 0.0 } else { self.first.y + f64::from(row) * self.step.y };
         self.step.abs() * Self::unit(self.space) * DVec2::new(libm::cos(latitude.to_radians()).max(0.01), 1.0)
     }
 
-    /// Bands of rows, of a height that suits [`Sheet::sample`].
+    pub fn points(&self, tile: Tile) -> Vec<Point> {
+        tile.pixels().map(|pixel| self.point(pixel.as_dvec2())).collect()
+    }
+
+    /// Bands of rows, each with enough tiles to keep every thread busy.
     pub fn bands(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let [width, height] = self.size;
-        let rows = TILE * (TILE * 16 * rayon::current_num_threads()).div_ceil(width);
+        let rows = TILE * (TILE * 32 * rayon::current_num_threads()).div_ceil(width);
         (0..height).step_by(rows).map(move |top| top..height.min(top + rows))
     }
 
     /// A value for each pixel of some rows, from all threads. `sample` gets neighbours, and gives a value for each.
     pub fn sample<T: Clone + Send>(&self, rows: Range<usize>, sample: impl Fn(&[Point]) -> Vec<T> + Sync) -> Vec<T> {
+        self.by_tiles(rows, |tile| sample(&self.points(tile)))
+    }
+
+    /// The same, with `fill` giving the values of a tile's pixels.
+    pub fn by_tiles<T: Clone + Send>(&self, rows: Range<usize>, fill: impl Fn(Tile) -> Vec<T> + Sync) -> Vec<T> {
         let (width, across) = (self.size[0], self.size[0].div_ceil(TILE));
-        let columns = |tile: usize| tile % across * TILE..width.min((tile % across + 1) * TILE);
-        let tile = |tile: usize| {
-            let top = rows.start + tile / across * TILE;
-            let pixels = (top..rows.end.min(top + TILE)).flat_map(|row| columns(tile).map(move |column| (column, row)));
-            sample(&pixels.map(|(column, row)| self.point(DVec2::new(column as f64, row as f64))).collect::<Vec<_>>())
+        let tile = |number: usize| {
+            let corner = IVec2::new((number % across * TILE) as i32, (rows.start + number / across * TILE) as i32);
+            Tile { corner, size: (IVec2::new(width as i32, rows.end as i32) - corner).min(IVec2::splat(TILE as i32)) }
         };
-        let tiles: Vec<_> = (0..across * rows.len().div_ceil(TILE)).into_par_iter().with_max_len(1).map(tile).collect();
+        let numbers = (0..across * rows.len().div_ceil(TILE)).into_par_iter().with_max_len(4);
+        let tiles: Vec<_> = numbers.map(|number| fill(tile(number))).collect();
         let mut values = Vec::with_capacity(width * rows.len());
         for row in 0..rows.len() {
-            for tile in row / TILE * across..(row / TILE + 1) * across {
-                let length = columns(tile).len();
-                values.extend_from_slice(&tiles[tile][row % TILE * length..][..length]);
+            for (number, filled) in tiles.iter().enumerate().skip(row / TILE * across).take(across) {
+                let length = tile(number).size.x as usize;
+                values.extend_from_slice(&filled[row % TILE * length..][..length]);
             }
         }
         values
+    }
+}
+
+/// A rectangle of a sheet's pixels. It may reach past the sheet's edge.
+#[derive(Clone, Copy, Debug)]
+pub struct Tile {
+    pub corner: IVec2,
+    pub size: IVec2,
+}
+
+impl Tile {
+    /// Row by row.
+    pub fn pixels(self) -> impl Iterator<Item = IVec2> {
+        (0..self.size.y).flat_map(move |y| (0..self.size.x).map(move |x| self.corner + IVec2::new(x, y)))
+    }
+
+    /// Where a pixel comes in [`Tile::pixels`].
+    pub fn index(self, pixel: IVec2) -> usize {
+        (pixel - self.corner).dot(IVec2::new(1, self.size.x)) as usize
     }
 }

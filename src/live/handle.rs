@@ -48,7 +48,7 @@ pub enum Change {
     /// A load was bad. The last good world stays.
     Failed(Report),
     /// It follows the first good load, and each that changes the mods, the seed or the shape. Answer it with
-    /// [`Live::set_view`]. No land is built before the first view.
+    /// [`Live::set_view`]. The new land is not built until then.
     Arrived { spawn: DVec3, saved: Option<Pose> },
     /// The terrain has other edits.
     Edited,
@@ -92,6 +92,7 @@ pub struct Status {
 pub struct Live {
     status: Status,
     request: Request,
+    /// `None` from an arrival until it is answered.
     view: Option<View>,
     backend: Arc<dyn Backend>,
     stream: Arc<Stream>,
@@ -183,9 +184,18 @@ impl Live {
 
     /// Cheap enough for every frame.
     pub fn set_view(&mut self, view: View) {
-        if self.view.replace(view) != Some(view) {
+        let old = self.view.replace(view);
+        if old != Some(view) {
             self.stream.aim(view);
         }
+        if old.is_none() {
+            self.order(Order::Resume);
+        }
+    }
+
+    /// Has [`Change::Arrived`] follow every good load, for an eye that stands wherever the world starts.
+    pub fn arrive_on_every_load(&self) {
+        self.order(Order::ArriveOnEveryLoad);
     }
 
     /// Tells scripts and the save where the player is. Cheap enough for every frame.
@@ -249,7 +259,10 @@ impl Live {
                 }
                 Some(self.take_load(*load))
             }
-            Notice::Arrived { spawn, saved } => Some(Change::Arrived { spawn, saved }),
+            Notice::Arrived { spawn, saved } => {
+                self.view = None;
+                Some(Change::Arrived { spawn, saved })
+            }
             Notice::Edited(terrain) => {
                 self.status.terrain = Some(terrain);
                 Some(Change::Edited)

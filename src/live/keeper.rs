@@ -28,6 +28,9 @@ pub enum Order {
     /// A setting's full name, and its value or `None` for its default.
     Remember(String, Option<String>),
     Record(Event),
+    /// The view has been set since the last arrival.
+    Resume,
+    ArriveOnEveryLoad,
     Stop,
 }
 
@@ -78,13 +81,27 @@ pub struct Keeper {
     herald: Herald,
     loads: u64,
     identity: Option<Identity>,
+    arrives_on_every_load: bool,
+    /// After an arrival the old eye means nothing, so the stream gets no terrain until there is a new one.
+    awaits_view: bool,
     events_trouble: Option<String>,
     trouble: Option<String>,
 }
 
 impl Keeper {
     pub fn new(world: World, stream: Arc<Stream>, events: Option<EventFile>, herald: Herald) -> Self {
-        Self { world, stream, events, herald, loads: 0, identity: None, events_trouble: None, trouble: None }
+        Self {
+            world,
+            stream,
+            events,
+            herald,
+            loads: 0,
+            identity: None,
+            arrives_on_every_load: false,
+            awaits_view: false,
+            events_trouble: None,
+            trouble: None,
+        }
     }
 
     pub fn serve(mut self, orders: &Receiver<Order>) {
@@ -104,6 +121,11 @@ impl Keeper {
                     }
                 }
                 Ok(Order::Record(event)) => self.record(&event),
+                Ok(Order::Resume) => {
+                    self.awaits_view = false;
+                    self.offer();
+                }
+                Ok(Order::ArriveOnEveryLoad) => self.arrives_on_every_load = true,
                 Err(RecvTimeoutError::Timeout) => {}
                 Ok(Order::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -129,11 +151,17 @@ impl Keeper {
         self.herald.tell(Notice::Load { load: Box::new(load), cause, good: Some((self.loads, terrain.clone())) });
         let space = terrain.blueprint().world.space;
         let identity = Some((request.mods, request.seed, space));
-        if identity != self.identity {
-            self.identity = identity;
+        if identity != self.identity || self.arrives_on_every_load {
+            (self.identity, self.awaits_view) = (identity, true);
             self.herald.tell(Notice::Arrived { spawn: terrain.spawn(), saved: self.world.player(space) });
         }
-        self.stream.offer(terrain, self.loads);
+        self.offer();
+    }
+
+    fn offer(&self) {
+        if let Some(terrain) = self.world.terrain().filter(|_| !self.awaits_view) {
+            self.stream.offer(terrain.clone(), self.loads);
+        }
     }
 
     /// Passes on the terrain if `change` leaves a new one.
@@ -143,7 +171,7 @@ impl Keeper {
         if let (Some(before), Some(after)) = (before, self.world.terrain())
             && !Arc::ptr_eq(&before, after)
         {
-            self.stream.offer(after.clone(), self.loads);
+            self.offer();
             self.herald.tell(Notice::Edited(after.clone()));
         }
         result

@@ -14,6 +14,7 @@ mod query;
 mod root;
 mod scatter;
 mod spawn;
+mod surroundings;
 #[cfg(test)]
 pub mod tests;
 mod tint;

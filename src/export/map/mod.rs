@@ -22,11 +22,16 @@ pub fn draw_relief(terrain: &Terrain, sheet: &Sheet, progress: Progress) -> Vec<
 pub fn draw_field(terrain: &Terrain, sheet: &Sheet, field: Field, progress: Progress) -> (Vec<u8>, [f32; 2]) {
     let values = by_bands(sheet, progress, |rows| field_values(terrain, sheet, field, rows));
     let [low, high] = value_range(&values);
-    let share = |value: f32| if high > low { (value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0) } else { value * 0.0 + 0.5 };
+    let share =
+        |value: f32| if high > low { (value / 2.0 - low / 2.0) / (high / 2.0 - low / 2.0) } else { value * 0.0 + 0.5 };
     (values.into_iter().map(|value| ramp(share(value))).collect::<Vec<_>>().into_flattened(), [low, high])
 }
 
-fn by_bands<B: IntoIterator>(sheet: &Sheet, progress: Progress, band: impl Fn(std::ops::Range<usize>) -> B) -> Vec<B::Item> {
+fn by_bands<B: IntoIterator>(
+    sheet: &Sheet,
+    progress: Progress,
+    band: impl Fn(std::ops::Range<usize>) -> B,
+) -> Vec<B::Item> {
     let mut all = Vec::with_capacity(sheet.size[0] * sheet.size[1]);
     for rows in sheet.bands() {
         all.extend(band(rows.clone()));

@@ -30,7 +30,8 @@ pub fn field_values(terrain: &Terrain, sheet: &Sheet, field: Field, rows: Range<
             return tape.sample(points).swap_remove(0);
         }
         let tops = terrain.plumbs(points, Ground::Edited).tops();
-        let on_top: Vec<Point> = tops.iter().map(|top| points[top.spot.column].with_altitude(top.spot.altitude)).collect();
+        let on_top: Vec<Point> =
+            tops.iter().map(|top| points[top.spot.column].with_altitude(top.spot.altitude)).collect();
         let mut values = vec![f32::NAN; points.len()];
         tops.iter().zip(tape.sample(&on_top).swap_remove(0)).for_each(|(top, value)| values[top.spot.column] = value);
         values

@@ -57,8 +57,13 @@ fn draw(terrain: &Terrain, sheet: &Sheet, inner: Tile) -> Vec<Pixel> {
     let points = sheet.points(tile);
     let plumbs = terrain.plumbs(&points, Ground::Edited);
     let spots: Vec<_> = plumbs.tops().into_iter().map(|top| top.spot).collect();
-    let mut canvas =
-        Canvas { sheet, tile, points: &points, altitudes: vec![f32::NAN; points.len()], colors: vec![VOID; points.len()] };
+    let mut canvas = Canvas {
+        sheet,
+        tile,
+        points: &points,
+        altitudes: vec![f32::NAN; points.len()],
+        colors: vec![VOID; points.len()],
+    };
     spots.iter().for_each(|spot| canvas.altitudes[spot.column] = spot.altitude as f32);
 
     let mut contents = vec![(None, None); points.len()];
@@ -95,7 +100,8 @@ impl Canvas<'_> {
         let space = terrain.space();
         let ups: Vec<_> = spots.iter().map(|spot| space.up(self.points[spot.column].foot).as_vec3()).collect();
         let materials = plumbs.surface_materials(spots, &ups, slopes);
-        let position = |index: usize| space.position(self.points[spots[index].column].with_altitude(spots[index].altitude));
+        let position =
+            |index: usize| space.position(self.points[spots[index].column].with_altitude(spots[index].altitude));
 
         // Wide pixels average slopes away, so the light exaggerates them. Prisms are all steps, and get less.
         let emphasis = pitches[0].y.clamp(1.0, 4096.0).sqrt().sqrt() * if space == Space::Flat { 1.5 } else { 0.8 };
@@ -123,8 +129,10 @@ impl Canvas<'_> {
             };
             for (&(index, depth), look) in wet.iter().zip(terrain.water_colors(soundings.water, wet.len(), position)) {
                 let look = Vec4::from(look.map(f32::from));
-                let (shallow, deep) = (look.truncate().lerp(Vec3::new(150.0, 225.0, 220.0), 0.45), look.truncate() * 0.68);
-                let water = shallow.lerp(deep, 1.0 - 7.0 / (7.0 + depth)).lerp(look.truncate(), (look.w / 64.0).min(1.0));
+                let (shallow, deep) =
+                    (look.truncate().lerp(Vec3::new(150.0, 225.0, 220.0), 0.45), look.truncate() * 0.68);
+                let water =
+                    shallow.lerp(deep, 1.0 - 7.0 / (7.0 + depth)).lerp(look.truncate(), (look.w / 64.0).min(1.0));
                 // The shore crosses this pixel if the ground rises more in it than the water is deep.
                 let share = (depth / self.rise(index).length().max(1e-3)).min(1.0);
                 let opacity = (1.0 - 0.6 / (1.5 + depth)).max(look.w / 64.0).min(1.0);

@@ -47,7 +47,9 @@ pub fn draw(terrain: &Terrain, canvas: &mut Canvas) {
 
 fn crowns(terrain: &Terrain, canvas: &Canvas) -> Vec<Crown> {
     let (space, sheet) = (terrain.space(), canvas.sheet);
-    let level = (libm::log2(sheet.pitch(sheet.size[1] as i32 / 2).max_element()).round() as u8).saturating_add(1).max(LEVELS[0]);
+    let level = (libm::log2(sheet.pitch(sheet.size[1] as i32 / 2).max_element()).round() as u8)
+        .saturating_add(1)
+        .max(LEVELS[0]);
     if level > LEVELS[1] || terrain.blueprint().models.is_empty() {
         return Vec::new();
     }
@@ -71,7 +73,11 @@ fn crowns(terrain: &Terrain, canvas: &Canvas) -> Vec<Crown> {
             id,
         }
     };
-    terrain.objects_of(&Plot { bounds, level, owns: &|_| true, settle: &|_| DVec3::ZERO }).into_iter().map(crown).collect()
+    terrain
+        .objects_of(&Plot { bounds, level, owns: &|_| true, settle: &|_| DVec3::ZERO })
+        .into_iter()
+        .map(crown)
+        .collect()
 }
 
 /// The mean colour of the triangles that face up, by the area that each shows.
