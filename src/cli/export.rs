@@ -58,7 +58,7 @@ impl Args {
         let survey = match self.from {
             Some(from) => {
                 let (eye, distance) = (locate(world.space, "--from", from)?, self.view.unwrap_or(ViewFlags::VIEW));
-                Survey::of_view(world.space, &View { eye, distance, quality: self.quality.unwrap_or_default() })
+                Survey::of_view(terrain, &View { eye, distance, quality: self.quality.unwrap_or_default() })
             }
             None => Survey::of_area(world, self.area.area)?,
         };

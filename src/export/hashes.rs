@@ -1,7 +1,7 @@
 //! What `loam hash` prints.
 
 use super::{Progress, Survey};
-use crate::mesh::{Backend, PieceKey, hash_voxels};
+use crate::mesh::{Backend, PieceKey};
 use crate::terrain::{Object, Terrain};
 use std::convert::Infallible;
 
@@ -26,11 +26,7 @@ impl Hashes {
                     objects: piece.objects.iter().map(Object::hash).fold(0, u128::wrapping_add),
                 });
             }
-            for key in keys {
-                if let (PieceKey::Chunk(chunk), Some(area)) = (key, survey.clip()) {
-                    sum.voxels = sum.voxels.wrapping_add(hash_voxels(terrain, *chunk, area));
-                }
-            }
+            sum.voxels = keys.iter().map(|&key| survey.hash_voxels(terrain, key)).fold(0, u128::wrapping_add);
             sum
         };
         let mut total = Self::default();

@@ -6,6 +6,7 @@ mod hashes;
 mod heightmap;
 pub mod map;
 mod output;
+mod region;
 mod sheet;
 mod survey;
 

@@ -1,10 +1,11 @@
 //! Walks the pieces of an area or a view on all threads, in memory that does not grow with it.
 
 use super::area::limit;
+use super::region::Region;
 use super::{Area, AreaError, Progress};
 use crate::blueprint::World;
-use crate::grid::{Aabb, CHUNK, ChunkKey, Space};
-use crate::mesh::{Backend, Piece, PieceKey};
+use crate::grid::{Aabb, CHUNK, ChunkKey};
+use crate::mesh::{Backend, Piece, PieceKey, hash_voxels, prisms};
 use crate::stream::{self, View};
 use crate::terrain::Terrain;
 use glam::{DVec3, IVec3};
@@ -39,13 +40,20 @@ enum Keys {
         first: IVec3,
         size: IVec3,
     },
+    Globe(Region),
     List(Vec<PieceKey>),
 }
 
 impl Survey {
     /// An area at full detail; the usual one, if none is given.
     pub fn of_area(world: &World, area: Option<Area>) -> Result<Self, AreaError> {
-        let cells = Area::to_generate(area, world.space)?.cells(world)?;
+        let area = Area::to_generate(area, world.space)?;
+        if let Some(grid) = world.space.hex_grid() {
+            let region = Region::new(world, grid, area)?;
+            limit(region.chunks() as u128, MOST_CHUNKS, "chunks")?;
+            return Ok(Self { keys: Keys::Globe(region), order: Order::Forward, clip: None });
+        }
+        let cells = area.cells(world)?;
         let first = ChunkKey::containing(cells.min, 0).index;
         let size = ChunkKey::containing(cells.max - 1.0, 0).index - first + 1;
         limit(size.x as u128 * size.z as u128, MOST_COLUMNS, "squares of 32 m")?;
@@ -54,8 +62,8 @@ impl Survey {
     }
 
     /// The levels of detail that a view has, with their seams.
-    pub fn of_view(space: Space, view: &View) -> Self {
-        let keys = stream::plan(space, view).into_iter().map(|planned| planned.key).collect();
+    pub fn of_view(terrain: &Terrain, view: &View) -> Self {
+        let keys = stream::plan(terrain, view).into_iter().map(|planned| planned.key).collect();
         Self { keys: Keys::List(keys), order: Order::Forward, clip: None }
     }
 
@@ -75,6 +83,15 @@ impl Survey {
 
     /// The pieces among `keys` that have anything in them, cut to the area.
     pub fn build(&self, backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Piece> {
+        if let Keys::Globe(region) = &self.keys {
+            let pieces = keys.iter().filter_map(|&key| match key {
+                PieceKey::Prisms(key) => Some(prisms::piece(terrain, key, &|foot| region.holds(foot))),
+                _ => None,
+            });
+            return pieces
+                .filter(|piece| piece.ground.triangles() + piece.water.triangles() + piece.objects.len() > 0)
+                .collect();
+        }
         let mut pieces = stream::build(backend, terrain, keys);
         let Some(clip) = &self.clip else { return pieces };
         let holds = |position: DVec3| position.cmpge(clip.min).all() && position.cmplt(clip.max).all();
@@ -87,6 +104,17 @@ impl Survey {
             }
         }
         pieces
+    }
+
+    /// A hash of the voxels or cells of one piece that lie in the area. Combine by adding.
+    pub fn hash_voxels(&self, terrain: &Terrain, key: PieceKey) -> u128 {
+        match (key, &self.keys, &self.clip) {
+            (PieceKey::Chunk(chunk), _, Some(area)) => hash_voxels(terrain, chunk, area),
+            (PieceKey::Prisms(key), Keys::Globe(region), _) => {
+                prisms::hash_cells(terrain, key, &|foot| region.holds(foot))
+            }
+            _ => 0,
+        }
     }
 
     /// Runs `work` on all the keys, a few at a time, and hands its results to `deliver` in the survey's order.
@@ -125,6 +153,7 @@ impl Survey {
     fn len(&self) -> usize {
         match &self.keys {
             Keys::Block { size, .. } => size.element_product() as usize,
+            Keys::Globe(region) => region.chunks(),
             Keys::List(keys) => keys.len(),
         }
     }
@@ -133,6 +162,7 @@ impl Survey {
     fn keys_per_task(&self, backend: &dyn Backend) -> usize {
         match self.keys {
             Keys::Block { size, .. } => size.y as usize * backend.batch_size().div_ceil(2),
+            Keys::Globe(ref region) => region.slabs(),
             Keys::List(_) => backend.batch_size().max(2),
         }
     }
@@ -152,6 +182,7 @@ impl Survey {
                 let (column, y) = (number as i32 / size.y, number as i32 % size.y);
                 PieceKey::Chunk(ChunkKey { level: 0, index: first + IVec3::new(column % size.x, y, column / size.x) })
             }
+            Keys::Globe(region) => PieceKey::Prisms(region.key(number)),
             Keys::List(keys) => keys[number],
         }
     }

@@ -5,6 +5,7 @@
 //! on worker threads.
 
 mod build;
+mod globe;
 mod plan;
 mod schedule;
 mod swaps;

@@ -1,7 +1,9 @@
 //! The one place that chooses the pieces of a view.
 
-use crate::grid::{Aabb, CHUNK, ChunkKey, Face, Space};
+use super::globe::quadtree;
+use crate::grid::{Aabb, CHUNK, ChunkKey, Face};
 use crate::mesh::PieceKey;
+use crate::terrain::Terrain;
 use glam::{DVec3, IVec3};
 use serde::{Deserialize, Serialize};
 
@@ -50,20 +52,18 @@ pub struct Planned {
 }
 
 /// The pieces that cover a view once, with the seams between them, nearest first. Many will prove empty.
-pub fn plan(space: Space, view: &View) -> Vec<Planned> {
-    let mut pieces = match space {
-        Space::Flat | Space::Globe { .. } => octree(view),
-    };
+pub fn plan(terrain: &Terrain, view: &View) -> Vec<Planned> {
+    // This also turns away NaN.
+    if !view.eye.abs().cmple(DVec3::splat(View::WORLD_EDGE)).all() {
+        return Vec::new();
+    }
+    let mut pieces = terrain.space().hex_grid().map_or_else(|| octree(view), |grid| quadtree(terrain, grid, view));
     pieces.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     pieces
 }
 
 /// The leaves of an octree round the eye, in which neighbours differ by one level at most.
 fn octree(view: &View) -> Vec<Planned> {
-    // This also turns away NaN.
-    if !view.eye.abs().cmple(DVec3::splat(View::WORLD_EDGE)).all() {
-        return Vec::new();
-    }
     let reach = view.distance.clamp(1.0, View::FARTHEST);
     let distance = |key: ChunkKey| key.bounds().gap(view.eye).length();
     let top = (1..).find(|level| f64::from(CHUNK << level) >= reach).unwrap_or(1);

@@ -205,7 +205,7 @@ impl Schedule {
 
     fn replan(&mut self) {
         let (Some(source), Some(view)) = (self.source.clone(), self.view) else { return };
-        let planned = plan(source.terrain.blueprint().world.space, &view);
+        let planned = plan(&source.terrain, &view);
         let keys: FxHashSet<_> = planned.iter().map(|planned| planned.key).collect();
         let departures = self.shown.iter().filter(|(key, _)| !keys.contains(key));
         let departures: Vec<_> = departures.map(|(&key, shown)| (key, shown.bounds)).collect();

@@ -1,0 +1,109 @@
+//! The pieces of a view of a globe.
+//!
+//! Patches split by their distance from the eye, for all altitudes at once. So levels of detail meet only side by side,
+//! where cuts and skirts close them.
+
+use super::plan::NEAR;
+use super::{Planned, Quality, View};
+use crate::grid::{HexGrid, Patch, PrismKey};
+use crate::mesh::PieceKey;
+use crate::terrain::{Terrain, skyline};
+use glam::DVec3;
+use rustc_hash::FxHashSet;
+use std::f64::consts::PI;
+
+/// The land in an ordinary view from the ground, as the sum of area over squared distance. Cells number in proportion.
+const USUAL_EXPANSE: f64 = 20.0;
+
+/// How many times finer than usual a view from orbit may be.
+const FINEST: f64 = 5.0;
+
+/// Buried chunks are drawn up to this level, and this many slabs over and under the eye.
+const CAVES: (u8, i32) = (1, 2);
+
+struct Outlook<'a> {
+    terrain: &'a Terrain,
+    grid: HexGrid,
+    eye: DVec3,
+    up: DVec3,
+    reach: f64,
+    /// The lowest and highest altitude of the land.
+    skyline: [f64; 2],
+}
+
+pub(super) fn quadtree(terrain: &Terrain, grid: HexGrid, view: &View) -> Vec<Planned> {
+    let outlook = Outlook {
+        terrain,
+        grid,
+        eye: view.eye,
+        up: terrain.space().up(view.eye),
+        reach: terrain.space().sight(view.eye, view.distance.clamp(1.0, View::FARTHEST)),
+        skyline: skyline(terrain.blueprint()).map(f64::from),
+    };
+    let fineness = outlook.fineness() * if view.quality == Quality::High { 2.0 } else { 1.0 };
+    let (mut open, mut leaves): (Vec<_>, _) = (Patch::coarsest(grid).collect(), Vec::new());
+    while let Some(patch) = open.pop() {
+        let nearest = patch.nearest(grid, outlook.up);
+        let distance = outlook.distance(nearest, [-grid.radius, outlook.skyline[1]]);
+        if distance > outlook.reach || (distance > NEAR && outlook.is_below_horizon(nearest)) {
+            continue;
+        }
+        if patch.level > 0 && distance < fineness * f64::from(patch.slab_height()) {
+            open.extend(patch.children());
+        } else {
+            leaves.push((patch, nearest));
+        }
+    }
+    let drawn: FxHashSet<_> = leaves.iter().map(|leaf| leaf.0).collect();
+    leaves.iter().flat_map(|&(patch, nearest)| outlook.slabs(patch, nearest, &drawn)).collect()
+}
+
+impl Outlook<'_> {
+    /// From high up no land is near, and the cells that this saves go into a sharper picture.
+    fn fineness(&self) -> f64 {
+        let radius = self.grid.radius + self.skyline[1].max(0.0);
+        let height = (self.eye.length() - radius).max(1e-6);
+        let expanse = PI * radius / (radius + height) * libm::log1p(2.0 * radius / height);
+        (USUAL_EXPANSE / expanse).sqrt().clamp(1.0, FINEST)
+    }
+
+    /// From the eye to a stretch of altitudes along a unit vector.
+    fn distance(&self, direction: DVec3, altitudes: [f64; 2]) -> f64 {
+        let [low, high] = altitudes.map(|altitude| (self.grid.radius + altitude).max(0.0));
+        self.eye.distance(direction * self.eye.dot(direction).max(low).min(high))
+    }
+
+    /// Whether the lowest land hides even the highest along a unit vector.
+    fn is_below_horizon(&self, direction: DVec3) -> bool {
+        let [low, high] = self.skyline.map(|altitude| self.grid.radius + altitude);
+        let dip = |from: f64| libm::acos(((low - NEAR).max(0.0) / from).min(1.0));
+        let angle = 2.0 * libm::asin((direction.distance(self.up) / 2.0).min(1.0));
+        self.terrain.blueprint().world.ground && angle > dip(self.eye.length()) + dip(high + NEAR)
+    }
+
+    /// The chunks of a patch that may hold land, a skirt, an edit, or a cave near the eye.
+    fn slabs(&self, patch: Patch, nearest: DVec3, drawn: &FxHashSet<Patch>) -> Vec<Planned> {
+        let (height, step) = (f64::from(patch.slab_height()), f64::from(1 << patch.level));
+        let slab_at = |altitude: f64| (altitude / height).floor() as i32;
+        let [lowest, highest] = self.terrain.blueprint().world.altitude.map(f64::from);
+        let land = slab_at(self.skyline[0] - f64::from(patch.skirt()))..=slab_at(self.skyline[1] + 1.0);
+        let is_edited = |altitudes| self.terrain.edits().stamp(&patch.bounds(self.grid, altitudes)) != 0;
+        let (has_edits, own_slab) = (is_edited([lowest, highest]), slab_at(self.eye.length() - self.grid.radius));
+        let cuts = patch.cuts(self.grid, |other| drawn.contains(&other));
+        let planned = |slab: i32| {
+            let caves = patch.level <= CAVES.0 && slab.abs_diff(own_slab) <= CAVES.1 as u32;
+            let key = PrismKey { patch, slab, cuts, caves };
+            let [bottom, top] = key.altitudes().map(f64::from);
+            let altitudes = [bottom.max(lowest - 1.0), top.min(highest + 1.0)];
+            let distance = self.distance(nearest, altitudes);
+            let matters = land.contains(&slab) || caves || (has_edits && is_edited([bottom - step, top + step]));
+            (matters && distance <= self.reach).then(|| Planned {
+                key: PieceKey::Prisms(key),
+                bounds: patch.bounds(self.grid, altitudes),
+                step,
+                distance,
+            })
+        };
+        (slab_at(lowest - 1.0)..=slab_at(highest + 1.0)).filter_map(planned).collect()
+    }
+}
