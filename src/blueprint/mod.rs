@@ -1,14 +1,19 @@
 //! What the mods declared, checked and lowered to fields. A [`Blueprint`] is plain, immutable data.
 
+pub mod draft;
+mod lower;
 mod material;
 mod model;
+mod names;
 mod outline;
 mod ring;
 mod scatter;
 mod water;
 
+pub use lower::Conditions;
 pub use material::{Color, Material, MaterialId, Tint};
 pub use model::{Model, ModelError, ModelId, ModelVertex, Part, Shape};
+pub use names::{BASE, Names, split_name};
 pub use outline::{Definition, Effect, Kind};
 pub use ring::{Course, Crossing, Path, PathSpec, Ring, RingSpec, Rings, River, RiverSpec};
 pub use scatter::{Avoid, Footing, Pattern, Scatter};
@@ -16,8 +21,7 @@ pub use water::{LakeSpec, Water, Waters};
 
 use crate::field::{Field, Graph};
 use crate::grid::Space;
-use crate::source::Place;
-use crate::source::{Report, either};
+use crate::source::{Place, Report};
 use glam::DVec3;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -49,6 +53,8 @@ pub struct Blueprint {
     pub scatters: Vec<Scatter>,
     /// Every definition, in the order that they apply.
     pub outline: Vec<Definition>,
+    /// Where each name stands in `outline`.
+    pub names: Names,
     /// The line of Lua that each of the graph's tags stands for. Tag 0 is the engine's own work.
     pub lines: Vec<Option<Place>>,
 }
@@ -91,20 +97,15 @@ impl Default for World {
 }
 
 impl Blueprint {
-    /// The published field with this full name, or the only one with this bare name.
+    /// The definition that a bare or full name means to the mod `from`.
+    pub fn definition(&self, kind: Kind, name: &str, from: &str) -> Result<&Definition, Report> {
+        Ok(&self.outline[self.names.resolve(&[kind], name, from)?])
+    }
+
+    /// One of the engine's fields, or a published one by its bare or full name.
     pub fn field(&self, name: &str) -> Result<Field, Report> {
-        let names = || self.fields.keys().map(String::as_str);
-        let matches: Vec<_> =
-            names().filter(|full| full.split_once(':').is_some_and(|(_, bare)| bare == name)).collect();
-        match (self.fields.get(name), matches.as_slice()) {
-            (Some(field), _) => Ok(*field),
-            (None, [only]) => Ok(self.fields[*only]),
-            (None, []) => Err(Report::error(format!("no field is called `{name}`"))
-                .with_fix(format!("use {}", either(names())))
-                .suggesting(name, names())),
-            (None, _) => Err(Report::error(format!("several fields are called `{name}`"))
-                .with_fix(format!("write {}", either(&matches)))),
-        }
+        let published = || Ok(self.fields[&self.definition(Kind::Field, name, "")?.name]);
+        self.fields.get(name).copied().map_or_else(published, Ok)
     }
 
     /// The material with this full name.

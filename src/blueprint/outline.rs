@@ -49,6 +49,10 @@ impl Kind {
         }
     }
 
+    pub fn is_ring(self) -> bool {
+        matches!(self, Self::River | Self::Path)
+    }
+
     /// Whether a load can leave the effect of such a definition out.
     pub fn can_mute(self) -> bool {
         use Kind::*;
@@ -88,4 +92,8 @@ pub enum Effect {
     Value(Field),
     /// 1 where a paint applies, else 0. A later paint may cover it.
     Match(Field),
+    /// The distance to a river's or a path's centre line.
+    Ring { distance: Field, half_width: f32 },
+    /// The metres by which a lake's shore raises the ground.
+    Lake { dam: Field },
 }

@@ -3,7 +3,7 @@
 use super::Launch;
 use crate::edit::History;
 use crate::grid::Space;
-use crate::lua::{Action, Call, Load, Loaded, LogLine, Request, Runtime, Scene};
+use crate::lua::{Call, Changes, Load, Loaded, LogLine, Request, Runtime, Scene};
 use crate::save::{Contents, Pose, Save, SavedMod};
 use crate::source::Report;
 use crate::terrain::Terrain;
@@ -91,16 +91,9 @@ impl World {
         let space = terrain.blueprint().world.space;
         let pose = self.player(space);
         let player = pose.map_or_else(|| terrain.spawn(), |pose| pose.feet);
-        let outcome = runtime.run(call, Scene { terrain, player });
-        let result = outcome.result.map(|actions| {
-            let mut teleport = None;
-            for action in actions {
-                match action {
-                    Action::Undo => self.change_history(History::undo),
-                    Action::Redo => self.change_history(History::redo),
-                    Action::Teleport(feet) => teleport = Some(feet),
-                }
-            }
+        let outcome = runtime.run(call, Scene { terrain, history: self.contents.history.clone(), player });
+        let result = outcome.result.map(|Changes { history, teleport }| {
+            self.change_history(|kept| std::mem::replace(kept, history).edits() != kept.edits());
             teleport
         });
         if let Ok(Some(feet)) = result {

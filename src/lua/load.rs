@@ -1,11 +1,16 @@
 //! One load, from a request to a blueprint or a report.
 
-use super::{Runtime, Setting};
-use crate::blueprint::{Blueprint, Kind};
-use crate::source::{Place, Report, SourceFile};
+use super::host::{Host, LogLine, Record};
+use super::package::{ModInfo, Reader, find_all};
+use super::sandbox::{self, Allowance};
+use super::{Inputs, Runtime, Setting, Tool, api};
+use crate::blueprint::{Blueprint, Conditions, Kind, draft::Draft};
+use crate::source::{Report, SourceFile};
+use mlua::Lua;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, atomic::AtomicBool};
+use std::time::Duration;
 
 /// What to load.
 #[derive(Clone, Debug)]
@@ -25,6 +30,15 @@ pub struct Request {
     pub solo: BTreeSet<(Kind, String)>,
     /// Once set, the load soon ends with an error.
     pub cancel: Arc<AtomicBool>,
+    pub limits: Limits,
+}
+
+/// What a load may spend.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub time: Duration,
+    /// In bytes: Lua's own, and the nodes, images and models that it asks for.
+    pub memory: usize,
 }
 
 impl Default for Request {
@@ -38,11 +52,17 @@ impl Default for Request {
             muted: BTreeSet::new(),
             solo: BTreeSet::new(),
             cancel: Arc::default(),
+            limits: Limits { time: Duration::from_secs(10), memory: 512 << 20 },
         }
     }
 }
 
 impl Request {
+    fn is_muted(&self, kind: Kind, name: &str) -> bool {
+        let key = (kind, name.to_owned());
+        self.muted.contains(&key) || self.solo.iter().any(|(alone, _)| *alone == kind) && !self.solo.contains(&key)
+    }
+
     /// A request for one mod, called `test`, that is this Lua text.
     #[cfg(test)]
     pub fn from_text(text: &str) -> Self {
@@ -72,46 +92,42 @@ pub struct Loaded {
     pub runtime: Runtime,
 }
 
-/// What one `print` wrote. The text is safe for a terminal.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LogLine {
-    pub place: Option<Place>,
-    pub text: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ModInfo {
-    pub name: String,
-    /// Its `.lua` file or its folder, unless it is built in.
-    pub path: Option<PathBuf>,
-    pub description: Option<String>,
-    pub version: Option<String>,
-    /// Whether the request named it, rather than another mod.
-    pub requested: bool,
-}
-
-/// Every file that a load read or looked for. While none of them changes, the same request gives the same world.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Inputs {
-    /// Absolute paths, each with a hash of its bytes, or `None` if it could not be read.
-    pub files: BTreeMap<PathBuf, Option<u128>>,
-}
-
-impl Inputs {
-    /// The existing folders to watch, each without its subfolders, so as to hear of any change to the files.
-    pub fn folders(&self) -> BTreeSet<PathBuf> {
-        let nearest = |file: &PathBuf| file.ancestors().skip(1).find(|folder| folder.is_dir()).map(PathBuf::from);
-        self.files.keys().filter_map(nearest).collect()
-    }
-
-    /// Whether any file now differs from what the load saw. It reads them all.
-    pub fn changed(&self) -> bool {
-        let hash = |path| std::fs::read(path).ok().map(|bytes| xxhash_rust::xxh3::xxh3_128(&bytes));
-        self.files.iter().any(|(path, seen)| hash(path) != *seen)
-    }
-}
-
 /// Runs the mods in a fresh Lua state on a thread of its own, and waits for them.
-pub fn load(_request: &Request) -> Load {
-    todo!()
+pub fn load(request: &Request) -> Load {
+    let reader = Arc::new(Reader::new(request.overlays.clone()));
+    let record = Arc::new(Record::default());
+    let (mut mods, mut warnings) = (Vec::new(), Vec::new());
+    let result = find_all(&reader, &request.mods).and_then(|packages| {
+        mods = packages.iter().map(|package| package.info.clone()).collect();
+        let allowance =
+            Allowance { work: "loading the mods", time: Some(request.limits.time), cancel: request.cancel.clone() };
+        let (request, reader, shared) = (request.clone(), reader.clone(), record.clone());
+        let mut runtime = Runtime::start(record.clone(), move || Host::open(request, reader, shared, packages))?;
+        let (blueprint, tools, found) = runtime.work(allowance, run_mods)?;
+        warnings = found;
+        runtime.tools = tools.into();
+        Ok(Loaded { blueprint: Arc::new(blueprint), runtime })
+    });
+    let (settings, log) = (record.settings.lock().clone(), std::mem::take(&mut *record.log.lock()));
+    Load { result, settings, log, warnings, mods, sources: reader.sources(), inputs: reader.inputs() }
+}
+
+fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {
+    let host = Host::of(lua);
+    for package in &host.packages {
+        host.run_entry(lua, package)?;
+    }
+    host.definitions.apply_changes(lua)?;
+    let draft: Draft = host.draft.take().unwrap_or_default();
+    api::check_set(&host.request.set, draft.names())?;
+    host.record.whereabouts.lock().take();
+    let blueprint = draft.lower(&Conditions {
+        is_muted: &|kind, name| host.request.is_muted(kind, name),
+        spend: &|bytes| if bytes == 0 { sandbox::check(lua) } else { sandbox::hold(lua, bytes) },
+    })?;
+    let names = blueprint.outline.iter().filter(|definition| definition.kind == Kind::Tool).map(|tool| &tool.name);
+    let tools =
+        names.filter_map(|name| draft.find(Kind::Tool, name)).map(|id| host.definitions.tool(lua, id, &draft[id].name));
+    let tools = tools.collect::<mlua::Result<_>>().map_err(|error| sandbox::report(lua, &error))?;
+    Ok((blueprint, tools, draft.unused_noises()))
 }

@@ -1,12 +1,20 @@
 //! Runs mods: finds their files, gives them a sandbox and the `loam` API, and keeps their tools callable.
 
+mod api;
+mod host;
+mod inputs;
 mod load;
+mod manual;
+mod package;
 mod runtime;
-mod setting;
+mod sandbox;
 
-pub use load::{Inputs, Load, Loaded, LogLine, ModInfo, Request, load};
-pub use runtime::{Action, Call, Outcome, Runtime, Scene, Tool, ToolUse};
-pub use setting::{Setting, SettingValue};
+pub use api::{Setting, SettingValue, Tool, ToolUse};
+pub use host::LogLine;
+pub use inputs::Inputs;
+pub use load::{Load, Loaded, Request, load};
+pub use package::{ModInfo, shipped_mods};
+pub use runtime::{Call, Changes, Outcome, Runtime, Scene};
 
 /// The world that one mod, called `test`, describes with this Lua text and seed 1. Panics with the report if it is bad.
 #[cfg(test)]

@@ -1,25 +1,34 @@
-//! The Lua state after a load: tools, console lines and scripts run in it, on its own thread.
+//! A Lua state on a thread of its own: the mods load in it, and then tools, console lines and scripts run in it.
 
-use super::LogLine;
-use crate::source::{Place, Report};
-use crate::terrain::{Hit, Terrain};
+use super::api::{self, Play, World};
+use super::host::{Host, LogLine, Record};
+use super::package::{Folder, Package};
+use super::sandbox::{self, Allowance};
+use super::{Tool, ToolUse};
+use crate::edit::History;
+use crate::source::{Report, SourceFile};
+use crate::terrain::Terrain;
+use crossbeam_channel::{RecvTimeoutError, Sender, bounded, unbounded};
 use glam::DVec3;
-use std::{path::PathBuf, sync::Arc};
+use mlua::Lua;
+use std::path::{Path, PathBuf};
+use std::{rc::Rc, sync::Arc, time::Duration};
+
+/// Enough for Lua's 200 nested calls through Rust.
+const STACK_BYTES: usize = 32 << 20;
+/// How long past its limit work is waited for. It can be stuck in one long step, such as sorting a huge table.
+const GRACE: Duration = Duration::from_millis(1500);
+const TOOL_TIME: Duration = Duration::from_secs(1);
+const CONSOLE_TIME: Duration = Duration::from_secs(10);
+
+type Job = Box<dyn FnOnce(&Lua) + Send>;
 
 /// A handle to a load's Lua state. The state and its thread end with the last clone.
 #[derive(Clone, Debug)]
 pub struct Runtime {
-    tools: Arc<[Tool]>,
-}
-
-/// A call of `loam.tool`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tool {
-    /// The full name, `mod:name`.
-    pub name: String,
-    pub label: String,
-    pub place: Place,
-    pub has_alt: bool,
+    jobs: Sender<Job>,
+    record: Arc<Record>,
+    pub(super) tools: Arc<[Tool]>,
 }
 
 /// Something to run with `world`.
@@ -33,52 +42,131 @@ pub enum Call {
     Script(PathBuf),
 }
 
-/// What the player is pointing at and holding.
-#[derive(Clone, Debug)]
-pub struct ToolUse {
-    pub hit: Option<Hit>,
-    pub eye: DVec3,
-    pub direction: DVec3,
-    pub radius: f64,
-    /// `sphere`, `box` or `cylinder`.
-    pub shape: String,
-    /// Full names.
-    pub material: String,
-    pub model: Option<String>,
-}
-
 /// The world as a call finds it.
 #[derive(Clone)]
 pub struct Scene {
     pub terrain: Arc<Terrain>,
+    pub history: History,
     /// The player's feet.
     pub player: DVec3,
 }
 
-/// What a call asks for.
+/// What a call did.
 #[derive(Clone, Debug)]
-pub enum Action {
-    Undo,
-    Redo,
-    Teleport(DVec3),
+pub struct Changes {
+    /// The scene's, after the call's edits, undos and redos.
+    pub history: History,
+    pub teleport: Option<DVec3>,
 }
 
 /// How a call went.
 #[derive(Debug)]
 pub struct Outcome {
-    /// To be carried out in order. A call that fails asks for nothing.
-    pub result: Result<Vec<Action>, Report>,
+    /// A call that fails changes nothing.
+    pub result: Result<Changes, Report>,
     pub log: Vec<LogLine>,
 }
 
 impl Runtime {
+    pub(super) fn start(
+        record: Arc<Record>,
+        open: impl FnOnce() -> mlua::Result<Lua> + Send + 'static,
+    ) -> Result<Self, Report> {
+        let (jobs, queue) = unbounded::<Job>();
+        let serve = move || open().map(|lua| queue.into_iter().for_each(|job| job(&lua))).is_ok();
+        let thread = std::thread::Builder::new().name("lua".into()).stack_size(STACK_BYTES).spawn(serve);
+        thread.map_err(|error| Report::error(format!("cannot start a thread for Lua: {error}")))?;
+        Ok(Self { jobs, record, tools: Arc::new([]) })
+    }
+
+    /// Does some work on the state's thread, and waits for it as long as it is allowed.
+    pub(super) fn work<T: Send + 'static>(
+        &self,
+        allowance: Allowance,
+        work: impl FnOnce(&Lua) -> Result<T, Report> + Send + 'static,
+    ) -> Result<T, Report> {
+        let (reply, answer) = bounded(1);
+        let allowed = allowance.clone();
+        // If the thread has died, the job is dropped, and with it the way to answer.
+        let _ = self.jobs.send(Box::new(move |lua| {
+            let begun = sandbox::begin(lua, allowed).map_err(|error| sandbox::report(lua, &error));
+            let _ = reply.send(begun.and_then(|()| work(lua)));
+        }));
+        let answer = match allowance.time {
+            Some(time) => answer.recv_timeout(time + GRACE),
+            None => answer.recv().map_err(RecvTimeoutError::from),
+        };
+        answer.unwrap_or_else(|silence| {
+            let report = match silence {
+                RecvTimeoutError::Timeout => allowance.overrun(),
+                RecvTimeoutError::Disconnected => Report::error("Loam's Lua thread has failed, which is a bug in Loam"),
+            };
+            Err(Report { place: self.record.whereabouts.lock().clone(), ..report })
+        })
+    }
+
     /// In the order of the hotbar.
     pub fn tools(&self) -> &[Tool] {
         &self.tools
     }
 
-    /// Runs a call and waits for it: a second at most for a tool, ten for a console line.
-    pub fn run(&self, _call: Call, _scene: Scene) -> Outcome {
-        todo!()
+    /// Runs a call and waits for it: a second at most for a tool, and ten for a console line.
+    pub fn run(&self, call: Call, scene: Scene) -> Outcome {
+        let (work, time) = match call {
+            Call::Tool { .. } => ("the tool", Some(TOOL_TIME)),
+            Call::Console(_) => ("the line", Some(CONSOLE_TIME)),
+            Call::Script(_) => ("the script", None),
+        };
+        let tools = self.tools.clone();
+        let result =
+            self.work(Allowance { work, time, cancel: Arc::default() }, move |lua| perform(lua, &call, scene, &tools));
+        Outcome { result, log: std::mem::take(&mut self.record.log.lock()) }
     }
+}
+
+fn perform(lua: &Lua, call: &Call, scene: Scene, tools: &[Tool]) -> Result<Changes, Report> {
+    let host = Host::of(lua);
+    let unchanged = Changes { history: scene.history.clone(), teleport: None };
+    let is_script = matches!(call, Call::Script(_));
+    host.play.replace(Some(Play::new(scene.terrain.clone(), scene.history, scene.player, is_script)));
+    let result = match call {
+        Call::Tool { name, alt, with } => match tools.iter().find(|tool| tool.name == *name) {
+            Some(tool) => host.definitions.use_tool(lua, tool.id, *alt, with, &scene.terrain),
+            None => Err(Report::error(format!("there is no tool called `{name}`")).into()),
+        },
+        Call::Console(line) => console(lua, line),
+        Call::Script(path) => script(lua, path),
+    };
+    // One slow question to the terrain can use up the time with no instruction after it.
+    let result = result.map_err(|error| sandbox::report(lua, &error)).and_then(|()| sandbox::check(lua));
+    match host.play.take() {
+        Some(play) if !play.is_unheard => result.map(|()| Changes { history: play.history, teleport: play.teleport }),
+        _ => Ok(unchanged),
+    }
+}
+
+/// A stand-in for a mod, whose globals have `world`. No mod can have its name.
+fn visitor(lua: &Lua, package: Package, name: &str) -> mlua::Result<Rc<Package>> {
+    let package = Rc::new(Package { name: format!("/{name}").into(), ..package });
+    Host::of(lua).globals(lua, &package, false)?.raw_set("world", World::value(lua)?)?;
+    Ok(package)
+}
+
+fn script(lua: &Lua, path: &Path) -> mlua::Result<()> {
+    Ok(Host::of(lua).run_entry(lua, &visitor(lua, Package::of_file(path), "script")?)?)
+}
+
+fn console(lua: &Lua, line: &str) -> mlua::Result<()> {
+    let host = Host::of(lua);
+    let no_files = Folder::BuiltIn(&super::package::SCRIPTS, "console".into());
+    let package = visitor(lua, Package { folder: no_files, ..Package::of_file(Path::new("")) }, "console")?;
+    let globals = host.globals(lua, &package, false)?;
+    let file = Arc::new(SourceFile { name: "console".into(), path: None, text: line.into() });
+    let compile = |code: &str| sandbox::compile(lua, &file, code, &globals, false);
+    let chunk = compile(&format!("return {line}")).or_else(|_| compile(line))?;
+    let values = host.on_behalf_of(&package, || sandbox::call(lua, &chunk, ()))?;
+    if values.is_empty() {
+        return Ok(());
+    }
+    api::log(lua, values.into_iter().map(|value| sandbox::inspect(lua, value)).collect::<mlua::Result<_>>()?)
 }

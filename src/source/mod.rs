@@ -37,6 +37,24 @@ impl Place {
     pub fn text(&self) -> &str {
         self.file.text.lines().nth(self.line.saturating_sub(1) as usize).unwrap_or("")
     }
+
+    /// The first line that has `word`, from this one until the brackets that it opens are closed.
+    fn find_word(&self, word: &str) -> Option<Self> {
+        let in_name = |c: char| c.is_alphanumeric() || c == '_';
+        let mut open = 0;
+        for (text, line) in self.file.text.lines().zip(1..).skip(self.line.saturating_sub(1) as usize) {
+            let code = text.split("--").next().unwrap_or_default();
+            let whole = |(at, _)| !code[..at].ends_with(in_name) && !code[at + word.len()..].starts_with(in_name);
+            if code.match_indices(word).any(whole) {
+                return Some(Self { line, ..self.clone() });
+            }
+            open += code.matches(['(', '{']).count() as isize - code.matches([')', '}']).count() as isize;
+            if open <= 0 {
+                break;
+            }
+        }
+        None
+    }
 }
 
 impl fmt::Display for Place {
@@ -82,6 +100,17 @@ impl Report {
     /// Points at `place`, unless the report already points somewhere.
     pub fn or_at(self, place: &Place) -> Self {
         if self.place.is_some() { self } else { self.at(place) }
+    }
+
+    /// Moves the report down to the line of its statement on which `word` stands, if that is not the first.
+    pub fn narrowed_to(mut self, word: &str) -> Self {
+        if let Some(start) = self.place.clone()
+            && let Some(place) = start.find_word(word).filter(|place| place.line != start.line)
+        {
+            self.related.insert(0, (start, "in this call".into()));
+            self.place = Some(place);
+        }
+        self
     }
 
     pub fn with_related(mut self, place: &Place, role: impl Into<String>) -> Self {

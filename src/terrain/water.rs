@@ -72,6 +72,15 @@ impl Terrain {
         (plumb.densities(&[spot])[0] <= 0.0).then_some(water)
     }
 
+    /// What is at a position, edits included: a material's full name, `water` or `air`.
+    pub fn substance(&self, position: DVec3) -> &str {
+        match self.material(position).map(Some).or_else(|| self.water_at(position).map(|water| water.material)) {
+            Some(Some(material)) => self.material_name(material),
+            Some(None) => "water",
+            None => "air",
+        }
+    }
+
     /// The level of the highest water over or under a point, edits included.
     pub fn water_level(&self, point: Point) -> Option<f32> {
         let points = [point];

@@ -76,6 +76,13 @@ fn damaged(why: impl ToString) -> ModelError {
 }
 
 impl Model {
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.vertices[..])
+            + size_of_val(&self.indices[..])
+            + self.distant.as_deref().map_or(0, Self::bytes)
+    }
+
     pub fn from_parts(name: &str, parts: &[Part]) -> Result<Self, ModelError> {
         let full = parts::build(parts)?.into_model(name)?;
         let stand_ins = [parts::coarsened(parts), parts::silhouette(parts)];

@@ -95,6 +95,11 @@ impl Image {
         }
     }
 
+    /// The pixels along its longer side.
+    pub fn longer_side(&self) -> usize {
+        self.width.max(self.height)
+    }
+
     /// The extent along x and z that has square pixels and `size` metres along the longer side.
     pub fn extent(&self, size: f64) -> [f64; 2] {
         let steps = [self.width, self.height].map(|side| (side - 1).max(1) as f64);

@@ -1,0 +1,4 @@
+-- Every world starts with this mod. It shapes no land, and any name here gives way to another mod's.
+
+require "materials"
+require "tools"

@@ -1,0 +1,137 @@
+---@meta
+
+--[==[
+## Mods and names
+
+A mod is a `.lua` file, or a folder with an `init.lua`. It takes its name from the file or the folder. It runs once per
+load and describes the world; the engine does the work for each voxel.
+
+Lengths are in metres and angles in degrees, and y is up. A position is `{x, y, z}` or a vec. A range is `{low, high}`,
+ends included; `math.huge` leaves an end open. A colour is `"#rrggbb"` or `"#rgb"`.
+
+A folder may have a `mod.toml`, in which every key is optional:
+
+```toml
+description = "Autumn colours for the meadows"
+version = "1.0.0"
+depends = ["meadows"]  # always loaded first: found beside this mod, in ./mods, or among the shipped mods
+optional = ["birds"]   # loaded first, if it is loaded at all
+```
+
+| `require` | loads |
+|---|---|
+| `"trees"`, `"parts.trees"` | `trees.lua` or `parts/trees.lua` of this mod |
+| `"other:trees"` | `trees.lua` of the dependency `other` |
+| `"loam.trees"` | a module of the standard library |
+
+`"oak"`, defined in the mod `forest`, has the full name `forest:oak`. A bare name means the mod's own, or else the only
+match among the loaded mods. Names are looked up after all mods have run, so a definition may use a later one. Each kind
+of definition has its own names. The shipped mod `base` always loads first, and its names match last.
+
+Each mod has its own globals, and reading one that was never set is an error. The `string`, `table`, `math`, `utf8` and
+`coroutine` libraries are there; `io`, `os`, `debug`, `package`, `load` and `__gc` are not. `print` writes to the log.
+`math.random` starts from the world seed in each mod. `pairs` and `next` go in a fixed order (numbers, then strings, then
+the rest), and `table.sort` is stable.
+]==]
+
+---@alias loam.Value loam.Field|number
+---@alias loam.Position loam.Vec|number[]
+---@alias loam.Range number[]
+---@alias loam.Color string
+
+---@class loam
+---@field seed integer The world seed.
+loam = {}
+
+---Sets up the world as a whole. A later call replaces only the keys that it gives.
+---@param spec loam.WorldSpec
+function loam.world(spec) end
+
+---@class loam.WorldSpec
+---@field shape? "flat"|"globe" Default `"flat"`.
+---@field radius? number Of a globe, from 32 to 6,371,000. Default 400.
+---@field sea_level? number|false Without it there is no sea.
+---@field ground? boolean `false` starts from empty space. Default `true`.
+---@field altitude? loam.Range The world's extent: air above it, and unbreakable ground below it (air, with `ground = false`). Default `{-512, 2048}`.
+---@field spawn? loam.Position|false Where the player starts. By default on dry, level ground near the origin.
+---@field sky? loam.SkySpec
+
+---@class loam.SkySpec
+---@field color? loam.Color The sky overhead at noon.
+---@field fog? number From 0, clear, through 1, an ordinary day, to 100. Default 1.
+---@field hour? number From 0 to 24. Default 10.
+
+---Declares a value that people can change, with a control in the window or with `--set [mod:]name=value`.
+---
+---```lua
+---local relief = loam.setting("relief", { default = 40, min = 0, max = 200 })
+---loam.layer("hills", { height = loam.noise2("hills", { scale = 300, octaves = 5 }) * relief })
+---```
+---@param name string
+---@param spec loam.SettingSpec
+---@return any value A plain number, boolean or string, like `default`.
+function loam.setting(name, spec) end
+
+---@class loam.SettingSpec
+---@field default? number|boolean|string Without it, the first choice, or else `min`.
+---@field min? number
+---@field max? number
+---@field step? number How far the control moves at a time.
+---@field choices? (string|number)[] The only values allowed.
+---@field description? string Shown beside the control.
+
+---Changes a definition of any mod. Overrides apply in order, after all mods have run.
+---
+---A table replaces the keys that it gives, and `false` unsets one. A function gets a copy of the spec, and returns such
+---a table. For the kind `"field"` it gets the field, and every use sees the one that it returns. Settings and noises
+---cannot be overridden.
+---
+---```lua
+---loam.layer("hills", { height = loam.noise2("hills", { scale = 300 }) * 20 })
+---loam.override("layer", "hills", function(old) return { height = old.height:terrace(4, 0.8) } end)
+---```
+---@param kind string `"layer"`, `"material"`, `"field"` and so on.
+---@param name string
+---@param change table|function|loam.Value
+function loam.override(kind, name, change) end
+
+---Drops a definition. It is an error if something still uses it.
+---@param kind string
+---@param name string
+function loam.remove(kind, name) end
+
+---Makes a position with `.x`, `.y` and `.z`. Vecs add and subtract, and multiply and divide by numbers or by each other.
+---@param x number
+---@param y number
+---@param z number
+---@return loam.Vec
+function loam.vec(x, y, z) end
+
+---@class loam.Vec
+---@field x number
+---@field y number
+---@field z number
+---@operator add(loam.Position): loam.Vec
+---@operator sub(loam.Position): loam.Vec
+---@operator mul(loam.Position|number): loam.Vec
+---@operator div(loam.Position|number): loam.Vec
+---@operator unm: loam.Vec
+local vec = {}
+
+---Its distance from the origin.
+---@return number
+function vec:length() end
+
+---The vec of length 1 that points the same way. A vec of length 0 stays as it is.
+---@return loam.Vec
+function vec:normalized() end
+
+---The dot product.
+---@param other loam.Position
+---@return number
+function vec:dot(other) end
+
+---The cross product.
+---@param other loam.Position
+---@return loam.Vec
+function vec:cross(other) end

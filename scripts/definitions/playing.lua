@@ -1,0 +1,173 @@
+---@meta
+
+--[==[
+## Playing
+
+Tools get `world` as an argument. In the console and in `loam run` scripts it is a global. Each reads its own edits, and
+if it fails, none of them is kept. Positions on a globe are measured from its centre.
+]==]
+
+---Adds a tool to the hotbar. A use may take a second at most.
+---
+---```lua
+---loam.tool("pillar", {
+---  label = "Pillar",
+---  on_use = function(world, use)
+---    world:build { at = use.hit.at, shape = "cylinder", size = { 2, 12, 2 }, material = use.material }
+---  end,
+---})
+---```
+---@param name string
+---@param spec loam.ToolSpec
+function loam.tool(name, spec) end
+
+---@class loam.ToolSpec: loam.Ordered
+---@field label? string By default its name.
+---@field on_use fun(world:loam.World,use:loam.Use) Runs on a left click.
+---@field on_alt? fun(world:loam.World,use:loam.Use) Runs on a right click.
+---@field anywhere? boolean Also runs when the player points at no ground, with no `use.hit`. Default `false`.
+
+---`use` has these keys:
+---@class loam.Use
+---@field hit loam.Hit The ground that the player points at.
+---@field eye loam.Vec
+---@field direction loam.Vec
+---@field radius number The brush's.
+---@field shape string The brush's.
+---@field material string The picker's.
+---@field model? string The picker's.
+
+---A hit has these:
+---@class loam.Hit
+---@field at loam.Vec
+---@field altitude number
+---@field normal loam.Vec
+---@field slope number
+---@field material string A full name.
+---@field hardness number The material's.
+---@field biome? string The full name of the heaviest.
+
+---@class loam.World
+world = {}
+
+---The topmost ground. On a globe, the two numbers are latitude and longitude.
+---
+---```lua script
+---local hit = world:surface(10, 20)
+---print(hit.altitude, hit.material)
+---```
+---@param x number
+---@param z number
+---@return loam.Hit?
+function world:surface(x, z) end
+
+---The level of the water, if there is any. On a globe, the two numbers are latitude and longitude.
+---@param x number
+---@param z number
+---@return number?
+function world:water(x, z) end
+
+---The value of a published field, or of `"ground"`, `"density"` (edits included), `"depth"` or `"slope"`.
+---@param name string
+---@param at loam.Position
+---@return number
+function world:sample(name, at) end
+
+---A material's full name, `"air"` or `"water"`.
+---@param at loam.Position
+---@return string
+function world:material(at) end
+
+---The first ground along a ray.
+---@param from loam.Position
+---@param direction loam.Position
+---@param reach? number Default 1000.
+---@return loam.Hit?
+function world:raycast(from, direction, reach) end
+
+---The objects within `radius` of a position.
+---@param at loam.Position
+---@param radius number At most 1024.
+---@return loam.Object[]
+function world:objects(at, radius) end
+
+---@class loam.Object
+---@field rule? string The full name of its scatter, unless it was placed.
+---@field model string
+---@field at loam.Vec
+---@field size number
+---@field yaw number
+---@field id integer
+
+---The direction against gravity.
+---@param at loam.Position
+---@return loam.Vec
+function world:up(at) end
+
+---On a globe, the cell that holds a position. In a flat world, nil.
+---@param at loam.Position
+---@return loam.Cell?
+function world:cell(at) end
+
+---@class loam.Cell
+---@field at loam.Vec Its centre.
+---@field neighbors loam.Vec[] The centres of the 5 or 6 round it.
+
+---Empties a brush.
+---@param brush loam.BrushSpec
+function world:dig(brush) end
+
+---@class loam.BrushSpec
+---@field at loam.Position Its centre.
+---@field radius? number At most 128. Default 2.
+---@field size? number|loam.Position Instead of `radius`: its full extent.
+---@field shape? "sphere"|"box"|"cylinder" Default `"sphere"`.
+---@field yaw? number Turns it about its upright axis.
+---@field material? string For `build`, `paint` and `flatten`. Without it, new ground has what the paints give it.
+
+---Fills a brush with ground.
+---@param brush loam.BrushSpec
+function world:build(brush) end
+
+---Gives the ground in a brush its `material`.
+---@param brush loam.BrushSpec
+function world:paint(brush) end
+
+---Rounds off the ground in a brush.
+---@param brush loam.BrushSpec
+function world:smooth(brush) end
+
+---Levels the ground in a brush to the altitude of its centre.
+---@param brush loam.BrushSpec
+function world:flatten(brush) end
+
+---Adds an object.
+---@param spec loam.PlaceSpec
+function world:place(spec) end
+
+---@class loam.PlaceSpec
+---@field model string
+---@field at loam.Position
+---@field size? number A scale factor. Default 1.
+---@field yaw? number Default 0.
+---@field solid? boolean Whether it blocks the player. Default `false`.
+
+---Takes away an object that `world:objects` found.
+---@param object loam.Object
+function world:remove(object) end
+
+---Takes back one tool use, console line or script call.
+---@return boolean undone Whether there was one.
+function world:undo() end
+
+---Brings back what was last undone.
+---@return boolean redone Whether there was anything.
+function world:redo() end
+
+---The position of the player's feet.
+---@return loam.Vec
+function world:player() end
+
+---Moves the player.
+---@param at loam.Position
+function world:teleport(at) end

@@ -1,0 +1,149 @@
+//! Fields as mods write them: expressions that may name what is defined later.
+
+use super::{Id, Reference};
+use crate::field::{Binary, Field, Graph, Image, Input, NoiseSpec, Offset, Unary};
+use crate::grid::Space;
+use crate::source::Place;
+use std::sync::Arc;
+
+/// A field of a [`Draft`](super::Draft).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Expr {
+    Number(f32),
+    Input(Input),
+    Engine(Engine),
+    /// An index into the draft's nodes.
+    Node(usize),
+}
+
+/// A field that the engine publishes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Engine {
+    Ground,
+    Density,
+    Depth,
+    Slope,
+}
+
+impl Engine {
+    pub const ALL: [Self; 4] = [Self::Ground, Self::Density, Self::Depth, Self::Slope];
+
+    pub fn name(self) -> &'static str {
+        ["ground", "density", "depth", "slope"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|field| field.name() == name)
+    }
+}
+
+/// An operation, and the line that asked for it.
+#[derive(Debug)]
+pub struct Node {
+    pub op: Op,
+    pub operands: Vec<Expr>,
+    pub place: Place,
+}
+
+#[derive(Debug)]
+pub enum Op {
+    Formula(Formula),
+    Noise {
+        id: Id,
+        spec: NoiseSpec,
+        solid: bool,
+    },
+    Image {
+        image: Arc<Image>,
+        extent: [f64; 2],
+        range: [f32; 2],
+    },
+    /// Of its one operand, up to this reach.
+    ContourDistance(f32),
+    /// A published field, as the last override leaves it.
+    Published(Reference),
+    /// A biome's weight.
+    Weight(Id),
+    /// The distance to a river's or a path's centre line.
+    RingDistance(Id),
+    /// The height that a layer reshapes.
+    HeightBefore(Id),
+    Site(Id, SiteValue),
+}
+
+/// Something about the nearest of a set of sites.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SiteValue {
+    Distance,
+    Dx,
+    Dz,
+    Random,
+    /// The value there of the node's one operand.
+    At,
+}
+
+/// An operation whose result follows from its operands alone. They come in the order that the Lua method takes them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Formula {
+    Unary(Unary),
+    Binary(Binary),
+    FloorDivide,
+    Clamp,
+    Remap,
+    Mix,
+    SmoothMin,
+    SmoothMax,
+    Above,
+    Below,
+    Between,
+    Terrace,
+    /// The rising `in` of each point. Their `out`s follow the first operand.
+    Curve(Vec<f32>),
+    /// The first operand is moved by the next four: x, y, z and altitude.
+    Warp,
+    Coarse([u32; 3]),
+    Steepness,
+}
+
+impl Formula {
+    pub fn apply(&self, graph: &mut Graph, f: &[Field]) -> Field {
+        match *self {
+            Self::Unary(op) => graph.unary(op, f[0]),
+            Self::Binary(op) => graph.binary(op, f[0], f[1]),
+            Self::FloorDivide => {
+                let quotient = graph.div(f[0], f[1]);
+                graph.unary(Unary::Floor, quotient)
+            }
+            Self::Clamp => graph.clamp(f[0], f[1], f[2]),
+            Self::Remap => graph.remap(f[0], [f[1], f[2]], [f[3], f[4]]),
+            Self::Mix => graph.mix(f[0], f[1], f[2]),
+            Self::SmoothMin => graph.smooth_min(f[0], f[1], f[2]),
+            Self::SmoothMax => graph.smooth_max(f[0], f[1], f[2]),
+            Self::Above => graph.above(f[0], f[1], f[2]),
+            Self::Below => graph.below(f[0], f[1], f[2]),
+            Self::Between => graph.between(f[0], f[1], f[2], f[3]),
+            Self::Terrace => graph.terrace(f[0], f[1], f[2]),
+            Self::Curve(ref ins) => {
+                let points: Vec<_> = ins.iter().copied().zip(f[1..].iter().copied()).collect();
+                graph.curve(f[0], &points)
+            }
+            Self::Warp => {
+                let [x, y, z, altitude] =
+                    [1, 2, 3, 4].map(|i| Some(f[i]).filter(|&by| graph.as_constant(by) != Some(0.0)));
+                graph.warp(f[0], Offset { x, y, z, altitude })
+            }
+            Self::Coarse(steps) => graph.coarse(f[0], steps),
+            Self::Steepness => graph.steepness(f[0]),
+        }
+    }
+
+    /// The result if every operand is a number: the very value that a field would have.
+    pub fn fold(&self, operands: &[Expr]) -> Option<f32> {
+        let number = |operand: &Expr| if let Expr::Number(number) = *operand { Some(number) } else { None };
+        let numbers = operands.iter().map(number).collect::<Option<Vec<_>>>()?;
+        let mut graph = Graph::new(Space::Flat);
+        let fields: Vec<_> = numbers.into_iter().map(|number| graph.constant(number)).collect();
+        let result = self.apply(&mut graph, &fields);
+        graph.as_constant(result)
+    }
+}

@@ -1,0 +1,187 @@
+//! Meeting goals on demand, without recursion, and reporting cycles among them.
+//!
+//! A step that lacks another goal stalls, and is run again once that is met. So a step asks for all that it needs
+//! before it does anything costly.
+
+use super::Lowering;
+use crate::blueprint::Kind;
+use crate::blueprint::draft::Id;
+use crate::field::Field;
+use crate::source::{Place, Report};
+use rustc_hash::FxHashSet;
+use std::mem::discriminant;
+
+/// The most lines of a cycle that a report lists.
+const CYCLE_LINES: usize = 100;
+
+/// What `loam.ground` means to an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum View {
+    BeforeRings,
+    BeforeShores,
+    Final,
+}
+
+/// A field that lowering may have to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Goal {
+    /// A node of the draft.
+    Node(usize, View),
+    Published(Id, View),
+    /// The distance to the nearest site.
+    Sites(Id),
+    /// The height after this many height layers.
+    Height(usize),
+    /// The distance to a ring's centre line.
+    Ring(Id),
+    /// The height after all rings.
+    Rings,
+    /// A lake's level, once all its fields are made.
+    Lake(Id),
+    /// The height after all shores.
+    Ground,
+    /// The density after this many volume layers.
+    Density(usize),
+    /// The same without carve layers.
+    Depth(usize),
+    /// The share that is left by the biomes from this position on.
+    Unclaimed(usize, View),
+    /// The weight of the biome at this position.
+    Weight(usize, View),
+    /// The position of the heaviest biome.
+    Heaviest(View),
+}
+
+pub enum Stall {
+    Needs(Goal),
+    Failed(Report),
+}
+
+impl From<Report> for Stall {
+    fn from(report: Report) -> Self {
+        Self::Failed(report)
+    }
+}
+
+pub type Step<T> = Result<T, Stall>;
+
+impl Lowering<'_> {
+    pub(super) fn get(&self, goal: Goal) -> Step<Field> {
+        self.met.get(&goal).copied().ok_or(Stall::Needs(goal))
+    }
+
+    /// Runs a step until it has all that it needs.
+    pub(super) fn solve<T>(&mut self, step: impl Fn(&mut Self) -> Step<T>) -> Result<T, Report> {
+        loop {
+            match step(self) {
+                Ok(result) => return self.check_room().map(|()| result),
+                Err(Stall::Needs(goal)) => self.meet(goal)?,
+                Err(Stall::Failed(report)) => return Err(report),
+            }
+        }
+    }
+
+    fn meet(&mut self, goal: Goal) -> Result<(), Report> {
+        let mut path = vec![goal];
+        let mut open = FxHashSet::from_iter([goal]);
+        while let Some(&goal) = path.last() {
+            let step = self.step(goal).and_then(|field| Ok(self.check_room().map(|()| field)?));
+            match step {
+                Ok(field) => {
+                    self.met.insert(goal, field);
+                    open.remove(&goal);
+                    path.pop();
+                }
+                Err(Stall::Needs(next)) if open.insert(next) => path.push(next),
+                Err(Stall::Needs(next)) => {
+                    let start = path.iter().position(|&goal| goal == next).unwrap_or_default();
+                    return Err(self.cycle(&path[start..]));
+                }
+                Err(Stall::Failed(report)) => {
+                    let nearest = path.iter().rev().find_map(|&goal| self.describe(goal));
+                    return Err(if let Some((place, _)) = nearest { report.or_at(&place) } else { report });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, goal: Goal) -> Step<Field> {
+        self.graph.set_tag(0);
+        if let Some(id) = self.subject(goal) {
+            self.charge_to(&self.draft[id].place);
+        }
+        match goal {
+            Goal::Node(index, view) => self.node(&self.draft.nodes()[index], view),
+            Goal::Published(id, view) => self.published_value(id, view),
+            Goal::Sites(id) => self.lay_sites(id),
+            Goal::Height(count) => self.height(count),
+            Goal::Ring(id) => self.trace_ring(id),
+            Goal::Rings => self.lay_rings(),
+            Goal::Lake(id) => self.lake_level(id),
+            Goal::Ground => self.lay_waters(),
+            Goal::Density(count) => self.density(count),
+            Goal::Depth(count) => self.depth(count),
+            Goal::Unclaimed(position, view) => self.unclaimed(position, view),
+            Goal::Weight(position, view) => self.weight(position, view),
+            Goal::Heaviest(view) => self.heaviest(view),
+        }
+    }
+
+    /// The definition that a goal applies.
+    fn subject(&self, goal: Goal) -> Option<Id> {
+        match goal {
+            Goal::Published(id, _) | Goal::Sites(id) | Goal::Ring(id) | Goal::Lake(id) => Some(id),
+            Goal::Height(count) => Some(self.heights.ids[count.checked_sub(1)?]),
+            Goal::Density(count) | Goal::Depth(count) => Some(self.volumes.ids[count.checked_sub(1)?]),
+            Goal::Unclaimed(position, _) | Goal::Weight(position, _) => {
+                self.order[&Kind::Biome].ids.get(position).copied()
+            }
+            Goal::Node(..) | Goal::Rings | Goal::Ground | Goal::Heaviest(_) => None,
+        }
+    }
+
+    fn describe(&self, goal: Goal) -> Option<(Place, Option<Id>)> {
+        match goal {
+            Goal::Node(index, _) => Some((self.draft.nodes()[index].place.clone(), None)),
+            _ => self.subject(goal).map(|id| (self.draft[id].place.clone(), Some(id))),
+        }
+    }
+
+    fn cycle(&self, goals: &[Goal]) -> Report {
+        let mut lines: Vec<(Place, String)> = Vec::new();
+        let mut names: Vec<String> = Vec::new();
+        for (index, &goal) in goals.iter().enumerate() {
+            // A layer that only waits for the one before it is not to blame.
+            let is_chain = matches!(goal, Goal::Height(_) | Goal::Density(_) | Goal::Depth(_) | Goal::Unclaimed(..));
+            let only_waits = is_chain && discriminant(&goal) == discriminant(&goals[(index + 1) % goals.len()]);
+            let Some((place, id)) = self.describe(goal).filter(|_| !only_waits) else { continue };
+            let name = id.map(|id| format!("the {} `{}`", self.draft[id].kind, self.draft[id].name));
+            let role = name.as_ref().map_or("it passes through here".into(), |name| format!("{name} is in the cycle"));
+            let overrides = id.iter().flat_map(|&id| &self.draft[id].overrides);
+            for (place, role) in [(&place, &*role)].into_iter().chain(overrides.map(|place| (place, "overridden here")))
+            {
+                if lines.len() < CYCLE_LINES && lines.iter().all(|(listed, _)| listed != place) {
+                    lines.push((place.clone(), role.into()));
+                }
+            }
+            names.extend(name.filter(|name| names.len() < 8 && names.last() != Some(name)));
+        }
+        let chain = match names.split_first() {
+            Some((first, [])) => format!("{first} depends on itself"),
+            Some((first, rest)) => format!("{first} depends on {}, which depends on the first", rest.join(", then ")),
+            None => "a field depends on itself".into(),
+        };
+        let through_engine = goals.iter().any(|goal| {
+            matches!(goal, Goal::Height(_) | Goal::Density(_) | Goal::Depth(_) | Goal::Ground | Goal::Rings)
+        });
+        let fix = if through_engine {
+            "only volume layers, water, rings, paints and scatter may read `loam.ground`, and only paints and scatter \
+             `loam.density`, `loam.depth` and `loam.slope`; `reshape = function(h)` gets the height so far"
+        } else {
+            "to build on a field's earlier value, use `loam.override(\"field\", name, function(old) ... end)`"
+        };
+        let place = (!lines.is_empty()).then(|| lines.remove(0).0);
+        Report { place, related: lines, ..Report::error(format!("a cycle: {chain}")).with_fix(fix) }
+    }
+}

@@ -1,0 +1,95 @@
+//! Scatter rules, with their names resolved.
+
+use super::Lowering;
+use super::goals::{Goal, Step, View};
+use crate::blueprint::draft::{Id, Places, Reference, ScatterKeys};
+use crate::blueprint::{Avoid, Effect, Kind, ModelId, Pattern, Scatter};
+use crate::source::Report;
+
+impl Lowering<'_> {
+    pub(super) fn scatters(&mut self) -> Result<Vec<Scatter>, Report> {
+        let mut rules = Vec::new();
+        for id in self.active(Kind::Scatter) {
+            let place = &self.draft[id].place;
+            let mut rule = self.solve(|this| this.scatter(id)).map_err(|report| report.or_at(place))?;
+            rule.avoid = self.avoided(id, &rules)?;
+            rules.push(rule);
+        }
+        Ok(rules)
+    }
+
+    fn scatter(&mut self, id: Id) -> Step<Scatter> {
+        let declaration = &self.draft[id];
+        let keys = declaration.spec.scatter();
+        let model = |model| Ok(ModelId(self.position(Kind::Model, model)? as u32));
+        let models = keys.models.iter().map(model).collect::<Result<_, Report>>()?;
+        let usual = Scatter::new(&declaration.name, models, self.pattern(keys)?);
+        Ok(Scatter {
+            place: Some(declaration.place.clone()),
+            share: self.optional(&keys.extent.mask, View::Final)?,
+            on: keys.on.iter().map(|material| self.material(material)).collect::<Result<_, _>>()?,
+            slope: keys.slope,
+            altitude: keys.altitude,
+            biomes: self.listed_biomes(&keys.extent)?,
+            surface: keys.surface,
+            water: keys.water,
+            size: keys.size.unwrap_or(usual.size),
+            align: keys.align.unwrap_or(usual.align),
+            sink: keys.sink.unwrap_or(usual.sink),
+            sway: keys.sway.unwrap_or(usual.sway),
+            solid: keys.solid.unwrap_or(usual.solid),
+            view: keys.view,
+            ..usual
+        })
+    }
+
+    fn pattern(&mut self, keys: &ScatterKeys) -> Step<Pattern> {
+        let id = match &keys.places {
+            Places::Spacing(spacing) => return Ok(Pattern::Spacing(*spacing)),
+            Places::Sites(sites) => self.draft.resolve(&[Kind::Sites], sites)?,
+        };
+        self.get(Goal::Sites(id))?;
+        let mask = self.optional(&self.draft[id].spec.sites().mask, View::Final)?;
+        Ok(Pattern::Sites { darts: self.sites[&id].darts, mask })
+    }
+
+    /// What a rule keeps away from: whatever it lists, and the paths that it does not.
+    fn avoided(&mut self, id: Id, earlier: &[Scatter]) -> Result<Vec<Avoid>, Report> {
+        self.charge_to(&self.draft[id].place);
+        let mut rings: Vec<_> = self.active(Kind::Path).into_iter().map(|path| (path, 0.0)).collect();
+        let mut avoid = Vec::new();
+        for (reference, metres) in &self.draft[id].spec.scatter().avoid {
+            let other = self.draft.resolve(&[Kind::Path, Kind::River, Kind::Scatter], reference)?;
+            if self.draft[other].kind.is_ring() {
+                rings.retain(|&(ring, _)| ring != other);
+                rings.push((other, *metres));
+            } else if !self.is_muted(other) {
+                avoid.push(avoid_rule(&self.draft[other].name, *metres, reference, earlier)?);
+            }
+        }
+        for (ring, metres) in rings {
+            if let Some(&Effect::Ring { distance, half_width }) = self.effects.get(&ring) {
+                let edge = self.graph.sub(distance, half_width);
+                avoid.push(Avoid::Ring { name: self.draft[ring].name.as_str().into(), edge, metres });
+            }
+        }
+        Ok(avoid)
+    }
+}
+
+fn avoid_rule(name: &str, metres: f32, reference: &Reference, earlier: &[Scatter]) -> Result<Avoid, Report> {
+    let Some(rule) = earlier.iter().position(|rule| *rule.name == *name) else {
+        let report = Report::error(format!("a scatter can only avoid an earlier one, and `{name}` is not earlier"));
+        return Err(reference.blame(report.with_fix(format!("add `after = \"{name}\"`, or let that one avoid this"))));
+    };
+    let spacing = match earlier[rule].pattern {
+        Pattern::Spacing(spacing) => spacing,
+        Pattern::Sites { darts, .. } => darts.spacing(),
+    };
+    let most = spacing * Scatter::MAX_AVOID_SPACINGS;
+    if f64::from(metres) > most {
+        let message = format!("`{name}` can be avoided by at most {most} m, which is 64 times its spacing");
+        return Err(reference.blame(Report::error(message)));
+    }
+    Ok(Avoid::Scatter { rule, metres })
+}

@@ -1,0 +1,115 @@
+//! Binds Rust functions under the signatures that the manual gives them.
+
+use super::argument::{Argument, Origin};
+use crate::lua::host::Host;
+use crate::lua::manual::{Signature, manual};
+use crate::lua::sandbox;
+use crate::source::Report;
+use mlua::{Lua, MultiValue, Result, Table, Value};
+use std::rc::Rc;
+
+pub type Binding = fn(&Call) -> Result<Value>;
+
+/// One call from Lua.
+pub struct Call<'a> {
+    pub lua: &'a Lua,
+    pub host: Rc<Host>,
+    pub signature: &'static Signature,
+    /// What a method was called on.
+    receiver: Value,
+    arguments: MultiValue,
+}
+
+impl<'a> Call<'a> {
+    pub fn receiver(&self) -> Argument<'a> {
+        Argument::new(self.lua, self.receiver.clone(), "self", self.signature.name, None)
+    }
+
+    /// The argument at a position counted from 0, even if it is nil.
+    pub fn argument(&self, position: usize) -> Argument<'a> {
+        let value = self.arguments.get(position).cloned().unwrap_or(Value::Nil);
+        Argument::new(self.lua, value, self.signature.parameters[position].name, self.signature.name, None)
+    }
+
+    pub fn optional(&self, position: usize) -> Option<Argument<'a>> {
+        Some(self.argument(position)).filter(|argument| !argument.value.is_nil())
+    }
+
+    pub fn origin(&self) -> Result<Origin> {
+        Origin::here(self.lua)
+    }
+
+    /// The mend if a colon stands where a dot should, or the reverse.
+    fn wrong_punctuation(&self) -> Option<Report> {
+        let (wrong, right, mark) =
+            if self.signature.is_method() { ("field", "a colon", ':') } else { ("method", "a dot", '.') };
+        let written = self.lua.inspect_stack(0, |frame| frame.names().name_what)??;
+        (written == wrong).then(|| {
+            Report::error(format!("`{}` must be called with {right}: `{mark}`", self.signature.short_name()))
+                .with_fix(format!("write `{}`", self.signature.usage()))
+        })
+    }
+
+    fn run(&self, binding: Binding) -> Result<Value> {
+        sandbox::check(self.lua)?;
+        // `f.above(1, 2)` would pass for `(1):above(2)`.
+        if self.receiver.is_number() || self.receiver.is_integer() {
+            self.wrong_punctuation().map_or(Ok(()), Err)?;
+        }
+        let most = self.signature.parameters.len();
+        let result = match self.arguments.iter().skip(most).all(Value::is_nil) {
+            true => binding(self),
+            false => Err(Report::error(format!("too many arguments to `{}`", self.signature.name))
+                .with_fix(format!("it is called as `{}`", self.signature.usage()))
+                .into()),
+        };
+        result.map_err(|error| self.wrong_punctuation().map_or(error, mlua::Error::from))
+    }
+}
+
+/// A table of the functions, each under the last part of its name.
+pub fn bind_all(lua: &Lua, bindings: &[(&str, Binding)]) -> Result<Table> {
+    let table = lua.create_table()?;
+    for &(name, binding) in bindings {
+        let signature = manual().function(name).expect("the definitions describe every function");
+        let function = lua.create_function(move |lua, mut arguments: MultiValue| {
+            let receiver = signature.is_method().then(|| arguments.pop_front()).flatten().unwrap_or(Value::Nil);
+            let result = Call { lua, host: Host::of(lua), signature, receiver, arguments }.run(binding)?;
+            Ok(MultiValue::from_iter(signature.result.map(|_| result)))
+        })?;
+        table.raw_set(signature.short_name(), function)?;
+    }
+    Ok(table)
+}
+
+/// Makes it an error to read a key that the table lacks. `owner` names the table in a sentence.
+pub fn refuse_other_keys(lua: &Lua, table: &Table, owner: &'static str) -> Result<()> {
+    let refuse = lua.create_function(move |_, (table, key): (Table, Value)| -> Result<()> {
+        Err(no_such_key(&table, &[], &key, owner).into())
+    })?;
+    table.set_metatable(Some(lua.create_table_from([("__index", refuse)])?))
+}
+
+/// A method from `methods`, or an error that suggests one, or one of the other keys.
+pub fn look_up(methods: &Table, others: &[&str], key: &Value, owner: &str) -> Result<Value> {
+    match methods.raw_get(key)? {
+        Value::Nil => Err(no_such_key(methods, others, key, owner).into()),
+        method => Ok(method),
+    }
+}
+
+fn no_such_key(table: &Table, others: &[&str], key: &Value, owner: &str) -> Report {
+    let (key, known) = (super::argument::shown_key(key), string_keys(table));
+    Report::error(format!("{owner} has no `{key}`"))
+        .with_fix("docs/reference.md lists all that there is")
+        .suggesting(&key, known.iter().map(String::as_str).chain(others.iter().copied()))
+}
+
+/// A table's short keys that are strings, in no order.
+pub fn string_keys(table: &Table) -> Vec<String> {
+    let keys = table.pairs::<Value, Value>().take(10_000).flatten();
+    keys.filter_map(|(key, _)| {
+        key.as_string().filter(|key| key.as_bytes().len() < 200).map(|key| key.to_string_lossy())
+    })
+    .collect()
+}

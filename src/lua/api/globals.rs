@@ -1,0 +1,104 @@
+//! A mod's own globals, in which a misspelt name is an error, and `print`.
+
+use super::argument::shown_key;
+use super::call::string_keys;
+use crate::lua::host::{Host, LogLine};
+use crate::lua::sandbox;
+use crate::source::{Report, harmless};
+use mlua::{Function, Lua, LuaString, MultiValue, Result, Table, Value};
+use std::io::Write;
+
+const MOST_LOG_LINES: usize = 10_000;
+/// Bytes of a line that the log keeps.
+const LONGEST_LOG_LINE: usize = 4096;
+const WITHHELD: [&str; 9] = ["io", "os", "debug", "package", "load", "loadstring", "loadfile", "dofile", "warn"];
+
+/// Copies of the library's tables, a `loam` and a `print`.
+pub fn globals(lua: &Lua) -> Result<Table> {
+    let globals: Table = sandbox::copy(lua, lua.globals())?;
+    globals.raw_set("_G", &globals)?;
+    globals.raw_set("loam", super::loam_table(lua)?)?;
+    globals.raw_set("print", lua.create_function(|lua, values| log(lua, values))?)?;
+    // Lua's own takes the time if it is given no seed.
+    let seed_random = |lua: &Lua, (seed, stream): (Option<f64>, Option<i64>)| {
+        let seed = seed.map_or(Host::of(lua).request.seed.cast_signed(), |seed| seed as i64);
+        lua.globals().get::<Table>("math")?.get::<Function>("randomseed")?.call::<()>((seed, stream))
+    };
+    globals.get::<Table>("math")?.raw_set("randomseed", lua.create_function(seed_random)?)?;
+
+    // A global that has been set is known from then on, even while it is nil.
+    let assigned = lua.create_table()?;
+    let noted = assigned.clone();
+    let write = lua.create_function(move |_, (globals, key, value): (Table, Value, Value)| {
+        noted.raw_set(&key, true)?;
+        globals.raw_set(key, value)
+    })?;
+    let read = lua.create_function(move |lua, (globals, key): (Table, Value)| match assigned.raw_get(&key)? {
+        true => Ok(Value::Nil),
+        false => Err(unknown_global(lua, &globals, &shown_key(&key)).into()),
+    })?;
+    globals.set_metatable(Some(lua.create_table_from([("__index", read), ("__newindex", write)])?))?;
+    Ok(globals)
+}
+
+fn unknown_global(lua: &Lua, globals: &Table, name: &str) -> Report {
+    if WITHHELD.contains(&name) {
+        return Report::error(format!("`{name}` is not available to mods"))
+            .with_fix("a mod reaches only its own folder, through `require`, `loam.model` and `loam.image`");
+    }
+    let report = Report::error(format!("unknown global `{name}`"));
+    if name == "world" {
+        return report
+            .with_fix("`world` is for tools, the console and `loam run`; a mod sets its world with `loam.world`");
+    }
+    for library in ["loam", "math", "table"] {
+        if globals.raw_get::<Table>(library).and_then(|library| library.raw_get(name)).unwrap_or(false) {
+            return report.with_fix(format!("did you mean `{library}.{name}`?"));
+        }
+    }
+    let place = sandbox::caller(lua);
+    let known = string_keys(globals);
+    let locals = place.iter().flat_map(|place| locals(&place.file.text));
+    let candidates = known.iter().map(String::as_str).chain(locals).filter(|&known| known != name);
+    report
+        .with_fix(format!("define it first, with `local {name} = ...`, or put quotes round a name"))
+        .suggesting(name, candidates)
+}
+
+/// The names that follow `local` in some Lua, near enough for a suggestion.
+fn locals(text: &str) -> impl Iterator<Item = &str> {
+    let lists = text.split("local ").skip(1).take(10_000).filter_map(|rest| rest.split(['=', '(', '\n']).next());
+    lists.flat_map(|list| list.split(',')).map(|name| name.trim().trim_start_matches("function "))
+}
+
+/// Writes values as `print` does: to standard output from a script, else to the log.
+pub fn log(lua: &Lua, values: MultiValue) -> Result<()> {
+    let host = Host::of(lua);
+    let is_script = host.play.borrow().as_ref().is_some_and(|play| play.is_script);
+    let longest = if is_script { 1 << 24 } else { LONGEST_LOG_LINE };
+    let tostring: Function = lua.globals().get("tostring")?;
+    let mut line = Vec::new();
+    for (position, value) in values.into_iter().enumerate() {
+        line.extend((position > 0).then_some(b'\t'));
+        let text: LuaString = tostring.call(value)?;
+        line.extend(text.as_bytes().iter().take(longest - line.len().min(longest)));
+    }
+    let text = harmless(&String::from_utf8_lossy(&line)).into_owned();
+    if is_script {
+        return writeln!(std::io::stdout(), "{text}").map_err(|error| {
+            host.play
+                .borrow_mut()
+                .iter_mut()
+                .for_each(|play| play.is_unheard = error.kind() == std::io::ErrorKind::BrokenPipe);
+            sandbox::stop(lua, Report::error(format!("cannot write to standard output: {error}"))).into()
+        });
+    }
+    let place = sandbox::caller(lua);
+    let mut log = host.record.log.lock();
+    match log.len() {
+        ..MOST_LOG_LINES => log.push(LogLine { place, text }),
+        MOST_LOG_LINES => log.push(LogLine { place, text: "(the log is full: later lines are left out)".into() }),
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,172 @@
+//! `loam.override` and `loam.remove`. They are carried out after all mods have run, when every name is known.
+
+use super::argument::{Argument, Origin};
+use super::call::Call;
+use super::definitions::{Definitions, Written, read, signature};
+use super::fields;
+use crate::blueprint::draft::{Id, Spec};
+use crate::blueprint::{Kind, split_name};
+use crate::field::seed_from;
+use crate::lua::{host::Host, manual::manual, sandbox};
+use crate::source::Report;
+use mlua::{Function, Lua, Result, Table, Value};
+
+const MOST_CHANGES: usize = 10_000;
+/// Keys that stand in for one another, so that an override with one unsets the rest of its row.
+const ALTERNATIVES: [(Option<Kind>, &[&str]); 8] = [
+    (None, &["before", "after"]),
+    (Some(Kind::Layer), &["height", "reshape", "density", "fill", "carve"]),
+    (Some(Kind::Model), &["file", "parts"]),
+    (Some(Kind::Scatter), &["spacing", "sites"]),
+    (Some(Kind::River), &["along", "scale"]),
+    (Some(Kind::River), &["along", "count"]),
+    (Some(Kind::Path), &["along", "scale"]),
+    (Some(Kind::Path), &["along", "count"]),
+];
+
+/// A call of `loam.override`, or of `loam.remove` if it has no value.
+#[derive(Clone)]
+pub struct Change {
+    kind: Kind,
+    name: String,
+    origin: Origin,
+    value: Option<Value>,
+}
+
+pub fn queue_override(call: &Call) -> Result<Value> {
+    let given = call.argument(2);
+    let is_field = call.argument(0).text().is_ok_and(|kind| kind == "field");
+    match &given.value {
+        Value::Function(_) => {}
+        _ if is_field => drop(given.field()?),
+        Value::Table(_) => {}
+        _ => return Err(given.must_be("a table of keys or a function").into()),
+    }
+    queue(call, Some(sandbox::copy(call.lua, given.value)?))
+}
+
+pub fn queue_removal(call: &Call) -> Result<Value> {
+    queue(call, None)
+}
+
+fn queue(call: &Call, value: Option<Value>) -> Result<Value> {
+    call.host.with_draft(|_| Ok(()))?;
+    let kind = call.argument(0).choice(&Kind::ALL.map(|kind| (kind.word(), kind)))?;
+    let fix = match kind {
+        Kind::Setting => Some("set it with `--set name=value`, or with its control"),
+        Kind::Noise => Some("override the field or the layer that uses it"),
+        _ => None,
+    };
+    if let Some(fix) = fix {
+        return Err(Report::error(format!("a {kind} cannot be overridden or removed")).with_fix(fix).into());
+    }
+    let change = Change { kind, name: call.argument(1).reference()?.name, origin: call.origin()?, value };
+    let mut changes = call.host.definitions.changes.borrow_mut();
+    if changes.len() >= MOST_CHANGES {
+        return Err(Report::error("the mods have passed the limit of 10,000 overrides and removals").into());
+    }
+    changes.push(change);
+    Ok(Value::Nil)
+}
+
+impl Definitions {
+    /// Carries out the overrides and removals in the order asked. Those that they ask for in turn come last.
+    pub fn apply_changes(&self, lua: &Lua) -> std::result::Result<(), Report> {
+        let host = Host::of(lua);
+        for change in (0..).map_while(|index| self.changes.borrow().get(index).cloned()) {
+            let Origin { package, place } = &change.origin;
+            *host.record.whereabouts.lock() = Some(place.clone());
+            host.on_behalf_of(package, || self.apply(lua, &change)).map_err(|error| sandbox::report(lua, &error))?;
+        }
+        Ok(())
+    }
+
+    fn apply(&self, lua: &Lua, Change { kind, name, origin, value }: &Change) -> Result<()> {
+        let host = Host::of(lua);
+        let reference = origin.reference(name.clone());
+        let Some(value) = value else {
+            return Ok(host.with_draft(|draft| draft.remove(draft.lookup(&[*kind], &reference)?, &origin.place))?);
+        };
+        let (id, full_name) =
+            host.with_draft(|draft| draft.resolve(&[*kind], &reference).map(|id| (id, draft[id].name.clone())))?;
+        // What one override draws from `math.random` does not depend on the others.
+        host.restart_random(lua, seed_from(0, split_name(&full_name).1))?;
+        let given = Argument::new(lua, value.clone(), "change", "loam.override", Some(origin.clone()));
+        if *kind == Kind::Field {
+            override_field(id, &given)?;
+        } else {
+            let old = self.written.borrow()[&id].clone();
+            read(lua, id, old.overridden_by(&given)?)?;
+        }
+        Ok(host.with_draft(|draft| Ok(draft[id].overrides.push(origin.place.clone())))?)
+    }
+}
+
+fn override_field(id: Id, given: &Argument) -> Result<()> {
+    let (lua, host) = (given.lua, Host::of(given.lua));
+    let mut new = given.clone();
+    if let Value::Function(function) = &given.value {
+        let old = host.with_draft(|draft| Ok(draft[id].spec.field().expr))?;
+        new.value = sandbox::call(lua, function, fields::value(lua, old)?)?.pop_front().unwrap_or(Value::Nil);
+        new.field().map_err(|_| new.must_be("a function that returns a field").with_fix("end it with `return`"))?;
+    }
+    let slot = new.slot()?;
+    Ok(host.with_draft(|draft| Ok(draft[id].spec = Spec::Field(slot)))?)
+}
+
+impl Written {
+    fn overridden_by(mut self, given: &Argument) -> Result<Self> {
+        let (lua, origin) = (given.lua, given.origin()?);
+        let class = signature(self.kind).parameters[1].kind;
+        let changes = match &given.value {
+            Value::Function(function) => self.changes_by(given, function)?,
+            _ => given.value.as_table().cloned().map_or_else(|| lua.create_table(), Ok)?,
+        };
+        Argument::new(lua, Value::Table(changes.clone()), "spec", signature(self.kind).name, Some(origin.clone()))
+            .keys(class)?;
+        let is_given = |key: &str| changes.raw_get::<bool>(key).unwrap_or_default();
+        for (_, row) in ALTERNATIVES.iter().filter(|(kind, _)| kind.is_none_or(|kind| kind == self.kind)) {
+            if row.iter().any(|key| is_given(key)) {
+                row.iter().try_for_each(|key| self.table.raw_remove(*key))?;
+            }
+        }
+        for key in manual().keys(class) {
+            match changes.raw_get(key.name)? {
+                Value::Nil => continue,
+                Value::Boolean(false) if !key.kind.contains("boolean") => self.table.raw_remove(key.name)?,
+                value => self.table.raw_set(key.name, value)?,
+            }
+            self.overridden.insert(key.name.into(), origin.clone());
+        }
+        Ok(self)
+    }
+
+    /// The keys that a function changes, by what it returns or in the spec that it is given.
+    fn changes_by(&self, given: &Argument, function: &Function) -> Result<Table> {
+        let lua = given.lua;
+        let old: Table = sandbox::copy(lua, &self.table)?;
+        let new = match sandbox::call(lua, function, &old)?.pop_front().unwrap_or(Value::Nil) {
+            Value::Nil => old.clone(),
+            Value::Table(new) => new,
+            other => return Err(given.with_value(other).must_be("a function that returns a table of keys").into()),
+        };
+        let changes: Table = sandbox::copy(lua, &new)?;
+        for (key, before) in self.table.pairs::<Value, Value>().flatten() {
+            match changes.raw_get(&key)? {
+                Value::Nil if new == old => changes.raw_set(key, false)?,
+                // A name that is handed back unchanged is still the first mod's.
+                after if is_alike(&before, &after, 4) => changes.raw_remove(key)?,
+                _ => {}
+            }
+        }
+        Ok(changes)
+    }
+}
+
+fn is_alike(first: &Value, second: &Value, depth: u32) -> bool {
+    let (Value::Table(first), Value::Table(second)) = (first, second) else { return first == second };
+    let entries = |table: &Table| table.pairs::<Value, Value>().count();
+    let is_shared =
+        |(key, value): (Value, Value)| second.raw_get(key).is_ok_and(|other| is_alike(&value, &other, depth - 1));
+    depth > 0 && entries(first) == entries(second) && first.pairs().flatten().all(is_shared)
+}

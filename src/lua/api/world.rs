@@ -1,0 +1,213 @@
+//! The `world` object: questions about the terrain, and the player. Its edits are in [`brushes`].
+
+use super::argument::Argument;
+use super::call::{self, Binding, Call};
+use super::{brushes, vec};
+use crate::blueprint::Blueprint;
+use crate::edit::History;
+use crate::field::{Field, Tape};
+use crate::grid::{Cell, Point, Space};
+use crate::source::Report;
+use crate::terrain::{Hit, Object, Terrain};
+use glam::DVec3;
+use mlua::{Lua, Result, Table, UserDataFields, UserDataMethods, Value};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+pub struct World;
+
+/// The world during one tool use, console line or script, with the edits that it has made so far.
+pub struct Play {
+    /// It may lag behind `history`.
+    terrain: Arc<Terrain>,
+    pub history: History,
+    pub player: DVec3,
+    pub teleport: Option<DVec3>,
+    /// Whether each edit is a step of its own, and `print` goes to standard output.
+    pub is_script: bool,
+    /// Whether the reader of standard output has gone.
+    pub is_unheard: bool,
+    tapes: FxHashMap<Field, Tape>,
+}
+
+impl Play {
+    pub fn new(terrain: Arc<Terrain>, mut history: History, player: DVec3, is_script: bool) -> Self {
+        history.set_space(terrain.space());
+        history.begin_step();
+        Self { terrain, history, player, teleport: None, is_script, is_unheard: false, tapes: FxHashMap::default() }
+    }
+
+    pub fn blueprint(&self) -> &Arc<Blueprint> {
+        self.terrain.blueprint()
+    }
+
+    /// The terrain with all the edits so far.
+    pub fn terrain(&mut self) -> Arc<Terrain> {
+        if self.terrain.edits() != self.history.edits() {
+            self.terrain = Arc::new(self.terrain.successor(self.blueprint().clone(), self.history.edits().clone()));
+        }
+        self.terrain.clone()
+    }
+}
+
+impl World {
+    pub fn value(lua: &Lua) -> Result<Value> {
+        lua.create_any_userdata(Self).map(Value::UserData)
+    }
+}
+
+impl Call<'_> {
+    /// Works on the world that a method was called on. No Lua may run meanwhile.
+    pub fn play<T>(&self, work: impl FnOnce(&mut Play) -> T) -> Result<T> {
+        let receiver = self.receiver();
+        if !receiver.value.as_userdata().is_some_and(|data| data.is::<World>()) {
+            return Err(receiver.must_be("`world`").into());
+        }
+        let mut play = self.host.play.borrow_mut();
+        Ok(work(
+            play.as_mut()
+                .ok_or_else(|| Report::error("`world` works only while a tool, a console line or a script runs"))?,
+        ))
+    }
+}
+
+const METHODS: [(&str, Binding); 19] = [
+    ("world:surface", surface),
+    ("world:water", water),
+    ("world:sample", sample),
+    ("world:material", material),
+    ("world:raycast", raycast),
+    ("world:objects", objects),
+    ("world:up", |call| vec::value(call.lua, space(call)?.up(call.argument(0).position()?))),
+    ("world:cell", cell),
+    ("world:dig", brushes::dig),
+    ("world:build", brushes::build),
+    ("world:paint", brushes::paint),
+    ("world:smooth", brushes::smooth),
+    ("world:flatten", brushes::flatten),
+    ("world:place", brushes::place),
+    ("world:remove", brushes::remove),
+    ("world:undo", |call| call.play(|play| Value::Boolean(play.history.undo()))),
+    ("world:redo", |call| call.play(|play| Value::Boolean(play.history.redo()))),
+    ("world:player", |call| vec::value(call.lua, call.play(|play| play.teleport.unwrap_or(play.player))?)),
+    ("world:teleport", |call| {
+        let at = call.argument(0).position()?;
+        call.play(|play| play.teleport = Some(at)).map(|()| Value::Nil)
+    }),
+];
+
+pub fn install(lua: &Lua) -> Result<()> {
+    let methods = call::bind_all(lua, &METHODS)?;
+    lua.register_userdata_type::<World>(|world| {
+        world.add_meta_field("__name", "world");
+        world.add_meta_method("__tostring", |_, _, ()| Ok("world"));
+        world.add_meta_method("__index", move |_, _, key: Value| call::look_up(&methods, &[], &key, "`world`"));
+    })
+}
+
+fn space(call: &Call) -> Result<Space> {
+    call.play(|play| play.terrain.space())
+}
+
+/// The point that the first two arguments name.
+fn foot(call: &Call) -> Result<Point> {
+    let (space, [first, second]) = (space(call)?, [0, 1].map(|position| call.argument(position)));
+    let named = |key, given: Argument<'_>, most: f64| {
+        Argument::new(call.lua, given.value, key, given.taker, None).number(-most..=most)
+    };
+    Ok(space.locate(match space {
+        Space::Flat => [named("x", first, 1e9)?, named("z", second, 1e9)?],
+        Space::Globe { .. } => [named("latitude", first, 90.0)?, named("longitude", second, 1e9)?],
+    }))
+}
+
+pub fn hit_table(lua: &Lua, terrain: &Terrain, hit: &Hit) -> Result<Table> {
+    let blueprint = terrain.blueprint();
+    let table = lua.create_table()?;
+    table.set("at", vec::value(lua, hit.at)?)?;
+    table.set("altitude", hit.altitude)?;
+    table.set("normal", vec::value(lua, hit.normal.as_dvec3())?)?;
+    table.set("slope", hit.slope)?;
+    table.set("material", terrain.material_name(hit.material))?;
+    table.set(
+        "hardness",
+        blueprint.materials.get(usize::from(hit.material.0)).map_or(1.0, |material| material.hardness),
+    )?;
+    table.set("biome", hit.biome.and_then(|biome| blueprint.biomes.get(biome)).map(|biome| biome.name.as_str()))?;
+    Ok(table)
+}
+
+fn found(lua: &Lua, terrain: &Terrain, hit: Option<Hit>) -> Result<Value> {
+    hit.map_or(Ok(Value::Nil), |hit| hit_table(lua, terrain, &hit).map(Value::Table))
+}
+
+fn surface(call: &Call) -> Result<Value> {
+    let terrain = call.play(Play::terrain)?;
+    found(call.lua, &terrain, terrain.surface(foot(call)?))
+}
+
+fn raycast(call: &Call) -> Result<Value> {
+    let terrain = call.play(Play::terrain)?;
+    let (from, given) = (call.argument(0).position()?, call.argument(1));
+    let direction =
+        given.position()?.try_normalize().ok_or_else(|| given.fault("has no length, so it points nowhere"))?;
+    let reach = call.optional(2).map_or(Ok(1000.0), |reach| reach.number(0.0..=f64::INFINITY))?;
+    found(call.lua, &terrain, terrain.raycast(from, direction, reach.min(100_000.0)))
+}
+
+fn water(call: &Call) -> Result<Value> {
+    call.lua.pack(call.play(Play::terrain)?.water_level(foot(call)?))
+}
+
+fn sample(call: &Call) -> Result<Value> {
+    let blueprint = call.play(|play| play.blueprint().clone())?;
+    let (name, at) = (call.argument(0).text()?, call.argument(1).position()?);
+    let own = blueprint.fields.get(&format!("{}:{name}", call.host.current().name)).copied();
+    let value = match own {
+        None if name == "density" => call.play(Play::terrain)?.densities(&[at])[0],
+        _ => {
+            let field = own.map_or_else(|| blueprint.field(&name), Ok)?;
+            let compile = || Tape::new(&blueprint.graph, &[field]);
+            call.play(|play| {
+                play.tapes.entry(field).or_insert_with(compile).sample_at(blueprint.world.space.point(at))[0]
+            })?
+        }
+    };
+    Ok(Value::Number(value.into()))
+}
+
+fn material(call: &Call) -> Result<Value> {
+    let (terrain, at) = (call.play(Play::terrain)?, call.argument(0).position()?);
+    call.lua.pack(terrain.substance(at))
+}
+
+fn objects(call: &Call) -> Result<Value> {
+    let (lua, terrain) = (call.lua, call.play(Play::terrain)?);
+    let table = |object: &Object| {
+        let table = lua.create_table()?;
+        table.set("id", object.id.cast_signed())?;
+        table.set("rule", object.rule.as_deref())?;
+        table.set("model", object.model.name.as_str())?;
+        table.set("at", vec::value(lua, object.at)?)?;
+        table.set("size", object.size)?;
+        table.set("yaw", object.yaw)?;
+        Ok::<_, mlua::Error>(table)
+    };
+    let list = lua.create_table()?;
+    for object in terrain.objects(call.argument(0).position()?, call.argument(1).number(0.0..=1024.0)?) {
+        list.raw_push(table(&object)?)?;
+    }
+    Ok(Value::Table(list))
+}
+
+fn cell(call: &Call) -> Result<Value> {
+    let (lua, at) = (call.lua, call.argument(0).position()?);
+    let Some(grid) = space(call)?.hex_grid() else { return Ok(Value::Nil) };
+    let cell = grid.cell_at(at);
+    let neighbours = lua.create_table()?;
+    for &column in grid.neighbours(cell.column).iter() {
+        neighbours.raw_push(vec::value(lua, grid.centre(Cell { column, ..cell }))?)?;
+    }
+    let keys = [("at", vec::value(lua, grid.centre(cell))?), ("neighbors", Value::Table(neighbours))];
+    lua.create_table_from(keys).map(Value::Table)
+}

@@ -1,0 +1,51 @@
+//! Reading the files of a load, and remembering them so that a change can be noticed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::xxh3_128;
+
+const LARGEST_FILE: u64 = 256 << 20;
+
+/// Every file that a load read or looked for. While none of them changes, the same request gives the same world.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Inputs {
+    /// Absolute paths, each with a hash of its bytes, or `None` if it could not be read.
+    pub files: BTreeMap<PathBuf, Option<u128>>,
+}
+
+impl Inputs {
+    /// The existing folders to watch, each without its subfolders, so as to hear of any change to the files.
+    pub fn folders(&self) -> BTreeSet<PathBuf> {
+        let nearest = |file: &PathBuf| file.ancestors().skip(1).find(|folder| folder.is_dir()).map(PathBuf::from);
+        self.files.keys().filter_map(nearest).collect()
+    }
+
+    /// Whether any file now differs from what the load saw. It reads them all.
+    pub fn changed(&self) -> bool {
+        self.files.iter().any(|(path, seen)| read_file(path).ok().map(|bytes| xxh3_128(&bytes)) != *seen)
+    }
+
+    /// Remembers what a file held. Of two readings the first is kept, so that a change between them counts.
+    pub(super) fn note(&mut self, path: &Path, bytes: Option<&[u8]>) {
+        let hash = bytes.map(xxh3_128);
+        // A link's target may lie in a folder that would not be watched otherwise.
+        for path in [std::path::absolute(path), path.canonicalize()].into_iter().flatten() {
+            self.files.entry(path).or_insert(hash);
+        }
+    }
+}
+
+/// Reads an ordinary file of a bounded size. A pipe or a device could keep a reader for ever.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not an ordinary file" }));
+    }
+    if metadata.len() > LARGEST_FILE {
+        return Err(io::Error::other("it is larger than the limit of 256 MiB"));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    std::fs::File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

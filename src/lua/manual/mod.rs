@@ -1,0 +1,104 @@
+//! The API's one description, read from the LuaLS definitions in `scripts/definitions`.
+//!
+//! The bindings take their parameters' names and their specs' keys from it. So do hover help, completion and
+//! `docs/reference.md`.
+
+mod parse;
+
+use std::sync::LazyLock;
+
+const DEFINITIONS: [&str; 5] = [
+    include_str!("../../../scripts/definitions/mods.lua"),
+    include_str!("../../../scripts/definitions/fields.lua"),
+    include_str!("../../../scripts/definitions/terrain.lua"),
+    include_str!("../../../scripts/definitions/scatter.lua"),
+    include_str!("../../../scripts/definitions/playing.lua"),
+];
+
+/// Everything that the definitions say, in their order.
+#[derive(Debug)]
+pub struct Manual {
+    items: Vec<Item>,
+}
+
+#[derive(Debug)]
+enum Item {
+    /// Markdown.
+    Prose(String),
+    Function(Signature),
+    Class(Class),
+}
+
+/// A function or a method.
+#[derive(Debug)]
+pub struct Signature {
+    /// As it is called: `loam.noise2`, `f:clamp` or `world:dig`.
+    pub name: &'static str,
+    /// Markdown.
+    pub about: String,
+    /// Without a method's `self`.
+    pub parameters: Vec<Key>,
+    pub result: Option<Key>,
+}
+
+/// A kind of table.
+#[derive(Debug)]
+pub struct Class {
+    pub name: &'static str,
+    pub about: String,
+    pub parent: Option<&'static str>,
+    pub keys: Vec<Key>,
+}
+
+/// A key of a table, a parameter or a result.
+#[derive(Clone, Copy, Debug)]
+pub struct Key {
+    pub name: &'static str,
+    /// Its type, as LuaLS spells it.
+    pub kind: &'static str,
+    pub optional: bool,
+    pub about: &'static str,
+}
+
+pub fn manual() -> &'static Manual {
+    static MANUAL: LazyLock<Manual> =
+        LazyLock::new(|| Manual { items: DEFINITIONS.into_iter().flat_map(parse::items).collect() });
+    &MANUAL
+}
+
+impl Manual {
+    pub fn functions(&self) -> impl Iterator<Item = &Signature> {
+        self.items.iter().filter_map(|item| if let Item::Function(function) = item { Some(function) } else { None })
+    }
+
+    pub fn function(&self, name: &str) -> Option<&Signature> {
+        self.functions().find(|function| function.name == name)
+    }
+
+    fn classes(&self) -> impl Iterator<Item = &Class> {
+        self.items.iter().filter_map(|item| if let Item::Class(class) = item { Some(class) } else { None })
+    }
+
+    /// The keys of a class, and then those that it inherits.
+    pub fn keys(&self, class: &str) -> Vec<Key> {
+        let parts: Vec<_> = self.classes().filter(|part| part.name == class).collect();
+        let inherited = parts.iter().filter_map(|part| part.parent).flat_map(|parent| self.keys(parent));
+        parts.iter().flat_map(|part| part.keys.iter().copied()).chain(inherited).collect()
+    }
+}
+
+impl Signature {
+    /// The name without its table: `noise2`.
+    pub fn short_name(&self) -> &'static str {
+        self.name.rsplit(['.', ':']).next().unwrap_or_default()
+    }
+
+    pub fn is_method(&self) -> bool {
+        self.name.contains(':')
+    }
+
+    /// A call with its parameters' names: `f:clamp(lo, hi)`.
+    pub fn usage(&self) -> String {
+        format!("{}({})", self.name, self.parameters.iter().map(|key| key.name).collect::<Vec<_>>().join(", "))
+    }
+}

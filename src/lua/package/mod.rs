@@ -1,0 +1,80 @@
+//! Mods as files: where they are, what they depend on, and reading from inside their folders.
+
+mod find;
+mod manifest;
+mod reader;
+
+pub use find::find_all;
+pub use reader::{ReadError, Reader};
+
+use crate::source::Place;
+use include_dir::{Dir, include_dir};
+use std::{path::PathBuf, sync::Arc};
+
+pub static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
+/// The standard library in `loam/`, and the editor definitions.
+pub static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+
+/// A mod that was found.
+#[derive(Clone, Debug)]
+pub struct Package {
+    pub name: Arc<str>,
+    pub folder: Folder,
+    /// The file to run, in the folder.
+    pub entry: PathBuf,
+    pub depends: Vec<Dependency>,
+    pub info: ModInfo,
+}
+
+/// A folder that a mod's files stay inside.
+#[derive(Clone, Debug)]
+pub enum Folder {
+    /// As the user spelt it, so it is empty for the current folder.
+    Disk(PathBuf),
+    /// A path in one of the trees that are built in.
+    BuiltIn(&'static Dir<'static>, PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub struct Dependency {
+    pub name: String,
+    pub optional: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModInfo {
+    pub name: String,
+    /// Its `.lua` file or its folder, unless it is built in.
+    pub path: Option<PathBuf>,
+    pub description: Option<String>,
+    pub version: Option<String>,
+    /// Whether the request named it, rather than another mod.
+    pub requested: bool,
+}
+
+/// The names of the mods that are built in, sorted.
+pub fn shipped_mods() -> Vec<&'static str> {
+    let mut names: Vec<_> = SHIPPED.dirs().filter_map(|folder| folder.path().to_str()).collect();
+    names.sort_unstable();
+    names
+}
+
+impl Folder {
+    /// The names of the Lua files directly in it, without `.lua`, sorted.
+    pub fn modules(&self) -> Vec<String> {
+        let paths: Vec<PathBuf> = match self {
+            Self::Disk(folder) => {
+                let entries = PathBuf::from(".").join(folder).read_dir().into_iter().flatten().flatten();
+                entries.take(1000).map(|entry| entry.path()).collect()
+            }
+            Self::BuiltIn(tree, folder) => {
+                tree.get_dir(folder).into_iter().flat_map(Dir::files).map(|file| file.path().into()).collect()
+            }
+        };
+        let module = |path: &PathBuf| Some(path.file_name()?.to_str()?.strip_suffix(".lua")?.to_owned());
+        let mut modules: Vec<_> = paths.iter().filter_map(module).collect();
+        modules.sort_unstable();
+        modules
+    }
+}

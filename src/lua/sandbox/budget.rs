@@ -1,0 +1,83 @@
+//! The time and memory that Lua may spend.
+
+use crate::source::Report;
+use mlua::Lua;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// How long some work may take.
+#[derive(Clone, Debug)]
+pub struct Allowance {
+    /// The work, as the subject of a sentence.
+    pub work: &'static str,
+    pub time: Option<Duration>,
+    pub cancel: Arc<AtomicBool>,
+}
+
+impl Allowance {
+    pub fn overrun(&self) -> Report {
+        let seconds = self.time.unwrap_or_default().as_secs_f32();
+        Report::error(format!("{} ran past its time limit of {seconds} s", self.work))
+            .with_fix("look for a loop that never ends")
+    }
+}
+
+/// What is left for the work at hand. Once it is stopped it stays so, whatever errors the script catches.
+pub struct Budget {
+    allowance: RefCell<Option<(Allowance, Instant)>>,
+    stopped: RefCell<Option<Report>>,
+    memory: usize,
+    /// Bytes that are kept outside Lua on the mods' behalf.
+    held: Cell<usize>,
+}
+
+impl Budget {
+    pub fn new(memory: usize) -> Self {
+        Self { allowance: RefCell::default(), stopped: RefCell::default(), memory, held: Cell::new(0) }
+    }
+
+    pub fn begin(&self, allowance: Allowance) {
+        self.allowance.replace(Some((allowance, Instant::now())));
+        self.stopped.take();
+    }
+
+    /// Why the work must end, if it must.
+    pub fn verdict(&self) -> Option<Report> {
+        if let Some(report) = &*self.stopped.borrow() {
+            return Some(report.clone());
+        }
+        let allowance = self.allowance.borrow();
+        let (allowance, began) = allowance.as_ref()?;
+        if allowance.cancel.load(Ordering::Relaxed) {
+            return Some(Report::error(format!("{} was cancelled", allowance.work)));
+        }
+        allowance.time.filter(|&time| began.elapsed() > time).map(|_| allowance.overrun())
+    }
+
+    /// Ends the work. The first reason stands, and is returned.
+    pub fn stop(&self, report: Report) -> Report {
+        self.stopped.borrow_mut().get_or_insert(report).clone()
+    }
+
+    pub fn stopped(&self) -> Option<Report> {
+        self.stopped.borrow().clone()
+    }
+
+    /// Counts memory outside Lua against the limit, and leaves Lua the rest.
+    pub fn hold(&self, lua: &Lua, bytes: usize) -> Result<(), Report> {
+        let held = self.held.get().saturating_add(bytes);
+        let fits = || held.saturating_add(lua.used_memory()) < self.memory;
+        if !(fits() || lua.gc_collect().is_ok() && fits()) || lua.set_memory_limit(self.memory - held).is_err() {
+            return Err(self.out_of_memory());
+        }
+        self.held.set(held);
+        Ok(())
+    }
+
+    pub fn out_of_memory(&self) -> Report {
+        Report::error(format!("the mods need more memory than the limit of {} MiB", self.memory >> 20))
+            .with_fix("look for a table or a string that grows without end; images and models count too")
+    }
+}

@@ -1,0 +1,74 @@
+//! Which file and line Lua means. It cuts a chunk's name at 60 bytes, so long paths get a stand-in.
+
+use crate::source::{Place, SourceFile};
+use mlua::Lua;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// The name of the engine's own Lua.
+pub const PRELUDE: &str = "[loam]";
+const LONGEST_NAME: usize = 59;
+/// How many calls out from the innermost a mod's line is looked for.
+const DEEPEST_SEARCH: usize = 64;
+
+#[derive(Default)]
+pub struct Chunks {
+    by_name: FxHashMap<String, Chunk>,
+}
+
+struct Chunk {
+    file: Arc<SourceFile>,
+    is_library: bool,
+}
+
+/// A line that an error's text begins with.
+pub struct Prefix {
+    /// None for the prelude.
+    pub place: Option<Place>,
+    pub is_library: bool,
+}
+
+impl Chunks {
+    /// The name by which Lua is to know the file.
+    pub fn add(&mut self, file: &Arc<SourceFile>, is_library: bool) -> String {
+        let is_plain = |name: &str| !name.contains(|c: char| c == ':' || c.is_control());
+        let is_free = |name: &str| self.by_name.get(name).is_none_or(|chunk| Arc::ptr_eq(&chunk.file, file));
+        let mut name = file.name.clone();
+        if name.len() > LONGEST_NAME || !is_plain(&name) || !is_free(&name) {
+            let tail = &name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME - 16))..];
+            name = format!("[{}]...{}", self.by_name.len(), tail.replace(|c: char| c == ':' || c.is_control(), "_"));
+        }
+        self.by_name.insert(name.clone(), Chunk { file: file.clone(), is_library });
+        name
+    }
+
+    pub fn caller(&self, lua: &Lua) -> Option<Place> {
+        let frame = |debug: &mlua::debug::Debug| {
+            let line = debug.current_line()? as u32;
+            let chunk = self.by_name.get(debug.source().source?.strip_prefix('=')?)?;
+            Some((Place { file: chunk.file.clone(), line }, chunk.is_library))
+        };
+        let mut in_library = None;
+        for (place, is_library) in (0..DEEPEST_SEARCH).map_while(|level| lua.inspect_stack(level, frame)).flatten() {
+            if !is_library {
+                return Some(place);
+            }
+            in_library.get_or_insert(place);
+        }
+        in_library
+    }
+
+    /// Splits `name:line: ` off the front of a message.
+    pub fn strip_prefix<'a>(&self, message: &'a str) -> Option<(Prefix, &'a str)> {
+        let (name, rest) = message.split_once(':')?;
+        let (line, rest) = rest.split_once(": ")?;
+        let line = line.parse().ok()?;
+        if name == PRELUDE {
+            return Some((Prefix { place: None, is_library: true }, rest));
+        }
+        let Chunk { file, is_library } = self.by_name.get(name)?;
+        // Lua counts the end of a file as one line more.
+        let line = u32::clamp(line, 1, file.text.lines().count().max(1) as u32);
+        Some((Prefix { place: Some(Place { file: file.clone(), line }), is_library: *is_library }, rest))
+    }
+}

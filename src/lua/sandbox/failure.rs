@@ -1,0 +1,114 @@
+//! Turns whatever Lua raises into a report with file, line and, where one is known, the fix.
+
+use super::{Sandbox, stop, whereabouts};
+use crate::lua::manual::manual;
+use crate::source::{Place, Report};
+use mlua::{Error, Lua, Value};
+
+/// What Lua raises when its allocator refuses.
+const OUT_OF_MEMORY: &str = "not enough memory";
+/// Characters of a mod's own error that are kept.
+const LONGEST_MESSAGE: usize = 2000;
+
+pub fn placed(lua: &Lua, report: Report) -> Report {
+    match report.place {
+        Some(_) => report,
+        None => Report { place: whereabouts(lua), ..report },
+    }
+}
+
+/// The engine's message handler. It runs while the stack is still there.
+pub fn explain(lua: &Lua, failure: Value) -> mlua::Result<Value> {
+    Ok(Value::Error(Box::new(of_value(lua, failure).into())))
+}
+
+/// The message handler under a mod's `pcall`, which must leave the mod's own errors as they are.
+pub fn locate(lua: &Lua, failure: Value) -> mlua::Result<Value> {
+    if failure.is_error() { explain(lua, failure) } else { Ok(failure) }
+}
+
+/// What a mod's `pcall` returns for a failure. Taking a Rust panic as an argument resumes it, so none is swallowed.
+pub fn caught(lua: &Lua, failure: Value) -> mlua::Result<Value> {
+    let is_ours = failure.is_error() || failure.as_string().is_some_and(|text| *text == OUT_OF_MEMORY);
+    let report = is_ours.then(|| of_value(lua, failure.clone()));
+    super::check(lua)?;
+    report.map_or(Ok(failure), |report| lua.pack(report.to_string()))
+}
+
+pub fn of_value(lua: &Lua, failure: Value) -> Report {
+    let text = |text: &mlua::LuaString| {
+        let bytes = text.as_bytes();
+        String::from_utf8_lossy(&bytes[..bytes.len().min(4 * LONGEST_MESSAGE)]).into_owned()
+    };
+    let message = match &failure {
+        Value::Error(error) => return of_error(lua, error),
+        Value::String(message) => text(message),
+        Value::Integer(number) => number.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::Table(table) if let Ok(Value::String(message)) = table.raw_get("message") => text(&message),
+        other => format!("an error was raised with a {} in place of a message", other.type_name()),
+    };
+    of_message(lua, &message)
+}
+
+pub fn of_error(lua: &Lua, error: &Error) -> Report {
+    match error {
+        Error::CallbackError { cause, .. } | Error::WithContext { cause, .. } => of_error(lua, cause),
+        Error::ExternalError(cause) if let Some(report) = cause.downcast_ref::<Report>() => placed(lua, report.clone()),
+        Error::MemoryError(_) => of_message(lua, OUT_OF_MEMORY),
+        Error::SyntaxError { message, .. } => {
+            let report = of_message(lua, message);
+            Report { fix: report.place.as_ref().and_then(syntax_fix).map(String::from), ..report }
+        }
+        Error::RuntimeError(message) => of_message(lua, message.split("\nstack traceback:").next().unwrap_or(message)),
+        other => of_message(lua, &other.to_string()),
+    }
+}
+
+fn of_message(lua: &Lua, mut message: &str) -> Report {
+    let sandbox = Sandbox::of(lua);
+    let (mut place, mut in_library) = (None, None);
+    while let Some((prefix, rest)) = sandbox.chunks.borrow().strip_prefix(message) {
+        *(if prefix.is_library { &mut in_library } else { &mut place }) = prefix.place;
+        message = rest;
+    }
+    if message == OUT_OF_MEMORY || message == "resulting string too large" {
+        return stop(lua, sandbox.budget.out_of_memory());
+    }
+    let shown: String = message.chars().take(LONGEST_MESSAGE).collect();
+    let report = placed(lua, Report { place, fix: runtime_fix(message), ..Report::error(shown) });
+    match in_library.filter(|inner| report.place.as_ref() != Some(inner)) {
+        Some(inner) => report.with_related(&inner, "in the standard library"),
+        None => report,
+    }
+}
+
+fn runtime_fix(message: &str) -> Option<String> {
+    if message.contains("stack overflow") {
+        return Some("look for a function that calls itself without end".into());
+    }
+    let function = message.strip_suffix("got field)")?.split('\'').nth(1)?;
+    Some(match manual().function(&format!("f:{function}")) {
+        Some(method) => format!("`math.{function}` takes plain numbers; for a field, write `{}`", method.usage()),
+        None => "a field has a value at each place, and this takes one plain number".into(),
+    })
+}
+
+/// The mend for a line that was written as in another language, or pasted from a document.
+fn syntax_fix(place: &Place) -> Option<&'static str> {
+    let code = place.text().split("--").next()?;
+    let fixes: [(&[&str], _); 8] = [
+        (&["\0"], "the file holds binary data; save it as UTF-8 text"),
+        (&["“", "”", "‘", "’"], "use straight quotes: \""),
+        (
+            &["\u{a0}", "\u{200b}", "\u{feff}", "\u{202f}"],
+            "this line has an invisible character that is no plain space",
+        ),
+        (&["−", "–", "—"], "use a plain minus sign: -"),
+        (&["!="], "Lua writes `~=` for not equal"),
+        (&["+=", "-=", "*=", "/="], "Lua has no `+=` and the like: write `a = a + b`"),
+        (&["&&", "||"], "Lua writes `and` and `or`; for masks, use `a * b` and `a:max(b)`"),
+        (&["/*", "// "], "a comment in Lua begins with `--`"),
+    ];
+    fixes.into_iter().find(|(signs, _)| signs.iter().any(|sign| code.contains(sign))).map(|(_, fix)| fix)
+}

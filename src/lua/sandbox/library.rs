@@ -1,0 +1,67 @@
+//! The parts of Lua's library that are taken out, or replaced from Rust.
+
+use super::patterns;
+use mlua::{Lua, Table, Value};
+
+pub fn install(lua: &Lua) -> mlua::Result<()> {
+    let globals = lua.globals();
+    for name in ["dofile", "loadfile", "load", "warn", "print", "_G"] {
+        globals.raw_remove(name)?;
+    }
+    // A mod that could steer the collector could see its timing, or spend its time where no hook runs.
+    let collect = |lua: &Lua, option: Option<String>| {
+        Ok(if option.as_deref() == Some("count") { lua.used_memory() as f64 / 1024.0 } else { 0.0 })
+    };
+    globals.set("collectgarbage", lua.create_function(collect)?)?;
+
+    let string: Table = globals.get("string")?;
+    string.raw_remove("dump")?;
+    string.set("find", lua.create_function(patterns::find)?)?;
+    string.set("match", lua.create_function(patterns::first_match)?)?;
+    // All mods share the strings' metatable.
+    lua.type_metatable::<mlua::LuaString>().map_or(Ok(()), |shared| shared.set("__metatable", false))?;
+
+    install_math(lua, &globals.get("math")?)
+}
+
+/// The system's own functions differ in their last bits from one machine to the next.
+fn install_math(lua: &Lua, math: &Table) -> mlua::Result<()> {
+    type Function = fn(f64, Option<f64>) -> f64;
+    let functions: [(&str, Function); 8] = [
+        ("sin", |x, _| libm::sin(x)),
+        ("cos", |x, _| libm::cos(x)),
+        ("tan", |x, _| libm::tan(x)),
+        ("asin", |x, _| libm::asin(x)),
+        ("acos", |x, _| libm::acos(x)),
+        ("atan", |y, x| libm::atan2(y, x.unwrap_or(1.0))),
+        ("exp", |x, _| libm::exp(x)),
+        ("log", |x, base| match base {
+            None => libm::log(x),
+            Some(2.0) => libm::log2(x),
+            Some(10.0) => libm::log10(x),
+            Some(base) => libm::log(x) / libm::log(base),
+        }),
+    ];
+    for (name, function) in functions {
+        let bound = move |lua: &Lua, (first, second): (Value, Option<Value>)| {
+            let second = second.map(|second| number(lua, second, 2, name)).transpose()?;
+            Ok(function(number(lua, first, 1, name)?, second))
+        };
+        math.set(name, lua.create_function(bound)?)?;
+    }
+    // Lua 5.4 may be built with these of Lua 5.2.
+    ["cosh", "sinh", "tanh", "pow", "log10"].into_iter().try_for_each(|name| math.raw_remove(name))
+}
+
+/// Fails in the words of Lua's own library, so that the same fixes are offered.
+fn number(lua: &Lua, value: Value, position: usize, function: &str) -> mlua::Result<f64> {
+    if let Some(number) = lua.coerce_number(value.clone())? {
+        return Ok(number);
+    }
+    let kind = match &value {
+        Value::UserData(data) => data.type_name()?.to_string_lossy(),
+        other => other.type_name().into(),
+    };
+    let message = format!("bad argument #{position} to '{function}' (number expected, got {kind})");
+    Err(mlua::Error::runtime(message))
+}

@@ -1,0 +1,191 @@
+//! A Lua state that reaches nothing outside itself, ends on time, and gives the same results on every run.
+
+mod budget;
+mod chunks;
+mod failure;
+mod library;
+mod patterns;
+
+pub use budget::Allowance;
+
+use crate::source::{Place, Report, SourceFile};
+use budget::Budget;
+use chunks::Chunks;
+use mlua::chunk::ChunkMode;
+use mlua::{FromLua, Function, HookTriggers, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value, VmState};
+use parking_lot::Mutex;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::{rc::Rc, sync::Arc};
+
+/// Instructions between looks at the clock. One of them can take a tenth of a second, on a huge string.
+const HOOK_PERIOD: u32 = 100;
+
+/// A line that Lua ran not long ago, for errors that leave no stack behind. Other threads may read it.
+pub type Whereabouts = Arc<Mutex<Option<Place>>>;
+
+pub struct Sandbox {
+    budget: Budget,
+    chunks: RefCell<Chunks>,
+    whereabouts: Whereabouts,
+    ticks: Cell<u32>,
+    prelude: OnceCell<Prelude>,
+}
+
+/// Functions that the engine keeps from mods.
+struct Prelude {
+    xpcall: Function,
+    explain: Function,
+    ordered_keys: Function,
+    copy: Function,
+    inspect: Function,
+}
+
+impl From<Report> for mlua::Error {
+    fn from(report: Report) -> Self {
+        Self::external(report)
+    }
+}
+
+/// A state that may use `memory` bytes.
+pub fn open(memory: usize, whereabouts: Whereabouts) -> mlua::Result<Lua> {
+    let libraries = StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE;
+    let lua = Lua::new_with(libraries, LuaOptions::new())?;
+    lua.set_memory_limit(memory)?;
+    let sandbox = Rc::new(Sandbox {
+        budget: Budget::new(memory),
+        chunks: RefCell::default(),
+        whereabouts,
+        ticks: Cell::new(0),
+        prelude: OnceCell::new(),
+    });
+    lua.set_app_data(sandbox.clone());
+    library::install(&lua)?;
+    let host = lua.create_table_from([
+        ("locate", lua.create_function(failure::locate)?),
+        ("caught", lua.create_function(failure::caught)?),
+        ("is_stopped", lua.create_function(|lua, ()| Ok(Sandbox::of(lua).budget.stopped().is_some()))?),
+        ("search", lua.create_function(patterns::search)?),
+    ])?;
+    let kept: Table = lua.load(include_str!("prelude.lua")).set_name(format!("={}", chunks::PRELUDE)).call(host)?;
+    let _ = sandbox.prelude.set(Prelude {
+        xpcall: kept.get("xpcall")?,
+        explain: lua.create_function(failure::explain)?,
+        ordered_keys: kept.get("ordered_keys")?,
+        copy: kept.get("copy")?,
+        inspect: kept.get("inspect")?,
+    });
+    Ok(lua)
+}
+
+impl Sandbox {
+    pub fn of(lua: &Lua) -> Rc<Self> {
+        lua.app_data_ref::<Rc<Self>>().expect("every state is opened as a sandbox").clone()
+    }
+
+    fn prelude(&self) -> &Prelude {
+        self.prelude.get().expect("the prelude has run")
+    }
+}
+
+/// Starts the clock for a load or a call.
+pub fn begin(lua: &Lua, allowance: Allowance) -> mlua::Result<()> {
+    let sandbox = Sandbox::of(lua);
+    sandbox.budget.begin(allowance);
+    sandbox.ticks.set(0);
+    sandbox.whereabouts.lock().take();
+    hook(lua, HOOK_PERIOD)
+}
+
+fn hook(lua: &Lua, period: u32) -> mlua::Result<()> {
+    let sandbox = Sandbox::of(lua);
+    lua.set_global_hook(HookTriggers::new().every_nth_instruction(period), move |lua, _| {
+        let ticks = sandbox.ticks.replace(sandbox.ticks.get().wrapping_add(1));
+        if ticks < 64 || ticks.is_multiple_of(256) || lua.used_memory() > 16 << 20 && ticks.is_multiple_of(4) {
+            caller(lua);
+        }
+        let Some(report) = sandbox.budget.verdict() else { return Ok(VmState::Continue) };
+        // From now on not one instruction runs, so `__close` handlers cannot keep each other going.
+        hook(lua, 1)?;
+        Err(stop(lua, report).into())
+    })
+}
+
+/// Fails once the work at hand has to end.
+pub fn check(lua: &Lua) -> Result<(), Report> {
+    Sandbox::of(lua).budget.verdict().map_or(Ok(()), |report| Err(stop(lua, report)))
+}
+
+/// Ends the work at hand with an error that no `pcall` can keep from ending it.
+pub fn stop(lua: &Lua, report: Report) -> Report {
+    let budget = &Sandbox::of(lua).budget;
+    budget.stopped().unwrap_or_else(|| budget.stop(failure::placed(lua, report)))
+}
+
+/// Counts bytes that are kept outside Lua against the memory limit.
+pub fn hold(lua: &Lua, bytes: usize) -> Result<(), Report> {
+    Sandbox::of(lua).budget.hold(lua, bytes).map_err(|report| stop(lua, report))
+}
+
+/// The line of a mod that is running: the innermost one outside the standard library, if there is any.
+pub fn caller(lua: &Lua) -> Option<Place> {
+    let sandbox = Sandbox::of(lua);
+    let place = sandbox.chunks.borrow().caller(lua)?;
+    *sandbox.whereabouts.lock() = Some(place.clone());
+    Some(place)
+}
+
+/// The same, or else the last line known to have run.
+pub fn whereabouts(lua: &Lua) -> Option<Place> {
+    caller(lua).or_else(|| Sandbox::of(lua).whereabouts.lock().clone())
+}
+
+/// Compiles source text, and never bytecode. Errors in a library's file are blamed on the line that called it.
+pub fn compile(
+    lua: &Lua,
+    file: &Arc<SourceFile>,
+    code: &str,
+    globals: &Table,
+    is_library: bool,
+) -> Result<Function, Report> {
+    let sandbox = Sandbox::of(lua);
+    let name = sandbox.chunks.borrow_mut().add(file, is_library);
+    if !is_library {
+        *sandbox.whereabouts.lock() = Some(Place { file: file.clone(), line: 1 });
+    }
+    let code = if code.starts_with("#!") { code.trim_start_matches(|c| c != '\n') } else { code };
+    let chunk = lua.load(code).set_name(format!("={name}")).set_mode(ChunkMode::Text).set_environment(globals.clone());
+    chunk.into_function().map_err(|error| report(lua, &error))
+}
+
+/// Calls a mod's function. Its error comes back with file and line.
+pub fn call(lua: &Lua, function: &Function, arguments: impl IntoLuaMulti) -> Result<MultiValue, Report> {
+    let sandbox = Sandbox::of(lua);
+    let Prelude { xpcall, explain, .. } = sandbox.prelude();
+    let outcome = xpcall.call::<(bool, MultiValue)>((function, explain, arguments));
+    let result = match outcome {
+        Ok((true, results)) => Ok(results),
+        Ok((false, mut results)) => Err(failure::of_value(lua, results.pop_front().unwrap_or(Value::Nil))),
+        Err(error) => Err(report(lua, &error)),
+    };
+    sandbox.budget.stopped().map_or(result, Err)
+}
+
+/// An error from mlua, with file and line.
+pub fn report(lua: &Lua, error: &mlua::Error) -> Report {
+    failure::of_error(lua, error)
+}
+
+/// A table's keys in the order of `pairs`, as a sequence.
+pub fn ordered_keys(lua: &Lua, table: &Table) -> mlua::Result<Table> {
+    Sandbox::of(lua).prelude().ordered_keys.call(table)
+}
+
+/// A deep copy of a table, so that later changes to it do not count.
+pub fn copy<T: FromLua>(lua: &Lua, value: impl IntoLuaMulti) -> mlua::Result<T> {
+    Sandbox::of(lua).prelude().copy.call(value)
+}
+
+/// A value as text, with what a table holds.
+pub fn inspect(lua: &Lua, value: Value) -> mlua::Result<Value> {
+    Sandbox::of(lua).prelude().inspect.call((value, 2))
+}
