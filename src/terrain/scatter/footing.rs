@@ -1,13 +1,12 @@
 //! Finding the ground that darts might stand on.
 
 use super::rule::{Roll, Rule};
-use super::sieve::Foothold;
 use crate::blueprint::Footing;
 use crate::field::Interval;
 use crate::grid::{Dart, Point, Space};
-use crate::terrain::plumb::Ground;
+use crate::terrain::plumb::{Crossing, Ground, Plumbs};
 use crate::terrain::root::{Bracket, refine};
-use crate::terrain::{Hit, Terrain, columns::Spot};
+use crate::terrain::{Hit, Terrain, columns::Spot, water::Sounding};
 use glam::DVec3;
 
 /// How many darts are dropped together.
@@ -15,6 +14,15 @@ const BATCH: usize = 256;
 
 /// The slopes of walls, in degrees. Floors are gentler, and ceilings overhang more.
 const WALLS: Interval = Interval::new(45.0, 135.0);
+
+/// A dart with ground that it might stand on.
+#[derive(Clone)]
+pub(super) struct Foothold {
+    pub dart: Dart,
+    pub hit: Hit,
+    /// The depth of the water there, or 0.
+    pub water: f32,
+}
 
 /// The unedited ground at each dart that faces the way the rule asks, in the order of the darts.
 pub(super) fn find(terrain: &Terrain, rule: &Rule, darts: &[Dart]) -> Vec<Foothold> {
@@ -38,8 +46,11 @@ fn under(terrain: &Terrain, darts: &[Dart], footing: Footing, altitudes: Interva
     let plumbs = terrain.plumbs(&points, Ground::Unedited);
     let mut crossings = if footing == Footing::Top { plumbs.tops() } else { plumbs.crossings(altitudes) };
     crossings.retain(|crossing| crossing.is_floor != (footing == Footing::Ceilings));
-    let hits = crossings.iter().zip(plumbs.hits(&crossings));
-    hits.map(|(crossing, hit)| Foothold { dart: darts[crossing.spot.column], hit }).collect()
+    let hold = |(crossing, hit): (&Crossing, Hit)| {
+        let water = water_depth(&plumbs, crossing.spot, footing == Footing::Top);
+        Foothold { dart: darts[crossing.spot.column], hit, water }
+    };
+    crossings.iter().zip(plumbs.hits(&crossings)).map(hold).collect()
 }
 
 /// Where the ground lies between two plumb lines, `slack` to either side of each dart. A single line would pass by a
@@ -71,8 +82,8 @@ fn beside(terrain: &Terrain, darts: &[Dart], slack: f64, altitudes: Interval) ->
         let positions: Vec<DVec3> = tries.iter().map(|&place| world.space.position(along(place))).collect();
         terrain.densities_of(Ground::Unedited, &positions)
     });
-    let hits = hits_at(terrain, &sides.into_iter().enumerate().map(along).collect::<Vec<_>>());
-    rungs.iter().zip(hits).map(|(&(dart, _), hit)| Foothold { dart: darts[dart], hit }).collect()
+    let points: Vec<_> = sides.into_iter().enumerate().map(along).collect();
+    footholds_at(terrain, &points, |index| darts[rungs[index].0])
 }
 
 /// The point some metres from a dart along its own heading.
@@ -82,10 +93,26 @@ fn aside(space: Space, dart: &Dart, metres: f64, altitude: f64) -> Point {
     space.point(dart.foot + (first * sin + second * cos) * metres).with_altitude(altitude)
 }
 
-fn hits_at(terrain: &Terrain, points: &[Point]) -> Vec<Hit> {
+fn footholds_at(terrain: &Terrain, points: &[Point], dart: impl Fn(usize) -> Dart) -> Vec<Foothold> {
     if points.is_empty() {
         return Vec::new();
     }
-    let spots = points.iter().enumerate().map(|(column, point)| Spot { column, altitude: point.altitude });
-    terrain.plumbs(points, Ground::Unedited).hits_at(&spots.collect::<Vec<_>>())
+    let plumbs = terrain.plumbs(points, Ground::Unedited);
+    let spots: Vec<_> = (0..points.len()).map(|column| Spot { column, altitude: points[column].altitude }).collect();
+    let hold = |(&spot, hit): (&Spot, Hit)| Foothold {
+        dart: dart(spot.column),
+        hit,
+        water: water_depth(&plumbs, spot, false),
+    };
+    spots.iter().zip(plumbs.hits_at(&spots)).map(hold).collect()
+}
+
+fn water_depth(plumbs: &Plumbs, spot: Spot, is_topmost: bool) -> f32 {
+    let altitude = spot.altitude as f32;
+    let covers = |&Sounding { level, floor, extent }: &Sounding| {
+        // Volume layers may have sunk the topmost ground under the water's floor, but it is still under water.
+        extent > 0.0 && altitude < level && (altitude >= floor - 0.5 || (is_topmost && floor < level))
+    };
+    let mut soundings = plumbs.terrain.soundings(&plumbs.columns).map(|soundings| soundings.at(spot.column));
+    soundings.rfind(covers).map_or(0.0, |sounding| sounding.level - altitude)
 }

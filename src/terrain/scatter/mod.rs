@@ -16,8 +16,7 @@ pub use verdict::{Refusal, Verdict};
 use super::{Object, Terrain};
 use crate::blueprint::Blueprint;
 use crate::edit::Placement;
-use crate::field::Tape;
-use crate::grid::{Aabb, CHUNK};
+use crate::grid::{Aabb, CHUNK, Space};
 use glam::{DVec3, Quat};
 use quick_cache::{Weighter, sync::Cache};
 use rule::{Rule, Standing};
@@ -33,8 +32,6 @@ const DUG: f32 = -0.15;
 /// A blueprint's rules, with the tiles that they have filled.
 pub(super) struct Scatterer {
     rules: Vec<Rule>,
-    /// The level, floor and extent of each body of water.
-    waters: Tape,
     tiles: Cache<(usize, Tile), Arc<[Standing]>, TileBytes>,
 }
 
@@ -50,12 +47,7 @@ impl Weighter<(usize, Tile), Arc<[Standing]>> for TileBytes {
 impl Scatterer {
     pub(super) fn new(blueprint: &Blueprint) -> Self {
         let rules = blueprint.scatters.iter().map(|scatter| Rule::new(blueprint, scatter)).collect();
-        let waters: Vec<_> = blueprint.waters.iter().flat_map(|body| [body.level, body.floor, body.extent]).collect();
-        Self {
-            rules,
-            waters: Tape::new(&blueprint.graph, &waters),
-            tiles: Cache::with_weighter(128, CACHE_BYTES, TileBytes),
-        }
+        Self { rules, tiles: Cache::with_weighter(128, CACHE_BYTES, TileBytes) }
     }
 }
 
@@ -139,18 +131,28 @@ impl Terrain {
         let Some(scale) = rule.tile_scale(plot.level).filter(|_| rule.may_stand_in(space, &plot.bounds)) else {
             return Vec::new();
         };
-        let is_dug = |anchor| self.edits().fold_at(anchor).is_some_and(|fold| fold.apply(0.0) < DUG);
+        let is_edited = self.edits.stamp(&tile::widened(&plot.bounds, 2.0)) != 0;
+        let is_gone = |standing: &Standing| self.edits.is_removed(standing.id) || is_edited && self.is_dug(standing);
         let models: Vec<_> =
             rule.models.iter().map(|model| rule::seen_from(model, plot.distance() / rule.spec.size[1])).collect();
         let mut objects = Vec::new();
         for tile in Tile::under(space, &plot.bounds, scale) {
             for standing in self.tile(index, tile).iter() {
-                if plot.holds(standing.anchor) && !is_dug(standing.anchor) && !self.edits.is_removed(standing.id) {
+                if plot.holds(standing.anchor) && !is_gone(standing) {
                     objects.push(rule.object(standing, &models, (plot.settle)(standing.anchor)));
                 }
             }
         }
         objects
+    }
+
+    fn is_dug(&self, standing: &Standing) -> bool {
+        // A prism goes whole, if an edit reaches its centre.
+        let support = match self.space() {
+            Space::Flat => standing.anchor,
+            globe => globe.position(self.cell_point(standing.anchor - standing.outward.as_dvec3() / 2.0)),
+        };
+        self.edits.fold_at(support).is_some_and(|fold| fold.apply(0.0) < DUG)
     }
 
     fn tile(&self, index: usize, tile: Tile) -> Arc<[Standing]> {

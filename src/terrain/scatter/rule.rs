@@ -62,6 +62,8 @@ pub(super) struct Standing {
     pub id: u64,
     /// Where it meets the ground.
     pub anchor: DVec3,
+    /// The way out of the ground there.
+    pub outward: Vec3,
     pub at: DVec3,
     rotation: Quat,
     size: f32,
@@ -184,6 +186,7 @@ impl Rule {
         Standing {
             id: dart.hash,
             anchor: hit.at,
+            outward: outward.as_vec3(),
             at: hit.at - outward * f64::from(self.spec.sink),
             rotation: turn(up.as_vec3(), yaw, tilt),
             size: (least + (most - least) * Roll::Size.of(dart)) * growth,

@@ -1,12 +1,13 @@
 //! A rule's filters, run over a batch of darts: first those that need no ground, and the cheapest first.
 
+use super::Refusal;
+use super::footing::{self, Foothold};
 use super::rule::{Roll, Rule, Standing};
 use super::tile::{Tile, widened};
-use super::{Refusal, footing};
 use crate::blueprint::{Avoid, Footing, Pattern};
 use crate::field::Tape;
 use crate::grid::{Aabb, Dart, Neighbours, Point};
-use crate::terrain::{Hit, Terrain};
+use crate::terrain::Terrain;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
@@ -21,12 +22,6 @@ pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> Vec<Standing> 
     let mut sieve = Sieve { terrain, rule, scale: tile.scale, share: |dart| Roll::Share.of(dart), last: None };
     let (space, growth) = (terrain.blueprint().world.space, rule.growth(tile.scale));
     sieve.run(darts).iter().map(|hold| rule.stand(space, &hold.dart, &hold.hit, growth)).collect()
-}
-
-/// A dart with ground that it might stand on.
-pub(super) struct Foothold {
-    pub dart: Dart,
-    pub hit: Hit,
 }
 
 pub(super) struct Sieve<'a> {
@@ -84,11 +79,9 @@ impl Sieve<'_> {
         if !self.stays_put() {
             self.sift_rings(holds, point);
         }
-        let bed = |hold: &Foothold| self.terrain.cell_point(hold.hit.at).with_altitude(hold.hit.altitude);
-        let depths = self.water_depths(&holds.iter().map(bed).collect::<Vec<_>>());
-        self.keep(holds, |index, _| {
-            let fits = rule.spec.water.map_or(depths[index] <= 0.0, |range| range.contains(depths[index]));
-            (!fits).then_some(Refusal::Water(depths[index]))
+        self.keep(holds, |_, hold| {
+            let fits = rule.spec.water.map_or(hold.water <= 0.0, |range| range.contains(hold.water));
+            (!fits).then_some(Refusal::Water(hold.water))
         });
         for (index, avoid) in rule.spec.avoid.iter().enumerate() {
             if let Avoid::Scatter { rule: other, metres } = *avoid {
@@ -97,27 +90,6 @@ impl Sieve<'_> {
                 self.keep(holds, |at, _| others.any(feet[at], |_| true).then_some(Refusal::Avoids(index)));
             }
         }
-    }
-
-    /// How far under water each point of the ground lies, or 0.
-    fn water_depths(&self, points: &[Point]) -> Vec<f32> {
-        let (blueprint, mut depths) = (self.terrain.blueprint(), vec![0.0; points.len()]);
-        let highest =
-            blueprint.waters.iter().map(|body| blueprint.graph.range(body.level).high).fold(f32::MIN, f32::max);
-        let low: Vec<usize> = (0..points.len()).filter(|&index| points[index].altitude < highest.into()).collect();
-        let rows = self.terrain.scatterer.waters.sample(&low.iter().map(|&index| points[index]).collect::<Vec<_>>());
-        for [level, floor, extent] in rows.as_chunks().0 {
-            for (at, &index) in low.iter().enumerate() {
-                let altitude = points[index].altitude as f32;
-                // Volume layers may have sunk the topmost ground under the water's floor, but it is still under water.
-                let is_bed =
-                    altitude >= floor[at] - 0.5 || (self.rule.spec.surface == Footing::Top && floor[at] < level[at]);
-                if extent[at] > 0.0 && altitude < level[at] && is_bed {
-                    depths[index] = level[at] - altitude;
-                }
-            }
-        }
-        depths
     }
 
     fn sift_rings<T>(&mut self, items: &mut Vec<T>, point: impl Fn(&T) -> Point) {
@@ -170,6 +142,5 @@ impl Sieve<'_> {
 
 /// One of a dart's holds, since no two objects stand over each other.
 fn one_storey(holds: &[Foothold]) -> Foothold {
-    let hold = &holds[((Roll::Storey.of(&holds[0].dart) * holds.len() as f32) as usize).min(holds.len() - 1)];
-    Foothold { dart: hold.dart, hit: hold.hit.clone() }
+    holds[((Roll::Storey.of(&holds[0].dart) * holds.len() as f32) as usize).min(holds.len() - 1)].clone()
 }
