@@ -99,21 +99,24 @@ impl Game {
         let eye = self.avatar.as_ref().map_or(self.spawn, |avatar| avatar.camera().eye);
         let aim = self.avatar.as_ref().and_then(|avatar| avatar.senses.aim.as_ref());
         for command in self.panels.show(ui, &Situation { status: self.live.status(), gauges, eye, aim, orbiting }) {
-            match command {
-                Command::Set(name, value) => self.live.set_setting(&name, value),
-                Command::Run(line) => self.live.run(Call::Console(line)),
-                Command::Open(launch) if launch.save_path() == self.options.launch.save_path() => {
-                    self.panels.mode = Mode::Playing;
-                }
-                Command::Open(launch) => {
-                    self.chores
-                        .add(Chore::Open(Options { launch, began: Instant::now(), ..self.options.clone() }.into()));
-                }
-                Command::Quit => self.wants.quit = true,
-            }
+            self.obey(command);
         }
         if !ui.input(|input| input.pointer.any_down()) {
             self.remember();
+        }
+    }
+
+    pub fn obey(&mut self, command: Command) {
+        match command {
+            Command::Set(name, value) => self.live.set_setting(&name, value),
+            Command::Run(line) => self.live.run(Call::Console(line)),
+            Command::Open(launch) if launch.save_path() == self.options.launch.save_path() => {
+                self.panels.mode = Mode::Playing;
+            }
+            Command::Open(launch) => {
+                self.chores.add(Chore::Open(Options { launch, began: Instant::now(), ..self.options.clone() }.into()));
+            }
+            Command::Quit => self.wants.quit = true,
         }
     }
 
@@ -266,6 +269,9 @@ impl Game {
             pose.look = -crate::edit::upright(space, pose.feet).z_axis.as_dvec3() - up * 0.1;
         }
         let avatar = self.avatar.insert(Avatar::new(pose)?);
+        if at.is_some() {
+            self.live.set_player(avatar.pose());
+        }
         if saved.is_none() && at.is_none() && target.is_none() {
             avatar.toggle_orbit(true);
         }

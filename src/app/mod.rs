@@ -11,6 +11,8 @@ mod input;
 mod pace;
 mod screen;
 mod session;
+#[cfg(test)]
+mod tests;
 mod walker;
 mod window;
 

@@ -107,9 +107,6 @@ fn serve(errands: &Receiver<Errand>, answers: &Sender<(Motion, Senses)>) {
 }
 
 fn sense(terrain: &Terrain, eye: DVec3, look: DVec3) -> Senses {
-    Senses {
-        aim: terrain.raycast(eye, look, REACH),
-        underwater: terrain.water_color_at(eye),
-        underground: terrain.is_underground(eye),
-    }
+    let aim = terrain.raycast(eye, look, REACH);
+    Senses { aim, underwater: terrain.water_color_at(eye), underground: terrain.is_underground(eye) }
 }

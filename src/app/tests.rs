@@ -1,0 +1,165 @@
+use super::game::Game;
+use super::input::Button;
+use super::*;
+use crate::live::{Options, SaveUse};
+use crate::mesh::Cpu;
+use crate::player::{Body, STEP};
+use crate::ui::{Action, Command, Mode, Preferences};
+use glam::{DVec2, dvec3};
+use std::{fs, path::Path, sync::Arc, time::Duration};
+use tempfile::TempDir;
+
+const PLAIN: &str = "loam.world { spawn = { 0, 0, 0 } }";
+
+fn folder(text: &str) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("land.lua"), text).unwrap();
+    folder
+}
+
+fn launch(folder: &Path, save: &str) -> Launch {
+    Launch { mods: vec![folder.join("land.lua")], save: SaveUse::Write(folder.join(save)), ..Launch::default() }
+}
+
+fn open(folder: &TempDir, at: Option<DVec3>) -> Game {
+    let (launch, began) = (launch(folder.path(), "one.loam"), Instant::now());
+    let options = Options {
+        launch: launch.clone(),
+        backend: Arc::new(Cpu),
+        watch: true,
+        events: None,
+        began,
+        wake: Arc::new(|| ()),
+    };
+    let (backend, events, size, quality, look) = Default::default();
+    let (locate, on_load) = (|_, _: &str, at| Ok(at), |_: &Status| ());
+    let play = Play { launch, backend, events, began, size, view: Some(16.0), quality, at, look, locate, on_load };
+    Game::new(play, options, Some(folder.path().join("preferences.toml"))).unwrap()
+}
+
+/// Plays until something is so. The limit only keeps a fault from hanging the tests.
+#[track_caller]
+fn until(game: &mut Game, is_so: impl Fn(&Game) -> bool) {
+    let limit = Instant::now() + Duration::from_secs(60);
+    while !is_so(game) {
+        assert!(Instant::now() < limit, "it never came about; the error is {:?}", game.live.status().error);
+        game.update(STEP).unwrap();
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+fn begin(folder: &TempDir) -> Game {
+    let mut game = open(folder, None);
+    until(&mut game, |game| game.avatar.is_some());
+    game
+}
+
+fn feet(game: &Game) -> DVec3 {
+    game.avatar.as_ref().map_or(DVec3::NAN, |avatar| avatar.pose().feet)
+}
+
+fn edits(game: &Game) -> usize {
+    game.live.status().terrain.as_ref().map_or(0, |terrain| terrain.edits().len())
+}
+
+fn tap(game: &mut Game, key: &str) -> bool {
+    let used = game.press_key(key, false);
+    game.release_key(key);
+    used
+}
+
+#[test]
+fn a_click_digs_under_the_crosshair_and_the_hole_and_the_player_come_back() {
+    let folder = folder(PLAIN);
+    let mut game = begin(&folder);
+    game.press_button(Button::Use);
+    assert_eq!(game.panels.mode, Mode::Playing);
+    game.move_mouse(DVec2::Y * 2000.0);
+    game.press_button(Button::Use);
+    game.controls.release_button(false);
+    until(&mut game, |game| feet(game).y < -1.5);
+    assert_eq!(edits(&game), 1, "the click that takes the mouse must not dig");
+    tap(&mut game, "KeyZ");
+    until(&mut game, |game| edits(game) == 0 && feet(game).y >= 0.0);
+    tap(&mut game, "KeyY");
+    until(&mut game, |game| feet(game).y < -1.5);
+    let left_at = feet(&game);
+    drop(game);
+    let game = begin(&folder);
+    assert!(edits(&game) == 1 && feet(&game).distance(left_at) < 0.3);
+}
+
+#[test]
+fn a_tap_between_two_frames_counts_and_lost_focus_lets_go_of_everything() {
+    let folder = folder(PLAIN);
+    let mut game = begin(&folder);
+    tap(&mut game, "KeyW");
+    until(&mut game, |game| feet(game).z < -0.001);
+    game.press_button(Button::Use);
+    game.press_key("KeyD", false);
+    game.press_button(Button::Use);
+    game.lose_focus();
+    let steering = game.controls.steer(true);
+    assert_eq!((game.panels.mode, steering.keys, steering.click), (Mode::Pointing, DVec2::ZERO, None));
+}
+
+#[test]
+fn it_waits_on_a_bad_mod_and_lifts_the_player_out_of_a_reload() {
+    let folder = folder("loam.layer(");
+    let mut game = open(&folder, None);
+    until(&mut game, |game| game.live.status().error.is_some());
+    assert!(game.view().is_none());
+    fs::write(folder.path().join("land.lua"), PLAIN).unwrap();
+    until(&mut game, |game| game.view().is_some());
+    fs::write(folder.path().join("land.lua"), "loam.layer('up', { height = 30 })").unwrap();
+    until(&mut game, |game| feet(game).y >= 30.0);
+}
+
+#[test]
+fn the_at_flag_starts_a_flight_and_a_new_shape_has_its_own_player() {
+    let (folder, eye) = (folder(PLAIN), dvec3(5.0, 70.0, 5.0));
+    let mut game = open(&folder, Some(eye));
+    until(&mut game, |game| game.view().is_some());
+    (0..20).for_each(|_| _ = game.update(STEP).unwrap());
+    assert!(game.view().unwrap().camera.eye.abs_diff_eq(eye, 1e-9));
+    fs::write(folder.path().join("land.lua"), "loam.world { shape = 'globe', radius = 40 }").unwrap();
+    until(&mut game, |game| game.view().is_some_and(|view| view.camera.eye.length() > 100.0));
+    tap(&mut game, "KeyO");
+    until(&mut game, |game| game.view().is_some_and(|view| view.camera.eye.length() < 43.0));
+    fs::write(folder.path().join("land.lua"), PLAIN).unwrap();
+    until(&mut game, |game| feet(game).abs_diff_eq(eye - DVec3::Y * Body::EYES, 1e-9));
+}
+
+#[test]
+fn the_menu_opens_another_save_and_keeps_this_one_if_it_cannot() {
+    let folder = folder(PLAIN);
+    let mut game = begin(&folder);
+    game.obey(Command::Run("world:dig { at = { 9, 0, 9 }, radius = 2 }".into()));
+    until(&mut game, |game| edits(game) == 1);
+    game.obey(Command::Open(launch(folder.path(), "land.lua")));
+    game.obey(Command::Open(Launch { seed: Some(5), ..launch(folder.path(), "two.loam") }));
+    until(&mut game, |game| game.live.request().seed == 5 && game.avatar.is_some());
+    assert_eq!((edits(&game), fs::read_to_string(folder.path().join("land.lua")).unwrap()), (0, PLAIN.into()));
+    game.obey(Command::Open(launch(folder.path(), "one.loam")));
+    until(&mut game, |game| edits(game) == 1);
+}
+
+#[test]
+fn keys_go_to_a_panel_that_is_being_typed_in_and_a_new_binding_is_remembered() {
+    let folder = folder(PLAIN);
+    let mut game = begin(&folder);
+    assert!(tap(&mut game, "Backquote") && !tap(&mut game, "KeyL") && tap(&mut game, "Escape"));
+    assert!(!game.lamp && game.panels.mode == Mode::Playing);
+    game.panels.menu.rebinding = Some(Action::Lamp);
+    assert!(tap(&mut game, "KeyT") && !game.lamp && tap(&mut game, "KeyT") && game.lamp);
+    drop(game);
+    assert_eq!(Preferences::read(&folder.path().join("preferences.toml")).unwrap().keys.label(Action::Lamp), "T");
+}
+
+#[test]
+fn preferences_that_cannot_be_read_are_left_as_they_are() {
+    let folder = folder(PLAIN);
+    fs::write(folder.path().join("preferences.toml"), "view = ").unwrap();
+    tap(&mut begin(&folder), "F3");
+    assert_eq!(fs::read_to_string(folder.path().join("preferences.toml")).unwrap(), "view = ");
+}
