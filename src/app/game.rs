@@ -69,7 +69,8 @@ impl Game {
                 false
             }
         });
-        panels.menu.worlds.shipped = crate::lua::shipped_mods().into_iter().filter(|&name| name != "base").map(Into::into).collect();
+        panels.menu.worlds.shipped =
+            crate::lua::shipped_mods().into_iter().filter(|&name| name != "base").map(Into::into).collect();
         let (remembered, chores) = ((path, panels.preferences.clone()), Chores::start()?);
         let (controls, avatar, spawn, wants) = Default::default();
         Ok(Self { live, panels, controls, chores, avatar, spawn, lamp: false, wants, play, options, remembered })

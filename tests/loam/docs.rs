@@ -1,0 +1,82 @@
+//! The manual's Lua runs, and its links lead somewhere.
+//!
+//! The words after a block's `lua` say how it is run:
+//!
+//! | words | the block is |
+//! |---|---|
+//! | none | a mod, called `example` |
+//! | `continued` | more of the page's last mod |
+//! | `script` | a script for `loam run`, on the default world |
+//! | `script continued` | a script, on the page's last mod |
+//! | `error` | a mod that must fail to load |
+//! | `with MOD...`, after any of those | run with these shipped mods loaded first |
+
+use crate::harness::{Sandbox, files_under, repository};
+use std::fs;
+use std::path::PathBuf;
+
+fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+    let paths = files_under(&repository().join("docs"), "md").into_iter().chain([repository().join("README.md")]);
+    paths.filter_map(|path| fs::read_to_string(&path).ok().map(|text| (path, text)))
+}
+
+/// The line of each Lua block's fence, the words after `lua`, and its text.
+fn examples(page: &str) -> Vec<(usize, &str, String)> {
+    let (mut lines, mut examples) = (page.lines().zip(1..), Vec::new());
+    while let Some((line, number)) = lines.next() {
+        if let Some(words) = line.trim_start().strip_prefix("```lua") {
+            let body = lines.by_ref().map(|(line, _)| line).take_while(|line| line.trim() != "```");
+            examples.push((number, words, body.flat_map(|line| [line, "\n"]).collect()));
+        }
+    }
+    examples
+}
+
+#[test]
+fn every_lua_example_runs() {
+    let (mut count, mut faults) = (0, Vec::new());
+    for (path, page) in pages() {
+        let (sandbox, mut last_mod, mut last_with) = (Sandbox::new(), String::new(), "");
+        for (line, words, text) in examples(&page) {
+            let (words, with) = words.split_once("with").unwrap_or((words, ""));
+            let arguments = match words.split_whitespace().collect::<Vec<_>>()[..] {
+                [] | ["error"] => {
+                    (last_mod, last_with) = (text, with);
+                    format!("check {with} example.lua")
+                }
+                ["continued"] => {
+                    last_mod += &text;
+                    format!("check {last_with} {with} example.lua")
+                }
+                ["script"] => {
+                    sandbox.write("script.lua", text);
+                    format!("run script.lua {with}")
+                }
+                ["script", "continued"] => {
+                    sandbox.write("script.lua", text);
+                    format!("run script.lua {last_with} {with} example.lua")
+                }
+                _ => panic!("{}:{line}: `{words}` is no way to run an example", path.display()),
+            };
+            let ran = sandbox.write("example.lua", &last_mod).loam(&arguments);
+            if ran.status != Some(words.contains("error").into()) {
+                faults.push(format!("{}:{line} ended with {:?}:\n{}", path.display(), ran.status, ran.stderr));
+            }
+            count += 1;
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(count > 0);
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    let mut broken = Vec::new();
+    for (path, page) in pages() {
+        let prose: String = page.split('`').step_by(2).collect();
+        let targets = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let missing = targets.filter(|target| !target.contains("://") && !path.with_file_name(target).exists());
+        broken.extend(missing.map(|target| format!("{}: {target}", path.display())));
+    }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
+}
