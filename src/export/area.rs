@@ -19,6 +19,8 @@ pub enum AreaError {
     Count(usize),
     #[error("the area is empty: its corners must differ along every axis, by a metre at least")]
     Empty,
+    #[error("an area's corners must be within {limit} m of the origin, not {0}", limit = Area::FURTHEST)]
+    TooFar(f64),
     #[error("the area is too large: it has {size} {unit}, and the limit is {limit}. Split it into smaller areas")]
     TooLarge { size: u128, limit: u128, unit: &'static str },
     #[error("on a globe, an area takes 4 numbers: latitude,longitude,latitude,longitude")]
@@ -37,8 +39,14 @@ impl Area {
     /// The largest globe that is generated whole without being asked, in metres.
     const WHOLE_RADIUS: f64 = 2000.0;
 
+    /// The furthest that a corner lies from the origin, in metres.
+    const FURTHEST: f64 = 1e9;
+
     /// Two opposite corners, in either order.
     pub fn from_numbers(numbers: &[f64]) -> Result<Self, AreaError> {
+        if let Some(&stray) = numbers.iter().find(|number| !(-Self::FURTHEST..=Self::FURTHEST).contains(*number)) {
+            return Err(AreaError::TooFar(stray));
+        }
         let (a, b, heights) = match *numbers {
             [x0, z0, x1, z1] => (DVec2::new(x0, z0), DVec2::new(x1, z1), None),
             [x0, y0, z0, x1, y1, z1] => (DVec2::new(x0, z0), DVec2::new(x1, z1), Some([y0.min(y1), y0.max(y1)])),
