@@ -21,10 +21,16 @@ pub struct Args {
     /// Print one object with `seconds`, `triangles`, `voxels`, `voxel_bytes`, `simd`, `backend` and `threads`
     #[arg(long)]
     json: bool,
+    /// Time the noise and the mesher alone, for `benches/run`
+    #[arg(long, hide = true)]
+    kernels: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        if self.kernels {
+            return terminal::json(&super::kernels::measure());
+        }
         let loaded = self.world.terrain()?;
         let survey = Survey::of_area(&loaded.blueprint().world, self.area.area)?;
         let backend = self.world.backend.for_work()?;

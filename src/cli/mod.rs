@@ -9,6 +9,7 @@ mod export;
 mod flags;
 mod follow;
 mod hash;
+mod kernels;
 mod map;
 mod numbers;
 mod play;
