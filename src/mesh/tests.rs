@@ -185,3 +185,14 @@ fn a_mesh_s_hash_ignores_only_order() {
     assert!(changed(|mesh| mesh.indices.swap(0, 1)) && changed(|mesh| mesh.vertices[0].color[0] ^= 1));
     assert_ne!(ground.hash(origin), ground.hash(origin + 32.0));
 }
+
+#[test]
+fn a_ravine_is_lit_and_a_cave_is_dark() {
+    let daylight_at_the_bottom = |hollow: &str| {
+        let terrain = terrain(&format!("loam.layer('hollow', {{ carve = {hollow} }})"));
+        let key = PieceKey::Chunk(ChunkKey { level: 0, index: IVec3::new(0, -2, 0) });
+        Cpu.ground(&terrain, &[key])[0].vertices.iter().map(|vertex| vertex.normal[3]).max()
+    };
+    assert_eq!(daylight_at_the_bottom("(5 - (loam.x - 9):abs()):min(loam.y + 50)"), Some(100));
+    assert_eq!(daylight_at_the_bottom("5 - (loam.y + 50):abs()"), Some(0));
+}

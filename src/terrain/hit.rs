@@ -1,7 +1,7 @@
 //! What the ground is like at a place: its normal, slope, material and biome.
 
 use super::columns::Spot;
-use super::paint::{Conditions, daylight, depth_between, slopes};
+use super::paint::{Conditions, depth_between, slopes};
 use super::plumb::{Crossing, Ground, Plumbs};
 use super::{Coat, Terrain};
 use crate::blueprint::MaterialId;
@@ -129,10 +129,9 @@ impl Terrain {
         let (normals, slope) = plumbs.lie(&spots(0));
         let conditions = Conditions { density: vec![0.0; edges.len()], depth, slope };
         let materials = plumbs.materials(&spots(0), &conditions, |edge| edges[edge].0);
-        let coats = materials
-            .into_iter()
-            .zip(conditions.depth)
-            .map(|(material, depth)| Coat { material, daylight: daylight(depth) });
+        let airs = spots(2);
+        let daylight = self.daylight(&plumbs.columns, &conditions.depth, |edge| airs[edge]);
+        let coats = materials.into_iter().zip(daylight).map(|(material, daylight)| Coat { material, daylight });
         normals.into_iter().zip(coats).collect()
     }
 }

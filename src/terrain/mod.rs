@@ -2,6 +2,7 @@
 
 mod cache;
 mod columns;
+mod daylight;
 mod edited;
 mod generate;
 mod hit;

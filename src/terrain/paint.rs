@@ -9,9 +9,6 @@ use crate::field::{Binary, Given, LANES, Leaf, SimdLevel};
 use crate::grid::{ChunkKey, LAYER, Lattice, Mask, Point, STRIDES};
 use glam::{IVec3, Vec3};
 
-/// Daylight starts to fade this far under the uncarved surface, and is gone that much further down.
-const DUSK: (f32, f32) = (3.0, 12.0);
-
 /// The given fields at some spots.
 pub struct Conditions {
     pub density: Vec<f32>,
@@ -86,11 +83,12 @@ impl Terrain {
         let conditions = Conditions { density: vec![0.0; edges.len()], depth, slope };
 
         let materials = self.paint(columns, &spots, &conditions);
-        let coat = |((edge, painted), &depth): ((&Edge, MaterialId), &f32)| {
+        let daylight = self.daylight(columns, &conditions.depth, |edge| spot(&lattice, edges[edge].air));
+        let coat = |((edge, painted), daylight): ((&Edge, MaterialId), u8)| {
             let material = fold(edge.solid).and_then(|fold| self.chosen(fold)).unwrap_or(painted);
-            (edge.solid, Coat { material, daylight: daylight(depth) })
+            (edge.solid, Coat { material, daylight })
         };
-        edges.iter().zip(materials).zip(&conditions.depth).map(coat).collect()
+        edges.iter().zip(materials).zip(daylight).map(coat).collect()
     }
 
     fn edge_depths(&self, columns: &Columns, lattice: &Lattice, edges: &[Edge], edited: bool) -> Vec<f32> {
@@ -120,11 +118,6 @@ fn spot(lattice: &Lattice, index: usize) -> Spot {
 /// The depth of the surface between a solid and an airy place, given theirs. It is 0 unless that air was hollowed out.
 pub(super) fn depth_between([solid, air]: [f32; 2], share: f32) -> f32 {
     if air > 0.0 { (solid + (air - solid) * share).max(0.0) } else { 0.0 }
-}
-
-pub(super) fn daylight(depth: f32) -> u8 {
-    let dark = ((depth - DUSK.0) / DUSK.1).clamp(0.0, 1.0);
-    (127.0 - 127.0 * dark * dark * (3.0 - 2.0 * dark)) as u8
 }
 
 /// Slopes in degrees, from the level part of each density gradient and how much the density falls upwards.

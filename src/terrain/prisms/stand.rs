@@ -2,7 +2,7 @@
 
 use crate::grid::{Around, CHUNK, Column, HexGrid, Patch, Point, STEPS};
 use crate::terrain::columns::{Columns, Spot};
-use crate::terrain::paint::{Conditions, daylight, depth_between, slopes};
+use crate::terrain::paint::{Conditions, depth_between, slopes};
 use crate::terrain::{Coat, Ground, Terrain, program::Program};
 use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
@@ -138,12 +138,13 @@ impl Terrain {
         let (density, depth) = (0..spots.len()).map(buried).unzip();
         let conditions = Conditions { density, depth, slope };
         let painted = self.paint(&stand.columns, spots, &conditions);
-        let coat = |((&spot, painted), &depth): ((&Spot, _), &f32)| {
+        let daylight = self.daylight(&stand.columns, &conditions.depth, |cell| stencils[cell][airs[cell].unwrap_or(0)]);
+        let coat = |((&spot, painted), daylight): ((&Spot, _), u8)| {
             let fold = (ground == Ground::Edited && !self.edits.is_empty())
                 .then(|| self.fold_at(self.space().position(stand.point(spot))))
                 .flatten();
-            Coat { material: fold.and_then(|fold| self.chosen(&fold)).unwrap_or(painted), daylight: daylight(depth) }
+            Coat { material: fold.and_then(|fold| self.chosen(&fold)).unwrap_or(painted), daylight }
         };
-        (spots.iter().zip(painted).zip(&conditions.depth).map(coat).collect(), conditions.slope)
+        (spots.iter().zip(painted).zip(daylight).map(coat).collect(), conditions.slope)
     }
 }
