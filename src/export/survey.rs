@@ -71,10 +71,6 @@ impl Survey {
         Self { order, ..self }
     }
 
-    pub fn clip(&self) -> Option<&Aabb> {
-        self.clip.as_ref()
-    }
-
     /// How many voxels it covers, generated or skipped.
     pub fn voxels(&self) -> u64 {
         let whole = || self.len() as u64 * CHUNK.pow(3) as u64;

@@ -15,7 +15,9 @@ impl Terrain {
     /// Where a player's feet start: the world's `spawn`, else dry, level ground near the origin.
     pub fn spawn(&self) -> DVec3 {
         let world = &self.blueprint.world;
-        world.spawn.or_else(|| self.best_start()).unwrap_or_else(|| {
+        // A flat world's spawn would lie deep inside the globe that it is turned into.
+        let is_inside = |spawn: &DVec3| world.space != Space::Flat && world.space.point(*spawn).altitude < world.altitude[0].into();
+        world.spawn.filter(|spawn| !is_inside(spawn)).or_else(|| self.best_start()).unwrap_or_else(|| {
             let altitude = 0f32.clamp(world.altitude[0], world.altitude[1]);
             world.space.position(world.space.locate([0.0; 2]).with_altitude(altitude.into()))
         })
