@@ -9,18 +9,28 @@ local function brush(use, at, material)
   return { at = at, radius = use.radius, shape = use.shape, material = material }
 end
 
+---Where a tool acts: on a globe, the centre of the cell on one side of the face that was hit.
+---@param world loam.World
+---@param use loam.Use
+---@param side number -1 for the ground, 1 for the air
+---@return loam.Vec
+local function target(world, use, side)
+  local cell = world:cell(use.hit.at + use.hit.normal * (0.05 * side))
+  return cell and cell.at or use.hit.at
+end
+
 ---Hard ground gives way more slowly: the brush stands farther out of it, and takes a shallower bite.
 ---@param world loam.World
 ---@param use loam.Use
 local function dig(world, use)
   local bite = use.radius / math.max(use.hit.hardness, 1)
-  world:dig(brush(use, use.hit.at + use.hit.normal * (use.radius - bite)))
+  world:dig(brush(use, target(world, use, -1) + use.hit.normal * (use.radius - bite)))
 end
 
 ---@param world loam.World
 ---@param use loam.Use
 local function build(world, use)
-  world:build(brush(use, use.hit.at, use.material))
+  world:build(brush(use, target(world, use, 1), use.material))
 end
 
 ---@param world loam.World
@@ -50,7 +60,7 @@ loam.tool("dig", { on_use = dig, on_alt = build })
 loam.tool("build", { on_use = build, on_alt = dig })
 
 loam.tool("paint", {
-  on_use = function(world, use) world:paint(brush(use, use.hit.at, use.material)) end,
+  on_use = function(world, use) world:paint(brush(use, target(world, use, -1), use.material)) end,
 })
 
 loam.tool("smooth", {

@@ -118,7 +118,8 @@ mod tests {
             "loam.world {{ shape = 'globe', radius = {radius} }}
             loam.layer('hills', {{ height = loam.noise2('hills', {{ scale = 90 }}) * 20 }})"
         ));
-        let planned = quadtree(&terrain, HexGrid::new(radius), &View { eye, distance: 2000.0, quality: Quality::Medium });
+        let planned =
+            quadtree(&terrain, HexGrid::new(radius), &View { eye, distance: 2000.0, quality: Quality::Medium });
         let key = |planned: &Planned| if let PieceKey::Prisms(key) = planned.key { key } else { unreachable!() };
         planned.iter().map(key).collect()
     }
@@ -128,17 +129,23 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let mut direction = || (DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5).normalize();
         for radius in [32.0, 400.0, 20_000.0, 6_371_000.0] {
-            for (up, altitude) in [(DVec3::Y, 2.0), (direction(), 30.0), (direction(), radius / 9.0), (direction(), radius * 3.0)] {
+            for (up, altitude) in
+                [(DVec3::Y, 2.0), (direction(), 30.0), (direction(), radius / 9.0), (direction(), radius * 3.0)]
+            {
                 let (grid, eye) = (HexGrid::new(radius), up * (radius + altitude));
                 let keys = keys(radius, eye);
                 let patches: FxHashSet<_> = keys.iter().map(|key| key.patch).collect();
                 assert!(patches.len() < 700, "{} patches at {altitude} m over {radius} m", patches.len());
                 let reach = crate::grid::Space::Globe { radius }.sight(eye, 2000.0).min(2.0 * radius);
-                let feet = (1..100).map(|far| (up * radius + direction() * reach * f64::from(far).powi(2) / 1e4).normalize() * radius);
+                let feet = (1..100)
+                    .map(|far| (up * radius + direction() * reach * f64::from(far).powi(2) / 1e4).normalize() * radius);
                 for foot in feet.filter(|foot| (eye - foot).dot(*foot) > 0.0 && foot.distance(eye) < reach) {
-                    let holds = |key: &&PrismKey| key.slab == 0 && Patch::containing(grid, foot, key.patch.level) == key.patch;
+                    let holds =
+                        |key: &&PrismKey| key.slab == 0 && Patch::containing(grid, foot, key.patch.level) == key.patch;
                     let levels: Vec<_> = keys.iter().filter(holds).map(|key| key.patch.level).collect();
-                    assert!(matches!(levels[..], [level] if level == 0 || f64::from(32 << level) <= foot.distance(eye)));
+                    assert!(
+                        matches!(levels[..], [level] if level == 0 || f64::from(32 << level) <= foot.distance(eye))
+                    );
                 }
             }
         }

@@ -16,7 +16,8 @@ impl Terrain {
     pub fn spawn(&self) -> DVec3 {
         let world = &self.blueprint.world;
         // A flat world's spawn would lie deep inside the globe that it is turned into.
-        let is_inside = |spawn: &DVec3| world.space != Space::Flat && world.space.point(*spawn).altitude < world.altitude[0].into();
+        let is_inside =
+            |spawn: &DVec3| world.space != Space::Flat && world.space.point(*spawn).altitude < world.altitude[0].into();
         world.spawn.filter(|spawn| !is_inside(spawn)).or_else(|| self.best_start()).unwrap_or_else(|| {
             let altitude = 0f32.clamp(world.altitude[0], world.altitude[1]);
             world.space.position(world.space.locate([0.0; 2]).with_altitude(altitude.into()))

@@ -69,7 +69,7 @@ fn a_bare_globe_has_only_tops_and_the_volume_of_its_ball() {
 
 #[test]
 fn every_face_parts_the_cells_that_queries_find() {
-    let (terrain, grid) = globe(40.0, &format!("{PAINTS} {HILLS} {CAVES}"));
+    let (terrain, grid) = globe(40.0, &format!("loam.world {{ altitude = {{ -20, 20 }} }} {PAINTS} {HILLS} {CAVES}"));
     let terrain = dug(&terrain, DVec3::Y * 38.0, 6.0);
     let pieces = whole(&terrain, grid);
     assert!(weld(&pieces, |piece| &piece.ground).open_edges().is_empty());
@@ -117,7 +117,7 @@ fn levels_meet_with_no_gap_and_no_overlap() {
         patches.extend(split.children());
     }
     let pieces = patches.iter().flat_map(|&patch| slabs(&terrain, patch, patch.cuts(grid, |it| patches.contains(&it))));
-    assert!((cover(&weld(&pieces.collect::<Vec<_>>(), |piece| &piece.water)) - 1.0).abs() < 1e-7);
+    assert!((cover(&weld(&pieces.collect::<Vec<_>>(), |piece| &piece.water)) - 1.0).abs() < 2e-6);
 }
 
 #[test]

@@ -90,15 +90,15 @@ impl<'a> Basin<'a> {
         };
         let ([lowest, highest], extents) = (hull(|corner| corner.level), hull(|corner| corner.extent));
         let floors = hull(|corner| corner.floor).map(|floor| floor - SINK * self.step);
-        if extents[1] <= 0.0 || hull(|corner| corner.level - corner.floor)[1] <= 0.0 {
+        let (depth, sink) = (hull(|corner| corner.level - corner.floor)[1], SINK * self.step);
+        if extents[1] <= 0.0 || depth <= -sink {
             return false;
         }
-        let has_top = self.meets_air(cell, [lowest, highest], false);
         let has_bottom = self.meets_air(cell, [floors[0], floors[1].min(highest)], !self.floods);
+        let has_top = (has_bottom || depth > 0.0) && self.meets_air(cell, [lowest, highest], false);
         if !has_bottom && extents[0] >= 0.0 && (!has_top || (lowest > 0.0 && highest <= self.height())) {
             return has_top;
         }
-        let sink = SINK * self.step;
         let mut outline = Outline(corners.to_vec());
         for [from, to] in outline.clip(|corner| corner.extent) {
             let is_bare = match self.floods {
