@@ -31,8 +31,8 @@ end
 ---@param given loam.plants.Options?
 ---@return table
 function plants.grass(given)
-  local o = options.fill(given, { height = 0.55, color = "#74a83c", seed = 1 })
-  return { parts = tuft(o, { blades = 7, spread = 0.75, lean = 32, width = 0.17 }) }
+  local o = options.fill(given, { height = 0.5, color = "#74a83c", seed = 1 })
+  return { parts = tuft(o, { blades = 10, spread = 1, lean = 32, width = 0.18 }) }
 end
 
 ---Tall leaves and brown seed heads, for the water's edge.
@@ -58,13 +58,13 @@ function plants.flowers(given)
   local o = options.fill(given, { height = 0.6, color = "#f4f0e2", leaves = "#5f9a38", seed = 1 })
   local roll, list = parts.dice(o.seed), {}
   for stem = 1, 3 do
-    local heading, width = stem * 120 + roll(-35, 35), o.height * roll(0.2, 0.28)
+    local heading, width = stem * 120 + roll(-35, 35), o.height * roll(0.17, 0.24)
     local head = parts.around(heading, o.height * roll(0.3, 0.65), o.height * roll(0.65, 1))
     local root = parts.around(heading, o.height * 0.25, -0.05)
     list[#list + 1] = parts.limb(root, head, o.height * 0.05, { shape = "cone", sides = 3, color = o.leaves })
     list[#list + 1] = {
       shape = "cone", sides = 5, color = o.color,
-      at = head, size = { width, width * 0.5, width }, rotate = { roll(140, 170), heading + 180, 0 },
+      at = head, size = { width, width * 0.5, width }, rotate = { roll(115, 160), heading + 180, 0 },
     }
   end
   return { parts = list }

@@ -1,0 +1,68 @@
+-- Fire mountains in a warm sea.
+
+local plants = require "loam.plants"
+local rocks = require "loam.rocks"
+local terrain = require "loam.terrain"
+local trees = require "loam.trees"
+
+local height = loam.setting("height", { default = 330, min = 120, max = 700, description = "Height of the cones" })
+local flows = loam.setting("flows", { default = 0.5, min = 0, max = 1, description = "How far the lava runs" })
+
+loam.world { sea_level = 0, sky = { hour = 17, color = "#5a8fd0" } }
+
+-- A volcano stands on each site, and one more across the bay from the start.
+local from_home = terrain.distance_to(0, 0)
+local sites = loam.sites("vents", { spacing = 1300, where = terrain.distance_to(-100, -500):above(1300) })
+local vent = loam.field("vent", sites.distance:min(terrain.distance_to(-150, -900)))
+
+-- Its whole shape is one curve of the distance to its vent: crater, rim, cone, apron and sea bed.
+local shores = loam.noise2("shores", { scale = 420, octaves = 4 }) * vent:above(350, 600) * 130
+local cone = (vent + shores):curve {
+  { 30, 0.84 }, { 58, 1 }, { 68, 1 }, { 150, 0.68 }, { 260, 0.39 }, { 380, 0.19 }, { 520, 0.06 }, { 660, 0.005 },
+  { 760, -0.02 }, { 1100, -0.12 },
+}
+local gullies = loam.noise2("gullies", { scale = 170, octaves = 3, fractal = "billow" })
+loam.layer("cones", { height = cone * height })
+loam.layer("gullies", { height = (gullies + 0.4) * height * 0.07, where = vent:between(100, 520, 120) })
+
+local islets = loam.noise2("islets", { scale = 380, octaves = 4 }) * 34 - 12
+loam.layer("islets", { reshape = function(h) return h:max(loam.mix(islets, 14, from_home:below(60, 150)), 6) end })
+
+local mottle = terrain.patches("mottle", { scale = 70, soft = 1.4 })
+local heat = terrain.patches("heat", { scale = 14, soft = 1.2 })
+loam.material("basalt", { color = { palette = { "#3a353c", "#5c4e4c" }, by = mottle }, hardness = 3 })
+loam.material("jungle", { color = { palette = { "#2f7d3a", "#76ac3c" }, by = mottle } })
+loam.material("sand", { color = { palette = { "#d8c596", "#ecdfb8" }, by = mottle } })
+loam.material("lava", { color = { palette = { "#e8380c", "#ffa21f" }, by = heat }, glow = 1 })
+
+loam.biome("tropics", { where = 1, color = "#4f9a3c" })
+loam.biome("ash", { where = (vent + gullies * 170):below(270, 60), color = "#463e42" })
+
+-- A lake of another material is lava. The flows are only paint, in the gullies near the vent.
+loam.water("craters", { level = height * 0.94, where = vent:below(54), material = "lava" })
+
+local streams = loam.noise2("streams", { scale = 210, octaves = 2, gain = 0.3 }):abs()
+loam.paint("jungle", { material = "jungle", depth = { 0, 2 }, slope = { 0, 42 }, biome = "tropics" })
+loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.huge, 2.2 } })
+loam.paint("flows", { material = "lava", depth = { 0, 2 }, where = (streams + vent / 5000):below(0.02 + flows * 0.13) })
+
+loam.model("palm", trees.palm {})
+loam.model("tall_palm", trees.palm { height = 12, seed = 4 })
+loam.model("fig", trees.oak { height = 11, leaves = "#2f8440" })
+loam.model("snag", trees.snag { bark = "#2e2828" })
+loam.model("fern", plants.fern { height = 1.1 })
+loam.model("grass", plants.grass { color = "#5c9e3c" })
+loam.model("bomb", rocks.boulder { color = "#403a40" })
+
+loam.scatter("palms", {
+  model = { "palm", "tall_palm" }, spacing = 7, where = from_home:above(16) * 0.6, altitude = { 1.2, 15 },
+  size = { 0.7, 1.2 }, sway = 0.5, solid = true,
+})
+loam.scatter("figs", {
+  model = "fig", spacing = 7, where = terrain.patches("forest", { scale = 200, cover = 0.7 }), on = "jungle",
+  altitude = { 16, math.huge }, size = { 0.7, 1.3 }, sway = 0.3, solid = true,
+})
+loam.scatter("snags", { model = "snag", spacing = 14, where = vent:above(220) * 0.6, biome = "ash", on = "basalt" })
+loam.scatter("ferns", { model = "fern", spacing = 2.4, where = 0.8 - mottle, on = "jungle", sway = 0.6 })
+loam.scatter("grass", { model = "grass", spacing = 0.7, where = heat, on = "jungle", size = { 0.6, 1.3 }, sway = 1 })
+loam.scatter("bombs", { model = "bomb", spacing = 22, slope = { 0, 40 }, size = { 0.4, 1.8 }, solid = true })
