@@ -23,7 +23,7 @@ loam.layer("mountains", { height = terrain.ridges("ridges", { height = peaks }),
 loam.layer("knoll", { height = terrain.distance_to(0, 6):curve { { 0, 72 }, { 9, 71 }, { 40, 60 }, { 190, 0 } } })
 
 -- Biomes. A later one covers those before it.
-local woods = terrain.patches("woods", { scale = 330, cover = wooded, soft = 0.15 }) * from_home:above(380, 200)
+local woods = terrain.patches("woods", { scale = 260, cover = wooded, soft = 0.15 }) * from_home:above(230, 120)
 loam.biome("meadow", { where = 1, color = "#8db84a" })
 loam.biome("woodland", { where = woods, color = "#3f7d3a" })
 loam.biome("highlands", { where = inland:above(0.66, 0.15), color = "#8b8d94" })
@@ -40,11 +40,11 @@ loam.material("snow", { color = "#f4f7fc" })
 
 -- Rivers follow the places where `along` is 0. Near home, one swings down the valley to the sea.
 local meander = loam.noise2("meander", { scale = 420, octaves = 2, gain = 0.3 })
-local course = (loam.z + loam.x * 0.45 + 320 + (loam.x / 62):sin() * 75) / 900
+local course = (loam.z + loam.x * 0.5 + 340 + (loam.x / 40 + loam.z / 130 + 1):sin() * 62) / 900
 local rivers = loam.noise2("rivers", { scale = 2600 })
 loam.river("rivers", {
   along = loam.mix(rivers, course, home) + meander * 0.05,
-  where = inland:below(0.62), width = 30, depth = 3, bank = 30, bed = "sand",
+  where = inland:below(0.68), width = 26, depth = 3, bank = 30, bed = "sand",
 })
 local lane = (loam.x - 7 + (loam.z / 45):sin() * 16 - loam.z * 0.12) / 500
 loam.path("trails", {

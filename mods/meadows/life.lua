@@ -22,14 +22,14 @@ local clearing = terrain.distance_to(0, -25):below(45)
 local copses = terrain.patches("copses", { scale = 110, cover = 0.25 }) * 0.85 + 0.15 - clearing
 loam.scatter("oaks", {
   model = { "oak", "oak", "old_oak", "birch" }, spacing = 5.5, biome = "woodland", on = "turf",
-  size = { 0.7, 1.25 }, avoid = { trails = 3, rivers = 18 }, sway = 0.3, solid = true,
+  size = { 0.7, 1.25 }, avoid = { trails = 3, rivers = 26 }, sway = 0.3, solid = true,
 })
 loam.scatter("lone_trees", {
   model = { "old_oak", "oak", "birch" }, spacing = 17, where = copses, biome = "meadow", on = "turf",
   size = { 0.8, 1.3 }, avoid = { trails = 3, rivers = 3 }, sway = 0.3, solid = true,
 })
 loam.scatter("pines", {
-  model = "pine", spacing = 6, where = terrain.patches("pines", { scale = 260, cover = 0.65 }),
+  model = "pine", spacing = 6, where = terrain.patches("pines", { scale = 260, cover = 0.75 }),
   biome = "highlands", on = "turf", size = { 0.7, 1.35 }, sway = 0.15, solid = true,
 })
 loam.scatter("bushes", {

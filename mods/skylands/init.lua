@@ -8,7 +8,7 @@ local trees = require "loam.trees"
 local size = loam.setting("size", { default = 1, min = 0.4, max = 1.2, description = "Width of the islands" })
 local spread = loam.setting("spread", { default = 110, min = 0, max = 200, description = "How far they rise and sink" })
 
-loam.world { ground = false, altitude = { -128, 384 }, sky = { hour = 15, color = "#4f9be8", fog = 1.2 } }
+loam.world { ground = false, altitude = { -128, 384 }, sky = { hour = 15.5, color = "#4f9be8", fog = 1.2 } }
 
 local shore = loam.noise2("shore", { scale = 70, octaves = 3 })
 local hills = loam.noise2("hills", { scale = 90, octaves = 2 })
@@ -26,20 +26,21 @@ end
 -- Each site holds one island, and its `random` picks the size and the height.
 local from_home = terrain.distance_to(0, 0)
 local function archipelago(name, spacing)
-  local sites = loam.sites(name, { spacing = spacing, where = from_home:above(60 + spacing * 0.4) })
+  local sites = loam.sites(name, { spacing = spacing, where = terrain.distance_to(-40, -110):above(130 + spacing * 0.3) })
   local level = 150 + (sites.random * 17 % 1 - 0.5) * 2 * spread
-  island(name, sites.distance, spacing * (0.17 + sites.random * 0.15), level)
+  island(name, sites.distance, spacing * (0.2 + sites.random * 0.14), level)
 end
 
-island("home", from_home, 42, 170)
-archipelago("isles", 380)
-archipelago("skerries", 130)
+island("home", terrain.distance_to(0, 30), 42, 185)
+island("neighbour", terrain.distance_to(-60, -175), 70, 168)
+archipelago("isles", 340)
+archipelago("skerries", 150)
 
 local mottle = terrain.patches("mottle", { scale = 60, soft = 1.4 })
-local beds = { "#7c7488", "#9a8d8c", "#857a80", "#b5a491" }
+local beds = { "#8f8496", "#b3a294", "#9b8c8a", "#d2bd9f" }
 loam.material("rock", { color = { palette = beds, by = terrain.strata("beds", { thickness = 18 }) } })
 loam.material("soil", { color = "#8a6644" })
-loam.material("turf", { color = { palette = { "#56a040", "#9cc650" }, by = mottle } })
+loam.material("turf", { color = { palette = { "#4c9440", "#8cb84c" }, by = mottle } })
 
 loam.paint("soil", { material = "soil", depth = { 0, 3 }, slope = { 0, 100 } })
 loam.paint("turf", { material = "turf", depth = { 0, 1.5 }, slope = { 0, 60 } })
@@ -52,12 +53,12 @@ loam.model("flowers", plants.flowers { color = "#ffe27a" })
 loam.model("crystals", rocks.crystals { size = 4, color = "#7fe0f0" })
 
 -- `"floors"` reaches the islands that lie under others, which the default, `"top"`, does not.
-local groves = terrain.patches("groves", { scale = 80 }) * from_home:above(24, 10)
+local groves = terrain.patches("groves", { scale = 80, cover = 0.6 }) * terrain.distance_to(0, -10):above(24)
 loam.scatter("trees", {
   model = { "cherry", "oak", "oak", "birch" }, spacing = 6.5, where = groves, slope = { 0, 25 },
   size = { 0.7, 1.3 }, sway = 0.3, solid = true,
 })
-loam.scatter("grass", { model = "grass", spacing = 0.7, where = mottle, surface = "floors", sway = 1 })
+loam.scatter("grass", { model = "grass", spacing = 0.7, where = mottle + 0.3, surface = "floors", sway = 1 })
 loam.scatter("flowers", { model = "flowers", spacing = 1.3, where = 0.7 - mottle, surface = "floors", sway = 1 })
 loam.scatter("crystals", {
   model = "crystals", spacing = 12, where = 0.5, surface = "ceilings", align = 1, size = { 0.6, 1.6 }, view = 500,

@@ -8,43 +8,47 @@ local trees = require "loam.trees"
 local height = loam.setting("height", { default = 330, min = 120, max = 700, description = "Height of the cones" })
 local flows = loam.setting("flows", { default = 0.5, min = 0, max = 1, description = "How far the lava runs" })
 
-loam.world { sea_level = 0, sky = { hour = 17, color = "#5a8fd0" } }
+loam.world { sea_level = 0, sky = { hour = 16.4, color = "#5a8fd0" } }
 
 -- A volcano stands on each site, and one more across the bay from the start.
 local from_home = terrain.distance_to(0, 0)
-local sites = loam.sites("vents", { spacing = 1300, where = terrain.distance_to(-100, -500):above(1300) })
-local vent = loam.field("vent", sites.distance:min(terrain.distance_to(-150, -900)))
+local sites = loam.sites("vents", { spacing = 1300, where = terrain.distance_to(-130, -800):above(1300) })
+local is_first = terrain.distance_to(-130, -800):below(sites.distance)
+local dx, dz = loam.mix(sites.dx, loam.x + 130, is_first), loam.mix(sites.dz, loam.z + 800, is_first)
+local vent = loam.field("vent", (dx * dx + dz * dz):sqrt())
 
 -- Its whole shape is one curve of the distance to its vent: crater, rim, cone, apron and sea bed.
-local shores = loam.noise2("shores", { scale = 420, octaves = 4 }) * vent:above(350, 600) * 130
+local shores = loam.noise2("shores", { scale = 420, octaves = 4 }) * vent:above(400, 600) * 110
 local cone = (vent + shores):curve {
-  { 30, 0.84 }, { 58, 1 }, { 68, 1 }, { 150, 0.68 }, { 260, 0.39 }, { 380, 0.19 }, { 520, 0.06 }, { 660, 0.005 },
-  { 760, -0.02 }, { 1100, -0.12 },
+  { 45, 0.84 }, { 78, 1 }, { 92, 1 }, { 180, 0.7 }, { 290, 0.42 }, { 400, 0.2 }, { 500, 0.06 }, { 580, 0.005 },
+  { 660, -0.02 }, { 1100, -0.12 },
 }
-local gullies = loam.noise2("gullies", { scale = 170, octaves = 3, fractal = "billow" })
+-- Reading a noise at each place's heading from the vent, and only a little by its distance, draws it out into spokes.
+local pull = 260 / vent - 0.75
+local gullies = loam.noise2("gullies", { scale = 210, octaves = 2, gain = 0.3 }):warp { x = dx * pull, z = dz * pull }
 loam.layer("cones", { height = cone * height })
-loam.layer("gullies", { height = (gullies + 0.4) * height * 0.07, where = vent:between(100, 520, 120) })
+loam.layer("gullies", { height = (gullies:abs() - 0.3) * height * 0.1, where = vent:between(150, 480, 130) })
 
 local islets = loam.noise2("islets", { scale = 380, octaves = 4 }) * 34 - 12
-loam.layer("islets", { reshape = function(h) return h:max(loam.mix(islets, 14, from_home:below(60, 150)), 6) end })
+local cay = terrain.distance_to(10, 34):curve { { 0, 7 }, { 36, 4 }, { 66, 0.6 }, { 95, -1.5 }, { 200, -9 } }
+loam.layer("islets", { reshape = function(h) return h:max(loam.mix(islets, cay, from_home:below(170, 200)), 6) end })
 
 local mottle = terrain.patches("mottle", { scale = 70, soft = 1.4 })
 local heat = terrain.patches("heat", { scale = 14, soft = 1.2 })
 loam.material("basalt", { color = { palette = { "#3a353c", "#5c4e4c" }, by = mottle }, hardness = 3 })
-loam.material("jungle", { color = { palette = { "#2f7d3a", "#76ac3c" }, by = mottle } })
+loam.material("jungle", { color = { palette = { "#3c8a3a", "#80b040" }, by = mottle } })
 loam.material("sand", { color = { palette = { "#d8c596", "#ecdfb8" }, by = mottle } })
 loam.material("lava", { color = { palette = { "#e8380c", "#ffa21f" }, by = heat }, glow = 1 })
 
 loam.biome("tropics", { where = 1, color = "#4f9a3c" })
-loam.biome("ash", { where = (vent + gullies * 170):below(270, 60), color = "#463e42" })
+loam.biome("ash", { where = (vent + gullies:abs() * 260):below(410, 60), color = "#463e42" })
 
 -- A lake of another material is lava. The flows are only paint, in the gullies near the vent.
-loam.water("craters", { level = height * 0.94, where = vent:below(54), material = "lava" })
+loam.water("craters", { level = height * 0.94, where = vent:below(72), material = "lava" })
 
-local streams = loam.noise2("streams", { scale = 210, octaves = 2, gain = 0.3 }):abs()
 loam.paint("jungle", { material = "jungle", depth = { 0, 2 }, slope = { 0, 42 }, biome = "tropics" })
-loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.huge, 2.2 } })
-loam.paint("flows", { material = "lava", depth = { 0, 2 }, where = (streams + vent / 5000):below(0.02 + flows * 0.13) })
+loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.huge, 3.6 } })
+loam.paint("flows", { material = "lava", depth = { 0, 2 }, where = (gullies:abs() + vent / 3000):below(flows * 0.33) })
 
 loam.model("palm", trees.palm {})
 loam.model("tall_palm", trees.palm { height = 12, seed = 4 })
@@ -55,7 +59,7 @@ loam.model("grass", plants.grass { color = "#5c9e3c" })
 loam.model("bomb", rocks.boulder { color = "#403a40" })
 
 loam.scatter("palms", {
-  model = { "palm", "tall_palm" }, spacing = 7, where = from_home:above(16) * 0.6, altitude = { 1.2, 15 },
+  model = { "palm", "tall_palm" }, spacing = 6, where = (from_home:above(7) - terrain.distance_to(-2, -18):below(12)) * 0.7, altitude = { 1.2, 15 },
   size = { 0.7, 1.2 }, sway = 0.5, solid = true,
 })
 loam.scatter("figs", {

@@ -54,8 +54,9 @@ end
 function terrain.mesas(name, given)
   local o = options.fill(given, { scale = 600, height = 70, cover = 0.25 })
   local inside = loam.noise2(name, { scale = o.scale, octaves = 5, gain = 0.45 }) - (0.5 - o.cover) * 1.1
-  local profile = { { -0.2, 0 }, { -0.08, 0.1 }, { 0, 0.3 }, { 0.015, 0.62 }, { 0.06, 0.68 }, { 0.075, 0.97 }, { 0.2, 1 } }
-  return inside:curve(profile) * o.height
+  return o.height * inside:curve {
+    { -0.2, 0 }, { -0.08, 0.1 }, { 0, 0.3 }, { 0.015, 0.62 }, { 0.06, 0.68 }, { 0.075, 0.97 }, { 0.2, 1 },
+  }
 end
 
 ---Winding crests of sand, gentle on one side and steep on the other, from 0 to `height`.
