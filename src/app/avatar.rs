@@ -29,6 +29,7 @@ pub struct Avatar {
     orbit: Option<Orbit>,
     /// The altitude at which a dive from orbit ends.
     landing: f64,
+    given: Option<Pose>,
     walker: Walker,
     /// The errand that the walker is on.
     sent: Option<Sent>,
@@ -47,12 +48,18 @@ impl Avatar {
     pub fn new(pose: Pose) -> std::io::Result<Self> {
         let Pose { space, feet, look, flying } = pose;
         let (motion, gaze, walker) = (Motion::at(feet), Gaze::along(look, space.up(feet)), Walker::start()?);
-        let (senses, orbit, sent) = Default::default();
-        Ok(Self { space, flying, senses, motion, gaze, orbit, landing: 0.0, walker, sent, seconds: 0.0 })
+        let (senses, orbit, given, sent) = Default::default();
+        Ok(Self { space, flying, senses, motion, gaze, orbit, landing: 0.0, given, walker, sent, seconds: 0.0 })
     }
 
     pub fn pose(&self) -> Pose {
         Pose { space: self.space, feet: self.motion.body.feet, look: self.gaze.direction(), flying: self.flying }
+    }
+
+    /// The pose, if it has changed since this last gave one. An eye in orbit has none.
+    pub fn new_pose(&mut self) -> Option<Pose> {
+        let pose = Some(self.pose()).filter(|_| self.orbit.is_none())?;
+        (self.given.replace(pose) != Some(pose)).then_some(pose)
     }
 
     pub fn camera(&self) -> Camera {

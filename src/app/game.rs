@@ -180,12 +180,12 @@ impl Game {
             return;
         }
         let seconds = if self.panels.mode == Mode::Menu { 0.0 } else { seconds };
-        let (before, may_repeat) = (avatar.pose(), self.live.status().calls_waiting == 0);
+        let may_repeat = self.live.status().calls_waiting == 0;
         avatar.turn(self.controls.turning() * TURN_PACE * seconds.min(0.25));
         let shot = avatar.advance(terrain, seconds, || self.controls.steer(may_repeat));
         self.live.set_view(stream::View { eye: avatar.camera().eye, distance, quality });
-        if avatar.pose() != before || shot.is_some() {
-            self.live.set_player(avatar.pose());
+        if let Some(pose) = avatar.new_pose() {
+            self.live.set_player(pose);
         }
         if let Some(call) = shot.and_then(|shot| self.call(&shot)) {
             self.live.run(call);
@@ -270,9 +270,6 @@ impl Game {
             pose.look = -crate::edit::upright(space, pose.feet).z_axis.as_dvec3() - up * 0.1;
         }
         let avatar = self.avatar.insert(Avatar::new(pose)?);
-        if at.is_some() {
-            self.live.set_player(avatar.pose());
-        }
         if saved.is_none() && at.is_none() && target.is_none() {
             avatar.toggle_orbit(true);
         }

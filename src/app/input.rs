@@ -58,7 +58,6 @@ impl Game {
                 let Some(avatar) = &mut self.avatar else { return };
                 flip(&mut avatar.flying);
                 panels.notes.tell(if avatar.flying { "Flying" } else { "Walking" });
-                self.live.set_player(avatar.pose());
             }
             Action::Orbit => {
                 if !self.avatar.as_mut().is_some_and(|avatar| avatar.toggle_orbit(false)) {

@@ -21,6 +21,8 @@ pub struct Session {
     pub pace: Pace,
     screen: Screen,
     gauges: Gauges,
+    /// The panels' changes to their textures that no frame has taken yet.
+    unsent: egui::TexturesDelta,
     /// The renderer's quality if the player has chosen none.
     usual_quality: Quality,
     began: Instant,
@@ -45,7 +47,20 @@ impl Session {
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, widest);
         let (gauges, now) = (Gauges { adapter: gpu.name(), ..Gauges::default() }, Instant::now());
         let pace = Pace::new(gpu.is_software(), now);
-        Ok(Self { game, egui, pace, screen, gauges, usual_quality, began: now, updated: now, drawn: now, shown: None })
+        let unsent = egui::TexturesDelta::default();
+        Ok(Self {
+            game,
+            egui,
+            pace,
+            screen,
+            gauges,
+            unsent,
+            usual_quality,
+            began: now,
+            updated: now,
+            drawn: now,
+            shown: None,
+        })
     }
 
     /// Brings the game and the renderer's pieces up to the present.
@@ -97,6 +112,17 @@ impl Session {
         Ok(())
     }
 
+    /// Has the panels take in the input so far, without drawing.
+    ///
+    /// Who gets a key or a click depends on what is under the pointer and what has the focus. When frames are slow, the
+    /// last frame's answers are out of date.
+    pub fn catch_up(&mut self, window: &Window) {
+        // A panel that has just opened spends its first pass on finding its size.
+        for _ in 0..2 {
+            self.unsent = self.lay_out(window).0.textures;
+        }
+    }
+
     /// Runs the panels, and says how soon they want to be run again.
     fn lay_out(&mut self, window: &Window) -> (Drawing, Duration) {
         let context = self.egui.egui_ctx().clone();
@@ -104,9 +130,16 @@ impl Session {
         let output = context.run_ui(self.egui.take_egui_input(window), |ui| self.game.show(ui, &self.gauges));
         self.egui.handle_platform_output(window, output.platform_output);
         let again_in = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        let (textures, pixels_per_point) = (output.textures_delta, output.pixels_per_point);
+        let (mut textures, pixels_per_point) = (std::mem::take(&mut self.unsent), output.pixels_per_point);
+        textures.append(output.textures_delta);
         let primitives = context.tessellate(output.shapes, pixels_per_point);
         (Drawing { primitives, textures, pixels_per_point }, again_in.unwrap_or(Duration::MAX))
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.unsent.clear();
     }
 }
 

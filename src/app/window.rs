@@ -165,6 +165,14 @@ impl Open {
         if *event == WindowEvent::RedrawRequested {
             return if self.is_visible() { self.session.draw(&self.window) } else { Ok(()) };
         }
+        let is_press = match event {
+            WindowEvent::KeyboardInput { event, .. } => event.state.is_pressed() && !event.repeat,
+            WindowEvent::MouseInput { state, .. } => state.is_pressed(),
+            _ => false,
+        };
+        if is_press && self.session.game.panels.mode != Mode::Playing {
+            self.session.catch_up(&self.window);
+        }
         let is_used = self.give_to_game(event);
         let repaint = is_used || self.session.egui.on_window_event(&self.window, event).repaint;
         if repaint && !(self.captured && matches!(event, WindowEvent::CursorMoved { .. })) {

@@ -16,7 +16,6 @@ pub struct World {
     save: Option<Save>,
     /// `None` until a load has been good.
     good: Option<(Arc<Terrain>, Runtime)>,
-    player: Option<Pose>,
 }
 
 /// What a call did.
@@ -30,7 +29,7 @@ impl World {
     /// Opens the save, and says what to load first.
     pub fn open(launch: &Launch) -> Result<(Self, Request), Report> {
         let (request, contents, save) = launch.open()?;
-        Ok((Self { contents, save, good: None, player: None }, request))
+        Ok((Self { contents, save, good: None }, request))
     }
 
     pub fn terrain(&self) -> Option<&Arc<Terrain>> {
@@ -73,11 +72,11 @@ impl World {
 
     /// Where the player is or was left in a world of this shape, if anywhere.
     pub fn player(&self, space: Space) -> Option<Pose> {
-        self.player.filter(|pose| pose.space == space).or_else(|| self.contents.player(space))
+        self.contents.player(space)
     }
 
     pub fn set_player(&mut self, pose: Pose) {
-        self.player = Some(pose);
+        self.contents.set_player(pose);
         if let Some(save) = &self.save {
             save.set_player(pose);
         }

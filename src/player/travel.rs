@@ -11,7 +11,7 @@ const MOST_STRIDES: f64 = 24.0;
 const CLING: f64 = 0.45;
 
 /// The turns, in degrees, by which a blocked stride tries to glance off what blocks it.
-const GLANCES: [f64; 11] = [0.0, 15.0, -15.0, 32.0, -32.0, 50.0, -50.0, 66.0, -66.0, 80.0, -80.0];
+const GLANCES: [f64; 5] = [15.0, 32.0, 50.0, 66.0, 80.0];
 
 /// How a move ended.
 pub(super) struct Moved {
@@ -29,18 +29,25 @@ impl Hull<'_> {
     pub fn walk(&self, feet: DVec3, shift: DVec3, cling: bool) -> Moved {
         let (count, mut moved) = (strides(shift.length()), Moved { feet, contact: cling });
         for _ in 0..count as usize {
-            let turned = GLANCES.into_iter().map(|degrees| {
-                let (sin, cos) = libm::sincos(degrees.to_radians());
-                (shift * cos + self.up.cross(shift) * sin) * cos / count
-            });
-            let Some(next) =
-                turned.into_iter().find_map(|stride| self.tread(moved.feet, stride, moved.contact && cling))
-            else {
-                break;
-            };
+            let Some(next) = self.glance(moved.feet, shift / count, moved.contact && cling) else { break };
             moved = next;
         }
         moved
+    }
+
+    /// A stride straight ahead, or else turned as little as it takes, and shortened to match.
+    fn glance(&self, feet: DVec3, stride: DVec3, cling: bool) -> Option<Moved> {
+        let tread = |stride| self.tread(feet, stride, cling);
+        let turned = |degrees: f64| {
+            let (sin, cos) = libm::sincos(degrees.to_radians());
+            let (ahead, aside) = (stride * cos * cos, self.up.cross(stride) * sin * cos);
+            match (tread(ahead + aside), tread(ahead - aside)) {
+                // Head-on to a wall, neither side is the better.
+                (Some(left), Some(_)) => tread(ahead).or(Some(left)),
+                (left, right) => left.or(right),
+            }
+        };
+        tread(stride).or_else(|| GLANCES.into_iter().find_map(turned))
     }
 
     fn tread(&self, feet: DVec3, stride: DVec3, cling: bool) -> Option<Moved> {

@@ -61,6 +61,11 @@ impl Contents {
     pub fn player(&self, space: Space) -> Option<Pose> {
         self.poses.iter().copied().find(|pose| pose.space == space)
     }
+
+    pub fn set_player(&mut self, pose: Pose) {
+        self.poses.retain(|other| other.space != pose.space);
+        self.poses.push(pose);
+    }
 }
 
 /// Reads a save and changes nothing in it, even while it is being played.

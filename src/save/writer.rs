@@ -78,10 +78,7 @@ impl Save {
     /// Cheap enough to call on every frame.
     pub fn set_player(&self, pose: Pose) {
         if pose.is_sound() && self.shared.wish.lock().contents.player(pose.space) != Some(pose) {
-            self.change(|contents| {
-                contents.poses.retain(|other| other.space != pose.space);
-                contents.poses.push(pose);
-            });
+            self.change(|contents| contents.set_player(pose));
         }
     }
 

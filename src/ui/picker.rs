@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, hand: &mut Hand, blueprint: &Blueprint) {
     });
     ui.separator();
     let height = (room.y - 170.0).max(TILE);
-    ScrollArea::vertical().max_height(height).show(ui, |ui| {
+    ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
         theme::caption(ui, "Materials");
         let held = hand.material(blueprint).map(|material| &material.name);

@@ -1,9 +1,14 @@
 //! Tests of the `loam` program as its users run it, and of the repository's own rules.
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod display;
 mod docs;
+mod edits;
 mod exports;
 mod harness;
 mod layers;
 mod saves;
 mod watching;
+#[cfg(target_os = "linux")]
+mod window;
