@@ -151,7 +151,7 @@ fn keys_go_to_a_panel_that_is_being_typed_in_and_a_new_binding_is_remembered() {
     assert!(tap(&mut game, "Backquote") && !tap(&mut game, "KeyL") && tap(&mut game, "Escape"));
     assert!(!game.lamp && game.panels.mode == Mode::Playing);
     game.panels.menu.rebinding = Some(Action::Lamp);
-    assert!(tap(&mut game, "KeyT") && !game.lamp && tap(&mut game, "KeyT") && game.lamp);
+    assert_eq!([(); 2].map(|()| (tap(&mut game, "KeyT"), game.lamp)), [(true, false), (true, true)]);
     drop(game);
     assert_eq!(Preferences::read(&folder.path().join("preferences.toml")).unwrap().keys.label(Action::Lamp), "T");
 }
