@@ -6,7 +6,7 @@ use crate::field::SimdLevel;
 use crate::grid::Space;
 use crate::live::{BackendChoice, Launch, SaveUse, World};
 use crate::lua;
-use crate::stream::Quality;
+use crate::stream::{Quality, View};
 use crate::terrain::Terrain;
 use anyhow::{Context, Result, bail};
 use clap::ValueHint;
@@ -101,6 +101,10 @@ pub struct ViewFlags {
 impl ViewFlags {
     pub const VIEW: f64 = 2000.0;
     pub const SIZE: [u32; 2] = [1280, 720];
+
+    pub fn view_from(&self, eye: DVec3) -> View {
+        View { eye, distance: self.view.unwrap_or(Self::VIEW), quality: self.quality.unwrap_or_default() }
+    }
 }
 
 /// The position that a flag's three numbers name: on a globe they are latitude, longitude and altitude.

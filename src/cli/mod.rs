@@ -15,6 +15,7 @@ mod numbers;
 mod play;
 mod render;
 mod run;
+mod scenario;
 mod terminal;
 
 use crate::export::{AreaError, abandon_outputs};
@@ -49,6 +50,8 @@ enum Command {
     Export(export::Args),
     Hash(hash::Args),
     Bench(bench::Args),
+    #[command(hide = true)]
+    Scenario(scenario::Args),
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  loam completions bash > ~/.local/share/bash-completion/completions/loam")]
     Completions {
@@ -81,6 +84,7 @@ pub fn main() -> ExitCode {
         Command::Export(args) => args.run(),
         Command::Hash(args) => args.run(),
         Command::Bench(args) => args.run(),
+        Command::Scenario(args) => args.run(),
         Command::Completions { shell } => completions(shell),
     };
     result.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)

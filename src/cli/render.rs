@@ -8,9 +8,8 @@ use crate::gpu::Gpu;
 use crate::grid::Space;
 use crate::live::{Change, Live, SaveUse};
 use crate::player::Body;
-use crate::render::{self, Camera, Renderer};
+use crate::render::{self, Camera, Renderer, Stats};
 use crate::save::Pose;
-use crate::stream::View;
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 use std::path::{Path, PathBuf};
@@ -57,6 +56,30 @@ impl Photograph {
         let renderer = Renderer::new(gpu, Renderer::PICTURE_FORMAT, flags.quality.unwrap_or_default());
         Self { renderer, flags, camera: None, is_settled: false }
     }
+
+    pub fn camera(&self) -> Option<Camera> {
+        self.camera
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.renderer.stats()
+    }
+
+    /// The picture's pixels.
+    pub fn expose(&mut self, live: &Live) -> Result<Vec<u8>> {
+        let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
+        let distance = self.flags.view_from(camera.eye).distance;
+        let mut view = render::View::new(camera, terrain.blueprint().world.clone(), distance as f32);
+        (view.underwater, view.underground) = (terrain.water_color_at(camera.eye), terrain.is_underground(camera.eye));
+        view.lamp = view.underground;
+        Ok(self.renderer.picture(&view, self.flags.size.unwrap_or(ViewFlags::SIZE))?)
+    }
+
+    /// Draws a frame with nothing in it, which sends the device the meshes that are waiting for one.
+    pub fn flush(&mut self) -> Result<()> {
+        let view = render::View::new(Camera::new(DVec3::Y * 1e8, DVec3::Y, DVec3::Z), Default::default(), 1.0);
+        Ok(self.renderer.picture(&view, [1, 1]).map(drop)?)
+    }
 }
 
 impl Subject for Photograph {
@@ -83,16 +106,10 @@ impl Subject for Photograph {
     }
 
     fn write_picture(&mut self, live: &Live, path: &Path) -> Result<()> {
-        let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
         if let Some(Err(report)) = self.renderer.reload_shaders() {
             terminal::report(&report);
         }
-        let (world, distance) = (terrain.blueprint().world.clone(), self.flags.view.unwrap_or(ViewFlags::VIEW));
-        let mut view = render::View::new(camera, world, distance as f32);
-        (view.underwater, view.underground) = (terrain.water_color_at(camera.eye), terrain.is_underground(camera.eye));
-        view.lamp = view.underground;
-        let size = self.flags.size.unwrap_or(ViewFlags::SIZE);
-        Ok(write_png(path, size, &self.renderer.picture(&view, size)?)?)
+        Ok(write_png(path, self.flags.size.unwrap_or(ViewFlags::SIZE), &self.expose(live)?)?)
     }
 }
 
@@ -117,11 +134,7 @@ pub fn aim(live: &mut Live, flags: &ViewFlags, spawn: DVec3, saved: Option<Pose>
         (None, None, Space::Globe { .. }) => DVec3::Y.reject_from(up).normalize_or(DVec3::Z) - up * 0.1,
     };
     ensure!(forward.length() > 1e-6, Usage("--look must be a different point from the eye".into()));
-    live.set_view(View {
-        eye,
-        distance: flags.view.unwrap_or(ViewFlags::VIEW),
-        quality: flags.quality.unwrap_or_default(),
-    });
+    live.set_view(flags.view_from(eye));
     let is_from_above = space != Space::Flat && forward.normalize().dot(up) < -0.999;
     Ok(Camera::new(eye, forward, if is_from_above { DVec3::Y } else { up }))
 }

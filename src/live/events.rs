@@ -18,9 +18,11 @@ impl Event {
         Self::new("error", cause).with(report.to_json())
     }
 
-    pub fn settled(cause: Instant, Totals { chunks, triangles, mesh }: Totals) -> Self {
-        Self::new("settled", cause)
-            .with(json!({ "chunks": chunks, "triangles": triangles, "mesh": format!("{mesh:032x}") }))
+    /// `generated` is how many chunks' densities have been generated since the program began.
+    pub fn settled(cause: Instant, Totals { chunks, triangles, mesh }: Totals, generated: u64) -> Self {
+        Self::new("settled", cause).with(
+            json!({ "chunks": chunks, "generated": generated, "triangles": triangles, "mesh": format!("{mesh:032x}") }),
+        )
     }
 
     fn with(mut self, more: Value) -> Self {

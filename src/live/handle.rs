@@ -317,7 +317,8 @@ impl Live {
             News::Settled(load, totals) => {
                 if let Some(cause) = self.causes.remove(&load) {
                     self.status.settled_in = Some(cause.elapsed());
-                    self.unwritten = Some(Event::settled(cause, totals));
+                    let generated = self.status.terrain.as_ref().map_or(0, |terrain| terrain.usage().chunks_generated);
+                    self.unwritten = Some(Event::settled(cause, totals, generated));
                 }
                 Change::Settled(totals)
             }

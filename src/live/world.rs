@@ -40,10 +40,6 @@ impl World {
         self.save.as_ref()
     }
 
-    pub fn history(&self) -> &History {
-        &self.contents.history
-    }
-
     /// Takes up a load if it is good. A new save then records what was asked for.
     pub fn adopt(&mut self, request: &Request, load: &Load) -> Result<Arc<Terrain>, Report> {
         let Loaded { blueprint, runtime } = load.result.clone()?;

@@ -164,7 +164,7 @@ impl Draws {
             triangles: seen.map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count)).sum(),
             objects: objects.draws().map(|draw| draw.instance_count as usize).sum(),
             draw_calls: calls.sum::<usize>() + self.water.groups.len(),
-            bytes: 0,
+            ..Stats::default()
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::gpu::{Gpu, GpuError};
 use crate::mesh::{Piece, PieceKey};
 use crate::source::Report;
 use crate::stream::Quality;
+use std::time::{Duration, Instant};
 use wgpu::{BufferUsages, TextureUsages};
 
 /// The longest side of a picture, in pixels. A square one takes about 5 GB to draw.
@@ -47,6 +48,8 @@ pub struct Stats {
     pub draw_calls: usize,
     /// Held on the device for meshes.
     pub bytes: u64,
+    /// The CPU's time from choosing what to draw to submitting it.
+    pub submitted_in: Duration,
 }
 
 impl Renderer {
@@ -96,6 +99,7 @@ impl Renderer {
 
     /// Draws a frame over all of `target`, and submits it.
     pub fn draw(&mut self, view: &View, target: &wgpu::TextureView) {
+        let start = Instant::now();
         let Self { gpu, preset, bindings, pipelines, pieces, .. } = self;
         let size = [target.texture().width(), target.texture().height()];
         self.targets.take_if(|targets| targets.size != size);
@@ -119,7 +123,7 @@ impl Renderer {
         Passes { preset, bindings, pipelines, targets, arena, draws: &draws, arguments, brush }
             .record(&mut encoder, target);
         pieces.arena.submit(Some(encoder.finish()));
-        self.stats = Stats { bytes: pieces.arena.bytes(), ..draws.stats() };
+        self.stats = Stats { bytes: pieces.arena.bytes(), submitted_in: start.elapsed(), ..draws.stats() };
     }
 
     /// A frame as rows of sRGB pixels from the top: red, green, blue and 255. The format must have 8-bit channels.

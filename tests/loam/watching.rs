@@ -72,6 +72,27 @@ fn a_mod_that_is_bad_or_missing_at_the_start_waits_for_its_fix() {
 }
 
 #[test]
+fn a_save_that_changes_only_colours_or_scatter_generates_nothing() {
+    let sandbox = Sandbox::with_isles().without_adapter();
+    let mut play = sandbox.spawn("play isles.lua --view 150 --size 8x8 --events events.jsonl");
+    let first = play.event("settled");
+    sandbox.write("isles.lua", ISLES.replace("#5c9e3a", "#c86420").replace("spacing = 6", "spacing = 9"));
+    let second = play.event("settled");
+    assert!(first["generated"].as_u64() > Some(0) && first["generated"] == second["generated"]);
+    assert_ne!(first["mesh"], second["mesh"]);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_benchmarks_scenarios_run() {
+    let sandbox = Sandbox::with_isles();
+    for (scenario, figure) in [("view", "submit"), ("dig", "dig"), ("drag", "frame_work"), ("soak", "edits")] {
+        let flags = "--view 16 --size 8x8 --quality low --seconds 1";
+        assert!(sandbox.loam(&format!("scenario {scenario} isles.lua {flags}")).json()[figure].is_number());
+    }
+}
+
+#[test]
 fn map_follows_saves() {
     let sandbox = Sandbox::with_isles();
     let map = sandbox.spawn("map isles.lua -o map.png --size 32x32 --watch");

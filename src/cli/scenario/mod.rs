@@ -1,0 +1,193 @@
+//! `loam scenario`: what `benches/run` cannot do from outside. Each plays a world with no window, and prints its
+//! figures as JSON.
+
+mod rig;
+
+use super::flags::{ViewFlags, WorldFlags};
+use super::terminal;
+use crate::grid::Space;
+use crate::live::{Change, SaveUse};
+use crate::lua::{Call, ToolUse};
+use anyhow::{Context, Result};
+use glam::DVec3;
+use rig::Rig;
+use serde_json::{Value, json};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// Play a world by script, and print timings
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  loam scenario dig meadows --at 0,80,0")]
+pub struct Args {
+    scenario: Scenario,
+    #[command(flatten)]
+    world: WorldFlags,
+    #[command(flatten)]
+    view: ViewFlags,
+    /// How long a drag or a soak lasts
+    #[arg(long, default_value_t = 5)]
+    seconds: u32,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Scenario {
+    /// Build the view, and draw it
+    View,
+    /// Dig under the eye with a radius of 4 m
+    Dig,
+    /// Change a height in the source, once at a time and then on every frame
+    Drag,
+    /// Fly 20 km, or on a globe dive to the ground
+    Flight,
+    /// Fly and edit, while something else saves the mods
+    Soak,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let (mut rig, totals) = Rig::open(self.world.launch(SaveUse::Write)?, self.world.backend, self.view)?;
+        let duration = Duration::from_secs(self.seconds.into());
+        let mut figures = match self.scenario {
+            Scenario::View => view(&mut rig),
+            Scenario::Dig => dig(&mut rig),
+            Scenario::Drag => drag(&mut rig, duration),
+            Scenario::Flight => flight(&mut rig),
+            Scenario::Soak => soak(&mut rig, duration),
+        }?;
+        (figures["chunks"], figures["triangles"]) = (totals.chunks.into(), totals.triangles.into());
+        figures["backend"] = rig.live.backend().into();
+        terminal::json(&figures)
+    }
+}
+
+/// In seconds.
+fn percentile(mut times: Vec<Duration>, share: f64) -> Option<f64> {
+    times.sort_unstable();
+    times.get(((times.len() as f64 * share) as usize).min(times.len().saturating_sub(1))).map(Duration::as_secs_f64)
+}
+
+fn view(rig: &mut Rig) -> Result<Value> {
+    let submit = |_| rig.photograph.expose(&rig.live).map(|_| rig.photograph.stats().submitted_in);
+    Ok(json!({ "submit": percentile((0..9).map(submit).collect::<Result<_>>()?, 0.5) }))
+}
+
+/// Uses a built-in tool on the ground under a position.
+fn use_tool(rig: &mut Rig, name: &str, over: DVec3) -> Result<()> {
+    let terrain = rig.terrain()?;
+    let with = ToolUse {
+        hit: terrain.surface(terrain.space().point(over)),
+        eye: over,
+        direction: -terrain.space().up(over),
+        radius: 4.0,
+        shape: "sphere".into(),
+        material: terrain.blueprint().materials.first().context("there is no material")?.name.clone(),
+        model: None,
+    };
+    rig.live.run(Call::Tool { name: format!("base:{name}"), alt: false, with });
+    Ok(())
+}
+
+fn dig(rig: &mut Rig) -> Result<Value> {
+    let mut times = Vec::new();
+    for number in 0..36 {
+        use_tool(rig, "dig", rig.eye() + DVec3::new(f64::from(number % 6), 0.0, f64::from(number / 6)) * 3.0 - 7.5)?;
+        let start = Instant::now();
+        rig.until(|change| matches!(change, Change::Scene(_)).then_some(()))?;
+        times.push(start.elapsed());
+        rig.settle()?;
+    }
+    Ok(json!({ "dig": percentile(times.clone(), 0.5), "slowest_dig": percentile(times, 1.0) }))
+}
+
+/// Loads again with a last mod, held in memory, that lifts the land a little more.
+fn lift(rig: &mut Rig, step: usize) {
+    let path = PathBuf::from("lift.lua");
+    rig.live.reload(|request| {
+        if request.overlays.is_empty() {
+            request.mods.extend(request.mods.is_empty().then(|| "meadows".into()));
+            request.mods.push(path.clone());
+        }
+        request.overlays.insert(path, format!("loam.layer('lift', {{ height = {} }})", (step + 1) as f64 / 256.0));
+    });
+}
+
+fn drag(rig: &mut Rig, duration: Duration) -> Result<Value> {
+    let mut single = Vec::new();
+    for step in 0..9 {
+        lift(rig, step);
+        rig.until(|change| matches!(change, Change::NearReady).then_some(()))?;
+        single.extend(rig.live.status().near_ready_in);
+    }
+    let (start, mut work, mut gaps) = (Instant::now(), Vec::new(), Vec::new());
+    let mut last = start;
+    while start.elapsed() < duration {
+        lift(rig, single.len() + work.len());
+        let (time, is_near_ready) = rig.frame()?;
+        work.push(time);
+        if is_near_ready {
+            gaps.push(std::mem::replace(&mut last, Instant::now()).elapsed());
+        }
+    }
+    gaps.push(last.elapsed());
+    // The rest of the last reload's frames count too.
+    while rig.live.backlog() > 0 {
+        work.push(rig.frame()?.0);
+    }
+    Ok(json!({
+        "near_ready": percentile(single, 0.5), "longest_gap": percentile(gaps, 1.0), "frame_work": percentile(work, 0.99),
+    }))
+}
+
+/// A position 20 m over the ground.
+fn hover(rig: &Rig, over: DVec3) -> Result<DVec3> {
+    let (terrain, space) = (rig.terrain()?, rig.terrain()?.space());
+    let ground = terrain.surface(space.point(over)).map_or(0.0, |hit| hit.altitude.max(0.0));
+    Ok(space.position(space.point(over).with_altitude(ground + 20.0)))
+}
+
+/// The whole view is built at each stop.
+fn flight(rig: &mut Rig) -> Result<Value> {
+    let (start, from) = (Instant::now(), rig.eye());
+    let stops: Vec<_> = match rig.terrain()?.space() {
+        Space::Flat => {
+            (1..=313).map(|stop| hover(rig, from + DVec3::X * 64.0 * f64::from(stop))).collect::<Result<_>>()?
+        }
+        Space::Globe { .. } => {
+            let to = hover(rig, from)?;
+            let stops = std::iter::successors(Some(from), |eye| Some(eye.lerp(to, 0.3)));
+            stops.take_while(|eye| eye.distance(to) > 10.0).chain([to]).collect()
+        }
+    };
+    for eye in stops {
+        rig.move_to(eye);
+        rig.frame()?;
+        while rig.live.backlog() > 0 {
+            rig.frame()?;
+        }
+        rig.photograph.flush()?;
+    }
+    Ok(json!({ "seconds": start.elapsed().as_secs_f64() }))
+}
+
+fn soak(rig: &mut Rig, duration: Duration) -> Result<Value> {
+    const SPEED: f64 = 30.0;
+    const TOOLS: [&str; 5] = ["dig", "build", "paint", "smooth", "flatten"];
+    let (start, from) = (Instant::now(), rig.eye());
+    let (mut frames, mut reloads) = (0, 0);
+    while start.elapsed() < duration {
+        // Round and round, so that each lap has the same land to hold.
+        let (sine, cosine) = libm::sincos(start.elapsed().as_secs_f64() * SPEED / 300.0);
+        let eye = hover(rig, from + DVec3::new(sine, 0.0, cosine - 1.0) * 300.0)?;
+        rig.move_to(eye);
+        match frames % 120 {
+            0 => rig.live.undo(),
+            5 => rig.photograph.flush()?,
+            10 => rig.live.redo(),
+            frame if frame % 20 == 0 => use_tool(rig, TOOLS[frame / 20 - 1], eye)?,
+            _ => {}
+        }
+        reloads += usize::from(rig.frame()?.1);
+        frames += 1;
+    }
+    Ok(json!({ "frames": frames, "reloads": reloads, "failures": rig.failures, "edits": rig.terrain()?.edits().len() }))
+}

@@ -1,0 +1,94 @@
+//! A live world with a renderer, driven as the window drives them.
+
+use crate::cli::BEGAN;
+use crate::cli::flags::ViewFlags;
+use crate::cli::follow::Subject;
+use crate::cli::render::Photograph;
+use crate::gpu::Gpu;
+use crate::live::{BackendChoice, Change, Launch, Live, Options};
+use crate::stream::{Totals, View};
+use crate::terrain::Terrain;
+use anyhow::{Context, Result, bail};
+use glam::DVec3;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const FRAME: Duration = Duration::from_micros(16_667);
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+pub struct Rig {
+    pub live: Live,
+    pub photograph: Photograph,
+    view: View,
+    /// How many loads have failed.
+    pub failures: usize,
+}
+
+impl Rig {
+    /// Opens a world, and waits for its view.
+    pub fn open(launch: Launch, backend: BackendChoice, flags: ViewFlags) -> Result<(Self, Totals)> {
+        let gpu = Gpu::open()?;
+        let (backend, events) = (backend.for_view(&gpu)?, flags.events.clone());
+        let view = flags.view_from(DVec3::ZERO);
+        let photograph = Photograph::new(&gpu, flags);
+        let live = Live::start(Options { launch, backend, watch: true, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
+        let mut rig = Self { live, photograph, view, failures: 0 };
+        let totals = rig.settle()?;
+        rig.view.eye = rig.photograph.camera().context("there is no view")?.eye;
+        Ok((rig, totals))
+    }
+
+    pub fn terrain(&self) -> Result<Arc<Terrain>> {
+        self.live.status().terrain.clone().context("there is no world")
+    }
+
+    pub fn eye(&self) -> DVec3 {
+        self.view.eye
+    }
+
+    pub fn move_to(&mut self, eye: DVec3) {
+        self.view.eye = eye;
+        self.live.set_view(self.view);
+    }
+
+    /// Takes in changes as they come, up to one for which `wanted` has a value.
+    pub fn until<T>(&mut self, wanted: impl Fn(&Change) -> Option<T>) -> Result<T> {
+        loop {
+            let change = self.live.wait(PATIENCE).context("nothing happened")?;
+            if let Change::Failed(report) | Change::Ran { error: Some(report), .. } = change {
+                bail!(report);
+            }
+            let found = wanted(&change);
+            self.take(change)?;
+            if let Some(found) = found {
+                return Ok(found);
+            }
+        }
+    }
+
+    pub fn settle(&mut self) -> Result<Totals> {
+        self.until(|change| if let Change::Settled(totals) = change { Some(*totals) } else { None })
+    }
+
+    /// One frame at 60 a second, with no drawing. Returns how long its work took, and whether near land became ready.
+    pub fn frame(&mut self) -> Result<(Duration, bool)> {
+        let (start, mut is_near_ready) = (Instant::now(), false);
+        while let Some(change) = self.live.poll() {
+            is_near_ready |= matches!(change, Change::NearReady);
+            self.take(change)?;
+        }
+        let work = start.elapsed();
+        std::thread::sleep(FRAME.saturating_sub(work));
+        Ok((work, is_near_ready))
+    }
+
+    fn take(&mut self, change: Change) -> Result<()> {
+        match change {
+            Change::Trouble(message) => bail!(message),
+            Change::Failed(_) => self.failures += 1,
+            change => _ = self.photograph.notice(&mut self.live, Some(change))?,
+        }
+        Ok(())
+    }
+}
