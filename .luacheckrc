@@ -1,6 +1,7 @@
 std = "lua54"
 max_line_length = 120
 read_globals = { "loam" }
+exclude_files = { "**/target" }
 
 -- The sandbox has none of these.
 not_globals = { "io", "os", "debug", "package", "dofile", "loadfile" }

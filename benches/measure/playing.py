@@ -1,0 +1,163 @@
+"""Sections that keep a view built, with a renderer. They need an adapter; a software one will do."""
+
+import json
+import time
+from pathlib import Path
+from statistics import median
+from typing import Any, Callable, Iterator
+
+from .rig import HILLS, ROOT, TWO_CORES, WORKLOADS, Figure, Rig, Unavailable, Word
+
+MEADOWS, PLANET = ROOT / "mods/meadows", ROOT / "mods/planet"
+EARTH = ("--set", "radius=6371000")
+SMALL_PICTURE = ("--size", "64x36")
+
+Events = dict[str, dict[str, Any]]
+
+
+def lifted(text: str, step: int) -> str:
+    return f"{text}\nloam.layer('lift', {{ height = {step / 16} }})\n"
+
+
+def recoloured(text: str, step: int) -> str:
+    return (
+        f"{text}\nloam.override('material', 'turf', {{ color = '#{step % 256:02x}a040' }})\n"
+        f"loam.model('post', {{ parts = {{ {{ shape = 'box' }} }} }})\n"
+        f"loam.scatter('posts', {{ model = 'post', spacing = {40 + step} }})\n"
+    )
+
+
+def loads(rig: Rig, source: Path, change: Callable[[str, int], str], *flags: Word, saves: int) -> list[Events]:
+    """The events of the first load of a mod, and of each save to it, in `render --watch`."""
+    mod, log = rig.copy(source), rig.folder / "events.jsonl"
+    file = mod / "init.lua" if mod.is_dir() else mod
+    text, results = file.read_text(), list[Events]()
+    log.write_text("")
+    process = rig.start("render", mod, "-o", "view.png", "--watch", "--events", log, *SMALL_PICTURE, *flags)
+    try:
+        with open(log) as lines:
+            for step in range(saves + 1):
+                if step:
+                    file.write_text(change(text, step))
+                results.append({})
+                while "settled" not in results[-1]:
+                    if line := lines.readline():
+                        event = json.loads(line)
+                        results[-1][event["event"]] = event
+                    elif process.poll() is not None or "error" in results[-1]:
+                        raise rig.failure()
+                    else:
+                        time.sleep(0.05)
+    finally:
+        process.kill()
+        process.wait()
+    return results
+
+
+def seconds(results: list[Events], event: str) -> float:
+    return median(float(events[event]["ms"]) for events in results) / 1000
+
+
+def reload(rig: Rig) -> Iterator[Figure]:
+    """from saving a mod to near_ready and to settled"""
+    saves = loads(rig, HILLS, lifted, *TWO_CORES, "--at", "0,40,0", "--view", "200", saves=2 * rig.rounds)[1:]
+    yield rig.in_b("saving hills.lua, to near_ready", seconds(saves, "near_ready"), 0.1)
+    saves = loads(rig, MEADOWS, lifted, *TWO_CORES, saves=rig.rounds)[1:]
+    yield rig.in_b("meadows, a save that changes the height, to near_ready", seconds(saves, "near_ready"), 0.2)
+    yield rig.in_b("the same, to settled with a 2 km view", seconds(saves, "settled"), 3)
+    before, after = (events["settled"] for events in loads(rig, MEADOWS, recoloured, *TWO_CORES, saves=1))
+    again, detail = after["generated"] - before["generated"], f"of {before['generated']}; {after['ms']:.0f} ms"
+    yield Figure("a save of colours and scatter: densities generated again", again, "chunks", 0, detail=detail)
+
+
+def view(rig: Rig) -> Iterator[Figure]:
+    """how the chunks of a view grow with its distance"""
+    near, far = (loads(rig, MEADOWS, lifted, *TWO_CORES, "--view", it, saves=0)[0]["settled"] for it in ("200", "2000"))
+    detail = f"{far['chunks']} against {near['chunks']}; {far['triangles']} triangles"
+    yield Figure("chunks for a 2 km view against a 200 m view", far["chunks"] / near["chunks"], "times", 3, detail=detail)
+
+
+def flight(rig: Rig) -> Iterator[Figure]:
+    """memory over a 20 km flight; a software adapter's meshes count too"""
+    ran = rig.run("scenario", "flight", "meadows", *TWO_CORES, meanwhile=lambda: None)
+    yield Figure("memory with a 2 km view, at its peak", ran.peak_mib, "MiB", 600, detail=f"in {ran.seconds:.0f} s")
+    if quarter := len(ran.usages) // 4:
+        early, late = (max(usage.mib for usage in part) for part in (ran.usages[: 2 * quarter], ran.usages[-quarter:]))
+        detail = f"{late:.0f} MiB against {early:.0f}"
+        yield Figure("its last quarter against its first half", late / early, "times", 1.15, detail=detail)
+
+
+def edited(rig: Rig, name: str, spread: float, count: int) -> tuple[Word, ...]:
+    """The flags for a save of meadows with edits of each kind, over a square round the origin."""
+    script, save = rig.folder / "edits.lua", rig.folder / f"{name}.loam"
+    script.write_text(
+        f"""local tools = {{ "dig", "build", "paint" }}
+        for spot = 1, {count} // 10 do
+          local at = world:surface((math.random() - 0.5) * {spread}, (math.random() - 0.5) * {spread}).at
+          for number = 1, 10 do
+            local offset = loam.vec(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * 4
+            world[tools[(spot + number) % 3 + 1]](world, {{ at = at + offset, radius = 2, material = "rock" }})
+          end
+        end"""
+    )
+    rig.run("run", script, "meadows", "--save", save)
+    return "--save", save
+
+
+def dig(rig: Rig) -> Iterator[Figure]:
+    """digging, and opening a save, after no edits and after 100,000"""
+    (rig.folder / "top.lua").write_text("print(world:surface(0, 0).altitude + 8)")
+    flags = (*TWO_CORES, "--at", f"0,{rig.output('run', 'top.lua', 'meadows').strip()},0")
+    empty, spread = edited(rig, "empty", 1, 0), edited(rig, "spread", 1000, 100_000)
+
+    def opening(save: tuple[Word, ...]) -> float:
+        openings = [loads(rig, MEADOWS, lifted, *flags, *save, "--view", "64", saves=0)[0] for _ in range(rig.rounds)]
+        return seconds(openings, "near_ready")
+
+    bare, full = opening(empty), opening(spread)
+    detail = f"{full * 1000:.0f} ms against {bare * 1000:.0f} ms"
+    yield Figure("opening 100,000 edits against none, to near_ready", full / bare, "times", 2, detail=detail)
+    first = rig.json("scenario", "dig", *empty, *flags)["dig"]
+    yield rig.in_b("a dig of radius 4 m, to new meshes", first, 0.01)
+    for where, save in (("spread out", spread), ("all in one place", edited(rig, "piled", 8, 100_000))):
+        figures = rig.json("scenario", "dig", *save, *flags)
+        detail = f"{figures['dig'] * 1000:.1f} ms; the slowest {figures['slowest_dig'] * 1000:.1f} ms"
+        yield Figure(f"the same after 100,000 edits, {where}", figures["dig"] / first, "times", 2, detail=detail)
+
+
+def drag(rig: Rig) -> Iterator[Figure]:
+    """dragging a number in the source, and the frame thread's work meanwhile"""
+    figures = rig.json("scenario", "drag", "meadows", "--at", "0,90,0", *TWO_CORES)
+    yield rig.in_b("dragging a number, to near_ready", figures["near_ready"], 0.15)
+    yield rig.in_b("the longest that the land stands still in a long drag", figures["longest_gap"], None)
+    yield rig.in_b("the frame thread's work in a reload, 99th percentile", figures["frame_work"], 0.004)
+
+
+def globe(rig: Rig) -> Iterator[Figure]:
+    """planets, from orbit and from the ground"""
+    saves = loads(rig, PLANET, lifted, *TWO_CORES, saves=rig.rounds)[1:]
+    yield rig.in_b("saving planet, to settled from orbit", seconds(saves, "settled"), 1)
+    starts = [loads(rig, PLANET, lifted, *TWO_CORES, *EARTH, "--at", "20,30,40", saves=0)[0] for _ in range(3)]
+    yield rig.in_b("Earth's radius, from the ground, to settled", seconds(starts, "settled"), 4)
+    for name, radius in (("planet", ()), ("Earth's radius", EARTH)):
+        peak = rig.run("scenario", "flight", "planet", *radius, *TWO_CORES).peak_mib
+        yield Figure(f"memory from orbit to the ground, {name}", peak, "MiB", 600)
+
+
+def gpu(rig: Rig) -> Iterator[Figure]:
+    """the GPU back end, on a real card"""
+    adapter = rig.json("scenario", "view", HILLS, "--view", "1", *SMALL_PICTURE)["backend"]
+    if adapter == "cpu":
+        raise Unavailable("there is no real graphics card")
+    for workload, target in (("hills", 25), ("caves", 50)):
+        card, processor = (
+            1000 * median(rig.json("bench", *WORKLOADS[workload], "--backend", it, "--json")["seconds"] for _ in range(3))
+            for it in ("gpu", "cpu")
+        )
+        yield Figure(f"{workload}, 134 million voxels", card, "ms", target, detail=f"{adapter}; CPU {processor:.0f} ms")
+    card, processor = (
+        1000 * seconds(loads(rig, MEADOWS, lifted, "--backend", it, saves=rig.rounds)[1:], "settled")
+        for it in ("gpu", "cpu")
+    )
+    yield Figure("saving meadows, to settled with a 2 km view", card, "ms", 250, detail=f"CPU {processor:.0f} ms")
+    yield Figure("the CPU's time to submit a frame", 1000 * rig.json("scenario", "view", "meadows")["submit"], "ms", 2)
