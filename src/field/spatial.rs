@@ -94,9 +94,11 @@ impl Graph {
     }
 
     /// Each step is a power of two, from 1 to 1024 metres. On a globe the first also serves the foot's y.
+    ///
+    /// There, a field that varies with altitude stays exact: a cell would have 16 corners, and cost more than it saves.
     pub fn coarse(&mut self, f: Field, [x, y, z]: [u32; 3]) -> Field {
         let axes = self.node(f).axes;
-        if axes == 0 || self.is_full() {
+        if axes == 0 || self.is_full() || (self.space() != Space::Flat && !self.is_surface(f)) {
             return f;
         }
         let coarse = Coarse::new(self, f, [x, x, z, y]);

@@ -49,7 +49,7 @@ impl Scene {
         scene.joined(Self::default())
     }
 
-    fn joined(mut self, other: Self) -> Self {
+    pub fn joined(mut self, other: Self) -> Self {
         for (triangles, more) in [(&mut self.terrain, other.terrain), (&mut self.water, other.water)] {
             triangles.extend(more);
             triangles.sort_by(|a, b| a.partial_cmp(b).unwrap());

@@ -6,6 +6,7 @@ mod display;
 mod docs;
 mod edits;
 mod exports;
+mod globes;
 mod harness;
 mod layers;
 mod saves;

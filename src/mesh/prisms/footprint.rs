@@ -25,12 +25,19 @@ impl Footprint {
         let first = (0..6).find(|&turn| neighbour(turn).is_some() && neighbour(turn + 5).is_none()).unwrap_or(0);
         let fan: Vec<_> = (first..first + 6).map_while(neighbour).collect();
         let (centre, last) = (stand.spokes[column], fan[fan.len() - 1]);
+        // Across an edge of the icosahedron, the middle of a side is not the middle of the step to the neighbour.
+        let middle = |beyond: usize| {
+            let around = stand.around(column);
+            let turn = around.iter().position(|&other| other as usize == beyond).unwrap_or(0);
+            let flank = |turn: usize| stand.spokes[around[turn % around.len()] as usize];
+            (2.0 * (centre + stand.spokes[beyond]) + flank(turn + 1) + flank(turn + around.len() - 1)).normalize()
+        };
         self.corners.clear();
-        self.corners.push(((centre + stand.spokes[fan[0]]).normalize(), None));
+        self.corners.push((middle(fan[0]), None));
         for pair in fan.windows(2) {
             self.corners.push(((centre + stand.spokes[pair[0]] + stand.spokes[pair[1]]).normalize(), Some(pair[0])));
         }
-        self.corners.push(((centre + stand.spokes[last]).normalize(), Some(last)));
+        self.corners.push((middle(last), Some(last)));
         // Along a side of the patch, the cut runs straight through the centre.
         if fan.len() < 4 {
             self.corners.push((centre.normalize(), None));

@@ -74,7 +74,7 @@ impl Terrain {
 
     fn rise(&self, patch: Patch) -> i32 {
         let [lowest, highest] = self.blueprint.world.altitude;
-        (1 << patch.level).min((((highest - lowest) / 128.0) as u32).next_power_of_two() as i32)
+        (1 << patch.level).min((((highest - lowest) / 128.0) as u32).next_power_of_two().max(8) as i32)
     }
 
     /// Whether a chunk lies so far under the ground that neither a skirt nor a cave's mouth reaches it.
