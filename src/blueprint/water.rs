@@ -105,8 +105,11 @@ impl Pool {
             return (pool(graph.constant(if mask >= 0.5 { BOUNDLESS } else { -BOUNDLESS })), None);
         }
         let fields = vec![graph.sub(mask, 0.5)];
-        let distance =
-            Contours::new(graph, &ContourSpec { fields, filter: None, reach: SHORE_REACH, cell: None }).distance(graph);
+        let distance = Contours::new(
+            graph,
+            &ContourSpec { fields, filter: None, reach: SHORE_REACH, cell: None, breadth: SHORE_REACH },
+        )
+        .distance(graph);
         let outside = graph.mul(distance, -1.0);
         let inside = graph.select(mask, distance, outside);
         // The water ends under the crest, on the outer side of the mask's edge.

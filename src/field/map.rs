@@ -19,6 +19,11 @@ pub trait SurfaceMap: Send + Sync + std::fmt::Debug {
     /// Writes channel `c` of `feet[i]` to `out[c * feet.len() + i]`. Neighbours in `feet` are usually near each other.
     fn sample(&self, feet: &[Foot], out: &mut [f32]);
 
+    /// A constant to stand for a channel where samples lie `pitch` metres apart, if that is too far to show its features.
+    fn blurred(&self, _channel: usize, _pitch: f64) -> Option<f32> {
+        None
+    }
+
     /// The length of the longest chain of maps that it stands on, itself included.
     fn nesting(&self) -> usize {
         1

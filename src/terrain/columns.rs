@@ -22,15 +22,17 @@ pub struct Columns {
 const FOOT_ROWS: usize = 9;
 
 impl Columns {
-    /// The columns through some points, of which there is at least one.
-    pub fn through(program: &Program, points: &[Point]) -> Self {
-        Self::new(program, |axis, part| points.iter().map(|point| part.of(axis.of(point))).collect())
+    /// The columns through some points, of which there is at least one. See [`Tape::blurred`] for `pitch`.
+    pub fn through(program: &Program, points: &[Point], pitch: f64) -> Self {
+        Self::new(&program.columns.blurred(pitch), |axis, part| {
+            points.iter().map(|point| part.of(axis.of(point))).collect()
+        })
     }
 
     /// The columns of a lattice, numbered as its lowest layer is.
     pub fn of(program: &Program, lattice: &Lattice) -> Self {
         let (width, rows) = (lattice.size.x as usize, lattice.size.z as usize);
-        Self::new(program, |axis, part| {
+        Self::new(&program.columns, |axis, part| {
             let along = |cell: usize| part.of(lattice.position(glam::IVec3::splat(cell as i32))[axis as usize]);
             match axis {
                 Axis::X => (0..width).map(along).collect::<Vec<_>>().repeat(rows),
@@ -40,9 +42,9 @@ impl Columns {
         })
     }
 
-    fn new(program: &Program, foot: impl Fn(Axis, Part) -> Vec<f32>) -> Self {
+    fn new(tape: &Tape, foot: impl Fn(Axis, Part) -> Vec<f32>) -> Self {
         let mut rows: Vec<_> = (0..FOOT_ROWS).map(|row| foot(Axis::ALL[row / 3], Part::ALL[row % 3])).collect();
-        let fields = program.columns.run(rows[0].len(), &mut |leaf, first, out| {
+        let fields = tape.run(rows[0].len(), &mut |leaf, first, out| {
             out.copy_from_slice(&rows[Self::index(leaf)][first..][..out.len()]);
         });
         rows.extend(fields);

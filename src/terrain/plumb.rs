@@ -51,12 +51,17 @@ struct Walk {
 impl Terrain {
     /// Lines through the feet of `points`, of which there is at least one. A few hundred neighbours are the fastest.
     pub fn plumbs<'a>(&'a self, points: &'a [Point], ground: Ground) -> Plumbs<'a> {
+        self.plumbs_apart(points, ground, 0.0)
+    }
+
+    /// The same for a picture whose points are `pitch` metres apart, without what is too fine to show in it.
+    pub fn plumbs_apart<'a>(&'a self, points: &'a [Point], ground: Ground, pitch: f64) -> Plumbs<'a> {
         let ground = if self.edits.is_empty() { Ground::Unedited } else { ground };
         let centres = self.space().hex_grid().map(|grid| {
             points.iter().map(|point| Point { foot: grid.foot(grid.column_at(point.foot)), ..*point }).collect()
         });
         let centres = centres.map_or(Cow::Borrowed(points), Cow::Owned);
-        Plumbs { terrain: self, points, ground, columns: Columns::through(self.program(), &centres), centres }
+        Plumbs { terrain: self, points, ground, columns: Columns::through(self.program(), &centres, pitch), centres }
     }
 }
 

@@ -28,6 +28,16 @@ impl Tints {
 impl Terrain {
     /// The sRGB colour and the glow of each material, at the position with its index.
     pub fn colors(&self, materials: &[MaterialId], position: impl Fn(usize) -> DVec3) -> Vec<[u8; 4]> {
+        self.colors_apart(materials, 0.0, position)
+    }
+
+    /// The same for positions `pitch` metres apart. See [`Tape::blurred`].
+    pub fn colors_apart(
+        &self,
+        materials: &[MaterialId],
+        pitch: f64,
+        position: impl Fn(usize) -> DVec3,
+    ) -> Vec<[u8; 4]> {
         let mut varied = Vec::new();
         let plain = materials.iter().enumerate().map(|(index, material)| {
             let Some((color, picker)) = self.tints.0.get(usize::from(material.0)) else { return PLACEHOLDER };
@@ -45,7 +55,8 @@ impl Terrain {
                 (&self.blueprint.materials[material].tint, &self.tints.0[material].1)
             {
                 let points: Vec<_> = group.iter().map(|&(_, index)| self.space().point(position(index))).collect();
-                let shares = picker.get_or_init(|| Tape::new(&self.blueprint.graph, &[*by])).sample(&points);
+                let shares =
+                    picker.get_or_init(|| Tape::new(&self.blueprint.graph, &[*by])).blurred(pitch).sample(&points);
                 for (&(_, index), &share) in group.iter().zip(&shares[0]) {
                     out[index][..3].copy_from_slice(&blend(colors, share));
                 }

@@ -77,7 +77,7 @@ impl Ring {
         let filter = spec.filter.into_iter().chain(allowed).reduce(|a, b| graph.min(a, b));
         let half_width = spec.width / 2.0;
         let reach = REACH.max(half_width + margin.max(spec.clearance));
-        let lines = Contours::new(graph, &ContourSpec { fields, filter, reach, cell });
+        let lines = Contours::new(graph, &ContourSpec { fields, filter, reach, cell, breadth: 4.0 * spec.width });
         Self { distance: lines.distance(graph), half_width, reach, clearance: spec.clearance, lines }
     }
 

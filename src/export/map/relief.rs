@@ -55,7 +55,7 @@ pub(super) fn light(normal: Vec3) -> Vec3 {
 fn draw(terrain: &Terrain, sheet: &Sheet, inner: Tile) -> Vec<Pixel> {
     let tile = Tile { corner: inner.corner - 1, size: inner.size + 2 };
     let points = sheet.points(tile);
-    let plumbs = terrain.plumbs(&points, Ground::Edited);
+    let plumbs = terrain.plumbs_apart(&points, Ground::Edited, sheet.pitch(0).y / 2.0);
     let spots: Vec<_> = plumbs.tops().into_iter().map(|top| top.spot).collect();
     let mut canvas = Canvas {
         sheet,
@@ -105,7 +105,9 @@ impl Canvas<'_> {
 
         // Wide pixels average slopes away, so the light exaggerates them. Prisms are all steps, and get less.
         let emphasis = pitches[0].y.clamp(1.0, 4096.0).sqrt().sqrt() * if space == Space::Flat { 1.5 } else { 0.8 };
-        for ((spot, gradient), look) in spots.iter().zip(gradients).zip(terrain.colors(&materials, position)) {
+        for ((spot, gradient), look) in
+            spots.iter().zip(gradients).zip(terrain.colors_apart(&materials, self.sheet.pitch(0).y / 2.0, position))
+        {
             let look = Vec4::from(look.map(f32::from));
             let lit = light((-gradient * emphasis).extend(1.0).normalize());
             self.colors[spot.column] = look.truncate() * lit.lerp(Vec3::ONE, look.w / 255.0);

@@ -20,6 +20,8 @@ pub struct ContourSpec {
     pub reach: f32,
     /// The metres between samples, if the fields are known to be smooth at that size.
     pub cell: Option<f64>,
+    /// The metres across whatever is made of the lines. See [`SurfaceMap::blurred`].
+    pub breadth: f32,
 }
 
 /// Traced lines. As a map, the distance to the nearest of them.
@@ -30,6 +32,7 @@ pub struct Contours {
     keep: Option<Tape>,
     smooth: bool,
     reach: f32,
+    breadth: f32,
     fingerprint: u128,
     cache: TileCache<Segment>,
 }
@@ -46,13 +49,14 @@ impl Contours {
         }
         let keep = spec.filter.map(|filter| graph.sub(filter, 0.5));
         let prints: Vec<_> = spec.fields.iter().chain(&keep).map(|&field| graph.fingerprint(field)).collect();
-        let numbers = [reach, cell, spec.fields.len() as f64, f64::from(spec.cell.is_some())];
+        let numbers = [reach, cell, spec.breadth.into(), spec.fields.len() as f64, f64::from(spec.cell.is_some())];
         Arc::new(Self {
             tiling: Tiling::new(graph.space(), cell * CELLS as f64),
             fields,
             keep: keep.map(|keep| graph.inner_tape(&[keep])),
             smooth: spec.cell.is_some(),
             reach: spec.reach,
+            breadth: spec.breadth,
             fingerprint: super::fingerprint("contours", prints, &numbers),
             cache: TileCache::new(),
         })
@@ -90,6 +94,10 @@ impl SurfaceMap for Contours {
         });
     }
 
+    fn blurred(&self, _: usize, pitch: f64) -> Option<f32> {
+        (pitch >= self.breadth.into()).then_some(self.reach)
+    }
+
     fn nesting(&self) -> usize {
         1 + self.keep.iter().map(Tape::nesting).fold(self.fields.nesting(), usize::max)
     }
@@ -112,7 +120,7 @@ impl Graph {
         }
         let Interval { low, high } = self.range(f);
         let traced = if low >= 0.0 { self.mul(f, -1.0) } else { f };
-        let spec = ContourSpec { fields: vec![traced], filter: None, reach, cell: None };
+        let spec = ContourSpec { fields: vec![traced], filter: None, reach, cell: None, breadth: 2.0 * reach };
         let distance = Contours::new(self, &spec).distance(self);
         if low < 0.0 && high > 0.0 {
             return distance;

@@ -1,10 +1,14 @@
-//! The tapes that maps run inside themselves.
+//! Maps in tapes, and tapes in maps.
 
 use crate::field::op::Op;
 use crate::field::{Field, Graph, NoiseKind, Tape};
+use std::borrow::Cow;
 
 /// How deep maps may read other maps. Each one widens the area that a sample depends on, and takes some of the stack.
 const DEEPEST: usize = 16;
+
+/// No map is left out for samples that are closer than this many metres.
+const LEAST_BLUR: f64 = 128.0;
 
 impl Graph {
     /// A tape for a map to hold. It counts towards [`Graph::is_full`], and one nested too deep fills the graph.
@@ -22,6 +26,20 @@ impl Graph {
 }
 
 impl Tape {
+    /// The tape for samples `pitch` metres apart, without the maps that are too fine to show. Those would only speckle
+    /// the picture, and cost a search for each sample. Its values are for looking at, and differ from the true ones.
+    pub fn blurred(&self, pitch: f64) -> Cow<'_, Self> {
+        let mut tape = Cow::Borrowed(self);
+        for (index, step) in self.steps.iter().enumerate().take_while(|_| pitch >= LEAST_BLUR) {
+            if let Op::Map(map, channel) = &step.op
+                && let Some(value) = map.blurred(*channel, pitch)
+            {
+                tape.to_mut().steps[index].op = Op::Constant(value);
+            }
+        }
+        tape
+    }
+
     /// The length of the longest chain of maps that it reads.
     pub(super) fn nesting(&self) -> usize {
         let nesting = |op: &Op| match op {

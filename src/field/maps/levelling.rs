@@ -104,6 +104,10 @@ impl SurfaceMap for Levelling {
         });
     }
 
+    fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
+        self.lines.blurred(channel, pitch).map(|_| 0f32.clamp(self.range.low, self.range.high))
+    }
+
     fn nesting(&self) -> usize {
         1 + self.height.nesting().max(self.lines.nesting())
     }

@@ -149,6 +149,11 @@ impl SurfaceMap for Pattern {
         });
     }
 
+    fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
+        let spacing = self.darts.spacing();
+        (pitch >= 2.0 * spacing).then(|| if channel < 2 { spacing as f32 } else { 0.0 })
+    }
+
     fn nesting(&self) -> usize {
         1 + self.filter.as_ref().map_or(0, Tape::nesting)
     }
@@ -199,6 +204,10 @@ impl SurfaceMap for Readings {
     fn sample(&self, feet: &[Foot], out: &mut [f32]) {
         out.fill(0.0);
         nearest(self, feet, self.pattern.reach(), |index, reading, _| out[index] = reading.1);
+    }
+
+    fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
+        self.pattern.blurred(channel, pitch).map(|_| 0.0)
     }
 
     fn nesting(&self) -> usize {

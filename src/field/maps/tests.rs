@@ -73,7 +73,8 @@ fn the_pruned_search_equals_a_search_of_all_segments_in_any_batch() {
         let fields = (0..2).map(|seed| graph.noise2(&NoiseSpec::new(220.0, seed))).collect();
         let patches = graph.noise2(&NoiseSpec::new(300.0, 9));
         let filter = Some(graph.add(patches, 0.6));
-        let lines = Contours::new(&mut graph, &ContourSpec { fields, filter, reach: 60.0, cell: Some(3.0) });
+        let lines =
+            Contours::new(&mut graph, &ContourSpec { fields, filter, reach: 60.0, cell: Some(3.0), breadth: 9.0 });
         let distance = lines.distance(&mut graph);
         let segments: Vec<_> =
             lines.tiling().near(centre, 340.0).flat_map(|tile| lines.features(tile).to_vec()).collect();
@@ -94,7 +95,7 @@ fn a_filter_ends_a_line_in_a_round_head() {
     let mut graph = Graph::new(Space::Flat);
     let [x, z] = [Input::X, Input::Z].map(|axis| graph.input(axis));
     let filter = Some(graph.at_least(21.0, x));
-    let spec = ContourSpec { fields: vec![z], filter, reach: 256.0, cell: Some(16.0) };
+    let spec = ContourSpec { fields: vec![z], filter, reach: 256.0, cell: Some(16.0), breadth: 9.0 };
     let distance = Contours::new(&mut graph, &spec).distance(&mut graph);
     assert_eq!(at(&graph, distance, [-40.0, 7.0]), 7.0);
     assert!((at(&graph, distance, [51.0, 40.0]) - 50.0).abs() < 0.3);
@@ -118,6 +119,15 @@ fn maps_nested_too_deep_fill_the_graph() {
         field = graph.contour_distance(shifted, 4.0);
         assert_eq!(graph.is_full(), depth > 16);
     }
+}
+
+#[test]
+fn only_samples_too_far_apart_to_show_a_map_leave_it_out() {
+    let mut graph = Graph::new(Space::Flat);
+    let x = graph.input(Input::X);
+    let distance = graph.contour_distance(x, 100.0);
+    let (tape, point) = (Tape::new(&graph, &[distance]), Space::Flat.locate([7.0, 0.0]));
+    assert_eq!([1.0, 199.0, 200.0].map(|pitch| tape.blurred(pitch).sample_at(point)[0]), [7.0, 7.0, 100.0]);
 }
 
 #[test]

@@ -122,7 +122,9 @@ impl Mason {
     pub fn finish_ground(mut self, terrain: &Terrain, slab: &Slab) -> Mesh {
         let (coats, _) = terrain.coat_cells(&slab.stand, &self.cells, slab.rise.into(), Ground::Edited);
         let materials: Vec<_> = coats.iter().map(|coat| coat.material).collect();
-        let colors = terrain.colors(&materials, |cell| terrain.space().position(slab.stand.point(self.cells[cell])));
+        let colors = terrain.colors_apart(&materials, slab.stand.pitch, |cell| {
+            terrain.space().position(slab.stand.point(self.cells[cell]))
+        });
         for (vertex, &owner) in self.mesh.vertices.iter_mut().zip(&self.owners) {
             (vertex.color, vertex.normal[3]) = (colors[owner as usize], coats[owner as usize].daylight as i8);
         }

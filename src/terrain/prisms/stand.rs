@@ -15,6 +15,8 @@ pub struct Stand {
     /// See [`HexGrid::spoke`].
     pub spokes: Vec<DVec3>,
     pub columns: Columns,
+    /// See [`HexGrid::pitch`].
+    pub pitch: f64,
     feet: Vec<DVec3>,
     /// For each of the first columns, its neighbours counter-clockwise. A pentagon's sixth is its first again.
     around: Vec<[u32; 6]>,
@@ -62,7 +64,7 @@ impl Stand {
     fn new(program: &Program, grid: HexGrid, spokes: Vec<DVec3>, around: Vec<[u32; 6]>) -> Self {
         let feet: Vec<_> = spokes.iter().map(|spoke| spoke.normalize() * grid.radius).collect();
         let points: Vec<_> = feet.iter().map(|&foot| Point { foot, altitude: 0.0 }).collect();
-        Self { columns: Columns::through(program, &points), spokes, feet, around }
+        Self { columns: Columns::through(program, &points, grid.pitch()), pitch: grid.pitch(), spokes, feet, around }
     }
 
     /// The indices of a column's five or six neighbours, counter-clockwise.
