@@ -77,6 +77,9 @@ pub struct Definition {
     pub overrides: Vec<Place>,
     pub muted: bool,
     pub effect: Effect,
+    /// For a paint, the masks of 0 or 1 that a place must meet, each with the key that asks for it. The one with no key
+    /// keeps it off fills, beds and paths.
+    pub tests: Vec<(&'static str, Field)>,
 }
 
 /// What a definition does to the world.

@@ -13,6 +13,8 @@ mod kernels;
 mod map;
 mod numbers;
 mod play;
+mod probe;
+mod profile;
 mod render;
 mod run;
 mod scenario;
@@ -45,6 +47,8 @@ enum Command {
     Play(play::Args),
     Check(check::Args),
     Run(run::Args),
+    Probe(probe::Args),
+    Profile(profile::Args),
     Map(map::Args),
     Render(render::Args),
     Export(export::Args),
@@ -78,6 +82,8 @@ pub fn main() -> ExitCode {
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(args) => args.run(),
         Command::Check(args) => args.run(),
+        Command::Probe(args) => args.run(),
+        Command::Profile(args) => args.run(),
         Command::Run(args) => args.run(),
         Command::Map(args) => args.run(),
         Command::Render(args) => args.run(),

@@ -1,7 +1,7 @@
 //! Reports, the log, progress bars and JSON, made safe for a terminal. A failure to write to standard error is ignored.
 
 use crate::lua::LogLine;
-use crate::source::{Report, harmless};
+use crate::source::{Place, Report, harmless};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::borrow::Cow;
 use std::io::{IsTerminal, Write, stderr, stdout};
@@ -62,6 +62,13 @@ pub fn json(value: &serde_json::Value) -> anyhow::Result<()> {
         }
     }
     Ok(writeln!(stdout(), "{line}")?)
+}
+
+/// An object with the `file` and `line` of a place added, or nulls.
+pub fn placed(mut object: serde_json::Value, place: Option<&Place>) -> serde_json::Value {
+    object["file"] = place.map(|place| place.file.name.as_str()).into();
+    object["line"] = place.map(|place| place.line).into();
+    object
 }
 
 pub fn failure(error: &anyhow::Error) {

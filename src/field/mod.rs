@@ -14,6 +14,7 @@ mod interval;
 mod map;
 mod maps;
 mod math;
+pub mod meter;
 mod noise;
 mod op;
 mod position;

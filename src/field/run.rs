@@ -1,6 +1,7 @@
 //! Running a tape on batches of points.
 
 use super::coarse::Memo;
+use super::meter::{self, Account};
 use super::op::{Leaf, Op};
 use super::position::join;
 use super::simd::{BATCH, LANES, Row};
@@ -34,12 +35,16 @@ impl Tape {
     /// One row of `count` values for each output.
     pub fn run(&self, count: usize, load: &mut Load) -> Vec<Vec<f32>> {
         let mut rows: Vec<_> = self.outputs.iter().map(|_| Vec::with_capacity(count)).collect();
-        let mut machine = Machine::new(self);
+        let (mut machine, is_metered) = (Machine::new(self), meter::is_measuring());
         for first in (0..count).step_by(BATCH) {
             let count = BATCH.min(count - first);
             machine.lookups.iter_mut().for_each(Vec::clear);
             for index in 0..self.steps.len() {
-                machine.step(index, first, count, load);
+                if is_metered {
+                    meter::charge(Account::Tag(self.steps[index].payer()), || machine.step(index, first, count, load));
+                } else {
+                    machine.step(index, first, count, load);
+                }
             }
             for (row, &output) in rows.iter_mut().zip(&self.outputs) {
                 row.extend_from_slice(&machine.registers[output as usize].0[..count]);

@@ -7,12 +7,14 @@ mod events;
 mod handle;
 mod keeper;
 mod launch;
+mod profile;
 mod reload;
 mod watch;
 mod world;
 
 pub use handle::{Change, Live, Options, Status};
 pub use launch::{BackendChoice, Launch, SaveUse};
+pub use profile::{Cost, Profile};
 pub use world::World;
 
 #[cfg(test)]

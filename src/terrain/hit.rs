@@ -23,6 +23,13 @@ pub struct Hit {
     pub biome: Option<usize>,
 }
 
+impl Hit {
+    /// A position that questions about the ground take for this hit's: on a globe, one just inside its cell.
+    pub fn inside(&self, space: crate::grid::Space) -> DVec3 {
+        self.at - self.normal.as_dvec3() * if space.hex_grid().is_some() { SKIN } else { 0.0 }
+    }
+}
+
 impl Plumbs<'_> {
     pub fn hits(&self, crossings: &[Crossing]) -> Vec<Hit> {
         if let Some(grid) = self.terrain.space().hex_grid() {
@@ -82,13 +89,13 @@ impl Plumbs<'_> {
         materials
     }
 
-    fn depths(&self, spots: &[Spot]) -> Vec<f32> {
+    pub fn depths(&self, spots: &[Spot]) -> Vec<f32> {
         let program = self.terrain.program();
         self.columns.sample(program.depth.as_ref().unwrap_or(&program.density), spots)
     }
 
     /// The normal and slope at each spot, from the densities a metre to each side.
-    fn lie(&self, spots: &[Spot]) -> (Vec<Vec3>, Vec<f32>) {
+    pub(super) fn lie(&self, spots: &[Spot]) -> (Vec<Vec3>, Vec<f32>) {
         let space = self.terrain.space();
         let frames: Vec<_> = spots.iter().map(|&spot| self.position(spot)).map(|at| (at, space.up(at))).collect();
         let level_axes = |up: DVec3| if up == DVec3::Y { (DVec3::X, DVec3::Z) } else { up.any_orthonormal_pair() };

@@ -47,6 +47,7 @@ struct Lowering<'a> {
     rings: Option<Rings>,
     waters: Option<Waters>,
     effects: FxHashMap<Id, Effect>,
+    tests: FxHashMap<Id, Vec<(&'static str, Field)>>,
     lines: Vec<Option<Place>>,
     tags: FxHashMap<(*const SourceFile, u32), u32>,
 }
@@ -84,6 +85,7 @@ impl<'a> Lowering<'a> {
             rings: None,
             waters: None,
             effects: FxHashMap::default(),
+            tests: FxHashMap::default(),
             lines: vec![None],
             tags: FxHashMap::default(),
         })
@@ -164,6 +166,7 @@ impl<'a> Lowering<'a> {
                 place: declaration.place.clone(),
                 overrides: declaration.overrides.clone(),
                 muted,
+                tests: self.tests.get(&id).cloned().unwrap_or_default(),
                 effect: self.effects.get(&id).copied().filter(|_| !muted).unwrap_or(Effect::None),
             }
         };

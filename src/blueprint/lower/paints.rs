@@ -71,14 +71,15 @@ impl Lowering<'_> {
         let material = self.material(&keys.material)?;
         let mut tests = self.paint_tests(keys)?;
         tests.push(if keys.on.is_empty() {
-            self.graph.sub(1.0, coat.kept)
+            ("", self.graph.sub(1.0, coat.kept))
         } else {
             let listed = keys.on.iter().map(|material| Ok(usize::from(self.material(material)?.0)));
-            self.is_one_of(coat.material, listed.collect::<Result<Vec<_>, Report>>()?)
+            ("on", self.is_one_of(coat.material, listed.collect::<Result<Vec<_>, Report>>()?))
         });
         let graph = &mut self.graph;
         let always = graph.constant(1.0);
-        let matches = tests.into_iter().fold(always, |all, test| graph.mul(all, test));
+        let matches = tests.iter().fold(always, |all, &(_, test)| graph.mul(all, test));
+        self.tests.insert(id, tests);
         self.effects.insert(id, Effect::Match(matches));
         Ok(Coat {
             material: graph.select(matches, f32::from(material.0), coat.material),
@@ -86,8 +87,8 @@ impl Lowering<'_> {
         })
     }
 
-    /// Masks of 0 or 1, all of which a place must meet.
-    fn paint_tests(&mut self, keys: &PaintKeys) -> Step<Vec<Field>> {
+    /// Masks of 0 or 1, all of which a place must meet, each with its key.
+    fn paint_tests(&mut self, keys: &PaintKeys) -> Step<Vec<(&'static str, Field)>> {
         const DEPTHS: Interval = Interval::new(0.0, f32::INFINITY);
         const SLOPES: Interval = Interval::new(0.0, 180.0);
         const ANY: Interval = Interval::new(f32::NEG_INFINITY, f32::INFINITY);
@@ -97,23 +98,28 @@ impl Lowering<'_> {
             Footing::Ceilings => Interval::new(135.0, 180.0),
         });
         let ranges = [
-            (Expr::Engine(Engine::Depth), keys.depth, DEPTHS),
-            (Expr::Engine(Engine::Slope), keys.slope, SLOPES),
-            (Expr::Input(Input::Altitude), keys.altitude, ANY),
-            (Expr::Engine(Engine::Slope), facing, SLOPES),
-            (Expr::Engine(Engine::Density), facing.map(|_| Interval::new(0.0, 1.0)), DEPTHS),
+            ("depth", Expr::Engine(Engine::Depth), keys.depth, DEPTHS),
+            ("slope", Expr::Engine(Engine::Slope), keys.slope, SLOPES),
+            ("altitude", Expr::Input(Input::Altitude), keys.altitude, ANY),
+            ("surface", Expr::Engine(Engine::Slope), facing, SLOPES),
+            ("surface", Expr::Engine(Engine::Density), facing.map(|_| Interval::new(0.0, 1.0)), DEPTHS),
         ];
         let filter = self.filter_of(&keys.extent, View::Final)?;
-        let mut tests = Vec::from_iter(filter.map(|filter| self.graph.at_least(filter, 0.5)));
-        for (expr, wanted, possible) in ranges {
+        let key = match (keys.extent.mask.is_some(), keys.extent.biomes.is_empty()) {
+            (true, false) => "where` or `biome",
+            (true, true) => "where",
+            (false, _) => "biome",
+        };
+        let mut tests = Vec::from_iter(filter.map(|filter| (key, self.graph.at_least(filter, 0.5))));
+        for (key, expr, wanted, possible) in ranges {
             let Some(wanted) = wanted else { continue };
             let field = self.expr(expr, View::Final)?;
             // An end that leaves nothing out is not tested, so a depth that rounds to under 0 counts as 0.
             if wanted.low > possible.low {
-                tests.push(self.graph.at_least(field, wanted.low));
+                tests.push((key, self.graph.at_least(field, wanted.low)));
             }
             if wanted.high < possible.high {
-                tests.push(self.graph.at_least(wanted.high, field));
+                tests.push((key, self.graph.at_least(wanted.high, field)));
             }
         }
         Ok(tests)

@@ -50,14 +50,14 @@ impl Terrain {
         let stand = Stand::round(self.program(), grid, faces.iter().map(|face| face.0.column));
         let spot = |(column, face): (usize, &(Cell, _, _))| Spot { column, altitude: f64::from(face.0.layer) + 0.5 };
         let spots: Vec<_> = faces.iter().enumerate().map(spot).collect();
-        let (coats, slopes) = self.coat_cells(&stand, &spots, 1.0, ground);
+        let (coats, conditions) = self.coat_cells(&stand, &spots, 1.0, ground);
         let biomes = stand.columns.sample(&self.program().biome, &spots);
         let hit = |(index, &(_, at, normal)): (usize, &(_, DVec3, DVec3))| Hit {
             at,
             // Whole metres are to come out whole.
             altitude: ((at.length() - grid.radius) * 1e6).round() / 1e6,
             normal: normal.as_vec3(),
-            slope: slopes[index],
+            slope: conditions.slope[index],
             material: coats[index].material,
             biome: (biomes[index] >= 0.0).then_some(biomes[index] as usize),
         };

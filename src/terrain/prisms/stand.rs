@@ -54,7 +54,7 @@ impl Stand {
     }
 
     /// Any columns, of which there is at least one.
-    pub(super) fn round(program: &Program, grid: HexGrid, columns: impl Iterator<Item = Column> + Clone) -> Self {
+    pub fn round(program: &Program, grid: HexGrid, columns: impl Iterator<Item = Column> + Clone) -> Self {
         let mut spokes: Vec<_> = columns.clone().map(|column| grid.spoke(column)).collect();
         let neighbours = |column| numbered(grid.neighbours(column), |column| append(&mut spokes, grid.spoke(column)));
         let around = columns.map(neighbours).collect();
@@ -112,10 +112,10 @@ fn numbered(around: Around, mut number: impl FnMut(Column) -> u32) -> [u32; 6] {
 }
 
 impl Terrain {
-    /// The coat and the slope of the solid cells centred on some spots, whose neighbours lie `rise` above and below.
+    /// The coat and the conditions of the solid cells centred on some spots, whose neighbours lie `rise` above and below.
     ///
     /// A cell that the mods left open to the air is painted as the surface is there, so that thin turf covers it.
-    pub fn coat_cells(&self, stand: &Stand, spots: &[Spot], rise: f64, ground: Ground) -> (Vec<Coat>, Vec<f32>) {
+    pub fn coat_cells(&self, stand: &Stand, spots: &[Spot], rise: f64, ground: Ground) -> (Vec<Coat>, Conditions) {
         let stencils: Vec<_> = spots.iter().map(|&spot| stand.stencil(spot, rise)).collect();
         let densities = stand.columns.sample(&self.program().density, stencils.as_flattened());
         let densities: &[[f32; STENCIL]] = densities.as_chunks().0;
@@ -147,6 +147,6 @@ impl Terrain {
                 .flatten();
             Coat { material: fold.and_then(|fold| self.chosen(&fold)).unwrap_or(painted), daylight }
         };
-        (spots.iter().zip(painted).zip(daylight).map(coat).collect(), conditions.slope)
+        (spots.iter().zip(painted).zip(daylight).map(coat).collect(), conditions)
     }
 }

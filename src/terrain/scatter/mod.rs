@@ -16,6 +16,7 @@ pub use verdict::{Refusal, Verdict};
 use super::{Object, Terrain};
 use crate::blueprint::Blueprint;
 use crate::edit::Placement;
+use crate::field::meter;
 use crate::grid::{Aabb, CHUNK, Space};
 use glam::{DVec3, Quat};
 use quick_cache::{Weighter, sync::Cache};
@@ -156,7 +157,8 @@ impl Terrain {
     }
 
     fn tile(&self, index: usize, tile: Tile) -> Arc<[Standing]> {
-        let fill = || Ok::<_, std::convert::Infallible>(sieve::fill(self, &self.scatterer.rules[index], tile).into());
+        let fill = || sieve::fill(self, &self.scatterer.rules[index], tile).into();
+        let fill = || Ok::<_, std::convert::Infallible>(meter::charge(meter::Account::Scatter(index), fill));
         let Ok(objects) = self.scatterer.tiles.get_or_insert_with(&(index, tile), fill);
         objects
     }
