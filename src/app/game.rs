@@ -11,6 +11,7 @@ use crate::player::Body;
 use crate::render::{self, BrushShape};
 use crate::save::Pose;
 use crate::stream::{self, Update};
+use crate::ui::studio::{Scene, Studio};
 use crate::ui::{Command, Gauges, Mode, Panels, Preferences, Situation};
 use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
@@ -22,6 +23,7 @@ const TURN_PACE: f64 = 100.0;
 pub struct Game {
     pub live: Live,
     pub panels: Panels,
+    pub studio: Studio,
     pub controls: Controls,
     pub chores: Chores,
     /// There is none until the world has loaded.
@@ -72,8 +74,21 @@ impl Game {
         panels.menu.worlds.shipped =
             crate::lua::shipped_mods().into_iter().filter(|&name| name != "base").map(Into::into).collect();
         let (remembered, chores) = ((path, panels.preferences.clone()), Chores::start()?);
-        let (controls, avatar, spawn, wants) = Default::default();
-        Ok(Self { live, panels, controls, chores, avatar, spawn, lamp: false, wants, play, options, remembered })
+        let (studio, controls, avatar, spawn, wants) = Default::default();
+        Ok(Self {
+            live,
+            panels,
+            studio,
+            controls,
+            chores,
+            avatar,
+            spawn,
+            lamp: false,
+            wants,
+            play,
+            options,
+            remembered,
+        })
     }
 
     /// What would go on with this game from its save.
@@ -96,6 +111,14 @@ impl Game {
 
     /// Shows the panels, and does what the player asks for in them.
     pub fn show(&mut self, ui: &mut egui::Ui, gauges: &Gauges) {
+        let scene = Scene {
+            status: self.live.status(),
+            request: self.live.request(),
+            camera: self.view().map(|view| view.camera),
+        };
+        for command in self.studio.show(ui, &scene, self.panels.mode == Mode::Studio) {
+            self.obey(command);
+        }
         let orbiting = self.avatar.as_mut().is_some_and(|avatar| avatar.orbit().is_some());
         let eye = self.avatar.as_ref().map_or(self.spawn, |avatar| avatar.camera().eye);
         let aim = self.avatar.as_ref().and_then(|avatar| avatar.senses.aim.as_ref());
@@ -117,8 +140,26 @@ impl Game {
             Command::Open(launch) => {
                 self.chores.add(Chore::Open(Options { launch, began: Instant::now(), ..self.options.clone() }.into()));
             }
+            Command::Reload(request) => self.live.reload(|old| *old = *request),
+            Command::Travel { feet, flying } => self.avatar.iter_mut().for_each(|avatar| {
+                avatar.teleport(feet);
+                avatar.flying |= flying;
+                self.live.set_player(avatar.pose());
+            }),
+            Command::Turn(degrees) => self.avatar.iter_mut().for_each(|avatar| avatar.turn(degrees)),
+            Command::Zoom(notches) => {
+                self.avatar.iter_mut().filter_map(Avatar::orbit).for_each(|orbit| orbit.zoom(notches))
+            }
             Command::Quit => self.wants.quit = true,
         }
+    }
+
+    /// Whether to end now. Unsaved edits hold that up until the player has answered for them.
+    pub fn quits(&mut self) -> bool {
+        if self.wants.quit && !self.studio.may_quit() {
+            (self.wants.quit, self.panels.mode) = (false, Mode::Studio);
+        }
+        self.wants.quit
     }
 
     pub fn open_menu(&mut self) {

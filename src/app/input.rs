@@ -17,7 +17,7 @@ pub enum Button {
 impl Game {
     /// Whether the keys are the player's, rather than a panel's. `typing` is whether a field has the keyboard.
     pub fn is_at_large(&self, typing: bool) -> bool {
-        self.panels.mode == Mode::Playing || self.panels.mode == Mode::Pointing && !typing
+        self.panels.mode == Mode::Playing || matches!(self.panels.mode, Mode::Pointing | Mode::Studio) && !typing
     }
 
     /// Takes a key by its W3C name, and says whether it was used.
@@ -33,7 +33,7 @@ impl Game {
         let digit = key.strip_prefix("Digit").and_then(|digit| digit.parse::<usize>().ok());
         let is_function = key.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
         match (action, panels.mode) {
-            (_, Mode::Pointing) if key == "Escape" && typing => return false,
+            (_, Mode::Pointing | Mode::Studio) if key == "Escape" && typing => return false,
             (_, Mode::Playing | Mode::Pointing) if key == "Escape" => self.open_menu(),
             (_, mode) if key == "Escape" => panels.toggle(mode),
             (Some(Action::Console), Mode::Console) => panels.toggle(Mode::Console),
@@ -73,7 +73,8 @@ impl Game {
             Action::Undo => self.live.undo(),
             Action::Redo => self.live.redo(),
             Action::Picker => panels.toggle(Mode::Picker),
-            Action::Pointer | Action::Studio => panels.toggle(Mode::Pointing),
+            Action::Pointer => panels.toggle(Mode::Pointing),
+            Action::Studio => panels.toggle(Mode::Studio),
             Action::Console => panels.toggle(Mode::Console),
             Action::Hint => flip(&mut panels.preferences.show_hint),
             Action::Overlay => flip(&mut panels.preferences.show_overlay),

@@ -11,6 +11,7 @@ mod input;
 mod pace;
 mod screen;
 mod session;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod walker;

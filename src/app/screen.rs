@@ -1,8 +1,10 @@
 //! A window's surface, and drawing the world and the panels on it.
 
+use super::stage::Stage;
 use crate::gpu::{Gpu, GpuError};
 use crate::render::{Renderer, View};
 use crate::stream::Quality;
+use crate::ui::studio::Viewport;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
@@ -12,6 +14,7 @@ const BACKDROP: wgpu::Color = wgpu::Color { r: 0.17, g: 0.2, b: 0.19, a: 1.0 };
 
 pub struct Screen {
     pub renderer: Renderer,
+    pub stage: Stage,
     gpu: Gpu,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -25,6 +28,7 @@ pub struct Drawing {
     pub primitives: Vec<egui::ClippedPrimitive>,
     pub textures: egui::TexturesDelta,
     pub pixels_per_point: f32,
+    pub viewport: Viewport,
 }
 
 impl Screen {
@@ -38,12 +42,22 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let renderer = Renderer::new(gpu, config.format, quality);
         let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
-        Ok(Self { renderer, gpu: gpu.clone(), surface, config, configured: false, quality, painter })
+        Ok(Self {
+            renderer,
+            stage: Stage::default(),
+            gpu: gpu.clone(),
+            surface,
+            config,
+            configured: false,
+            quality,
+            painter,
+        })
     }
 
     pub fn set_quality(&mut self, quality: Quality) {
         if std::mem::replace(&mut self.quality, quality) != quality {
             self.renderer.set_quality(quality);
+            self.stage.invalidate();
         }
     }
 
@@ -62,13 +76,28 @@ impl Screen {
         let frame = self.acquire(window)?;
         let drawn = frame.map(|frame| {
             let target = frame.texture.create_view(&Default::default());
-            view.inspect(|view| self.renderer.draw(view, &target));
-            self.paint(&panels, &target, view.is_none());
+            let is_filled = view.is_some_and(|view| self.draw_world(view, &target, &mut panels));
+            self.paint(&panels, &target, !is_filled);
             window.pre_present_notify();
             self.gpu.queue.present(frame);
         });
         freed.iter().for_each(|id| self.painter.free_texture(id));
         self.gpu.check().map(|()| drawn.is_some())
+    }
+
+    /// Draws the world where the panels leave room for it, and says whether that is all of the target.
+    fn draw_world(&mut self, view: &View, target: &wgpu::TextureView, panels: &mut Drawing) -> bool {
+        match panels.viewport {
+            Viewport::Whole => self.renderer.draw(view, target),
+            Viewport::Part(rect) => {
+                let size = [0, 1]
+                    .map(|axis| ((rect.size()[axis] * panels.pixels_per_point).round() as u32).min(self.size()[axis]));
+                self.stage.fit(&self.gpu, &mut self.painter, self.config.format, size);
+                panels.primitives.splice(..0, self.stage.draw(&mut self.renderer, view, rect));
+            }
+            Viewport::Hidden => {}
+        }
+        panels.viewport == Viewport::Whole
     }
 
     fn acquire(&mut self, window: &Window) -> Result<Option<wgpu::SurfaceTexture>, GpuError> {

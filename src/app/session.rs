@@ -12,6 +12,7 @@ use crate::stream::Quality;
 use crate::ui::{self, Gauges, Preferences};
 use anyhow::Result;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use winit::window::Window;
 
@@ -30,6 +31,8 @@ pub struct Session {
     drawn: Instant,
     /// What the last frame showed of the things that change with no event.
     shown: Option<(Camera, Option<Brush>)>,
+    /// Whether a panel's own thread has asked for a frame.
+    stirred: Arc<AtomicBool>,
 }
 
 impl Session {
@@ -43,6 +46,9 @@ impl Session {
         let screen = Screen::new(&gpu, surface, game.quality().unwrap_or(usual_quality))?;
         let (context, scale) = (egui::Context::default(), Some(window.scale_factor() as f32));
         ui::theme::install(&context);
+        let stirred = Arc::new(AtomicBool::new(false));
+        let flag = stirred.clone();
+        context.set_request_repaint_callback(move |asked| _ = flag.fetch_or(asked.delay.is_zero(), Relaxed));
         let widest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, widest);
         let (gauges, now) = (Gauges { adapter: gpu.name(), ..Gauges::default() }, Instant::now());
@@ -60,6 +66,7 @@ impl Session {
             updated: now,
             drawn: now,
             shown: None,
+            stirred,
         })
     }
 
@@ -67,7 +74,7 @@ impl Session {
     pub fn update(&mut self) -> Result<()> {
         let now = Instant::now();
         let news = self.game.update((now - std::mem::replace(&mut self.updated, now)).as_secs_f64())?;
-        let renderer = &mut self.screen.renderer;
+        let (renderer, is_new) = (&mut self.screen.renderer, news.cleared || !news.updates.is_empty());
         if news.cleared {
             renderer.clear();
         }
@@ -80,8 +87,12 @@ impl Session {
             Ok(()) => self.game.panels.notes.tell("Reloaded the shaders"),
             Err(report) => self.game.panels.notes.report(report),
         });
+        if is_new || shaders.is_some() {
+            self.screen.stage.invalidate();
+        }
         news.rebuilding.into_iter().for_each(|rebuilding| self.pace.set_rebuilding(rebuilding, now));
-        if news.told || shaders.is_some() || self.shown != self.game.view().map(|view| (view.camera, view.brush)) {
+        let is_told = self.stirred.swap(false, Relaxed) || news.told;
+        if is_told || shaders.is_some() || self.shown != self.game.view().map(|view| (view.camera, view.brush)) {
             self.pace.need_frame_by(now);
         }
         ease(&mut self.gauges.own_work, now.elapsed());
@@ -133,7 +144,10 @@ impl Session {
         let (mut textures, pixels_per_point) = (std::mem::take(&mut self.unsent), output.pixels_per_point);
         textures.append(output.textures_delta);
         let primitives = context.tessellate(output.shapes, pixels_per_point);
-        (Drawing { primitives, textures, pixels_per_point }, again_in.unwrap_or(Duration::MAX))
+        (
+            Drawing { primitives, textures, pixels_per_point, viewport: self.game.studio.viewport },
+            again_in.unwrap_or(Duration::MAX),
+        )
     }
 }
 

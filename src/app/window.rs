@@ -69,12 +69,16 @@ impl Shell {
         if let Some(mut open) = self.open.take_if(|_| error.is::<GpuError>() && self.revivals < REVIVALS) {
             self.revivals += 1;
             open.capture(false);
-            let Open { session, window, .. } = open;
+            let Open { mut session, window, .. } = open;
+            let studio = session.game.studio.salvage();
             let play = Play { backend: BackendChoice::Cpu, began: Instant::now(), ..session.game.sequel() };
             drop(session);
             let note = format!("The graphics were started anew, because {error}. Land is now built on the CPU.");
             match self.open(window, play) {
-                Ok(open) => return open.session.game.panels.notes.warn(&note),
+                Ok(open) => {
+                    open.session.game.studio = studio;
+                    return open.session.game.panels.notes.warn(&note);
+                }
                 Err(cause) => self.outcome = Err(anyhow::anyhow!("{error}, and then {cause}")),
             }
         } else {
@@ -113,7 +117,7 @@ impl ApplicationHandler for Shell {
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
         let result = open.tick();
-        if open.session.game.wants.quit {
+        if open.session.game.quits() {
             events.exit();
         }
         events.set_control_flow(ControlFlow::wait_duration(TICK));
@@ -187,7 +191,8 @@ impl Open {
         let playing = game.panels.mode == Mode::Playing;
         let over_world = playing || !context.is_pointer_over_egui() && !context.any_popup_open();
         match *event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => game.wants.quit = true,
+            WindowEvent::CloseRequested => game.wants.quit = true,
+            WindowEvent::Destroyed => (game.wants.quit, game.studio) = (true, Default::default()),
             WindowEvent::Focused(false) => game.lose_focus(),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
@@ -229,6 +234,7 @@ impl Open {
         let letter = event.logical_key.to_text().filter(|_| self.modifiers.control_key() || self.modifiers.super_key());
         match letter.map(str::to_lowercase).as_deref() {
             _ if !event.state.is_pressed() => game.release_key(&name),
+            Some(letter) if letter != "q" && game.panels.mode == Mode::Studio => return false,
             Some("z") if at_large => game.act(if self.modifiers.shift_key() { Action::Redo } else { Action::Undo }),
             Some("y") if at_large => game.act(Action::Redo),
             Some("q") => game.wants.quit = true,

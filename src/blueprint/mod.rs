@@ -1,6 +1,7 @@
 //! What the mods declared, checked and lowered to fields. A [`Blueprint`] is plain, immutable data.
 
 pub mod draft;
+mod dye;
 mod lower;
 mod material;
 mod model;
@@ -10,6 +11,7 @@ mod ring;
 mod scatter;
 mod water;
 
+pub use dye::Dye;
 pub use lower::Conditions;
 pub use material::{Color, Material, MaterialId, Tint};
 pub use model::{Model, ModelError, ModelId, ModelVertex, Part, Shape};

@@ -4,7 +4,7 @@ use super::host::{Host, LogLine, Record};
 use super::package::{ModInfo, Reader, find_all};
 use super::sandbox::{self, Allowance};
 use super::{Inputs, Runtime, Setting, Tool, api};
-use crate::blueprint::{Blueprint, Conditions, Kind, draft::Draft};
+use crate::blueprint::{Blueprint, Conditions, Dye, Kind, draft::Draft};
 use crate::source::{Report, SourceFile};
 use mlua::Lua;
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,6 +28,8 @@ pub struct Request {
     pub muted: BTreeSet<(Kind, String)>,
     /// If a kind is in here, its other definitions are muted.
     pub solo: BTreeSet<(Kind, String)>,
+    /// Colours that take the place of the materials' own.
+    pub dye: Option<Dye>,
     /// Once set, the load soon ends with an error.
     pub cancel: Arc<AtomicBool>,
     pub limits: Limits,
@@ -51,6 +53,7 @@ impl Default for Request {
             overlays: BTreeMap::new(),
             muted: BTreeSet::new(),
             solo: BTreeSet::new(),
+            dye: None,
             cancel: Arc::default(),
             limits: Limits { time: Duration::from_secs(10), memory: 512 << 20 },
         }
@@ -121,10 +124,11 @@ fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {
     let draft: Draft = host.draft.take().unwrap_or_default();
     api::check_set(&host.request.set, draft.names())?;
     host.record.whereabouts.lock().take();
-    let blueprint = draft.lower(&Conditions {
+    let mut blueprint = draft.lower(&Conditions {
         is_muted: &|kind, name| host.request.is_muted(kind, name),
         spend: &|bytes| if bytes == 0 { sandbox::check(lua) } else { sandbox::hold(lua, bytes) },
     })?;
+    host.request.dye.iter().for_each(|dye| blueprint.dye(dye));
     let names = blueprint.outline.iter().filter(|definition| definition.kind == Kind::Tool).map(|tool| &tool.name);
     let tools =
         names.filter_map(|name| draft.find(Kind::Tool, name)).map(|id| host.definitions.tool(lua, id, &draft[id].name));

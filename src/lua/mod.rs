@@ -4,16 +4,16 @@ mod api;
 mod host;
 mod inputs;
 mod load;
-mod manual;
+pub mod manual;
 mod package;
 mod runtime;
 mod sandbox;
 
 pub use api::{Setting, SettingValue, Tool, ToolUse};
 pub use host::LogLine;
-pub use inputs::Inputs;
+pub use inputs::{Inputs, read_file};
 pub use load::{Load, Loaded, Request, load};
-pub use package::{ModInfo, shipped_mods};
+pub use package::{ModInfo, copy_shipped, shipped_mods};
 pub use runtime::{Call, Changes, Outcome, Runtime, Scene};
 
 /// The world that one mod, called `test`, describes with this Lua text and seed 1. Panics with the report if it is bad.

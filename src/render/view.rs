@@ -1,7 +1,7 @@
 //! What a frame is to show.
 
 use crate::blueprint::{Color, World};
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -17,6 +17,24 @@ pub struct Camera {
 impl Camera {
     pub fn new(eye: DVec3, forward: DVec3, up: DVec3) -> Self {
         Self { eye, forward, up, field_of_view: 60.0 }
+    }
+
+    /// The unit direction through a point of the picture: to the right and up from its middle, in half-heights.
+    pub fn ray(&self, point: Vec2) -> DVec3 {
+        let ([right, top, forward], aside) =
+            (super::lens::axes(self.forward, self.up), (point * self.spread()).as_dvec2());
+        (forward + right * aside.x + top * aside.y).normalize()
+    }
+
+    /// The point of the picture that shows a position, if that is ahead.
+    pub fn project(&self, position: DVec3) -> Option<Vec2> {
+        let [right, top, ahead] =
+            super::lens::axes(self.forward, self.up).map(|axis| axis.dot(position - self.eye) as f32);
+        (ahead > 0.0).then(|| Vec2::new(right, top) / ahead / self.spread())
+    }
+
+    fn spread(&self) -> f32 {
+        super::lens::spread(self, [1, 1])[1]
     }
 }
 
@@ -39,7 +57,7 @@ pub enum BrushShape {
 }
 
 /// All that a frame depends on, besides the pieces.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct View {
     pub camera: Camera,
     /// Its space, sea level and sky are used.

@@ -1,9 +1,11 @@
 //! Places in mod files, and reports that point at them.
 
+mod encode;
 mod render;
 mod spelling;
 mod text;
 
+pub use encode::encode;
 pub use spelling::{either, nearest};
 pub use text::{decode, harmless};
 

@@ -1,23 +1,16 @@
 //! Text on its way in from a file, and out to a terminal.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use super::encode::{decode_line, sniff};
 use std::borrow::Cow;
 
 /// The text of a file as editors save it: UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
 ///
 /// Every line ends in `\n` alone, so Lua and reports count lines alike.
 pub fn decode(bytes: &[u8]) -> String {
-    let (encoding, bytes) = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, mark)), _) => (encoding, &bytes[mark..]),
-        (None, [1..=127, 0, 1..=127, 0, ..]) => (UTF_16LE, bytes),
-        (None, [0, 1..=127, 0, 1..=127, ..]) => (UTF_16BE, bytes),
-        (None, _) => (encoding_rs::UTF_8, bytes),
-    };
+    let (encoding, mark) = sniff(bytes);
+    let bytes = &bytes[mark..];
     let text = if encoding == encoding_rs::UTF_8 {
-        // A file that two editors have touched can hold both encodings, so each line decides for itself.
-        let legacy = |line| WINDOWS_1252.decode_without_bom_handling(line).0;
-        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-        lines.map(|line| str::from_utf8(line).map_or_else(|_| legacy(line), Cow::Borrowed)).collect::<String>().into()
+        bytes.split_inclusive(|&byte| byte == b'\n').map(decode_line).collect::<String>().into()
     } else {
         encoding.decode_without_bom_handling(bytes).0
     };

@@ -11,6 +11,7 @@ mod overlay;
 mod picker;
 mod preferences;
 mod settings;
+pub mod studio;
 #[cfg(test)]
 mod tests;
 pub mod theme;
@@ -23,10 +24,10 @@ pub use preferences::Preferences;
 
 use crate::grid::Space;
 use crate::live::{Launch, Status};
-use crate::lua::SettingValue;
+use crate::lua::{Request, SettingValue};
 use crate::terrain::Hit;
 use egui::{Align2, Area, Color32, Context, Id, Modal, Rect, Ui, vec2};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use theme::INSET;
 
 /// What has the mouse and the keyboard.
@@ -40,6 +41,8 @@ pub enum Mode {
     Picker,
     Console,
     Menu,
+    /// The studio has the whole window. The keys still move the player.
+    Studio,
 }
 
 /// What the panels are shown.
@@ -61,6 +64,16 @@ pub enum Command {
     /// A line for the console.
     Run(String),
     Open(Launch),
+    /// Load the world again with this request.
+    Reload(Box<Request>),
+    Travel {
+        feet: DVec3,
+        flying: bool,
+    },
+    /// Turn the view to the right and downwards, in degrees.
+    Turn(DVec2),
+    /// Bring an orbit lower by some notches of the wheel.
+    Zoom(f64),
     Quit,
 }
 
@@ -86,9 +99,8 @@ impl Panels {
 
     pub fn show(&mut self, ui: &mut Ui, situation: &Situation) -> Vec<Command> {
         let (context, mut commands) = (&ui.ctx().clone(), Vec::new());
-        // Panels that dock to a side of `ui` come first, and the rest keep to what they leave free.
-        let free = ui.available_rect_before_wrap();
-        if !self.hidden {
+        let free = ui.max_rect();
+        if !self.hidden && self.mode != Mode::Studio {
             self.show_play(context, free, situation, &mut commands);
         }
         self.show_messages(context, free, situation);
@@ -133,13 +145,15 @@ impl Panels {
                 .constrain_to(free)
                 .default_size([width, free.height()])
         };
-        if status.error.is_some() || status.trouble.is_some() {
+        // The studio shows an error at its line.
+        let error = status.error.as_ref().filter(|_| self.mode != Mode::Studio);
+        if error.is_some() || status.trouble.is_some() {
             middle("error", Align2::CENTER_TOP, INSET).order(egui::Order::Foreground).show(context, |ui| {
                 ui.set_width(width);
-                status.error.iter().for_each(|report| notices::error(ui, report, status.terrain.is_some()));
+                error.iter().for_each(|report| notices::error(ui, report, status.terrain.is_some()));
                 status.trouble.iter().for_each(|trouble| notices::trouble(ui, trouble));
             });
-        } else if status.terrain.is_none() {
+        } else if status.terrain.is_none() && status.error.is_none() {
             middle("loading", Align2::CENTER_CENTER, 0.0).show(context, |ui| ui.heading("Loading the world"));
         }
         let notes = middle("notes", Align2::CENTER_BOTTOM, -hotbar::HEIGHT - INSET).order(egui::Order::Tooltip);
@@ -155,7 +169,7 @@ impl Panels {
             Modal::new(Id::unique(name)).frame(frame).backdrop_color(Color32::from_black_alpha(90))
         };
         let done = match (self.mode, &status.terrain) {
-            (Mode::Playing | Mode::Pointing, _) => false,
+            (Mode::Playing | Mode::Pointing | Mode::Studio, _) => false,
             (Mode::Picker, None) => true,
             (Mode::Picker, Some(terrain)) => {
                 let picker = |ui: &mut Ui| picker::show(ui, &mut self.hand, terrain.blueprint());

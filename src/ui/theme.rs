@@ -49,6 +49,9 @@ fn visuals() -> Visuals {
     (visuals.warn_fg_color, visuals.error_fg_color, visuals.hyperlink_color) = (WARNING, ERROR, ACCENT);
     (visuals.selection.bg_fill, visuals.selection.stroke) = (CHOSEN, Stroke::new(1.0, TEXT));
     (visuals.weak_text_color, visuals.slider_trailing_fill) = (Some(FAINT), true);
+    // A caret that blinks would ask for frames all the time.
+    visuals.text_cursor.blink = false;
+    visuals.text_cursor.stroke.color = ACCENT;
     let (widgets, lit) = (&mut visuals.widgets, Color32::from_rgb(0x52, 0x4f, 0x49));
     widgets.noninteractive.fg_stroke.color = TEXT;
     widgets.noninteractive.bg_stroke.color = RAISED;

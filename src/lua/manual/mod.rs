@@ -66,6 +66,18 @@ pub fn manual() -> &'static Manual {
     &MANUAL
 }
 
+/// What the annotations of each module of the standard library say, by the name that `require` takes.
+pub fn modules() -> impl Iterator<Item = (&'static str, &'static Manual)> {
+    static MODULES: LazyLock<Vec<(String, Manual)>> = LazyLock::new(|| {
+        let module = |file: &'static include_dir::File| {
+            let name = format!("loam.{}", file.path().file_stem()?.to_str()?);
+            Some((name, Manual { items: parse::items(file.contents_utf8()?) }))
+        };
+        super::package::SCRIPTS.get_dir("loam").iter().flat_map(|folder| folder.files()).filter_map(module).collect()
+    });
+    MODULES.iter().map(|(name, manual)| (name.as_str(), manual))
+}
+
 impl Manual {
     pub fn functions(&self) -> impl Iterator<Item = &Signature> {
         self.items.iter().filter_map(|item| if let Item::Function(function) = item { Some(function) } else { None })

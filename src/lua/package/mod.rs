@@ -78,3 +78,18 @@ impl Folder {
         modules
     }
 }
+
+/// Writes a shipped mod's files to a folder that does not exist yet. It appears whole or not at all.
+pub fn copy_shipped(name: &str, folder: &std::path::Path) -> std::io::Result<()> {
+    use std::io::{Error, ErrorKind};
+    let source = SHIPPED.get_dir(name).ok_or_else(|| Error::new(ErrorKind::NotFound, "no such mod is shipped"))?;
+    if folder.symlink_metadata().is_ok() {
+        return Err(Error::new(ErrorKind::AlreadyExists, "it exists already, and is left as it is"));
+    }
+    let parent = std::path::absolute(folder)?.with_file_name("");
+    std::fs::create_dir_all(&parent)?;
+    let draft = tempfile::Builder::new().prefix(".loam-").tempdir_in(parent)?;
+    std::fs::create_dir(draft.path().join(name))?;
+    source.extract(draft.path())?;
+    std::fs::rename(draft.path().join(name), folder)
+}

@@ -1,0 +1,93 @@
+//! Where a plane lies on the screen, and the marks that are drawn over a chart.
+
+use super::Plane;
+use crate::ui::theme;
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
+use glam::DVec2;
+
+const INK: Color32 = Color32::from_rgba_premultiplied(0, 0, 0, 150);
+
+/// The part of a plane that is in view.
+#[derive(Clone, Copy)]
+pub struct Canvas {
+    pub plane: Plane,
+    pub centre: DVec2,
+    /// The plane's units in one point of the screen.
+    pub scale: f64,
+    pub rect: Rect,
+}
+
+impl Canvas {
+    pub fn place(&self, point: Pos2) -> DVec2 {
+        let offset = point - self.rect.center();
+        self.centre + DVec2::new(offset.x.into(), offset.y.into()) * self.scale
+    }
+
+    pub fn point(&self, place: DVec2) -> Pos2 {
+        self.rect.center() + Vec2::from(((place - self.centre) / self.scale).as_vec2().to_array())
+    }
+
+    /// The corners of what there is to draw in view.
+    pub fn corners(&self) -> [DVec2; 2] {
+        let [low, high] = self.plane.limits(self.centre.x);
+        [self.rect.min, self.rect.max].map(|corner| self.place(corner).clamp(low, high))
+    }
+
+    /// Moves it with the pointer, and zooms in by a factor about a point.
+    pub fn steer(&mut self, drag: Vec2, zoom: f64, about: Pos2) {
+        let held = self.place(about - drag);
+        let [low, high] = self.plane.limits(self.centre.x);
+        let whole = (high - low).x / f64::from(self.rect.width().min(2.0 * self.rect.height()));
+        let finest = (1.0 / 32.0 / self.plane.unit()).min(whole);
+        if zoom != 1.0 || drag != Vec2::ZERO {
+            self.scale = (self.scale / zoom).clamp(finest, if whole < 1e3 { whole } else { 128.0 });
+            self.centre = (self.centre + held - self.place(about)).clamp(low, high);
+        }
+    }
+
+    /// A bar of a round length.
+    pub fn draw_scale(&self, painter: &Painter) {
+        let metres = round_below(120.0 * self.scale * self.plane.unit());
+        let right = self.rect.right_bottom() - vec2(20.0, 20.0);
+        let left = right - vec2((metres / self.plane.unit() / self.scale) as f32, 0.0);
+        painter.rect_filled(Rect::from_min_max(left - vec2(8.0, 24.0), right + vec2(8.0, 8.0)), 6, INK);
+        painter.line(vec![left - vec2(0.0, 5.0), left, right, right - vec2(0.0, 5.0)], Stroke::new(1.5, theme::TEXT));
+        let length = if metres >= 1000.0 { format!("{} km", metres / 1000.0) } else { format!("{metres} m") };
+        painter.text(
+            left.lerp(right, 0.5) - vec2(0.0, 4.0),
+            Align2::CENTER_BOTTOM,
+            length,
+            FontId::proportional(13.0),
+            theme::TEXT,
+        );
+    }
+
+    /// A section's lines of equal altitude.
+    pub fn draw_altitudes(&self, painter: &Painter) {
+        let (step, [low, high]) = (round_below(110.0 * self.scale), self.corners());
+        for level in ((low.y / step).ceil() as i64..=(high.y / step).floor() as i64).map(|level| level as f64 * step) {
+            let y = self.point(DVec2::new(self.centre.x, level)).y;
+            painter.hline(self.rect.x_range(), y, Stroke::new(1.0, Color32::from_black_alpha(36)));
+            let label = painter.layout_no_wrap(format!("{} m", 0.0 - level), FontId::proportional(12.0), theme::TEXT);
+            let rect = Align2::RIGHT_CENTER.anchor_size(pos2(self.rect.right() - 8.0, y), label.size());
+            if rect.bottom() < self.rect.bottom() - 50.0 {
+                painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, INK);
+                painter.galley(rect.min, label, theme::TEXT);
+            }
+        }
+    }
+
+    /// The player, as an arrow from one place towards another.
+    pub fn draw_player(&self, painter: &Painter, [place, ahead]: [DVec2; 2]) {
+        let (at, way) = (self.point(place), Vec2::from((ahead - place).normalize_or(DVec2::X).as_vec2().to_array()));
+        let fan = [-0.5, -0.25, 0.0, 0.25, 0.5].map(|turn: f32| at + Vec2::angled(way.angle() + turn) * 30.0);
+        painter.add(Shape::convex_polygon([&[at][..], &fan].concat(), Color32::from_white_alpha(120), Stroke::NONE));
+        painter.circle(at, 5.5, Color32::from_rgb(0xe8, 0x55, 0x3d), Stroke::new(2.0, Color32::WHITE));
+    }
+}
+
+/// The greatest of 1, 2, 5, 10, 20 and so on that is not over a length, or else 1.
+fn round_below(length: f64) -> f64 {
+    let power = 10f64.powi(length.max(1.0).log10() as i32);
+    [5.0, 2.0].map(|factor| factor * power).into_iter().find(|&round| round <= length).unwrap_or(power)
+}

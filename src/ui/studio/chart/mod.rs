@@ -1,0 +1,145 @@
+//! The map and the cross-section, and the choice of what they and the land show.
+
+mod canvas;
+mod legend;
+mod picture;
+mod plane;
+mod sampling;
+mod subject;
+
+pub use plane::{Plane, compass, spell};
+pub use subject::{Dyer, Subject};
+
+use super::rows::{figure, short_name};
+use super::worker::{Same, Worker};
+use crate::render::Camera;
+use crate::terrain::Terrain;
+use crate::ui::theme;
+use canvas::Canvas;
+use egui::{Color32, CursorIcon, Rect, Response, TextureHandle, TextureOptions, Ui, pos2};
+use glam::{DVec2, DVec3};
+use picture::Picture;
+use sampling::Order;
+use std::sync::Arc;
+
+/// The longest side of a picture, in pixels.
+const LONGEST_SIDE: f32 = 2048.0;
+
+/// A map or a section that can be panned and zoomed.
+#[derive(Default)]
+pub struct Chart {
+    /// There is none until it is first shown.
+    canvas: Option<Canvas>,
+    painter: Worker<Order, Picture>,
+    /// The newest sketch, and over it the last whole picture while that still holds.
+    layers: [Option<(Picture, TextureHandle)>; 2],
+}
+
+impl Chart {
+    pub fn plane(&self) -> Option<Plane> {
+        self.canvas.map(|canvas| canvas.plane)
+    }
+
+    /// Turns to a plane, with a position in the middle. It keeps its zoom, if it has one that fits.
+    pub fn centre(&mut self, plane: Plane, position: DVec3, rect: Rect) {
+        let kept = self.canvas.filter(|canvas| canvas.plane.unit() == plane.unit()).map(|canvas| canvas.scale);
+        let (centre, scale) = match (plane, plane.place(position, 0.0)) {
+            (Plane::Section { .. }, place) => (place, 0.5),
+            (_, place) if plane.unit() == 1.0 || kept.is_some() => (place, 2.0),
+            (_, place) => (place.with_y(0.0), 360.0 / f64::from(rect.width())),
+        };
+        self.canvas = Some(Canvas { plane, centre, scale: kept.unwrap_or(scale), rect });
+    }
+
+    /// Draws it over `response`, which steers it. It returns the place under the pointer.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        terrain: &Arc<Terrain>,
+        subject: &Subject,
+        camera: &Camera,
+    ) -> Option<DVec2> {
+        let canvas = self.canvas.as_mut()?;
+        canvas.rect = response.rect;
+        if let Some(pointer) = response.hover_pos().or(response.interact_pointer_pos()) {
+            let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp());
+            canvas.steer(response.drag_delta(), zoom.into(), pointer);
+            ui.set_cursor_icon(if response.dragged() { CursorIcon::Grabbing } else { CursorIcon::Crosshair });
+        }
+        let (canvas, painter) = (*canvas, ui.painter_at(response.rect));
+        self.update(ui, &canvas, terrain, subject);
+        painter.rect_filled(response.rect, 0, theme::WELL);
+        for (picture, texture) in self.layers.iter().flatten().filter(|layer| layer.0.order.plane == canvas.plane) {
+            let [min, max] = picture.order.corners.map(|corner| canvas.point(corner));
+            painter.image(
+                texture.id(),
+                Rect { min, max },
+                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+        if let Plane::Section { .. } = canvas.plane {
+            canvas.draw_altitudes(&painter);
+        }
+        let looked = [camera.eye, camera.eye + camera.forward.normalize_or_zero()];
+        canvas.draw_player(&painter, looked.map(|position| canvas.plane.place(position, canvas.centre.x)));
+        canvas.draw_scale(&painter);
+        let [low, high] = canvas.corners();
+        response.hover_pos().map(|pointer| canvas.place(pointer)).filter(|place| place.clamp(low, high) == *place)
+    }
+
+    /// Where on the screen a position is.
+    pub fn point_of(&self, position: DVec3) -> Option<egui::Pos2> {
+        self.canvas.map(|canvas| canvas.point(canvas.plane.place(position, canvas.centre.x)))
+    }
+
+    pub fn show_legend(&self, ui: &mut Ui) {
+        match self.layers.iter().flatten().last() {
+            Some((picture, _)) => legend::show(ui, picture),
+            None => _ = ui.weak("Drawing"),
+        }
+    }
+
+    /// What the picture has at a place, in words.
+    pub fn read(&self, place: DVec2) -> Option<String> {
+        let (picture, (value, class)) =
+            self.layers.iter().flatten().rev().find_map(|(picture, _)| Some((picture, picture.read(place)?)))?;
+        let (order, mut point) = (&picture.order, picture.order.plane.point(place));
+        let what = match &order.subject {
+            Subject::Field(name) => format!("{} {}", short_name(name), value.map_or("unknown".into(), figure)),
+            _ => {
+                point.altitude =
+                    value.filter(|_| matches!(order.plane, Plane::Map(_))).map_or(point.altitude, f64::from);
+                class.map_or("no ground".into(), |class| short_name(&class))
+            }
+        };
+        Some(format!("{what}   {}", spell(order.terrain.space(), point)))
+    }
+
+    fn update(&mut self, ui: &Ui, canvas: &Canvas, terrain: &Arc<Terrain>, subject: &Subject) {
+        let corners @ [low, high] = canvas.corners();
+        let pixels = ((high - low) / canvas.scale).as_vec2() * ui.pixels_per_point();
+        let size =
+            (pixels * (LONGEST_SIDE / pixels.max_element()).min(1.0)).to_array().map(|side| side.round() as usize);
+        if !size.contains(&0) {
+            let order =
+                Order { terrain: Same(terrain.clone()), subject: subject.clone(), plane: canvas.plane, corners, size };
+            self.painter.ask(ui.ctx(), order, picture::draw);
+        }
+        if let Some(picture) = self.painter.answer() {
+            let texture =
+                ui.ctx().load_texture("chart", egui::ImageData::Color(picture.image.clone()), TextureOptions::LINEAR);
+            // A field's colours span what is in view, so two views of it do not match.
+            let holds = |old: &Order| {
+                old.terrain == picture.order.terrain
+                    && old.subject == picture.order.subject
+                    && !matches!(old.subject, Subject::Field(_))
+            };
+            self.layers[1].take_if(|(old, _)| !holds(&old.order));
+            self.layers[0] = None;
+            let layer = usize::from(!picture.is_sketch);
+            self.layers[layer] = Some((picture, texture));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A finished chart: its image, and the figures for its legend.
+
+use super::Subject;
+use super::sampling::{Order, Sample, opaque};
+use crate::blueprint::MaterialId;
+use crate::export::map;
+use crate::ui::studio::worker::Reply;
+use egui::{Color32, ColorImage};
+use glam::DVec2;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub const BINS: usize = 48;
+/// A sketch has one pixel for so many each way.
+const SKETCH: usize = 4;
+/// How long a sketch goes on after a newer order has come. If it gave up at once, a long drag would show nothing.
+const GRACE: Duration = Duration::from_millis(400);
+
+pub struct Picture {
+    pub order: Order,
+    pub is_sketch: bool,
+    pub image: Arc<ColorImage>,
+    samples: Vec<Sample>,
+    /// The least and greatest value, and how many pixels have a value in each part of that range.
+    pub range: [f32; 2],
+    pub histogram: [u32; BINS],
+    /// The materials or biomes: the commonest first.
+    pub classes: Vec<Class>,
+}
+
+pub struct Class {
+    pub name: String,
+    pub color: Color32,
+    /// Of the pixels that have any class.
+    pub share: f32,
+}
+
+/// Answers with a quick sketch, and then with the whole picture.
+pub fn draw(order: &Order, reply: &Reply<Picture>) {
+    let (began, sketch) =
+        (Instant::now(), Order { size: order.size.map(|side| side.div_ceil(SKETCH)), ..order.clone() });
+    let Some(sketch) = Picture::make(sketch, &|| reply.is_outdated() && began.elapsed() > GRACE) else { return };
+    reply.send(Picture { is_sketch: true, ..sketch });
+    Picture::make(order.clone(), &|| reply.is_outdated()).into_iter().for_each(|picture| reply.send(picture));
+}
+
+impl Picture {
+    pub fn make(order: Order, give_up: &dyn Fn() -> bool) -> Option<Self> {
+        let samples = order.sample(give_up)?;
+        let range @ [low, high] = map::value_range(&samples.iter().map(|sample| sample.value).collect::<Vec<_>>());
+        let share = |value: f32| if high > low { (value - low) / (high - low) } else { value * 0.0 + 0.5 };
+        let mut histogram = [0; BINS];
+        for sample in samples.iter().filter(|sample| sample.value.is_finite()) {
+            histogram[((share(sample.value) * BINS as f32) as usize).min(BINS - 1)] += 1;
+        }
+        let is_field = matches!(order.subject, Subject::Field(_));
+        let color = |sample: &Sample| {
+            if is_field { opaque(map::ramp(share(sample.value))) * sample.color } else { sample.color }
+        };
+        let image = Arc::new(ColorImage::new(order.size, samples.iter().map(color).collect()));
+        Some(Self { classes: classes(&order, &samples), order, is_sketch: false, image, samples, range, histogram })
+    }
+
+    /// The value at a place, and the name of its class, where it has them.
+    pub fn read(&self, place: DVec2) -> Option<(Option<f32>, Option<String>)> {
+        let ([low, high], [width, height]) = (self.order.corners, self.order.size);
+        let share = Some((place - low) / (high - low))
+            .filter(|share| share.min_element() >= 0.0 && share.max_element() < 1.0)?;
+        let sample =
+            self.samples.get((share.y * height as f64) as usize * width + (share.x * width as f64) as usize)?;
+        Some((Some(sample.value).filter(|value| value.is_finite()), sample.class.map(|class| name(&self.order, class))))
+    }
+}
+
+fn classes(order: &Order, samples: &[Sample]) -> Vec<Class> {
+    let mut counts = BTreeMap::<u16, usize>::new();
+    samples.iter().filter_map(|sample| sample.class).for_each(|class| *counts.entry(class).or_default() += 1);
+    let total = counts.values().sum::<usize>() as f32;
+    let color = |class: u16| match order.subject {
+        Subject::Biomes => {
+            let [red, green, blue] = order.terrain.blueprint().biome_color(usize::from(class).checked_sub(1)).0;
+            Color32::from_rgb(red, green, blue)
+        }
+        _ => opaque(order.terrain.colors(&[MaterialId(class)], |_| glam::DVec3::ZERO)[0]),
+    };
+    let class = |(class, count)| Class { name: name(order, class), color: color(class), share: count as f32 / total };
+    let mut classes: Vec<_> = counts.into_iter().map(class).collect();
+    classes.sort_by(|a, b| b.share.total_cmp(&a.share));
+    classes
+}
+
+fn name(order: &Order, class: u16) -> String {
+    match (&order.subject, usize::from(class).checked_sub(1)) {
+        (Subject::Biomes, Some(biome)) => order.terrain.blueprint().biomes[biome].name.clone(),
+        (Subject::Biomes, None) => "no biome".into(),
+        _ => order.terrain.material_name(MaterialId(class)).into(),
+    }
+}

@@ -1,0 +1,134 @@
+//! The thread that reads and writes for the editor, and notices what other programs write.
+
+use crate::export::Output;
+use crate::lua;
+use crate::source::{decode, encode};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+use std::time::{Duration, SystemTime};
+
+/// The time between looks at the open files. A change counts once two looks agree, since a save takes several steps.
+const LOOK: Duration = Duration::from_millis(120);
+
+pub enum Errand {
+    Watch(PathBuf),
+    /// Writes `text`, unless the file no longer holds `expected`.
+    Save {
+        path: PathBuf,
+        text: String,
+        expected: String,
+    },
+    /// Copies a shipped mod to a new folder.
+    CopyOut {
+        name: String,
+        folder: PathBuf,
+    },
+}
+
+pub enum Answer {
+    Saw(PathBuf, String),
+    /// The text that was written, or why it was not.
+    Wrote(PathBuf, Result<String, String>),
+    Copied(Result<(), String>),
+}
+
+type Stamp = Option<(SystemTime, u64)>;
+
+#[derive(Default)]
+struct Watch {
+    /// How the file looked last time, and when it was last read.
+    looked: Stamp,
+    read: Stamp,
+    /// What was last written to it from here, which the editor may not have heard of yet.
+    written: Option<String>,
+}
+
+/// Dropping it waits for the saves that were asked for.
+pub struct Clerk {
+    errands: Option<Sender<Errand>>,
+    pub answers: Receiver<Answer>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Clerk {
+    pub fn start(context: egui::Context) -> io::Result<Self> {
+        let ((errands, inbox), (outbox, answers)) = (unbounded(), unbounded());
+        let tell = move |answer| {
+            _ = outbox.send(answer);
+            context.request_repaint();
+        };
+        let thread = std::thread::Builder::new().name("clerk".into()).spawn(move || serve(&inbox, tell))?;
+        Ok(Self { errands: Some(errands), answers, thread: Some(thread) })
+    }
+
+    pub fn send(&self, errand: Errand) {
+        _ = self.errands.as_ref().map(|errands| errands.send(errand));
+    }
+}
+
+impl Drop for Clerk {
+    fn drop(&mut self) {
+        self.errands = None;
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn serve(inbox: &Receiver<Errand>, tell: impl Fn(Answer)) {
+    let mut watches = BTreeMap::<PathBuf, Watch>::new();
+    loop {
+        match inbox.recv_timeout(LOOK) {
+            Ok(Errand::Watch(path)) => _ = watches.insert(path, Watch::default()),
+            Ok(Errand::Save { path, text, expected }) => {
+                let watch = watches.entry(path.clone()).or_default();
+                tell(watch.save(path, text, &expected));
+            }
+            Ok(Errand::CopyOut { name, folder }) => {
+                let copied = lua::copy_shipped(&name, &folder);
+                tell(Answer::Copied(copied.map_err(|error| format!("Cannot make `{}`: {error}.", folder.display()))));
+            }
+            Err(RecvTimeoutError::Timeout) => {
+                watches.iter_mut().filter_map(|(path, watch)| watch.look(path)).for_each(&tell);
+            }
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
+}
+
+impl Watch {
+    fn look(&mut self, path: &Path) -> Option<Answer> {
+        let stamp = path.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok();
+        if std::mem::replace(&mut self.looked, stamp) != stamp || std::mem::replace(&mut self.read, stamp) == stamp {
+            return None;
+        }
+        self.written = None;
+        Some(Answer::Saw(path.into(), decode(&lua::read_file(path).ok()?)))
+    }
+
+    fn save(&mut self, path: PathBuf, text: String, expected: &str) -> Answer {
+        let old = match lua::read_file(&path) {
+            Ok(old) => Some(old),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => return Answer::Wrote(path, Err(error.to_string())),
+        };
+        let is_ours = |disk: &String| disk == expected || *disk == text || Some(disk) == self.written.as_ref();
+        if let Some(disk) = old.as_deref().map(decode).filter(|disk| !is_ours(disk)) {
+            return Answer::Saw(path, disk);
+        }
+        let written =
+            write(&path, &encode(&text, &old.unwrap_or_default())).map(|()| self.written.insert(text).clone());
+        Answer::Wrote(path, written)
+    }
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    // Renaming over a file asks no leave of the file itself.
+    if path.metadata().is_ok_and(|found| found.permissions().readonly()) {
+        return Err("the file is read-only".into());
+    }
+    let written = Output::create(path).and_then(|output| output.fill(|output| output.write_all(bytes)));
+    written.map_err(|error| error.source().unwrap_or(&error).to_string())
+}

@@ -1,0 +1,192 @@
+//! One open file: its text, its undo history, and how it stands to the disk.
+
+use crate::source::{Place, SourceFile};
+use crate::ui::studio::code::{self, Splice, Token};
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// How many steps can be undone.
+const STEPS: usize = 1000;
+
+/// How an edit joins the one before it in the history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stroke {
+    /// It is a step of its own.
+    Single,
+    /// A word is one step.
+    Typing,
+    /// All is one step until [`Document::end_step`].
+    Gesture,
+}
+
+pub struct Document {
+    /// Its [`SourceFile`]'s name.
+    pub name: String,
+    /// A file that is built in has none, and cannot be edited.
+    pub path: Option<PathBuf>,
+    /// The end of the selection that stays, and the end that moves.
+    pub selection: [usize; 2],
+    /// What another program wrote while there were unsaved edits, until the user chooses.
+    pub rival: Option<String>,
+    /// Why the last save failed.
+    pub failure: Option<String>,
+    text: String,
+    tokens: Vec<Token>,
+    /// What the disk is known to hold.
+    saved: String,
+    /// The splices that undo each step, and those that redo them.
+    history: [Vec<Splice>; 2],
+    /// The kind of the step that may still grow.
+    growing: Option<Stroke>,
+    /// How many times the text has changed.
+    revision: u64,
+}
+
+impl Document {
+    pub fn new(source: &SourceFile) -> Self {
+        let (name, path, text) = (source.name.clone(), source.path.clone(), source.text.clone());
+        let (selection, rival, failure, history, growing) = Default::default();
+        let (tokens, saved) = (code::tokens(&text), text.clone());
+        Self { name, path, selection, rival, failure, text, tokens, saved, history, growing, revision: 0 }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    pub fn saved(&self) -> &str {
+        &self.saved
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.text != self.saved
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.growing == Some(Stroke::Typing)
+    }
+
+    pub fn selected(&self) -> Range<usize> {
+        let [fixed, moving] = self.selection;
+        fixed.min(moving)..fixed.max(moving)
+    }
+
+    /// The line that a place of a load is on now, if it is in this file. The text may have changed since that load.
+    pub fn line_of(&self, place: &Place) -> Option<u32> {
+        (place.file.name == self.name).then(|| {
+            if place.file.text == self.text {
+                return place.line;
+            }
+            let start = code::line_span(&place.file.text, place.line).start;
+            code::line_at(&self.text, Splice::between(&place.file.text, &self.text).carry(start))
+        })
+    }
+
+    /// Makes an edit, and carries the selection along.
+    pub fn edit(&mut self, splice: &Splice, stroke: Stroke) {
+        if self.path.is_none() || self.text[splice.span.clone()] == splice.text {
+            return;
+        }
+        let goes_on = |last: &Splice| match stroke {
+            Stroke::Single => false,
+            Stroke::Typing => last.span.end == splice.span.end && !splice.text.starts_with(char::is_whitespace),
+            Stroke::Gesture => true,
+        };
+        let grows = self.growing.replace(stroke) == Some(stroke);
+        let mut before = self.text.clone();
+        if let Some(last) = self.history[0].pop_if(|last| grows && goes_on(last)) {
+            last.apply(&mut before);
+        }
+        let undo = self.splice(splice);
+        let [undos, redos] = &mut self.history;
+        undos.push(if grows && stroke != Stroke::Single { Splice::between(&self.text, &before) } else { undo });
+        undos.drain(..undos.len().saturating_sub(STEPS));
+        redos.clear();
+    }
+
+    pub fn end_step(&mut self) {
+        self.growing = None;
+    }
+
+    /// Undoes a step, or redoes one.
+    pub fn retrace(&mut self, forwards: bool) {
+        if let Some(splice) = self.history[usize::from(forwards)].pop() {
+            let back = self.splice(&splice);
+            self.history[usize::from(!forwards)].push(back);
+            (self.selection, self.growing) = ([splice.end(); 2], None);
+        }
+    }
+
+    /// Takes note of what the disk holds. With no edits to lose, the text follows it.
+    pub fn saw(&mut self, disk: String) {
+        self.rival = None;
+        if disk != self.saved && disk != self.text && self.is_edited() {
+            self.rival = Some(disk);
+        } else if disk != self.saved {
+            self.edit(&Splice::between(&self.text, &disk), Stroke::Single);
+            self.saved = disk;
+        }
+    }
+
+    pub fn wrote(&mut self, text: String) {
+        (self.saved, self.failure) = (text, None);
+    }
+
+    /// Answers the question that a rival raises. Taking the disk's text can be undone.
+    pub fn choose(&mut self, keep_mine: bool) {
+        self.saved = self.rival.take().unwrap_or_else(|| self.saved.clone());
+        if !keep_mine {
+            self.edit(&Splice::between(&self.text, &self.saved), Stroke::Single);
+            self.failure = None;
+        }
+    }
+
+    fn splice(&mut self, splice: &Splice) -> Splice {
+        let undo = splice.apply(&mut self.text);
+        self.selection = self.selection.map(|at| splice.carry(at));
+        (self.tokens, self.revision) = (code::tokens(&self.text), self.revision + 1);
+        undo
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn source(text: &str) -> SourceFile {
+        SourceFile { name: "a.lua".into(), path: Some("a.lua".into()), text: text.into() }
+    }
+
+    #[test]
+    fn words_and_gestures_are_undone_whole() {
+        let mut document = Document::new(&source(""));
+        for (at, letter) in "size = 1".char_indices() {
+            document.edit(&Splice { span: at..at, text: letter.into() }, Stroke::Typing);
+        }
+        for number in ["5", "15", "7"] {
+            document.edit(&Splice { span: 7..document.text.len(), text: number.into() }, Stroke::Gesture);
+        }
+        let mut retrace = |forwards| {
+            document.retrace(forwards);
+            document.text.clone()
+        };
+        assert_eq!([false; 5].map(&mut retrace), ["size = 1", "size =", "size", "", ""]);
+        assert_eq!([true; 5].map(&mut retrace), ["size", "size =", "size = 1", "size = 7", "size = 7"]);
+    }
+
+    #[test]
+    fn a_place_follows_its_line_through_edits_above_it() {
+        let place = Place { file: source("a\nb\nc\n").into(), line: 3 };
+        let mut document = Document::new(&place.file);
+        document.edit(&Splice { span: 1..1, text: "\nx\ny".into() }, Stroke::Single);
+        assert_eq!(document.line_of(&place), Some(5));
+    }
+}

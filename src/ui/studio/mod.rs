@@ -1,0 +1,261 @@
+//! The modder's studio: an editor beside the world, and the tools that explain that world.
+//!
+//! It changes the world only by asking for another load, with unsaved texts, muted definitions and a dye in the
+//! request. Whatever reads the disk or samples the land runs on a thread of its own.
+
+mod chart;
+mod code;
+mod dock;
+mod editor;
+mod files;
+mod keyboard;
+mod leaving;
+mod outline;
+mod probe;
+mod problems;
+mod profiler;
+mod rows;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use super::theme::{self, INSET};
+use super::{Command, settings};
+use crate::live::Status;
+use crate::lua::Request;
+use crate::render::Camera;
+use crate::source::Place;
+use crate::terrain::Terrain;
+use chart::Subject;
+use egui::{
+    Align2, Area, Button, CentralPanel, Context, Frame, Id, Key, Modifiers, Panel, Rect, ScrollArea, Sense, Ui, vec2,
+};
+use stage::Sight;
+use std::sync::Arc;
+
+/// The width of the inspector's contents, and the height of the bar over it, in points.
+const INSPECTOR: f32 = 290.0;
+const BAR: f32 = 44.0;
+
+/// What the studio is shown.
+pub struct Scene<'a> {
+    pub status: &'a Status,
+    /// The latest request for a load.
+    pub request: &'a Request,
+    pub camera: Option<Camera>,
+}
+
+impl Scene<'_> {
+    fn world(&self) -> Option<(&Arc<Terrain>, &Camera)> {
+        self.status.terrain.as_ref().zip(self.camera.as_ref())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Tab {
+    Outline,
+    Probe,
+    Profile,
+    Warnings,
+    Settings,
+}
+
+/// Where the world is to be drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Viewport {
+    #[default]
+    Whole,
+    /// In points.
+    Part(Rect),
+    Hidden,
+}
+
+#[derive(Default)]
+pub struct Studio {
+    pub viewport: Viewport,
+    files: files::Files,
+    editor: editor::Editor,
+    keyboard: keyboard::Keyboard,
+    stage: stage::Stage,
+    dyer: chart::Dyer,
+    prober: probe::Prober,
+    profiler: profiler::Profiler,
+    tab: Option<Tab>,
+    leaving: leaving::Leaving,
+    /// The line that a panel has asked the editor to show.
+    go_to: Option<Place>,
+}
+
+impl Studio {
+    /// Call it on every frame, open or not, before anything else is put in `ui`.
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, is_open: bool) -> Vec<Command> {
+        let (context, mut commands, mut request) = (&ui.ctx().clone(), Vec::new(), scene.request.clone());
+        if is_open {
+            self.keyboard.meter(context);
+            self.files.follow(context, scene.status);
+            if keyboard::pressed(context, Modifiers::COMMAND, Key::S) {
+                self.files.save_all();
+            }
+            self.show_dock(ui, scene);
+            CentralPanel::no_frame().show(ui, |ui| self.show_stage(ui, scene, &mut request, &mut commands));
+        } else {
+            self.viewport = Viewport::Whole;
+        }
+        let must_reload = self.files.update(context);
+        request.overlays.clone_from(self.files.overlays());
+        if let Some((terrain, camera)) =
+            scene.world().filter(|_| self.stage.sight == Sight::World || self.stage.subject == Subject::Land)
+        {
+            request.dye = self.dyer.dye(context, terrain, &self.stage.subject, camera.eye);
+        }
+        if !is_open {
+            leaving::remind(context, &self.files, &request);
+        }
+        commands.extend(self.leaving.show(context, &mut self.files).then_some(Command::Quit));
+        let asks = |it: &Request| (it.overlays.clone(), it.muted.clone(), it.solo.clone(), it.dye.clone());
+        if must_reload || asks(&request) != asks(scene.request) {
+            commands.insert(0, Command::Reload(Box::new(request)));
+        }
+        commands
+    }
+
+    /// Says whether the program may end now. If not, the studio asks what is to become of unsaved edits.
+    pub fn may_quit(&mut self) -> bool {
+        self.leaving.may_quit(&self.files)
+    }
+
+    /// A studio for another window, with this one's open files.
+    pub fn salvage(&mut self) -> Self {
+        let mut next = Self::default();
+        next.files.open = std::mem::take(&mut self.files.open);
+        next
+    }
+
+    fn show_dock(&mut self, ui: &mut Ui, scene: &Scene) {
+        if let Some(place) = self.go_to.take() {
+            self.files.bring_up(&place.file);
+            if let Some(document) = self.files.front() {
+                self.editor.go_to(ui.ctx(), document, document.line_of(&place).unwrap_or(1));
+            }
+        }
+        let (width, marks) = (ui.available_width(), self.profiler.marks().filter(|_| self.tab == Some(Tab::Profile)));
+        let dock = Panel::left("dock").frame(Frame::new().fill(theme::PANEL).inner_margin(10)).resizable(true);
+        let dock = dock.default_size((width * 0.44).min(820.0)).size_range((width * 0.25).min(320.0)..=width * 0.75);
+        dock.show(ui, |ui| {
+            dock::show(ui, &mut self.files, &mut self.editor, scene.status, marks.collect(), &mut self.go_to)
+        });
+    }
+
+    fn show_stage(&mut self, ui: &mut Ui, scene: &Scene, request: &mut Request, commands: &mut Vec<Command>) {
+        let bar = Frame::new().fill(theme::PANEL).inner_margin(10);
+        let bar = Panel::top("bar").frame(bar).min_size(BAR).show_separator_line(false);
+        bar.show(ui, |ui| self.show_bar(ui, scene));
+        let rect = ui.available_rect_before_wrap();
+        let response = ui.interact(rect, Id::unique("stage"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Stage"));
+        if response.is_pointer_button_down_on() {
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
+        if rect.is_positive()
+            && self.stage.show(ui, &response, scene, (&mut self.prober, self.tab == Some(Tab::Probe)), commands)
+        {
+            self.tab = Some(Tab::Probe);
+        }
+        self.viewport = if self.stage.sight == Sight::World && rect.is_positive() {
+            Viewport::Part(rect)
+        } else {
+            Viewport::Hidden
+        };
+        self.show_legend(ui.ctx(), rect);
+        if let Some(tab) = self.tab {
+            let height = rect.height() - 4.0 * INSET - if self.stage.sight == Sight::World { 0.0 } else { 44.0 };
+            corner("inspector", Align2::RIGHT_TOP, rect).default_height(height).show(ui.ctx(), |ui| {
+                theme::card().show(ui, |ui| {
+                    ui.set_width(INSPECTOR);
+                    let scroll =
+                        ScrollArea::vertical().id_salt(tab as u8).max_height(height).min_scrolled_height(height);
+                    scroll.show(ui, |ui| self.show_tab(ui, tab, scene, (request, commands), height));
+                });
+            });
+        }
+        if self.go_to.is_some() {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn show_bar(&mut self, ui: &mut Ui, scene: &Scene) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 8.0;
+        let warnings = match scene.status.warnings.len() {
+            0 => egui::RichText::new("Warnings"),
+            count => egui::RichText::new(format!("Warnings {count}")).color(theme::WARNING),
+        };
+        ui.horizontal_wrapped(|ui| {
+            for sight in [Sight::World, Sight::Map, Sight::Section] {
+                if ui.add(Button::selectable(self.stage.sight == sight, format!("{sight:?}"))).clicked() {
+                    self.stage.turn_to(sight, scene);
+                }
+            }
+            ui.add_space(6.0);
+            scene.status.terrain.iter().for_each(|terrain| self.stage.subject.choose(ui, terrain.blueprint()));
+            ui.add_space((ui.available_size_before_wrap().x - 372.0).max(6.0));
+            for tab in [Tab::Outline, Tab::Probe, Tab::Profile, Tab::Warnings, Tab::Settings] {
+                let label = if tab == Tab::Warnings { warnings.clone() } else { format!("{tab:?}").into() };
+                if ui.add(Button::selectable(self.tab == Some(tab), label)).clicked() {
+                    self.tab = (self.tab != Some(tab)).then_some(tab);
+                }
+            }
+        });
+    }
+
+    fn show_legend(&mut self, context: &Context, stage: Rect) {
+        corner("legend", Align2::LEFT_BOTTOM, stage).show(context, |ui| {
+            let advice = match self.stage.chart() {
+                Some(_) => "Drag and scroll to look. Click to travel, right-click to probe.",
+                None => "Drag to look, WASD to move, F to fly. Click to probe.",
+            };
+            if let Some(chart) = self.stage.chart() {
+                let mut card = theme::card().begin(ui);
+                chart.show_legend(&mut card.content_ui);
+                self.stage.show_controls(&mut card.content_ui);
+                card.end(ui);
+            } else if self.stage.subject != Subject::Land {
+                theme::card().show(ui, |ui| self.dyer.show_legend(ui));
+            }
+            if self.tab.is_none() {
+                theme::chip().show(ui, |ui| ui.add(egui::Label::new(egui::RichText::new(advice).size(13.0)).extend()));
+            }
+        });
+    }
+
+    fn show_tab(
+        &mut self,
+        ui: &mut Ui,
+        tab: Tab,
+        scene: &Scene,
+        (request, commands): (&mut Request, &mut Vec<Command>),
+        height: f32,
+    ) {
+        if tab == Tab::Settings {
+            return settings::show(ui, height, scene.status, commands);
+        }
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().interact_size.y = 18.0;
+        match (tab, scene.world()) {
+            (Tab::Warnings, _) => problems::show_warnings(ui, &scene.status.warnings, &mut self.go_to),
+            (_, None) => _ = ui.weak("There is no world yet."),
+            (Tab::Probe, Some((terrain, _))) => self.prober.show(ui, terrain.space(), &mut self.go_to),
+            (Tab::Profile, Some((terrain, camera))) => {
+                self.profiler.update(ui.ctx(), terrain.blueprint(), request, camera.eye);
+                self.profiler.show(ui, &mut self.go_to);
+            }
+            (_, Some((terrain, _))) => outline::show(ui, &terrain.blueprint().outline, request, &mut self.go_to),
+        }
+    }
+}
+
+/// A card's place in a corner of the stage.
+fn corner(name: &str, align: Align2, stage: Rect) -> Area {
+    Area::new(Id::unique(name)).anchor(align, -align.to_sign() * vec2(INSET, INSET)).constrain_to(stage).fade_in(false)
+}

@@ -1,0 +1,188 @@
+//! The part of the window that the dock leaves free. It shows the world, the map or a cross-section.
+
+use super::Scene;
+use super::chart::{Chart, Plane, Subject, compass};
+use super::probe::{Aim, Prober};
+use super::worker::{Same, Worker};
+use crate::render::Camera;
+use crate::terrain::Terrain;
+use crate::ui::{Command, theme};
+use egui::{Align2, Color32, FontId, Pos2, Response, Stroke, Ui, vec2};
+use glam::{DVec2, DVec3, Vec2};
+use std::sync::Arc;
+
+/// How high over the ground a traveller arrives, in metres.
+const LANDING: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Sight {
+    #[default]
+    World,
+    Map,
+    Section,
+}
+
+#[derive(Default)]
+pub struct Stage {
+    pub sight: Sight,
+    pub subject: Subject,
+    map: Chart,
+    section: Chart,
+    /// The compass bearing of the section's right, in degrees.
+    bearing: f64,
+    /// Whether the chart is to be centred on the player.
+    is_stale: bool,
+    /// Finds where to land.
+    scout: Worker<(Same<Terrain>, DVec3), (DVec3, bool)>,
+}
+
+impl Stage {
+    /// A section cuts across the player's view, so that its left and right are theirs.
+    pub fn turn_to(&mut self, sight: Sight, scene: &Scene) {
+        (self.sight, self.is_stale) = (sight, true);
+        if let Some((terrain, camera)) = scene.world() {
+            let [east, north] = compass(terrain.space(), camera.eye).map(|way| way.dot(camera.forward));
+            self.bearing = (east.atan2(north).to_degrees() + 90.0).round().rem_euclid(360.0);
+        }
+    }
+
+    pub fn chart(&self) -> Option<&Chart> {
+        match self.sight {
+            Sight::World => None,
+            Sight::Map => Some(&self.map),
+            Sight::Section => Some(&self.section),
+        }
+    }
+
+    /// The chart's own controls, for under its legend.
+    pub fn show_controls(&mut self, ui: &mut Ui) {
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            self.is_stale |= ui.small_button("Centre on me").clicked();
+            if self.sight == Sight::Section {
+                let dial = ui.add(egui::DragValue::new(&mut self.bearing).max_decimals(0).suffix("°"));
+                self.is_stale |= dial.on_hover_text("The bearing of the cut, to its right. Drag to turn it.").changed();
+                self.bearing = self.bearing.rem_euclid(360.0);
+            }
+        });
+    }
+
+    /// Fills `response`, and says whether a place was pinned. `is_probing` is whether the probe's panel is open.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        scene: &Scene,
+        (prober, is_probing): (&mut Prober, bool),
+        commands: &mut Vec<Command>,
+    ) -> bool {
+        let Some((terrain, camera)) = scene.world() else { return false };
+        if let Some((feet, flying)) = self.scout.answer() {
+            commands.push(Command::Travel { feet, flying });
+            self.sight = Sight::World;
+        }
+        let (aim, pins, readout) = match self.sight {
+            Sight::World => (
+                look_about(ui, response, camera, commands),
+                response.clicked(),
+                prober.summary().filter(|_| !is_probing),
+            ),
+            _ => {
+                let (aim, readout) = self.show_chart(ui, response, terrain, camera).unzip();
+                (aim, response.secondary_clicked(), readout.flatten())
+            }
+        };
+        prober.pin = if pins { aim } else { prober.pin.filter(|_| is_probing) };
+        prober.aim(
+            ui.ctx(),
+            terrain,
+            aim.filter(|_| !response.dragged() && (is_probing || self.sight == Sight::World)),
+        );
+        if let Some(probe) = prober.found.as_ref().filter(|_| prober.pin.is_some()) {
+            let point =
+                self.chart().map_or_else(|| project(camera, response, probe.at), |chart| chart.point_of(probe.at));
+            point.iter().for_each(|&point| draw_pin(ui, point));
+        }
+        if let Some((text, pointer)) = readout.zip(response.hover_pos()).filter(|_| !response.dragged()) {
+            draw_readout(ui, response, pointer, text);
+        }
+        pins
+    }
+
+    fn show_chart(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        terrain: &Arc<Terrain>,
+        camera: &Camera,
+    ) -> Option<(Aim, Option<String>)> {
+        let space = terrain.space();
+        let (chart, plane) = match self.sight {
+            Sight::Section => (&mut self.section, Plane::section(space, camera.eye, self.bearing)),
+            _ => (&mut self.map, Plane::Map(space)),
+        };
+        let fits = |(Plane::Map(old) | Plane::Section { space: old, .. })| old == space;
+        if std::mem::take(&mut self.is_stale) || !chart.plane().is_some_and(fits) {
+            chart.centre(plane, camera.eye, response.rect);
+        }
+        let place = chart.show(ui, response, terrain, &self.subject, camera)?;
+        let (point, is_map) = (chart.plane()?.point(place), self.sight == Sight::Map);
+        if response.clicked() {
+            // From a map, the altitude is kept only where there is no ground.
+            let target =
+                space.position(if is_map { point.with_altitude(space.point(camera.eye).altitude) } else { point });
+            self.scout.forget();
+            self.scout.ask(
+                ui.ctx(),
+                (Same(terrain.clone()), target),
+                match is_map {
+                    true => |(terrain, target), reply| reply.send(landing(terrain, *target)),
+                    false => |(_, target), reply| reply.send((*target, true)),
+                },
+            );
+        }
+        Some((if is_map { Aim::Top(point) } else { Aim::At(point) }, chart.read(place)))
+    }
+}
+
+/// Where the feet go to arrive over or under a position, and whether the player must fly there.
+fn landing(terrain: &Terrain, target: DVec3) -> (DVec3, bool) {
+    let (space, point) = (terrain.space(), terrain.space().point(target));
+    let tops =
+        terrain.surface(point).map(|hit| hit.altitude).into_iter().chain(terrain.water_level(point).map(f64::from));
+    tops.reduce(f64::max).map_or((target, true), |top| (space.position(point.with_altitude(top + LANDING)), false))
+}
+
+/// Dragging turns the view. It returns what the pointer is on.
+fn look_about(ui: &Ui, response: &Response, camera: &Camera, commands: &mut Vec<Command>) -> Option<Aim> {
+    let (half, drag) = (response.rect.size() / 2.0, response.drag_delta());
+    if drag != egui::Vec2::ZERO {
+        let degrees = f64::from(camera.field_of_view / half.y);
+        commands.push(Command::Turn(DVec2::new(drag.x.into(), drag.y.into()) * degrees));
+    }
+    let offset = (response.hover_pos()? - response.rect.center()) / half.y;
+    let wheel = ui.input(|input| input.smooth_scroll_delta.y);
+    commands.extend((wheel != 0.0).then(|| Command::Zoom(f64::from(wheel) / 40.0)));
+    Some(Aim::Ray { eye: camera.eye, direction: camera.ray(Vec2::new(offset.x, -offset.y)) })
+}
+
+fn project(camera: &Camera, response: &Response, position: DVec3) -> Option<Pos2> {
+    camera
+        .project(position)
+        .map(|offset| response.rect.center() + vec2(offset.x, -offset.y) * response.rect.height() / 2.0)
+}
+
+fn draw_pin(ui: &Ui, point: Pos2) {
+    ui.painter().circle_stroke(point, 8.0, Stroke::new(4.0, Color32::from_black_alpha(130)));
+    ui.painter().circle_stroke(point, 8.0, Stroke::new(2.0, Color32::WHITE));
+    ui.painter().circle_filled(point, 2.0, Color32::WHITE);
+}
+
+fn draw_readout(ui: &Ui, response: &Response, pointer: Pos2, text: String) {
+    let label = ui.painter().layout_no_wrap(text, FontId::proportional(13.5), theme::TEXT);
+    let fits = pointer.x + label.size().x + 30.0 < response.rect.right();
+    let (align, aside) = if fits { (Align2::LEFT_TOP, 20.0) } else { (Align2::RIGHT_TOP, -14.0) };
+    let rect = align.anchor_size(pointer + vec2(aside, 18.0), label.size());
+    ui.painter().rect_filled(rect.expand2(vec2(7.0, 4.0)), 6, theme::PANEL.gamma_multiply(0.85));
+    ui.painter().galley(rect.min, label, theme::TEXT);
+}

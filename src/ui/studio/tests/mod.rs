@@ -1,0 +1,162 @@
+//! The studio beside a running world, driven through its widgets as a user would.
+
+mod editing;
+mod exploring;
+mod saving;
+
+use super::*;
+use crate::live::{Launch, Live, Options};
+use egui::{Event, PointerButton, Pos2, Role};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use glam::DVec3;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+const VALE: &str = r##"loam.world { altitude = { -32, 96 } }
+loam.material("moss", { color = "#3a7d44" })
+local east = loam.biome("east", { where = loam.x:above(0) })
+loam.layer("plain", { height = 10 })
+loam.layer("ramp", { height = loam.field("tilt", loam.x / 50) })
+loam.paint("dunes", { material = "sand", biome = east })
+"##;
+
+struct Desk {
+    studio: Studio,
+    live: Live,
+    is_open: bool,
+    /// What the studio asked for, reloads aside.
+    commands: Vec<Command>,
+}
+
+struct User {
+    harness: Harness<'static, Desk>,
+    folder: tempfile::TempDir,
+}
+
+impl User {
+    /// One with the studio open on a mod whose file holds these bytes, once that has been loaded.
+    fn with(bytes: impl AsRef<[u8]>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("vale.lua"), bytes).unwrap();
+        Self::of(folder.path().join("vale.lua"), folder)
+    }
+
+    fn of(the_mod: PathBuf, folder: tempfile::TempDir) -> Self {
+        let (launch, backend) = (Launch { mods: vec![the_mod], ..Launch::default() }, Arc::new(crate::mesh::Cpu));
+        let options =
+            Options { launch, backend, watch: true, events: None, began: Instant::now(), wake: Arc::new(|| ()) };
+        let desk = Desk {
+            studio: Studio::default(),
+            live: Live::start(options).unwrap(),
+            is_open: true,
+            commands: Vec::new(),
+        };
+        let builder =
+            Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.02).with_context_setup(theme::install);
+        let mut user = Self { harness: builder.build_ui_state(frame, desk), folder };
+        user.until("the first load", |user| user.harness.query_by_role(Role::MultilineTextInput).is_some());
+        user
+    }
+
+    fn status(&self) -> &Status {
+        self.harness.state().live.status()
+    }
+
+    fn file(&self) -> PathBuf {
+        self.folder.path().join("vale.lua")
+    }
+
+    fn text(&self) -> String {
+        self.harness.get_by_role(Role::MultilineTextInput).value().unwrap()
+    }
+
+    fn document(&mut self) -> &mut files::Document {
+        self.harness.state_mut().studio.files.front().unwrap()
+    }
+
+    fn caret_line(&mut self) -> u32 {
+        let document = self.document();
+        code::line_at(document.text(), document.selection[1])
+    }
+
+    /// The height of the running world's ground at x, on the line z = 0.
+    fn ground(&self, x: f64) -> f64 {
+        let terrain = self.status().terrain.as_ref().unwrap();
+        (terrain.surface(terrain.space().locate([x, 0.0])).unwrap().altitude * 100.0).round() / 100.0
+    }
+
+    /// The colour of the running world's first material.
+    fn color(&self, x: f64) -> [u8; 4] {
+        let terrain = self.status().terrain.as_ref().unwrap();
+        terrain.colors(&[Default::default()], |_| DVec3::X * x)[0]
+    }
+
+    fn sees(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// Runs frames until something holds. Only a hang takes as long as it waits.
+    #[track_caller]
+    fn until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !holds(self) {
+            assert!(Instant::now() < deadline, "gave up waiting for {what}");
+            std::thread::sleep(Duration::from_millis(3));
+            self.harness.step();
+        }
+    }
+
+    #[track_caller]
+    fn wait_to_see(&mut self, text: &str) {
+        self.until(text, |user| user.sees(text));
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.until(label, |user| user.harness.query_all_by_label(label).next().is_some());
+        self.harness.run_steps(2);
+        self.harness.get_all_by_label(label).next().unwrap().click();
+        self.harness.run_steps(3);
+    }
+
+    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.harness.event(Event::PointerMoved(pos));
+        self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+        self.harness.step();
+    }
+
+    fn click_at(&mut self, pos: Pos2, button: PointerButton) {
+        [true, false].into_iter().for_each(|pressed| self.button(pos, button, pressed));
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.harness.run_steps(2);
+    }
+
+    /// Types at the end of the file.
+    fn append(&mut self, text: &str) {
+        self.harness.get_by_role(Role::MultilineTextInput).focus();
+        self.harness.run_steps(2);
+        self.document().selection = [self.text().len(); 2];
+        self.type_text(text);
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.harness.event(Event::Text(text.into()));
+        self.harness.run_steps(3);
+    }
+}
+
+fn frame(ui: &mut Ui, desk: &mut Desk) {
+    while desk.live.poll().is_some() {}
+    let camera = Some(Camera::new(DVec3::new(20.0, 40.0, 0.0), DVec3::new(0.0, -1.0, -1.0), DVec3::Y));
+    let scene = Scene { status: desk.live.status(), request: desk.live.request(), camera };
+    for command in desk.studio.show(ui, &scene, desk.is_open) {
+        match command {
+            Command::Reload(request) => desk.live.reload(|old| *old = *request),
+            command => desk.commands.push(command),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Work that is kept off the frame's thread. Only the latest question matters.
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+
+type Job<A> = Box<dyn FnOnce(&Reply<A>) + Send>;
+
+/// A thread that answers questions `Q` with `A`s. It starts with the first question, and ends when this is dropped.
+pub struct Worker<Q, A> {
+    asked: Option<Q>,
+    line: Option<(Sender<Job<A>>, Receiver<A>)>,
+}
+
+/// How a job answers, once or many times.
+pub struct Reply<A> {
+    answers: Sender<A>,
+    jobs: Receiver<Job<A>>,
+    context: egui::Context,
+}
+
+impl<Q, A> Default for Worker<Q, A> {
+    fn default() -> Self {
+        Self { asked: None, line: None }
+    }
+}
+
+impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Worker<Q, A> {
+    /// Has `job` answer a question, unless that was the last one asked.
+    pub fn ask(&mut self, context: &egui::Context, question: Q, job: fn(&Q, &Reply<A>)) {
+        if self.asked.as_ref() == Some(&question) {
+            return;
+        }
+        if self.line.is_none() {
+            let ((send, jobs), (answers, receive)) = (unbounded(), unbounded());
+            let reply = Reply { answers, jobs, context: context.clone() };
+            let started = std::thread::Builder::new().name("studio".into()).spawn(move || reply.serve());
+            self.line = started.ok().map(|_| (send, receive));
+        }
+        if let Some((jobs, _)) = &self.line {
+            self.asked = Some(question.clone());
+            _ = jobs.send(Box::new(move |reply| job(&question, reply)));
+        }
+    }
+
+    /// Has the next question answered even if it is the same.
+    pub fn forget(&mut self) {
+        self.asked = None;
+    }
+
+    /// The newest answer since the last call. It may be to an earlier question.
+    pub fn answer(&self) -> Option<A> {
+        self.line.as_ref()?.1.try_iter().last()
+    }
+}
+
+impl<A> Reply<A> {
+    pub fn send(&self, answer: A) {
+        _ = self.answers.send(answer);
+        self.context.request_repaint();
+    }
+
+    /// Whether a newer question is waiting.
+    pub fn is_outdated(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    fn serve(&self) {
+        while let Ok(job) = self.jobs.recv() {
+            self.jobs.try_iter().last().unwrap_or(job)(self);
+        }
+    }
+}
+
+/// Something shared, as part of a question: it equals only itself.
+pub struct Same<T>(pub std::sync::Arc<T>);
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        std::sync::Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> std::ops::Deref for Same<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
