@@ -204,8 +204,10 @@ impl<'a> Lowering<'a> {
 
     fn check_room(&self) -> Result<(), Report> {
         if self.graph.is_full() {
-            return Err(Report::error("the world's fields have passed the limit of graph nodes")
-                .with_fix("each `warp`, `coarse` and `steepness` copies the field that it reads: nest fewer of them"));
+            return Err(Report::error("the world's fields have passed the limit of graph nodes").with_fix(
+                "each `warp`, `coarse` and `steepness` copies the field that it reads, and contours and sites \
+                    may read each other 16 deep: nest fewer of them",
+            ));
         }
         (self.conditions.spend)(0)
     }
