@@ -78,7 +78,7 @@ fn area(text: &str) -> Result<Area, String> {
 /// For the commands that look at the world.
 #[derive(clap::Args, Clone, Debug)]
 pub struct ViewFlags {
-    /// The eye. On a globe: latitude, longitude, altitude [default: the player's]
+    /// The eye. On a globe: latitude, longitude, altitude [default: the player's, or the world's start]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::position)]
     pub at: Option<DVec3>,
     /// The point that it looks at

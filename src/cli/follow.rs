@@ -1,9 +1,11 @@
 //! The loop of the commands that keep a picture up to date.
 
-use super::{BEGAN, terminal};
+use super::BEGAN;
+use super::terminal::{self, Progress};
 use crate::export::Output;
-use crate::live::{Change, Launch, Live, Options};
+use crate::live::{Change, Launch, Live, Options, SaveUse};
 use crate::mesh::Backend;
+use crate::save;
 use crate::source::Report;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -35,14 +37,15 @@ impl Follow {
         let Self { launch, backend, events, output, watch } = self;
         // A folder that cannot be written should not come to light only after the work.
         Output::rehearse(&output)?;
-        let mut live = Live::start(Options { launch, backend, watch, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
-        let mut has_written = false;
+        let mut live = start(Options { launch, backend, watch, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
+        let (mut has_written, mut progress) = (false, None);
         loop {
             let change = live.wait(IDLE);
             if let Some(Change::Loaded | Change::Failed(_)) = change {
                 terminal::log(&live.status().log);
                 live.status().warnings.iter().for_each(terminal::report);
             }
+            progress = show_backlog(progress, live.backlog());
             let is_due = match change {
                 Some(Change::Failed(report)) => Err(report.into()),
                 Some(Change::Trouble(message)) => Err(Report::error(message).into()),
@@ -61,4 +64,25 @@ impl Follow {
             }
         }
     }
+}
+
+/// A preview changes nothing, so it can do without a save that was not asked for, such as one in play in a window.
+fn start(mut options: Options) -> Result<Live, Report> {
+    Live::start(options.clone()).or_else(|report| {
+        let Some(path) = options.launch.save_path().filter(|_| options.launch.save == SaveUse::Usual) else {
+            return Err(report);
+        };
+        terminal::report(&Report::warning(report.message));
+        options.launch.save = if save::read(&path).is_ok() { SaveUse::Read(path) } else { SaveUse::None };
+        Live::start(options)
+    })
+}
+
+/// Keeps a bar, with the most pieces that it has seen waiting, for as long as there are any.
+fn show_backlog(bar: Option<(Progress, usize)>, backlog: usize) -> Option<(Progress, usize)> {
+    (backlog > 0).then(|| {
+        let (bar, most) = bar.unwrap_or_else(|| (Progress::new("building"), backlog));
+        bar.set(1.0 - backlog as f64 / most.max(backlog) as f64);
+        (bar, most.max(backlog))
+    })
 }

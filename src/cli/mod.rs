@@ -21,9 +21,12 @@ mod scenario;
 mod terminal;
 
 use crate::export::{AreaError, abandon_outputs};
+use crate::lua::shipped_mods;
+use crate::source::nearest;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -79,6 +82,9 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     // Without the handler an interrupt only leaves a hidden temporary file behind.
     _ = ctrlc::set_handler(|| abandon_outputs(|| std::process::exit(130)));
+    if let (None, Some(slip)) = (&cli.command, cli.play.first_mod().and_then(misspelt_command)) {
+        return fail(&slip.into());
+    }
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(args) => args.run(),
         Command::Check(args) => args.run(),
@@ -94,6 +100,15 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell),
     };
     result.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
+}
+
+/// Any first word may be a mod, so a slip would otherwise open a window.
+fn misspelt_command(word: &Path) -> Option<Usage> {
+    let is_mod = word.exists() || Path::new("mods").join(word).exists() || word.extension().is_some();
+    let word = word.to_str().filter(|word| !is_mod && !shipped_mods().contains(word))?;
+    let cli = Cli::command();
+    let command = nearest(word, cli.get_subcommands().map(clap::Command::get_name))?;
+    Some(Usage(format!("there is no mod `{word}`; for the command, begin with `loam {command}`")))
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<()> {

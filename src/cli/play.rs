@@ -10,7 +10,7 @@ use crate::gpu::Gpu;
 use crate::live::{Launch, SaveUse, Status};
 use anyhow::Result;
 use std::io::{IsTerminal, stderr, stdin, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Open the sandbox, and follow the mods' files (the default command)
 ///
@@ -28,6 +28,10 @@ pub struct Args {
 }
 
 impl Args {
+    pub fn first_mod(&self) -> Option<&Path> {
+        self.world.mods.first().map(PathBuf::as_path)
+    }
+
     pub fn run(self) -> Result<()> {
         let mut launch = self.world.launch(SaveUse::Write)?;
         if launch.save == SaveUse::None {

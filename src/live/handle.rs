@@ -255,7 +255,9 @@ impl Live {
             Notice::Load { load, cause, good } => {
                 if let Some((number, terrain)) = good {
                     self.causes.insert(number, cause);
-                    self.status.terrain = Some(terrain);
+                    if let Some(old) = self.status.terrain.replace(terrain) {
+                        self.order(Order::Discard(old));
+                    }
                 }
                 Some(self.take_load(*load))
             }

@@ -28,6 +28,8 @@ pub enum Order {
     /// A setting's full name, and its value or `None` for its default.
     Remember(String, Option<String>),
     Record(Event),
+    /// Freeing a terrain's caches takes longer than a frame can spare.
+    Discard(Arc<Terrain>),
     /// The view has been set since the last arrival.
     Resume,
     ArriveOnEveryLoad,
@@ -121,6 +123,7 @@ impl Keeper {
                     }
                 }
                 Ok(Order::Record(event)) => self.record(&event),
+                Ok(Order::Discard(terrain)) => drop(terrain),
                 Ok(Order::Resume) => {
                     self.awaits_view = false;
                     self.offer();

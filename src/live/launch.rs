@@ -1,11 +1,12 @@
 //! What the user asked to open, and how a save fills in the rest.
 
 use crate::gpu::Gpu;
-use crate::lua::Request;
+use crate::lua::{Request, shipped_mods};
 use crate::mesh::{Backend, Cpu};
 use crate::save::{self, Contents, Save, SavedMod};
 use crate::source::Report;
-use std::{path::PathBuf, sync::Arc};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// A world to open. What is not given comes from the save, if there is one.
 #[derive(Clone, Debug, Default)]
@@ -43,17 +44,17 @@ impl Launch {
     /// The request for the first load, what the save holds, and the save itself if it is to be written.
     pub(super) fn open(&self) -> Result<(Request, Contents, Option<Save>), Report> {
         let fallback = Request::default();
-        let writing = |path: &PathBuf| Save::open(path).map(|(save, contents)| (contents, Some(save)));
-        let (contents, save) = match &self.save {
-            SaveUse::None => Ok((Contents::default(), None)),
-            SaveUse::Read(path) => save::read(path).map(|contents| (contents, None)),
-            SaveUse::Write(path) => writing(path),
-            SaveUse::Usual => writing(&save::default_path(&self.mods, self.seed.unwrap_or(fallback.seed))),
+        let path = self.save_path();
+        let (contents, save) = match (&path, &self.save) {
+            (None, _) => Ok((Contents::default(), None)),
+            (Some(path), SaveUse::Read(_)) => save::read(path).map(|contents| (contents, None)),
+            (Some(path), _) => Save::open(path).map(|(save, contents)| (contents, Some(save))),
         }
         .map_err(|error| Report::error(error.to_string()))?;
 
+        let saved_mods = contents.mods.iter().map(|saved| locate(saved, path.as_deref()));
         let request = Request {
-            mods: if self.mods.is_empty() { contents.mods.iter().map(locate).collect() } else { self.mods.clone() },
+            mods: if self.mods.is_empty() { saved_mods.collect() } else { self.mods.clone() },
             seed: self.seed.or(contents.seed).unwrap_or(fallback.seed),
             set: self.set.clone(),
             remembered: contents.settings.clone().into_iter().collect(),
@@ -63,9 +64,13 @@ impl Launch {
     }
 }
 
-/// A saved mod's path, or its name if it was built in.
-fn locate(saved: &SavedMod) -> PathBuf {
-    saved.path.clone().unwrap_or_else(|| PathBuf::from(&saved.name))
+/// Where a saved mod is now. It may have moved along with the save, or have been a shipped mod read from a checkout.
+fn locate(saved: &SavedMod, save: Option<&Path>) -> PathBuf {
+    let name = PathBuf::from(&saved.name);
+    let Some(path) = &saved.path else { return name };
+    let beside = save.zip(path.file_name()).map(|(save, file)| save.with_file_name(file));
+    let found = [path.clone()].into_iter().chain(beside).find(|path| path.exists());
+    found.or(shipped_mods().contains(&saved.name.as_str()).then_some(name)).unwrap_or_else(|| path.clone())
 }
 
 /// Where land is generated and meshed.

@@ -11,6 +11,7 @@ fn wrong_usage_is_status_2_and_says_what_is_wanted() {
     let sandbox = Sandbox::with_isles();
     sandbox.write("globe.lua", "loam.world { shape = 'globe', radius = 3000 }");
     for (arguments, phrase) in [
+        ("rendr", "loam render"),
         ("hash --sead 1", "--seed"),
         ("hash --seed soon", "--seed"),
         ("hash --threads 0", "1..=1024"),

@@ -1,15 +1,4 @@
-//! The manual's Lua runs, and its links lead somewhere.
-//!
-//! The words after a block's `lua` say how it is run:
-//!
-//! | words | the block is |
-//! |---|---|
-//! | none | a mod, called `example` |
-//! | `continued` | more of the page's last mod |
-//! | `script` | a script for `loam run`, on the default world |
-//! | `script continued` | a script, on the page's last mod |
-//! | `error` | a mod that must fail to load |
-//! | `with MOD...`, after any of those | run with these shipped mods loaded first |
+//! The manual's Lua runs, as `docs/testing.md` describes, and its links lead somewhere.
 
 use crate::harness::{Sandbox, files_under, repository};
 use std::fs;

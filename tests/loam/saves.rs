@@ -35,6 +35,25 @@ fn a_save_supplies_what_is_not_given_and_flags_do_not_rewrite_it() {
 }
 
 #[test]
+fn a_save_finds_a_mod_that_has_moved_with_it() {
+    let (sandbox, moved) = (dug(), Sandbox::with_isles());
+    let saved = sandbox.loam(&format!("hash {AREA} --save isles.loam")).ok();
+    moved.write("isles.loam", sandbox.read("isles.loam"));
+    std::fs::remove_file(sandbox.path("isles.lua")).unwrap();
+    assert_eq!(moved.loam(&format!("hash {AREA} --save isles.loam")).ok(), saved);
+    sandbox.loam(&format!("hash {AREA} --save isles.loam")).fails(1, &["isles.lua"]);
+}
+
+#[test]
+fn a_preview_runs_beside_another_play_of_the_same_world() {
+    let sandbox = Sandbox::with_isles().without_adapter();
+    let mut play = sandbox.spawn("isles.lua --view 16 --size 8x8 --events events.jsonl");
+    play.event("settled");
+    sandbox.loam("isles.lua --size 4x4 --preview other.png").ok();
+    assert_eq!(sandbox.picture("other.png").size, [4, 4]);
+}
+
+#[test]
 fn edits_replay_on_changed_terrain_and_undo_in_a_later_run() {
     let sandbox = dug();
     let hash = |flags: &str| sandbox.loam(&format!("hash {AREA} {flags}")).ok();

@@ -11,6 +11,7 @@ use glam::DVec3;
 use primitive::{Look, Primitive};
 use rustc_hash::FxHashMap;
 use serde_json::json;
+use std::collections::hash_map::Entry;
 use std::io;
 
 /// A piece with its meshes in glTF's layout, which the threads make so that the writer need not.
@@ -72,11 +73,14 @@ fn add(document: &mut Document, models: &mut FxHashMap<u128, Option<usize>>, pie
         }
     }
     for Object { model, at, rotation, size, .. } in piece.objects {
-        if !models.contains_key(&model.fingerprint) {
-            let mesh = Primitive::of_model(&model).map(|primitive| document.add_mesh(&model.name, &primitive));
-            models.insert(model.fingerprint, mesh.transpose()?);
-        }
-        if let Some(mesh) = models[&model.fingerprint] {
+        let mesh = match models.entry(model.fingerprint) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let mesh = Primitive::of_model(&model).map(|primitive| document.add_mesh(&model.name, &primitive));
+                *new.insert(mesh.transpose()?)
+            }
+        };
+        if let Some(mesh) = mesh {
             let (name, rotation, scale) =
                 (format!("object {}", model.name), rotation.as_dquat().normalize(), [size; 3]);
             document.add_node(
