@@ -18,8 +18,11 @@ const USUAL_EXPANSE: f64 = 20.0;
 /// How many times finer than usual a view from orbit may be.
 const FINEST: f64 = 5.0;
 
-/// Buried chunks are drawn up to this level, and this many slabs over and under the eye.
-const CAVES: (u8, i32) = (1, 2);
+/// The coarsest level at which buried chunks are drawn, for an eye in the open and for one underground.
+const CAVE_LEVELS: [u8; 2] = [1, 3];
+
+/// How many slabs over and under the eye they are drawn.
+const CAVE_SLABS: u32 = 2;
 
 struct Outlook<'a> {
     terrain: &'a Terrain,
@@ -27,6 +30,7 @@ struct Outlook<'a> {
     eye: DVec3,
     up: DVec3,
     reach: f64,
+    cave_level: u8,
     /// The lowest and highest altitude of the land.
     skyline: [f64; 2],
 }
@@ -38,6 +42,7 @@ pub(super) fn quadtree(terrain: &Terrain, grid: HexGrid, view: &View) -> Vec<Pla
         eye: view.eye,
         up: terrain.space().up(view.eye),
         reach: terrain.space().sight(view.eye, view.distance.clamp(1.0, View::FARTHEST)),
+        cave_level: CAVE_LEVELS[usize::from(terrain.is_underground(view.eye))],
         skyline: skyline(terrain.blueprint()).map(f64::from),
     };
     let fineness = outlook.fineness() * if view.quality == Quality::High { 2.0 } else { 1.0 };
@@ -81,22 +86,21 @@ impl Outlook<'_> {
         self.terrain.blueprint().world.ground && angle > dip(self.eye.length()) + dip(high + NEAR)
     }
 
-    /// The chunks of a patch that may hold land, a skirt, an edit, or a cave near the eye.
+    /// The chunks of a patch that may hold land or an edit.
     fn slabs(&self, patch: Patch, nearest: DVec3, drawn: &FxHashSet<Patch>) -> Vec<Planned> {
         let (height, step) = (f64::from(patch.slab_height()), f64::from(1 << patch.level));
         let slab_at = |altitude: f64| (altitude / height).floor() as i32;
         let [lowest, highest] = self.terrain.blueprint().world.altitude.map(f64::from);
-        let land = slab_at(self.skyline[0] - f64::from(patch.skirt()))..=slab_at(self.skyline[1] + 1.0);
         let is_edited = |altitudes| self.terrain.edits().stamp(&patch.bounds(self.grid, altitudes)) != 0;
         let (has_edits, own_slab) = (is_edited([lowest, highest]), slab_at(self.eye.length() - self.grid.radius));
         let cuts = patch.cuts(self.grid, |other| drawn.contains(&other));
         let planned = |slab: i32| {
-            let caves = patch.level <= CAVES.0 && slab.abs_diff(own_slab) <= CAVES.1 as u32;
+            let caves = patch.level <= self.cave_level && slab.abs_diff(own_slab) <= CAVE_SLABS;
             let key = PrismKey { patch, slab, cuts, caves };
             let [bottom, top] = key.altitudes().map(f64::from);
             let altitudes = [bottom.max(lowest - 1.0), top.min(highest + 1.0)];
             let distance = self.distance(nearest, altitudes);
-            let matters = land.contains(&slab) || caves || (has_edits && is_edited([bottom - step, top + step]));
+            let matters = bottom <= self.skyline[1] || (has_edits && is_edited([bottom - step, top + step]));
             (matters && distance <= self.reach).then(|| Planned {
                 key: PieceKey::Prisms(key),
                 bounds: patch.bounds(self.grid, altitudes),

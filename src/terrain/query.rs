@@ -76,7 +76,7 @@ impl Terrain {
     pub fn raycast(&self, from: DVec3, direction: DVec3, reach: f64) -> Option<Hit> {
         let (direction, reach) = (direction.try_normalize()?, reach.min(Self::LONGEST_RAY));
         if let Some(grid) = self.space().hex_grid() {
-            return self.cast_at_cells(grid, from, direction, reach);
+            return self.cast_at_cells(grid, from, direction, reach, Ground::Edited);
         }
         let densities = |distances: &mut dyn Iterator<Item = f64>| {
             self.densities(&distances.map(|distance| from + direction * distance).collect::<Vec<_>>())

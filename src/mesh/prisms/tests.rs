@@ -130,6 +130,27 @@ fn a_patch_that_is_cut_all_round_is_closed_by_its_skirt() {
 }
 
 #[test]
+fn from_afar_a_ravine_is_drawn_to_its_bottom_and_a_sealed_cave_is_not() {
+    for (top, is_drawn) in [(9.0, true), (-20.0, false)] {
+        let carve = format!("(3 - loam.x:abs()):min(loam.altitude + 80):min({top} - loam.altitude)");
+        let (terrain, grid) = globe(400.0, &format!("loam.layer('cleft', {{ carve = {carve} }})"));
+        let key =
+            PrismKey { patch: Patch::containing(grid, DVec3::Z, 0), slab: -3, cuts: Cuts::default(), caves: false };
+        let is_empty = |caves| piece(&terrain, PrismKey { caves, ..key }, &|_| true).ground.triangles() == 0;
+        assert_eq!([is_empty(false), is_empty(true)], [!is_drawn, false]);
+    }
+}
+
+#[test]
+fn from_the_orbit_of_a_huge_globe_a_shallow_sea_lies_well_clear_of_its_bed() {
+    let (terrain, grid) = globe(6_371_000.0, "loam.world { sea_level = 1 }");
+    let pieces = slabs(&terrain, Patch::containing(grid, DVec3::ONE, 17), Cuts::default());
+    let radii = |welded: Welded| welded.0.into_flattened().into_iter().map(DVec3::length);
+    let bed = radii(weld(&pieces, |piece| &piece.ground)).reduce(f64::max).unwrap();
+    assert!(radii(weld(&pieces, |piece| &piece.water)).reduce(f64::min).unwrap() > bed + 50.0);
+}
+
+#[test]
 fn plumb_lines_and_rays_stop_at_the_first_prism() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut direction = || (DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5).normalize();

@@ -24,20 +24,26 @@ impl Terrain {
     /// Whether each position is in the ground, edits included. On a globe, whether its cell is.
     pub fn are_solid(&self, positions: &[DVec3]) -> Vec<bool> {
         match self.space().hex_grid() {
-            Some(grid) => self.cells_are_solid(grid, &positions.iter().map(|&at| grid.cell_at(at)).collect::<Vec<_>>()),
+            Some(grid) => self.cells_are_solid(
+                grid,
+                &positions.iter().map(|&at| grid.cell_at(at)).collect::<Vec<_>>(),
+                Ground::Edited,
+            ),
             None => self.densities(positions).into_iter().map(|density| density > 0.0).collect(),
         }
     }
 
-    fn cells_are_solid(&self, grid: HexGrid, cells: &[Cell]) -> Vec<bool> {
+    fn cells_are_solid(&self, grid: HexGrid, cells: &[Cell], ground: Ground) -> Vec<bool> {
         let points: Vec<_> = cells.iter().map(|&cell| grid.point(cell)).collect();
         let mut densities = self.program().lone_density.sample(&points).swap_remove(0);
-        self.apply_edits(&mut densities, |index| self.space().position(points[index]));
+        if ground == Ground::Edited {
+            self.apply_edits(&mut densities, |index| self.space().position(points[index]));
+        }
         densities.into_iter().map(|density| density > 0.0).collect()
     }
 
     pub(super) fn cell_material(&self, grid: HexGrid, cell: Cell) -> Option<MaterialId> {
-        self.cells_are_solid(grid, &[cell])[0]
+        self.cells_are_solid(grid, &[cell], Ground::Edited)[0]
             .then(|| self.cell_hits(grid, &[(cell, DVec3::Y, DVec3::Y)], Ground::Edited)[0].material)
     }
 

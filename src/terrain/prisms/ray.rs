@@ -24,16 +24,17 @@ impl Terrain {
         from: DVec3,
         direction: DVec3,
         reach: f64,
+        ground: Ground,
     ) -> Option<Hit> {
         let first = Entry { cell: grid.cell_at(from), distance: 0.0, normal: self.space().up(from) };
         let entries = std::iter::successors(Some(first), |entry| Some(next(grid, entry, from, direction)));
         let mut entries = entries.take_while(|entry| entry.distance <= reach).take(MOST_CELLS).peekable();
         while entries.peek().is_some() {
             let batch: Vec<_> = entries.by_ref().take(64).collect();
-            let solid = self.cells_are_solid(grid, &batch.iter().map(|entry| entry.cell).collect::<Vec<_>>());
+            let solid = self.cells_are_solid(grid, &batch.iter().map(|entry| entry.cell).collect::<Vec<_>>(), ground);
             if let Some((entry, _)) = batch.iter().zip(solid).find(|&(_, is_solid)| is_solid) {
                 return self
-                    .cell_hits(grid, &[(entry.cell, from + direction * entry.distance, entry.normal)], Ground::Edited)
+                    .cell_hits(grid, &[(entry.cell, from + direction * entry.distance, entry.normal)], ground)
                     .pop();
             }
         }

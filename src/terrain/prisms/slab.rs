@@ -8,11 +8,16 @@ use crate::blueprint::Blueprint;
 use crate::field::{Axis, Interval, Leaf, Tape};
 use crate::grid::{HexGrid, Patch, PrismKey};
 use crate::terrain::columns::Spot;
+use crate::terrain::water::Sounding;
 use crate::terrain::{Terrain, prune};
 use std::sync::Arc;
 
 /// Beyond any altitude: the ends of runs that go on past the samples.
 const ENDLESS: i32 = 1 << 30;
+
+/// Past this level, water is drawn at least twice as deep with each level. From so far, floats could not tell a
+/// shallow sea from its bed, and the two would flicker.
+const SHALLOWS: u8 = 11;
 
 /// The cells of a chunk and of those next to it.
 pub struct Slab {
@@ -50,24 +55,25 @@ impl Terrain {
         let rise = self.rise(key.patch);
         let bounds = key.patch.bounds(grid, [bottom - rise, top + rise].map(f64::from));
         let is_edited = self.edits.stamp(&bounds) != 0;
-        let is_buried = self.is_buried(&stand, key);
-        if is_buried && !key.caves && !is_edited {
-            return None;
-        }
         // Sample `n` is the centre of the cell `n · rise` metres up.
         let first = bottom.max(lowest.floor() as i32).div_euclid(rise) - 1;
         let last = top.min(highest.ceil() as i32 + rise).div_euclid(rise).max(first);
         let doubtful = if is_edited { Ok([first, last]) } else { self.doubtful(&stand, [first, last], rise) };
         let reach = [bottom - 1, top + 1].map(|altitude| altitude as f32);
         let is_wet = self.soundings(&stand.columns).any(|soundings| soundings.may_reach(reach));
-        let has_skirt = key.cuts != Default::default() && !is_buried;
-        let solids = match doubtful {
-            Ok(samples) => self.solid_runs(&stand, samples, rise, is_edited),
+        let roof = self.roof(&stand, key);
+        let has_skirt = key.cuts != Default::default() && roof.is_none();
+        let is_seen = || key.caves || is_edited || roof.is_none_or(|roof| self.is_open(&stand, [roof, top as f32]));
+        let mut solids = match doubtful {
+            Ok(samples) if is_seen() => self.solid_runs(&stand, samples, rise, is_edited),
             Err(true) if has_skirt => plain_runs(&stand, true),
-            Err(false) if is_wet => plain_runs(&stand, false),
-            Err(_) => return None,
+            Err(false) if is_wet && is_seen() => plain_runs(&stand, false),
+            _ => return None,
         };
         self.count_chunk();
+        if key.patch.level > SHALLOWS {
+            solids = self.deepened(&stand, &solids, 1 << (key.patch.level - SHALLOWS));
+        }
         let waters = if is_wet { self.water_runs(&stand, &solids, key.patch.level, reach) } else { Vec::new() };
         Some(Slab { stand, rise, solids, waters })
     }
@@ -77,13 +83,22 @@ impl Terrain {
         (1 << patch.level).min((((highest - lowest) / 128.0) as u32).next_power_of_two().max(8) as i32)
     }
 
-    /// Whether a chunk lies so far under the ground that neither a skirt nor a cave's mouth reaches it.
-    fn is_buried(&self, stand: &Stand, key: PrismKey) -> bool {
-        let margin = key.patch.skirt() as f32;
-        let ground = self.program().ground.map(|leaf| stand.columns.hull(leaf));
-        ground.is_some_and(|ground| {
-            (key.altitudes()[1] as f32) < ground.low.min(self.blueprint.world.altitude[1]) - margin
-        })
+    /// The lowest ground over a chunk, if that is so far up that neither a skirt nor a cave's mouth reaches down to it.
+    fn roof(&self, stand: &Stand, key: PrismKey) -> Option<f32> {
+        let ground = stand.columns.hull(self.program().ground?).low.min(self.blueprint.world.altitude[1]);
+        (((key.altitudes()[1] + key.patch.skirt()) as f32) < ground).then_some(ground)
+    }
+
+    /// Whether some column seems to be air all the way between two altitudes, as in a ravine.
+    fn is_open(&self, stand: &Stand, [from, to]: [f32; 2]) -> bool {
+        let mut open: Vec<_> = (0..stand.spokes.len()).collect();
+        for share in [0.05, 1.0, 0.35, 0.65] {
+            let altitude = f64::from(from + (to - from) * share);
+            let spots: Vec<_> = open.iter().map(|&column| Spot { column, altitude }).collect();
+            let mut densities = stand.columns.sample(&self.program().density, &spots).into_iter();
+            open.retain(|_| densities.next() <= Some(0.0));
+        }
+        !open.is_empty()
     }
 
     /// The first and last sample that the surface may lie between, or else whether all are solid.
@@ -133,17 +148,27 @@ impl Terrain {
         runs
     }
 
+    /// The solids, less those within `depth` of the top of any open water.
+    fn deepened(&self, stand: &Stand, solids: &Runs, depth: i32) -> Runs {
+        let open: Vec<_> = self.soundings(&stand.columns).filter(|soundings| !soundings.water.floods).collect();
+        let mut runs = Runs::default();
+        for column in 0..stand.spokes.len() {
+            let wet = open.iter().find_map(|soundings| wet_cells(soundings.at(column)));
+            let dredged = wet.map(|wet| Run { low: wet.high - depth, ..wet });
+            solids.of(column).iter().for_each(|&run| uncovered(run, dredged.as_slice(), |run| runs.push(run)));
+            runs.end_column();
+        }
+        runs
+    }
+
     fn water_runs(&self, stand: &Stand, solids: &Runs, level: u8, reach: [f32; 2]) -> Vec<(usize, Runs)> {
-        let layer = |altitude: f32| ((altitude - 0.5).ceil() as i32).clamp(-ENDLESS, ENDLESS);
         let mut waters = Vec::new();
         for (index, soundings) in self.soundings(&stand.columns).enumerate().filter(|it| it.1.may_reach(reach)) {
             // Between coarse samples the ground is only estimated, and must leave no gap under its water.
             let slack = if soundings.water.floods { 0 } else { (1 << level) - 1 };
             let mut runs = Runs::default();
             for column in 0..stand.spokes.len() {
-                let sounding = soundings.at(column);
-                let (low, high) = (layer(sounding.floor), layer(sounding.level));
-                if sounding.extent > 0.0 && low < high {
+                if let Some(Run { low, high }) = wet_cells(soundings.at(column)) {
                     uncovered(Run { low: low - slack, high }, solids.of(column), |run| runs.push(run));
                 }
                 runs.end_column();
@@ -152,6 +177,12 @@ impl Terrain {
         }
         waters
     }
+}
+
+/// The cells whose centres a water would fill, if they were air.
+fn wet_cells(sounding: Sounding) -> Option<Run> {
+    let [low, high] = [sounding.floor, sounding.level].map(|end| ((end - 0.5).ceil() as i32).clamp(-ENDLESS, ENDLESS));
+    (sounding.extent > 0.0 && low < high).then_some(Run { low, high })
 }
 
 fn plain_runs(stand: &Stand, is_solid: bool) -> Runs {
