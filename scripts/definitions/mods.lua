@@ -39,6 +39,7 @@ the rest), and `table.sort` is stable.
 ---@alias loam.Range number[]
 ---@alias loam.Color string
 
+---The `loam` table has one plain value:
 ---@class loam
 ---@field seed integer The world seed.
 loam = {}
@@ -56,6 +57,7 @@ function loam.world(spec) end
 ---@field spawn? loam.Position|false Where the player starts. By default on dry, level ground near the origin.
 ---@field sky? loam.SkySpec
 
+---`sky` has these keys:
 ---@class loam.SkySpec
 ---@field color? loam.Color The sky overhead at noon.
 ---@field fog? number From 0, clear, through 1, an ordinary day, to 100. Default 1.

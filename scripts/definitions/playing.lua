@@ -87,7 +87,7 @@ function world:raycast(from, direction, reach) end
 
 ---The objects within `radius` of a position.
 ---@param at loam.Position
----@param radius number At most 1024.
+---@param radius number At most 256.
 ---@return loam.Object[]
 function world:objects(at, radius) end
 

@@ -91,7 +91,7 @@ pub enum Effect {
     Height { before: Field, after: Field },
     /// The density before and after it.
     Density { before: Field, after: Field },
-    /// A published field's value, or a biome's weight.
+    /// A published field, a noise as first used, a biome's weight, or the distance to the nearest site.
     Value(Field),
     /// 1 where a paint applies, else 0. A later paint may cover it.
     Match(Field),

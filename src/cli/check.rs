@@ -1,9 +1,11 @@
 //! `loam check`.
 
 use super::{Reported, flags::WorldFlags, terminal};
+use crate::edit::Edits;
 use crate::live::{SaveUse, World};
 use crate::lua::{self, Load};
 use crate::source::{Report, harmless};
+use crate::terrain::Terrain;
 use anyhow::Result;
 use serde_json::json;
 use std::io::{Write, stdout};
@@ -40,9 +42,10 @@ impl Args {
 
 impl Findings {
     fn of(load: Load) -> Self {
+        let terrain = load.result.map(|loaded| Terrain::new(loaded.blueprint, Edits::default()));
         Self {
-            error: load.result.err(),
-            warnings: load.warnings,
+            warnings: load.warnings.into_iter().chain(terrain.iter().flat_map(Terrain::warnings)).collect(),
+            error: terrain.err(),
             mods: load.mods.into_iter().map(|info| info.name).collect(),
             log: load.log.into_iter().map(|line| line.text).collect(),
         }

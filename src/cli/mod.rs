@@ -11,6 +11,7 @@ mod follow;
 mod hash;
 mod kernels;
 mod map;
+mod new;
 mod numbers;
 mod play;
 mod probe;
@@ -48,6 +49,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Args),
+    New(new::Args),
     Check(check::Args),
     Run(run::Args),
     Probe(probe::Args),
@@ -87,6 +89,7 @@ pub fn main() -> ExitCode {
     }
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(args) => args.run(),
+        Command::New(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Probe(args) => args.run(),
         Command::Profile(args) => args.run(),

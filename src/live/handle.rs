@@ -5,6 +5,7 @@ use super::keeper::{Herald, Keeper, Notice, Order};
 use super::reload::{self, Message};
 use super::world::names_setting;
 use super::{Launch, World};
+use crate::blueprint::Blueprint;
 use crate::lua::{Call, Load, LogLine, ModInfo, Request, Setting, SettingValue, Tool};
 use crate::mesh::Backend;
 use crate::save::Pose;
@@ -99,6 +100,7 @@ pub struct Live {
     notices: Receiver<Notice>,
     orders: Sender<Order>,
     reloads: Sender<Message>,
+    reviews: Sender<Arc<Blueprint>>,
     threads: Vec<JoinHandle<()>>,
     /// When the change was made that led to each load that has yet to settle.
     causes: BTreeMap<u64, Instant>,
@@ -120,6 +122,12 @@ impl Live {
         let crier = herald.clone();
         let stream =
             Arc::new(Stream::new(backend.clone(), move |news| crier.tell(Notice::News(news))).map_err(no_thread)?);
+        // It is never joined: it holds nothing that must be finished, and may be seconds from its end.
+        let ((reviews, review_inbox), critic) = (unbounded(), herald.clone());
+        Builder::new()
+            .name("review".into())
+            .spawn(move || super::review::serve(&review_inbox, &critic))
+            .map_err(no_thread)?;
         let keeper = Keeper::new(world, stream.clone(), events, herald);
         let (outbox, to_keeper) = (reloads.clone(), orders.clone());
         let deliver = move |reloaded| _ = to_keeper.send(Order::Adopt(Box::new(reloaded)));
@@ -138,6 +146,7 @@ impl Live {
             notices,
             orders,
             reloads,
+            reviews,
             threads,
             causes: BTreeMap::new(),
             unwritten: None,
@@ -275,6 +284,14 @@ impl Live {
                 self.deferred = result.as_ref().ok().and_then(|feet| feet.map(Change::Teleported));
                 Some(Change::Ran { log, error: result.err() })
             }
+            Notice::Warnings { about, warnings } => {
+                let status = &mut self.status;
+                if status.terrain.as_ref().is_some_and(|terrain| Arc::ptr_eq(terrain.blueprint(), &about)) {
+                    let fresh: Vec<_> = warnings.into_iter().filter(|new| !status.warnings.contains(new)).collect();
+                    status.warnings.extend(fresh);
+                }
+                None
+            }
             Notice::Trouble(trouble) => {
                 self.status.trouble.clone_from(&trouble);
                 trouble.map(Change::Trouble)
@@ -319,6 +336,7 @@ impl Live {
             News::Settled(load, totals) => {
                 if let Some(cause) = self.causes.remove(&load) {
                     self.status.settled_in = Some(cause.elapsed());
+                    self.status.terrain.iter().for_each(|terrain| _ = self.reviews.send(terrain.blueprint().clone()));
                     let generated = self.status.terrain.as_ref().map_or(0, |terrain| terrain.usage().chunks_generated);
                     self.unwritten = Some(Event::settled(cause, totals, generated));
                 }

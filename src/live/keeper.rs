@@ -3,6 +3,7 @@
 use super::World;
 use super::events::{Event, EventFile};
 use super::reload::Reloaded;
+use crate::blueprint::Blueprint;
 use crate::edit::History;
 use crate::grid::Space;
 use crate::lua::{Call, Load, LogLine};
@@ -53,6 +54,11 @@ pub enum Notice {
     Ran {
         log: Vec<LogLine>,
         result: Result<Option<DVec3>, Report>,
+    },
+    /// What sampling a world has found.
+    Warnings {
+        about: Arc<Blueprint>,
+        warnings: Vec<Report>,
     },
     Trouble(Option<String>),
     News(News),

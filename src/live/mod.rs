@@ -9,6 +9,7 @@ mod keeper;
 mod launch;
 mod profile;
 mod reload;
+mod review;
 mod watch;
 mod world;
 

@@ -8,12 +8,14 @@ pub mod manual;
 mod package;
 mod runtime;
 mod sandbox;
+#[cfg(test)]
+mod tests;
 
 pub use api::{Setting, SettingValue, Tool, ToolUse};
 pub use host::LogLine;
 pub use inputs::{Inputs, read_file};
 pub use load::{Load, Loaded, Request, load};
-pub use package::{ModInfo, copy_shipped, shipped_mods};
+pub use package::{ModInfo, create_mod, shipped_mods};
 pub use runtime::{Call, Changes, Outcome, Runtime, Scene};
 
 /// The world that one mod, called `test`, describes with this Lua text and seed 1. Panics with the report if it is bad.

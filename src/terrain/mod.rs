@@ -21,6 +21,7 @@ mod surroundings;
 pub mod tests;
 mod tint;
 mod voxels;
+mod warnings;
 mod water;
 
 pub use columns::{Columns, Spot};

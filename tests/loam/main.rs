@@ -9,6 +9,7 @@ mod exports;
 mod globes;
 mod harness;
 mod layers;
+mod modding;
 mod saves;
 mod watching;
 #[cfg(target_os = "linux")]

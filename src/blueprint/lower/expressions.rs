@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::goals::{Goal, Step, View};
 use crate::blueprint::draft::{Engine, Expr, Formula, Id, Node, Op, Reference, SiteValue, Slot};
-use crate::blueprint::{Kind, split_name};
+use crate::blueprint::{Effect, Kind, split_name};
 use crate::field::{Field, Given, Input, Sites, SitesSpec, seed_from};
 use crate::source::Report;
 
@@ -109,8 +109,11 @@ impl Lowering<'_> {
         }
         match &node.op {
             Op::Formula(formula) => Ok(formula.apply(&mut self.graph, &operands)),
-            Op::Noise { spec, solid: true, .. } => Ok(self.graph.noise3(spec)),
-            Op::Noise { spec, solid: false, .. } => Ok(self.graph.noise2(spec)),
+            Op::Noise { id, spec, solid } => {
+                let noise = if *solid { self.graph.noise3(spec) } else { self.graph.noise2(spec) };
+                self.effects.entry(*id).or_insert(Effect::Value(noise));
+                Ok(noise)
+            }
             Op::Image { image, extent, range } => Ok(self.graph.image(image.clone(), *extent, *range)),
             Op::ContourDistance(reach) => Ok(self.graph.contour_distance(operands[0], *reach)),
             Op::Published(reference) => match self.published(reference)? {
@@ -161,6 +164,7 @@ impl Lowering<'_> {
         let filter = self.optional_surface(&keys.mask, View::Final)?;
         let spec = SitesSpec { seed: self.seed_of(id), spacing: keys.spacing, filter };
         let sites = Sites::new(&mut self.graph, &spec);
+        self.effects.insert(id, Effect::Value(sites.distance));
         Ok(self.sites.entry(id).or_insert(sites).distance)
     }
 

@@ -49,6 +49,8 @@ impl Lowering<'_> {
         let id = self.volumes.ids[position];
         let keys = self.draft[id].spec.layer();
         let before = self.get(Goal::Depth(position))?;
+        // No layer may read the depth, not even one that has no part in it.
+        self.get(Goal::Density(count))?;
         if self.is_muted(id) || keys.mode == LayerMode::Carve { Ok(before) } else { self.apply_volume(keys, before) }
     }
 

@@ -5,6 +5,10 @@ use super::goals::{Goal, Step, View};
 use crate::blueprint::draft::{Id, Places, Reference, ScatterKeys};
 use crate::blueprint::{Avoid, Effect, Kind, ModelId, Pattern, Scatter};
 use crate::source::Report;
+use std::collections::BTreeSet;
+
+/// Placing an object places those that it avoids first.
+const LONGEST_AVOID_CHAIN: usize = 16;
 
 impl Lowering<'_> {
     pub(super) fn scatters(&mut self) -> Result<Vec<Scatter>, Report> {
@@ -82,6 +86,10 @@ fn avoid_rule(name: &str, metres: f32, reference: &Reference, earlier: &[Scatter
         let report = Report::error(format!("a scatter can only avoid an earlier one, and `{name}` is not earlier"));
         return Err(reference.blame(report.with_fix(format!("add `after = \"{name}\"`, or let that one avoid this"))));
     };
+    if chain_length(rule, earlier) >= LONGEST_AVOID_CHAIN {
+        let message = "more than 16 scatters avoid each other in a chain, which is the limit";
+        return Err(reference.blame(Report::error(message)));
+    }
     let spacing = match earlier[rule].pattern {
         Pattern::Spacing(spacing) => spacing,
         Pattern::Sites { darts, .. } => darts.spacing(),
@@ -92,4 +100,16 @@ fn avoid_rule(name: &str, metres: f32, reference: &Reference, earlier: &[Scatter
         return Err(reference.blame(Report::error(message)));
     }
     Ok(Avoid::Scatter { rule, metres })
+}
+
+/// The most rules in a row that starts with this one, in which each avoids the next.
+fn chain_length(rule: usize, rules: &[Scatter]) -> usize {
+    let avoided = |&rule: &usize| {
+        rules[rule]
+            .avoid
+            .iter()
+            .filter_map(|avoid| if let Avoid::Scatter { rule, .. } = avoid { Some(*rule) } else { None })
+    };
+    let next = |links: &BTreeSet<usize>| Some(links.iter().flat_map(avoided).collect::<BTreeSet<_>>());
+    std::iter::successors(Some(BTreeSet::from([rule])), next).take_while(|links| !links.is_empty()).count()
 }

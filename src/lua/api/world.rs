@@ -194,7 +194,7 @@ fn objects(call: &Call) -> Result<Value> {
         Ok::<_, mlua::Error>(table)
     };
     let list = lua.create_table()?;
-    for object in terrain.objects(call.argument(0).position()?, call.argument(1).number(0.0..=1024.0)?) {
+    for object in terrain.objects(call.argument(0).position()?, call.argument(1).number(0.0..=256.0)?) {
         list.raw_push(table(&object)?)?;
     }
     Ok(Value::Table(list))

@@ -4,6 +4,8 @@
 //! `docs/reference.md`.
 
 mod parse;
+#[cfg(test)]
+mod reference;
 
 use std::sync::LazyLock;
 
@@ -23,8 +25,8 @@ pub struct Manual {
 
 #[derive(Debug)]
 enum Item {
-    /// Markdown.
-    Prose(String),
+    /// Markdown, for the reference.
+    Prose(#[cfg_attr(not(test), expect(dead_code))] String),
     Function(Signature),
     Class(Class),
 }
@@ -45,7 +47,9 @@ pub struct Signature {
 #[derive(Debug)]
 pub struct Class {
     pub name: &'static str,
-    pub about: String,
+    /// Markdown, for the reference.
+    #[cfg_attr(not(test), expect(dead_code))]
+    about: String,
     pub parent: Option<&'static str>,
     pub keys: Vec<Key>,
 }

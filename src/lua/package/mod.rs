@@ -3,16 +3,18 @@
 mod find;
 mod manifest;
 mod reader;
+mod scaffold;
 
 pub use find::find_all;
 pub use reader::{ReadError, Reader};
+pub use scaffold::create_mod;
 
 use crate::source::Place;
 use include_dir::{Dir, include_dir};
 use std::{path::PathBuf, sync::Arc};
 
 pub static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
-/// The standard library in `loam/`, and the editor definitions.
+/// The standard library in `loam/`, the editor definitions, and the template of a new mod.
 pub static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
 /// A mod that was found.
@@ -77,19 +79,4 @@ impl Folder {
         modules.sort_unstable();
         modules
     }
-}
-
-/// Writes a shipped mod's files to a folder that does not exist yet. It appears whole or not at all.
-pub fn copy_shipped(name: &str, folder: &std::path::Path) -> std::io::Result<()> {
-    use std::io::{Error, ErrorKind};
-    let source = SHIPPED.get_dir(name).ok_or_else(|| Error::new(ErrorKind::NotFound, "no such mod is shipped"))?;
-    if folder.symlink_metadata().is_ok() {
-        return Err(Error::new(ErrorKind::AlreadyExists, "it exists already, and is left as it is"));
-    }
-    let parent = std::path::absolute(folder)?.with_file_name("");
-    std::fs::create_dir_all(&parent)?;
-    let draft = tempfile::Builder::new().prefix(".loam-").tempdir_in(parent)?;
-    std::fs::create_dir(draft.path().join(name))?;
-    source.extract(draft.path())?;
-    std::fs::rename(draft.path().join(name), folder)
 }

@@ -27,7 +27,12 @@ pub fn locate(lua: &Lua, failure: Value) -> mlua::Result<Value> {
     if failure.is_error() { explain(lua, failure) } else { Ok(failure) }
 }
 
-/// What a mod's `pcall` returns for a failure. Taking a Rust panic as an argument resumes it, so none is swallowed.
+/// Ends the work after a Rust panic, so that no `pcall` swallows it.
+pub fn panicked(lua: &Lua, (): ()) -> mlua::Result<String> {
+    Ok(stop(lua, Report::error("the engine failed at this line, which is a bug in Loam")).message)
+}
+
+/// What a mod's `pcall` returns for a failure.
 pub fn caught(lua: &Lua, failure: Value) -> mlua::Result<Value> {
     let is_ours = failure.is_error() || failure.as_string().is_some_and(|text| *text == OUT_OF_MEMORY);
     let report = is_ours.then(|| of_value(lua, failure.clone()));

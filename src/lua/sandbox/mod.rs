@@ -3,6 +3,7 @@
 mod budget;
 mod chunks;
 mod failure;
+mod hook;
 mod library;
 mod patterns;
 
@@ -12,13 +13,13 @@ use crate::source::{Place, Report, SourceFile};
 use budget::Budget;
 use chunks::Chunks;
 use mlua::chunk::ChunkMode;
-use mlua::{FromLua, Function, HookTriggers, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value, VmState};
+use mlua::{FromLua, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 use parking_lot::Mutex;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::{rc::Rc, sync::Arc};
 
 /// Instructions between looks at the clock. One of them can take a tenth of a second, on a huge string.
-const HOOK_PERIOD: u32 = 100;
+const HOOK_PERIOD: i32 = 100;
 
 /// A line that Lua ran not long ago, for errors that leave no stack behind. Other threads may read it.
 pub type Whereabouts = Arc<Mutex<Option<Place>>>;
@@ -60,8 +61,11 @@ pub fn open(memory: usize, whereabouts: Whereabouts) -> mlua::Result<Lua> {
     });
     lua.set_app_data(sandbox.clone());
     library::install(&lua)?;
+    hook::install(&lua, lua.create_function(tick)?)?;
     let host = lua.create_table_from([
         ("locate", lua.create_function(failure::locate)?),
+        ("explain", lua.create_function(failure::explain)?),
+        ("panicked", lua.create_function(failure::panicked)?),
         ("caught", lua.create_function(failure::caught)?),
         ("is_stopped", lua.create_function(|lua, ()| Ok(Sandbox::of(lua).budget.stopped().is_some()))?),
         ("search", lua.create_function(patterns::search)?),
@@ -69,7 +73,7 @@ pub fn open(memory: usize, whereabouts: Whereabouts) -> mlua::Result<Lua> {
     let kept: Table = lua.load(include_str!("prelude.lua")).set_name(format!("={}", chunks::PRELUDE)).call(host)?;
     let _ = sandbox.prelude.set(Prelude {
         xpcall: kept.get("xpcall")?,
-        explain: lua.create_function(failure::explain)?,
+        explain: kept.get("explain")?,
         ordered_keys: kept.get("ordered_keys")?,
         copy: kept.get("copy")?,
         inspect: kept.get("inspect")?,
@@ -93,21 +97,19 @@ pub fn begin(lua: &Lua, allowance: Allowance) -> mlua::Result<()> {
     sandbox.budget.begin(allowance);
     sandbox.ticks.set(0);
     sandbox.whereabouts.lock().take();
-    hook(lua, HOOK_PERIOD)
+    hook::set_period(lua, HOOK_PERIOD)
 }
 
-fn hook(lua: &Lua, period: u32) -> mlua::Result<()> {
+fn tick(lua: &Lua, (): ()) -> mlua::Result<()> {
     let sandbox = Sandbox::of(lua);
-    lua.set_global_hook(HookTriggers::new().every_nth_instruction(period), move |lua, _| {
-        let ticks = sandbox.ticks.replace(sandbox.ticks.get().wrapping_add(1));
-        if ticks < 64 || ticks.is_multiple_of(256) || lua.used_memory() > 16 << 20 && ticks.is_multiple_of(4) {
-            caller(lua);
-        }
-        let Some(report) = sandbox.budget.verdict() else { return Ok(VmState::Continue) };
-        // From now on not one instruction runs, so `__close` handlers cannot keep each other going.
-        hook(lua, 1)?;
-        Err(stop(lua, report).into())
-    })
+    let ticks = sandbox.ticks.replace(sandbox.ticks.get().wrapping_add(1));
+    if ticks < 64 || ticks.is_multiple_of(256) || lua.used_memory() > 16 << 20 && ticks.is_multiple_of(4) {
+        caller(lua);
+    }
+    let Err(report) = check(lua) else { return Ok(()) };
+    // From now on not one instruction runs, so `__close` handlers cannot keep each other going.
+    hook::set_period(lua, 1)?;
+    Err(report.into())
 }
 
 /// Fails once the work at hand has to end.

@@ -12,7 +12,8 @@ pub fn find(lua: &Lua, (text, pattern, from, plain): (LuaString, LuaString, Opti
     let (text, pattern) = (text.as_bytes(), pattern.as_bytes());
     let mut matcher = Matcher::new(lua, &text, &pattern);
     let from = start(from.unwrap_or(1), text.len());
-    let found = if plain { matcher.search_plain(from)? } else { matcher.search(from, None, true)? };
+    let is_plain = plain || !pattern.iter().any(|c| b"^$*+?.([%-".contains(c));
+    let found = if is_plain { matcher.search_plain(from)? } else { matcher.search(from, None, true)? };
     let Some(found) = found else { return Value::Nil.into_lua_multi(lua) };
     (found.start + 1, found.end, matcher.values(None)?).into_lua_multi(lua)
 }

@@ -3,13 +3,15 @@
 
 ---@class Host
 ---@field locate fun(failure: any): any Gives an engine's error the line at which it was raised.
+---@field explain fun(failure: any): any Makes a report of any error.
+---@field panicked fun(): string
 ---@field caught fun(failure: any): any The error as a mod may see it. It raises one that no mod may catch.
 ---@field is_stopped fun(): boolean
 ---@field search fun(text: string, pattern: string, from: integer, last_end: integer?, anchors: boolean): ...
 local host = ...
 
 local error, getmetatable, rawget, select, tostring, type = error, getmetatable, rawget, select, tostring, type
-local real_next, real_setmetatable, real_xpcall = next, setmetatable, xpcall
+local real_next, real_setmetatable, real_pcall, real_xpcall = next, setmetatable, pcall, xpcall
 local create, resume, wrap, close = coroutine.create, coroutine.resume, coroutine.wrap, coroutine.close
 local real_concat, real_sort, real_rep, sub = table.concat, table.sort, string.rep, string.sub
 local tointeger = math.tointeger
@@ -28,6 +30,18 @@ end
 
 -- Catching errors -----------------------------------------------------------------------------------------------------
 
+---A Rust panic is resumed when it is handed back to Rust, and a message handler must not fail.
+---@param handler fun(failure: any): any
+---@return fun(failure: any): any
+local function shielded(handler)
+  return function(failure)
+    local ok, result = real_pcall(handler, failure)
+    if ok then return result end
+    return type(result) == "userdata" and host.panicked() or failure
+  end
+end
+local locate = shielded(host.locate)
+
 ---@param ok boolean
 ---@return boolean, any ...
 local function settle(ok, ...)
@@ -43,7 +57,7 @@ local function rethrow(ok, ...)
 end
 
 function pcall(body, ...)
-  return settle(real_xpcall(body, host.locate, ...))
+  return settle(real_xpcall(body, locate, ...))
 end
 
 -- A handler that the time limit's own error calls runs with no hook, so the mod's is skipped then.
@@ -51,7 +65,7 @@ function xpcall(body, handler, ...)
   expect(handler, "function", 2, "xpcall")
   return settle(real_xpcall(body, function(failure)
     if host.is_stopped() then return failure end
-    return handler(host.caught(host.locate(failure)))
+    return handler(host.caught(locate(failure)))
   end, ...))
 end
 
@@ -59,7 +73,7 @@ end
 ---@param body function
 ---@return function
 local function guarded(body)
-  return function(...) return rethrow(real_xpcall(body, host.locate, ...)) end
+  return function(...) return rethrow(real_xpcall(body, locate, ...)) end
 end
 
 function coroutine.create(body)
@@ -348,6 +362,7 @@ end
 
 return {
   xpcall = real_xpcall,
+  explain = shielded(host.explain),
   ordered_keys = ordered_keys,
   copy = function(value) return copy(value, {}) end,
   inspect = inspect,

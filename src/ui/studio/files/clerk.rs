@@ -87,8 +87,8 @@ fn serve(inbox: &Receiver<Errand>, tell: impl Fn(Answer)) {
                 tell(watch.save(path, text, &expected));
             }
             Ok(Errand::CopyOut { name, folder }) => {
-                let copied = lua::copy_shipped(&name, &folder);
-                tell(Answer::Copied(copied.map_err(|error| format!("Cannot make `{}`: {error}.", folder.display()))));
+                let copied = lua::create_mod(&folder, Some(&name));
+                tell(Answer::Copied(copied.map_err(|report| report.to_string())));
             }
             Err(RecvTimeoutError::Timeout) => {
                 watches.iter_mut().filter_map(|(path, watch)| watch.look(path)).for_each(&tell);

@@ -1,0 +1,30 @@
+//! `loam new`.
+
+use crate::lua;
+use crate::source::harmless;
+use anyhow::Result;
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+/// Write a small mod that runs, with editor completion set up
+///
+/// It never overwrites.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  loam new valley\n  loam new valley --from meadows")]
+pub struct Args {
+    /// The folder to create, which is also the mod's name
+    name: PathBuf,
+    /// Start from a copy of this shipped mod
+    #[arg(long, value_name = "MOD")]
+    from: Option<String>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        lua::create_mod(&self.name, self.from.as_deref())?;
+        let (folder, entry) = (self.name.to_string_lossy(), self.name.join("init.lua"));
+        let quote = if folder.contains(' ') { "\"" } else { "" };
+        let advice = format!("Run `loam {quote}{folder}{quote}`, then edit {} and save.", entry.display());
+        Ok(writeln!(stdout(), "{}", harmless(&format!("Created {folder}. {advice}")))?)
+    }
+}

@@ -1,0 +1,117 @@
+//! What replaces parts of Lua's library does as the original did, but in a fixed order.
+
+use super::*;
+use fastrand::Rng;
+
+/// Asserts that some Lua gives the same text here as in an untouched state.
+#[track_caller]
+fn assert_as_in_plain_lua(body: &str) {
+    let text = format!(
+        "local lines = {{}}
+        local function show(ok, ...)
+          local values = table.pack(...)
+          for i = 1, values.n do values[i] = tostring(values[i]) end
+          lines[#lines + 1] = ok and table.concat(values, '|') or 'error'
+        end
+        {body}\n"
+    );
+    let expected: Vec<String> = mlua::Lua::new().load(format!("{text} return lines")).eval().unwrap();
+    let found = printed(&Request::from_text(&format!("{text} for _, line in ipairs(lines) do print(line) end")));
+    assert_eq!(found.len(), expected.len());
+    for ((found, expected), line) in found.iter().zip(&expected).zip(body.lines()) {
+        assert_eq!(found, expected, "{line}");
+    }
+}
+
+#[test]
+fn patterns_match_as_those_of_the_c_library() {
+    let pieces = "a b . %a %d %s %W %. [ab] [^a] [a-c1] []a] [%d-] * + - ? * + ( ) ( ) () ^ $ %1 %b() %f[%a] % [ 1";
+    let pieces: Vec<_> = pieces.split(' ').collect();
+    let mut random = Rng::with_seed(1);
+    let mut body = "".to_owned();
+    for _ in 0..4000 {
+        let pattern: String = (0..random.usize(..6)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let text: String = (0..random.usize(..9))
+            .map(|_| random.choice("aaabbc1 .()]-".chars().collect::<Vec<_>>()).unwrap())
+            .collect();
+        let (from, both) = (random.i32(-4..6), format!("'{text}', '{pattern}'"));
+        body += &match random.u8(..6) {
+            0 => format!("show(pcall(string.find, {both}, {from}, {}))\n", random.bool()),
+            1 => format!("show(pcall(string.match, {both}, {from}))\n"),
+            2 => format!("show(pcall(string.gsub, {both}, '<%0%1%%>'))\n"),
+            3 => format!("show(pcall(string.gsub, {both}, {{ a = 1, b = false }}, {from}))\n"),
+            4 => format!("show(pcall(string.gsub, {both}, function(...) return select('#', ...) end))\n"),
+            _ => format!(
+                "show(pcall(function() local s = '' for a, b in string.gmatch({both}, {from}) do s = s .. a .. ',' .. tostring(b) end return s end))\n"
+            ),
+        };
+    }
+    assert_as_in_plain_lua(&body);
+}
+
+#[test]
+fn lists_change_as_with_the_c_library() {
+    let mut body = String::new();
+    for list in ["{}", "{ 3 }", "{ 3, 1, 4, 1, 5 }"] {
+        let mut calls = vec!["insert(t, 9)".to_owned(), "remove(t)".into(), "sort(t)".into(), "insert(t)".into()];
+        for at in -1..8 {
+            calls.extend([format!("insert(t, {at}, 9)"), format!("remove(t, {at})"), format!("concat(t, '-', {at})")]);
+            calls.extend([format!("move(t, 2, 4, {at}) == t"), format!("insert(t, {at}.5, 9)")]);
+        }
+        for call in calls {
+            body += &format!(
+                "show(pcall(function() local t = {list} local r = table.{call} return r, table.unpack(t, -1, 9) end))\n"
+            );
+        }
+    }
+    assert_as_in_plain_lua(&body);
+}
+
+#[test]
+fn errors_and_coroutines_work_as_usual() {
+    assert_as_in_plain_lua(
+        "show(true, select(2, pcall(error, { code = 7 })).code, pcall(math.max, 1, 2))
+        show(true, xpcall(error, function(e) return e .. '!' end, 'x', 0))
+        local f = coroutine.wrap(function(a) return pcall(function() return coroutine.yield(a + 1) end) end) show(true, f(1), f(5))
+        local c = coroutine.create(function() error('x', 0) end) show(true, select(2, coroutine.resume(c)), coroutine.status(c))
+        show(true, ('ab'):rep(2, '-'), math.log(8, 2), math.atan(0, -1) == math.pi)",
+    );
+    let caught = printed(&Request::from_text(
+        "\nlocal _, why = pcall(loam.layer, 'a', {}) print(why:sub(1, 30))\nloam.layer('a', { height = 1 })",
+    ));
+    assert_eq!(caught, ["test.lua:2: `loam.layer` needs"]);
+}
+
+#[test]
+fn pairs_and_next_have_one_order() {
+    let text = "
+        local t = { 'x', 'y', pear = 1, apple = 1, [2.5] = 1, [-1] = 1, [true] = 1, [false] = 1, fig = 1 }
+        local a, b, c = {}, {}, {}
+        for key in pairs(t) do a[#a + 1] = tostring(key) end
+        for key in next, t do b[#b + 1] = tostring(key) t[key] = nil end
+        for key in pairs { [{ 3 }] = 1, [{ 1 }] = 1, [{ 2 }] = 1 } do c[#c + 1] = key[1] end
+        print(table.concat(a, ' ')) print(table.concat(b, ' ')) print(table.concat(c), next(t))";
+    let order = "-1 1 2 2.5 apple fig pear false true";
+    assert_eq!(printed(&Request::from_text(text)), [order, order, "123\tnil"]);
+}
+
+#[test]
+fn sorting_is_stable() {
+    let text = "
+        local t = {}
+        for i = 1, 1000 do t[i] = { rank = math.random(10), i = i } end
+        table.sort(t, function(a, b) return a.rank < b.rank end)
+        for i = 2, #t do assert(t[i - 1].rank * 1e4 + t[i - 1].i < t[i].rank * 1e4 + t[i].i) end
+        print(#t)";
+    assert_eq!(printed(&Request::from_text(text)), ["1000"]);
+}
+
+#[test]
+fn random_numbers_follow_the_seed_and_no_other_mod() {
+    let draw = "print(math.random(1e9), loam.seed)";
+    let alone = printed(&mods(&[("a", draw)]));
+    assert_eq!(printed(&mods(&[("b", "math.randomseed(5) math.random()"), ("a", draw)])), alone);
+    assert_eq!(printed(&mods(&[("a", &format!("math.random() math.randomseed() {draw}"))])), alone);
+    let other = printed(&Request { seed: 2, ..mods(&[("a", draw)]) });
+    assert!(other[0].ends_with("\t2") && other[0][..6] != alone[0][..6]);
+}
