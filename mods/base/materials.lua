@@ -20,6 +20,6 @@ loam.model("lantern", {
   parts = {
     { shape = "cylinder", at = { 0, 0.9, 0 }, size = { 0.12, 1.8, 0.12 }, material = "base:wood" },
     { shape = "box", at = { 0, 1.95, 0 }, size = 0.3, material = "base:lampstone" },
-    { shape = "cone", at = { 0, 2.2, 0 }, size = { 0.56, 0.2, 0.56 }, sides = 4, rotate = { 0, 45, 0 }, color = "#334" },
+    { shape = "cone", at = { 0, 2.2, 0 }, size = { 0.56, 0.2, 0.56 }, sides = 8, color = "#334" },
   },
 })

@@ -16,6 +16,9 @@ use std::{rc::Rc, sync::Arc};
 const LIBRARY: &str = "loam.";
 const MOST_MODULES: usize = 4096;
 
+/// A mod's name, and a path in its folder. A path in its copy of the standard library begins with a slash.
+type ModuleKey = (Arc<str>, String);
+
 /// What one `print` wrote. The text is safe for a terminal.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogLine {
@@ -45,8 +48,8 @@ pub struct Host {
     current: RefCell<Rc<Package>>,
     /// By mod, and whether they are those of its copy of the standard library.
     globals: RefCell<BTreeMap<(Arc<str>, bool), Table>>,
-    /// By mod and path. One that is still running has no value.
-    modules: RefCell<BTreeMap<(Arc<str>, String), Option<Value>>>,
+    /// One that is still running has no value.
+    modules: RefCell<BTreeMap<ModuleKey, Option<Value>>>,
 }
 
 impl Host {
@@ -97,6 +100,11 @@ impl Host {
                 .with_fix("make it in a mod, outside any tool; read a published field with `world:sample(name, at)`")
         };
         work(self.draft.borrow_mut().as_mut().ok_or_else(too_late)?)
+    }
+
+    /// The same, for work that cannot fail.
+    pub fn in_draft<T>(&self, work: impl FnOnce(&mut Draft) -> T) -> Result<T, Report> {
+        self.with_draft(|draft| Ok(work(draft)))
     }
 
     pub fn globals(&self, lua: &Lua, package: &Rc<Package>, is_library: bool) -> mlua::Result<Table> {

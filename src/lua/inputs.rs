@@ -1,6 +1,6 @@
 //! Reading the files of a load, and remembering them so that a change can be noticed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_128;
@@ -15,12 +15,6 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// The existing folders to watch, each without its subfolders, so as to hear of any change to the files.
-    pub fn folders(&self) -> BTreeSet<PathBuf> {
-        let nearest = |file: &PathBuf| file.ancestors().skip(1).find(|folder| folder.is_dir()).map(PathBuf::from);
-        self.files.keys().filter_map(nearest).collect()
-    }
-
     /// Whether any file now differs from what the load saw. It reads them all.
     pub fn changed(&self) -> bool {
         self.files.iter().any(|(path, seen)| read_file(path).ok().map(|bytes| xxh3_128(&bytes)) != *seen)

@@ -16,7 +16,7 @@ pub use host::LogLine;
 pub use inputs::{Inputs, read_file};
 pub use load::{Load, Loaded, Request, load};
 pub use package::{ModInfo, create_mod, shipped_mods};
-pub use runtime::{Call, Changes, Outcome, Runtime, Scene};
+pub use runtime::{Call, Changes, Runtime, Scene};
 
 /// The world that one mod, called `test`, describes with this Lua text and seed 1. Panics with the report if it is bad.
 #[cfg(test)]

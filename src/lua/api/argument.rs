@@ -171,7 +171,7 @@ impl<'a> Argument<'a> {
     /// A field that a definition takes.
     pub fn slot(&self) -> Result<Slot> {
         let expr = self.field()?;
-        Host::of(self.lua).with_draft(|draft| Ok(draft.note_use(expr)))?;
+        Host::of(self.lua).in_draft(|draft| draft.note_use(expr))?;
         Ok(Slot { expr, key: self.key, place: self.origin()?.place })
     }
 

@@ -94,7 +94,7 @@ pub fn define(call: &Call, kind: Kind) -> Result<Value> {
         });
     if result.is_err() {
         // The mod may catch the error and go on.
-        call.host.with_draft(|draft| Ok(draft.withdraw(id)))?;
+        call.host.in_draft(|draft| draft.withdraw(id))?;
     }
     result
 }
@@ -107,7 +107,7 @@ pub fn signature(kind: Kind) -> &'static Signature {
 pub fn read(lua: &Lua, id: Id, written: Written) -> Result<()> {
     let host = Host::of(lua);
     let keys = written.keys(lua)?;
-    let name = host.with_draft(|draft| Ok(draft[id].name.clone()))?;
+    let name = host.in_draft(|draft| draft[id].name.clone())?;
     let spec = match written.kind {
         Kind::Sites => Spec::Sites(terrain::sites(&keys)?),
         Kind::Biome => Spec::Biome(terrain::biome(&keys)?),
@@ -123,7 +123,7 @@ pub fn read(lua: &Lua, id: Id, written: Written) -> Result<()> {
         Kind::Setting | Kind::Noise | Kind::Field => Spec::Blank,
     };
     let anchor = anchor(&keys)?;
-    host.with_draft(|draft| Ok((draft[id].spec, draft[id].anchor) = (spec, anchor)))?;
+    host.in_draft(|draft| (draft[id].spec, draft[id].anchor) = (spec, anchor))?;
     host.definitions.written.borrow_mut().insert(id, written);
     Ok(())
 }

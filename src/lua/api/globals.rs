@@ -18,7 +18,7 @@ pub fn globals(lua: &Lua) -> Result<Table> {
     let globals: Table = sandbox::copy(lua, lua.globals())?;
     globals.raw_set("_G", &globals)?;
     globals.raw_set("loam", super::loam_table(lua)?)?;
-    globals.raw_set("print", lua.create_function(|lua, values| log(lua, values))?)?;
+    globals.raw_set("print", lua.create_function(log)?)?;
     // Lua's own takes the time if it is given no seed.
     let seed_random = |lua: &Lua, (seed, stream): (Option<f64>, Option<i64>)| {
         let seed = seed.map_or(Host::of(lua).request.seed.cast_signed(), |seed| seed as i64);

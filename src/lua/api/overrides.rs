@@ -50,7 +50,7 @@ pub fn queue_removal(call: &Call) -> Result<Value> {
 }
 
 fn queue(call: &Call, value: Option<Value>) -> Result<Value> {
-    call.host.with_draft(|_| Ok(()))?;
+    call.host.in_draft(|_| ())?;
     let kind = call.argument(0).choice(&Kind::ALL.map(|kind| (kind.word(), kind)))?;
     let fix = match kind {
         Kind::Setting => Some("set it with `--set name=value`, or with its control"),
@@ -98,7 +98,7 @@ impl Definitions {
             let old = self.written.borrow()[&id].clone();
             read(lua, id, old.overridden_by(&given)?)?;
         }
-        Ok(host.with_draft(|draft| Ok(draft[id].overrides.push(origin.place.clone())))?)
+        Ok(host.in_draft(|draft| draft[id].overrides.push(origin.place.clone()))?)
     }
 }
 
@@ -106,12 +106,12 @@ fn override_field(id: Id, given: &Argument) -> Result<()> {
     let (lua, host) = (given.lua, Host::of(given.lua));
     let mut new = given.clone();
     if let Value::Function(function) = &given.value {
-        let old = host.with_draft(|draft| Ok(draft[id].spec.field().expr))?;
+        let old = host.in_draft(|draft| draft[id].spec.field().expr)?;
         new.value = sandbox::call(lua, function, fields::value(lua, old)?)?.pop_front().unwrap_or(Value::Nil);
         new.field().map_err(|_| new.must_be("a function that returns a field").with_fix("end it with `return`"))?;
     }
     let slot = new.slot()?;
-    Ok(host.with_draft(|draft| Ok(draft[id].spec = Spec::Field(slot)))?)
+    Ok(host.in_draft(|draft| draft[id].spec = Spec::Field(slot))?)
 }
 
 impl Written {

@@ -28,7 +28,7 @@ const LAYER_MODES: [(&str, LayerMode); 5] = [
 
 pub fn world(call: &Call) -> Result<Value> {
     let keys = call.argument(0).keys("loam.WorldSpec")?;
-    let (mut world, radius) = call.host.with_draft(|draft| Ok((draft.world.clone(), draft.radius)))?;
+    let (mut world, radius) = call.host.in_draft(|draft| (draft.world.clone(), draft.radius))?;
     let radius = keys.number("radius", 32.0..=6_371_000.0)?.or(radius);
     let is_globe = keys.read("shape", |shape| shape.choice(&[("flat", false), ("globe", true)]))?;
     let is_globe = is_globe.unwrap_or(world.space != Space::Flat);
@@ -44,7 +44,7 @@ pub fn world(call: &Call) -> Result<Value> {
         sky.fog = keys.float("fog", 0.0..=100.0)?.unwrap_or(sky.fog);
         sky.hour = keys.float("hour", 0.0..=24.0)?.unwrap_or(sky.hour);
     }
-    call.host.with_draft(|draft| Ok((draft.world, draft.radius) = (world, radius)))?;
+    call.host.in_draft(|draft| (draft.world, draft.radius) = (world, radius))?;
     Ok(Value::Nil)
 }
 

@@ -60,6 +60,7 @@ pub struct Key {
     pub name: &'static str,
     /// Its type, as LuaLS spells it.
     pub kind: &'static str,
+    #[cfg_attr(not(test), expect(dead_code))]
     pub optional: bool,
     pub about: &'static str,
 }

@@ -1,5 +1,6 @@
 -- Replaces the parts of Lua's library that could outlast the time limit, or give another result on another run.
 -- It runs once in each state, on the real globals, which mods get copies of.
+-- luacheck: globals coroutine next pairs pcall setmetatable string table xpcall
 
 ---@class Host
 ---@field locate fun(failure: any): any Gives an engine's error the line at which it was raised.
@@ -189,23 +190,39 @@ end
 ---For each table that `next` is going through, the key after each key.
 local successors = real_setmetatable({}, { __mode = "k" })
 
+---The first of `ordered_keys`, without sorting them.
+---@param map table
+---@return any
+local function first_key(map)
+  local number, text
+  for key in real_next, map do
+    if type(key) == "number" and (number == nil or key < number) then number = key end
+    if type(key) == "string" and (text == nil or key < text) then text = key end
+  end
+  return number or text or ordered_keys(map)[1]
+end
+
+---@param map table
+---@param current any A key that may have been cleared since `next` gave it.
+---@return table<any, any> after The last key has `successors` after it.
+local function link_keys(map, current)
+  local present, after = { [current] = true }, {}
+  for key, value in real_next, map do present[key] = value end
+  local keys = ordered_keys(present)
+  for i = 1, #keys do after[keys[i]] = keys[i + 1] == nil and successors or keys[i + 1] end
+  return after
+end
+
 function next(map, key)
   expect(map, "table", 1, "next")
-  local after = successors[map]
-  if key == nil or after == nil or after[key] == nil then
-    local keys = ordered_keys(map)
-    after = {}
-    for i = 1, #keys do after[keys[i]] = keys[i + 1] == nil and successors or keys[i + 1] end
-    successors[map] = after
-    if key == nil then
-      if keys[1] == nil then return nil end
-      return keys[1], rawget(map, keys[1])
-    elseif after[key] == nil then
-      error("invalid key to 'next'", 2)
-    end
+  if key == nil then
+    successors[map], key = nil, first_key(map)
+  else
+    if successors[map] == nil or successors[map][key] == nil then successors[map] = link_keys(map, key) end
+    local after = successors[map]
+    repeat key = after[key] until key == successors or rawget(map, key) ~= nil
   end
-  repeat key = after[key] until key == successors or rawget(map, key) ~= nil
-  if key == successors then return nil end
+  if key == nil or key == successors then return nil end
   return key, rawget(map, key)
 end
 
@@ -311,7 +328,8 @@ function string.gsub(text, pattern, replacement, most)
   local pieces, count, from, last_end = {}, 0, 1, nil
   local function replace(start, stop, ...)
     if not start then return false end
-    local matched, value = sub(text, start, stop), nil
+    local matched = sub(text, start, stop)
+    local value
     if kind == "table" then
       value = replacement[(...)]
     elseif kind == "function" then

@@ -88,7 +88,7 @@ fn pairs_and_next_have_one_order() {
         local t = { 'x', 'y', pear = 1, apple = 1, [2.5] = 1, [-1] = 1, [true] = 1, [false] = 1, fig = 1 }
         local a, b, c = {}, {}, {}
         for key in pairs(t) do a[#a + 1] = tostring(key) end
-        for key in next, t do b[#b + 1] = tostring(key) t[key] = nil end
+        for key in next, t do b[#b + 1] = tostring(key) t[key] = nil next(t) end
         for key in pairs { [{ 3 }] = 1, [{ 1 }] = 1, [{ 2 }] = 1 } do c[#c + 1] = key[1] end
         print(table.concat(a, ' ')) print(table.concat(b, ' ')) print(table.concat(c), next(t))";
     let order = "-1 1 2 2.5 apple fig pear false true";

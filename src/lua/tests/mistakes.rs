@@ -92,6 +92,12 @@ fn a_key_in_a_long_call_is_blamed_on_its_own_line() {
 }
 
 #[test]
+fn a_tail_call_keeps_its_line() {
+    let text = "local function inner()\n  return loam.noise2('a', { scale = -1 })\nend\nlocal function outer() return inner() end\nreturn outer()";
+    assert_eq!(refusal(&Request::from_text(text)).place.unwrap().line, 2);
+}
+
+#[test]
 fn a_cycle_lists_each_file_and_line() {
     let first = "loam.layer('other', { height = 1 })\nloam.field('a', loam.get('b') + 1)";
     let report = refusal(&mods(&[("one", first), ("two", "local a = loam.get('a')\nloam.field('b', a * 2)")]));

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::edit::History;
+use crate::lua::runtime::Outcome;
 use crate::terrain::Terrain;
 
 /// A loaded world that keeps the edits of calls that succeed.
