@@ -208,3 +208,19 @@ fn objects_stand_upright_on_dry_tops_and_once() {
         assert!(terrain.water_at(at + up * 0.01).is_none());
     }
 }
+
+#[test]
+fn objects_on_walls_hold_to_the_sides_of_prisms() {
+    let (terrain, _) = globe(
+        40.0,
+        "loam.layer('cliff', { height = loam.latitude:above(10, 1) * 12 })
+        loam.model('peg', { parts = { { shape = 'box', size = 0.2 } } })
+        loam.scatter('pegs', { model = 'peg', spacing = 2, surface = 'walls', align = 1 })",
+    );
+    let pegs = terrain.objects(DVec3::ZERO, 60.0);
+    assert!(pegs.len() > 10);
+    for Object { at, rotation, .. } in pegs {
+        let out = (rotation * glam::Vec3::Y).as_dvec3() * 0.002;
+        assert_eq!(terrain.are_solid(&[at - out, at + out]), [true, false]);
+    }
+}

@@ -83,7 +83,16 @@ fn beside(terrain: &Terrain, darts: &[Dart], slack: f64, altitudes: Interval) ->
         terrain.densities_of(Ground::Unedited, &positions)
     });
     let points: Vec<_> = sides.into_iter().enumerate().map(along).collect();
-    footholds_at(terrain, &points, |index| darts[rungs[index].0])
+    let holds = footholds_at(terrain, &points, |index| darts[rungs[index].0]);
+    holds.into_iter().filter_map(|hold| Some(Foothold { hit: on_prism(terrain, hold.hit)?, ..hold })).collect()
+}
+
+/// On a globe, the side of the prism that stands in for a place on a smooth wall, if there is one.
+fn on_prism(terrain: &Terrain, hit: Hit) -> Option<Hit> {
+    let Some(grid) = terrain.space().hex_grid() else { return Some(hit) };
+    let out = hit.normal.as_dvec3().reject_from(hit.at).try_normalize()?;
+    let side = terrain.cast_at_cells(grid, hit.at + out, -out, 2.0, Ground::Unedited)?;
+    (side.normal.as_dvec3().dot(out) > 0.1).then_some(side)
 }
 
 /// The point some metres from a dart along its own heading.
