@@ -49,7 +49,9 @@ def area(rig: Rig) -> Iterator[Figure]:
         small, large = (median(ran.seconds for ran in side) for side in zip(*runs))
         yield Figure(f"{command[0]}: time", large / small, "times", 11, detail=f"{large:.2f} s against {small:.2f} s")
         small, large = (median(ran.peak_mib for ran in side) for side in zip(*runs))
-        yield Figure(f"{command[0]}: memory", large / small, "times", 1.25, detail=f"{large:.0f} MiB against {small:.0f}")
+        yield Figure(
+            f"{command[0]}: memory", large / small, "times", 1.25, detail=f"{large:.0f} MiB against {small:.0f}"
+        )
     (rig.folder / "area.glb").unlink()
 
 

@@ -58,7 +58,7 @@ def voxels_a_second(rig: Rig, unpacked: Path) -> float:
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.bind(("127.0.0.1", 0))
         (home / "settings.conf").write_text(f"{SETTINGS}port = {probe.getsockname()[1]}\n")
-    server = [unpacked / "usr/lib/minetest/minetestserver", "--world", "world", "--config", "settings.conf"]
+    server = [f"{unpacked}/usr/lib/minetest/minetestserver", "--world", "world", "--config", "settings.conf"]
     environment = {**os.environ, "HOME": str(home)}
     ran = subprocess.run(server, cwd=home, env=environment, capture_output=True, text=True, timeout=600)
     if not (home / "world/figures.json").exists():

@@ -74,7 +74,9 @@ def view(rig: Rig) -> Iterator[Figure]:
     """how the chunks of a view grow with its distance"""
     near, far = (loads(rig, MEADOWS, lifted, *TWO_CORES, "--view", it, saves=0)[0]["settled"] for it in ("200", "2000"))
     detail = f"{far['chunks']} against {near['chunks']}; {far['triangles']} triangles"
-    yield Figure("chunks for a 2 km view against a 200 m view", far["chunks"] / near["chunks"], "times", 3, detail=detail)
+    yield Figure(
+        "chunks for a 2 km view against a 200 m view", far["chunks"] / near["chunks"], "times", 3, detail=detail
+    )
 
 
 def flight(rig: Rig) -> Iterator[Figure]:
@@ -151,7 +153,8 @@ def gpu(rig: Rig) -> Iterator[Figure]:
         raise Unavailable("there is no real graphics card")
     for workload, target in (("hills", 25), ("caves", 50)):
         card, processor = (
-            1000 * median(rig.json("bench", *WORKLOADS[workload], "--backend", it, "--json")["seconds"] for _ in range(3))
+            1000
+            * median(rig.json("bench", *WORKLOADS[workload], "--backend", it, "--json")["seconds"] for _ in range(3))
             for it in ("gpu", "cpu")
         )
         yield Figure(f"{workload}, 134 million voxels", card, "ms", target, detail=f"{adapter}; CPU {processor:.0f} ms")

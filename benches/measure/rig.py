@@ -112,7 +112,9 @@ class Rig:
         """A mod that may be changed. It has the same name, and so the same land."""
         target = self.folder / "copies" / source.name
         target.parent.mkdir(exist_ok=True)
-        return Path(shutil.copytree(source, target, dirs_exist_ok=True) if source.is_dir() else shutil.copy(source, target))
+        return Path(
+            shutil.copytree(source, target, dirs_exist_ok=True) if source.is_dir() else shutil.copy(source, target)
+        )
 
     def start(self, *words: Word) -> "subprocess.Popen[bytes]":
         """Starts Loam with a home of its own."""
@@ -127,7 +129,7 @@ class Rig:
 
     def run(self, *words: Word, meanwhile: Optional[Callable[[], None]] = None) -> Ran:
         """Runs Loam to its end. If `meanwhile` is given, it is called and usage is sampled ten times a second."""
-        began, process, usages = time.perf_counter(), self.start(*words), []
+        began, process, usages = time.perf_counter(), self.start(*words), list[Usage]()
         try:
             while not (ended := os.wait4(process.pid, os.WNOHANG if meanwhile else 0))[0] and meanwhile:
                 usages.extend(filter(None, [usage(process.pid)]))

@@ -9,7 +9,13 @@ from typing import Iterator
 from .playing import MEADOWS, lifted, recoloured
 from .rig import Figure, Rig, Unavailable
 
-BAD_ENDINGS = ("loam.layer(", "error('no')", "loam.layer('slip', { hieght = 1 })", "while true do end", "require 'absent'")
+BAD_ENDINGS = (
+    "loam.layer(",
+    "error('no')",
+    "loam.layer('slip', { hieght = 1 })",
+    "while true do end",
+    "require 'absent'",
+)
 
 
 def soak(rig: Rig) -> Iterator[Figure]:
@@ -44,4 +50,6 @@ def soak(rig: Rig) -> Iterator[Figure]:
         levels = [median(usage[column] for usage in part) for part in quarters]
         peak = max(usage[column] for usage in ran.usages)
         detail = f"by quarters {', '.join(f'{level:.0f}' for level in levels)}; peak {peak:.0f}"
-        yield Figure(f"{what}: growth from the second quarter to the last", levels[3] - levels[1], unit, slack, detail=detail)
+        yield Figure(
+            f"{what}: growth from the second quarter to the last", levels[3] - levels[1], unit, slack, detail=detail
+        )
