@@ -31,6 +31,9 @@ pub struct Args {
     /// Show a published field in false colour, and print its range
     #[arg(long, value_name = "NAME")]
     field: Option<String>,
+    /// Read the field at this altitude, in place of on the ground
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true, requires = "field", value_parser = numbers::number)]
+    altitude: Option<f64>,
     #[command(flatten)]
     area: AreaFlag,
     /// The picture's size in pixels [default: 1024 along the area's longer side]
@@ -45,7 +48,13 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let (launch, backend) = (self.world.launch(SaveUse::Read)?, self.world.backend.for_work()?);
         let follow = Follow { launch, backend, events: None, output: self.output, watch: self.watch };
-        follow.run(&mut Chart { area: self.area.area, size: self.size, field: self.field, view: None })
+        follow.run(&mut Chart {
+            area: self.area.area,
+            size: self.size,
+            field: self.field,
+            cut: self.altitude,
+            view: None,
+        })
     }
 }
 
@@ -54,6 +63,7 @@ pub struct Chart {
     area: Option<Area>,
     size: Option<[u32; 2]>,
     field: Option<String>,
+    cut: Option<f64>,
     /// The view that it stands in for. If that has events, it is built for their sake.
     view: Option<ViewFlags>,
 }
@@ -61,7 +71,7 @@ pub struct Chart {
 impl Chart {
     /// The map that stands in for a view: a kilometre round its eye.
     pub fn instead_of(view: ViewFlags) -> Self {
-        Self { area: None, size: view.size, field: None, view: Some(view) }
+        Self { area: None, size: view.size, field: None, cut: None, view: Some(view) }
     }
 
     fn area(&self, space: Space) -> Result<Area, AreaError> {
@@ -90,7 +100,8 @@ impl Subject for Chart {
         let size = self.size.unwrap_or(
             (extent / extent.max_element() * USUAL_SIDE).round().as_uvec2().to_array().map(|side| side.max(1)),
         );
-        let sheet = Sheet::covering(terrain.space(), &area, size.map(|side| side as usize));
+        let mut sheet = Sheet::covering(terrain.space(), &area, size.map(|side| side as usize));
+        sheet.cut = self.cut;
         let progress = Progress::new("mapping");
         let (pixels, range) = match &self.field {
             Some(name) => {

@@ -6,13 +6,16 @@ use glam::DVec3;
 /// The longest side of a picture, in pixels.
 const LONGEST_SIDE: u32 = 8192;
 
-/// Finite numbers with commas between them.
-pub fn list(text: &str) -> Result<Vec<f64>, String> {
-    let number = |word: &str| match word.trim().parse::<f64>() {
+/// A coordinate within the world.
+pub fn number(word: &str) -> Result<f64, String> {
+    match word.trim().parse::<f64>() {
         Ok(number) if number.abs() <= View::WORLD_EDGE => Ok(number),
         Ok(number) if number.is_finite() => Err(format!("{word} is past the limit of {}", View::WORLD_EDGE)),
         _ => Err(format!("`{word}` is not a number")),
-    };
+    }
+}
+
+pub fn list(text: &str) -> Result<Vec<f64>, String> {
     text.split(',').map(number).collect()
 }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 /// The side of the squares of pixels that are sampled together.
-const TILE: usize = 64;
+const TILE: usize = 128;
 
 /// An area laid on pixels. Flat, columns run along +x and rows along +z. On a globe, north is up and east is right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Sheet {
     pub space: Space,
     /// Width and height.
     pub size: [usize; 2],
+    /// The altitude at which to read a field, if not on the ground.
+    pub cut: Option<f64>,
     /// The centre of the first pixel, and the step to the next column and row, as (x, z) or (longitude, latitude).
     first: DVec2,
     step: DVec2,
@@ -25,13 +27,13 @@ impl Sheet {
     pub fn covering(space: Space, area: &Area, size: [usize; 2]) -> Self {
         let (start, span) = Self::frame(space, area);
         let step = span / DVec2::from(size.map(|side| side as f64));
-        Self { space, size, first: start + step / 2.0, step }
+        Self { space, size, cut: None, first: start + step / 2.0, step }
     }
 
     /// The corner pixels' centres are the area's corners.
     pub fn spanning(space: Space, area: &Area, size: [usize; 2]) -> Self {
         let (first, span) = Self::frame(space, area);
-        Self { space, size, first, step: span / DVec2::from(size.map(|side| (side.max(2) - 1) as f64)) }
+        Self { space, size, cut: None, first, step: span / DVec2::from(size.map(|side| (side.max(2) - 1) as f64)) }
     }
 
     /// An area's width and height in metres. On a globe the width is as at the equator.
@@ -83,7 +85,7 @@ impl Sheet {
     /// Bands of rows, each with enough tiles to keep every thread busy.
     pub fn bands(&self) -> impl Iterator<Item = Range<usize>> + use<> {
         let [width, height] = self.size;
-        let rows = TILE * (TILE * 32 * rayon::current_num_threads()).div_ceil(width);
+        let rows = TILE * (TILE * 16 * rayon::current_num_threads()).div_ceil(width);
         (0..height).step_by(rows).map(move |top| top..height.min(top + rows))
     }
 
@@ -99,7 +101,7 @@ impl Sheet {
             let corner = IVec2::new((number % across * TILE) as i32, (rows.start + number / across * TILE) as i32);
             Tile { corner, size: (IVec2::new(width as i32, rows.end as i32) - corner).min(IVec2::splat(TILE as i32)) }
         };
-        let numbers = (0..across * rows.len().div_ceil(TILE)).into_par_iter().with_max_len(4);
+        let numbers = (0..across * rows.len().div_ceil(TILE)).into_par_iter().with_max_len(1);
         let tiles: Vec<_> = numbers.map(|number| fill(tile(number))).collect();
         let mut values = Vec::with_capacity(width * rows.len());
         for row in 0..rows.len() {

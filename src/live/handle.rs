@@ -131,7 +131,7 @@ impl Live {
         let keeper = Keeper::new(world, stream.clone(), events, herald);
         let (outbox, to_keeper) = (reloads.clone(), orders.clone());
         let deliver = move |reloaded| _ = to_keeper.send(Order::Adopt(Box::new(reloaded)));
-        _ = reloads.send(Message::Request(request.clone(), began));
+        _ = reloads.send(Message::Request(Box::new(request.clone()), began));
         let threads = vec![
             Builder::new().name("world".into()).spawn(move || keeper.serve(&order_inbox)).map_err(no_thread)?,
             (Builder::new().name("reload".into()).spawn(move || reload::serve(&reload_inbox, outbox, watch, deliver)))
@@ -216,7 +216,7 @@ impl Live {
     /// frame of a drag. The save keeps its own seed and mods.
     pub fn reload(&mut self, change: impl FnOnce(&mut Request)) {
         change(&mut self.request);
-        _ = self.reloads.send(Message::Request(self.request.clone(), Instant::now()));
+        _ = self.reloads.send(Message::Request(Box::new(self.request.clone()), Instant::now()));
     }
 
     /// Changes a setting by its full name, and records it in the save. `None` returns it to its default.

@@ -20,7 +20,7 @@ const GRACE_AFTER_REQUEST: Duration = Duration::from_secs(1);
 
 pub enum Message {
     /// Load this, which was asked for at this time.
-    Request(Request, Instant),
+    Request(Box<Request>, Instant),
     /// Something was done to a file.
     Stir(Instant),
     Finished(Box<Load>),
@@ -74,7 +74,7 @@ pub fn serve(inbox: &Receiver<Message>, outbox: Sender<Message>, watch: bool, de
     loop {
         match inbox.recv_deadline(reloader.deadline()) {
             Ok(Message::Request(request, cause)) => {
-                reloader.request = request;
+                reloader.request = *request;
                 reloader.want_load(cause, GRACE_AFTER_REQUEST);
             }
             Ok(Message::Stir(at)) => reloader.stir(at),

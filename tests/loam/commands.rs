@@ -135,6 +135,8 @@ fn maps_have_the_size_and_field_asked_for() {
     let range = sandbox.loam("map isles.lua -o land.png --size 30x20 --field land").ok();
     assert!(range.starts_with("range -0."), "{range}");
     assert_eq!(sandbox.picture("land.png").size, [30, 20]);
+    sandbox.write("plain.lua", "loam.layer('plain', { height = 3 })");
+    assert_eq!(sandbox.loam("map plain.lua -o cut.png --size 4 --field density --altitude -2").ok(), "range 5 5\n");
     sandbox.loam("map isles.lua -o land.png --field lnad").fails(1, &["`lnad`", "land`"]);
 }
 

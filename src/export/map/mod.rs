@@ -2,6 +2,7 @@
 
 mod ramp;
 mod relief;
+mod samples;
 #[cfg(test)]
 mod tests;
 mod woods;

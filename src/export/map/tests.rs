@@ -1,5 +1,6 @@
+use super::samples::{Sample, Samples};
 use super::*;
-use crate::export::Area;
+use crate::export::{Area, Tile};
 use crate::grid::Space;
 use crate::terrain::tests::terrain;
 
@@ -48,4 +49,16 @@ fn a_field_spans_the_ramp() {
 fn an_empty_world_draws() {
     let picture = draw_relief(&terrain("loam.world { ground = false }"), &sheet([3, 1]), &|_| ());
     assert_eq!(picture, ramp(f32::NAN).repeat(3));
+}
+
+#[test]
+fn skipping_plain_ground_changes_next_to_nothing() {
+    let terrain = Terrain::new(crate::lua::load(&Default::default()).result.unwrap().blueprint, Default::default());
+    let sheet = Sheet::covering(Space::Flat, &Area::to_draw(None, Space::Flat).unwrap(), [1024, 1024]);
+    let tile = Tile { corner: glam::IVec2::new(301, 90), size: glam::IVec2::new(200, 150) };
+    let (quick, exact) = (Samples::of(&terrain, &sheet, tile), Samples::exact(&terrain, &sheet, tile, 1));
+    let differs = |(a, b): &(&Sample, &Sample)| {
+        a.material != b.material || a.water.is_some() != b.water.is_some() || (a.altitude - b.altitude).abs() > 0.25
+    };
+    assert!(quick.values.iter().zip(&exact.values).filter(differs).count() * 100 < exact.values.len());
 }

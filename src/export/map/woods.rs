@@ -1,6 +1,7 @@
 //! Trees, rocks and other large objects, as round crowns with shadows.
 
-use super::relief::{Canvas, SUN, light};
+use super::relief::{SUN, light};
+use super::samples::Samples;
 use super::value_range;
 use crate::blueprint::Model;
 use crate::grid::Aabb;
@@ -25,28 +26,27 @@ struct Crown {
     id: u64,
 }
 
-pub fn draw(terrain: &Terrain, canvas: &mut Canvas) {
-    let mut crowns = crowns(terrain, canvas);
+/// Draws over `colors`, which has one for each sample.
+pub fn draw(terrain: &Terrain, samples: &Samples, colors: &mut [Vec3]) {
+    let mut crowns = crowns(terrain, samples);
     // Neighbouring tiles must agree on which is on top.
     crowns.sort_by(|a, b| a.top.total_cmp(&b.top).then(a.id.cmp(&b.id)));
-    let mut shade = vec![0f32; canvas.colors.len()];
+    let mut shade = vec![0f32; colors.len()];
     for crown in &crowns {
         let shadow = Crown { centre: crown.centre - SUN.truncate() * crown.radius, ..*crown };
-        shadow.cover(canvas, |index, _, share| shade[index] = shade[index].max(share));
+        shadow.cover(samples, |index, _, share| shade[index] = shade[index].max(share));
     }
-    let mut colors = std::mem::take(&mut canvas.colors);
     colors.iter_mut().zip(shade).for_each(|(color, shade)| *color *= 1.0 - shade * Vec3::new(0.38, 0.33, 0.24));
     for crown in &crowns {
-        crown.cover(canvas, |index, offset, share| {
+        crown.cover(samples, |index, offset, share| {
             let normal = (offset * 0.8).extend((1.0 - offset.length_squared() * 0.64).max(0.2).sqrt()).normalize();
             colors[index] = colors[index].lerp(crown.color * light(normal), share);
         });
     }
-    canvas.colors = colors;
 }
 
-fn crowns(terrain: &Terrain, canvas: &Canvas) -> Vec<Crown> {
-    let (space, sheet) = (terrain.space(), canvas.sheet);
+fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
+    let (space, sheet) = (terrain.space(), samples.sheet);
     let level = (libm::log2(sheet.pitch(sheet.size[1] as i32 / 2).max_element()).round() as u8)
         .saturating_add(1)
         .max(LEVELS[0]);
@@ -54,8 +54,12 @@ fn crowns(terrain: &Terrain, canvas: &Canvas) -> Vec<Crown> {
         return Vec::new();
     }
     let widest = WIDEST * f64::from(1 << level);
-    let ends = value_range(&canvas.altitudes).map(f64::from);
-    let positions = canvas.points.iter().flat_map(|point| ends.map(|end| space.position(point.with_altitude(end))));
+    let ends = value_range(&samples.values.iter().map(|sample| sample.altitude).collect::<Vec<_>>()).map(f64::from);
+    // On a globe the land bulges between the corners.
+    let pixel = |step: i32| samples.tile.corner + samples.tile.size * IVec2::new(step % 9, step / 9) / 8;
+    let positions = (0..81)
+        .map(|step| sheet.point(pixel(step).as_dvec2()))
+        .flat_map(|point| ends.map(|end| space.position(point.with_altitude(end))));
     let (min, max) = positions.fold((DVec3::MAX, DVec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
     let bounds = Aabb { min: min - 1.5 * widest, max: max + 1.5 * widest };
 
@@ -66,7 +70,7 @@ fn crowns(terrain: &Terrain, canvas: &Canvas) -> Vec<Crown> {
         let radius = f64::from((most.x - least.x + most.z - least.z) / 4.0 * size).min(widest);
         let color = *colors.entry(model.fingerprint).or_insert_with(|| color_from_above(&model));
         Crown {
-            centre: (centre - canvas.tile.corner.as_dvec2()).as_vec2(),
+            centre: (centre - samples.tile.corner.as_dvec2()).as_vec2(),
             radius: (radius / sheet.pitch(centre.y as i32)).as_vec2(),
             top: point.altitude as f32 + most.y * size,
             color: color * (0.86 + (id % 32) as f32 / 160.0),
@@ -95,18 +99,18 @@ fn color_from_above(model: &Model) -> Vec3 {
 
 impl Crown {
     /// Calls `touch` for each pixel under it, with the offset from its centre in radii, and the share that it covers.
-    fn cover(&self, canvas: &Canvas, mut touch: impl FnMut(usize, Vec2, f32)) {
+    fn cover(&self, samples: &Samples, mut touch: impl FnMut(usize, Vec2, f32)) {
         // One smaller than a pixel is drawn a pixel wide, and fainter.
         let radius = self.radius.max(Vec2::splat(0.6));
         let weight = (self.radius / radius).element_product();
         let first = (self.centre - radius).floor().as_ivec2().max(IVec2::ZERO);
-        let last = (self.centre + radius).ceil().as_ivec2().min(canvas.tile.size - 1);
+        let last = (self.centre + radius).ceil().as_ivec2().min(samples.tile.size - 1);
         for y in first.y..=last.y {
             for x in first.x..=last.x {
                 let offset = (IVec2::new(x, y).as_vec2() - self.centre) / radius;
                 let share = ((1.0 - offset.length()) * radius.min_element() + 0.5).min(1.0);
-                let index = (y * canvas.tile.size.x + x) as usize;
-                let is_buried = canvas.altitudes[index] > self.top;
+                let index = (y * samples.tile.size.x + x) as usize;
+                let is_buried = samples.values[index].altitude > self.top;
                 if share > 0.0 && !is_buried {
                     touch(index, offset, share * weight);
                 }

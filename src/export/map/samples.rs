@@ -1,0 +1,137 @@
+//! What lies at each pixel of a tile: the topmost ground, and any water over it.
+
+use crate::blueprint::MaterialId;
+use crate::export::{Sheet, Tile};
+use crate::grid::{Point, Space};
+use crate::terrain::{Ground, Plumbs, Spot, Terrain};
+use glam::{IVec2, Vec2, Vec4};
+
+/// On a sheet with pixels no wider than this many metres, plain ground is sampled at every second one.
+const FINE: f64 = 1.01;
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// NaN where there is no ground.
+    pub altitude: f32,
+    pub material: Option<MaterialId>,
+    pub biome: Option<u16>,
+    /// sRGB and glow, from 0 to 255.
+    pub look: Vec4,
+    /// Its level and look.
+    pub water: Option<(f32, Vec4)>,
+}
+
+/// Samples at every `stride`th pixel of a sheet. The tile counts in samples.
+pub struct Samples<'a> {
+    pub sheet: &'a Sheet,
+    pub tile: Tile,
+    stride: i32,
+    pub values: Vec<Sample>,
+}
+
+impl Sample {
+    const NOTHING: Self = Self { altitude: f32::NAN, material: None, biome: None, look: Vec4::ZERO, water: None };
+
+    /// The sample midway, and whether it can be trusted: no edge or cliff lies between the two, `apart` metres apart.
+    fn midway(self, other: Self, apart: f32) -> (Self, bool) {
+        let kind = |sample: Self| (sample.material, sample.biome, sample.water.map(|(level, _)| level));
+        let is_cliff = (self.altitude - other.altitude).abs() > apart;
+        let (altitude, look) = ((self.altitude + other.altitude) / 2.0, (self.look + other.look) / 2.0);
+        (Self { altitude, look, ..self }, kind(self) == kind(other) && !is_cliff)
+    }
+}
+
+impl<'a> Samples<'a> {
+    /// A sample for each pixel.
+    pub fn of(terrain: &Terrain, sheet: &'a Sheet, tile: Tile) -> Self {
+        if sheet.space != Space::Flat || sheet.pitch(0).max_element() > FINE {
+            return Self::exact(terrain, sheet, tile, 1);
+        }
+        // One more all round gives the outermost their slopes.
+        let corner = (tile.corner >> 1) - 1;
+        let coarse =
+            Self::exact(terrain, sheet, Tile { corner, size: ((tile.corner + tile.size) >> 1) + 2 - corner }, 2);
+        let (apart, mut doubtful) = (2.0 * sheet.pitch(0).as_vec2(), Vec::new());
+        let guess = |(index, pixel): (usize, IVec2)| {
+            let (first, odd) = (coarse.tile.index(pixel >> 1), (pixel & 1).as_usizevec2());
+            let along = |first: usize| coarse.values[first].midway(coarse.values[first + odd.x], apart.x);
+            let (upper, lower) = (along(first), along(first + odd.y * coarse.tile.size.x as usize));
+            let (sample, is_plain) = upper.0.midway(lower.0, apart.y);
+            doubtful.extend((!(is_plain && upper.1 && lower.1)).then_some(index));
+            sample
+        };
+        let mut fine = Self { sheet, tile, stride: 1, values: tile.pixels().enumerate().map(guess).collect() };
+        fine.take(terrain, &doubtful);
+        fine
+    }
+
+    pub(super) fn exact(terrain: &Terrain, sheet: &'a Sheet, tile: Tile, stride: i32) -> Self {
+        let count = tile.size.element_product() as usize;
+        let mut samples = Self { sheet, tile, stride, values: vec![Sample::NOTHING; count] };
+        samples.take(terrain, &Vec::from_iter(0..count));
+        samples
+    }
+
+    /// The metres that the ground rises from this sample to the next across, and down.
+    pub fn rise(&self, index: usize) -> Vec2 {
+        let altitude = |index: usize| self.values.get(index).map(|it| it.altitude).filter(|it| !it.is_nan());
+        let beside = |other: usize| altitude(other).unwrap_or(self.values[index].altitude);
+        let along = |step: usize| (beside(index + step) - beside(index.wrapping_sub(step))) / 2.0;
+        Vec2::new(along(1), along(self.tile.size.x as usize))
+    }
+
+    /// The metres between the samples of each row.
+    pub fn pitches(&self) -> Vec<Vec2> {
+        let pitch = |row| self.sheet.pitch((self.tile.corner.y + row) * self.stride).as_vec2() * self.stride as f32;
+        (0..self.tile.size.y).map(pitch).collect()
+    }
+
+    /// Asks the terrain for the samples with these indices.
+    fn take(&mut self, terrain: &Terrain, indices: &[usize]) {
+        if indices.is_empty() {
+            return;
+        }
+        let width = self.tile.size.x as usize;
+        let pixel = |index: usize| {
+            (self.tile.corner + IVec2::new((index % width) as i32, (index / width) as i32)) * self.stride
+        };
+        let points: Vec<_> = indices.iter().map(|&index| self.sheet.point(pixel(index).as_dvec2())).collect();
+        let plumbs = terrain.plumbs(&points, Ground::Edited);
+        let spots: Vec<_> = plumbs.tops().into_iter().map(|top| top.spot).collect();
+        indices.iter().for_each(|&index| self.values[index] = Sample::NOTHING);
+        spots.iter().for_each(|spot| self.values[indices[spot.column]].altitude = spot.altitude as f32);
+
+        let (space, pitches) = (terrain.space(), self.pitches());
+        let slope = |index: usize| libm::atanf((self.rise(index) / pitches[index / width]).length()).to_degrees();
+        let slopes = spots.iter().map(|spot| slope(indices[spot.column])).collect();
+        let ups: Vec<_> = spots.iter().map(|spot| space.up(points[spot.column].foot).as_vec3()).collect();
+        let materials = plumbs.surface_materials(&spots, &ups, slopes);
+        let position = |spot: Spot| space.position(points[spot.column].with_altitude(spot.altitude));
+        let looks = terrain.colors(&materials, |number| position(spots[number]));
+        let biomes = plumbs.columns.sample(&terrain.program().biome, &spots);
+        for (number, spot) in spots.iter().enumerate() {
+            let sample = &mut self.values[indices[spot.column]];
+            (sample.material, sample.look) = (Some(materials[number]), looks[number].map(f32::from).into());
+            sample.biome = (biomes[number] >= 0.0).then_some(biomes[number] as u16);
+        }
+        self.flood(terrain, &plumbs, &points, indices);
+    }
+
+    /// Finds the water that is open to the sky. Where bodies overlap, the later one counts.
+    fn flood(&mut self, terrain: &Terrain, plumbs: &Plumbs, points: &[Point], indices: &[usize]) {
+        for soundings in terrain.soundings(&plumbs.columns) {
+            let is_wet = |&column: &usize| {
+                let sounding = soundings.at(column);
+                let is_covered = self.values[indices[column]].altitude >= sounding.level;
+                sounding.extent > 0.0 && sounding.floor < sounding.level && !is_covered
+            };
+            let wet: Vec<_> = (0..points.len()).filter(is_wet).collect();
+            let top = |column: usize| points[column].with_altitude(soundings.at(column).level.into());
+            let looks =
+                terrain.water_colors(soundings.water, wet.len(), |number| terrain.space().position(top(wet[number])));
+            for (&column, look) in wet.iter().zip(looks) {
+                self.values[indices[column]].water = Some((soundings.at(column).level, look.map(f32::from).into()));
+            }
+        }
+    }
+}
