@@ -49,7 +49,7 @@ local function remove(world, use)
   local middle = use.eye + use.direction * (far / 2)
   local nearest, least = nil, use.radius
   for _, object in ipairs(world:objects(middle, far / 2 + use.radius)) do
-    local along = (object.at - use.eye):dot(use.direction):clamp(0, far)
+    local along = math.max(0, math.min((object.at - use.eye):dot(use.direction), far))
     local gap = (use.eye + use.direction * along - object.at):length()
     if gap < least then nearest, least = object, gap end
   end

@@ -102,6 +102,11 @@ function loam.override(kind, name, change) end
 ---@param name string
 function loam.remove(kind, name) end
 
+---Whether a mod is part of this world, for use with `optional` in `mod.toml`.
+---@param name string
+---@return boolean
+function loam.loaded(name) end
+
 ---Makes a position with `.x`, `.y` and `.z`. Vecs add and subtract, and multiply and divide by numbers or by each other.
 ---@param x number
 ---@param y number

@@ -251,3 +251,14 @@ fn an_overlay_stands_in_for_its_file_until_it_is_dropped() {
     live.reload(|request| request.overlays.clear());
     until(&mut live, |_, change| matches!(change, Change::Settled(totals) if *totals == first));
 }
+
+#[test]
+fn a_settled_world_is_sampled_for_warnings() {
+    let (_folder, file) = land("loam.paint('snow', { material = 'snow', altitude = { 50, 60 } })");
+    let (mut live, _) = settled(options(&file));
+    let began = Instant::now();
+    while live.status().warnings.is_empty() && began.elapsed() < PATIENCE {
+        live.wait(Duration::from_millis(20));
+    }
+    assert!(live.status().warnings[0].message.contains("`land:snow` never matches"));
+}

@@ -5,6 +5,7 @@ mod host;
 mod inputs;
 mod load;
 pub mod manual;
+mod modules;
 mod package;
 mod runtime;
 mod sandbox;

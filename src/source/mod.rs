@@ -7,7 +7,7 @@ mod text;
 
 pub use encode::encode;
 pub use spelling::{either, nearest};
-pub use text::{decode, harmless};
+pub use text::{decode, harmless, pasted_text_fix};
 
 use std::{fmt, path::PathBuf, sync::Arc};
 

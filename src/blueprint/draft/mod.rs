@@ -14,6 +14,15 @@ use std::{collections::BTreeSet, sync::Arc};
 const MAX_NODES: usize = 100_000;
 const MAX_DECLARATIONS: usize = 10_000;
 
+/// Each of these keeps a cache of its own while the world is generated.
+fn most_of(kind: Kind) -> Option<usize> {
+    match kind {
+        Kind::River | Kind::Path | Kind::Water | Kind::Sites => Some(64),
+        Kind::Scatter => Some(1024),
+        _ => None,
+    }
+}
+
 /// Definitions and the expressions that they use.
 #[derive(Debug, Default)]
 pub struct Draft {
@@ -128,6 +137,9 @@ impl Draft {
         }
         if self.declarations.len() >= MAX_DECLARATIONS {
             return Err(Report::error("the mods have passed the limit of 10,000 definitions").at(place));
+        }
+        if let Some(most) = most_of(kind).filter(|&most| self.of_kind(kind).count() >= most) {
+            return Err(Report::error(format!("a world may have at most {most} of `loam.{kind}`")).at(place));
         }
         self.names.insert(kind, name, self.declarations.len());
         self.declarations.push(Declaration {

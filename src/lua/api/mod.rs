@@ -28,13 +28,14 @@ use crate::blueprint::Kind;
 use crate::blueprint::draft::{Engine, Expr};
 use crate::field::Input;
 use call::Binding;
-use mlua::{Lua, Result, Table};
+use mlua::{Lua, Result, Table, Value};
 
-const FUNCTIONS: [(&str, Binding); 23] = [
+const FUNCTIONS: [(&str, Binding); 24] = [
     ("loam.world", terrain::world),
     ("loam.setting", setting::declare),
     ("loam.override", overrides::queue_override),
     ("loam.remove", overrides::queue_removal),
+    ("loam.loaded", |call| Ok(Value::Boolean(call.host.package(&call.argument(0).text()?).is_some()))),
     ("loam.vec", vec::new),
     ("loam.noise2", |call| noises::noise(call, false)),
     ("loam.noise3", |call| noises::noise(call, true)),

@@ -1,7 +1,7 @@
 //! `mod.toml`.
 
 use super::Dependency;
-use crate::source::{Place, Report, SourceFile, either};
+use crate::source::{Place, Report, SourceFile, either, pasted_text_fix};
 use std::{ops::Range, sync::Arc};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -21,8 +21,7 @@ impl Manifest {
         let table = DeTable::parse(&file.text).map_err(|error| {
             let report = Report::error(format!("this is not valid TOML: {}", error.message()));
             let place = place(file, error.span().unwrap_or_default());
-            let curly = place.text().contains(['“', '”', '‘', '’']);
-            if curly { report.with_fix("use straight quotes: \"") } else { report }.at(&place)
+            Report { fix: pasted_text_fix(place.text()).map(String::from), ..report.at(&place) }
         })?;
         let mut manifest = Self::default();
         for (key, value) in table.get_ref() {

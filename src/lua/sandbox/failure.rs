@@ -2,7 +2,7 @@
 
 use super::{Sandbox, stop, whereabouts};
 use crate::lua::manual::manual;
-use crate::source::{Place, Report};
+use crate::source::{Report, pasted_text_fix};
 use mlua::{Error, Lua, Value};
 
 /// What Lua raises when its allocator refuses.
@@ -63,7 +63,7 @@ pub fn of_error(lua: &Lua, error: &Error) -> Report {
         Error::MemoryError(_) => of_message(lua, OUT_OF_MEMORY),
         Error::SyntaxError { message, .. } => {
             let report = of_message(lua, message);
-            Report { fix: report.place.as_ref().and_then(syntax_fix).map(String::from), ..report }
+            Report { fix: syntax_fix(&report).map(String::from), ..report }
         }
         Error::RuntimeError(message) => of_message(lua, message.split("\nstack traceback:").next().unwrap_or(message)),
         other => of_message(lua, &other.to_string()),
@@ -100,20 +100,16 @@ fn runtime_fix(message: &str) -> Option<String> {
 }
 
 /// The mend for a line that was written as in another language, or pasted from a document.
-fn syntax_fix(place: &Place) -> Option<&'static str> {
-    let code = place.text().split("--").next()?;
-    let fixes: [(&[&str], _); 8] = [
-        (&["\0"], "the file holds binary data; save it as UTF-8 text"),
-        (&["“", "”", "‘", "’"], "use straight quotes: \""),
-        (
-            &["\u{a0}", "\u{200b}", "\u{feff}", "\u{202f}"],
-            "this line has an invisible character that is no plain space",
-        ),
-        (&["−", "–", "—"], "use a plain minus sign: -"),
-        (&["!="], "Lua writes `~=` for not equal"),
-        (&["+=", "-=", "*=", "/="], "Lua has no `+=` and the like: write `a = a + b`"),
-        (&["&&", "||"], "Lua writes `and` and `or`; for masks, use `a * b` and `a:max(b)`"),
-        (&["/*", "// "], "a comment in Lua begins with `--`"),
+fn syntax_fix(report: &Report) -> Option<&'static str> {
+    let code = report.place.as_ref()?.text().split("--").next()?;
+    let in_code = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));
+    let fixes = [
+        (report.message.contains("near '<\\"), "outside quotes and comments, Lua takes only ASCII letters and signs"),
+        (in_code(&["!="]), "Lua writes `~=` for not equal"),
+        (in_code(&["+=", "-=", "*=", "/="]), "Lua has no `+=` and the like: write `a = a + b`"),
+        (in_code(&["&&", "||"]), "Lua writes `and` and `or`; for masks, use `a * b` and `a:max(b)`"),
+        (code.trim_start().starts_with(['/', '#']), "a comment in Lua begins with `--`"),
+        (report.message.starts_with("'}' expected"), "look for a missing comma before this, or a missing `}`"),
     ];
-    fixes.into_iter().find(|(signs, _)| signs.iter().any(|sign| code.contains(sign))).map(|(_, fix)| fix)
+    pasted_text_fix(code).or(fixes.into_iter().find(|&(applies, _)| applies).map(|(_, fix)| fix))
 }

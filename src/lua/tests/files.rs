@@ -27,7 +27,7 @@ fn mods_load_after_their_dependencies_and_else_as_given() {
         ("lib/parts/one.lua", "return loam.material('m') .. require 'own'"),
         ("lib/own.lua", "return '!'"),
         ("b.lua", "print 'b'"),
-        ("c.lua", "print 'c'"),
+        ("c.lua", "print(loam.loaded 'a' and not loam.loaded 'absent' and 'c')"),
     ]);
     let request = request(&root, &["b.lua", "a", "c.lua", "a/init.lua"]);
     assert_eq!(printed(&request), ["b", "lib", "c", "own", "a\tlib:m!\t5\t5"]);

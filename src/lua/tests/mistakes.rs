@@ -65,6 +65,10 @@ fn wrong_types_and_values_say_what_is_wanted() {
         ("local function f() return hills:clamp(1, 0) end f()", &["lower end first"]),
         ("require('loam.trees').oak { hieght = 3 }", &["hieght"]),
         ("error({ message = 'mine' })", &["mine"]),
+        ("loam.world { radius = 50 ground = false }", &["missing comma"]),
+        ("local vallée = 1", &["only ASCII"]),
+        ("local a =\u{a0}1", &["invisible character"]),
+        ("for i = 1, 65 do loam.river('r' .. i) end", &["at most 64"]),
         ("if 1 != 2 then end", &["`~=`"]),
     ]);
 }
