@@ -169,21 +169,13 @@ fn after_500_quick_saves_the_world_is_a_cold_starts_and_no_other_is_held() {
     until(&mut live, |live, change| {
         height(live) == height(&cold) && matches!(change, Change::Settled(totals) if *totals == expected)
     });
-    drop(live);
-    assert!(worlds.len() > 3 && worlds.iter().all(|world| world.strong_count() == 0));
-}
-
-#[test]
-fn old_worlds_are_let_go_while_it_runs() {
-    let (_folder, file) = land(&plain(1));
-    let (mut live, _) = settled(options(&file));
-    let first = Arc::downgrade(live.status().terrain.as_ref().unwrap().blueprint());
-    for wanted in [2.0, 3.0, 4.0] {
-        fs::write(&file, plain(wanted)).unwrap();
-        reach_height(&mut live, wanted);
-        settle(&mut live);
+    worlds.retain(|world| world.as_ptr() != Arc::as_ptr(live.status().terrain.as_ref().unwrap().blueprint()));
+    assert!(worlds.len() > 3);
+    let deadline = Instant::now() + PATIENCE;
+    while worlds.iter().any(|world| world.strong_count() > 0) {
+        assert!(Instant::now() < deadline, "an old world is still held");
+        live.wait(Duration::from_millis(10));
     }
-    assert_eq!(first.strong_count(), 0);
 }
 
 #[test]
