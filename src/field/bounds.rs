@@ -4,7 +4,7 @@ use super::coarse::Coarse;
 use super::op::{Binary, Leaf, Op};
 use super::position::{BLOCK, REACH};
 use super::simd::LANES;
-use super::{Axis, Interval, Part, Step, Tape};
+use super::{Axis, Choices, Interval, Part, Step, Tape};
 use crate::grid::Lattice;
 use glam::IVec3;
 use std::cell::OnceCell;
@@ -87,27 +87,41 @@ fn spread<T: Copy>(lattice: &Lattice, axis: usize, f: impl Fn(f64) -> T) -> Vec<
 impl Tape {
     /// Bounds on the first output in each of `count` boxes. Noise is taken to span its whole range in each.
     pub fn bounds(&self, count: usize, load: &mut LoadBounds) -> Vec<Interval> {
-        self.bound(count, None, load)
+        self.bound(count, None, None, load)
     }
 
-    /// Tighter bounds, for which noise is sampled at the blocks' corners. `load` is not asked for the position.
-    pub fn block_bounds(&self, blocks: &Blocks, load: &mut LoadBounds) -> Vec<Interval> {
-        self.bound(blocks.firsts().count(), Some(blocks), &mut |leaf, out| match leaf {
-            Leaf::Position(axis, part) => blocks.position(axis, part, out),
-            _ => load(leaf, out),
-        })
+    /// Tighter bounds, for which noise is sampled at the blocks' corners, and the steps that each block could do
+    /// without. `load` is not asked for the position.
+    pub fn block_bounds(&self, blocks: &Blocks, load: &mut LoadBounds) -> (Vec<Interval>, Choices) {
+        let mut choices = Choices::default();
+        let bounds =
+            self.bound(blocks.firsts().count(), Some(blocks), Some(&mut choices), &mut |leaf, out| match leaf {
+                Leaf::Position(axis, part) => blocks.position(axis, part, out),
+                _ => load(leaf, out),
+            });
+        (bounds, choices)
     }
 
-    fn bound(&self, count: usize, blocks: Option<&Blocks>, load: &mut LoadBounds) -> Vec<Interval> {
+    fn bound(
+        &self,
+        count: usize,
+        blocks: Option<&Blocks>,
+        mut choices: Option<&mut Choices>,
+        load: &mut LoadBounds,
+    ) -> Vec<Interval> {
         let mut memory = vec![Interval::EVERYTHING; (self.registers + 1) * count];
         let mut registers: Vec<_> = memory.chunks_exact_mut(count).collect();
-        for step in &self.steps {
+        for (index, step) in self.steps.iter().enumerate() {
             let (inputs, out) = registers.split_at_mut(self.registers);
             let row = |argument: usize| &*inputs[step.arguments[argument] as usize];
             let out = &mut *out[0];
+            if let Some(choices) = &mut choices {
+                choices.note(index, &step.op, row);
+            }
             match (&step.op, blocks.filter(|_| step.in_place)) {
                 // The exact parts of the position feed only noises and maps, whose bounds do not read them.
                 (Op::Leaf(Leaf::Position(_, Part::Block | Part::Local)), _) => {}
+                (Op::Constant(value), _) => out.fill(Interval::at(*value)),
                 (Op::Leaf(leaf), _) => load(*leaf, out),
                 (Op::Binary(op), _) => op.bound_rows(row(0), row(1), out),
                 (Op::Noise(noise), Some(blocks)) if noise.dimensions == 3 => noise.bounds(self.level, blocks, out),

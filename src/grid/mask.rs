@@ -45,8 +45,18 @@ impl Mask {
         (1..SIDE - 1).flat_map(|y| (1..SIDE - 1).map(move |z| (y, z)))
     }
 
+    /// The rows of one layer.
+    pub fn layer(&self, y: usize) -> &[u64] {
+        &self.0[y * SIDE..][..SIDE]
+    }
+
     pub fn get(&self, index: usize) -> bool {
         self.0[index / SIDE] >> (index % SIDE) & 1 == 1
+    }
+
+    /// The bit at a corner of the chunk's cells, from 0 to 32 along each axis.
+    pub fn at_corner(&self, corner: IVec3) -> bool {
+        self.layer(corner.y as usize + 1)[corner.z as usize + 1] >> (corner.x + 1) & 1 == 1
     }
 
     pub fn set(&mut self, index: usize, value: bool) {
@@ -77,7 +87,7 @@ impl Mask {
     pub fn ends(&self) -> Self {
         let mut ends = Self::default();
         for y in CORE {
-            let layer = |y: usize| &self.0[y.clamp(1, SIDE - 2) * SIDE..][..SIDE];
+            let layer = |y: usize| self.layer(y.clamp(1, SIDE - 2));
             let (below, here, above) = (layer(y - 1), layer(y), layer(y + 1));
             for z in 1..SIDE - 1 {
                 let bits = here[z];

@@ -19,13 +19,15 @@ impl Voxel {
     const DROPPED: u32 = 17;
 
     /// Packs a density given in voxel widths. It is solid exactly if `density > 0`.
+    #[inline]
     pub fn new(density: f32) -> Self {
-        let size = density.abs().min(Self::LARGEST);
-        // Below the least exponent the steps are even.
-        let small = (size * 128.0 + 0.5) as u32;
+        let size = if density.abs() < Self::LARGEST { density.abs() } else { Self::LARGEST };
+        // Below the least exponent the steps are even. Adding 2¹⁶ rounds to one, and leaves its number in the low bits.
+        let small = (size + 65_536.0).to_bits() & 0xff;
         let large = ((size.to_bits() + (1 << (Self::DROPPED - 1))) >> Self::DROPPED).wrapping_sub(125 << 6);
-        let magnitude = if size < 0.5 { small } else { large } as u16;
-        Self(if density > 0.0 { Self::SOLID | magnitude.max(1) << 6 } else { magnitude << 6 })
+        let magnitude = if size < 0.5 { small } else { large };
+        let solid = u32::from(density > 0.0);
+        Self((solid << 15 | (magnitude + (solid & u32::from(magnitude == 0))) << 6) as u16)
     }
 
     pub fn is_solid(self) -> bool {
@@ -33,12 +35,13 @@ impl Voxel {
     }
 
     /// The density in voxel widths.
+    #[inline]
     pub fn density(self) -> f32 {
         let magnitude = u32::from(self.0 >> 6 & 0x1ff);
-        let small = magnitude as f32 / 128.0;
+        let small = magnitude as i32 as f32 / 128.0;
         let large = f32::from_bits((magnitude + (125 << 6)) << Self::DROPPED);
         let size = if magnitude < 64 { small } else { large };
-        if self.is_solid() { size } else { -size }
+        f32::from_bits(size.to_bits() | u32::from(!self.is_solid()) << 31)
     }
 
     pub fn slot(self) -> usize {

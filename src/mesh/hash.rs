@@ -3,7 +3,7 @@
 //! Add the hashes of several pieces, wrapping, to combine them in any order.
 
 use super::{Mesh, Vertex};
-use crate::grid::{Aabb, CHUNK, ChunkKey, Mask, SIDE};
+use crate::grid::{Aabb, CHUNK, ChunkKey, SIDE};
 use crate::terrain::{Samples, Terrain, Voxels};
 use glam::{DVec3, IVec3};
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
@@ -33,12 +33,11 @@ pub fn hash_voxels(terrain: &Terrain, key: ChunkKey, area: &Aabb) -> u128 {
     let bits = ((1u64 << own_end.x) - 1) & !((1 << first.x) - 1);
     let rows = (first.y..own_end.y).flat_map(|y| (first.z..own_end.z).map(move |z| y as usize * SIDE + z as usize));
 
-    let (mut signs, mut beside) = (Mask::default(), Vec::new());
-    match &*terrain.voxels(key) {
-        Voxels::Plain { solid } => signs.0.fill(if *solid { Mask::CORE_BITS } else { 0 }),
-        Voxels::Mixed(band) => Samples::with_scratch(|samples| {
+    let voxels = terrain.voxels(key);
+    let (signs, mut beside) = (voxels.signs(), Vec::new());
+    if let Voxels::Mixed(band) = &*voxels {
+        Samples::with_scratch(|samples| {
             band.unpack(samples);
-            signs.clone_from(&samples.solid);
             signs.ends().each(|index| {
                 let cell = lattice.cell(index);
                 if first.cmple(cell).all() && cell.cmplt(end).all() {
@@ -48,7 +47,7 @@ pub fn hash_voxels(terrain: &Terrain, key: ChunkKey, area: &Aabb) -> u128 {
                     }
                 }
             });
-        }),
+        });
     }
     let signs: Vec<u8> = rows.flat_map(|row| (signs.0[row] & bits).to_le_bytes()).collect();
     if beside.is_empty() && signs.iter().all(|&byte| byte == 0) {

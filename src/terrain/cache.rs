@@ -9,7 +9,10 @@ use std::convert::Infallible;
 use std::sync::{Arc, atomic::Ordering};
 
 const MOST_VOXEL_BYTES: u64 = 96 << 20;
-const MOST_COLUMN_BYTES: u64 = 32 << 20;
+const MOST_COLUMN_BYTES: u64 = 48 << 20;
+
+/// About as many stacks of chunks as a view has. Fresh memory is slow, so no more are kept even if they are small.
+const MOST_STACKS: u64 = 320;
 
 /// A program and what it has generated. Terrains share it for as long as only edits, colours or objects change.
 pub struct Generated {
@@ -35,7 +38,7 @@ struct Bytes;
 
 impl Weighter<ChunkKey, Arc<Columns>> for Bytes {
     fn weight(&self, _: &ChunkKey, columns: &Arc<Columns>) -> u64 {
-        columns.bytes() as u64
+        (columns.bytes() as u64).max(MOST_COLUMN_BYTES / MOST_STACKS)
     }
 }
 

@@ -69,6 +69,12 @@ impl Columns {
         self.hulls[Self::index(leaf)]
     }
 
+    /// The value of such a leaf, if it is the same in all the columns.
+    pub fn constant(&self, leaf: Leaf) -> Option<f32> {
+        let Interval { low, high } = self.hulls[Self::index(leaf)];
+        (low == high).then_some(low)
+    }
+
     pub fn bytes(&self) -> usize {
         self.rows.len() * size_of_val(&self.rows[0][..])
     }

@@ -1,9 +1,10 @@
 //! Telling plain air and plain rock from bounds, without sampling them.
 
 use super::columns::Columns;
-use crate::field::{Blocks, Interval, Leaf, Tape};
+use crate::field::{Blocks, Choices, Interval, Leaf, Shortcuts, Tape};
 use crate::grid::{CHUNK, ChunkKey, Lattice, Mask, SIDE};
 use glam::IVec3;
+use std::ops::Range;
 
 /// Cells along a block's side, and blocks along a chunk's.
 const BLOCK: usize = 4;
@@ -20,11 +21,18 @@ pub fn chunk_sign(density: &Tape, columns: &Columns, key: ChunkKey) -> Option<bo
     sign(columns.bounds(density, Interval::new(bounds.min.y as f32, bounds.max.y as f32)))
 }
 
-/// The samples of the chunk's core that bounds show to be solid, and those that they leave in doubt.
-pub fn signs(density: &Tape, columns: &Columns, key: ChunkKey) -> (Mask, Mask) {
+/// What bounds tell of the samples of a chunk's core.
+pub struct Signs {
+    pub solid: Mask,
+    pub doubtful: Mask,
+    /// Runs of layers, each with the shortcuts that hold at its doubtful samples.
+    pub layers: Vec<(Range<usize>, Shortcuts)>,
+}
+
+pub fn signs(density: &Tape, columns: &Columns, key: ChunkKey) -> Signs {
     let size = IVec3::splat(BLOCKS as i32 + 1);
     let blocks = Blocks::new(Lattice { origin: key.origin(), step: key.step() * BLOCK as i32, size });
-    let bounds = density.block_bounds(&blocks, &mut |leaf, out| {
+    let (bounds, choices) = density.block_bounds(&blocks, &mut |leaf, out| {
         let layer = footprints(columns, leaf);
         out.chunks_exact_mut(layer.len()).for_each(|out| out.copy_from_slice(&layer));
     });
@@ -44,7 +52,22 @@ pub fn signs(density: &Tape, columns: &Columns, key: ChunkKey) -> (Mask, Mask) {
             doubtful.0[start..][..=BLOCK].iter_mut().for_each(|row| *row &= !settled);
         }
     }
-    (solid, doubtful)
+    Signs { solid, doubtful, layers: layers(&bounds, &choices) }
+}
+
+fn layers(bounds: &[Interval], choices: &Choices) -> Vec<(Range<usize>, Shortcuts)> {
+    let mut layers: Vec<(Range<usize>, Shortcuts)> = Vec::new();
+    for layer in 0..BLOCKS {
+        let blocks = layer * BLOCKS * BLOCKS..(layer + 1) * BLOCKS * BLOCKS;
+        let doubtful: Vec<_> = blocks.filter(|&block| sign(bounds[block]).is_none()).collect();
+        let (samples, shortcuts) = (1 + layer * BLOCK..2 + (layer + 1) * BLOCK, choices.within(&doubtful));
+        match layers.last_mut() {
+            _ if doubtful.is_empty() => {}
+            Some((run, same)) if *same == shortcuts && run.end > samples.start => run.end = samples.end,
+            _ => layers.push((samples, shortcuts)),
+        }
+    }
+    layers
 }
 
 /// Bounds on a surface leaf over the columns of each block in a layer.

@@ -1,7 +1,6 @@
 use super::*;
 use crate::field::tests::{at, random_fields};
 use crate::field::{Field, Graph, Input};
-use crate::grid::Mask;
 use glam::IVec3;
 
 /// The unedited world that some Lua describes.
@@ -19,13 +18,6 @@ pub fn with_density(density: impl FnOnce(&mut Graph) -> Field) -> Terrain {
 
 pub const HILLS: &str = include_str!("../../benches/workloads/hills.lua");
 pub const CAVES: &str = include_str!("../../benches/workloads/caves.lua");
-
-/// The slow, plain way: every sample of the core is taken.
-fn unpruned(terrain: &Terrain, key: ChunkKey) -> Voxels {
-    let mut all = Mask::default();
-    Mask::core_rows().for_each(|(y, z)| all.0[y * crate::grid::SIDE + z] = Mask::CORE_BITS);
-    terrain.generate_from(key, &terrain.chunk_columns(key), Mask::default(), all)
-}
 
 fn name(terrain: &Terrain, material: MaterialId) -> &str {
     terrain.material_name(material).rsplit(':').next().unwrap()
@@ -45,7 +37,7 @@ fn pruned_equals_unpruned_on_random_graphs() {
         let index = IVec3::new([0, -7, 312_500][random.usize(..3)], random.i32(-1..1), random.i32(-50..50));
         let key = ChunkKey { level: [0, 0, 1, 3][random.usize(..4)], index };
         let voxels = terrain.voxels(key);
-        assert!(*voxels == unpruned(&terrain, key), "graph {seed}");
+        assert!(*voxels == terrain.generate_unpruned(key), "graph {seed}");
         mixed += usize::from(matches!(*voxels, Voxels::Mixed(_)));
     }
     assert!(mixed > 40, "only {mixed} chunks had a surface");
@@ -57,8 +49,8 @@ fn bounds_skip_most_of_the_benchmark_worlds_and_change_nothing() {
         let (terrain, mut sampled) = (terrain(&lua), 0);
         for chunk in 0..32 {
             let key = ChunkKey { level: 0, index: IVec3::new(chunk / 4 * 3, chunk % 4 - 2, 1) };
-            assert!(*terrain.voxels(key) == unpruned(&terrain, key));
-            prune::signs(&terrain.program().density, &terrain.chunk_columns(key), key).1.each(|_| sampled += 1);
+            assert!(*terrain.voxels(key) == terrain.generate_unpruned(key));
+            prune::signs(&terrain.program().density, &terrain.chunk_columns(key), key).doubtful.each(|_| sampled += 1);
         }
         let share = f64::from(sampled) / 32.0 / 33f64.powi(3);
         assert!(share < most, "{share} of the samples were in doubt");

@@ -1,7 +1,7 @@
 //! From a fixed-point position to a cell of an octave's lattice, and from a cell to random bits.
 
 use super::NoiseKind;
-use crate::field::position::BLOCK;
+use crate::field::{position::BLOCK, simd::BATCH};
 use fearless_simd::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -54,47 +54,48 @@ impl Octave {
         }
     }
 
-    /// The cell that each position lies in.
+    /// Finds the cells along one axis that the first `count` positions lie in.
     #[inline(always)]
-    pub(super) fn cell<S: Simd, const D: usize>(&self, at: &Position<S, D>) -> Cell<S, D> {
-        let mut cell = Cell::<S, D> { key: [at.block[0].cast_unsigned(); D], within: at.local };
-        for (axis, stride) in STRIDES.into_iter().enumerate().take(D) {
-            let blocks = at.block[axis] * self.per_block;
-            let rest: S::f32s = (blocks & ((1 << self.shift) - 1)).to_float();
-            let cells =
-                at.local[axis].mul_add_precise(self.per_metre, rest.mul_add_precise(self.unit, self.phase[axis]));
-            let whole = cells.floor();
-            let index = (blocks >> self.shift) + whole.to_int::<S::i32s>();
-            cell.key[axis] = index.cast_unsigned() * stride + self.salt[axis];
-            cell.within[axis] = cells - whole;
+    pub(super) fn locate<S: Simd>(&self, simd: S, axis: usize, at: &Line, count: usize, cells: &mut Cells) {
+        let first = self.block_start::<S>(axis, S::i32s::splat(simd, at.block[0]));
+        for start in (0..count.min(BATCH)).step_by(S::f32s::LEN) {
+            let lanes = start..start + S::f32s::LEN;
+            let (key, rest) = match at.is_one_block {
+                true => first,
+                false => self.block_start::<S>(axis, S::i32s::from_slice(simd, &at.block[lanes.clone()])),
+            };
+            let along = S::f32s::from_slice(simd, &at.local[lanes.clone()]).mul_add_precise(self.per_metre, rest);
+            let whole = along.floor();
+            (whole.to_int::<S::i32s>().cast_unsigned() * STRIDES[axis] + key)
+                .store_slice(&mut cells.key[lanes.clone()]);
+            (along - whole).store_slice(&mut cells.within[lanes]);
         }
-        cell
+    }
+
+    /// The key of the cell in which each block starts, and how many cells past its start that is.
+    #[inline(always)]
+    fn block_start<S: Simd>(&self, axis: usize, block: S::i32s) -> (S::u32s, S::f32s) {
+        let cells = block * self.per_block;
+        let rest: S::f32s = (cells & ((1 << self.shift) - 1)).to_float();
+        let key = (cells >> self.shift).cast_unsigned() * STRIDES[axis] + self.salt[axis];
+        (key, rest.mul_add_precise(self.unit, self.phase[axis]))
     }
 }
 
-/// A vector of positions.
-pub(super) struct Position<S: Simd, const D: usize> {
-    pub block: [S::i32s; D],
-    pub local: [S::f32s; D],
+/// One coordinate of a batch of positions.
+#[repr(align(64))]
+pub(super) struct Line {
+    pub block: [i32; BATCH],
+    pub local: [f32; BATCH],
+    /// Whether all are in the same block, as they nearly always are.
+    pub is_one_block: bool,
 }
 
-impl<S: Simd, const D: usize> Position<S, D> {
-    /// Three times the position on a simplex lattice, where a third of the coordinates' sum is added to each.
-    ///
-    /// In three dimensions that is the usual skew. In two the usual one is irrational, and so could not be exact; this
-    /// one leaves the triangles within 3% of equilateral.
-    #[inline(always)]
-    pub fn skew(&mut self) {
-        let (mut blocks, mut locals) = (self.block[0], self.local[0]);
-        for axis in 1..D {
-            blocks += self.block[axis];
-            locals += self.local[axis];
-        }
-        for axis in 0..D {
-            self.block[axis] += (self.block[axis] << 1) + blocks;
-            self.local[axis] = self.local[axis] * 3.0 + locals;
-        }
-    }
+/// One coordinate of a batch of [`Cell`]s.
+#[repr(align(64))]
+pub(super) struct Cells {
+    pub key: [u32; BATCH],
+    pub within: [f32; BATCH],
 }
 
 /// A vector of lattice cells, and a place in each.
@@ -105,6 +106,16 @@ pub(super) struct Cell<S: Simd, const D: usize> {
 }
 
 impl<S: Simd, const D: usize> Cell<S, D> {
+    #[inline(always)]
+    pub fn load(simd: S, cells: &[Cells; 3], start: usize) -> Self {
+        let mut cell = Self { key: [S::u32s::splat(simd, 0); D], within: [S::f32s::splat(simd, 0.0); D] };
+        for (axis, cells) in cells.iter().enumerate().take(D) {
+            cell.key[axis] = S::u32s::from_slice(simd, &cells.key[start..][..S::f32s::LEN]);
+            cell.within[axis] = S::f32s::from_slice(simd, &cells.within[start..][..S::f32s::LEN]);
+        }
+        cell
+    }
+
     /// The hash of the cell that lies `steps` from this one, and the way from its first corner to the place.
     #[inline(always)]
     pub fn corner(&self, steps: [i32; 3]) -> (S::u32s, [S::f32s; D]) {

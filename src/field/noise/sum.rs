@@ -1,11 +1,12 @@
 //! The sum of a noise's octaves over a row of positions.
 
-use super::lattice::{Octave, Position};
+use super::lattice::{Cell, Cells, Line, Octave};
 use super::{Fractal, Noise, NoiseKind, cellular::cellular, gradient};
 use crate::field::Interval;
 use crate::field::math::{max, min, within};
 use crate::field::simd::{BATCH, SimdLevel};
 use fearless_simd::{dispatch, prelude::*};
+use std::cell::RefCell;
 
 /// The octaves to add up, and how.
 pub(super) struct Sum<'a> {
@@ -15,11 +16,19 @@ pub(super) struct Sum<'a> {
     pub range: Interval,
 }
 
-/// Positions as the kernels take them, worked out once for all octaves.
-#[repr(align(64))]
-struct Prepared<const D: usize> {
-    block: [[i32; BATCH]; D],
-    local: [[f32; BATCH]; D],
+/// Room for the stages of a sum. Each is a short loop of its own, so that the CPU can overlap many vectors.
+struct Stages {
+    positions: [Line; 3],
+    cells: [Cells; 3],
+}
+
+thread_local! {
+    static STAGES: RefCell<Stages> = const {
+        RefCell::new(Stages {
+            positions: [const { Line { block: [0; BATCH], local: [0.0; BATCH], is_one_block: false } }; 3],
+            cells: [const { Cells { key: [0; BATCH], within: [0.0; BATCH] } }; 3],
+        })
+    };
 }
 
 impl Noise {
@@ -36,41 +45,57 @@ impl Noise {
 impl Sum<'_> {
     #[inline(never)]
     pub fn run<const D: usize>(&self, level: SimdLevel, coordinates: &[&[f32]], out: &mut [f32]) {
-        dispatch!(level.level(), simd => self.vectors::<_, D>(simd, coordinates, out));
+        STAGES.with_borrow_mut(|stages| {
+            dispatch!(level.level(), simd => self.vectors::<_, D>(simd, coordinates, stages, out));
+        });
+    }
+
+    /// Loads the positions, and for simplex noise skews them: a third of the coordinates' sum is added to each, and
+    /// all are tripled to keep that exact. In three dimensions this is the usual skew. In two the usual one is
+    /// irrational; this one leaves the triangles within 3% of equilateral.
+    #[inline(always)]
+    fn load<S: Simd, const D: usize>(&self, simd: S, coordinates: &[&[f32]], count: usize, lines: &mut [Line; 3]) {
+        let width = S::f32s::LEN;
+        let (mut block, mut local) = ([S::i32s::splat(simd, 0); D], [S::f32s::splat(simd, 0.0); D]);
+        let mut strays = S::mask32s::splat(simd, false);
+        for start in (0..count.min(BATCH)).step_by(width) {
+            for axis in 0..D {
+                let blocks = S::f32s::from_slice(simd, &coordinates[2 * axis][start..][..width]);
+                strays |= blocks.simd_ne(coordinates[2 * axis][0]);
+                block[axis] = within::<S>(blocks, 1e9).to_int();
+                local[axis] = S::f32s::from_slice(simd, &coordinates[2 * axis + 1][start..][..width]);
+            }
+            let (mut blocks, mut locals) = (block[0], local[0]);
+            for axis in 1..D {
+                (blocks, locals) = (blocks + block[axis], locals + local[axis]);
+            }
+            for axis in 0..D {
+                if self.kind == NoiseKind::Simplex {
+                    block[axis] += (block[axis] << 1) + blocks;
+                    local[axis] = local[axis].mul_add_precise(3.0, locals);
+                }
+                block[axis].store_slice(&mut lines[axis].block[start..][..width]);
+                local[axis].store_slice(&mut lines[axis].local[start..][..width]);
+            }
+        }
+        for line in lines {
+            line.is_one_block = strays.all_false();
+        }
     }
 
     #[inline(always)]
-    fn vectors<S: Simd, const D: usize>(&self, simd: S, coordinates: &[&[f32]], out: &mut [f32]) {
-        let width = S::f32s::LEN;
-        let mut prepared = Prepared::<D> { block: [[0; BATCH]; D], local: [[0.0; BATCH]; D] };
-        let blank = Position::<S, D> { block: [S::i32s::splat(simd, 0); D], local: [S::f32s::splat(simd, 0.0); D] };
-        for start in (0..out.len()).step_by(width) {
-            let mut at = Position::<S, D> { ..blank };
-            for axis in 0..D {
-                let block = S::f32s::from_slice(simd, &coordinates[2 * axis][start..][..width]);
-                at.block[axis] = within::<S>(block, 1e9).to_int();
-                at.local[axis] = S::f32s::from_slice(simd, &coordinates[2 * axis + 1][start..][..width]);
-            }
-            if self.kind == NoiseKind::Simplex {
-                at.skew();
-            }
-            for axis in 0..D {
-                at.block[axis].store_slice(&mut prepared.block[axis][start..][..width]);
-                at.local[axis].store_slice(&mut prepared.local[axis][start..][..width]);
-            }
-        }
+    fn vectors<S: Simd, const D: usize>(&self, simd: S, coordinates: &[&[f32]], stages: &mut Stages, out: &mut [f32]) {
+        let (width, Stages { positions, cells }) = (S::f32s::LEN, stages);
+        self.load::<S, D>(simd, coordinates, out.len(), positions);
 
-        /// Octaves are the outer loop, so that one's constants stay in registers and its vectors overlap.
         macro_rules! add_octaves {
             ($cell:ident => $kernel:expr) => {
                 for octave in self.octaves {
+                    for axis in 0..D {
+                        octave.locate(simd, axis, &positions[axis], out.len(), &mut cells[axis]);
+                    }
                     for (index, out) in out.chunks_exact_mut(width).take(BATCH / width).enumerate() {
-                        let mut at = Position::<S, D> { ..blank };
-                        for axis in 0..D {
-                            at.block[axis] = S::i32s::from_slice(simd, &prepared.block[axis][index * width..][..width]);
-                            at.local[axis] = S::f32s::from_slice(simd, &prepared.local[axis][index * width..][..width]);
-                        }
-                        let $cell = &octave.cell(&at);
+                        let $cell = &Cell::<S, D>::load(simd, cells, index * width);
                         let shaped = self.fractal.shape::<S>($kernel);
                         shaped.mul_add_precise(octave.weight, S::f32s::from_slice(simd, out)).store_slice(out);
                     }

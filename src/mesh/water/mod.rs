@@ -9,7 +9,7 @@ mod outline;
 mod tests;
 
 use super::{Mesh, Vertex};
-use crate::grid::{CHUNK, ChunkKey, SIDE};
+use crate::grid::{CHUNK, ChunkKey, Mask, SIDE};
 use crate::terrain::{Soundings, Terrain, Voxels};
 use glam::{IVec2, IVec3, Vec3};
 use outline::{Corner, Outline};
@@ -31,7 +31,7 @@ pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
         return mesh;
     }
     for soundings in terrain.soundings(&columns) {
-        let mut body = Basin::new(key, &soundings, &voxels).mesh();
+        let mut body = Basin::new(key, &soundings, &voxels.signs()).mesh();
         let position = |index: usize| origin + body.vertices[index].position.as_dvec3();
         let colors = terrain.water_colors(soundings.water, body.vertices.len(), position);
         body.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
@@ -44,7 +44,7 @@ pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
 struct Basin<'a> {
     step: f32,
     floods: bool,
-    voxels: &'a Voxels,
+    solid: &'a Mask,
     corners: Vec<Corner>,
     /// The vertex on top of each corner, once it has one.
     tops: Vec<Option<u32>>,
@@ -52,7 +52,7 @@ struct Basin<'a> {
 }
 
 impl<'a> Basin<'a> {
-    fn new(key: ChunkKey, soundings: &Soundings, voxels: &'a Voxels) -> Self {
+    fn new(key: ChunkKey, soundings: &Soundings, solid: &'a Mask) -> Self {
         let (step, base) = (key.step() as f32, key.origin().y as f32);
         let corner = |spot: IVec2| {
             let sounding = soundings.at((spot.y as usize + 1) * SIDE + spot.x as usize + 1);
@@ -65,7 +65,7 @@ impl<'a> Basin<'a> {
         };
         let corners: Vec<_> = spots(CHUNK + 1).map(corner).collect();
         let tops = vec![None; corners.len()];
-        Self { step, floods: soundings.water.floods, voxels, corners, tops, mesh: Mesh::default() }
+        Self { step, floods: soundings.water.floods, solid, corners, tops, mesh: Mesh::default() }
     }
 
     fn mesh(mut self) -> Mesh {
@@ -128,7 +128,7 @@ impl<'a> Basin<'a> {
     fn meets_air(&self, cell: IVec2, [low, high]: [f32; 2], hollow: bool) -> bool {
         let layers = ((low / self.step).floor().max(0.0) as i32)..=((high / self.step).ceil() as i32).min(CHUNK);
         let is_air = |spot: IVec2, layer: i32| {
-            !self.voxels.is_solid(IVec3::new(spot.x, layer, spot.y))
+            !self.solid.at_corner(IVec3::new(spot.x, layer, spot.y))
                 && (!hollow || (layer as f32 + 0.01) * self.step < self.corners[index(spot)].floor)
         };
         high > 0.0
