@@ -59,7 +59,8 @@ pub fn sine<S: Simd>(simd: S, x: S::f32s, phase: f32) -> S::f32s {
     let half_turns = x.mul_add_precise(FRAC_1_PI, phase).round_ties_even();
     let whole = half_turns - phase;
     let r = whole.mul_add_precise(-PI_REST, whole.mul_add_precise(-PI, x));
-    let taylor = [1.605_904_4e-10, -2.505_210_8e-8, 2.755_732e-6, -1.984_127e-4, 8.333_334e-3, -1.0 / 6.0];
+    // The last is one step short of −1/6, which makes the crest exactly 1.
+    let taylor = [1.605_904_4e-10, -2.505_210_8e-8, 2.755_732e-6, -1.984_127e-4, 8.333_334e-3, -0.166_666_66];
     let sine = (r * r * r).mul_add_precise(polynomial(simd, r * r, taylor), r);
     flip::<S>(within::<S>(sine, 1.0), low_bits::<S>(half_turns) << 31)
 }

@@ -17,6 +17,7 @@ fn assert_near(value: f32, exact: f64, tolerance: f64, what: impl std::fmt::Debu
 
 #[test]
 fn elementary_functions_match_double_precision() {
+    assert_eq!([Unary::Sin, Unary::Cos, Unary::Exp].map(|op| op.apply(0.0)), [0.0, 1.0, 1.0]);
     let mut random = Rng::with_seed(1);
     for _ in 0..20_000 {
         let [a, b] = [(); 2].map(|()| (random.f32() - 0.5) * 2f32.powi(random.i32(-4..6)));
