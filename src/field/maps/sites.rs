@@ -151,7 +151,7 @@ impl SurfaceMap for Pattern {
 
     fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
         let spacing = self.darts.spacing();
-        (pitch >= 2.0 * spacing).then(|| if channel < 2 { spacing as f32 } else { 0.0 })
+        (pitch >= 2.0 * spacing).then_some(if channel < 2 { spacing as f32 } else { 0.0 })
     }
 
     fn nesting(&self) -> usize {

@@ -37,11 +37,6 @@ impl Patch {
         })
     }
 
-    /// The patch of a level no finer that holds this one.
-    pub fn ancestor(self, level: u8) -> Self {
-        Self { level, index: self.index >> (level - self.level), ..self }
-    }
-
     /// The column at a spot from 0 to 32 each way, by its name in this root at this level.
     pub fn column(self, spot: IVec2) -> Column {
         Column { root: self.root, at: self.index * CHUNK + spot }

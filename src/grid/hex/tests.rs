@@ -101,7 +101,7 @@ fn a_patchs_bounds_hold_its_cells() {
         for _ in 0..500 {
             let (position, level) = (direction(&mut random) * grid.radius, random.u8(0..=grid.coarsest_level()));
             let patch = Patch::containing(grid, position, level);
-            assert_eq!(Patch::containing(grid, position, 0).ancestor(level), patch);
+            assert!(level == 0 || patch.children().any(|child| child == Patch::containing(grid, position, level - 1)));
             let bounds = patch.bounds(grid, [-3.0, 9.0]);
             assert_eq!(bounds.gap(position), DVec3::ZERO);
             let spot = IVec2::new(random.i32(0..3), random.i32(0..3)) * CHUNK / 2;
