@@ -16,7 +16,7 @@ const RAY_STEP: f64 = 0.25;
 
 impl Terrain {
     /// The furthest that a ray is followed, in metres.
-    pub const LONGEST_RAY: f64 = 20_000.0;
+    const LONGEST_RAY: f64 = 100_000.0;
 
     /// Densities at positions, edits included.
     pub fn densities(&self, positions: &[DVec3]) -> Vec<f32> {

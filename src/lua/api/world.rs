@@ -152,7 +152,7 @@ fn raycast(call: &Call) -> Result<Value> {
     let direction =
         given.position()?.try_normalize().ok_or_else(|| given.fault("has no length, so it points nowhere"))?;
     let reach = call.optional(2).map_or(Ok(1000.0), |reach| reach.number(0.0..=f64::INFINITY))?;
-    found(call.lua, &terrain, terrain.raycast(from, direction, reach.min(100_000.0)))
+    found(call.lua, &terrain, terrain.raycast(from, direction, reach))
 }
 
 fn water(call: &Call) -> Result<Value> {
