@@ -2,7 +2,10 @@
 
 use super::EditError;
 use crate::grid::Space;
-use glam::{DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, Mat3, Vec3, Vec4};
+
+/// The x, y and z of four vectors.
+pub(super) type Offsets = [Vec4; 3];
 
 /// The form of a brush. A cylinder stands upright.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -96,18 +99,21 @@ impl Brush {
         self.shape == Shape::Sphere && self.half.x == self.half.y && self.half.x == self.half.z
     }
 
-    /// Metres outside the shape, negative inside, of an offset along its own axes.
-    pub(super) fn distance(&self, offset: Vec3) -> f32 {
+    /// Metres outside the shape, negative inside, of offsets along its own axes.
+    #[inline(always)]
+    pub(super) fn distances(&self, [x, y, z]: Offsets) -> Vec4 {
+        let half = self.half;
+        if self.is_ball() {
+            return norm([x, y, z]) - half.x;
+        }
+        let beyond = [x.abs() - half.x, y.abs() - half.y, z.abs() - half.z];
+        // The round shapes' distances are estimates, which must not reach farther than their boxes' would.
         match self.shape {
-            Shape::Sphere => ellipsoid(offset, self.half),
-            Shape::Box => {
-                let beyond = offset.abs() - self.half;
-                beyond.max(Vec3::ZERO).length() + beyond.max_element().min(0.0)
-            }
+            Shape::Box => corner(beyond),
+            Shape::Sphere => ellipsoid([x, y, z], half).max(corner(beyond)),
             Shape::Cylinder => {
-                let side = ellipsoid(offset.with_y(0.0), self.half.with_y(self.half.xz().min_element()));
-                let beyond = Vec2::new(side, offset.y.abs() - self.half.y);
-                beyond.max(Vec2::ZERO).length() + beyond.max_element().min(0.0)
+                let side = ellipsoid([x, Vec4::ZERO, z], half.with_y(half.x.min(half.z)));
+                corner([side.max(beyond[0]).max(beyond[2]), beyond[1], Vec4::MIN])
             }
         }
     }
@@ -120,11 +126,22 @@ pub fn upright(space: Space, at: DVec3) -> Mat3 {
     Mat3::from_cols(east.as_vec3(), up.as_vec3(), east.cross(up).as_vec3())
 }
 
+#[inline(always)]
+fn norm([x, y, z]: Offsets) -> Vec4 {
+    (x * x + y * y + z * z).sqrt()
+}
+
+/// The distance to the corner where three sides meet squarely, given the distance beyond each.
+fn corner([x, y, z]: Offsets) -> Vec4 {
+    norm([x, y, z].map(|beyond| beyond.max(Vec4::ZERO))) + x.max(y).max(z).min(Vec4::ZERO)
+}
+
 /// The distance to an ellipsoid: exact in sign, and to first order near the surface.
-fn ellipsoid(offset: Vec3, half: Vec3) -> f32 {
-    let (level, steepness) = ((offset / half).length(), (offset / (half * half)).length());
-    let deepest = -half.min_element();
-    if steepness > 0.0 { (level * (level - 1.0) / steepness).max(deepest) } else { deepest }
+fn ellipsoid([x, y, z]: Offsets, half: Vec3) -> Vec4 {
+    let [x, y, z] = [x / half.x, y / half.y, z / half.z];
+    let (level, steepness) = (norm([x, y, z]), norm([x / half.x, y / half.y, z / half.z]));
+    let deepest = Vec4::splat(-half.min_element());
+    Vec4::select(steepness.cmpgt(Vec4::ZERO), (level * (level - 1.0) / steepness).max(deepest), deepest)
 }
 
 fn length(key: &'static str, metres: f64) -> Result<f64, EditError> {

@@ -1,8 +1,6 @@
 //! What edits do to a single sample.
 
-use super::{Brush, Edit, Patch};
-use crate::grid::Space;
-use glam::{DVec3, IVec3, Mat3, Vec3};
+use glam::{IVec3, Vec3};
 
 /// What a run of edits does to one sample: its density `d` becomes `clamp(scale·d + offset, low, high)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,24 +19,6 @@ impl Fold {
 
     pub fn apply(&self, density: f32) -> f32 {
         (self.scale * density + self.offset).max(self.low).min(self.high)
-    }
-
-    fn at_least(&mut self, floor: f32) {
-        (self.low, self.high) = (self.low.max(floor), self.high.max(floor));
-    }
-
-    fn at_most(&mut self, ceiling: f32) {
-        (self.low, self.high) = (self.low.min(ceiling), self.high.min(ceiling));
-    }
-
-    /// Moves the result a share of the way to `target`.
-    fn pull(&mut self, target: f32, share: f32) {
-        let keep = 1.0 - share;
-        // Denormal numbers would be slow, and by then the bounds have all but met.
-        self.scale = if self.scale > 1e-12 { self.scale * keep } else { 0.0 };
-        for value in [&mut self.offset, &mut self.low, &mut self.high] {
-            *value = *value * keep + target * share;
-        }
     }
 
     /// The fold inside a cell, from those at its corners and their weights.
@@ -65,55 +45,4 @@ pub(super) fn corners(place: Vec3) -> [(IVec3, f32); 8] {
         let corner = IVec3::new(index as i32 & 1, index as i32 >> 1 & 1, index as i32 >> 2);
         (corner, Vec3::select(corner.cmpeq(IVec3::ONE), place, 1.0 - place).element_product())
     })
-}
-
-/// An edit of the ground, made ready for many samples.
-pub(super) struct Stroke<'a> {
-    edit: &'a Edit,
-    brush: &'a Brush,
-    material: Option<u16>,
-    space: Space,
-    /// From the world's axes to the brush's.
-    inward: Mat3,
-    ball: bool,
-    margin: f32,
-}
-
-impl<'a> Stroke<'a> {
-    pub fn new(edit: &'a Edit, material: Option<u16>, space: Space) -> Option<Self> {
-        let brush = edit.brush()?;
-        let inward = brush.axes(space).transpose();
-        Some(Self { edit, brush, material, space, inward, ball: brush.is_ball(), margin: brush.margin() })
-    }
-
-    /// Adds this edit to the fold at a position.
-    #[inline]
-    pub fn extend(&self, fold: &mut Fold, position: DVec3) {
-        let offset = (position - self.brush.at).as_vec3();
-        let outside =
-            if self.ball { offset.length() - self.brush.half.x } else { self.brush.distance(self.inward * offset) };
-        if outside >= self.margin {
-            return;
-        }
-        match self.edit {
-            Edit::Dig(_) => fold.at_most(outside),
-            Edit::Build(..) => fold.at_least(-outside),
-            Edit::Flatten(..) => {
-                let depth = (self.space.point(self.brush.at).altitude - self.space.point(position).altitude) as f32;
-                fold.at_least(depth.min(-outside));
-                fold.at_most(depth.max(outside));
-            }
-            Edit::Smooth(_, patch) if outside < 0.0 => {
-                let (limit, ease) =
-                    (Patch::limit(self.brush), (-2.0 * outside / self.brush.half.min_element()).min(1.0));
-                fold.at_least(-limit);
-                fold.at_most(limit);
-                fold.pull(patch.density(self.brush, self.inward * offset), ease * ease * (3.0 - 2.0 * ease));
-            }
-            _ => {}
-        }
-        if outside <= 0.0 && self.material.is_some() {
-            fold.material = self.material;
-        }
-    }
 }

@@ -11,7 +11,9 @@ mod journal;
 mod operation;
 mod patch;
 mod replay;
+mod samples;
 mod stamp;
+mod stroke;
 #[cfg(test)]
 pub mod tests;
 
@@ -21,13 +23,13 @@ pub use history::History;
 pub use operation::{Edit, EditError, Placement};
 
 use crate::grid::{Aabb, Space};
-use fold::Stroke;
 use index::Reach;
 use journal::{Entry, Journal, Target};
 use operation::position;
 use patch::Patch;
 use replay::Memory;
 use std::{fmt, sync::Arc};
+use stroke::Stroke;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The edits so far, on one shape of world. It is cheap to clone, and a clone never sees later edits.
@@ -161,10 +163,8 @@ impl Edits {
     fn undermines(&self, placement: &Placement, number: usize) -> bool {
         let footing = placement.at - self.space.up(placement.at) * 0.2;
         let later = self.touching(Target::Ground, Reach::covering(footing, footing)).take_while(|&(at, _)| at > number);
-        later.filter_map(|(_, entry)| Stroke::new(&entry.edit, None, self.space)).any(|stroke| {
-            let mut fold = Fold::NONE;
-            stroke.extend(&mut fold, footing);
-            fold.high < 0.0
-        })
+        later
+            .filter_map(|(_, entry)| Stroke::new(&entry.edit, None, self.space))
+            .any(|stroke| stroke.fold_at(footing).high < 0.0)
     }
 }

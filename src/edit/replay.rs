@@ -1,14 +1,15 @@
 //! Folding edits onto sets of samples, starting from the latest result that is remembered.
 
-use super::fold::{Stroke, corners};
+use super::fold::corners;
 use super::index::Reach;
 use super::journal::{Entry, Target};
+use super::samples::{Cloud, Samples};
+use super::stroke::{Quad, Stroke};
 use super::{Edits, Fold};
 use crate::grid::{Lattice, Space};
 use glam::{DVec3, IVec3};
 use quick_cache::{OptionsBuilder, Weighter, sync::Cache};
 use std::sync::{Arc, LazyLock};
-use xxhash_rust::xxh3::xxh3_64;
 
 /// The folds of the samples that edits reach, by rising index.
 type Folds = Arc<[(u32, Fold)]>;
@@ -17,7 +18,7 @@ type Folds = Arc<[(u32, Fold)]>;
 type Key = (u64, u64);
 
 /// Metres along the side of the blocks that answer for single positions.
-const BLOCK: i32 = 4;
+const BLOCK: i32 = 7;
 
 /// How many edits before the newest a long replay leaves its result behind, so that undoing stays cheap.
 const CHECKPOINTS: [usize; 4] = [8, 64, 512, 4096];
@@ -54,83 +55,6 @@ fn cache(bytes: u64) -> Cache<Key, Folds, Bytes> {
     Cache::with_options(options, Bytes, Default::default(), Default::default())
 }
 
-/// Numbered positions.
-trait Samples {
-    fn hash(&self) -> u64;
-    fn len(&self) -> usize;
-    fn reach(&self) -> Reach;
-    /// Visits exactly those that lie in `area`.
-    fn each_within(&self, area: &Reach, visit: impl FnMut(usize, DVec3));
-}
-
-impl Samples for Lattice {
-    fn hash(&self) -> u64 {
-        xxh3_64(bytemuck::cast_slice(&[self.origin, IVec3::splat(self.step), self.size]))
-    }
-
-    fn len(&self) -> usize {
-        self.count()
-    }
-
-    fn reach(&self) -> Reach {
-        Reach::from(&self.bounds())
-    }
-
-    fn each_within(&self, area: &Reach, mut visit: impl FnMut(usize, DVec3)) {
-        let cell = |corner: IVec3| (corner.as_dvec3() - self.origin.as_dvec3()) / f64::from(self.step);
-        let first = cell(area.min).ceil().as_ivec3().max(IVec3::ZERO);
-        let end = (cell(area.max).floor().as_ivec3() + 1).min(self.size);
-        for y in first.y..end.y {
-            for z in first.z..end.z {
-                for x in first.x..end.x {
-                    let cell = IVec3::new(x, y, z);
-                    visit(self.index(cell), self.position(cell));
-                }
-            }
-        }
-    }
-}
-
-/// Any positions, with a box round each few that follow one another.
-struct Cloud<'a> {
-    positions: &'a [DVec3],
-    groups: Vec<Reach>,
-}
-
-impl<'a> Cloud<'a> {
-    const GROUP: usize = 32;
-
-    fn new(positions: &'a [DVec3]) -> Self {
-        let cover = |group: &[DVec3]| {
-            let ends = group.iter().fold((DVec3::MAX, DVec3::MIN), |(min, max), at| (min.min(*at), max.max(*at)));
-            Reach::covering(ends.0, ends.1)
-        };
-        Self { positions, groups: positions.chunks(Self::GROUP).map(cover).collect() }
-    }
-}
-
-impl Samples for Cloud<'_> {
-    fn hash(&self) -> u64 {
-        xxh3_64(bytemuck::cast_slice(self.positions))
-    }
-
-    fn len(&self) -> usize {
-        self.positions.len()
-    }
-
-    fn reach(&self) -> Reach {
-        self.groups.iter().copied().fold(Reach::EMPTY, Reach::union)
-    }
-
-    fn each_within(&self, area: &Reach, mut visit: impl FnMut(usize, DVec3)) {
-        let bounds = area.bounds();
-        for (group, _) in self.groups.iter().enumerate().filter(|(_, reach)| reach.touches(area)) {
-            let members = self.positions.iter().enumerate().skip(group * Self::GROUP).take(Self::GROUP);
-            members.filter(|(_, at)| bounds.gap(**at) == DVec3::ZERO).for_each(|(index, at)| visit(index, *at));
-        }
-    }
-}
-
 impl Edits {
     /// What the edits do at one position, if any reaches it.
     ///
@@ -145,7 +69,8 @@ impl Edits {
             return self.folds_at(&[position]).first().map(|&(_, fold)| fold);
         }
         let cell = position.floor().as_ivec3();
-        let block = Lattice { origin: cell & -BLOCK, step: 1, size: IVec3::splat(BLOCK + 1) };
+        let block =
+            Lattice { origin: cell.div_euclid(IVec3::splat(BLOCK)) * BLOCK, step: 1, size: IVec3::splat(BLOCK + 1) };
         let key = (block.hash(), head);
         let folds = self.memory.blocks.get(&key).unwrap_or_else(|| {
             let folds = self.replay(&block);
@@ -192,17 +117,30 @@ impl Edits {
         if pending.is_empty() {
             return known;
         }
-        let mut folds = vec![Fold::NONE; samples.len()];
-        known.iter().for_each(|&(index, fold)| folds[index as usize] = fold);
+        let mut quads = vec![Quad::NONE; samples.quads()];
+        for &(index, fold) in known.iter() {
+            let slot = samples.slot(index as usize);
+            quads[slot / 4].set(slot % 4, fold);
+        }
         for (age, entry) in pending.iter().enumerate().rev() {
             if let Some(stroke) = Stroke::new(&entry.edit, entry.material, self.space) {
-                samples.each_within(&entry.reach, |index, position| stroke.extend(&mut folds[index], position));
+                samples
+                    .each_near(&entry.reach, stroke.centre(), |quad, offsets| stroke.extend(&mut quads[quad], offsets));
             }
             if age == 0 || pending.len() > 1024 && CHECKPOINTS.contains(&age) {
-                known = (0..).zip(folds.iter().copied()).filter(|(_, fold)| *fold != Fold::NONE).collect();
+                known = reached(samples, &quads);
                 self.memory.replays.insert((place, entry.hash), known.clone());
             }
         }
         known
     }
+}
+
+fn reached(samples: &impl Samples, quads: &[Quad]) -> Folds {
+    let mut folds = Vec::new();
+    for (number, quad) in quads.iter().enumerate().filter(|(_, quad)| **quad != Quad::NONE) {
+        let lanes = (0..4).map(|lane| (number * 4 + lane, quad.get(lane))).filter(|(_, fold)| *fold != Fold::NONE);
+        folds.extend(lanes.filter_map(|(slot, fold)| Some((samples.sample(slot)? as u32, fold))));
+    }
+    folds.into()
 }

@@ -43,11 +43,9 @@ pub fn random_edit(random: &mut Rng, spread: f64) -> Edit {
 
 /// The density at a position, by applying every edit in turn with no index, no cache and no folding.
 fn plainly(edits: &Edits, position: DVec3, density: f32) -> (f32, Option<u16>) {
-    let reaching = edits.journal.since(0).filter(|entry| entry.reach.bounds().gap(position) == DVec3::ZERO);
-    let strokes = reaching.filter_map(|entry| Stroke::new(&entry.edit, entry.material, edits.space));
+    let strokes = edits.journal.since(0).filter_map(|entry| Stroke::new(&entry.edit, entry.material, edits.space));
     strokes.fold((density, None), |(density, material), stroke| {
-        let mut fold = Fold::NONE;
-        stroke.extend(&mut fold, position);
+        let fold = stroke.fold_at(position);
         (fold.apply(density), fold.material.or(material))
     })
 }

@@ -1,0 +1,130 @@
+//! Adding an edit to the folds of four samples at once.
+
+use super::brush::Offsets;
+use super::{Brush, Edit, Fold, Patch};
+use crate::grid::Space;
+use glam::{BVec4A, DVec3, Mat3, Vec3, Vec4};
+
+/// Four folds, side by side.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Quad {
+    low: Vec4,
+    high: Vec4,
+    scale: Vec4,
+    offset: Vec4,
+    material: [Option<u16>; 4],
+}
+
+impl Quad {
+    pub const NONE: Self = {
+        let Fold { scale, offset, low, high, material } = Fold::NONE;
+        let (scale, offset) = (Vec4::splat(scale), Vec4::splat(offset));
+        Self { low: Vec4::splat(low), high: Vec4::splat(high), scale, offset, material: [material; 4] }
+    };
+
+    pub fn get(&self, lane: usize) -> Fold {
+        let Self { low, high, scale, offset, material } = self;
+        Fold { scale: scale[lane], offset: offset[lane], low: low[lane], high: high[lane], material: material[lane] }
+    }
+
+    pub fn set(&mut self, lane: usize, Fold { scale, offset, low, high, material }: Fold) {
+        (self.scale[lane], self.offset[lane], self.material[lane]) = (scale, offset, material);
+        (self.low[lane], self.high[lane]) = (low, high);
+    }
+
+    fn at_least(&mut self, floor: Vec4, lanes: BVec4A) {
+        let floor = Vec4::select(lanes, floor, Self::NONE.low);
+        (self.low, self.high) = (self.low.max(floor), self.high.max(floor));
+    }
+
+    fn at_most(&mut self, ceiling: Vec4, lanes: BVec4A) {
+        let ceiling = Vec4::select(lanes, ceiling, Self::NONE.high);
+        (self.low, self.high) = (self.low.min(ceiling), self.high.min(ceiling));
+    }
+
+    /// Moves the result a share of the way to `target`.
+    fn pull(&mut self, target: Vec4, share: Vec4, lanes: BVec4A) {
+        let keep = 1.0 - share;
+        // Denormal numbers would be slow, and by then the bounds have all but met.
+        let scale = Vec4::select(self.scale.cmpgt(Vec4::splat(1e-12)), self.scale * keep, Vec4::ZERO);
+        self.scale = Vec4::select(lanes, scale, self.scale);
+        for value in [&mut self.offset, &mut self.low, &mut self.high] {
+            *value = Vec4::select(lanes, *value * keep + target * share, *value);
+        }
+    }
+}
+
+/// An edit of the ground, made ready for many samples. It leaves alone any sample outside the edit's reach.
+pub(super) struct Stroke<'a> {
+    edit: &'a Edit,
+    brush: &'a Brush,
+    material: Option<u16>,
+    space: Space,
+    /// The brush's axes, unless it is a ball and the edit has no use for them.
+    axes: Option<Mat3>,
+    margin: Vec4,
+}
+
+impl<'a> Stroke<'a> {
+    pub fn new(edit: &'a Edit, material: Option<u16>, space: Space) -> Option<Self> {
+        let brush = edit.brush()?;
+        let axes = (!brush.is_ball() || matches!(edit, Edit::Smooth(..))).then(|| brush.axes(space));
+        // A little short of the margin, so that rounding cannot carry it past the edit's box.
+        Some(Self { edit, brush, material, space, axes, margin: Vec4::splat(brush.margin() * 0.99) })
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        self.brush.at
+    }
+
+    /// What this edit alone does at a position.
+    pub fn fold_at(&self, position: DVec3) -> Fold {
+        let mut quad = Quad::NONE;
+        self.extend(&mut quad, (position - self.centre()).as_vec3().to_array().map(Vec4::splat));
+        quad.get(0)
+    }
+
+    /// Adds this edit to the folds at four offsets from its centre.
+    #[inline(always)]
+    pub fn extend(&self, quad: &mut Quad, offsets: Offsets) {
+        let [x, y, z] = offsets;
+        let along = |axis: Vec3| x * axis.x + y * axis.y + z * axis.z;
+        let own = self.axes.map_or(offsets, |axes| [along(axes.x_axis), along(axes.y_axis), along(axes.z_axis)]);
+        let outside = self.brush.distances(own);
+        let (near, inside) = (outside.cmplt(self.margin), outside.cmple(Vec4::ZERO));
+        match self.edit {
+            Edit::Dig(_) => quad.at_most(outside, near),
+            Edit::Build(..) => quad.at_least(-outside, near),
+            Edit::Flatten(..) => {
+                let depth = self.depths(offsets);
+                quad.at_least(depth.min(-outside), near);
+                quad.at_most(depth.max(outside), near);
+            }
+            Edit::Smooth(_, patch) if inside.any() => self.smooth(quad, patch, own, outside),
+            _ => {}
+        }
+        if self.material.is_some() && inside.any() {
+            quad.material =
+                std::array::from_fn(|lane| if inside.test(lane) { self.material } else { quad.material[lane] });
+        }
+    }
+
+    /// How far each sample lies below the altitude of the centre.
+    fn depths(&self, offsets: Offsets) -> Vec4 {
+        let altitude = |position| self.space.point(position).altitude;
+        let depth = |offset: Vec3| (altitude(self.centre()) - altitude(self.centre() + offset.as_dvec3())) as f32;
+        if self.space == Space::Flat { -offsets[1] } else { each_lane(offsets, depth) }
+    }
+
+    fn smooth(&self, quad: &mut Quad, patch: &Patch, own: Offsets, outside: Vec4) {
+        let (limit, inside) = (Vec4::splat(Patch::limit(self.brush)), outside.cmplt(Vec4::ZERO));
+        let ease = (outside * -2.0 / self.brush.half.min_element()).min(Vec4::ONE);
+        quad.at_least(-limit, inside);
+        quad.at_most(limit, inside);
+        quad.pull(each_lane(own, |offset| patch.density(self.brush, offset)), ease * ease * (3.0 - 2.0 * ease), inside);
+    }
+}
+
+fn each_lane([x, y, z]: Offsets, value: impl Fn(Vec3) -> f32) -> Vec4 {
+    Vec4::from_array(std::array::from_fn(|lane| value(Vec3::new(x[lane], y[lane], z[lane]))))
+}
