@@ -2,6 +2,7 @@
 
 use super::error::Fault;
 use crate::grid::Space;
+use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags};
 use std::{fs::File, io::Read, path::Path, time::Duration};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -26,6 +27,10 @@ pub(super) const TABLES: [&str; 5] = [
     "CREATE TABLE world (seed INTEGER NOT NULL, edits INTEGER NOT NULL) STRICT",
 ];
 
+/// Held while writing a save, and while one is open other than through SQLite. On POSIX, closing any handle to a file
+/// drops all the process's locks on it, and another process would then take the write for one that a kill cut short.
+pub(super) static TURN: Mutex<()> = Mutex::new(());
+
 /// How a shape of world is stored: as its radius, which is 0 when flat.
 pub(super) fn radius(space: Space) -> f64 {
     match space {
@@ -49,7 +54,7 @@ pub(super) fn check_header(path: &Path) -> Result<(), Fault> {
     if !path.metadata()?.is_file() {
         return Err(Fault::Foreign);
     }
-    let mut header = Vec::new();
+    let (mut header, _turn) = (Vec::new(), TURN.lock());
     File::open(path)?.take(100).read_to_end(&mut header)?;
     let number = |at: usize| header.get(at..)?.first_chunk().copied().map(u32::from_be_bytes);
     match (number(68), number(60)) {

@@ -8,6 +8,7 @@ use rusqlite::{Connection, TransactionBehavior, params};
 /// Writes what differs between the contents that the file has and those that it should have: all of it, or nothing.
 pub(super) fn update(connection: &mut Connection, old: &Contents, new: &Contents) -> Result<(), Fault> {
     let Some(seed) = new.seed else { return Ok(()) };
+    let _turn = file::TURN.lock();
     let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     if old.seed.is_none() {
         change.pragma_update(None, "application_id", file::APPLICATION)?;
