@@ -7,13 +7,10 @@ mod avatar;
 mod chores;
 mod controls;
 mod game;
-mod input;
 mod pace;
 mod screen;
 mod session;
 mod stage;
-#[cfg(test)]
-mod tests;
 mod walker;
 mod window;
 

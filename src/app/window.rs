@@ -1,6 +1,6 @@
 //! The window itself: the system's events, the cursor, and the loop.
 
-use super::input::Button;
+use super::game::Button;
 use super::pace::TICK;
 use super::session::Session;
 use super::{NoWindow, Play};

@@ -213,5 +213,5 @@ fn wander(name: &str) {
 #[test]
 fn a_random_walk_in_each_shipped_world_is_never_in_the_ground() {
     use rayon::prelude::*;
-    lua::shipped_mods().into_par_iter().filter(|&name| name != "base").for_each(wander);
+    lua::shipped_mods().into_par_iter().filter(|name| !["base", "bridges"].contains(name)).for_each(wander);
 }

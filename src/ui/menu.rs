@@ -109,5 +109,4 @@ fn options(ui: &mut Ui, preferences: &mut Preferences) {
     ui.add_space(10.0);
     ui.checkbox(&mut preferences.invert_mouse, "Invert the mouse's up and down");
     ui.checkbox(&mut preferences.show_overlay, "Show position and timings");
-    ui.checkbox(&mut preferences.show_hint, "Show the keys");
 }

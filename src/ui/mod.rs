@@ -83,6 +83,8 @@ pub struct Panels {
     pub mode: Mode,
     /// Whether to show only errors while playing.
     pub hidden: bool,
+    /// Whether to show the hint of the keys.
+    pub hint: bool,
     pub preferences: Preferences,
     pub hand: Hand,
     pub notes: notices::Notes,
@@ -100,6 +102,7 @@ impl Panels {
     pub fn show(&mut self, ui: &mut Ui, situation: &Situation) -> Vec<Command> {
         let (context, mut commands) = (&ui.ctx().clone(), Vec::new());
         let free = ui.max_rect();
+        self.preferences.has_played |= self.mode == Mode::Playing;
         if !self.hidden && self.mode != Mode::Studio {
             self.show_play(context, free, situation, &mut commands);
         }
@@ -123,7 +126,7 @@ impl Panels {
             corner("settings", Align2::RIGHT_TOP, 0.0).default_height(height).show(context, settings);
         }
         let Some(blueprint) = status.terrain.as_ref().map(|terrain| terrain.blueprint()) else { return };
-        if self.preferences.show_hint && matches!(self.mode, Mode::Playing | Mode::Pointing) && free.height() > 400.0 {
+        if self.hint && matches!(self.mode, Mode::Playing | Mode::Pointing) && free.height() > 400.0 {
             let on_globe = blueprint.world.space != Space::Flat;
             let hint = |ui: &mut Ui| theme::card().show(ui, |ui| notices::hint(ui, &self.preferences.keys, on_globe));
             let lift = if free.width() < 1500.0 { hotbar::HEIGHT } else { 0.0 };

@@ -22,7 +22,8 @@ pub struct Preferences {
     pub invert_mouse: bool,
     /// A factor on the size of the panels, over the display's own.
     pub panel_scale: f64,
-    pub show_hint: bool,
+    /// Until then, each run begins with the hint of the keys.
+    pub has_played: bool,
     pub show_overlay: bool,
     /// The console's lines, oldest first.
     pub history: Vec<String>,
@@ -38,7 +39,7 @@ impl Default for Preferences {
             sensitivity: 1.0,
             invert_mouse: false,
             panel_scale: 1.0,
-            show_hint: true,
+            has_played: false,
             show_overlay: false,
             history: Vec::new(),
             keys: Keys::default(),

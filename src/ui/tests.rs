@@ -128,8 +128,9 @@ fn the_console_runs_lines_and_recalls_them() {
 #[test]
 fn the_menu_opens_a_world_with_a_seed_and_sets_options() {
     let mut desk = desk("", Mode::Menu);
-    desk.state_mut().panels.menu.worlds.shipped = vec!["canyons".into()];
     desk.state_mut().panels.menu.worlds.start_from(&[], 7, None);
+    desk.run_steps(3);
+    desk.get_by_label("With the bridge tool").click();
     desk.run_steps(3);
     for label in ["Canyons", "Play", "Options", "High", "Keys", "Lamp"] {
         click(&mut desk, label);
@@ -138,7 +139,7 @@ fn the_menu_opens_a_world_with_a_seed_and_sets_options() {
     let [Command::Open(Launch { mods, seed: Some(7), save: SaveUse::Usual, .. })] = &commands[..] else {
         panic!("{commands:?}");
     };
-    assert_eq!(*mods, [PathBuf::from("canyons")]);
+    assert_eq!(*mods, ["canyons", "bridges"].map(PathBuf::from));
     assert_eq!((panels.preferences.quality, panels.menu.rebinding), (Some(Quality::High), Some(Action::Lamp)));
     click(&mut desk, "Resume");
     assert_eq!(desk.state().panels.mode, Mode::Playing);

@@ -2,15 +2,17 @@
 
 use super::{Command, theme};
 use crate::live::{Launch, SaveUse};
+use crate::lua::shipped_mods;
 use crate::save::{self, Listing};
 use crate::source::harmless;
 use egui::{Align, Button, Layout, TextEdit, Ui};
 use std::path::PathBuf;
 
+/// The shipped mod that adds a tool to any world.
+const BRIDGES: &str = "bridges";
+
 #[derive(Default)]
 pub struct Worlds {
-    /// The names of the shipped worlds.
-    pub shipped: Vec<String>,
     pub saves: Vec<Listing>,
     /// The save that is being played.
     current: Option<PathBuf>,
@@ -32,13 +34,22 @@ impl Worlds {
         commands.extend(chosen.into_iter().flatten().map(Command::Open));
     }
 
+    fn mods(&self) -> Vec<PathBuf> {
+        self.mods.split(',').map(str::trim).filter(|name| !name.is_empty()).map(PathBuf::from).collect()
+    }
+
     fn world(&mut self, ui: &mut Ui) -> Option<Launch> {
         theme::caption(ui, "World");
         ui.horizontal_wrapped(|ui| {
-            for name in &self.shipped {
-                if ui.add(Button::new(theme::title(name)).selected(self.mods == *name)).clicked() {
-                    self.mods.clone_from(name);
-                }
+            let others = self.mods.split(',').map(str::trim).filter(|&name| name != BRIDGES && !name.is_empty());
+            let (mut world, mut bridges) =
+                (others.collect::<Vec<_>>().join(", "), self.mods().contains(&BRIDGES.into()));
+            let mut changed = false;
+            for name in shipped_mods().into_iter().filter(|name| !["base", BRIDGES].contains(name)) {
+                changed |= ui.selectable_value(&mut world, name.into(), theme::title(name)).changed();
+            }
+            if ui.checkbox(&mut bridges, "With the bridge tool").changed() || changed {
+                self.mods = if bridges { format!("{world}, {BRIDGES}") } else { world };
             }
         });
         ui.horizontal(|ui| field(ui, "Mods", &mut self.mods, "names or paths, with commas between them", 8.0));
@@ -54,8 +65,7 @@ impl Worlds {
             };
             let play = button(Button::new("Play").fill(theme::CHOSEN), "Go on with the save for this world and seed.");
             let afresh = button(Button::new("Start afresh"), "Begin a new save. The old one is kept.");
-            let mods: Vec<_> =
-                self.mods.split(',').map(str::trim).filter(|name| !name.is_empty()).map(PathBuf::from).collect();
+            let mods = self.mods();
             let save = if afresh { SaveUse::Write(save::fresh_path(&mods, seed?)) } else { SaveUse::Usual };
             (play || afresh).then_some(Launch { mods, seed, set: Vec::new(), save })
         });

@@ -1,12 +1,11 @@
-use super::game::Game;
-use super::input::Button;
 use super::*;
-use crate::live::{Options, SaveUse};
+use crate::live::{Launch, SaveUse, Status};
 use crate::mesh::Cpu;
 use crate::player::{Body, STEP};
-use crate::ui::{Action, Command, Mode, Preferences};
+use crate::ui::{Action, Command};
 use glam::{DVec2, dvec3};
-use std::{fs, path::Path, sync::Arc, time::Duration};
+use std::time::{Duration, Instant};
+use std::{fs, path::Path, sync::Arc};
 use tempfile::TempDir;
 
 const PLAIN: &str = "loam.world { spawn = { 0, 0, 0 } }";

@@ -1,6 +1,6 @@
 //! What keys and the mouse do to a game.
 
-use super::game::Game;
+use super::Game;
 use crate::ui::{Action, Mode};
 use glam::DVec2;
 
@@ -76,7 +76,7 @@ impl Game {
             Action::Pointer => panels.toggle(Mode::Pointing),
             Action::Studio => panels.toggle(Mode::Studio),
             Action::Console => panels.toggle(Mode::Console),
-            Action::Hint => flip(&mut panels.preferences.show_hint),
+            Action::Hint => flip(&mut panels.hint),
             Action::Overlay => flip(&mut panels.preferences.show_overlay),
             Action::Hide => flip(&mut panels.hidden),
             Action::Fullscreen => flip(&mut self.wants.fullscreen),

@@ -1,0 +1,86 @@
+//! Taking in what other threads have done.
+
+use super::{Game, News};
+use crate::app::avatar::Avatar;
+use crate::app::chores::{Chore, Done};
+use crate::edit::upright;
+use crate::grid::Space;
+use crate::live::Change;
+use crate::player::Body;
+use crate::save::Pose;
+use crate::ui::Mode;
+use anyhow::Result;
+use glam::DVec3;
+
+impl Game {
+    pub(super) fn take_chore(&mut self, done: Done, news: &mut News) {
+        news.told = true;
+        match done {
+            Done::Note(text) => self.panels.notes.tell(&text),
+            Done::Warning(text) => self.panels.notes.warn(&text),
+            Done::Saves(saves) => self.panels.menu.worlds.saves = saves,
+            Done::Opened(opened) => match *opened {
+                (_, Err(report)) => self.panels.notes.warn(&report.message),
+                (options, Ok(live)) => {
+                    self.chores.add(Chore::Close(Box::new(std::mem::replace(&mut self.live, live))));
+                    (self.options, self.avatar, self.panels.mode, news.cleared) = (options, None, Mode::Pointing, true);
+                }
+            },
+        }
+    }
+
+    pub(super) fn take_change(&mut self, change: Change, news: &mut News) -> Result<()> {
+        match change {
+            Change::Scene(update) => news.updates.push(update),
+            Change::Loaded | Change::Failed(_) => {
+                (self.play.on_load)(self.live.status());
+                (news.told, news.rebuilding) = (true, Some(self.live.status().error.is_none()));
+            }
+            Change::Arrived { spawn, saved } => self.arrive(spawn, saved)?,
+            Change::Ran { log, error } => {
+                news.told |= !log.is_empty() || error.is_some();
+                self.panels.console.answer(&log, error.as_ref());
+                if self.panels.mode != Mode::Console {
+                    log.iter().rev().take(2).rev().for_each(|line| self.panels.notes.tell(&line.text));
+                    error.iter().for_each(|report| self.panels.notes.report(report));
+                }
+            }
+            Change::Teleported(feet) => self.avatar.iter_mut().for_each(|avatar| avatar.teleport(feet)),
+            Change::NearReady => news.rebuilding = Some(false),
+            Change::Trouble(text) => {
+                (news.told, self.warned) = (true, false);
+                if self.live.status().trouble.is_none() {
+                    self.panels.notes.warn(&text);
+                }
+            }
+            Change::Edited | Change::Settled(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Puts the player where the flags say, else where they left off, else at the start.
+    fn arrive(&mut self, spawn: DVec3, saved: Option<Pose>) -> Result<()> {
+        let space =
+            self.live.status().terrain.as_ref().map(|terrain| terrain.blueprint().world.space).unwrap_or_default();
+        let locate =
+            |flag, numbers: Option<DVec3>| numbers.map(|numbers| (self.play.locate)(space, flag, numbers)).transpose();
+        let (at, target) = (locate("--at", self.play.at)?, locate("--look", self.play.look)?);
+        let mut pose = saved.unwrap_or(Pose { space, feet: spawn, look: DVec3::ZERO, flying: false });
+        if let Some(eye) = at {
+            pose = Pose { feet: eye - space.up(eye) * Body::EYES, flying: true, ..pose };
+        }
+        let up = space.up(pose.feet);
+        if let Some(target) = target {
+            pose.look = target - (pose.feet + up * Body::EYES);
+        } else if saved.is_none() || at.is_some() {
+            let from_orbit = matches!(space, Space::Globe { radius } if pose.feet.length() > 1.5 * radius);
+            pose.look = if from_orbit { -up } else { -upright(space, pose.feet).z_axis.as_dvec3() - up * 0.1 };
+        }
+        let avatar = self.avatar.insert(Avatar::new(pose)?);
+        if saved.is_none() && at.is_none() && target.is_none() {
+            avatar.toggle_orbit(true);
+        }
+        (self.spawn, self.play.at, self.play.look) = (spawn, None, None);
+        Ok(())
+    }
+}

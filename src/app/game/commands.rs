@@ -1,0 +1,89 @@
+//! Showing the panels, and doing what they ask.
+
+use super::Game;
+use crate::app::avatar::Avatar;
+use crate::app::chores::Chore;
+use crate::live::Options;
+use crate::lua::Call;
+use crate::ui::studio::Scene;
+use crate::ui::{Command, Gauges, Mode, Situation};
+use std::{path::PathBuf, time::Instant};
+
+impl Game {
+    /// Shows the panels, and does what the player asks for in them.
+    pub fn show(&mut self, ui: &mut egui::Ui, gauges: &Gauges) {
+        let scene = Scene {
+            status: self.live.status(),
+            request: self.live.request(),
+            camera: self.view().map(|view| view.camera),
+        };
+        for command in self.studio.show(ui, &scene, self.panels.mode == Mode::Studio) {
+            self.obey(command);
+        }
+        let orbiting = self.avatar.as_mut().is_some_and(|avatar| avatar.orbit().is_some());
+        let eye = self.avatar.as_ref().map_or(self.spawn, |avatar| avatar.camera().eye);
+        let aim = self.avatar.as_ref().and_then(|avatar| avatar.senses.aim.as_ref());
+        for command in self.panels.show(ui, &Situation { status: self.live.status(), gauges, eye, aim, orbiting }) {
+            self.obey(command);
+        }
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.remember();
+        }
+    }
+
+    pub fn obey(&mut self, command: Command) {
+        match command {
+            Command::Set(name, value) => self.live.set_setting(&name, value),
+            Command::Run(line) => self.live.run(Call::Console(line)),
+            Command::Open(launch) if launch.save_path() == self.options.launch.save_path() => {
+                self.panels.mode = Mode::Playing;
+            }
+            Command::Open(launch) => {
+                self.chores.add(Chore::Open(Options { launch, began: Instant::now(), ..self.options.clone() }.into()));
+            }
+            Command::Reload(request) => self.live.reload(|old| *old = *request),
+            Command::Travel { feet, flying } => self.avatar.iter_mut().for_each(|avatar| {
+                avatar.teleport(feet);
+                avatar.flying |= flying;
+            }),
+            Command::Turn(degrees) => self.avatar.iter_mut().for_each(|avatar| avatar.turn(degrees)),
+            Command::Zoom(notches) => {
+                self.avatar.iter_mut().filter_map(Avatar::orbit).for_each(|orbit| orbit.zoom(notches))
+            }
+            Command::Quit => self.wants.quit = true,
+        }
+    }
+
+    /// Whether to end now. Whatever is unsaved holds that up until the player has answered for it.
+    pub fn quits(&mut self) -> bool {
+        if self.wants.quit && self.live.status().trouble.is_some() && !std::mem::replace(&mut self.warned, true) {
+            self.wants.quit = false;
+            self.panels.notes.warn("Your latest changes are not saved. Quit again to leave without them.");
+        }
+        if self.wants.quit && !self.studio.may_quit() {
+            (self.wants.quit, self.panels.mode) = (false, Mode::Studio);
+        }
+        self.wants.quit
+    }
+
+    pub fn open_menu(&mut self) {
+        let (request, save) = (self.live.request(), self.options.launch.save_path());
+        let requested =
+            self.live.status().mods.iter().filter(|info| info.requested).map(|info| PathBuf::from(&info.name));
+        let mods = if request.mods.is_empty() { requested.collect() } else { request.mods.clone() };
+        self.panels.menu.worlds.start_from(&mods, request.seed, save);
+        self.chores.add(Chore::ListSaves);
+        self.panels.toggle(Mode::Menu);
+    }
+
+    pub(super) fn remember(&mut self) {
+        let (now, (path, before)) = (&self.panels.preferences, &mut self.remembered);
+        if now != before {
+            // A choice made in the menu outranks the command line's.
+            self.play.view.take_if(|_| now.view != before.view);
+            self.play.quality.take_if(|_| now.quality != before.quality);
+            before.clone_from(now);
+            path.iter().for_each(|path| self.chores.add(Chore::Remember(now.clone(), path.clone())));
+        }
+    }
+}

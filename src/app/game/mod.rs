@@ -1,0 +1,190 @@
+//! A world being played, with its player and panels. It knows no window and no device.
+
+mod changes;
+mod commands;
+mod input;
+#[cfg(test)]
+mod tests;
+
+pub use input::Button;
+
+use super::Play;
+use super::avatar::{Avatar, Shot};
+use super::chores::Chores;
+use super::controls::Controls;
+use crate::edit::{Shape, upright};
+use crate::live::{Live, Options};
+use crate::lua::{Call, ToolUse};
+use crate::render::{self, BrushShape};
+use crate::stream::{self, Update};
+use crate::ui::studio::Studio;
+use crate::ui::{Mode, Panels, Preferences};
+use anyhow::Result;
+use glam::{DVec3, Quat, Vec3};
+use std::path::PathBuf;
+
+/// How many degrees a second the keys turn the view.
+const TURN_PACE: f64 = 100.0;
+
+pub struct Game {
+    pub live: Live,
+    pub panels: Panels,
+    pub studio: Studio,
+    pub controls: Controls,
+    pub chores: Chores,
+    /// There is none until the world has loaded.
+    pub avatar: Option<Avatar>,
+    /// Where a new player would start.
+    pub spawn: DVec3,
+    pub lamp: bool,
+    pub wants: Wants,
+    /// Whether the player was told that quitting would lose changes.
+    warned: bool,
+    play: Play,
+    options: Options,
+    /// Where the preferences are kept, and what is there. There is no place if what was there could not be read.
+    remembered: (Option<PathBuf>, Preferences),
+}
+
+/// What the game asks of its window.
+#[derive(Default)]
+pub struct Wants {
+    pub quit: bool,
+    pub screenshot: bool,
+    pub fullscreen: bool,
+}
+
+/// What an update leaves for the renderer and its pacing.
+#[derive(Default)]
+pub struct News {
+    /// Whether to drop every piece first.
+    pub cleared: bool,
+    pub updates: Vec<Update>,
+    /// Whether the panels may have something else to show.
+    pub told: bool,
+    /// Whether a load has come whose near land is not there yet, if that changed.
+    pub rebuilding: Option<bool>,
+}
+
+impl Game {
+    pub fn new(play: Play, options: Options, preferences: Option<PathBuf>) -> Result<Self> {
+        let (live, mut panels) = (Live::start(options.clone())?, Panels::default());
+        let path = preferences.filter(|path| match Preferences::read(path) {
+            Ok(read) => {
+                panels.preferences = read;
+                true
+            }
+            Err(error) => {
+                panels.notes.warn(&format!("{} is ignored, and left as it is: {error}", path.display()));
+                false
+            }
+        });
+        panels.hint = !panels.preferences.has_played;
+        let (remembered, chores) = ((path, panels.preferences.clone()), Chores::start()?);
+        let (studio, controls, avatar, spawn, wants) = Default::default();
+        Ok(Self {
+            live,
+            panels,
+            studio,
+            controls,
+            chores,
+            avatar,
+            spawn,
+            lamp: false,
+            wants,
+            warned: false,
+            play,
+            options,
+            remembered,
+        })
+    }
+
+    /// What would go on with this game from its save.
+    pub fn sequel(&self) -> Play {
+        Play { launch: self.options.launch.clone(), ..self.play.clone() }
+    }
+
+    /// Takes in what has happened elsewhere, and lets some seconds pass.
+    pub fn update(&mut self, seconds: f64) -> Result<News> {
+        let mut news = News::default();
+        while let Some(done) = self.chores.poll() {
+            self.take_chore(done, &mut news);
+        }
+        while let Some(change) = self.live.poll() {
+            self.take_change(change, &mut news)?;
+        }
+        self.advance(seconds);
+        Ok(news)
+    }
+
+    /// The quality that was asked for, if any was.
+    pub fn quality(&self) -> Option<stream::Quality> {
+        self.play.quality.or(self.panels.preferences.quality)
+    }
+
+    /// What the next frame is to show, once there is a world.
+    pub fn view(&self) -> Option<render::View> {
+        let (avatar, terrain) = self.avatar.as_ref().zip(self.live.status().terrain.as_ref())?;
+        let camera = render::Camera { field_of_view: self.panels.preferences.field_of_view as f32, ..avatar.camera() };
+        let mut view = render::View::new(camera, terrain.blueprint().world.clone(), self.distance() as f32);
+        (view.lamp, view.underwater, view.underground) =
+            (self.lamp, avatar.senses.underwater, avatar.senses.underground);
+        let aim = avatar.senses.aim.as_ref().filter(|_| self.panels.mode == Mode::Playing && !self.panels.hidden);
+        view.brush = aim.map(|hit| render::Brush {
+            at: hit.at,
+            reach: Vec3::splat(self.panels.hand.radius as f32),
+            rotation: Quat::from_mat3(&upright(avatar.space, hit.at)),
+            shape: match self.panels.hand.shape {
+                Shape::Sphere => BrushShape::Sphere,
+                Shape::Box => BrushShape::Box,
+                Shape::Cylinder => BrushShape::Cylinder,
+            },
+        });
+        Some(view)
+    }
+
+    fn distance(&self) -> f64 {
+        self.play.view.unwrap_or(self.panels.preferences.view)
+    }
+
+    fn advance(&mut self, seconds: f64) {
+        let (distance, quality) = (self.distance(), self.quality().unwrap_or_default());
+        let (Some(avatar), Some(terrain)) = (&mut self.avatar, &self.live.status().terrain) else { return };
+        // Between a load that changes the world's shape and the arrival that follows it, the body has no place.
+        if avatar.space != terrain.blueprint().world.space {
+            return;
+        }
+        let seconds = if self.panels.mode == Mode::Menu { 0.0 } else { seconds };
+        let may_repeat = self.live.status().calls_waiting == 0;
+        avatar.turn(self.controls.turning() * TURN_PACE * seconds.min(0.25));
+        let shot = avatar.advance(terrain, seconds, || self.controls.steer(may_repeat));
+        self.live.set_view(stream::View { eye: avatar.camera().eye, distance, quality });
+        if let Some(pose) = avatar.new_pose() {
+            self.live.set_player(pose);
+        }
+        if let Some(call) = shot.and_then(|shot| self.call(&shot)) {
+            self.live.run(call);
+        }
+    }
+
+    fn call(&self, &Shot { alt, eye, direction }: &Shot) -> Option<Call> {
+        let (status, hand) = (self.live.status(), &self.panels.hand);
+        let (tool, blueprint) = (hand.tool(&status.tools)?, status.terrain.as_ref()?.blueprint());
+        let with = ToolUse {
+            hit: self.avatar.as_ref()?.senses.aim.clone(),
+            eye,
+            direction,
+            radius: hand.radius,
+            shape: hand.shape.name().into(),
+            material: hand.material(blueprint)?.name.clone(),
+            model: hand.model(blueprint).map(|model| model.name.clone()),
+        };
+        (tool.has_alt || !alt).then(|| Call::Tool { name: tool.name.clone(), alt, with })
+    }
+}
+
+impl Drop for Game {
+    fn drop(&mut self) {
+        self.remember();
+    }
+}
