@@ -16,9 +16,13 @@ const BLIND_BEDDING: f64 = 0.25;
 pub fn chunk_objects(terrain: &Terrain, key: ChunkKey, ground: &Mesh) -> Vec<Object> {
     let (bounds, step) = (key.bounds(), f64::from(key.step()));
     let floor = LazyCell::new(|| Floor::new(ground, step));
-    let settle = |anchor: DVec3| match key.level {
-        0 => DVec3::ZERO,
-        _ => DVec3::Y * floor.rise(anchor - bounds.min).map_or(-BLIND_BEDDING * step, |rise| rise - BEDDING * step),
+    let settle = |anchor: DVec3| {
+        if key.level == 0 {
+            return Some(DVec3::ZERO);
+        }
+        let is_at_border = (anchor.y - bounds.min.y).min(bounds.max.y - anchor.y) < step;
+        let rise = floor.rise(anchor - bounds.min).map(|rise| rise - BEDDING * step);
+        Some(DVec3::Y * rise.or(is_at_border.then_some(-BLIND_BEDDING * step))?)
     };
     terrain.objects_of(&Plot { bounds, level: key.level, owns: &|at| at.cmplt(bounds.max).all(), settle: &settle })
 }

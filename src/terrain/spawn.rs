@@ -1,11 +1,14 @@
 //! Where a player starts.
 
 use super::{Hit, Terrain};
-use crate::grid::{Point, Space};
+use crate::grid::{Aabb, Point, Space};
 use glam::DVec3;
 
 /// Ground this steep or less is level, in degrees.
 const LEVEL: f32 = 12.0;
+
+/// No trunk or rock stands this close to the start, in metres.
+const ELBOW_ROOM: f64 = 2.0;
 
 /// How many places are tried, and how many at a time.
 const TRIES: usize = 2048;
@@ -24,7 +27,7 @@ impl Terrain {
         })
     }
 
-    /// The nearest place that is dry and level. Failing that the least steep dry one, or the water's surface.
+    /// The nearest place that is dry, level and clear. Failing that the least steep dry one, or the water's surface.
     fn best_start(&self) -> Option<DVec3> {
         let places: Vec<_> = (0..TRIES).map(|index| spiral(self.space(), index)).collect();
         let (mut dry, mut wet) = (None::<Hit>, None);
@@ -32,11 +35,16 @@ impl Terrain {
             let point = self.space().point(hit.at);
             match self.water_level(point).map(f64::from).filter(|&level| level > hit.altitude - 0.5) {
                 Some(level) => wet = wet.or(Some(self.space().position(point.with_altitude(level.max(hit.altitude))))),
-                None if hit.slope <= LEVEL => return Some(hit.at),
+                None if hit.slope <= LEVEL && self.is_clear(hit.at) => return Some(hit.at),
                 None => dry = dry.filter(|best| best.slope <= hit.slope).or(Some(hit)),
             }
         }
         dry.map(|hit| hit.at).or(wet)
+    }
+
+    fn is_clear(&self, feet: DVec3) -> bool {
+        let objects = self.solid_objects(&Aabb::around(feet, DVec3::ZERO));
+        objects.iter().all(|object| object.at.distance(feet) > ELBOW_ROOM)
     }
 }
 

@@ -10,7 +10,9 @@ mod globes;
 mod harness;
 mod layers;
 mod modding;
+mod objects;
 mod saves;
 mod watching;
 #[cfg(target_os = "linux")]
 mod window;
+mod worlds;

@@ -78,7 +78,7 @@ fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
         }
     };
     terrain
-        .objects_of(&Plot { bounds, level, owns: &|_| true, settle: &|_| DVec3::ZERO })
+        .objects_of(&Plot { bounds, level, owns: &|_| true, settle: &|_| Some(DVec3::ZERO) })
         .into_iter()
         .map(crown)
         .collect()

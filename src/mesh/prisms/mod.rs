@@ -67,7 +67,7 @@ fn objects(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey) -> Vec<
         let ends = column.iter().flat_map(|&column| slab.solids.of(column)).flat_map(|run| [run.low, run.high]);
         let rises =
             ends.map(|end| f64::from(end) - altitude(anchor)).filter(|rise| rise.abs() < f64::from(2 << patch.level));
-        anchor.normalize() * rises.min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0)
+        Some(anchor.normalize() * rises.min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0))
     };
     let [lowest, highest] = terrain.blueprint().world.altitude.map(f64::from);
     let bounds = patch.bounds(grid, [bottom.max(lowest - 1.0), top.min(highest + 1.0) + 0.1]);

@@ -20,12 +20,13 @@ const WALLS: Interval = Interval::new(45.0, 135.0);
 pub(super) struct Foothold {
     pub dart: Dart,
     pub hit: Hit,
-    /// The depth of the water there, or 0.
-    pub water: f32,
 }
 
+/// Whether ground at an altitude, under some metres of water or 0, is worth a closer look. That costs far more.
+type Admits<'a> = dyn FnMut(f32, f32) -> bool + 'a;
+
 /// The unedited ground at each dart that faces the way the rule asks, in the order of the darts.
-pub(super) fn find(terrain: &Terrain, rule: &Rule, darts: &[Dart]) -> Vec<Foothold> {
+pub(super) fn find(terrain: &Terrain, rule: &Rule, darts: &[Dart], admits: &mut Admits) -> Vec<Foothold> {
     let altitudes = rule.spec.altitude.unwrap_or(Interval::EVERYTHING);
     let faces = |hold: &Foothold| match rule.spec.surface {
         Footing::Top => true,
@@ -34,28 +35,32 @@ pub(super) fn find(terrain: &Terrain, rule: &Rule, darts: &[Dart]) -> Vec<Footho
         Footing::Ceilings => hold.hit.slope >= WALLS.high,
     };
     let batch = |darts| match rule.spec.surface {
-        Footing::Walls => beside(terrain, darts, rule.slack, altitudes),
-        footing => under(terrain, darts, footing, altitudes),
+        Footing::Walls => beside(terrain, darts, rule.slack, altitudes, admits),
+        footing => under(terrain, darts, footing, altitudes, admits),
     };
     darts.chunks(BATCH).flat_map(batch).filter(faces).collect()
 }
 
 /// Where each dart's plumb line meets the ground.
-fn under(terrain: &Terrain, darts: &[Dart], footing: Footing, altitudes: Interval) -> Vec<Foothold> {
+fn under(
+    terrain: &Terrain,
+    darts: &[Dart],
+    footing: Footing,
+    altitudes: Interval,
+    admits: &mut Admits,
+) -> Vec<Foothold> {
     let points: Vec<_> = darts.iter().map(|dart| Point { foot: dart.foot, altitude: 0.0 }).collect();
     let plumbs = terrain.plumbs(&points, Ground::Unedited);
     let mut crossings = if footing == Footing::Top { plumbs.tops() } else { plumbs.crossings(altitudes) };
     crossings.retain(|crossing| crossing.is_floor != (footing == Footing::Ceilings));
-    let hold = |(crossing, hit): (&Crossing, Hit)| {
-        let water = water_depth(&plumbs, crossing.spot, footing == Footing::Top);
-        Foothold { dart: darts[crossing.spot.column], hit, water }
-    };
+    crossings.retain(|it| admits(it.spot.altitude as f32, water_depth(&plumbs, it.spot, footing == Footing::Top)));
+    let hold = |(crossing, hit): (&Crossing, Hit)| Foothold { dart: darts[crossing.spot.column], hit };
     crossings.iter().zip(plumbs.hits(&crossings)).map(hold).collect()
 }
 
 /// Where the ground lies between two plumb lines, `slack` to either side of each dart. A single line would pass by a
 /// sheer wall; of two, one runs through rock and the other through air.
-fn beside(terrain: &Terrain, darts: &[Dart], slack: f64, altitudes: Interval) -> Vec<Foothold> {
+fn beside(terrain: &Terrain, darts: &[Dart], slack: f64, altitudes: Interval, admits: &mut Admits) -> Vec<Foothold> {
     let world = &terrain.blueprint().world;
     let (low, high) = (altitudes.low.max(world.altitude[0]), altitudes.high.min(world.altitude[1]));
     let sides = |dart: &Dart| [-slack, slack].map(|side| aside(world.space, dart, side, 0.0));
@@ -83,8 +88,15 @@ fn beside(terrain: &Terrain, darts: &[Dart], slack: f64, altitudes: Interval) ->
         terrain.densities_of(Ground::Unedited, &positions)
     });
     let points: Vec<_> = sides.into_iter().enumerate().map(along).collect();
-    let holds = footholds_at(terrain, &points, |index| darts[rungs[index].0]);
-    holds.into_iter().filter_map(|hold| Some(Foothold { hit: on_prism(terrain, hold.hit)?, ..hold })).collect()
+    if points.is_empty() {
+        return Vec::new();
+    }
+    let plumbs = terrain.plumbs(&points, Ground::Unedited);
+    let mut spots: Vec<_> =
+        (0..points.len()).map(|column| Spot { column, altitude: points[column].altitude }).collect();
+    spots.retain(|&spot| admits(spot.altitude as f32, water_depth(&plumbs, spot, false)));
+    let hold = |(spot, hit): (&Spot, Hit)| Some(Foothold { dart: darts[rungs[spot.column].0], hit: on_prism(terrain, hit)? });
+    spots.iter().zip(plumbs.hits_at(&spots)).filter_map(hold).collect()
 }
 
 /// On a globe, the side of the prism that stands in for a place on a smooth wall, if there is one.
@@ -95,27 +107,6 @@ fn on_prism(terrain: &Terrain, hit: Hit) -> Option<Hit> {
     (side.normal.as_dvec3().dot(out) > 0.1).then_some(side)
 }
 
-/// The point some metres from a dart along its own heading.
-fn aside(space: Space, dart: &Dart, metres: f64, altitude: f64) -> Point {
-    let (first, second) = space.up(dart.foot).any_orthonormal_pair();
-    let (sin, cos) = libm::sincos(f64::from(Roll::Heading.of(dart)) * std::f64::consts::PI);
-    space.point(dart.foot + (first * sin + second * cos) * metres).with_altitude(altitude)
-}
-
-fn footholds_at(terrain: &Terrain, points: &[Point], dart: impl Fn(usize) -> Dart) -> Vec<Foothold> {
-    if points.is_empty() {
-        return Vec::new();
-    }
-    let plumbs = terrain.plumbs(points, Ground::Unedited);
-    let spots: Vec<_> = (0..points.len()).map(|column| Spot { column, altitude: points[column].altitude }).collect();
-    let hold = |(&spot, hit): (&Spot, Hit)| Foothold {
-        dart: dart(spot.column),
-        hit,
-        water: water_depth(&plumbs, spot, false),
-    };
-    spots.iter().zip(plumbs.hits_at(&spots)).map(hold).collect()
-}
-
 fn water_depth(plumbs: &Plumbs, spot: Spot, is_topmost: bool) -> f32 {
     let altitude = spot.altitude as f32;
     let covers = |&Sounding { level, floor, extent }: &Sounding| {
@@ -124,4 +115,11 @@ fn water_depth(plumbs: &Plumbs, spot: Spot, is_topmost: bool) -> f32 {
     };
     let mut soundings = plumbs.terrain.soundings(&plumbs.columns).map(|soundings| soundings.at(spot.column));
     soundings.rfind(covers).map_or(0.0, |sounding| sounding.level - altitude)
+}
+
+/// The point some metres from a dart along its own heading.
+fn aside(space: Space, dart: &Dart, metres: f64, altitude: f64) -> Point {
+    let (first, second) = space.up(dart.foot).any_orthonormal_pair();
+    let (sin, cos) = libm::sincos(f64::from(Roll::Heading.of(dart)) * std::f64::consts::PI);
+    space.point(dart.foot + (first * sin + second * cos) * metres).with_altitude(altitude)
 }

@@ -60,13 +60,19 @@ pub struct Plot<'a> {
     /// Whether an object that meets the ground at a position in `bounds` is this plot's, and not a neighbour's.
     pub owns: &'a dyn Fn(DVec3) -> bool,
     /// How far to move an object that meets the true ground at a position, so that it meets the ground as drawn.
-    pub settle: &'a dyn Fn(DVec3) -> DVec3,
+    /// None if that ground is too thin to be drawn at all.
+    pub settle: &'a dyn Fn(DVec3) -> Option<DVec3>,
 }
 
 impl Plot<'_> {
     /// All that lies within some metres of an area, in full detail.
     fn round(area: &Aabb, metres: f32) -> Self {
-        Self { bounds: tile::widened(area, metres.into()), level: 0, owns: &|_| true, settle: &|_| DVec3::ZERO }
+        Self {
+            bounds: tile::widened(area, f64::from(metres) + 2.0 * rule::HAIR),
+            level: 0,
+            owns: &|_| true,
+            settle: &|_| Some(DVec3::ZERO),
+        }
     }
 
     fn holds(&self, anchor: DVec3) -> bool {
@@ -140,7 +146,7 @@ impl Terrain {
         for tile in Tile::under(space, &plot.bounds, scale) {
             for standing in self.tile(index, tile).iter() {
                 if plot.holds(standing.anchor) && !is_gone(standing) {
-                    objects.push(rule.object(standing, &models, (plot.settle)(standing.anchor)));
+                    objects.extend((plot.settle)(standing.anchor).map(|shift| rule.object(standing, &models, shift)));
                 }
             }
         }

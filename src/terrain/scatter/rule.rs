@@ -12,6 +12,9 @@ use std::sync::{Arc, OnceLock};
 const CROWDED: i32 = 7;
 const MAX_THINNING: i32 = 3;
 
+/// In metres.
+pub(super) const HAIR: f64 = 1e-3;
+
 /// What each of a dart's random numbers decides.
 #[derive(Clone, Copy)]
 pub(super) enum Roll {
@@ -60,7 +63,7 @@ pub(super) struct Tapes {
 /// An object that a rule has placed.
 pub(super) struct Standing {
     pub id: u64,
-    /// Where it meets the ground.
+    /// Where it meets the ground, and a hair inside: level ground can lie exactly between two plots.
     pub anchor: DVec3,
     /// The way out of the ground there.
     pub outward: Vec3,
@@ -185,7 +188,7 @@ impl Rule {
         let ([least, most], yaw) = (self.spec.size, Roll::Yaw.of(dart) * 360.0);
         Standing {
             id: dart.hash,
-            anchor: hit.at,
+            anchor: hit.at - outward * HAIR,
             outward: outward.as_vec3(),
             at: hit.at - outward * f64::from(self.spec.sink),
             rotation: turn(up.as_vec3(), yaw, tilt),

@@ -15,6 +15,8 @@ use rustc_hash::FxHashSet;
 pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> Vec<Standing> {
     let mut darts = rule.darts.foremost_within(&tile.bounds(), rule.least_priority(tile.scale));
     darts.retain(|dart| tile.contains(dart.foot));
+    // Fields that are looked up, such as distances to rivers, are far faster for a batch of close neighbours.
+    darts.sort_by_cached_key(|dart| tile.order(dart.foot));
     if matches!(rule.spec.pattern, Pattern::Sites { .. }) {
         // Other rules may stand on the same sites, and must roll their own numbers.
         darts.iter_mut().for_each(|dart| dart.hash ^= rule.seed);
@@ -42,10 +44,12 @@ impl Sieve<'_> {
         if darts.is_empty() {
             return Vec::new();
         }
-        let mut holds = footing::find(self.terrain, self.rule, &darts);
-        if holds.is_empty() {
-            self.last = Some(Refusal::NoGround);
-        }
+        self.last = Some(Refusal::NoGround);
+        let mut holds = footing::find(self.terrain, self.rule, &darts, &mut |altitude, water| {
+            let refusal = Refusal::of_level(&self.rule.spec, altitude, water);
+            self.last = refusal.or(self.last);
+            refusal.is_none()
+        });
         self.sift_holds(&mut holds);
         holds.chunk_by(|a, b| a.dart == b.dart).map(one_storey).collect()
     }
@@ -79,10 +83,6 @@ impl Sieve<'_> {
         if !self.stays_put() {
             self.sift_rings(holds, point);
         }
-        self.keep(holds, |_, hold| {
-            let fits = rule.spec.water.map_or(hold.water <= 0.0, |range| range.contains(hold.water));
-            (!fits).then_some(Refusal::Water(hold.water))
-        });
         for (index, avoid) in rule.spec.avoid.iter().enumerate() {
             if let Avoid::Scatter { rule: other, metres } = *avoid {
                 let feet: Vec<DVec3> = holds.iter().map(|hold| point(hold).foot).collect();

@@ -79,6 +79,30 @@ fn objects_keep_their_spacing_across_chunks_stand_once_and_touch_the_ground() {
 }
 
 #[test]
+fn objects_are_drawn_by_the_chunk_that_draws_their_ground() {
+    let rules = r#"loam.scatter("posts", { model = "post", spacing = 3, sink = 40 })"#;
+    let pieces = drawn(&terrain(HALLS, rules), 0, [IVec3::ZERO, IVec3::NEG_Y].into_iter());
+    assert!(pieces[0].ground.indices.is_empty() && pieces[0].objects.is_empty() && pieces[1].objects.len() > 20);
+}
+
+#[test]
+fn no_object_hangs_over_ground_too_thin_to_draw() {
+    let land = r#"
+        loam.world { ground = false }
+        loam.layer("shelf", { fill = 1 - (loam.altitude - 100):abs() })
+        loam.model("post", { parts = { { shape = "box", size = 10 } } })"#;
+    let terrain = terrain(land, r#"loam.scatter("posts", { model = "post", spacing = 9 })"#);
+    let count = |level| drawn(&terrain, level, [IVec3::ZERO].into_iter())[0].objects.len();
+    assert!(count(2) > 50 && count(3) == 0);
+}
+
+#[test]
+fn a_player_does_not_start_in_a_tree() {
+    let terrain = terrain(HILLS, r#"loam.scatter("posts", { model = "post", spacing = 2, solid = true })"#);
+    assert!(terrain.objects(terrain.spawn(), 2.0).is_empty());
+}
+
+#[test]
 fn a_filter_keeps_exactly_the_objects_that_meet_it() {
     let (all, land) = (posts(""), terrain(HILLS, ""));
     let hits = land.surfaces(&all.iter().map(|object| Space::Flat.point(object.at)).collect::<Vec<_>>());

@@ -1,7 +1,7 @@
 //! The areas in which a rule's objects are found and cached.
 
 use crate::grid::{Aabb, Space};
-use glam::{DVec3, I64Vec3};
+use glam::{DVec3, I64Vec3, UVec3};
 
 /// The feet that lie in a cube `2^scale` metres wide, its least sides included and its greatest not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +26,13 @@ impl Tile {
 
     pub fn contains(self, foot: DVec3) -> bool {
         Self::containing(foot, self.scale) == self
+    }
+
+    /// A foot's place along a Z-order curve through the tile.
+    pub fn order(self, foot: DVec3) -> u32 {
+        const BITS: u32 = 5;
+        let cell = ((foot - self.bounds().min) * f64::from(1 << BITS) / (1u64 << self.scale) as f64).as_uvec3();
+        (0..BITS).map(|bit| (cell >> bit & 1).dot(UVec3::new(1, 2, 4)) << (3 * bit)).sum()
     }
 
     pub fn bounds(self) -> Aabb {

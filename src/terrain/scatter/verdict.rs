@@ -34,11 +34,16 @@ pub struct Verdict {
 }
 
 impl Refusal {
+    pub(super) fn of_level(rule: &Scatter, altitude: f32, water: f32) -> Option<Self> {
+        if rule.altitude.is_some_and(|range| !range.contains(altitude)) {
+            Some(Self::Altitude(altitude))
+        } else {
+            rule.water.map_or(water > 0.0, |range| !range.contains(water)).then_some(Self::Water(water))
+        }
+    }
+
     pub(super) fn of_ground(rule: &Scatter, hit: &Hit) -> Option<Self> {
-        let misses = |range: Option<Interval>, value| range.is_some_and(|range| !range.contains(value));
-        if misses(rule.altitude, hit.altitude as f32) {
-            Some(Self::Altitude(hit.altitude as f32))
-        } else if misses(rule.slope, hit.slope) {
+        if rule.slope.is_some_and(|range| !range.contains(hit.slope)) {
             Some(Self::Slope(hit.slope))
         } else if !rule.biomes.is_empty() && hit.biome.is_none_or(|biome| !rule.biomes.contains(&biome)) {
             Some(Self::Biome(hit.biome))
