@@ -5,7 +5,7 @@ local trees = require "loam.trees"
 
 local fallen = loam.setting("fallen", { default = 0.15, min = 0, max = 0.9, description = "Share of trees felled" })
 
-loam.world { sky = { hour = 16.5, fog = 1.3 } }
+loam.world { sky = { hour = 16.3, fog = 1 } }
 
 -- A table replaces the keys that it gives. A model's only key here is `parts`, so each is made anew.
 loam.override("model", "meadows:oak", trees.oak { leaves = "#dc7f28" })
@@ -24,4 +24,4 @@ loam.override("material", "meadows:turf", function(old)
 end)
 
 -- The snow comes further down.
-loam.override("paint", "meadows:snow", { where = (loam.altitude + loam.get("meadows:mottle") * 40):above(250) })
+loam.override("paint", "meadows:snow", { where = (loam.altitude + loam.get("meadows:mottle") * 70):above(260) })

@@ -9,7 +9,7 @@ local depth = loam.setting("depth", { default = 110, min = 20, max = 300, descri
 local width = loam.setting("width", { default = 190, min = 80, max = 220, description = "From river to rim" })
 local mesas = loam.setting("mesas", { default = 120, min = 0, max = 300, description = "Height of the mesas" })
 
-loam.world { sea_level = 0, sky = { hour = 15, color = "#4f93d6", fog = 0.8 } }
+loam.world { sea_level = 0, sky = { hour = 14, color = "#4f93d6", fog = 0.8 } }
 
 -- The gorges follow the places where `course` is 0. Near home it is drawn by hand, to wind away from under the start.
 local from_home = terrain.distance_to(0, 0)
@@ -21,7 +21,7 @@ local course = loam.mix(wild, drawn, from_home:below(1600, 1600))
 -- into slopes.) Noise in that distance makes buttresses and bays.
 local spurs = loam.noise2("spurs", { scale = 170, octaves = 4, gain = 0.4 })
 local across = course:contour_distance(300) / width * (1 + spurs * 0.4)
-local lookout = 0.77 + (20 - terrain.distance_to(4, 20)) / 170
+local lookout = 0.77 + (20 - terrain.distance_to(5, 21.5)) / 170
 local wall = across:max(lookout):curve {
   { 0, -0.04 }, { 0.1, 0.008 }, { 0.23, 0.02 }, { 0.35, 0.12 }, { 0.375, 0.3 }, { 0.51, 0.37 }, { 0.54, 0.62 },
   { 0.69, 0.69 }, { 0.73, 0.98 }, { 0.9, 1 },
@@ -38,7 +38,7 @@ loam.layer("dunes", { height = terrain.dunes("dunes"), biome = "dunes" })
 
 local beds = { "#8f3f2a", "#b85a34", "#a34a2e", "#d98c54", "#ecc594", "#c56c3c", "#a8502f", "#d27c46" }
 local mottle = terrain.patches("mottle", { scale = 50, soft = 1.4 })
-loam.material("sandstone", { color = { palette = beds, by = terrain.strata("beds", { thickness = 55 }) } })
+loam.material("sandstone", { color = { palette = beds, by = terrain.strata("beds", { thickness = 75 }) } })
 loam.material("dust", { color = { palette = { "#c9804c", "#dda268" }, by = mottle } })
 loam.material("sand", { color = { palette = { "#e3b377", "#eec890" }, by = mottle } })
 loam.material("turf", { color = { palette = { "#6f9a3e", "#a9ad55" }, by = mottle } })
@@ -59,7 +59,7 @@ loam.scatter("cottonwoods", {
 })
 loam.scatter("cacti", { model = "cactus", spacing = 15, where = 0.4, on = "dust", size = { 0.6, 1.3 }, solid = true })
 loam.scatter("sage", { model = "sage", spacing = 4, where = brush * 0.7, on = "dust", size = { 0.6, 1.5 }, view = 400 })
-loam.scatter("straw", { model = "straw", spacing = 1.1, where = brush * 0.6, on = { "dust", "turf" }, sway = 1 })
+loam.scatter("straw", { model = "straw", spacing = 1.1, where = brush * 0.5 + 0.15, on = { "dust", "turf" }, sway = 1 })
 loam.scatter("boulders", {
   model = "boulder", spacing = 12, where = 0.4, slope = { 5, 40 }, biome = "scrub",
   size = { 0.3, 1.8 }, align = 0.8, solid = true,

@@ -3,23 +3,23 @@
 local terrain = require "loam.terrain"
 
 local relief = loam.setting("relief", { default = 22, min = 0, max = 80, description = "Height of the hills" })
-local peaks = loam.setting("peaks", { default = 440, min = 0, max = 1200, description = "Height of the mountains" })
+local peaks = loam.setting("peaks", { default = 480, min = 0, max = 1200, description = "Height of the mountains" })
 local wooded = loam.setting("woods", { default = 0.42, min = 0, max = 1, description = "Share of land under trees" })
 
-loam.world { sea_level = 0, sky = { hour = 9 } }
+loam.world { sea_level = 0, sky = { hour = 15.3, fog = 0.8 } }
 
 -- The land. `inland` is 0 on the coast and 1 in the mountains. Far away it is all noise. Near home it is drawn by hand,
 -- so that every seed starts on a knoll, looking over a bay to the mountains.
 local from_home = terrain.distance_to(0, 0)
 local home = from_home:below(3000, 2400)
 local bay = (((loam.x - 620):min(0) ^ 2 + (loam.z + 560) ^ 2):sqrt() - 400) / 1400
-local valley = bay + (-800 - loam.z):clamp(0, 700) / 1000 + loam.noise2("coves", { scale = 500, octaves = 3 }) * 0.09
+local valley = bay + (-740 - loam.z):clamp(0, 900) / 1050 + loam.noise2("coves", { scale = 500, octaves = 3 }) * 0.09
 local inland = loam.field("inland", loam.mix(terrain.continents("land", { land = 0.7 }), valley:min(1.3), home))
 
 local hills = loam.noise2("hills", { scale = 380, octaves = 4, gain = 0.42 }):remap(-1, 1, 0, 2) * relief
-loam.layer("plain", { height = inland:curve { { -1, -60 }, { -0.1, -7 }, { 0, 0 }, { 0.4, 3 }, { 1.3, 110 } } })
-loam.layer("hills", { height = hills, where = inland:above(0.45, 0.9) })
-loam.layer("mountains", { height = terrain.ridges("ridges", { height = peaks }), where = inland:above(0.85, 0.8) })
+loam.layer("plain", { height = inland:curve { { -1, -60 }, { -0.1, -7 }, { 0, 0 }, { 0.6, 4 }, { 1.3, 120 } } })
+loam.layer("hills", { height = hills, where = inland:above(0.6, 1.1) })
+loam.layer("mountains", { height = terrain.ridges("ridges", { height = peaks }), where = inland:above(0.92, 1) })
 loam.layer("knoll", { height = terrain.distance_to(0, 6):curve { { 0, 72 }, { 9, 71 }, { 40, 60 }, { 190, 0 } } })
 
 -- Biomes. A later one covers those before it.
@@ -31,11 +31,11 @@ loam.biome("coast", { where = inland:below(0.05, 0.04), color = "#e6d5a2" })
 
 -- Materials. A palette blends from its first colour to its last as `by` goes from 0 to 1.
 local mottle = loam.field("mottle", loam.noise2("mottle", { scale = 90, octaves = 4, gain = 0.7 }) * 0.9 + 0.5)
-loam.material("rock", { color = { palette = { "#6f727c", "#8b8a8c", "#a09a92" }, by = mottle }, hardness = 2 })
+loam.material("rock", { color = { palette = { "#666c7c", "#83858c", "#9f9a94" }, by = mottle }, hardness = 2 })
 loam.material("soil", { color = "#7a5b3e" })
-loam.material("turf", { color = { palette = { "#4c8a38", "#6ea040", "#9fb350" }, by = mottle - woods * 0.4 } })
+loam.material("turf", { color = { palette = { "#4f9238", "#76ab40", "#acc052" }, by = mottle - woods * 0.4 } })
 loam.material("sand", { color = { palette = { "#d9c58f", "#ebdcae" }, by = mottle } })
-loam.material("gravel", { color = { palette = { "#b0946a", "#c4aa7c" }, by = mottle } })
+loam.material("gravel", { color = { palette = { "#c2a574", "#d6bf8e" }, by = mottle } })
 loam.material("snow", { color = "#f4f7fc" })
 
 -- Rivers follow the places where `along` is 0. Near home, one swings down the valley to the sea.
@@ -46,17 +46,17 @@ loam.river("rivers", {
   along = loam.mix(rivers, course, home) + meander * 0.05,
   where = inland:below(0.68), width = 26, depth = 3, bank = 30, bed = "sand",
 })
-local lane = (loam.x - 7 + (loam.z / 45):sin() * 16 - loam.z * 0.12) / 500
+local lane = (loam.x - 4.5 + (loam.z / 36):sin() * 13 + loam.z * 0.12) / 500
 loam.path("trails", {
   along = loam.mix(loam.noise2("trails", { scale = 650, octaves = 2, gain = 0.3 }), lane, from_home:below(450, 600)),
-  where = inland:between(0.03, 0.66), width = 3, sink = 0.15, material = "gravel",
+  where = inland:between(0.03, 0.66), width = 4.5, sink = 0.15, material = "gravel",
 })
 
 -- Paints. The last that matches wins.
-local height = loam.altitude + mottle * 40
-loam.paint("soil", { material = "soil", depth = { 0, 4 }, slope = { 0, 46 }, where = height:below(230) })
-loam.paint("turf", { material = "turf", depth = { 0, 1.5 }, slope = { 0, 46 }, where = height:below(230) })
+local height = loam.altitude + mottle * 70
+loam.paint("soil", { material = "soil", depth = { 0, 4 }, slope = { 0, 46 }, where = height:below(260) })
+loam.paint("turf", { material = "turf", depth = { 0, 1.5 }, slope = { 0, 46 }, where = height:below(260) })
 loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.huge, 2 }, biome = "coast" })
-loam.paint("snow", { material = "snow", depth = { 0, 2 }, slope = { 0, 52 }, where = height:above(320) })
+loam.paint("snow", { material = "snow", depth = { 0, 2 }, slope = { 0, 60 }, where = height:above(345) })
 
 require "life"

@@ -14,7 +14,7 @@ loam.model("boulder", rocks.boulder {})
 loam.model("grass", plants.grass {})
 loam.model("reeds", plants.reeds {})
 loam.model("daisies", plants.flowers {})
-loam.model("poppies", plants.flowers { color = "#e8452f", seed = 2 })
+loam.model("poppies", plants.flowers { color = "#e8452f", heart = "#30201c", seed = 2 })
 loam.model("bluebells", plants.flowers { color = "#8478e6", seed = 3 })
 
 -- `where` is the share of places taken, so a mask of patches gives groves and drifts. The view from the start is kept.
@@ -42,7 +42,7 @@ loam.scatter("boulders", {
 })
 loam.scatter("reeds", {
   model = "reeds", spacing = 1, where = terrain.patches("reeds", { scale = 30 }) * loam.get("rivers"):below(14),
-  altitude = { -0.7, 0.5 }, water = { 0, 0.7 }, size = { 0.7, 1.2 }, sway = 1, view = 200,
+  altitude = { -0.7, 0.5 }, water = { 0, 0.7 }, size = { 0.7, 1.2 }, sway = 1, view = 120,
 })
 loam.scatter("grass", {
   model = "grass", spacing = 0.62, where = terrain.patches("grass", { scale = 16, cover = 0.75, soft = 0.9 }),
@@ -50,7 +50,7 @@ loam.scatter("grass", {
 })
 for _, flower in ipairs { "daisies", "poppies", "bluebells" } do
   loam.scatter(flower, {
-    model = flower, spacing = 0.9, where = terrain.patches(flower, { scale = 34, cover = 0.14 }) * 0.8,
-    biome = "meadow", on = "turf", size = { 0.8, 1.3 }, sway = 1, view = 110,
+    model = flower, spacing = 1, where = terrain.patches(flower, { scale = 26, cover = 0.16 }) * 0.7,
+    biome = "meadow", on = "turf", size = { 0.8, 1.1 }, sway = 1, view = 100,
   })
 end

@@ -31,7 +31,7 @@ local function archipelago(name, spacing)
   island(name, sites.distance, spacing * (0.2 + sites.random * 0.14), level)
 end
 
-island("home", terrain.distance_to(0, 30), 42, 185)
+island("home", terrain.distance_to(6, 29), 42, 185)
 island("neighbour", terrain.distance_to(-60, -175), 70, 168)
 archipelago("isles", 340)
 archipelago("skerries", 150)
@@ -49,17 +49,17 @@ loam.model("cherry", trees.oak { height = 8, leaves = "#f0a6c2", bark = "#5a4038
 loam.model("oak", trees.oak { leaves = "#56a23e", seed = 2 })
 loam.model("birch", trees.birch {})
 loam.model("grass", plants.grass { color = "#78b446" })
-loam.model("flowers", plants.flowers { color = "#ffe27a" })
+loam.model("flowers", plants.flowers { color = "#ffd9e8" })
 loam.model("crystals", rocks.crystals { size = 4, color = "#7fe0f0" })
 
 -- `"floors"` reaches the islands that lie under others, which the default, `"top"`, does not.
-local groves = terrain.patches("groves", { scale = 80, cover = 0.6 }) * terrain.distance_to(0, -10):above(24)
+local groves = terrain.patches("groves", { scale = 80, cover = 0.6 }) * terrain.distance_to(0, -8):above(13)
 loam.scatter("trees", {
-  model = { "cherry", "oak", "oak", "birch" }, spacing = 6.5, where = groves, slope = { 0, 25 },
+  model = { "cherry", "cherry", "oak", "oak", "birch" }, spacing = 6.5, where = groves, slope = { 0, 25 },
   size = { 0.7, 1.3 }, sway = 0.3, solid = true,
 })
 loam.scatter("grass", { model = "grass", spacing = 0.7, where = mottle + 0.3, surface = "floors", sway = 1 })
-loam.scatter("flowers", { model = "flowers", spacing = 1.3, where = 0.7 - mottle, surface = "floors", sway = 1 })
+loam.scatter("flowers", { model = "flowers", spacing = 1.3, where = 1.1 - mottle, surface = "floors", sway = 1 })
 loam.scatter("crystals", {
   model = "crystals", spacing = 12, where = 0.5, surface = "ceilings", align = 1, size = { 0.6, 1.6 }, view = 500,
 })

@@ -5,10 +5,10 @@ local rocks = require "loam.rocks"
 local terrain = require "loam.terrain"
 local trees = require "loam.trees"
 
-local height = loam.setting("height", { default = 330, min = 120, max = 700, description = "Height of the cones" })
+local height = loam.setting("height", { default = 290, min = 120, max = 700, description = "Height of the cones" })
 local flows = loam.setting("flows", { default = 0.5, min = 0, max = 1, description = "How far the lava runs" })
 
-loam.world { sea_level = 0, sky = { hour = 16.4, color = "#5a8fd0" } }
+loam.world { sea_level = 0, sky = { hour = 16.2, color = "#5a8fd0" } }
 
 -- A volcano stands on each site, and one more across the bay from the start.
 local from_home = terrain.distance_to(0, 0)
@@ -30,24 +30,23 @@ loam.layer("cones", { height = cone * height })
 loam.layer("gullies", { height = (gullies:abs() - 0.3) * height * 0.1, where = vent:between(150, 480, 130) })
 
 local islets = loam.noise2("islets", { scale = 380, octaves = 4 }) * 34 - 12
-local cay = terrain.distance_to(10, 34):curve { { 0, 7 }, { 36, 4 }, { 66, 0.6 }, { 95, -1.5 }, { 200, -9 } }
+local cay = terrain.distance_to(0, 16):curve { { 0, 7.5 }, { 24, 5 }, { 52, 0.4 }, { 95, -2 }, { 200, -9 } }
 loam.layer("islets", { reshape = function(h) return h:max(loam.mix(islets, cay, from_home:below(170, 200)), 6) end })
 
 local mottle = terrain.patches("mottle", { scale = 70, soft = 1.4 })
-local heat = terrain.patches("heat", { scale = 14, soft = 1.2 })
 loam.material("basalt", { color = { palette = { "#3a353c", "#5c4e4c" }, by = mottle }, hardness = 3 })
 loam.material("jungle", { color = { palette = { "#3c8a3a", "#80b040" }, by = mottle } })
 loam.material("sand", { color = { palette = { "#d8c596", "#ecdfb8" }, by = mottle } })
-loam.material("lava", { color = { palette = { "#e8380c", "#ffa21f" }, by = heat }, glow = 1 })
+loam.material("lava", { color = { palette = { "#e8380c", "#ffa21f" }, by = mottle }, glow = 1 })
 
 loam.biome("tropics", { where = 1, color = "#4f9a3c" })
-loam.biome("ash", { where = (vent + gullies:abs() * 260):below(410, 60), color = "#463e42" })
+loam.biome("ash", { where = (vent + gullies:abs() * 260):below(440, 60), color = "#463e42" })
 
 -- A lake of another material is lava. The flows are only paint, in the gullies near the vent.
 loam.water("craters", { level = height * 0.94, where = vent:below(72), material = "lava" })
 
 loam.paint("jungle", { material = "jungle", depth = { 0, 2 }, slope = { 0, 42 }, biome = "tropics" })
-loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.huge, 3.6 } })
+loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.huge, 4 } })
 loam.paint("flows", { material = "lava", depth = { 0, 2 }, where = (gullies:abs() + vent / 3000):below(flows * 0.33) })
 
 loam.model("palm", trees.palm {})
@@ -59,7 +58,7 @@ loam.model("grass", plants.grass { color = "#5c9e3c" })
 loam.model("bomb", rocks.boulder { color = "#403a40" })
 
 loam.scatter("palms", {
-  model = { "palm", "tall_palm" }, spacing = 6, where = (from_home:above(7) - terrain.distance_to(-2, -18):below(12)) * 0.7, altitude = { 1.2, 15 },
+  model = { "palm", "tall_palm" }, spacing = 5.5, where = terrain.distance_to(-2, -14):above(15) * 0.9, altitude = { 1.2, 15 },
   size = { 0.7, 1.2 }, sway = 0.5, solid = true,
 })
 loam.scatter("figs", {
@@ -67,6 +66,6 @@ loam.scatter("figs", {
   altitude = { 16, math.huge }, size = { 0.7, 1.3 }, sway = 0.3, solid = true,
 })
 loam.scatter("snags", { model = "snag", spacing = 14, where = vent:above(220) * 0.6, biome = "ash", on = "basalt" })
-loam.scatter("ferns", { model = "fern", spacing = 2.4, where = 0.8 - mottle, on = "jungle", sway = 0.6 })
-loam.scatter("grass", { model = "grass", spacing = 0.7, where = heat, on = "jungle", size = { 0.6, 1.3 }, sway = 1 })
+loam.scatter("ferns", { model = "fern", spacing = 2.4, where = 1.1 - mottle, on = "jungle", sway = 0.6 })
+loam.scatter("grass", { model = "grass", spacing = 0.7, where = mottle + 0.3, on = "jungle", size = { 0.6, 1.3 }, sway = 1 })
 loam.scatter("bombs", { model = "bomb", spacing = 22, slope = { 0, 40 }, size = { 0.4, 1.8 }, solid = true })

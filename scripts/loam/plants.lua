@@ -52,20 +52,24 @@ function plants.reeds(given)
 end
 
 ---Three blooms on their stems. `color` is that of the petals.
----@param given { height: number?, color: string?, leaves: string?, seed: integer? }?
+---@param given { height: number?, color: string?, heart: string?, leaves: string?, seed: integer? }?
 ---@return table
 function plants.flowers(given)
-  local o = options.fill(given, { height = 0.6, color = "#f4f0e2", leaves = "#5f9a38", seed = 1 })
+  local o = options.fill(given, { height = 0.6, color = "#f4f0e2", heart = "#f2b72e", leaves = "#5f9a38", seed = 1 })
   local roll, list = parts.dice(o.seed), {}
   for stem = 1, 3 do
     local heading, width = stem * 120 + roll(-35, 35), o.height * roll(0.17, 0.24)
     local head = parts.around(heading, o.height * roll(0.3, 0.65), o.height * roll(0.65, 1))
     local root = parts.around(heading, o.height * 0.25, -0.05)
     list[#list + 1] = parts.limb(root, head, o.height * 0.05, { shape = "cone", sides = 3, color = o.leaves })
-    list[#list + 1] = {
-      shape = "cone", sides = 5, color = o.color,
-      at = head, size = { width, width * 0.5, width }, rotate = { roll(115, 160), heading + 180, 0 },
-    }
+    -- The petals are a cone on its point, nodding outwards, and the heart is a small one the other way up.
+    local nod = roll(0.3, 0.9)
+    local function ahead(share)
+      local step = parts.around(heading, nod * width * share, width * share)
+      return { head[1] + step[1], head[2] + step[2], head[3] + step[3] }
+    end
+    list[#list + 1] = parts.limb(ahead(0.2), ahead(-0.1), width, { shape = "cone", sides = 6, color = o.color })
+    list[#list + 1] = parts.limb(ahead(0.2), ahead(0.35), width * 0.4, { shape = "cone", sides = 3, color = o.heart })
   end
   return { parts = list }
 end

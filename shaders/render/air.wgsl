@@ -4,7 +4,7 @@
 const NIGHT_ZENITH = vec3f(0.004, 0.008, 0.026);
 const NIGHT_HORIZON = vec3f(0.018, 0.030, 0.068);
 const MOONLIGHT = vec3f(0.10, 0.15, 0.27);
-const CAVE_AIR = vec3f(0.006, 0.008, 0.014);
+const CAVE_AIR = vec3f(0.010, 0.018, 0.036);
 
 fn daytime(rise: f32) -> f32 {
     return ramp(-0.22, 0.22, rise);

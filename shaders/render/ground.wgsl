@@ -43,7 +43,8 @@ fn ground_fragment(in: Ground) -> @location(0) vec4f {
     let facet = select(smooth_normal, facet_normal(in.p), in.facet.y > 0.0);
     let normal = normalize(mix(smooth_normal, facet, FACET_RELIEF));
     let grain = 1.0 + FACET_GRAIN * in.facet.y * sin(in.facet.x + dot(facet, vec3f(31.0, 17.0, 43.0)));
-    let color = mix(in.color, in.facet_color, FACET_COLOR);
+    // Far facets are large on the screen, and would turn a snow line into squares.
+    let color = mix(in.color, in.facet_color, FACET_COLOR * mix(0.55, 1.0, ramp(500.0, 150.0, length(in.p))));
     let surface = Surface(in.p, normal, smooth_normal, color.rgb * grain, color.a, saturate(in.normal.w), 0.0);
     return mark_brush(shade(surface, in.clip.xy), in.p);
 }

@@ -4,7 +4,7 @@
 @group(1) @binding(1) var nearer: sampler_comparison;
 
 const LAMP_COLOR = vec3f(1.0, 0.80, 0.55);
-const CAVE_LIGHT = vec3f(0.030, 0.036, 0.055);
+const CAVE_LIGHT = vec3f(0.052, 0.062, 0.095);
 // How bright a material with a `glow` of 1 is.
 const GLOW = 2.2;
 

@@ -181,15 +181,19 @@ pub(super) fn coarsened(parts: &[Part]) -> Vec<Part> {
 }
 
 /// The bulkiest part, grown to cover the others of its shape and the gap beneath them: a tree becomes its crown.
+/// Nothing, if they are mostly gaps, as a few flowers are.
 pub(super) fn silhouette(parts: &[Part]) -> Vec<Part> {
     let Some(main) = bulkiest(parts).filter(|part| matches!(part.shape, Shape::Sphere | Shape::Cone)) else {
         return Vec::new();
     };
     let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-    for part in parts.iter().filter(|part| part.shape == main.shape) {
+    let kin = || parts.iter().filter(|part| part.shape == main.shape);
+    for part in kin() {
         let half = part.turn().abs() * part.size / 2.0;
         (min, max) = (min.min(part.at - half), max.max(part.at + half));
     }
     min.y = min.y.min(0.0);
-    vec![Part { at: (min + max) / 2.0, size: max - min, rotate: Vec3::ZERO, roughen: 0.0, sides: Some(4), ..*main }]
+    let whole =
+        Part { at: (min + max) / 2.0, size: max - min, rotate: Vec3::ZERO, roughen: 0.0, sides: Some(4), ..*main };
+    if kin().map(Part::bulk).sum::<f32>() > whole.bulk() * 0.55 { vec![whole] } else { Vec::new() }
 }

@@ -56,6 +56,13 @@ fn a_tree_has_ever_plainer_stand_ins_of_its_height_and_colour() {
     assert_bounds(farthest, [-3.0, 0.0, -2.0], [3.0, 8.0, 2.0]);
 }
 
+#[test]
+fn scattered_parts_do_not_become_one_lump() {
+    let bloom = |x| Part { at: Vec3::new(x, 5.0, 0.0), ..Part::new(Shape::Sphere) };
+    let flowers = Model::from_parts("test:flowers", &[bloom(-3.0), bloom(0.0), bloom(3.0)]).unwrap();
+    assert!(flowers.distant.unwrap().distant.is_none());
+}
+
 /// A red triangle with its texture coordinates, and their buffer.
 fn triangle() -> (Value, Vec<u8>) {
     let numbers: [f32; 15] = [0., 0., 0., 1., 0., 0., 0., 2., 0., 0.5, 0., 1., 0., 1., 1.];
