@@ -65,7 +65,7 @@ cave_scatter("stalagmites", {
   model = "stalagmite", spacing = 6, surface = "floors", where = 0.6 - daylit, solid = true,
 })
 cave_scatter("crystals", { model = gems, spacing = 4.5, surface = "floors", where = veins - daylit, align = 1 })
-cave_scatter("geodes", { model = gems, spacing = 3, surface = "walls", where = veins, align = 1, size = { 0.8, 2 } })
+cave_scatter("geodes", { model = gems, spacing = 6, surface = "walls", where = veins, align = 1, size = { 0.8, 2 } })
 cave_scatter("giants", {
   model = gems, spacing = 15, surface = "floors", where = from_home:above(22), water = { 0, 2 },
   size = { 2.5, 5.5 }, solid = true, view = 400,

@@ -24,9 +24,9 @@ local function island(name, distance, radius, level)
 end
 
 -- Each site holds one island, and its `random` picks the size and the height.
-local from_home = terrain.distance_to(0, 0)
+local from_home = terrain.distance_to(-40, -110)
 local function archipelago(name, spacing)
-  local sites = loam.sites(name, { spacing = spacing, where = terrain.distance_to(-40, -110):above(130 + spacing * 0.3) })
+  local sites = loam.sites(name, { spacing = spacing, where = from_home:above(130 + spacing * 0.3) })
   local level = 150 + (sites.random * 17 % 1 - 0.5) * 2 * spread
   island(name, sites.distance, spacing * (0.2 + sites.random * 0.14), level)
 end

@@ -58,8 +58,8 @@ loam.model("grass", plants.grass { color = "#5c9e3c" })
 loam.model("bomb", rocks.boulder { color = "#403a40" })
 
 loam.scatter("palms", {
-  model = { "palm", "tall_palm" }, spacing = 5.5, where = terrain.distance_to(-2, -14):above(15) * 0.9, altitude = { 1.2, 15 },
-  size = { 0.7, 1.2 }, sway = 0.5, solid = true,
+  model = { "palm", "tall_palm" }, spacing = 5.5, where = terrain.distance_to(-2, -14):above(15) * 0.9,
+  altitude = { 1.2, 15 }, size = { 0.7, 1.2 }, sway = 0.5, solid = true,
 })
 loam.scatter("figs", {
   model = "fig", spacing = 7, where = terrain.patches("forest", { scale = 200, cover = 0.7 }), on = "jungle",
@@ -67,5 +67,5 @@ loam.scatter("figs", {
 })
 loam.scatter("snags", { model = "snag", spacing = 14, where = vent:above(220) * 0.6, biome = "ash", on = "basalt" })
 loam.scatter("ferns", { model = "fern", spacing = 2.4, where = 1.1 - mottle, on = "jungle", sway = 0.6 })
-loam.scatter("grass", { model = "grass", spacing = 0.7, where = mottle + 0.3, on = "jungle", size = { 0.6, 1.3 }, sway = 1 })
+loam.scatter("grass", { model = "grass", spacing = 0.7, where = mottle + 0.3, on = "jungle", sway = 1 })
 loam.scatter("bombs", { model = "bomb", spacing = 22, slope = { 0, 40 }, size = { 0.4, 1.8 }, solid = true })

@@ -95,7 +95,8 @@ fn beside(terrain: &Terrain, darts: &[Dart], slack: f64, altitudes: Interval, ad
     let mut spots: Vec<_> =
         (0..points.len()).map(|column| Spot { column, altitude: points[column].altitude }).collect();
     spots.retain(|&spot| admits(spot.altitude as f32, water_depth(&plumbs, spot, false)));
-    let hold = |(spot, hit): (&Spot, Hit)| Some(Foothold { dart: darts[rungs[spot.column].0], hit: on_prism(terrain, hit)? });
+    let hold =
+        |(spot, hit): (&Spot, Hit)| Some(Foothold { dart: darts[rungs[spot.column].0], hit: on_prism(terrain, hit)? });
     spots.iter().zip(plumbs.hits_at(&spots)).filter_map(hold).collect()
 }
 

@@ -143,7 +143,7 @@ impl Terrain {
         let models: Vec<_> =
             rule.models.iter().map(|model| rule::seen_from(model, plot.distance() / rule.spec.size[1])).collect();
         let mut objects = Vec::new();
-        for tile in Tile::under(space, &plot.bounds, scale) {
+        for tile in Tile::under(space, &tile::widened(&plot.bounds, rule.slack.min(2.0 * rule::HAIR)), scale) {
             for standing in self.tile(index, tile).iter() {
                 if plot.holds(standing.anchor) && !is_gone(standing) {
                     objects.extend((plot.settle)(standing.anchor).map(|shift| rule.object(standing, &models, shift)));

@@ -12,6 +12,9 @@ use std::sync::{Arc, OnceLock};
 const CROWDED: i32 = 7;
 const MAX_THINNING: i32 = 3;
 
+/// The most metres that a dart moves to find a wall.
+const MAX_SLACK: f64 = 16.0;
+
 /// In metres.
 pub(super) const HAIR: f64 = 1e-3;
 
@@ -95,14 +98,14 @@ pub(super) fn turn(up: Vec3, yaw: f32, tilt: Quat) -> Quat {
 impl Rule {
     pub fn new(blueprint: &Blueprint, spec: &Scatter) -> Self {
         let seed = seed_from(blueprint.seed, &spec.name);
-        let throw = |spacing| Darts::new(blueprint.world.space, spacing, seed);
-        let (darts, slack) = match spec.pattern {
-            Pattern::Sites { darts, .. } => (darts, 0.5),
-            // Two darts that move towards each other must still end a spacing apart.
-            Pattern::Spacing(spacing) if spec.surface == Footing::Walls => {
-                (throw(1.5 * spacing + 2.0 * f64::from(spec.sink.abs())), spacing / 4.0)
-            }
-            Pattern::Spacing(spacing) => (throw(spacing), 0.0),
+        let darts = match spec.pattern {
+            Pattern::Sites { darts, .. } => darts,
+            Pattern::Spacing(spacing) => Darts::new(blueprint.world.space, spacing, seed),
+        };
+        let slack = match (spec.surface, spec.pattern) {
+            (Footing::Walls, Pattern::Spacing(spacing)) => spacing.min(MAX_SLACK),
+            (Footing::Walls, Pattern::Sites { .. }) => darts.spacing().min(0.5),
+            _ => 0.0,
         };
         let models: Vec<_> = spec.models.iter().map(|id| blueprint.models[id.0 as usize].clone()).collect();
         let largest = |measure: fn(&Model) -> f32| models.iter().map(|model| measure(model)).fold(0.0, f32::max);

@@ -6,15 +6,20 @@ use super::rule::{Roll, Rule, Standing};
 use super::tile::{Tile, widened};
 use crate::blueprint::{Avoid, Footing, Pattern};
 use crate::field::Tape;
-use crate::grid::{Aabb, Dart, Neighbours, Point};
+use crate::grid::{Aabb, Dart, Neighbours, Point, Space};
 use crate::terrain::Terrain;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
 /// The objects of a rule in a tile.
 pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> Vec<Standing> {
-    let mut darts = rule.darts.foremost_within(&tile.bounds(), rule.least_priority(tile.scale));
-    darts.retain(|dart| tile.contains(dart.foot));
+    // Darts that move to a wall can cross into the tile, or come too close to one that is in it.
+    let spacing = rule.darts.spacing();
+    let gap = if rule.slack > 0.0 { spacing + 2.0 * f64::from(rule.spec.sink.abs()).min(spacing) } else { 0.0 };
+    let to_prism = if gap > 0.0 && terrain.space() != Space::Flat { 1.0 } else { 0.0 };
+    let area = widened(&tile.bounds(), gap + rule.slack + to_prism);
+    let mut darts = rule.darts.foremost_within(&area, rule.least_priority(tile.scale));
+    darts.retain(|dart| gap > 0.0 || tile.contains(dart.foot));
     // Fields that are looked up, such as distances to rivers, are far faster for a batch of close neighbours.
     darts.sort_by_cached_key(|dart| tile.order(dart.foot));
     if matches!(rule.spec.pattern, Pattern::Sites { .. }) {
@@ -23,7 +28,16 @@ pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> Vec<Standing> 
     }
     let mut sieve = Sieve { terrain, rule, scale: tile.scale, share: |dart| Roll::Share.of(dart), last: None };
     let (space, growth) = (terrain.blueprint().world.space, rule.growth(tile.scale));
-    sieve.run(darts).iter().map(|hold| rule.stand(space, &hold.dart, &hold.hit, growth)).collect()
+    let mut holds = sieve.run(darts);
+    if gap > 0.0 {
+        let foot = |hold: &Foothold| space.point(hold.hit.at).foot;
+        let hashes: Vec<u64> = holds.iter().map(|hold| hold.dart.hash).collect();
+        let rivals = Neighbours::new(space, holds.iter().map(foot).collect(), gap);
+        holds.retain(|hold| {
+            tile.contains(foot(hold)) && !rivals.any(foot(hold), |other| hashes[other] > hold.dart.hash)
+        });
+    }
+    holds.iter().map(|hold| rule.stand(space, &hold.dart, &hold.hit, growth)).collect()
 }
 
 pub(super) struct Sieve<'a> {
@@ -106,7 +120,7 @@ impl Sieve<'_> {
             if self.scale == self.rule.full_scale() { Some(rule.full_scale()) } else { rule.scale_for(self.scale) };
         let mut tiles = FxHashSet::default();
         for (&foot, scale) in feet.iter().zip(scale.iter().cycle()) {
-            let reach = metres + rule.slack + f64::from(rule.spec.sink.abs());
+            let reach = metres + f64::from(rule.spec.sink.abs());
             tiles.extend(Tile::under(space, &widened(&Aabb { min: foot, max: foot }, reach), *scale));
         }
         let mut others = Vec::new();

@@ -185,7 +185,9 @@ fn floors_ceilings_and_sheer_walls_are_found_in_caves() {
     let hanging = find(r#"surface = "ceilings""#);
     is(levels(&hanging), &[-36, -16]);
     assert!(hanging.iter().all(|object| (object.rotation * Vec3::Y).y < -0.7));
-    for object in find(r#"surface = "walls""#) {
+    let clinging = find(r#"surface = "walls""#);
+    assert!(clinging.len() > 50, "{}", clinging.len());
+    for object in clinging {
         assert!(
             (object.at.x.abs() - 3.2).abs() < 0.05 && (object.rotation * Vec3::Y).x * object.at.x.signum() as f32 > 0.7
         );
