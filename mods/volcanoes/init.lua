@@ -10,10 +10,12 @@ local flows = loam.setting("flows", { default = 0.5, min = 0, max = 1, descripti
 
 loam.world { sea_level = 0, sky = { hour = 16.2, color = "#5a8fd0" } }
 
--- A volcano stands on each site, and one more across the bay from the start.
+-- A volcano stands on each site, and one more across the bay from the start. That one keeps the sites away, except
+-- on a globe, where it may miss the surface altogether.
 local from_home = terrain.distance_to(0, 0)
-local sites = loam.sites("vents", { spacing = 1300, where = terrain.distance_to(-130, -800):above(1300) })
-local is_first = terrain.distance_to(-130, -800):below(sites.distance)
+local from_first = terrain.distance_to(-130, -800)
+local sites = loam.sites("vents", { spacing = 1300, where = from_first:above(1300) + loam.latitude:abs() })
+local is_first = from_first:below(sites.distance)
 local dx, dz = loam.mix(sites.dx, loam.x + 130, is_first), loam.mix(sites.dz, loam.z + 800, is_first)
 local vent = loam.field("vent", (dx * dx + dz * dz):sqrt())
 
