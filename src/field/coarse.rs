@@ -2,6 +2,7 @@
 
 use super::op::{Leaf, Op};
 use super::position::{BLOCK, REACH};
+use super::simd::BATCH;
 use super::{Axis, Field, Graph, Interval, Tape};
 use glam::{I64Vec4, Vec4};
 use std::hash::Hash;
@@ -20,13 +21,22 @@ pub struct Coarse {
 }
 
 /// The samples taken so far in a box of the lattice, so that one run's batches share them.
-///
-/// NaN marks a sample that has not been taken, and infinity one that is about to be.
 #[derive(Default)]
 pub struct Memo {
     first: I64Vec4,
     size: I64Vec4,
+    /// 0 where no sample has been taken, which does no harm at a corner that has no weight.
     values: Vec<f32>,
+    /// For each point, a bit for each set of axes along which the corners of its cell have been sampled.
+    taken: Vec<u16>,
+}
+
+/// Where a batch's points lie along one axis.
+struct Along {
+    origin: i64,
+    /// Each one's cell, counted from `origin`, and how far across that it lies.
+    cells: [f32; BATCH],
+    across: [f32; BATCH],
 }
 
 /// A lattice cell, and how far across it a point lies.
@@ -53,66 +63,81 @@ impl Coarse {
 
     /// Fills `out`, given the three parts of each axis.
     pub(super) fn run(&self, memo: &mut Memo, position: [&[f32]; 12], out: &mut [f32]) {
-        let mut places = vec![Place::default(); out.len()];
-        for axis in (0..4).filter(|axis| self.axes >> axis & 1 == 1) {
-            let (step, per_metre) = (i64::from(self.steps[axis]), (self.steps[axis] as f32).recip());
-            let per_block = BLOCK as i64 / step;
-            for ((place, block), local) in places.iter_mut().zip(position[3 * axis]).zip(position[3 * axis + 1]) {
-                let cells = local * per_metre;
-                place.0[axis] = block.clamp(-REACH, REACH) as i64 * per_block + i64::from(cells as i32);
-                place.1[axis] = cells - (cells as i32) as f32;
+        for (first, out) in (0..).step_by(BATCH).zip(out.chunks_mut(BATCH)) {
+            let lanes = first..first + out.len();
+            let rows = |axis: usize| {
+                (self.axes >> axis & 1 == 1).then(|| [0, 1].map(|part| &position[3 * axis + part][lanes.clone()]))
+            };
+            let axes = std::array::from_fn(|axis| Along::new(rows(axis), self.steps[axis]));
+            if self.cover(memo, &axes, out.len()) {
+                self.run_dense(memo, &axes, out);
+                continue;
             }
-        }
-        if self.cover(memo, &places) {
-            self.run_dense(memo, &places, out);
-        } else {
-            self.run_sparse(&places, out);
+            let cell = |lane: usize, axis: usize| {
+                let Some([blocks, locals]) = rows(axis) else { return 0 };
+                first_cell(blocks[lane], self.steps[axis]) + (locals[lane] / self.steps[axis] as f32) as i64
+            };
+            let place = |lane| (I64Vec4::from_array([0, 1, 2, 3].map(|axis| cell(lane, axis))), across(&axes, lane));
+            self.run_sparse(&(0..out.len()).map(place).collect::<Vec<_>>(), out);
         }
     }
 
-    /// Moves the memo over `places`, unless they are too few or too far apart to share samples.
-    fn cover(&self, memo: &mut Memo, places: &[Place]) -> bool {
+    /// Moves the memo over some points, unless they are too few or too far apart to share samples.
+    fn cover(&self, memo: &mut Memo, axes: &[Along; 4], count: usize) -> bool {
         let used = I64Vec4::from_array(Axis::ALL.map(|axis| i64::from(self.axes & axis.bit() != 0)));
-        let low = places.iter().fold(I64Vec4::MAX, |low, place| low.min(place.0));
-        let high = places.iter().fold(I64Vec4::MIN, |high, place| high.max(place.0)) + used;
+        let cells = (0..count).map(|lane| Vec4::from_array(axes.each_ref().map(|axis| axis.cells[lane])));
+        let (low, high) = cells.fold((Vec4::MAX, Vec4::MIN), |(low, high), cell| (low.min(cell), high.max(cell)));
+        if (high - low).max_element() >= MEMO_POINTS as f32 {
+            return false;
+        }
+        let (low, high) = (origin(axes) + low.as_i64vec4(), origin(axes) + high.as_i64vec4() + used);
         if low.cmpge(memo.first).all() && high.cmplt(memo.first + memo.size).all() {
             return true;
         }
         let size = |margin: i64| (high - low + 1 + used * 2 * margin).min(I64Vec4::splat(MEMO_POINTS));
-        let most = MEMO_POINTS.min(128 * places.len() as i64);
+        let most = MEMO_POINTS.min(128 * count as i64);
         let Some(margin) = [10, 4, 0].into_iter().find(|&margin| size(margin).element_product() < most) else {
             return false;
         };
-        (memo.first, memo.size) = (low - used * margin, size(margin));
-        memo.values.clear();
-        memo.values.resize(memo.size.element_product() as usize, f32::NAN);
+        let points = size(margin).element_product() as usize;
+        *memo =
+            Memo { first: low - used * margin, size: size(margin), values: vec![0.0; points], taken: vec![0; points] };
         true
     }
 
-    fn run_dense(&self, memo: &mut Memo, places: &[Place], out: &mut [f32]) {
-        let Memo { first, size, values } = memo;
+    fn run_dense(&self, memo: &mut Memo, axes: &[Along; 4], out: &mut [f32]) {
+        let size = memo.size;
         let strides = I64Vec4::new(1, size.x, size.x * size.y, size.x * size.y * size.z);
-        let index = |cell: I64Vec4| (cell - *first).dot(strides) as usize;
-        let strides = strides.to_array().map(|stride| stride as usize);
+        // Whole numbers this small are exact in floats, which every CPU has vectors of.
+        let (mut indices, offsets) = ([0.0; BATCH], (origin(axes) - memo.first).as_vec4());
+        for (axis, along) in axes.iter().enumerate() {
+            let (offset, stride) = (offsets[axis], strides[axis] as f32);
+            indices.iter_mut().zip(&along.cells).for_each(|(index, cell)| *index += (cell + offset) * stride);
+        }
+        let strides = [0, 1, 2, 3].map(|axis| strides[axis] as usize * usize::from(self.axes >> axis & 1));
 
-        let (mut missing, mut waiting) = (Vec::new(), Vec::new());
-        for (lane, &(cell, across)) in places.iter().enumerate() {
-            out[lane] = blend(&values[index(cell)..], strides, across);
-            if !out[lane].is_finite() {
-                waiting.push(lane);
-                for corner in corners((cell, across)) {
-                    if values[index(corner)].is_nan() {
-                        values[index(corner)] = f32::INFINITY;
-                        missing.push(corner);
+        let (mut missing, mut cells) = (Vec::new(), Vec::new());
+        for (lane, &index) in indices[..out.len()].iter().enumerate() {
+            let (index, moving) = (index as i32 as usize, across(axes, lane).cmpne(Vec4::ZERO).bitmask());
+            if memo.taken[index] >> moving & 1 == 0 {
+                let cell = origin(axes) + I64Vec4::from_array(axes.each_ref().map(|axis| axis.cells[lane] as i64));
+                for corner in (0..=moving).filter(|corner| corner & !moving == 0) {
+                    let steps = [0, 1, 2, 3].map(|axis| (corner >> axis & 1) as usize);
+                    let at = index + (0..4).map(|axis| steps[axis] * strides[axis]).sum::<usize>();
+                    if memo.taken[at] & 1 == 0 {
+                        missing.push(at);
+                        cells.push(cell + I64Vec4::from_array(steps.map(|step| step as i64)));
                     }
+                    memo.taken[at] |= 1;
+                    memo.taken[index] |= 1 << corner;
                 }
             }
         }
-        for (&corner, value) in missing.iter().zip(self.sample(&missing)) {
-            values[index(corner)] = value;
+        if !missing.is_empty() {
+            missing.into_iter().zip(self.sample(&cells)).for_each(|(at, value)| memo.values[at] = value);
         }
-        for lane in waiting {
-            out[lane] = blend(&values[index(places[lane].0)..], strides, places[lane].1);
+        for (lane, (out, &index)) in out.iter_mut().zip(&indices).enumerate() {
+            *out = blend(&memo.values[index as i32 as usize..], strides, across(axes, lane));
         }
     }
 
@@ -121,7 +146,8 @@ impl Coarse {
         let mut values = &values[..];
         for (out, &(_, across)) in out.iter_mut().zip(places) {
             let moving = across.cmpne(Vec4::ZERO).bitmask();
-            let strides = [0, 1, 3, 7].map(|before: u32| 1 << (moving & before).count_ones());
+            let strides =
+                [0, 1, 2, 3].map(|axis| ((moving >> axis & 1) as usize) << (moving % (1 << axis)).count_ones());
             *out = blend(values, strides, across);
             values = &values[1 << moving.count_ones()..];
         }
@@ -134,8 +160,44 @@ impl Coarse {
                 *out = part.of(cell[axis as usize] as f64 * f64::from(self.steps[axis as usize]));
             }
         };
-        self.inner.run(cells.len(), &mut load).swap_remove(0)
+        // With no -0 among the samples, a corner that has no weight cannot change a bit of a blend.
+        self.inner.run(cells.len(), &mut load).swap_remove(0).into_iter().map(|value| value + 0.0).collect()
     }
+}
+
+impl Along {
+    /// From the points' blocks and local parts, if the field varies along this axis.
+    fn new(rows: Option<[&[f32]; 2]>, step: u32) -> Self {
+        // Adding this and taking it away rounds a small number to a whole one.
+        const ROUNDER: f32 = (1 << 23) as f32;
+        let mut along = Self { origin: 0, cells: [0.0; BATCH], across: [0.0; BATCH] };
+        let Some([blocks, locals]) = rows else { return along };
+        let (home, per_metre) = (blocks[0].clamp(-REACH, REACH), (step as f32).recip());
+        along.origin = first_cell(home, step);
+        for ((cell, across), (block, local)) in
+            along.cells.iter_mut().zip(&mut along.across).zip(blocks.iter().zip(locals))
+        {
+            let cells = local * per_metre;
+            let nearest = (cells + ROUNDER) - ROUNDER;
+            let whole = if nearest > cells { nearest - 1.0 } else { nearest };
+            (*cell, *across) = ((block.clamp(-REACH, REACH) - home) * (BLOCK * per_metre) + whole, cells - whole);
+        }
+        along
+    }
+}
+
+/// The cell that a block begins with.
+fn first_cell(block: f32, step: u32) -> i64 {
+    block.clamp(-REACH, REACH) as i64 * (BLOCK as i64 / i64::from(step))
+}
+
+fn origin(axes: &[Along; 4]) -> I64Vec4 {
+    I64Vec4::from_array(axes.each_ref().map(|axis| axis.origin))
+}
+
+#[inline(always)]
+fn across(axes: &[Along; 4], lane: usize) -> Vec4 {
+    Vec4::new(axes[0].across[lane], axes[1].across[lane], axes[2].across[lane], axes[3].across[lane])
 }
 
 /// The corners of a place's cell that have any weight there.
@@ -146,15 +208,16 @@ fn corners((cell, across): Place) -> impl Iterator<Item = I64Vec4> {
         .map(move |corner| cell + (I64Vec4::splat(corner) >> glam::IVec4::new(0, 1, 2, 3) & 1))
 }
 
-/// Interpolates between the corners that start at `values[0]`. It reads none that has no weight.
-fn blend(values: &[f32], strides: [usize; 4], across: Vec4) -> f32 {
-    #[inline(always)]
-    fn along(first: usize, stride: usize, t: f32, at: impl Fn(usize) -> f32) -> f32 {
-        let start = at(first);
-        if t == 0.0 { start } else { start + (at(first + stride) - start) * t }
-    }
-    let line = |first| along(first, strides[0], across.x, |index| values[index]);
-    let face = |first| along(first, strides[2], across.z, line);
-    let cube = |first| along(first, strides[3], across.w, face);
-    along(0, strides[1], across.y, cube)
+/// Interpolates between the corners that start at `values[0]`: along x, z, altitude and then y.
+#[inline(always)]
+fn blend(values: &[f32], [x, y, z, w]: [usize; 4], across: Vec4) -> f32 {
+    let cube = |first: usize| {
+        let values = &values[first..=first + x + z + w];
+        let side = |at: usize| Vec4::new(values[at], values[at + w], values[at + z], values[at + z + w]);
+        let lines = side(0) + (side(x) - side(0)) * across.x;
+        let faces = lines + (Vec4::new(lines.z, lines.w, lines.z, lines.w) - lines) * across.z;
+        faces.x + (faces.y - faces.x) * across.w
+    };
+    let start = cube(0);
+    if across.y == 0.0 { start } else { start + (cube(y) - start) * across.y }
 }
