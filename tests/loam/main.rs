@@ -12,6 +12,7 @@ mod layers;
 mod modding;
 mod objects;
 mod saves;
+mod studio;
 mod watching;
 #[cfg(target_os = "linux")]
 mod window;

@@ -8,7 +8,7 @@ const LAND: &str = r##"
     loam.layer("hills", { height = loam.noise2("hills", { scale = 80, octaves = 3 }) * 25 + 8 })
     loam.layer("mesas", { reshape = function(h) return h:terrace(6) end, where = dry })
     loam.layer("caves", { carve = (loam.noise3("caves", { scale = 30 }) - 0.3) * 20 })
-    loam.layer("ore", { fill = (loam.noise3("ore", { scale = 20 }) - 0.6) * 9, material = "snow" })
+    loam.layer("ore", { fill = (loam.noise3("ore", { scale = 20 }) - 0.6) * 9, material = "snow", where = loam.altitude:below(9) })
     loam.river("river", { scale = 200 })
     loam.path("trail", { scale = 150, material = "gravel" })
     loam.water("tarn", { level = 14, where = loam.noise2("tarn", { scale = 120 }):above(0.5) })

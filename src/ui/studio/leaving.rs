@@ -68,7 +68,7 @@ pub fn remind(context: &Context, files: &Files, request: &Request) {
     let differences = [
         (files.edited().any(|document| document.rival.is_some()), "a file changed on disk under unsaved edits"),
         (files.edited().any(|document| document.rival.is_none()), "unsaved edits"),
-        (!request.muted.is_empty() || !request.solo.is_empty(), "muted definitions"),
+        (super::is_muting(request), "muted definitions"),
         (request.dye.is_some(), "false colours"),
     ];
     let differences: Vec<_> = differences.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();

@@ -201,7 +201,11 @@ impl Studio {
             scene.status.terrain.iter().for_each(|terrain| self.stage.subject.choose(ui, terrain.blueprint()));
             ui.add_space((ui.available_size_before_wrap().x - 372.0).max(6.0));
             for tab in [Tab::Outline, Tab::Probe, Tab::Profile, Tab::Warnings, Tab::Settings] {
-                let label = if tab == Tab::Warnings { warnings.clone() } else { format!("{tab:?}").into() };
+                let label = match tab {
+                    Tab::Warnings => warnings.clone(),
+                    Tab::Outline if is_muting(scene.request) => egui::RichText::new("Outline").color(theme::WARNING),
+                    _ => format!("{tab:?}").into(),
+                };
                 if ui.add(Button::selectable(self.tab == Some(tab), label)).clicked() {
                     self.tab = (self.tab != Some(tab)).then_some(tab);
                 }
@@ -253,6 +257,10 @@ impl Studio {
             (_, Some((terrain, _))) => outline::show(ui, &terrain.blueprint().outline, request, &mut self.go_to),
         }
     }
+}
+
+fn is_muting(request: &Request) -> bool {
+    !request.muted.is_empty() || !request.solo.is_empty()
 }
 
 /// A card's place in a corner of the stage.

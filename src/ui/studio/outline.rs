@@ -23,7 +23,7 @@ const MOST: usize = 200;
 
 /// Its switches change `request`.
 pub fn show(ui: &mut Ui, outline: &[Definition], request: &mut Request, go_to: &mut Option<Place>) {
-    if !request.muted.is_empty() || !request.solo.is_empty() {
+    if super::is_muting(request) {
         if ui.button("Bring everything back").clicked() {
             (request.muted, request.solo) = Default::default();
         }

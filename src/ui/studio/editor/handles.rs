@@ -21,7 +21,9 @@ struct Grip {
     /// As it was written when the drag began, and its span now.
     number: Number,
     span: Range<usize>,
+    /// How far it has been dragged, and where the pointer was last.
     points: f64,
+    x: f32,
     is_fine: bool,
 }
 
@@ -82,7 +84,8 @@ impl Handles {
         } else if response.drag_started() {
             document.end_step();
             document.selection = [number.span.end; 2];
-            self.grip = Some(Grip { span: number.span.clone(), number, points: 0.0, is_fine: false });
+            let x = ui.input(|input| input.pointer.press_origin()).unwrap_or(response.rect.center()).x;
+            self.grip = Some(Grip { span: number.span.clone(), number, points: 0.0, x, is_fine: false });
         }
         response.clicked()
     }
@@ -91,13 +94,14 @@ impl Handles {
         let Some(grip) = self.grip.as_mut().filter(|grip| document.text().get(grip.span.clone()).is_some()) else {
             return false;
         };
-        let (moved, is_fine, is_down) =
-            ui.input(|input| (input.pointer.delta().x, input.modifiers.shift, input.pointer.any_down()));
+        let (x, is_fine, is_down) = ui.input(|input| {
+            (input.pointer.latest_pos().map_or(grip.x, |at| at.x), input.modifiers.shift, input.pointer.any_down())
+        });
         // The number stays where it is when the pace changes.
         if std::mem::replace(&mut grip.is_fine, is_fine) != is_fine {
             grip.points *= if is_fine { 10.0 } else { 0.1 };
         }
-        grip.points += f64::from(moved);
+        grip.points += f64::from(x - std::mem::replace(&mut grip.x, x));
         let splice = Splice { span: grip.span.clone(), text: grip.number.dragged(grip.points, is_fine) };
         document.edit(&splice, Stroke::Gesture);
         grip.span.end = splice.end();

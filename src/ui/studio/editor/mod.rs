@@ -233,7 +233,7 @@ fn text_field(ui: &mut Ui, id: Id, document: &mut Document) -> (Page, Response) 
         ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Paste(_) | egui::Event::Cut)));
     document.edit(&Splice::between(document.text(), &text), if is_pasted { Stroke::Single } else { Stroke::Typing });
     document.selection = output.state.cursor.char_range().map_or([0; 2], |range| selection(document.text(), range));
-    (Page { galley: output.galley, origin: output.galley_pos }, output.response.response)
+    (Page { galley: output.galley, origin: output.galley_pos }, output.response.response.accessible_name("Source"))
 }
 
 fn hover_help(ui: &Ui, page: &Page, field: &Response, advisor: &Advisor) -> Option<()> {

@@ -48,7 +48,7 @@ impl Search {
             let width = ((ui.available_width() - 270.0) / 2.0).max(50.0);
             let mut field = |text, id: &str, hint: &str| {
                 let field = TextEdit::singleline(text).id(Id::unique(id)).font(egui::TextStyle::Monospace);
-                ui.add(field.hint_text(hint).desired_width(width).return_key(None))
+                ui.add(field.hint_text(hint).desired_width(width).return_key(None)).accessible_name(hint)
             };
             let typed = field(&mut self.wanted, "find", "Find").changed();
             field(&mut self.replacement, "replace", "Replace with");
