@@ -8,8 +8,8 @@ const CAVE_LIGHT = vec3f(0.052, 0.062, 0.095);
 // How bright a material with a `glow` of 1 is.
 const GLOW = 2.2;
 
-// How much of the key light reaches `p`, from 0 to 1.
-fn shadow(p: vec3f, normal: vec3f, pixel: vec2f) -> f32 {
+// How much of the key light reaches `p`, from 0 to 1. Where the cascades cannot tell, its daylight stands in.
+fn shadow(p: vec3f, normal: vec3f, daylight: f32, pixel: vec2f) -> f32 {
     // Cascades hand over in a dithered band, which costs one look-up where a blend would cost two.
     let border = 0.98 - 0.1 * fract(52.98292 * fract(dot(pixel, vec2f(0.0671106, 0.0058372))));
     var cascade = 0;
@@ -30,7 +30,10 @@ fn shadow(p: vec3f, normal: vec3f, pixel: vec2f) -> f32 {
         lit += textureSampleCompareLevel(shadow_maps, nearer, uv + offset * texel, cascade, at.z);
     }
     let outside = max(ramp(0.9, 1.0, max(abs(at.x), abs(at.y))), f32(at.z <= 0.0));
-    return mix(lit / f32(SHADOW_TAPS * SHADOW_TAPS), 1.0, outside);
+    let open = ramp(0.0, 0.35, daylight);
+    // A low sun would shine into caves from beyond the last piece of their roof.
+    let trusted = max(open, ramp(0.1, 0.3, dot(frame.key, up_at(p))));
+    return mix(lit / f32(SHADOW_TAPS * SHADOW_TAPS) * trusted, open, outside);
 }
 
 fn key_light(rise: f32) -> vec3f {
@@ -83,7 +86,7 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
     let facing = dot(surface.normal, frame.key);
     let diffuse = mix(saturate(facing), 0.35 + 0.5 * abs(facing), surface.thin);
     let lifted = normalize(mix(surface.smooth_normal, frame.key, surface.thin * 0.6) + up * 0.01);
-    let direct = key_light(rise) * diffuse * shadow(surface.p, lifted, pixel) * ramp(0.0, 0.35, surface.daylight);
+    let direct = key_light(rise) * diffuse * shadow(surface.p, lifted, surface.daylight, pixel);
     let cave = CAVE_LIGHT * (0.8 + 0.35 * dot(surface.normal, normalize(up + vec3f(0.5, 0.0, 0.3))));
     let ambient = mix(cave, sky_light(surface.normal, up, rise), surface.daylight * surface.daylight);
     // An eye that is used to the day hardly sees a lamp.

@@ -107,7 +107,7 @@ fn water_fragment(in: Water) -> @location(0) vec4f {
     let bed = textureSampleLevel(first, clamped, select(uv, bent, distance_at(bent) > ahead), 0.0);
     let daylight = saturate(bed.a);
 
-    let sun = key_light(rise) * shadow(in.p, up, in.clip.xy) * ramp(0.0, 0.35, daylight);
+    let sun = key_light(rise) * shadow(in.p, up, daylight, in.clip.xy);
     let sky = mix(CAVE_LIGHT, sky_light(up, up, rise), daylight * daylight);
     let light = sun * saturate(dot(up, frame.key)) + sky + local_light(in.p, up) * (1.0 - 0.75 * daylight);
     let tint = in.color.rgb / max(max(in.color.r, in.color.g), max(in.color.b, 0.01));

@@ -41,19 +41,26 @@ impl Args {
         let triangles = survey.count_triangles(&*backend, &terrain, &|done| progress.set(done));
         let seconds = start.elapsed().as_secs_f64();
         drop(progress);
+        terminal::fallback(&*backend);
 
+        let stages = backend.profile();
         let (voxels, voxel_bytes) = (survey.voxels(), terrain.usage().voxel_bytes);
-        let (simd, backend, threads) = (SimdLevel::active().name(), backend.name(), rayon::current_num_threads());
+        let (simd, backend, threads) =
+            (SimdLevel::active().name(), backend.name(&terrain), rayon::current_num_threads());
         if self.json {
             return terminal::json(&json!({
                 "seconds": seconds, "triangles": triangles, "voxels": voxels, "voxel_bytes": voxel_bytes,
                 "simd": simd, "backend": backend, "threads": threads,
+                "device_seconds": serde_json::Map::from_iter(stages.iter().map(|&(stage, time)| (stage.into(), time.into()))),
             }));
         }
         let (speed, held) = (voxels as f64 / seconds / 1e6, voxel_bytes as f64 / f64::from(1 << 20));
         let mut out = stdout();
         writeln!(out, "seconds    {seconds:.3}\ntriangles  {triangles}")?;
         writeln!(out, "voxels     {voxels} ({speed:.0} million a second, {held:.1} MiB held)")?;
+        for (stage, seconds) in stages {
+            writeln!(out, "{stage:10} {seconds:.4} on the device")?;
+        }
         Ok(writeln!(out, "simd       {simd}\nbackend    {backend}\nthreads    {threads}")?)
     }
 }

@@ -67,6 +67,7 @@ impl Args {
         let progress = Progress::new("exporting");
         let nodes = write_glb(output, &survey, &*backend, terrain, self.simplify, &|done| progress.set(done))?;
         drop(progress);
+        terminal::fallback(&*backend);
         if nodes == 0 {
             let fix = "`--area x0,z0,x1,z1` takes every height";
             terminal::report(&Report::warning("there is no surface there, so the file is empty").with_fix(fix));

@@ -49,6 +49,10 @@ impl Follow {
             let is_due = match change {
                 Some(Change::Failed(report)) => Err(report.into()),
                 Some(Change::Trouble(message)) => Err(Report::error(message).into()),
+                Some(Change::FellBack(reason)) => {
+                    terminal::report(&Report::warning(reason));
+                    Ok(false)
+                }
                 change => subject.notice(&mut live, change),
             };
             match is_due.and_then(|is_due| is_due.then(|| subject.write_picture(&live, &output)).transpose()) {

@@ -1,7 +1,7 @@
 //! `loam hash`.
 
 use super::flags::{AreaFlag, WorldFlags};
-use super::terminal::Progress;
+use super::terminal::{self, Progress};
 use crate::export::{Hashes, Order, Survey};
 use anyhow::Result;
 use std::io::{Write, stdout};
@@ -29,6 +29,7 @@ impl Args {
         let progress = Progress::new("hashing");
         let Hashes { voxels, mesh, objects } = Hashes::of(&survey, &*backend, &terrain, &|done| progress.set(done));
         drop(progress);
+        terminal::fallback(&*backend);
         Ok(writeln!(stdout(), "voxels {voxels:032x}\nmesh {mesh:032x}\nobjects {objects:032x}")?)
     }
 }

@@ -1,6 +1,7 @@
 //! Reports, the log, progress bars and JSON, made safe for a terminal. A failure to write to standard error is ignored.
 
 use crate::lua::LogLine;
+use crate::mesh::Backend;
 use crate::source::{Place, Report, harmless};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::borrow::Cow;
@@ -14,6 +15,11 @@ pub fn note(text: &str) {
 pub fn report(report: &Report) {
     let styled = stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     _ = writeln!(stderr(), "{}", report.render(styled));
+}
+
+/// Says why the back end has handed work to the CPU, if it has.
+pub fn fallback(backend: &dyn Backend) {
+    backend.take_notice().into_iter().for_each(|reason| report(&Report::warning(reason)));
 }
 
 pub fn log<'a>(lines: impl IntoIterator<Item = &'a LogLine>) {

@@ -55,6 +55,10 @@ impl Coarse {
         }
     }
 
+    pub fn varies_along(&self, axis: Axis) -> bool {
+        self.axes & axis.bit() != 0
+    }
+
     /// The most steps that one sample can take.
     pub(super) fn work(&self) -> usize {
         let own = |op: &Op| if let Op::Coarse(nested) = op { nested.work() } else { 1 };

@@ -28,12 +28,13 @@ pub mod tests;
 
 pub use bounds::Blocks;
 pub use build::Operand;
+pub use coarse::Coarse;
 pub use graph::{Field, Graph};
 pub use interval::Interval;
 pub use map::{Foot, SurfaceMap};
 pub use maps::{ContourSpec, Contours, Image, ImageError, MAX_REACH, Sites, SitesSpec};
-pub use noise::{CellOutput, Fractal, NoiseKind, NoiseSpec, seed_from};
-pub use op::{Binary, Given, Leaf, Unary};
+pub use noise::{CellOutput, Fractal, Noise, NoiseKind, NoiseSpec, seed_from};
+pub use op::{Binary, Given, Leaf, Op, Ternary, Unary};
 pub use position::{Axis, Part};
 pub use run::load_position;
 pub use shorten::{Choices, Shortcuts};

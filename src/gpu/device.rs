@@ -44,7 +44,7 @@ pub struct Gpu {
 impl Gpu {
     /// The best adapter, for work with no window. `WGPU_BACKEND` narrows the choice.
     pub fn open() -> Result<Self, GpuError> {
-        Self::on_adapter(best_adapter(&instance(), None)?, wgpu::Limits::clone)
+        Self::on(best_adapter(&instance(), None)?, None)
     }
 
     /// The best adapter that can draw to a window, and the window's surface, not yet configured.
@@ -57,19 +57,20 @@ impl Gpu {
             Err(error) => error,
         })?;
         let adapter = best_adapter(&instance, Some(&surface))?;
-        Ok((Self::on_adapter(adapter, wgpu::Limits::clone)?, surface))
+        Ok((Self::on(adapter, None)?, surface))
     }
 
-    /// A device whose limits are chosen from those of the adapter.
-    pub(super) fn on_adapter(
-        adapter: wgpu::Adapter,
-        limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits,
-    ) -> Result<Self, GpuError> {
+    /// Another device on the same adapter, with no more than wgpu's default limits.
+    pub fn sibling(&self) -> Result<Self, GpuError> {
+        Self::on(self.adapter.clone(), Some(wgpu::Limits::default().or_worse_values_from(&self.adapter.limits())))
+    }
+
+    /// With no `limits`, it has all that the adapter allows.
+    fn on(adapter: wgpu::Adapter, limits: Option<wgpu::Limits>) -> Result<Self, GpuError> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features()
                 & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::INDIRECT_FIRST_INSTANCE),
-            required_limits: limits(&adapter.limits()),
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            required_limits: limits.unwrap_or_else(|| adapter.limits()),
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
@@ -98,6 +99,19 @@ impl Gpu {
     /// The first thing that went wrong with the device. Nothing made on it since then can be trusted.
     pub fn check(&self) -> Result<(), GpuError> {
         self.fault.lock().clone().map_or(Ok(()), Err)
+    }
+
+    /// Records a fault, as wgpu does when it meets one.
+    #[cfg(test)]
+    pub fn fail(&self, error: wgpu::Error) {
+        *self.fault.lock() = Some(error.into());
+    }
+
+    /// Runs `work`, and takes a panic in it for a fault. That is how some of wgpu's calls report a lost device.
+    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
+        self.check()?;
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or(Err(GpuError::Lost));
+        result.map_err(|error| self.fault.lock().get_or_insert(error).clone())
     }
 
     pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {

@@ -1,5 +1,17 @@
 //! The graphics device, and the compute back end.
+//!
+//! [`Compute`] turns a terrain's tapes into instructions (`code`, `script`), packs them with the columns and edits of
+//! some pieces (`batch`), and sends that through the shaders in shaders/compute (`kernels`, `slot`).
 
+mod backend;
+mod batch;
+mod code;
 mod device;
+mod kernels;
+mod script;
+mod slot;
+#[cfg(test)]
+mod tests;
 
+pub use backend::Compute;
 pub use device::{Gpu, GpuError, bind};

@@ -63,6 +63,8 @@ pub enum Change {
     Settled(Totals),
     /// Something went wrong that is no fault of a mod, such as a full disk. Play goes on.
     Trouble(String),
+    /// The back end has handed work to the CPU, for this reason. The land is none the worse.
+    FellBack(String),
 }
 
 /// How things stand, as of the last change polled.
@@ -95,7 +97,6 @@ pub struct Live {
     request: Request,
     /// `None` from an arrival until it is answered.
     view: Option<View>,
-    backend: Arc<dyn Backend>,
     stream: Arc<Stream>,
     notices: Receiver<Notice>,
     orders: Sender<Order>,
@@ -120,8 +121,7 @@ impl Live {
 
         let herald = Herald { notices: notify, wake };
         let crier = herald.clone();
-        let stream =
-            Arc::new(Stream::new(backend.clone(), move |news| crier.tell(Notice::News(news))).map_err(no_thread)?);
+        let stream = Arc::new(Stream::new(backend, move |news| crier.tell(Notice::News(news))).map_err(no_thread)?);
         // It is never joined: it holds nothing that must be finished, and may be seconds from its end.
         let ((reviews, review_inbox), critic) = (unbounded(), herald.clone());
         Builder::new()
@@ -141,7 +141,6 @@ impl Live {
             status: Status::default(),
             request,
             view: None,
-            backend,
             stream,
             notices,
             orders,
@@ -165,7 +164,7 @@ impl Live {
 
     /// The name of the back end in use.
     pub fn backend(&self) -> String {
-        self.backend.name()
+        self.stream.backend()
     }
 
     /// How many pieces of the view are on their way.
@@ -342,6 +341,7 @@ impl Live {
                 }
                 Change::Settled(totals)
             }
+            News::FellBack(reason) => Change::FellBack(reason),
             News::Failed(message) => Change::Trouble(format!("some land could not be built: {message}")),
         }
     }

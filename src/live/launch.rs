@@ -1,6 +1,6 @@
 //! What the user asked to open, and how a save fills in the rest.
 
-use crate::gpu::Gpu;
+use crate::gpu::{Compute, Gpu};
 use crate::lua::{Request, shipped_mods};
 use crate::mesh::{Backend, Cpu};
 use crate::save::{self, Contents, Save, SavedMod};
@@ -85,8 +85,15 @@ pub enum BackendChoice {
 
 impl BackendChoice {
     /// The back end for a view that is drawn on `gpu`.
-    pub fn for_view(self, _gpu: &Gpu) -> Result<Arc<dyn Backend>, Report> {
-        Ok(Arc::new(Cpu))
+    pub fn for_view(self, gpu: &Gpu) -> Result<Arc<dyn Backend>, Report> {
+        if self == Self::Cpu || (self == Self::Auto && gpu.is_software()) {
+            return Ok(Arc::new(Cpu));
+        }
+        match Compute::beside(gpu) {
+            Ok(compute) => Ok(Arc::new(compute)),
+            Err(_) if self == Self::Auto => Ok(Arc::new(Cpu)),
+            Err(error) => Err(Report::error(format!("--backend gpu: {error}"))),
+        }
     }
 
     /// The back end for work that draws nothing. It opens a device only when told to.

@@ -183,7 +183,7 @@ fn the_frames_thread_never_waits_for_generating_or_for_lua() {
     /// Works only while the gate is open.
     struct Gated(RwLock<()>);
     impl Backend for Gated {
-        fn name(&self) -> String {
+        fn name(&self, _: &Terrain) -> String {
             "gated".into()
         }
         fn batch_size(&self) -> usize {

@@ -8,20 +8,40 @@ use glam::DVec3;
 
 /// A way to turn terrain into pieces.
 pub trait Backend: Send + Sync {
-    /// `cpu`, or `gpu` and the adapter's name.
-    fn name(&self) -> String;
+    /// What really generates this terrain: `cpu`, or `gpu` and the adapter's name.
+    fn name(&self, terrain: &Terrain) -> String;
 
     /// How many pieces it likes to be asked for at once.
     fn batch_size(&self) -> usize;
 
+    /// The fewest pieces of a batch that are worth another thread. Small batches stay on the thread that asks.
+    fn grain(&self) -> usize {
+        if self.batch_size() > 1 { 2 } else { usize::MAX }
+    }
+
     /// The painted ground of each piece, in order, at its full detail. It blocks, and many threads may call it at once.
     fn ground(&self, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Mesh>;
+
+    /// Whether it has handed all its work to the CPU for good. Pieces from before and after that may not meet exactly.
+    fn has_given_up(&self) -> bool {
+        false
+    }
+
+    /// Why it has handed work to the CPU. Each reason is given once.
+    fn take_notice(&self) -> Option<String> {
+        None
+    }
+
+    /// The seconds that a device has spent on each stage of its work so far.
+    fn profile(&self) -> Vec<(&'static str, f64)> {
+        Vec::new()
+    }
 }
 
 pub struct Cpu;
 
 impl Backend for Cpu {
-    fn name(&self) -> String {
+    fn name(&self, _: &Terrain) -> String {
         "cpu".into()
     }
 

@@ -1,6 +1,8 @@
 //! Voxels to triangles: marching cubes, the seams between levels of detail, and simplification.
 
 mod backend;
+#[cfg(test)]
+pub mod backend_tests;
 mod hash;
 pub mod march;
 mod objects;

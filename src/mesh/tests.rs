@@ -1,11 +1,13 @@
 //! Tests of the meshers, and the welding that other modules' tests share.
 
 use super::*;
-use crate::grid::{Aabb, ChunkKey, Face, Mask};
-use crate::terrain::tests::{CAVES, HILLS, terrain};
+use crate::grid::{Aabb, ChunkKey, Mask};
+use crate::terrain::tests::terrain;
 use crate::terrain::{Samples, Terrain};
 use glam::{DVec3, IVec3};
 use std::collections::HashMap;
+
+backend_tests::stamp!(&Cpu);
 
 /// Triangles in world coordinates, joined wherever their corners are exactly equal.
 #[derive(Default)]
@@ -13,8 +15,12 @@ pub struct Welded(pub Vec<[DVec3; 3]>);
 
 impl Welded {
     pub fn of(terrain: &Terrain, keys: &[PieceKey]) -> Self {
+        Self::by(&Cpu, terrain, keys)
+    }
+
+    pub fn by(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Self {
         let mut welded = Self::default();
-        build_pieces(&Cpu, terrain, keys).iter().for_each(|piece| welded.add(&piece.ground, piece.origin));
+        build_pieces(backend, terrain, keys).iter().for_each(|piece| welded.add(&piece.ground, piece.origin));
         welded
     }
 
@@ -41,12 +47,12 @@ impl Welded {
     }
 }
 
-fn round_corner(corner: IVec3, level: u8) -> Vec<PieceKey> {
+pub fn round_corner(corner: IVec3, level: u8) -> Vec<PieceKey> {
     let parent = ChunkKey { level: level + 1, index: IVec3::ZERO };
     parent.children().map(|key| PieceKey::Chunk(ChunkKey { index: key.index + corner - 1, ..key })).collect()
 }
 
-fn ball(centre: DVec3, radius: f64) -> Terrain {
+pub fn ball(centre: DVec3, radius: f64) -> Terrain {
     let DVec3 { x, y, z } = centre;
     terrain(&format!(
         "loam.world {{ ground = false }}
@@ -88,65 +94,6 @@ fn random_voxels_close_with_no_collapsed_triangle() {
     let welded = march_cells(cells.map(|cell| (cell, [0.0, 60.0, -60.0, 0.01][random.usize(..4)])));
     assert!(welded.open_edges().is_empty());
     assert!(welded.0.iter().all(|&[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO));
-}
-
-#[test]
-fn a_ball_on_a_chunk_corner_is_watertight_with_the_right_volume() {
-    for (corner, level, radius) in [(IVec3::ZERO, 0, 20.0), (IVec3::new(-3, 2, 40), 0, 12.5), (IVec3::ZERO, 2, 90.0)] {
-        let centre = (corner * (32 << level)).as_dvec3() + 0.25;
-        let welded = Welded::of(&ball(centre, radius), &round_corner(corner, level));
-        assert!(welded.open_edges().is_empty());
-        let share = welded.volume() / (4.0 / 3.0 * std::f64::consts::PI * radius * radius * radius);
-        assert!((0.994..1.0).contains(&share), "{share}");
-    }
-}
-
-#[test]
-fn normals_point_out_of_the_ground() {
-    for piece in build_pieces(&Cpu, &ball(DVec3::ZERO, 20.0), &round_corner(IVec3::ZERO, 0)) {
-        for vertex in &piece.ground.vertices {
-            let normal = DVec3::from_array([0, 1, 2].map(|axis| f64::from(vertex.normal[axis]) / 127.0));
-            assert!(normal.dot((piece.origin + vertex.position.as_dvec3()).normalize()) > 0.99);
-        }
-    }
-}
-
-#[test]
-fn seams_close_the_cracks_on_every_side_of_finer_chunks() {
-    let terrain = terrain("loam.layer('sponge', { density = loam.noise3('holes', { scale = 19 }) * 300 })");
-    for x in [0, 156_250] {
-        let centre = ChunkKey { level: 1, index: IVec3::new(x, 0, 0) };
-        let mut keys: Vec<_> = centre.children().map(PieceKey::Chunk).collect();
-        for face in Face::all() {
-            let (coarse, back) = (centre.neighbour(face), Face { positive: !face.positive, ..face });
-            keys.extend([PieceKey::Chunk(coarse), PieceKey::Seam(coarse, back)]);
-        }
-        // The six coarse chunks are open to the outside, but not in the faces that they share with the centre.
-        let bounds = centre.bounds();
-        let is_crack = |[a, b]: &[DVec3; 2]| {
-            let middle = a.midpoint(*b);
-            let on_faces = (middle.cmpeq(bounds.min) | middle.cmpeq(bounds.max)).bitmask().count_ones();
-            bounds.gap(middle) == DVec3::ZERO && on_faces <= 1
-        };
-        assert_eq!(Welded::of(&terrain, &keys).open_edges().iter().filter(|edge| is_crack(edge)).count(), 0);
-        keys.retain(|key| matches!(key, PieceKey::Chunk(_)));
-        assert!(Welded::of(&terrain, &keys).open_edges().iter().any(is_crack));
-    }
-}
-
-#[test]
-fn turf_covers_as_much_at_every_level() {
-    let terrain = terrain(&format!("{HILLS}{CAVES}"));
-    let share = |level: u8| {
-        let chunks = 8 >> level;
-        let keys = (0..chunks * chunks * 4).map(|i| IVec3::new(i / 4 % chunks, i % 4 - 2, i / 4 / chunks));
-        let keys: Vec<_> = keys.map(|index| PieceKey::Chunk(ChunkKey { level, index })).collect();
-        let vertices: Vec<_> = Cpu.ground(&terrain, &keys).into_iter().flat_map(|mesh| mesh.vertices).collect();
-        let lit = || vertices.iter().filter(|vertex| vertex.normal[3] == 127);
-        lit().filter(|vertex| vertex.color == [0x5c, 0x9e, 0x3a, 0]).count() as f64 / lit().count() as f64
-    };
-    let (near, far) = (share(0), share(3));
-    assert!(near > 0.5 && (near - far).abs() < 0.12, "{near} near, {far} far");
 }
 
 #[test]

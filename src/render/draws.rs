@@ -108,9 +108,8 @@ impl Draws {
         let mut seen_by = Vec::with_capacity(lenses.len());
         for placed in nearest_first(pieces, view) {
             let piece = placed.piece;
-            let lit = if piece.buried { 1 } else { lenses.len() };
             seen_by.clear();
-            seen_by.extend((0..lit).filter(|&lens| placed.shows(piece.bounds, &lenses[lens])));
+            seen_by.extend((0..lenses.len()).filter(|&lens| placed.shows(piece.bounds, &lenses[lens])));
             seen_by.iter().for_each(|&lens| draws.solids[lens].ground.push(piece.ground, piece.instance));
             if seen_by.first() == Some(&0) {
                 draws.water.push(piece.water, piece.instance);

@@ -63,7 +63,7 @@ impl Sources {
 /// A compiler's message without its excerpt, whose line numbers are those of the joined files.
 fn summary(message: &str) -> String {
     let lines = message.lines().map(str::trim);
-    let prose = lines.filter(|line| !line.is_empty() && !line.contains(['│', '┌', '·']));
+    let prose = lines.filter(|line| !line.is_empty() && !line.starts_with("= ") && !line.contains(['│', '┌', '·']));
     prose.map(|line| line.rsplit_once("error: ").map_or(line, |(_, rest)| rest)).collect::<Vec<_>>().join(" ")
 }
 

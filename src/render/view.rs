@@ -69,7 +69,7 @@ pub struct View {
     pub lamp: bool,
     /// The colour of the water that the eye is in.
     pub underwater: Option<Color>,
-    /// Whether there is ground over the eye. Distant caves are drawn only then.
+    /// Whether the eye is in a cave. Distant caves are drawn only then.
     pub underground: bool,
     pub brush: Option<Brush>,
 }

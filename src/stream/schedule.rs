@@ -49,6 +49,8 @@ pub enum News {
     Settled(u64, Totals),
     /// Building some pieces panicked, with this message. They count as empty.
     Failed(String),
+    /// The back end has handed work to the CPU, for this reason.
+    FellBack(String),
 }
 
 /// A terrain, and the number of the load that its blueprint came from.
@@ -72,6 +74,7 @@ struct Version {
     load: u64,
     edits: u64,
     quality: Quality,
+    fell_back: bool,
 }
 
 struct Shown {
@@ -106,6 +109,7 @@ pub struct Schedule {
     building: FxHashSet<(PieceKey, Version)>,
     built: FxHashMap<PieceKey, (Version, Built)>,
 
+    fell_back: bool,
     near_ready: Option<u64>,
     is_settled: bool,
     news: Vec<News>,
@@ -118,6 +122,13 @@ impl Schedule {
 
     pub fn aim(&mut self, view: View) {
         self.next_view = Some(view);
+    }
+
+    /// Builds everything again, once, since the CPU's pieces do not exactly meet those of a device that has failed.
+    pub fn fall_back(&mut self) {
+        if !std::mem::replace(&mut self.fell_back, true) {
+            self.replan();
+        }
     }
 
     /// How many pieces are not yet shown as they should be.
@@ -213,7 +224,12 @@ impl Schedule {
         self.wanted.clear();
         let mut arrivals = Vec::new();
         for planned in planned {
-            let version = Version { load: source.load, edits: stamp(&source.terrain, &planned), quality: view.quality };
+            let version = Version {
+                load: source.load,
+                edits: stamp(&source.terrain, &planned),
+                quality: view.quality,
+                fell_back: self.fell_back,
+            };
             let shown = self.shown.get(&planned.key).map(|shown| shown.version);
             if shown != Some(version) {
                 let is_edited = shown.is_some_and(|shown| Version { edits: version.edits, ..shown } == version);

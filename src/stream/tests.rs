@@ -239,7 +239,7 @@ fn the_welded_view_has_no_open_edge_near_or_far_from_the_origin_before_or_after_
 fn a_panic_in_a_worker_is_reported_and_the_view_still_settles() {
     struct Faulty;
     impl Backend for Faulty {
-        fn name(&self) -> String {
+        fn name(&self, _: &Terrain) -> String {
             "faulty".into()
         }
         fn batch_size(&self) -> usize {

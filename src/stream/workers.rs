@@ -27,6 +27,8 @@ struct Shared {
     /// Wakes one idle worker, which rings again if there is work for more.
     bell: (Sender<()>, Receiver<()>),
     backlog: AtomicUsize,
+    /// What built the last pieces.
+    backend_name: Mutex<String>,
     is_closed: AtomicBool,
     tell: Box<dyn Fn(News) + Send + Sync>,
 }
@@ -40,6 +42,7 @@ impl Stream {
             mail: Mutex::default(),
             bell: crossbeam_channel::bounded(1),
             backlog: AtomicUsize::new(0),
+            backend_name: Mutex::default(),
             is_closed: AtomicBool::new(false),
             tell: Box::new(tell),
         });
@@ -61,6 +64,11 @@ impl Stream {
     pub fn aim(&self, view: View) {
         self.shared.mail.lock().1 = Some(view);
         self.shared.ring();
+    }
+
+    /// The name of what built the last pieces.
+    pub fn backend(&self) -> String {
+        self.shared.backend_name.lock().clone()
     }
 
     /// How many pieces are on their way.
@@ -90,6 +98,8 @@ impl Shared {
         while !self.is_closed.load(Relaxed) {
             finished = self.exchange(finished).map(|job| {
                 let results = self.build(&job);
+                *self.backend_name.lock() = self.backend.name(&job.terrain);
+                self.backend.take_notice().into_iter().map(News::FellBack).for_each(&self.tell);
                 (job, results)
             });
             if finished.is_none() {
@@ -105,6 +115,9 @@ impl Shared {
         let (source, view) = std::mem::take(&mut *self.mail.lock());
         source.into_iter().for_each(|source| schedule.offer(source));
         view.into_iter().for_each(|view| schedule.aim(view));
+        if self.backend.has_given_up() {
+            schedule.fall_back();
+        }
         if let Some((job, results)) = finished {
             schedule.finish(&job, results);
             schedule.take_news().into_iter().for_each(&self.tell);

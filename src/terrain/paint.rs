@@ -37,7 +37,7 @@ impl Terrain {
     }
 
     /// The material that an edit chose, if it chose one.
-    pub(super) fn chosen(&self, fold: &Fold) -> Option<MaterialId> {
+    pub fn chosen(&self, fold: &Fold) -> Option<MaterialId> {
         fold.material.map(|index| self.edit_materials[usize::from(index)])
     }
 

@@ -53,6 +53,10 @@ impl Game {
                     self.panels.notes.warn(&text);
                 }
             }
+            Change::FellBack(reason) => {
+                news.told = true;
+                self.panels.notes.warn(&reason);
+            }
             Change::Edited | Change::Settled(_) => {}
         }
         Ok(())

@@ -1,0 +1,169 @@
+//! The back end that generates and meshes on the device, and hands the work to the CPU when it cannot.
+
+use super::batch::{Batch, HEADER_WORDS, MOST_JOBS, Order};
+use super::code::Unfit;
+use super::kernels::Kernels;
+use super::script::Script;
+use super::slot::{INPUT_BYTES, Outcome, STAGES, Slot};
+use super::{Gpu, GpuError};
+use crate::blueprint::{Blueprint, MaterialId};
+use crate::grid::Space;
+use crate::mesh::{Backend, Cpu, Mesh, PieceKey, seam};
+use crate::terrain::Terrain;
+use crossbeam_channel::{Receiver, Sender};
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use std::sync::{Arc, Weak};
+
+/// How long a batch should keep the device, in seconds, so that a frame that waits behind it is not late.
+const TURN: f64 = 0.003;
+/// How many batches may be on their way at once.
+const MOST_SLOTS: usize = 8;
+/// The most steps that a thread may take: few enough that no system takes the device for hung.
+const MOST_WORK: usize = 40_000;
+/// lavapipe ends a shader's loops, in silence, after 65,535 turns in all, and a step may take about eight.
+const MOST_SOFTWARE_WORK: usize = 8_000;
+
+pub struct Compute {
+    pub(super) gpu: Gpu,
+    kernels: Kernels,
+    idle: (Sender<Slot>, Receiver<Slot>),
+    state: Mutex<State>,
+}
+
+struct State {
+    /// The last blueprint that was asked about, and its script.
+    script: (Weak<Blueprint>, Result<Arc<Script>, Unfit>),
+    /// The device's seconds for a piece, of late.
+    pace: f64,
+    /// Its seconds in each of [`STAGES`] so far.
+    seconds: [f64; 4],
+    /// Why the CPU last took over, and whether that has been told.
+    notice: Option<(String, bool)>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Setback {
+    #[error("this world is generated on the CPU, since {0}")]
+    Unfit(#[from] Unfit),
+    #[error("{0}, so land is generated on the CPU from now on")]
+    Device(#[from] GpuError),
+}
+
+impl Compute {
+    /// A back end on its own device, so that losing that does not end the drawing, and neither waits for the other.
+    pub fn beside(gpu: &Gpu) -> Result<Self, GpuError> {
+        gpu.sibling().map(Self::on)
+    }
+
+    fn on(gpu: Gpu) -> Self {
+        let (kernels, idle) = (Kernels::new(&gpu), crossbeam_channel::unbounded());
+        for _ in 0..rayon::current_num_threads().min(MOST_SLOTS) {
+            let mut slot = Slot::new(&gpu, &kernels);
+            // A fault is remembered, and told when the first land is asked for.
+            _ = gpu.guard(|| slot.warm(&kernels));
+            _ = idle.0.send(slot);
+        }
+        let state = State { script: (Weak::new(), Err(Unfit::Inputs)), pace: 0.0, seconds: [0.0; 4], notice: None };
+        Self { gpu, kernels, idle, state: Mutex::new(state) }
+    }
+
+    fn script(&self, terrain: &Terrain) -> Result<Arc<Script>, Setback> {
+        self.gpu.check()?;
+        let (held, blueprint) = (&mut self.state.lock().script, Arc::downgrade(terrain.blueprint()));
+        if !held.0.ptr_eq(&blueprint) {
+            let most_work = if self.gpu.is_software() { MOST_SOFTWARE_WORK } else { MOST_WORK };
+            *held = (blueprint, Script::new(terrain, HEADER_WORDS / 4, most_work).map(Arc::new));
+        }
+        Ok(held.1.clone()?)
+    }
+
+    fn try_ground(&self, terrain: &Terrain, orders: &[Order]) -> Result<Vec<Mesh>, Setback> {
+        let (script, mut meshes) = (self.script(terrain)?, Vec::with_capacity(orders.len()));
+        while meshes.len() < orders.len() {
+            let left = &orders[meshes.len()..];
+            let share = left.len().div_ceil(left.len().div_ceil(self.batch_size()));
+            let mut batch = Batch::pack(terrain, &script, &left[..share], INPUT_BYTES as usize / 4);
+            if batch.jobs.is_empty() {
+                return Err(Unfit::Inputs.into());
+            }
+            let outcomes = self.run(&mut batch)?;
+            meshes.par_extend(
+                left.par_iter()
+                    .zip(outcomes)
+                    .with_min_len(self.grain())
+                    .map(|(&order, outcome)| finish(terrain, order, outcome)),
+            );
+        }
+        Ok(meshes)
+    }
+
+    fn run(&self, batch: &mut Batch) -> Result<Vec<Outcome>, GpuError> {
+        let mut slot = self.idle.1.recv().map_err(|_| GpuError::Lost)?;
+        let outcomes = self.gpu.guard(|| slot.run(&self.kernels, batch));
+        let mut state = self.state.lock();
+        state.pace = state.pace.midpoint(slot.seconds.iter().sum::<f64>() / batch.jobs.len().max(8) as f64);
+        state.seconds.iter_mut().zip(slot.seconds).for_each(|(total, seconds)| *total += seconds);
+        _ = self.idle.0.send(slot);
+        outcomes
+    }
+
+    fn note(&self, setback: &Setback) {
+        let (notice, message) = (&mut self.state.lock().notice, setback.to_string());
+        if notice.as_ref().is_none_or(|(last, _)| *last != message) {
+            *notice = Some((message, false));
+        }
+    }
+}
+
+/// Colours a chunk, or stitches a seam.
+fn finish(terrain: &Terrain, order: Order, outcome: Outcome) -> Mesh {
+    match (outcome, order.face) {
+        (Outcome::Chunk(mut mesh), _) => {
+            let material = |color: [u8; 4]| MaterialId(u16::from_le_bytes([color[0], color[1]]));
+            let materials: Vec<_> = mesh.vertices.iter().map(|vertex| material(vertex.color)).collect();
+            mesh.color(terrain, order.chunk.origin().as_dvec3(), &materials);
+            mesh
+        }
+        (Outcome::Seam(densities), face) => {
+            face.map(|face| seam::stitch(terrain, order.chunk, face, &densities)).unwrap_or_default()
+        }
+    }
+}
+
+impl Backend for Compute {
+    fn name(&self, terrain: &Terrain) -> String {
+        match terrain.space() == Space::Flat && self.script(terrain).is_ok() {
+            true => format!("gpu ({})", self.gpu.name()),
+            false => Cpu.name(terrain),
+        }
+    }
+
+    fn batch_size(&self) -> usize {
+        ((TURN / self.state.lock().pace) as usize).clamp(8, MOST_JOBS)
+    }
+
+    fn ground(&self, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Mesh> {
+        let Some(orders) = keys.iter().map(|&key| Order::of(key)).collect::<Option<Vec<_>>>() else {
+            return Cpu.ground(terrain, keys);
+        };
+        self.try_ground(terrain, &orders).unwrap_or_else(|setback| {
+            self.note(&setback);
+            Cpu.ground(terrain, keys)
+        })
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.gpu.check().is_err()
+    }
+
+    fn take_notice(&self) -> Option<String> {
+        let mut state = self.state.lock();
+        let (message, is_told) = state.notice.as_mut()?;
+        (!std::mem::replace(is_told, true)).then(|| message.clone())
+    }
+
+    fn profile(&self) -> Vec<(&'static str, f64)> {
+        STAGES.into_iter().zip(self.state.lock().seconds).filter(|&(_, seconds)| seconds > 0.0).collect()
+    }
+}

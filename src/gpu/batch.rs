@@ -1,0 +1,180 @@
+//! The inputs of some pieces, packed for one trip to the device.
+//!
+//! They are words: the tapes' starts, room for [`MOST_JOBS`] jobs, the code, and then each job's columns and folds.
+
+use super::script::{Script, Tapes};
+use crate::edit::Fold;
+use crate::field::Leaf;
+use crate::grid::{ChunkKey, Face, LAYER, Lattice, Point, SIDE};
+use crate::mesh::{PieceKey, seam};
+use crate::terrain::{Columns, Terrain};
+use glam::IVec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+pub const MOST_JOBS: usize = 64;
+/// The samples of a chunk, which are more than those of a seam.
+pub const CHUNK_SAMPLES: usize = SIDE * LAYER;
+/// Stands in a fold for the material, if no edit chose one.
+pub const NO_MATERIAL: u32 = u32::MAX;
+/// The words before the code.
+pub const HEADER_WORDS: usize = (size_of::<Tapes>() + MOST_JOBS * size_of::<Job>()) / 4;
+
+/// A piece of a flat world.
+#[derive(Clone, Copy, Debug)]
+pub struct Order {
+    pub chunk: ChunkKey,
+    /// Of a seam.
+    pub face: Option<Face>,
+}
+
+impl Order {
+    pub fn of(key: PieceKey) -> Option<Self> {
+        match key {
+            PieceKey::Chunk(chunk) => Some(Self { chunk, face: None }),
+            PieceKey::Seam(chunk, face) => Some(Self { chunk, face: Some(face) }),
+            PieceKey::Prisms(_) => None,
+        }
+    }
+
+    /// Its lattice's columns, at altitude 0.
+    fn floor(self) -> Lattice {
+        let Lattice { origin, step, size } = self.lattice();
+        Lattice { origin: origin.with_y(0), step, size: size.with_y(1) }
+    }
+
+    fn lattice(self) -> Lattice {
+        self.face.map_or(self.chunk.samples(), |face| seam::samples(self.chunk, face))
+    }
+}
+
+/// Mirrors `Job` in shaders/compute/batch.wgsl. Places are counted in words.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Job {
+    origin: IVec3,
+    step: i32,
+    size: IVec3,
+    /// Where its densities go.
+    pub samples: u32,
+    /// Where these three are in the inputs. A job at full detail has no slope columns, and 0 for them.
+    columns: u32,
+    slope_columns: u32,
+    folds: u32,
+    pub fold_count: u32,
+    is_chunk: u32,
+    /// These three are set once the vertices are counted: 0 of them for a job that is not to be meshed this time.
+    pub vertex_count: u32,
+    pub vertices: u32,
+    pub indices: u32,
+}
+
+impl Job {
+    pub fn sample_count(&self) -> u32 {
+        self.size.element_product() as u32
+    }
+
+    pub fn is_chunk(&self) -> bool {
+        self.is_chunk != 0
+    }
+}
+
+/// What lattices one above another share.
+struct Stack {
+    columns: Vec<f32>,
+    slope: Option<Vec<f32>>,
+    /// Where the two are in the inputs, once they are.
+    places: Option<[u32; 2]>,
+}
+
+pub struct Batch<'a> {
+    terrain: &'a Terrain,
+    script: &'a Script,
+    pub jobs: Vec<Job>,
+    /// All that follows the header.
+    pub body: Vec<u32>,
+}
+
+impl<'a> Batch<'a> {
+    /// As many of the first `orders` as fit in `most_words`. That may be none.
+    pub fn pack(terrain: &'a Terrain, script: &'a Script, orders: &[Order], most_words: usize) -> Self {
+        let body = script.code.instructions.as_flattened().to_vec();
+        let mut batch = Self { terrain, script, jobs: Vec::new(), body };
+        let orders = &orders[..orders.len().min(MOST_JOBS)];
+        let floors: FxHashMap<_, _> = orders.iter().map(|&order| (order.floor(), order)).collect();
+        let evaluate = |(floor, order)| (floor, stack(terrain, script, order));
+        let mut stacks: FxHashMap<_, _> =
+            Vec::from_iter(floors).into_par_iter().with_min_len(2).map(evaluate).collect();
+        for &order in orders {
+            let before = batch.body.len();
+            let job = batch.job(order, stacks.get_mut(&order.floor()).expect("every floor has a stack"));
+            if batch.end() as usize > most_words {
+                batch.body.truncate(before);
+                break;
+            }
+            batch.jobs.push(job);
+        }
+        batch.place_samples();
+        batch
+    }
+
+    /// The words before the body.
+    pub fn header(&self) -> Vec<u8> {
+        let mut bytes = [bytemuck::bytes_of(&self.script.tapes), bytemuck::cast_slice(&self.jobs)].concat();
+        bytes.resize(4 * HEADER_WORDS, 0);
+        bytes
+    }
+
+    /// How many samples the seams have. Theirs come first, to be read back in one run.
+    pub fn seam_samples(&self) -> u32 {
+        self.jobs.iter().filter(|job| !job.is_chunk()).map(Job::sample_count).sum()
+    }
+
+    fn place_samples(&mut self) {
+        let mut next = [0, self.seam_samples()];
+        for job in &mut self.jobs {
+            job.samples = next[job.is_chunk as usize];
+            next[job.is_chunk as usize] += job.sample_count();
+        }
+    }
+
+    fn end(&self) -> u32 {
+        (HEADER_WORDS + self.body.len()) as u32
+    }
+
+    /// Returns where the values now are.
+    fn append(&mut self, values: &[f32]) -> u32 {
+        let place = self.end();
+        self.body.extend_from_slice(bytemuck::cast_slice(values));
+        place
+    }
+
+    fn job(&mut self, order: Order, stack: &mut Stack) -> Job {
+        let lattice @ Lattice { origin, step, size } = order.lattice();
+        let [columns, slope_columns] = *stack.places.get_or_insert_with(|| {
+            [self.append(&stack.columns), stack.slope.as_ref().map_or(0, |slope| self.append(slope))]
+        });
+        let (folds, edits) = (self.end(), self.terrain.folds(&lattice));
+        for (sample, fold @ Fold { scale, offset, low, high, .. }) in &edits {
+            let material = self.terrain.chosen(fold).map_or(NO_MATERIAL, |material| material.0.into());
+            self.body.extend([*sample, scale.to_bits(), offset.to_bits(), low.to_bits(), high.to_bits(), material]);
+        }
+        let (fold_count, is_chunk) = (edits.len() as u32, order.face.is_none().into());
+        Job { origin, step, size, columns, slope_columns, folds, fold_count, is_chunk, ..Job::default() }
+    }
+}
+
+/// The surface fields of an order's columns, one after another, and those for its slope if it needs them.
+fn stack(terrain: &Terrain, script: &Script, order: Order) -> Stack {
+    let floor = order.floor();
+    let columns = match order.face {
+        None => terrain.chunk_columns(order.chunk),
+        Some(_) => Columns::of(terrain.program(), &floor).into(),
+    };
+    let rows: Vec<_> = script.columns.iter().map(|&column| columns.row(Leaf::Column(column))).collect();
+    let slope = script.slope_columns.as_ref().filter(|_| order.face.is_none() && floor.step > 1).map(|tape| {
+        let foot = |column| Point { foot: floor.position(floor.cell(column)), altitude: 0.0 };
+        tape.sample(&(0..floor.count()).map(foot).collect::<Vec<_>>()).concat()
+    });
+    Stack { columns: rows.concat(), slope, places: None }
+}
