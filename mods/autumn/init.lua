@@ -3,7 +3,7 @@
 local plants = require "loam.plants"
 local trees = require "loam.trees"
 
-local fallen = loam.setting("fallen", { default = 0.15, min = 0, max = 0.9, description = "Share of trees felled" })
+local felled = loam.setting("felled", { default = 0.15, min = 0, max = 0.9, description = "Share of trees felled" })
 
 loam.world { sky = { hour = 16.3, fog = 1 } }
 
@@ -16,7 +16,7 @@ loam.override("model", "meadows:grass", plants.grass { color = "#b3a04c" })
 loam.override("model", "meadows:reeds", plants.reeds { color = "#bfa35c" })
 loam.override("model", "meadows:poppies", plants.mushrooms { height = 0.3 })
 loam.override("scatter", "meadows:poppies", { spacing = 2.5, sway = 0 })
-loam.override("scatter", "meadows:oaks", { where = 1 - fallen })
+loam.override("scatter", "meadows:oaks", { where = 1 - felled })
 
 -- A function is given the old spec, and can keep a part of it: here, the mask that blends the palette.
 loam.override("material", "meadows:turf", function(old)

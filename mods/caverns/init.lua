@@ -22,7 +22,7 @@ local room = halls:min(pillars, 0.2):curve { { -0.5, -1.5 }, { 0, 0 }, { 0.1, 0.
 local basins = loam.noise2("basins", { scale = 80, octaves = 2 }) * 5 - terrain.distance_to(0, -50):below(28, 40) * 7
 local floor = loam.mix(basins + 7 - room * 8, 2.5 - from_home * 0.2, from_home:below(12, 24))
 local roof = 8 + room * vault
-local crags = (loam.noise3("crags", { scale = 14, octaves = 2 }) * 2):coarse(2)
+local crags = loam.noise3("crags", { scale = 12 }) * 1.5
 loam.layer("halls", { carve = (loam.altitude - floor):min(roof - loam.altitude + crags * 2, 4) })
 
 -- Sinkholes let the day in, and tunnels wander between the halls and the surface.

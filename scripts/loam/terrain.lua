@@ -79,7 +79,7 @@ function terrain.tunnels(name, given)
   -- A passage runs where two noises are both near 0. Squashing one makes most of them level enough to walk.
   local across = loam.noise3(name, { scale = o.scale })
   local above = loam.noise3(name .. "_level", { scale = o.scale }):warp { y = loam.altitude * 1.5 } / 2
-  return (o.radius - (across * across + above * above):sqrt() * o.scale / 2.5):coarse(4)
+  return o.radius - (across * across + above * above):sqrt() * o.scale / 2.5
 end
 
 ---A mask that rises and falls with altitude in gently folded beds, for the `by` of layered rock.

@@ -74,7 +74,6 @@ impl Scatter {
     pub const MIN_SPACING: f64 = 0.1;
     /// How far a rule can keep from another's objects, in multiples of that one's spacing.
     pub const MAX_AVOID_SPACINGS: f64 = 64.0;
-    pub const MAX_AVOID_CHAIN: usize = 32;
 
     /// A rule with every other key at its default.
     pub fn new(name: &str, models: Vec<ModelId>, pattern: Pattern) -> Self {

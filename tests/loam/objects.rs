@@ -63,7 +63,7 @@ fn a_rule_past_a_limit_is_refused() {
     let chain = r#"for n = 1, 40 do
       loam.scatter("r" .. n, { model = "sail", spacing = 9, avoid = { [n > 1 and "r" .. n - 1 or "sails"] = 1 } })
     end"#;
-    check(format!("{GROVE}{chain}")).fails(1, &["init.lua:5", "at most 32"]);
+    check(format!("{GROVE}{chain}")).fails(1, &["init.lua:5", "more than 16"]);
 }
 
 #[test]

@@ -12,12 +12,11 @@ const LONGEST_AVOID_CHAIN: usize = 16;
 
 impl Lowering<'_> {
     pub(super) fn scatters(&mut self) -> Result<Vec<Scatter>, Report> {
-        let (mut rules, mut chains) = (Vec::new(), Vec::new());
+        let mut rules = Vec::new();
         for id in self.active(Kind::Scatter) {
             let place = &self.draft[id].place;
             let mut rule = self.solve(|this| this.scatter(id)).map_err(|report| report.or_at(place))?;
             rule.avoid = self.avoided(id, &rules)?;
-            chains.push(chain(&rule, &chains).map_err(|report| report.at(place))?);
             rules.push(rule);
         }
         Ok(rules)
@@ -79,15 +78,6 @@ impl Lowering<'_> {
             }
         }
         Ok(avoid)
-    }
-}
-
-/// The most rules that avoid each other in a row, ending with this one. Placing its objects places all of theirs.
-fn chain(rule: &Scatter, earlier: &[usize]) -> Result<usize, Report> {
-    let behind = |avoid: &Avoid| if let Avoid::Scatter { rule, .. } = avoid { earlier[*rule] } else { 0 };
-    match rule.avoid.iter().map(behind).max().unwrap_or(0) {
-        Scatter::MAX_AVOID_CHAIN.. => Err(Report::error("at most 32 scatters can each avoid the one before")),
-        length => Ok(length + 1),
     }
 }
 
