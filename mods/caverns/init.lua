@@ -50,6 +50,9 @@ loam.model("stalagmite", rocks.stalagmite { color = "#837e92" })
 loam.model("sapphire", rocks.crystals { color = "#56c8ff" })
 loam.model("amethyst", rocks.crystals { color = "#c074ff", seed = 2 })
 loam.model("glowcap", plants.mushrooms { height = 2.2, color = "#ffa648", glow = 0.9 })
+loam.model("glowworm", {
+  parts = { { shape = "sphere", at = { 0, -0.5, 0 }, size = 0.2, color = "#8fffe0", glow = 1, sides = 3 } },
+})
 loam.model("fern", plants.fern { height = 0.6, color = "#62a844" })
 loam.model("pine", trees.pine {})
 
@@ -67,9 +70,10 @@ cave_scatter("stalagmites", {
 cave_scatter("crystals", { model = gems, spacing = 4.5, surface = "floors", where = veins - daylit, align = 1 })
 cave_scatter("geodes", { model = gems, spacing = 6, surface = "walls", where = veins, align = 1, size = { 0.8, 2 } })
 cave_scatter("giants", {
-  model = gems, spacing = 15, surface = "floors", where = from_home:above(22), water = { 0, 2 },
+  model = gems, spacing = 13, surface = "floors", where = from_home:above(22), water = { 0, 2 },
   size = { 2.5, 5.5 }, solid = true, view = 400,
 })
+cave_scatter("glowworms", { model = "glowworm", spacing = 1.3, surface = "ceilings", where = 0.8 - veins })
 cave_scatter("glowcaps", { model = "glowcap", spacing = 3.5, surface = "floors", where = 0.6 - veins, on = "moss" })
 cave_scatter("ferns", { model = "fern", spacing = 1.1, surface = "floors", where = daylit * 0.7, view = 100 })
 loam.scatter("pines", {

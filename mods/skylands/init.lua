@@ -6,9 +6,9 @@ local terrain = require "loam.terrain"
 local trees = require "loam.trees"
 
 local size = loam.setting("size", { default = 1, min = 0.4, max = 1.2, description = "Width of the islands" })
-local spread = loam.setting("spread", { default = 110, min = 0, max = 200, description = "How far they rise and sink" })
+local spread = loam.setting("spread", { default = 130, min = 0, max = 200, description = "How far they rise and sink" })
 
-loam.world { ground = false, altitude = { -128, 384 }, sky = { hour = 15.5, color = "#4f9be8", fog = 1.2 } }
+loam.world { ground = false, altitude = { -128, 400 }, sky = { hour = 15, color = "#4f9be8", fog = 0.9 } }
 
 local shore = loam.noise2("shore", { scale = 70, octaves = 3 })
 local hills = loam.noise2("hills", { scale = 90, octaves = 2 })
@@ -27,7 +27,7 @@ end
 local from_home = terrain.distance_to(-40, -110)
 local function archipelago(name, spacing)
   local sites = loam.sites(name, { spacing = spacing, where = from_home:above(130 + spacing * 0.3) })
-  local level = 150 + (sites.random * 17 % 1 - 0.5) * 2 * spread
+  local level = 130 + (sites.random * 17 % 1 - 0.5) * 2 * spread
   island(name, sites.distance, spacing * (0.2 + sites.random * 0.14), level)
 end
 
