@@ -4,24 +4,20 @@ use super::events::{Event, EventFile};
 use super::keeper::{Herald, Keeper, Notice, Order};
 use super::reload::{self, Message};
 use super::world::names_setting;
-use super::{Launch, World};
+use super::{Change, Launch, Status, World, review};
 use crate::blueprint::Blueprint;
-use crate::lua::{Call, Load, LogLine, ModInfo, Request, Setting, SettingValue, Tool};
+use crate::lua::{Call, Request, SettingValue};
 use crate::mesh::Backend;
 use crate::save::Pose;
-use crate::source::{Report, SourceFile};
-use crate::stream::{News, Stream, Totals, Update, View};
-use crate::terrain::Terrain;
+use crate::source::Report;
+use crate::stream::{News, Stream, View};
 use crossbeam_channel::{Receiver, Sender, unbounded};
-use glam::DVec3;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::thread::{Builder, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-/// How many lines the log keeps.
-const LOG_LINES: usize = 2000;
 /// Tool uses are dropped while this many calls are waiting, so that a held button cannot pile up a slow tool.
 const CALLS_WAITING: usize = 8;
 
@@ -37,58 +33,6 @@ pub struct Options {
     pub began: Instant,
     /// Called on other threads whenever [`Live::poll`] has something new.
     pub wake: Arc<dyn Fn() + Send + Sync>,
-}
-
-/// Something that has happened. [`Live::status`] already reflects it.
-#[derive(Debug)]
-pub enum Change {
-    /// Give it to the renderer whole, before the next frame.
-    Scene(Update),
-    /// There is a new blueprint. It may have buried the player.
-    Loaded,
-    /// A load was bad. The last good world stays.
-    Failed(Report),
-    /// It follows the first good load, and each that changes the mods, the seed or the shape. Answer it with
-    /// [`Live::set_view`]. The new land is not built until then.
-    Arrived { spawn: DVec3, saved: Option<Pose> },
-    /// The terrain has other edits.
-    Edited,
-    /// A tool or a console line has ended, and printed this.
-    Ran { log: Vec<LogLine>, error: Option<Report> },
-    /// A script moved the player's feet here.
-    Teleported(DVec3),
-    /// The scene has the latest land within 64 m.
-    NearReady,
-    /// The scene has the whole view, after a load, a move or an edit.
-    Settled(Totals),
-    /// Something went wrong that is no fault of a mod, such as a full disk. Play goes on.
-    Trouble(String),
-    /// The back end has handed work to the CPU, for this reason. The land is none the worse.
-    FellBack(String),
-}
-
-/// How things stand, as of the last change polled.
-#[derive(Default)]
-pub struct Status {
-    /// The last good world, with every edit.
-    pub terrain: Option<Arc<Terrain>>,
-    /// The last good world's, in the order of the hotbar.
-    pub tools: Vec<Tool>,
-    /// Why the last load failed, if it did.
-    pub error: Option<Report>,
-    pub warnings: Vec<Report>,
-    pub settings: Vec<Setting>,
-    pub mods: Vec<ModInfo>,
-    pub sources: Vec<Arc<SourceFile>>,
-    /// What the last load printed, then the calls since.
-    pub log: VecDeque<LogLine>,
-    /// Why the save or the events cannot be written just now.
-    pub trouble: Option<String>,
-    /// From the last change of a mod to its near land, and to its whole view.
-    pub near_ready_in: Option<Duration>,
-    pub settled_in: Option<Duration>,
-    /// Tool uses and console lines that have not ended yet.
-    pub calls_waiting: usize,
 }
 
 /// A running world. Only [`Live::start`], [`Live::wait`] and dropping it, which finishes the save, can block.
@@ -124,18 +68,14 @@ impl Live {
         let stream = Arc::new(Stream::new(backend, move |news| crier.tell(Notice::News(news))).map_err(no_thread)?);
         // It is never joined: it holds nothing that must be finished, and may be seconds from its end.
         let ((reviews, review_inbox), critic) = (unbounded(), herald.clone());
-        Builder::new()
-            .name("review".into())
-            .spawn(move || super::review::serve(&review_inbox, &critic))
-            .map_err(no_thread)?;
-        let keeper = Keeper::new(world, stream.clone(), events, herald);
+        herald.spawn("review", move || review::serve(&review_inbox, &critic)).map_err(no_thread)?;
+        let keeper = Keeper::new(world, stream.clone(), events, herald.clone());
         let (outbox, to_keeper) = (reloads.clone(), orders.clone());
         let deliver = move |reloaded| _ = to_keeper.send(Order::Adopt(Box::new(reloaded)));
         _ = reloads.send(Message::Request(Box::new(request.clone()), began));
         let threads = vec![
-            Builder::new().name("world".into()).spawn(move || keeper.serve(&order_inbox)).map_err(no_thread)?,
-            (Builder::new().name("reload".into()).spawn(move || reload::serve(&reload_inbox, outbox, watch, deliver)))
-                .map_err(no_thread)?,
+            herald.spawn("world", move || keeper.serve(&order_inbox)).map_err(no_thread)?,
+            herald.spawn("reload", move || reload::serve(&reload_inbox, outbox, watch, deliver)).map_err(no_thread)?,
         ];
         Ok(Self {
             status: Status::default(),
@@ -267,7 +207,7 @@ impl Live {
                         self.order(Order::Discard(old));
                     }
                 }
-                Some(self.take_load(*load))
+                Some(self.status.take_load(*load))
             }
             Notice::Arrived { spawn, saved } => {
                 self.view = None;
@@ -279,16 +219,12 @@ impl Live {
             }
             Notice::Ran { log, result } => {
                 self.status.calls_waiting -= 1;
-                self.append_log(log.iter().cloned());
+                self.status.append_log(log.iter().cloned());
                 self.deferred = result.as_ref().ok().and_then(|feet| feet.map(Change::Teleported));
                 Some(Change::Ran { log, error: result.err() })
             }
             Notice::Warnings { about, warnings } => {
-                let status = &mut self.status;
-                if status.terrain.as_ref().is_some_and(|terrain| Arc::ptr_eq(terrain.blueprint(), &about)) {
-                    let fresh: Vec<_> = warnings.into_iter().filter(|new| !status.warnings.contains(new)).collect();
-                    status.warnings.extend(fresh);
-                }
+                self.status.add_warnings(&about, warnings);
                 None
             }
             Notice::Trouble(trouble) => {
@@ -296,28 +232,6 @@ impl Live {
                 trouble.map(Change::Trouble)
             }
             Notice::News(news) => Some(self.take_news(news)),
-        }
-    }
-
-    fn take_load(&mut self, load: Load) -> Change {
-        let status = &mut self.status;
-        // A bad load may have stopped before it got to most of these.
-        if load.result.is_ok() || status.terrain.is_none() {
-            (status.settings, status.mods, status.sources) = (load.settings, load.mods, load.sources);
-        } else {
-            status.sources.retain(|old| load.sources.iter().all(|new| new.name != old.name));
-            status.sources.extend(load.sources);
-        }
-        status.warnings = load.warnings;
-        status.error = load.result.as_ref().err().cloned();
-        status.log.clear();
-        self.append_log(load.log);
-        match load.result {
-            Ok(loaded) => {
-                self.status.tools = loaded.runtime.tools().to_vec();
-                Change::Loaded
-            }
-            Err(report) => Change::Failed(report),
         }
     }
 
@@ -344,12 +258,6 @@ impl Live {
             News::FellBack(reason) => Change::FellBack(reason),
             News::Failed(message) => Change::Trouble(format!("some land could not be built: {message}")),
         }
-    }
-
-    fn append_log(&mut self, lines: impl IntoIterator<Item = LogLine>) {
-        let log = &mut self.status.log;
-        log.extend(lines);
-        log.drain(..log.len().saturating_sub(LOG_LINES));
     }
 }
 

@@ -13,8 +13,10 @@ use crate::stream::{News, Stream};
 use crate::terrain::Terrain;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use glam::DVec3;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// How often an idle keeper asks the save whether it is being written.
@@ -76,6 +78,16 @@ impl Herald {
         if self.notices.send(notice).is_ok() {
             (self.wake)();
         }
+    }
+
+    /// Starts a thread. Should a bug end it, that is told, so that nobody waits for it for ever.
+    pub fn spawn(&self, name: &'static str, serve: impl FnOnce() + Send + 'static) -> std::io::Result<JoinHandle<()>> {
+        let herald = self.clone();
+        std::thread::Builder::new().name(name.into()).spawn(move || {
+            if catch_unwind(AssertUnwindSafe(serve)).is_err() {
+                herald.tell(Notice::Trouble(Some(format!("a bug in Loam has stopped its {name} thread"))));
+            }
+        })
     }
 }
 

@@ -10,12 +10,14 @@ mod launch;
 mod profile;
 mod reload;
 mod review;
+mod status;
 mod watch;
 mod world;
 
-pub use handle::{Change, Live, Options, Status};
+pub use handle::{Live, Options};
 pub use launch::{BackendChoice, Launch, SaveUse};
 pub use profile::{Cost, Profile};
+pub use status::{Change, Status};
 pub use world::World;
 
 #[cfg(test)]

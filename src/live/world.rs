@@ -1,6 +1,6 @@
 //! The last good load, with the edits and the save. It has no threads of its own.
 
-use super::Launch;
+use super::{Launch, SaveUse};
 use crate::edit::History;
 use crate::grid::Space;
 use crate::lua::{Call, Changes, Load, Loaded, LogLine, Request, Runtime, Scene};
@@ -14,6 +14,8 @@ pub struct World {
     /// Its history is always current.
     contents: Contents,
     save: Option<Save>,
+    /// Whether a new save records `--set`. One that the user did not name should not keep a passing flag.
+    keeps_flags: bool,
     /// `None` until a load has been good.
     good: Option<(Arc<Terrain>, Runtime)>,
 }
@@ -29,7 +31,7 @@ impl World {
     /// Opens the save, and says what to load first.
     pub fn open(launch: &Launch) -> Result<(Self, Request), Report> {
         let (request, contents, save) = launch.open()?;
-        Ok((Self { contents, save, good: None }, request))
+        Ok((Self { contents, save, keeps_flags: launch.save != SaveUse::Usual, good: None }, request))
     }
 
     pub fn terrain(&self) -> Option<&Arc<Terrain>> {
@@ -58,7 +60,7 @@ impl World {
             });
             save.set_world(request.seed, mods.collect());
             for setting in &load.settings {
-                if request.set.iter().any(|(name, _)| names_setting(name, &setting.name)) {
+                if self.keeps_flags && request.set.iter().any(|(name, _)| names_setting(name, &setting.name)) {
                     save.set_setting(&setting.name, Some(setting.value.to_string()));
                 }
             }

@@ -6,14 +6,15 @@
 
 mod build;
 mod globe;
+mod news;
 mod plan;
 mod schedule;
 mod swaps;
 mod workers;
 
 pub use build::build;
+pub use news::{News, Totals, Update};
 pub use plan::{Planned, Quality, View, plan};
-pub use schedule::{News, Totals, Update};
 pub use workers::Stream;
 
 #[cfg(test)]

@@ -3,9 +3,9 @@
 use super::build::Built;
 use super::plan::{NEAR, plan};
 use super::swaps::{Arrival, Swap, swaps};
-use super::{Planned, Quality, View};
+use super::{News, Planned, Quality, Totals, Update, View};
 use crate::grid::Aabb;
-use crate::mesh::{Piece, PieceKey};
+use crate::mesh::PieceKey;
 use crate::terrain::Terrain;
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,39 +19,6 @@ const SLACK: f64 = 8.0;
 const LEAP: f64 = 1024.0;
 /// The longest that a new world or edit waits for the one before it to be shown.
 const PATIENCE: Duration = Duration::from_secs(1);
-
-/// A change to the scene, to be made between two frames.
-#[derive(Debug, Default)]
-pub struct Update {
-    /// Each replaces the piece with its key, if there is one.
-    pub insert: Vec<Piece>,
-    pub remove: Vec<PieceKey>,
-}
-
-/// What a settled view holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Totals {
-    /// Chunks with anything to draw.
-    pub chunks: usize,
-    /// Of ground and water, as drawn.
-    pub triangles: usize,
-    /// A hash of the ground and water before simplification.
-    pub mesh: u128,
-}
-
-/// What a stream has to tell. The numbers are those that its terrains were offered with.
-#[derive(Debug)]
-pub enum News {
-    Update(Update),
-    /// The updates so far hold all of this load's land within 64 m of the eye.
-    NearReady(u64),
-    /// The updates so far hold the whole view. It comes again each time that a move or an edit has been caught up with.
-    Settled(u64, Totals),
-    /// Building some pieces panicked, with this message. They count as empty.
-    Failed(String),
-    /// The back end has handed work to the CPU, for this reason.
-    FellBack(String),
-}
 
 /// A terrain, and the number of the load that its blueprint came from.
 #[derive(Clone)]

@@ -53,7 +53,8 @@ fn an_empty_world_draws() {
 
 #[test]
 fn skipping_plain_ground_changes_next_to_nothing() {
-    let terrain = Terrain::new(crate::lua::load(&Default::default()).result.unwrap().blueprint, Default::default());
+    let rings = "loam.river('rivers', { scale = 300 }) loam.path('trails', { scale = 200, material = 'dirt' })";
+    let terrain = terrain(&format!("{} loam.world {{ sea_level = 0 }} {rings}", crate::terrain::tests::HILLS));
     let sheet = Sheet::covering(Space::Flat, &Area::to_draw(None, Space::Flat).unwrap(), [1024, 1024]);
     let tile = Tile { corner: glam::IVec2::new(301, 90), size: glam::IVec2::new(200, 150) };
     let (quick, exact) = (Samples::of(&terrain, &sheet, tile), Samples::exact(&terrain, &sheet, tile, 1));
