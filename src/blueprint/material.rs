@@ -11,8 +11,18 @@ pub struct Color(pub [u8; 3]);
 pub struct MaterialId(pub u16);
 
 impl MaterialId {
-    /// Stands for a material that an edit names and no loaded mod defines. It is past the end of every blueprint's.
-    pub const MISSING: Self = Self(u16::MAX);
+    /// Past the end of every blueprint's materials.
+    const FIRST_MISSING: u16 = 0x8000;
+
+    /// Stands for one of the edits' materials that no loaded mod defines, by its index among those.
+    pub fn missing(index: usize) -> Self {
+        Self(Self::FIRST_MISSING + index.min(0x7000) as u16)
+    }
+
+    /// The inverse of [`MaterialId::missing`].
+    pub fn missing_index(self) -> Option<usize> {
+        self.0.checked_sub(Self::FIRST_MISSING).map(usize::from)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -91,9 +91,9 @@ impl Terrain {
     fn after(old: Option<&Self>, blueprint: Arc<Blueprint>, edits: Edits) -> Self {
         let same_blueprint = old.filter(|old| Arc::ptr_eq(&old.blueprint, &blueprint));
         let same_ground = old.filter(|old| Program::is_shared(&old.blueprint, &blueprint));
-        let material = |name: &Arc<str>| blueprint.material(name).unwrap_or(MaterialId::MISSING);
+        let material = |(index, name): (_, &Arc<str>)| blueprint.material(name).unwrap_or(MaterialId::missing(index));
         Self {
-            edit_materials: edits.materials().iter().map(material).collect(),
+            edit_materials: edits.materials().iter().enumerate().map(material).collect(),
             generated: same_ground
                 .map_or_else(|| Arc::new(Generated::new(Program::new(&blueprint))), |old| old.generated.clone()),
             tints: same_blueprint.map_or_else(|| Arc::new(Tints::new(&blueprint)), |old| old.tints.clone()),
@@ -120,9 +120,12 @@ impl Terrain {
         &self.generated.program
     }
 
-    /// A material's full name, or `missing` for one that no loaded mod defines.
+    /// A material's full name. One that only edits still know keeps the name that they have for it.
     pub fn material_name(&self, material: MaterialId) -> &str {
-        self.blueprint.materials.get(usize::from(material.0)).map_or("missing", |material| &material.name)
+        match material.missing_index() {
+            Some(index) => self.edits.materials().get(index).map_or("missing", |name| name),
+            None => self.blueprint.materials.get(usize::from(material.0)).map_or("missing", |material| &material.name),
+        }
     }
 
     /// Whether a chunk could have anything to draw. It is far cheaper than generating it, but samples its columns.

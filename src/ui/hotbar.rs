@@ -37,6 +37,9 @@ pub(super) fn show(context: &Context, free: Rect, hand: &mut Hand, tools: &[Tool
                 hand.take_tool(tools, index);
             }
         }
+        if free.width() < 5.5 * SLOT {
+            return false;
+        }
         ui.separator();
         holdings(ui, hand, blueprint)
     };

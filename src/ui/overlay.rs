@@ -33,7 +33,8 @@ pub(super) fn show(ui: &mut Ui, situation: &Situation) {
             Space::Globe { .. } => ("eye", format!("{first:.4}°, {second:.4}°, {altitude:.1} m")),
         });
         if let Some(hit) = situation.aim {
-            let material = blueprint.materials.get(usize::from(hit.material.0)).map_or("missing material", |m| &m.name);
+            let missing = hit.material.missing_index().map_or("", |_| " (its mod is missing)");
+            let material = terrain.material_name(hit.material).to_owned() + missing;
             let biome = hit.biome.and_then(|index| blueprint.biomes.get(index));
             let biome = biome.map_or(String::new(), |biome| format!(" in {}", biome.name));
             rows.push(("aim", format!("{material}{biome}, {:.0}°, {:.1} m off", hit.slope, hit.at.distance(eye))));

@@ -58,7 +58,7 @@ fn a_removed_mods_material_is_a_named_placeholder_and_returns_with_it() {
     run(&sandbox, script, "isles.lua quarry.lua --save a.loam");
     let whole = hash(&sandbox, "--save a.loam");
     let name = run(&sandbox, "print(world:material { 0, 30, 0 })", "isles.lua --save a.loam");
-    assert!(name.contains("quarry:marble"), "{name}");
+    assert_eq!(name, "quarry:marble\n");
     assert_ne!(hash(&sandbox, "isles.lua --save a.loam"), whole);
     assert_eq!(hash(&sandbox, "--save a.loam"), whole);
 }

@@ -135,7 +135,8 @@ fn the_console_takes_typing_at_twice_the_scale_and_a_kill_keeps_its_edit() {
     sandbox.write("land.lua", land("#e01010")).write("look.lua", "print(world:material { 5, -3, 5 })");
     let mut game = display.play(&sandbox, "land.lua");
     game.event("settled");
-    display.xdotool("key grave type world:dig{at={5,-3,5},radius=2}\n");
+    display.xdotool("key grave type world:dig{at={5,-3,5},radius=2}");
+    display.xdotool("key Return");
     saved(&sandbox, "SELECT edits FROM world WHERE edits = 1");
     assert_eq!(saved(&sandbox, "SELECT z FROM player"), 0.0, "typing must not walk");
     drop(game);
