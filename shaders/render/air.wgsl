@@ -69,7 +69,9 @@ fn limb(direction: vec3f) -> vec3f {
     let eye = frame.up * (frame.radius + frame.altitude);
     let lowest = eye + direction * max(-dot(eye, direction), 0.0);
     let height = max(length(lowest) - frame.radius, 0.0) / frame.atmosphere;
-    return limb_color(dot(normalize(lowest), frame.sun)) * exp(-3.2 * height) * ramp(1.5, 0.6, height) * 1.15;
+    // With no ground to stop it, a ray takes the light of the place where it meets the globe.
+    let met = lowest - direction * sqrt(max(frame.radius * frame.radius - dot(lowest, lowest), 0.0));
+    return limb_color(dot(normalize(met), frame.sun)) * exp(-3.2 * height) * ramp(1.5, 0.6, height) * 1.15;
 }
 
 // What the farthest things fade into.
@@ -119,7 +121,9 @@ fn through_air(color: vec3f, p: vec3f, daylight: f32) -> vec3f {
     var seen = mix(mix(color, scattered, thickness), behind, edge_fog(p));
     if frame.radius > 0.0 {
         let grazing = 1.0 - saturate(-dot(direction, up_at(p)));
-        let from_orbit = mix(color, limb_color(rise), 0.05 + 0.7 * grazing * grazing * grazing);
+        let height = length(frame.up * (frame.radius + frame.altitude) + p) - frame.radius;
+        let air = ramp(frame.atmosphere * 2.0, frame.atmosphere * 0.5, height);
+        let from_orbit = mix(color, limb_color(rise), (0.05 + 0.7 * grazing * grazing * grazing) * air);
         seen = mix(from_orbit, seen, in_air());
     }
     let in_cave = mix(color, CAVE_AIR, max(1.0 - exp(-length(p) * frame.haze / 160.0), edge_fog(p)));
