@@ -41,7 +41,11 @@ impl Contours {
     pub fn new(graph: &mut Graph, spec: &ContourSpec) -> Arc<Self> {
         let reach = f64::from(spec.reach);
         let fields = graph.inner_tape(&spec.fields);
-        let cell = spec.cell.unwrap_or_else(|| (fields.least_scale() / 16.0).min(reach / 64.0));
+        let cell = spec.cell.unwrap_or_else(|| {
+            // Only noise tells the size of its features.
+            let is_noise = fields.least_scale().is_finite() && fields.nesting() == 0;
+            (fields.least_scale() / 48.0).min(reach / if is_noise { 32.0 } else { 64.0 })
+        });
         // The lower bound caps the samples that a lone query can cost.
         let mut cell = cell.max(reach / 128.0).max(0.25);
         if let Space::Globe { radius } = graph.space() {
@@ -113,7 +117,7 @@ impl SurfaceMap for Contours {
 
 impl Graph {
     /// Metres to the nearest place where a surface field is 0, at most `reach`, which is above 0 and at most
-    /// [`MAX_REACH`]. The field is sampled every 1/64 to 1/128 of the reach, so smaller islands may be missed.
+    /// [`MAX_REACH`]. The field is sampled every 1/32 to 1/128 of the reach, so smaller islands may be missed.
     pub fn contour_distance(&mut self, f: Field, reach: f32) -> Field {
         if let Some(value) = self.as_constant(f) {
             return self.constant(if value == 0.0 { 0.0 } else { reach });

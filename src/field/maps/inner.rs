@@ -8,7 +8,7 @@ use std::borrow::Cow;
 const DEEPEST: usize = 16;
 
 /// No map is left out for samples that are closer than this many metres.
-const LEAST_BLUR: f64 = 128.0;
+const LEAST_BLUR: f64 = 60.0;
 
 impl Graph {
     /// A tape for a map to hold. It counts towards [`Graph::is_full`], and one nested too deep fills the graph.

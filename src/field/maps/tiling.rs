@@ -23,7 +23,7 @@ pub struct Tile {
 #[derive(Clone, Copy, Debug)]
 pub struct Tiling {
     pub space: Space,
-    /// A tile's side in metres. On a globe that is the most: towards the cube's corners they shrink to under half.
+    /// A tile's side in metres. On a globe that is the most: towards the cube's corners they shrink by a third.
     pub side: f64,
     /// Tiles along an edge of the cube.
     across: f64,
@@ -33,7 +33,7 @@ impl Tiling {
     pub fn new(space: Space, side: f64) -> Self {
         let across = match space {
             Space::Flat => 0.0,
-            Space::Globe { radius } => (2.0 * radius / side).ceil(),
+            Space::Globe { radius } => (1.62 * radius / side).ceil(),
         };
         Self { space, side, across }
     }
@@ -57,9 +57,8 @@ impl Tiling {
             Space::Flat => DVec3::new(at.x, 0.0, at.y) * self.side,
             Space::Globe { radius } => {
                 let (axis, half) = (usize::from(tile.face / 2), self.across / 2.0);
-                let mut on_cube = DVec3::splat(if tile.face % 2 == 1 { half } else { -half });
-                on_cube[(axis + 1) % 3] = at.x - half;
-                on_cube[(axis + 2) % 3] = at.y - half;
+                let mut on_cube = DVec3::splat(if tile.face % 2 == 1 { 1.0 } else { -1.0 });
+                [on_cube[(axis + 1) % 3], on_cube[(axis + 2) % 3]] = spread((at - half) / half).to_array();
                 on_cube * (radius / on_cube.length())
             }
         }
@@ -100,8 +99,9 @@ impl Tiling {
         let aside = DVec2::new(centre[(axis + 1) % 3], centre[(axis + 2) % 3]);
         let low = ((aside - reach) / near).min((aside - reach) / far);
         let high = ((aside + reach) / near).max((aside + reach) / far);
-        let index =
-            |slope: DVec2| ((slope + 1.0) * self.across / 2.0).clamp(DVec2::ZERO, DVec2::splat(self.across - 1.0));
+        let index = |slope: DVec2| {
+            ((gather(slope) + 1.0) * self.across / 2.0).clamp(DVec2::ZERO, DVec2::splat(self.across - 1.0))
+        };
         (near <= far && low.max_element() <= 1.0 && high.min_element() >= -1.0)
             .then(|| [low, high].map(|slope| index(slope).as_i64vec2()))
     }
@@ -115,6 +115,16 @@ impl Tiling {
             _ => chord,
         }
     }
+}
+
+/// Moves even steps from -1 to 1 across a cube's face so that they look nearly even from its centre.
+fn spread(even: DVec2) -> DVec2 {
+    even / ((8.0 - 3.0 * even * even) / 5.0).map(f64::sqrt)
+}
+
+/// The inverse of [`spread`].
+fn gather(slope: DVec2) -> DVec2 {
+    slope / ((5.0 + 3.0 * slope * slope) / 8.0).map(f64::sqrt)
 }
 
 /// What tiles hold, worked out once and kept while there is room.

@@ -126,7 +126,8 @@ impl Mason {
             terrain.space().position(slab.stand.point(self.cells[cell]))
         });
         for (vertex, &owner) in self.mesh.vertices.iter_mut().zip(&self.owners) {
-            (vertex.color, vertex.normal[3]) = (colors[owner as usize], coats[owner as usize].daylight as i8);
+            vertex.color = colors[owner as usize];
+            vertex.normal[3] = if slab.is_dredged { i8::MAX } else { coats[owner as usize].daylight as i8 };
         }
         self.mesh
     }

@@ -148,6 +148,7 @@ fn from_the_orbit_of_a_huge_globe_a_shallow_sea_lies_well_clear_of_its_bed() {
     let radii = |welded: Welded| welded.0.into_flattened().into_iter().map(DVec3::length);
     let bed = radii(weld(&pieces, |piece| &piece.ground)).reduce(f64::max).unwrap();
     assert!(radii(weld(&pieces, |piece| &piece.water)).reduce(f64::min).unwrap() > bed + 50.0);
+    assert!(pieces.iter().flat_map(|piece| &piece.ground.vertices).all(|vertex| vertex.normal[3] == 127));
 }
 
 #[test]

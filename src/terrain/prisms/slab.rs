@@ -24,6 +24,8 @@ pub struct Slab {
     pub stand: Arc<Stand>,
     /// The metres between samples up a column.
     pub rise: i32,
+    /// Whether the beds of its waters lie deeper than the fields have them, and yet in daylight.
+    pub is_dredged: bool,
     pub solids: Runs,
     /// For each of the blueprint's waters that is here, its index and its cells.
     pub waters: Vec<(usize, Runs)>,
@@ -71,11 +73,12 @@ impl Terrain {
             _ => return None,
         };
         self.count_chunk();
-        if key.patch.level > SHALLOWS {
+        let is_dredged = key.patch.level > SHALLOWS;
+        if is_dredged {
             solids = self.deepened(&stand, &solids, 1 << (key.patch.level - SHALLOWS));
         }
         let waters = if is_wet { self.water_runs(&stand, &solids, key.patch.level, reach) } else { Vec::new() };
-        Some(Slab { stand, rise, solids, waters })
+        Some(Slab { stand, rise, is_dredged, solids, waters })
     }
 
     fn rise(&self, patch: Patch) -> i32 {
