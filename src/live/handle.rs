@@ -114,20 +114,14 @@ impl Live {
 
     /// The next change, if there is one. Keep calling it while minimised too, or meshes pile up.
     pub fn poll(&mut self) -> Option<Change> {
-        self.wait(Duration::ZERO)
+        // Even a wait of no time yields the core, which busy workers would keep for milliseconds.
+        self.next_change(|notices| notices.try_recv().ok())
     }
 
     /// The next change, unless none comes in time.
     pub fn wait(&mut self, timeout: Duration) -> Option<Change> {
-        self.write_event();
         let deadline = Instant::now() + timeout;
-        while self.deferred.is_none() {
-            let notice = self.notices.try_recv().or_else(|_| self.notices.recv_deadline(deadline)).ok()?;
-            if let Some(change) = self.take(notice) {
-                return Some(change);
-            }
-        }
-        self.deferred.take()
+        self.next_change(|notices| notices.recv_deadline(deadline).ok())
     }
 
     /// Cheap enough for every frame.
@@ -190,6 +184,15 @@ impl Live {
 
     fn order(&self, order: Order) {
         _ = self.orders.send(order);
+    }
+
+    fn next_change(&mut self, receive: impl Fn(&Receiver<Notice>) -> Option<Notice>) -> Option<Change> {
+        self.write_event();
+        let mut change = self.deferred.take();
+        while change.is_none() {
+            change = self.take(receive(&self.notices)?);
+        }
+        change
     }
 
     fn write_event(&mut self) {

@@ -117,6 +117,7 @@ fn drag(rig: &mut Rig, duration: Duration) -> Result<Value> {
         lift(rig, step);
         rig.until(|change| matches!(change, Change::NearReady).then_some(()))?;
         single.extend(rig.live.status().near_ready_in);
+        rig.photograph.flush()?;
     }
     let (start, mut work, mut gaps) = (Instant::now(), Vec::new(), Vec::new());
     let mut last = start;
@@ -125,6 +126,7 @@ fn drag(rig: &mut Rig, duration: Duration) -> Result<Value> {
         let (time, is_near_ready) = rig.frame()?;
         work.push(time);
         if is_near_ready {
+            rig.photograph.flush()?;
             gaps.push(std::mem::replace(&mut last, Instant::now()).elapsed());
         }
     }
@@ -159,7 +161,7 @@ fn flight(rig: &mut Rig) -> Result<Value> {
         }
     };
     for eye in stops {
-        rig.move_to(eye);
+        rig.move_to(eye)?;
         rig.frame()?;
         while rig.live.backlog() > 0 {
             rig.frame()?;
@@ -178,7 +180,7 @@ fn soak(rig: &mut Rig, duration: Duration) -> Result<Value> {
         // Round and round, so that each lap has the same land to hold.
         let (sine, cosine) = libm::sincos(start.elapsed().as_secs_f64() * SPEED / 300.0);
         let eye = hover(rig, from + DVec3::new(sine, 0.0, cosine - 1.0) * 300.0)?;
-        rig.move_to(eye);
+        rig.move_to(eye)?;
         match frames % 120 {
             0 => rig.live.undo(),
             5 => rig.photograph.flush()?,

@@ -6,6 +6,7 @@ use crate::cli::follow::Subject;
 use crate::cli::render::Photograph;
 use crate::gpu::Gpu;
 use crate::live::{BackendChoice, Change, Launch, Live, Options};
+use crate::save::Pose;
 use crate::stream::{Totals, View};
 use crate::terrain::Terrain;
 use anyhow::{Context, Result, bail};
@@ -35,7 +36,8 @@ impl Rig {
         let live = Live::start(Options { launch, backend, watch: true, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
         let mut rig = Self { live, photograph, view, failures: 0 };
         let totals = rig.settle()?;
-        rig.view.eye = rig.photograph.camera().context("there is no view")?.eye;
+        rig.move_to(rig.photograph.camera().context("there is no view")?.eye)?;
+        rig.photograph.flush()?;
         Ok((rig, totals))
     }
 
@@ -47,9 +49,11 @@ impl Rig {
         self.view.eye
     }
 
-    pub fn move_to(&mut self, eye: DVec3) {
+    pub fn move_to(&mut self, eye: DVec3) -> Result<()> {
         self.view.eye = eye;
         self.live.set_view(self.view);
+        self.live.set_player(Pose { space: self.terrain()?.space(), feet: eye, look: DVec3::X, flying: true });
+        Ok(())
     }
 
     /// Takes in changes as they come, up to one for which `wanted` has a value.
