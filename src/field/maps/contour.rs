@@ -1,6 +1,6 @@
 //! The distance to the lines along which fields are 0.
 
-use super::nearest::{Layout, nearest};
+use super::nearest::{Layout, nearest_listed, shortlist};
 use super::tiling::{Tile, TileCache, Tiling};
 use super::trace::{CELLS, Segment, trace, trim};
 use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
@@ -35,6 +35,8 @@ pub struct Contours {
     breadth: f32,
     fingerprint: u128,
     cache: TileCache<Segment>,
+    /// The segments that can be nearest to a place in each tile.
+    shortlists: TileCache<Segment>,
 }
 
 impl Contours {
@@ -63,7 +65,14 @@ impl Contours {
             breadth: spec.breadth,
             fingerprint: super::fingerprint("contours", prints, &numbers),
             cache: TileCache::new(),
+            shortlists: TileCache::new(),
         })
+    }
+
+    /// Calls `found(index, distance)` for each foot that has a line within `reach`, which is no more than its own.
+    pub(super) fn nearest(&self, feet: &[Foot], reach: f64, mut found: impl FnMut(usize, f64)) {
+        let listed = |tile| self.shortlists.get(tile, || shortlist(self, tile, self.reach.into()));
+        nearest_listed(&self.tiling, listed, feet, reach, |index, _, distance| found(index, distance));
     }
 
     /// Metres to the nearest line, at most the reach.
@@ -93,7 +102,7 @@ impl Layout for Contours {
 impl SurfaceMap for Contours {
     fn sample(&self, feet: &[Foot], out: &mut [f32]) {
         out.fill(self.reach);
-        nearest(self, feet, self.reach.into(), |index, _, chord| {
+        self.nearest(feet, self.reach.into(), |index, chord| {
             out[index] = (self.tiling.arc(chord) as f32).min(self.reach);
         });
     }

@@ -3,7 +3,7 @@
 //! The height at the nearest point of a line would jump wherever the nearest point does, at bends and junctions.
 
 use super::contour::Contours;
-use super::nearest::{Layout, nearest};
+use super::nearest::{Feature, Layout};
 use super::tiling::{Tile, TileCache};
 use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
 use std::sync::Arc;
@@ -56,10 +56,10 @@ impl Levelling {
     fn survey(&self, tile: Tile) -> Vec<Stake> {
         let mut stakes = Vec::new();
         for segment in self.lines.features(tile).iter() {
-            let count = segment.span.length().ceil();
+            let count = segment.length().ceil();
             stakes.extend((0..count as usize).map(|index| Stake {
                 foot: segment.start + segment.span * ((index as f64 + 0.5) / count),
-                length: (segment.span.length() / count) as f32,
+                length: (segment.length() / count) as f32,
                 height: 0.0,
                 spread: 0.0,
             }));
@@ -99,7 +99,7 @@ impl SurfaceMap for Levelling {
     fn sample(&self, feet: &[Foot], out: &mut [f32]) {
         let within_range = |height: f32| height.clamp(self.range.low, self.range.high);
         out.fill(within_range(0.0));
-        nearest(&*self.lines, feet, self.reach, |index, _, _| {
+        self.lines.nearest(feet, self.reach, |index, _| {
             out[index] = within_range(self.mean(self.lines.tiling().project(feet[index])));
         });
     }

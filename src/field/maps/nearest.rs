@@ -5,18 +5,24 @@
 
 use super::tiling::{Tile, Tiling};
 use crate::field::Foot;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
 /// Metres added to each bound, to cover rounding.
 const SLACK: f64 = 1e-3;
 
 /// A group of places is not halved once it needs no more comparisons than this.
-const FEW: usize = 192;
+const FEW: usize = 128;
 
 /// Something on the surface that has a distance.
 pub trait Feature: Copy {
-    fn distance_squared(&self, foot: Foot) -> f64;
+    /// The way to a foot from the nearest part of it.
+    fn way_to(&self, foot: Foot) -> DVec3;
+
+    /// The most metres between two parts of it.
+    fn length(&self) -> f64 {
+        0.0
+    }
 }
 
 /// Features that lie in the tiles of a tiling.
@@ -30,15 +36,61 @@ pub trait Layout {
 
 /// Calls `found(index, feature, distance)` for each foot that has a feature nearer than `reach`, in a straight line.
 /// Of features equally near, the first in the tiling's order wins.
-pub fn nearest<L: Layout>(layout: &L, feet: &[Foot], reach: f64, found: impl FnMut(usize, &L::Feature, f64)) {
-    let mut places: Vec<Place> = feet.iter().map(|&foot| layout.tiling().project(foot)).zip(0..).collect();
-    if !places.is_empty() {
-        Search { layout, reach, found, stack: Vec::new() }.gather(&mut places);
+pub fn nearest<L: Layout>(layout: &L, feet: &[Foot], reach: f64, mut found: impl FnMut(usize, &L::Feature, f64)) {
+    let (mut places, mut search) = (places(layout.tiling(), feet), Search::new(reach));
+    let mut groups = vec![&mut places[..]];
+    while let Some(group) = groups.pop().filter(|group| !group.is_empty()) {
+        let ball = Ball::around(group);
+        if ball.radius > layout.tiling().side.max(reach / 4.0) {
+            groups.extend(ball.halve(group));
+        } else {
+            search.gather(layout, &ball);
+            search.narrow(group, &ball, 0, &mut found);
+        }
+    }
+}
+
+/// The features within `reach` that can be nearest to some place in a tile.
+pub fn shortlist<L: Layout>(layout: &L, tile: Tile, reach: f64) -> Vec<L::Feature> {
+    let centre = layout.tiling().foot(tile, DVec2::splat(0.5));
+    let corners = layout.tiling().corners(tile).map(|corner| corner.distance(centre));
+    let ball = Ball { centre, radius: corners.into_iter().fold(0.0, f64::max), longest_axis: 0 };
+    let mut search = Search::new(reach);
+    search.gather(layout, &ball);
+    let start = search.sift(&ball, 0);
+    search.stack.split_off(start)
+}
+
+/// [`nearest`], given each tile's [`shortlist`] for this reach or a greater one.
+pub fn nearest_listed<F: Feature>(
+    tiling: &Tiling,
+    shortlist: impl Fn(Tile) -> Arc<[F]>,
+    feet: &[Foot],
+    reach: f64,
+    mut found: impl FnMut(usize, &F, f64),
+) {
+    let mut places: Vec<_> =
+        places(tiling, feet).into_iter().map(|place| (tiling.containing(place.0), place)).collect();
+    places.sort_by_key(|(tile, _)| (tile.face, tile.index.y, tile.index.x));
+    let (mut search, mut group) = (Search::new(reach), Vec::new());
+    for sharing in places.chunk_by(|a, b| a.0 == b.0) {
+        search.stack.clear();
+        search.stack.extend_from_slice(&shortlist(sharing[0].0));
+        if !search.stack.is_empty() {
+            group.clear();
+            group.extend(sharing.iter().map(|&(_, place)| place));
+            let ball = Ball::around(&group);
+            search.narrow(&mut group, &ball, 0, &mut found);
+        }
     }
 }
 
 /// A foot and its index.
 type Place = (Foot, usize);
+
+fn places(tiling: &Tiling, feet: &[Foot]) -> Vec<Place> {
+    feet.iter().map(|&foot| tiling.project(foot)).zip(0..).collect()
+}
 
 /// A ball that holds some places.
 struct Ball {
@@ -49,13 +101,10 @@ struct Ball {
 
 impl Ball {
     fn around(places: &[Place]) -> Self {
-        let (low, high) =
-            (places.iter()).fold((DVec3::MAX, DVec3::MIN), |(low, high), place| (low.min(place.0), high.max(place.0)));
-        Self {
-            centre: (low + high) / 2.0,
-            radius: (high - low).length() / 2.0,
-            longest_axis: (high - low).max_position(),
-        }
+        let grow = |(low, high): (DVec3, DVec3), place: &Place| (low.min(place.0), high.max(place.0));
+        let (low, high) = places.iter().fold((DVec3::MAX, DVec3::MIN), grow);
+        let size = high - low;
+        Self { centre: (low + high) / 2.0, radius: size.length() / 2.0, longest_axis: size.max_position() }
     }
 
     /// Two groups, neither empty as long as the ball is wider than rounding.
@@ -70,76 +119,85 @@ impl Ball {
     }
 }
 
-struct Search<'a, L: Layout, F> {
-    layout: &'a L,
+struct Search<F> {
     reach: f64,
-    found: F,
-    /// The candidates of each group now being searched, with their squared distances from its centre.
-    stack: Vec<(L::Feature, f64)>,
+    /// The candidates of each group now being searched, one group after another.
+    stack: Vec<F>,
+    /// The way to the centre of the latest ball from each of its candidates.
+    ways: Vec<DVec3>,
 }
 
-impl<L: Layout, F: FnMut(usize, &L::Feature, f64)> Search<'_, L, F> {
+impl<F: Feature> Search<F> {
+    fn new(reach: f64) -> Self {
+        Self { reach, stack: Vec::new(), ways: Vec::new() }
+    }
+
     /// Fetches candidates from tiles, in a widening circle, so that a near feature spares tracing the far ones.
-    fn gather(&mut self, places: &mut [Place]) {
-        let (ball, tiling) = (Ball::around(places), self.layout.tiling());
-        if ball.radius > tiling.side.max(self.reach / 4.0) {
-            return ball.halve(places).into_iter().for_each(|half| self.gather(half));
-        }
-        let mut searched = ball.radius + self.reach.min(tiling.side / 2.0) + SLACK;
+    fn gather(&mut self, layout: &impl Layout<Feature = F>, ball: &Ball) {
+        let mut searched = ball.radius + self.reach.min(layout.tiling().side / 8.0) + SLACK;
         loop {
             self.stack.clear();
-            for tile in tiling.near(ball.centre, searched) {
-                self.stack.extend(self.layout.features(tile).iter().map(|&feature| (feature, 0.0)));
-            }
-            let needed = self.measure(&ball, 0);
+            layout.tiling().near(ball.centre, searched).for_each(|tile| self.stack.extend(&*layout.features(tile)));
+            let needed = self.farthest(ball, 0).0;
             if needed <= searched {
-                return self.narrow(places, &ball, 0, needed);
+                return;
             }
-            searched = needed.min(searched * 2.0);
+            searched = if needed < 3.0 * searched { needed } else { 2.0 * searched };
         }
     }
 
-    /// Measures the candidates from `start` on. Returns how far from the ball's centre one can lie and still win.
-    fn measure(&mut self, ball: &Ball, start: usize) -> f64 {
-        let mut least = f64::INFINITY;
-        for (feature, distance) in &mut self.stack[start..] {
-            *distance = feature.distance_squared(ball.centre);
-            least = if *distance < least { *distance } else { least };
+    /// How far from a ball's centre a candidate can lie and still win, and the way to there from the nearest.
+    fn farthest(&mut self, ball: &Ball, start: usize) -> (f64, DVec3) {
+        self.ways.clear();
+        self.ways.extend(self.stack[start..].iter().map(|feature| feature.way_to(ball.centre)));
+        let mut best = (f64::INFINITY, DVec3::ZERO);
+        for &way in &self.ways {
+            best = if way.length_squared() < best.0 { (way.length_squared(), way) } else { best };
         }
-        ball.radius + self.reach.min(least.sqrt() + ball.radius) + SLACK
+        (ball.radius + self.reach.min(best.0.sqrt() + ball.radius) + SLACK, best.1)
     }
 
-    fn narrow(&mut self, places: &mut [Place], ball: &Ball, start: usize, needed: f64) {
-        let end = self.stack.len();
-        for index in start..end {
-            if self.stack[index].1 <= needed * needed {
+    /// Stacks those candidates from `start` on that can win somewhere in a ball, and returns where they start.
+    fn sift(&mut self, ball: &Ball, start: usize) -> usize {
+        let (end, (farthest, best)) = (self.stack.len(), self.farthest(ball, start));
+        let diameter = 2.0 * (ball.radius + SLACK);
+        for (index, &way) in (start..end).zip(&self.ways) {
+            // Across the ball, a rival's squared distance gains on the best one's by the diameter times the gap between
+            // the two at most. That drops the rest of a line that passes far off, where all of it is about as near.
+            let lag = way.length_squared() - best.length_squared() - diameter * self.stack[index].length();
+            let can_gain = lag <= 0.0 || lag * lag <= diameter * diameter * way.distance_squared(best);
+            if can_gain && way.length_squared() <= farthest * farthest {
                 self.stack.push(self.stack[index]);
             }
         }
-        let count = self.stack.len() - end;
-        if count <= 4 || places.len() <= 4 || count * places.len() <= FEW || ball.radius < 0.1 {
-            self.compare(places, end);
-        } else {
-            for half in ball.halve(places) {
-                let ball = Ball::around(half);
-                let needed = self.measure(&ball, end);
-                self.narrow(half, &ball, end, needed);
-            }
-        }
-        self.stack.truncate(end);
+        end
     }
 
-    fn compare(&mut self, places: &[Place], start: usize) {
+    fn narrow(&mut self, places: &mut [Place], ball: &Ball, start: usize, found: &mut impl FnMut(usize, &F, f64)) {
+        if places.len() <= 2 {
+            return self.compare(places, start, found);
+        }
+        let start = self.sift(ball, start);
+        let count = self.stack.len() - start;
+        if count <= 5 || count * places.len() <= FEW || ball.radius < 0.1 {
+            self.compare(places, start, found);
+        } else {
+            ball.halve(places).into_iter().for_each(|half| self.narrow(half, &Ball::around(half), start, found));
+        }
+        self.stack.truncate(start);
+    }
+
+    fn compare(&self, places: &[Place], start: usize, found: &mut impl FnMut(usize, &F, f64)) {
         for &(foot, index) in places {
             let (mut least, mut winner) = (self.reach * self.reach, None);
-            for (feature, _) in &self.stack[start..] {
-                let distance = feature.distance_squared(foot);
+            for feature in &self.stack[start..] {
+                let distance = feature.way_to(foot).length_squared();
                 if distance < least {
                     (least, winner) = (distance, Some(feature));
                 }
             }
             if let Some(feature) = winner {
-                (self.found)(index, feature, least.sqrt());
+                found(index, feature, least.sqrt());
             }
         }
     }

@@ -26,8 +26,8 @@ pub struct SitesSpec {
 }
 
 impl Feature for Dart {
-    fn distance_squared(&self, foot: Foot) -> f64 {
-        self.foot.distance_squared(foot)
+    fn way_to(&self, foot: Foot) -> DVec3 {
+        foot - self.foot
     }
 }
 
@@ -183,8 +183,8 @@ struct Readings {
 }
 
 impl Feature for (Dart, f32) {
-    fn distance_squared(&self, foot: Foot) -> f64 {
-        self.0.distance_squared(foot)
+    fn way_to(&self, foot: Foot) -> DVec3 {
+        self.0.way_to(foot)
     }
 }
 

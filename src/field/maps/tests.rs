@@ -83,7 +83,7 @@ fn the_pruned_search_equals_a_search_of_all_segments_in_any_batch() {
         assert!(together.iter().any(|&distance| distance < 1.0) && together.contains(&60.0));
         for (point, found) in points.iter().zip(together) {
             let foot = lines.tiling().project(point.foot);
-            let least = segments.iter().map(|segment| segment.distance_squared(foot)).fold(f64::MAX, f64::min);
+            let least = segments.iter().map(|segment| segment.way_to(foot).length_squared()).fold(f64::MAX, f64::min);
             assert_eq!(found, (lines.tiling().arc(least.sqrt()) as f32).min(60.0));
             assert_eq!(found, sample(&graph, distance, &[*point])[0]);
         }

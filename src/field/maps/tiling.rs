@@ -9,7 +9,7 @@ use std::{convert::Infallible, fmt, sync::Arc};
 /// Feet are brought within this many metres of the origin, however far a warp has thrown them.
 const FARTHEST: f64 = 1e12;
 
-/// The most that one map keeps, in bytes.
+/// The most that one cache keeps, in bytes.
 const CACHE_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,9 +64,28 @@ impl Tiling {
         }
     }
 
+    pub fn corners(&self, tile: Tile) -> [Foot; 4] {
+        [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|within| self.foot(tile, within))
+    }
+
+    /// The tile that a place at altitude 0 lies in.
+    pub fn containing(&self, foot: Foot) -> Tile {
+        if self.space == Space::Flat {
+            return Tile { face: 0, index: (DVec2::new(foot.x, foot.z) / self.side).floor().as_i64vec2() };
+        }
+        let axis = foot.abs().max_position();
+        let slope = DVec2::new(foot[(axis + 1) % 3], foot[(axis + 2) % 3]) / foot[axis].abs();
+        Tile { face: 2 * axis as u8 + u8::from(foot[axis] > 0.0), index: self.index(slope) }
+    }
+
+    /// The index of the tile of a face that lies in some direction, or nearest to it.
+    fn index(&self, slope: DVec2) -> I64Vec2 {
+        ((gather(slope) + 1.0) * self.across / 2.0).clamp(DVec2::ZERO, DVec2::splat(self.across - 1.0)).as_i64vec2()
+    }
+
     /// A box that holds all of a tile.
     pub fn bounds(&self, tile: Tile) -> Aabb {
-        let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|within| self.foot(tile, within));
+        let corners = self.corners(tile);
         let bulge = match self.space {
             Space::Flat => 0.0,
             Space::Globe { radius } => (self.side * self.side / (4.0 * radius)).min(radius),
@@ -99,11 +118,8 @@ impl Tiling {
         let aside = DVec2::new(centre[(axis + 1) % 3], centre[(axis + 2) % 3]);
         let low = ((aside - reach) / near).min((aside - reach) / far);
         let high = ((aside + reach) / near).max((aside + reach) / far);
-        let index = |slope: DVec2| {
-            ((gather(slope) + 1.0) * self.across / 2.0).clamp(DVec2::ZERO, DVec2::splat(self.across - 1.0))
-        };
         (near <= far && low.max_element() <= 1.0 && high.min_element() >= -1.0)
-            .then(|| [low, high].map(|slope| index(slope).as_i64vec2()))
+            .then(|| [low, high].map(|slope| self.index(slope)))
     }
 
     /// The distance along the surface between places that are `chord` apart in a straight line.

@@ -16,21 +16,27 @@ const HALVINGS: usize = 5;
 pub struct Segment {
     pub start: Foot,
     pub span: DVec3,
+    length: f64,
     inverse_length_squared: f64,
 }
 
 impl Segment {
     pub fn new([start, end]: [Foot; 2]) -> Self {
         let span = end - start;
-        Self { start, span, inverse_length_squared: span.length_squared().max(1e-12).recip() }
+        Self { start, span, length: span.length(), inverse_length_squared: span.length_squared().max(1e-12).recip() }
     }
 }
 
 impl Feature for Segment {
-    fn distance_squared(&self, foot: Foot) -> f64 {
+    #[inline]
+    fn way_to(&self, foot: Foot) -> DVec3 {
         let offset = foot - self.start;
         let along = (offset.dot(self.span) * self.inverse_length_squared).clamp(0.0, 1.0);
-        (offset - self.span * along).length_squared()
+        offset - self.span * along
+    }
+
+    fn length(&self) -> f64 {
+        self.length
     }
 }
 
