@@ -5,6 +5,7 @@
 //! the same bits on every CPU.
 
 mod arithmetic;
+mod blocks;
 mod bounds;
 mod build;
 mod coarse;
@@ -26,7 +27,7 @@ mod tape;
 #[cfg(test)]
 pub mod tests;
 
-pub use bounds::Blocks;
+pub use blocks::{BlockBounds, Blocks};
 pub use build::Operand;
 pub use coarse::Coarse;
 pub use graph::{Field, Graph};

@@ -51,13 +51,17 @@ impl Axis {
 impl Part {
     pub const ALL: [Self; 3] = [Self::Block, Self::Local, Self::Metres];
 
+    #[inline]
     pub fn of(self, metres: f64) -> f32 {
-        const PER_BLOCK: i64 = (BLOCK * STEPS) as i64;
-        let metres = if metres.is_nan() { 0.0 } else { metres.clamp(-f64::from(REACH), f64::from(REACH)) };
-        let steps = (metres * f64::from(STEPS) + 0.5f64.copysign(metres)) as i64;
+        /// Adding this rounds a number to a whole one, and leaves that in the sum's low bits.
+        const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+        const LOCAL_BITS: u32 = ((BLOCK * STEPS) as u32).ilog2();
+        let reach = f64::from(REACH);
+        let metres = if metres.abs() < reach { metres } else { reach.copysign(metres) };
+        let steps = (metres * f64::from(STEPS) + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits());
         match self {
-            Self::Block => steps.div_euclid(PER_BLOCK) as f32,
-            Self::Local => steps.rem_euclid(PER_BLOCK) as f32 / STEPS,
+            Self::Block => (steps >> LOCAL_BITS) as i32 as f32,
+            Self::Local => (steps as i32 & ((1 << LOCAL_BITS) - 1)) as f32 / STEPS,
             Self::Metres => metres as f32,
         }
     }

@@ -28,11 +28,11 @@ impl Choices {
         self.0.push((index, passed));
     }
 
-    /// The shortcuts that hold in all of some boxes.
+    /// The shortcuts that hold in all of some boxes, of which there is at least one.
     pub fn within(&self, boxes: &[usize]) -> Shortcuts {
         let shared = |passed: &[u8]| boxes.iter().fold(u8::MAX, |all, &index| all & passed[index]);
         let choices = self.0.iter().map(|(step, passed)| (*step, shared(passed).trailing_zeros() as usize));
-        Shortcuts(choices.filter(|&(_, argument)| argument < 3 && !boxes.is_empty()).collect())
+        Shortcuts(choices.filter(|&(_, argument)| argument < 3).collect())
     }
 }
 

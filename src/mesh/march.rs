@@ -53,6 +53,12 @@ pub fn march(samples: &Samples, step: f32) -> (Mesh, Vec<MaterialId>) {
     let numbers = vec![0; 2 * 3 * LAYER];
     let mut marcher = Marcher { samples, step, mesh, materials: Vec::with_capacity(2048), numbers };
     for y in CORE {
+        let (here, above) = (samples.solid.layer(y), samples.solid.layer((y + 1).min(*CORE.end())));
+        let is_plain =
+            |rows: &[u64]| rows[CORE].iter().fold(0, |odd, row| odd | (row ^ plain(here[1]))) & Mask::CORE_BITS == 0;
+        if is_plain(here) && is_plain(above) && is_plain(samples.solid.layer((y - 1).max(1))) {
+            continue;
+        }
         marcher.add_vertices(y);
         if y > 1 {
             marcher.add_triangles(y - 1);
@@ -61,6 +67,11 @@ pub fn march(samples: &Samples, step: f32) -> (Mesh, Vec<MaterialId>) {
     marcher.mesh.vertices.shrink_to_fit();
     marcher.mesh.indices.shrink_to_fit();
     (marcher.mesh, marcher.materials)
+}
+
+/// A whole row with the sign that this one starts with.
+fn plain(row: u64) -> u64 {
+    (row >> 1 & 1).wrapping_neg()
 }
 
 struct Marcher<'a> {
@@ -124,8 +135,14 @@ impl Marcher<'_> {
                 let pair = |row: usize| (rows[row] >> x & 3) << (2 * row);
                 let case = &CASES[(pair(0) | pair(1) | pair(2) | pair(3)) as usize];
                 let numbers = &self.numbers[3 * (z * SIDE + x)..];
-                let edges = &case.edges[..usize::from(case.length)];
-                self.mesh.indices.extend(edges.iter().map(|&edge| numbers[slots[usize::from(edge) % 32]]));
+                // Most cells have two triangles. Writing that many each time spares the CPU a branch that it would miss.
+                let (start, length) = (self.mesh.indices.len(), usize::from(case.length));
+                let number = |edge: u8| numbers[slots[usize::from(edge) % 32]];
+                self.mesh.indices.extend_from_slice(&[0, 1, 2, 3, 4, 5].map(|index| number(case.edges[index])));
+                if length > 6 {
+                    self.mesh.indices.extend(case.edges[6..length].iter().map(|&edge| number(edge)));
+                }
+                self.mesh.indices.truncate(start + length);
             }
         }
     }

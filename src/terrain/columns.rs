@@ -108,6 +108,7 @@ impl Columns {
             match leaf {
                 Leaf::Position(Axis::Altitude, part) => lanes.for_each(|(out, spot)| *out = part.of(spot.altitude)),
                 Leaf::Given(kind) => out.copy_from_slice(&given(kind)[first..][..out.len()]),
+                _ if let Some(value) = self.constant(leaf) => out.fill(value),
                 _ => {
                     let row = self.row(leaf);
                     lanes.for_each(|(out, spot)| *out = row[spot.column]);

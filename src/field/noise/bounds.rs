@@ -5,8 +5,11 @@
 
 use super::{Fractal, Noise, NoiseKind, Octave, sum::Sum};
 use crate::field::position::BLOCK;
-use crate::field::simd::{BATCH, LANES, SimdLevel};
-use crate::field::{Interval, bounds::Blocks};
+use crate::field::simd::{BATCH, SimdLevel};
+use crate::field::{
+    Interval,
+    blocks::{Blocks, Source},
+};
 
 /// More than rounding can add to an octave that is wide enough to be bounded by its corners.
 const ROUNDING: f32 = 4e-3;
@@ -25,37 +28,42 @@ impl NoiseKind {
 }
 
 impl Noise {
-    /// Bounds for each block, on a noise through space that is read at the plain position.
-    pub fn bounds(&self, level: SimdLevel, blocks: &Blocks, out: &mut [Interval]) {
-        let Some((peak, curvature)) = self.kind.extremes() else { return out.fill(self.range) };
-        let anywhere = Interval::new(-peak, peak).widened(ROUNDING);
-        let mut rough = Interval::at(0.0).widened(1e-5);
-        out.fill(Interval::at(0.0));
-        for octave in &self.octaves {
+    /// Bounds on a noise through space that is read at the plain position.
+    pub(in crate::field) fn block_bounds(&self, level: SimdLevel, blocks: &Blocks) -> Source {
+        let everywhere = |bounds| vec![bounds; blocks.firsts().count()];
+        let Some((peak, curvature)) = self.kind.extremes().filter(|_| blocks.is_exact()) else {
+            return Source::Blocks(everywhere(self.range));
+        };
+        let stray = |octave: &Octave| {
             let skew = if self.kind == NoiseKind::Simplex { 3.0 } else { 1.0 };
             let cells = blocks.span() as f32 * skew * octave.per_block as f32 * octave.unit / BLOCK;
-            let stray = cells * cells / 8.0 * curvature + ROUNDING;
-            let weight = Interval::at(octave.weight);
-            if stray > 0.6 * peak || !blocks.is_exact() {
-                rough = rough + self.fractal.bounds(anywhere) * weight;
-                continue;
-            }
-            let spans = blocks.spans(&self.corners(level, blocks, octave));
-            for (sum, span) in out.iter_mut().zip(spans) {
-                *sum = *sum + self.fractal.bounds(span.widened(stray).clamped(anywhere)).scaled(octave.weight);
+            cells * cells / 8.0 * curvature + ROUNDING
+        };
+        let (smooth, rough): (Vec<_>, Vec<_>) = self.octaves.iter().partition(|octave| stray(octave) < 0.6 * peak);
+        let anywhere = self.fractal.bounds(Interval::new(-peak, peak).widened(ROUNDING));
+        let rest = rough.iter().fold(Interval::at(0.0), |sum, octave: &Octave| sum + anywhere.scaled(octave.weight));
+
+        if self.fractal == Fractal::Fbm {
+            let rest = rest.widened(smooth.iter().map(|octave| stray(octave) * octave.weight.abs()).sum());
+            let faces = blocks.faces(&self.corners(level, blocks, &smooth));
+            return Source::Faces(faces.into_iter().map(|face| face + rest).collect(), self.range);
+        }
+        // A ridge is no smooth function, so each octave is bounded before it is shaped.
+        let mut sums = everywhere(rest);
+        for octave in smooth {
+            let faces = blocks.faces(&self.corners(level, blocks, &[Octave { weight: 1.0, ..octave }]));
+            for (sum, bounds) in sums.iter_mut().zip(blocks.between(&faces)) {
+                *sum = *sum + self.fractal.bounds(bounds.widened(stray(&octave))).scaled(octave.weight);
             }
         }
-        for sum in out {
-            *sum = (*sum + rough).clamped(self.range);
-        }
+        Source::Blocks(sums.into_iter().map(|sum| sum.clamped(self.range)).collect())
     }
 
-    /// One octave alone, unshaped and unweighted, at the blocks' corners.
-    fn corners(&self, level: SimdLevel, blocks: &Blocks, octave: &Octave) -> Vec<f32> {
-        let octaves = &[Octave { weight: 1.0, ..*octave }];
+    /// The plain sum of some octaves at the blocks' corners.
+    fn corners(&self, level: SimdLevel, blocks: &Blocks, octaves: &[Octave]) -> Vec<f32> {
         let sum = Sum { kind: self.kind, fractal: Fractal::Fbm, octaves, range: Interval::EVERYTHING };
         let coordinates = blocks.corner_coordinates();
-        let mut values = vec![0.0; coordinates[0].len().next_multiple_of(LANES)];
+        let mut values = vec![0.0; coordinates[0].len()];
         for (batch, out) in values.chunks_mut(BATCH).enumerate() {
             sum.run::<3>(level, &coordinates.each_ref().map(|row| &row[batch * BATCH..]), out);
         }

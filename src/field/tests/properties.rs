@@ -78,10 +78,21 @@ fn samples_lie_within_their_block_s_bounds() {
             (0..samples.count()).map(|i| Space::Flat.point(samples.position(samples.cell(i)))).collect();
         for field in random_fields(&mut graph, &mut random, 16) {
             let tape = Tape::new(&graph, &[field]);
-            let (bounds, _) = tape.block_bounds(&blocks, &mut |leaf, _| panic!("{leaf:?} was never cut"));
-            for (index, value) in tape.sample(&points)[0].iter().enumerate() {
-                let block = bounds[blocks.firsts().index((samples.cell(index) / 4).min(IVec3::ONE))];
-                assert!(block.contains(*value), "graph {seed}: {value} of {:?} in {block:?}", graph.node(field).op);
+            let bounds = tape.block_bounds(&blocks, &mut |leaf, _| panic!("{leaf:?} was never cut"));
+            let slice = |cell: IVec3| {
+                let block = (cell / 4).min(IVec3::ONE);
+                (blocks.firsts().index(block), (cell.y - 4 * block.y) as f32 / 4.0)
+            };
+            let slices: Vec<_> = (0..samples.count()).map(|index| slice(samples.cell(index))).collect();
+            for ((value, &(block, _)), slice) in tape.sample(&points)[0].iter().zip(&slices).zip(bounds.slices(&slices))
+            {
+                for bounds in [bounds.output[block], slice] {
+                    assert!(
+                        bounds.contains(*value),
+                        "graph {seed}: {value} of {:?} in {bounds:?}",
+                        graph.node(field).op
+                    );
+                }
             }
         }
     }
@@ -92,6 +103,6 @@ fn block_bounds_on_a_wide_noise_are_tight() {
     let mut graph = Graph::new(Space::Flat);
     let noise = graph.noise3(&NoiseSpec::new(64.0, 1));
     let blocks = Blocks::new(Lattice { origin: IVec3::ZERO, step: 4, size: IVec3::splat(9) });
-    let (bounds, _) = Tape::new(&graph, &[noise]).block_bounds(&blocks, &mut |_, _| {});
+    let bounds = Tape::new(&graph, &[noise]).block_bounds(&blocks, &mut |_, _| {}).output;
     assert!(bounds.iter().map(|block| block.high - block.low).sum::<f32>() / 512.0 < 0.45);
 }
