@@ -46,6 +46,9 @@ impl Session {
         let screen = Screen::new(&gpu, surface, game.quality().unwrap_or(usual_quality))?;
         let (context, scale) = (egui::Context::default(), Some(window.scale_factor() as f32));
         ui::theme::install(&context);
+        if gpu.is_software() {
+            context.global_style_mut(|style| style.animation_time = 0.0);
+        }
         let stirred = Arc::new(AtomicBool::new(false));
         let flag = stirred.clone();
         context.set_request_repaint_callback(move |asked| _ = flag.fetch_or(asked.delay.is_zero(), Relaxed));
@@ -104,6 +107,10 @@ impl Session {
         ease(&mut self.gauges.frame, (began - std::mem::replace(&mut self.drawn, began)).min(Duration::from_secs(1)));
         (self.gauges.drawn, self.gauges.backlog) = (self.screen.renderer.stats(), self.game.live.backlog());
         self.gauges.backend = self.game.live.backend();
+        if !self.pace.animates() {
+            // No frame may follow this one, so panels whose contents have changed must find their size first.
+            self.catch_up(window);
+        }
         let (panels, again_in) = self.lay_out(window);
         let mut view = self.game.view();
         if let Some(view) = view.as_mut().filter(|_| self.pace.animates()) {

@@ -48,7 +48,7 @@ impl From<rusqlite::Error> for Fault {
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::InUse,
             Some(ErrorCode::DiskFull) => Self::Full,
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::ReadOnly,
-            Some(ErrorCode::SystemIoFailure) => Self::Io(format!("{detail}; is the disk full?")),
+            Some(ErrorCode::SystemIoFailure) => Self::Io(format!("{detail}; the disk may be full")),
             Some(ErrorCode::CannotOpen | ErrorCode::OutOfMemory) => Self::Io(detail),
             _ => Self::Damaged(detail),
         }

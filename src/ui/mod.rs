@@ -132,7 +132,12 @@ impl Panels {
             let lift = if free.width() < 1500.0 { hotbar::HEIGHT } else { 0.0 };
             corner("hint", Align2::LEFT_BOTTOM, lift).interactable(false).show(context, hint);
         }
-        if !orbiting {
+        if orbiting {
+            let dive = self.preferences.keys.label(Action::Orbit);
+            let text = format!("The mouse turns the globe, the wheel goes nearer, and {dive} dives to the ground.");
+            let advice = |ui: &mut Ui| theme::chip().show(ui, |ui| ui.add(egui::Label::new(text).extend()));
+            corner("orbit", Align2::CENTER_BOTTOM, 0.0).interactable(false).show(context, advice);
+        } else {
             hotbar::crosshair(context, context.content_rect().center());
             if hotbar::show(context, free, &mut self.hand, &status.tools, blueprint) {
                 self.mode = Mode::Picker;

@@ -1,6 +1,7 @@
 //! The mods' settings as controls, with their warnings and their log.
 
 use super::{Command, theme};
+use crate::blueprint::split_name;
 use crate::live::Status;
 use crate::lua::{Setting, SettingValue};
 use crate::source::harmless;
@@ -16,7 +17,11 @@ pub(super) fn show(ui: &mut Ui, height: f32, status: &Status, commands: &mut Vec
         ui.weak("Each loam.setting of a mod appears here.");
     }
     ScrollArea::vertical().id_salt("settings").max_height(height * 0.62).show(ui, |ui| {
-        for setting in &status.settings {
+        let owner = |index: usize| split_name(&status.settings[index].name).0.unwrap_or_default();
+        for (index, setting) in status.settings.iter().enumerate() {
+            if index > 0 && owner(index) != owner(index - 1) {
+                theme::caption(ui, &harmless(owner(index)));
+            }
             let changed = ui.push_id(&setting.name, |ui| row(ui, setting)).inner;
             commands.extend(changed.map(|value| Command::Set(setting.name.clone(), value)));
         }
@@ -80,6 +85,7 @@ fn control(ui: &mut Ui, setting: &Setting, value: &mut SettingValue) -> egui::Re
             if (max - min) < 1e15 {
                 // Merely showing a value must not round it to the step.
                 let slider = Slider::new(number, min..=max).clamping(SliderClamping::Edits);
+                let slider = slider.logarithmic(min > 0.0 && max >= 1000.0 * min);
                 return ui.add(slider.step_by(setting.step.unwrap_or(0.0)).min_decimals(0));
             }
             let speed = setting.step.map_or(number.abs().max(1.0) / 200.0, |step| step / 4.0);
