@@ -28,10 +28,6 @@ impl Shape {
             Self::Cylinder => "cylinder",
         }
     }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|shape| shape.name() == name)
-    }
 }
 
 /// A shape at a finite position, of a size within the limits. Its y axis points against gravity.

@@ -24,10 +24,6 @@ impl Reach {
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
-
-    pub fn bounds(self) -> Aabb {
-        Aabb { min: self.min.as_dvec3(), max: self.max.as_dvec3() }
-    }
 }
 
 impl From<&Aabb> for Reach {

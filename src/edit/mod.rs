@@ -111,12 +111,6 @@ impl Edits {
         self.journal.removes(id)
     }
 
-    /// Boxes outside which the ground and the objects are as they are in `other`: one for each edit that differs.
-    pub fn changes_since(&self, other: &Self) -> Vec<Aabb> {
-        let shared = self.shared_with(other);
-        self.journal.since(shared).chain(other.journal.since(shared)).map(|entry| entry.reach.bounds()).collect()
-    }
-
     /// How many edits at the start the two have in common.
     pub fn shared_with(&self, other: &Self) -> usize {
         self.journal.shared_with(&other.journal)

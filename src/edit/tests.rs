@@ -68,7 +68,7 @@ fn folds_equal_applying_each_edit_in_turn_through_undo_and_redo() {
         (0..random.usize(..4)).for_each(|_| _ = history.redo());
         let edits = history.edits();
         for bounds in [-14.0, -3.0, 9.0, 24.0].map(|x| Aabb::around(DVec3::splat(x), DVec3::splat(5.0))) {
-            let reaching = edits.journal.since(0).filter(|entry| entry.reach.bounds().touches(&bounds));
+            let reaching = edits.journal.since(0).filter(|entry| entry.reach.touches(&(&bounds).into()));
             let newest = reaching.filter(|entry| entry.target() == Target::Ground).last();
             assert_eq!(edits.stamp(&bounds), newest.map_or(0, |entry| entry.hash));
         }
@@ -120,6 +120,29 @@ fn shapes_are_true_to_their_radius_in_any_density_and_far_out() {
 }
 
 #[test]
+fn a_built_and_a_dug_ball_are_meshed_round_at_every_level() {
+    use crate::mesh::{Backend, Cpu, PieceKey};
+    let empty = crate::lua::blueprint("loam.world { ground = false }");
+    let solid = crate::lua::blueprint("loam.layer('rock', { density = 1e9 })");
+    for level in 0..5 {
+        let chunk = crate::grid::ChunkKey { level, index: IVec3::ZERO };
+        let step = f64::from(chunk.step());
+        let (centre, radius) = (DVec3::splat(16.3 * step), 4.0 * step);
+        for (world, edit) in
+            [(&empty, Edit::Build(ball(centre, radius), None)), (&solid, Edit::Dig(ball(centre, radius)))]
+        {
+            let terrain = crate::terrain::Terrain::new(world.clone(), history(Space::Flat, [edit]).edits().clone());
+            let vertices = Cpu.ground(&terrain, &[PieceKey::Chunk(chunk)]).remove(0).vertices;
+            let error = |position: glam::Vec3| (position.as_dvec3().distance(centre) - radius).abs();
+            assert!(
+                vertices.len() > 200 && vertices.iter().all(|vertex| error(vertex.position) < 0.06 * step),
+                "{level}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_brush_stands_upright_on_a_globe_and_turns_by_its_yaw() {
     let post = Brush::with_size(Shape::Cylinder, dvec3(100.0, 0.0, 0.0), dvec3(2.0, 20.0, 2.0)).unwrap();
     let globe = history(GLOBE, [Edit::Build(post, None)]);
@@ -154,7 +177,7 @@ fn smoothing_wears_down_a_spike_and_leaves_a_plain() {
 }
 
 #[test]
-fn stamps_and_changes_are_local_and_come_back_on_undo() {
+fn stamps_are_local_and_come_back_on_undo() {
     let [here, there] = [0.0, 100.0].map(|x| Aabb::around(DVec3::X * x, DVec3::splat(16.0)));
     let mut history = history(Space::Flat, [Edit::Dig(ball(DVec3::ZERO, 4.0))]);
     let before = history.edits().clone();
@@ -162,7 +185,6 @@ fn stamps_and_changes_are_local_and_come_back_on_undo() {
     history.begin_step();
     history.push(Edit::Dig(ball(DVec3::X * 100.0, 4.0))).unwrap();
     assert!(history.edits().stamp(&here) == before.stamp(&here) && history.edits().stamp(&there) != 0);
-    assert_eq!(before.changes_since(history.edits()), [Aabb::around(DVec3::X * 100.0, DVec3::splat(6.0))]);
     assert!(history.undo());
     assert_eq!((history.edits(), history.edits().stamp(&there)), (&before, 0));
 }

@@ -38,11 +38,6 @@ impl Gaze {
         self.heading * self.pitch.cos() + self.up * self.pitch.sin()
     }
 
-    /// The level direction that it faces.
-    pub fn heading(&self) -> DVec3 {
-        self.heading
-    }
-
     /// The way that keys for right (x) and forward (y) point.
     pub fn way(&self, keys: DVec2) -> DVec3 {
         (self.heading.cross(self.up) * keys.x + self.direction() * keys.y).normalize_or_zero()

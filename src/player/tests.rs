@@ -196,7 +196,8 @@ fn wander(name: &str) {
         gaze = gaze
             .carried(space.up(body.feet))
             .turned(DVec2::X * (random.f64() - 0.5) * if is_stuck { 360.0 } else { 60.0 });
-        let brush = ball(body.feet + gaze.heading() * 3.0 * random.f64() + up * random.f64(), 1.0 + 2.0 * random.f64());
+        let brush =
+            ball(body.feet + gaze.direction() * 3.0 * random.f64() + up * random.f64(), 1.0 + 2.0 * random.f64());
         match random.u8(..16) {
             0..3 => history.push(Edit::Dig(brush)).unwrap(),
             3 => history.push(Edit::Build(brush, None)).unwrap(),

@@ -55,10 +55,6 @@ impl Save {
         Ok((Self { shared, thread: Some(thread) }, contents))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.shared.path
-    }
-
     pub fn set_world(&self, seed: u64, mods: Vec<SavedMod>) {
         self.change(|contents| (contents.seed, contents.mods) = (Some(seed), mods));
     }
