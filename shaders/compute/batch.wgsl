@@ -15,6 +15,8 @@ struct Job {
     vertex_count: u32,
     vertices: u32,
     indices: u32,
+    layers: vec2u,
+    plain: vec2f,
 }
 
 // Mirrors `Tapes` in src/gpu/code.rs.
@@ -56,9 +58,15 @@ fn spot_at(job: Job, cell: vec3u) -> Spot {
 fn sample_densities(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let job = batch.jobs[id.y];
     lane = thread;
-    if id.x < job.size.x * job.size.y * job.size.z {
-        samples[job.samples + id.x] = run(batch.tapes.density, spot_at(job, cell_of(job, id.x)));
+    let layer = job.size.x * job.size.z;
+    if id.x >= layer * job.size.y {
+        return;
     }
+    var density = select(job.plain.y, job.plain.x, id.x < layer * job.layers.x);
+    if id.x >= layer * job.layers.x && id.x < layer * job.layers.y {
+        density = run(batch.tapes.density, spot_at(job, cell_of(job, id.x)));
+    }
+    samples[job.samples + id.x] = density;
 }
 
 @compute @workgroup_size(THREADS)

@@ -37,12 +37,16 @@ fn load_three(first: u32, second: u32, third: u32) -> vec3f {
     return vec3f(load(first), load(second), load(third));
 }
 
-fn fractal_noise(at: u32, instruction: vec4u) -> f32 {
+fn fractal_noise(at: u32, instruction: vec4u, spot: Spot) -> f32 {
     let form = unpack4xU8(instruction.w);
     let solid = form.z == 3u;
-    let blocks = load_three(instruction.y, instruction.y >> 16u, instruction.z);
+    var blocks = spot.block;
+    var local = spot.local;
+    if (instruction.x & AT_SPOT) == 0u {
+        blocks = load_three(instruction.y, instruction.y >> 16u, instruction.z);
+        local = load_three(instruction.y >> 8u, instruction.y >> 24u, instruction.z >> 8u);
+    }
     var block = vec3i(clamp(blocks, vec3f(-1e9), vec3f(1e9)));
-    var local = load_three(instruction.y >> 8u, instruction.y >> 24u, instruction.z >> 8u);
     if form.x == SIMPLEX {
         block = 3 * block + (block.x + block.y + select(0, block.z, solid));
         local = local * 3.0 + (local.x + local.y + select(0.0, local.z, solid));
@@ -169,9 +173,11 @@ fn run(start: u32, spot: Spot) -> f32 {
         // Plain operations have a loop to themselves, since a software adapter pays for every branch in one.
         var instruction = code[at];
         while (instruction.x & 0xffu) < NOISE {
-            store(instruction.x >> 8u, plain(instruction, spot));
             at++;
-            instruction = code[at];
+            // Fetched first, so that it is on its way while this one runs.
+            let next = code[at];
+            store(instruction.x >> 8u, plain(instruction, spot));
+            instruction = next;
         }
         let out = instruction.x >> 8u;
         let a = load(instruction.y);
@@ -180,7 +186,7 @@ fn run(start: u32, spot: Spot) -> f32 {
         }
         switch instruction.x & 0xffu {
             case NOISE: {
-                store(out, fractal_noise(at, instruction));
+                store(out, fractal_noise(at, instruction, spot));
                 at += 1u + 3u * (instruction.w >> 24u);
             }
             case CORNER: { enter_corner(out, instruction); }

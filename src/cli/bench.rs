@@ -36,6 +36,11 @@ impl Args {
         let backend = self.world.backend.for_work()?;
 
         let progress = Progress::new("generating");
+        if backend.needs_warming() {
+            survey.count_triangles(&*backend, &loaded, &|_| {});
+            loaded.forget_outside(&crate::grid::Aabb::around(glam::DVec3::MAX, glam::DVec3::ZERO));
+            backend.take_profile();
+        }
         let start = Instant::now();
         let terrain = Terrain::new(loaded.blueprint().clone(), loaded.edits().clone());
         let triangles = survey.count_triangles(&*backend, &terrain, &|done| progress.set(done));
@@ -43,7 +48,7 @@ impl Args {
         drop(progress);
         terminal::fallback(&*backend);
 
-        let stages = backend.profile();
+        let stages = backend.take_profile();
         let (voxels, voxel_bytes) = (survey.voxels(), terrain.usage().voxel_bytes);
         let (simd, backend, threads) =
             (SimdLevel::active().name(), backend.name(&terrain), rayon::current_num_threads());

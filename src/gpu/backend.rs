@@ -12,7 +12,6 @@ use crate::mesh::{Backend, Cpu, Mesh, PieceKey, seam};
 use crate::terrain::Terrain;
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
-use rayon::prelude::*;
 use std::sync::{Arc, Weak};
 
 /// How long a batch should keep the device, in seconds, so that a frame that waits behind it is not late.
@@ -88,12 +87,7 @@ impl Compute {
                 return Err(Unfit::Inputs.into());
             }
             let outcomes = self.run(&mut batch)?;
-            meshes.par_extend(
-                left.par_iter()
-                    .zip(outcomes)
-                    .with_min_len(self.grain())
-                    .map(|(&order, outcome)| finish(terrain, order, outcome)),
-            );
+            meshes.extend(left.iter().zip(outcomes).map(|(&order, outcome)| finish(terrain, order, outcome)));
         }
         Ok(meshes)
     }
@@ -163,7 +157,12 @@ impl Backend for Compute {
         (!std::mem::replace(is_told, true)).then(|| message.clone())
     }
 
-    fn profile(&self) -> Vec<(&'static str, f64)> {
-        STAGES.into_iter().zip(self.state.lock().seconds).filter(|&(_, seconds)| seconds > 0.0).collect()
+    fn needs_warming(&self) -> bool {
+        !self.gpu.is_software()
+    }
+
+    fn take_profile(&self) -> Vec<(&'static str, f64)> {
+        let seconds = std::mem::take(&mut self.state.lock().seconds);
+        STAGES.into_iter().zip(seconds).filter(|&(_, seconds)| seconds > 0.0).collect()
     }
 }

@@ -4,12 +4,11 @@
 
 use super::script::{Script, Tapes};
 use crate::edit::Fold;
-use crate::field::Leaf;
+use crate::field::{Interval, Leaf};
 use crate::grid::{ChunkKey, Face, LAYER, Lattice, Point, SIDE};
 use crate::mesh::{PieceKey, seam};
 use crate::terrain::{Columns, Terrain};
 use glam::IVec3;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub const MOST_JOBS: usize = 64;
@@ -67,6 +66,10 @@ pub struct Job {
     pub vertex_count: u32,
     pub vertices: u32,
     pub indices: u32,
+    /// The layers that are sampled, from the first to the one after the last.
+    layers: [u32; 2],
+    /// The density that stands for all samples below those, and above.
+    plain: [f32; 2],
 }
 
 impl Job {
@@ -100,14 +103,10 @@ impl<'a> Batch<'a> {
     pub fn pack(terrain: &'a Terrain, script: &'a Script, orders: &[Order], most_words: usize) -> Self {
         let body = script.code.instructions.as_flattened().to_vec();
         let mut batch = Self { terrain, script, jobs: Vec::new(), body };
-        let orders = &orders[..orders.len().min(MOST_JOBS)];
-        let floors: FxHashMap<_, _> = orders.iter().map(|&order| (order.floor(), order)).collect();
-        let evaluate = |(floor, order)| (floor, stack(terrain, script, order));
-        let mut stacks: FxHashMap<_, _> =
-            Vec::from_iter(floors).into_par_iter().with_min_len(2).map(evaluate).collect();
-        for &order in orders {
+        let mut stacks = FxHashMap::default();
+        for &order in orders.iter().take(MOST_JOBS) {
             let before = batch.body.len();
-            let job = batch.job(order, stacks.get_mut(&order.floor()).expect("every floor has a stack"));
+            let job = batch.job(order, stacks.entry(order.floor()).or_insert_with(|| stack(terrain, script, order)));
             if batch.end() as usize > most_words {
                 batch.body.truncate(before);
                 break;
@@ -160,7 +159,28 @@ impl<'a> Batch<'a> {
             self.body.extend([*sample, scale.to_bits(), offset.to_bits(), low.to_bits(), high.to_bits(), material]);
         }
         let (fold_count, is_chunk) = (edits.len() as u32, order.face.is_none().into());
-        Job { origin, step, size, columns, slope_columns, folds, fold_count, is_chunk, ..Job::default() }
+        let job = Job { origin, step, size, columns, slope_columns, folds, fold_count, is_chunk, ..Job::default() };
+        let is_prunable = order.face.is_none() && edits.is_empty();
+        let (layers, plain) =
+            if is_prunable { self.doubtful_layers(order.chunk) } else { ([0, size.y as u32], [0.0; 2]) };
+        Job { layers, plain, ..job }
+    }
+
+    /// The layers of a chunk that its mesh can depend on, and the signs of those below and above.
+    fn doubtful_layers(&self, chunk: ChunkKey) -> ([u32; 2], [f32; 2]) {
+        let (lattice, columns) = (chunk.samples(), self.terrain.chunk_columns(chunk));
+        let altitude = |layer: usize| lattice.position(IVec3::Y * layer as i32).y as f32;
+        let sign = |low, high| {
+            let bounds = columns.bounds(&self.terrain.program().density, Interval::new(altitude(low), altitude(high)));
+            (bounds.low > 0.0 || bounds.high <= 0.0).then_some(if bounds.low > 0.0 { 1.0 } else { -1.0 })
+        };
+        // The last two layers of a plain run may be the end of a crossed edge, and its neighbour.
+        let runs = [4, 8, 12, 16, 20, 24, 28, 32];
+        let plain = |sign: &dyn Fn(usize) -> Option<f32>| {
+            runs.iter().map_while(|&run| Some((run as u32 - 2, sign(run)?))).last().unwrap_or_default()
+        };
+        let (below, above) = (plain(&|run| sign(0, run - 1)), plain(&|run| sign(SIDE - run, SIDE - 1)));
+        ([below.0, SIDE as u32 - above.0], [below.1, above.1])
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tapes as instructions for the interpreter in shaders/compute/tape.wgsl.
 
-use crate::field::{Axis, Binary, CellOutput, Coarse, Leaf, Noise, NoiseKind, Op, Step, Tape, Ternary, Unary};
+use crate::field::{Axis, Binary, CellOutput, Coarse, Leaf, Noise, NoiseKind, Op, Part, Step, Tape, Ternary, Unary};
 
 /// Each thread's registers. With [`THREADS`] they fill the 16 KiB of workgroup memory that every adapter has.
 pub const REGISTERS: u32 = 64;
@@ -8,6 +8,8 @@ pub const THREADS: u32 = 64;
 
 /// Marks an instruction whose second argument is its constant.
 const CONSTANT_B: u32 = 1 << 16;
+/// Marks a noise that is read at the position itself, and takes no registers.
+const AT_SPOT: u32 = 1 << 17;
 /// Marks a coarse field that is read at the position itself.
 const IN_PLACE: u8 = 8;
 /// The registers that a coarse field's loop keeps, and which of them hold its sum and its position.
@@ -47,7 +49,8 @@ pub fn wgsl() -> String {
     let (opcodes, kernels, fbm, ridged) = (Opcode::wgsl(), Kernel::wgsl(), Fbm as u32, Ridged as u32);
     format!(
         "{opcodes} {kernels} const FBM = {fbm}u; const RIDGED = {ridged}u; const REGISTERS = {REGISTERS}u;
-         const THREADS = {THREADS}u; const CONSTANT_B = {CONSTANT_B}u; const IN_PLACE = {IN_PLACE}u;"
+         const THREADS = {THREADS}u; const CONSTANT_B = {CONSTANT_B}u; const AT_SPOT = {AT_SPOT}u;
+         const IN_PLACE = {IN_PLACE}u;"
     )
 }
 
@@ -77,8 +80,14 @@ struct Scope {
     end: u32,
     /// The first register of the position, inside a coarse field.
     position: Option<u32>,
-    /// The constants that its registers stand for, and that no instruction has loaded.
-    unloaded: Vec<Option<f32>>,
+    /// What its registers stand for, if no instruction has loaded that yet. Often none has to.
+    unloaded: Vec<Option<Unloaded>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unloaded {
+    Constant(f32),
+    Leaf(Leaf),
 }
 
 impl Code {
@@ -104,15 +113,11 @@ impl Code {
     }
 
     fn step(&mut self, step: &Step, scope: &mut Scope) -> Result<usize, Unfit> {
-        let out = scope.base + step.out;
-        let mut work = 1;
+        let (mut work, mut unloaded) = (1, None);
         match &step.op {
-            Op::Constant(value) => {
-                scope.unloaded[step.out as usize] = Some(*value);
-                return Ok(0);
-            }
+            Op::Constant(value) => unloaded = Some(Unloaded::Constant(*value)),
+            Op::Leaf(leaf) => unloaded = Some(Unloaded::Leaf(*leaf)),
             Op::Binary(op) => self.binary(*op, step, scope),
-            Op::Leaf(leaf) => self.leaf(*leaf, out, scope),
             Op::Map(..) => return Err(Unfit::Map),
             Op::Unary(op) => self.plain(unary(*op), step, scope),
             Op::Ternary(Ternary::Select) => self.plain(Opcode::SELECT, step, scope),
@@ -121,16 +126,19 @@ impl Code {
             Op::Noise(noise) => work = self.noise(noise, step, scope),
             Op::Coarse(coarse) => work = self.coarse(coarse, step, scope)?,
         }
-        scope.unloaded[step.out as usize] = None;
-        Ok(work)
+        scope.unloaded[step.out as usize] = unloaded;
+        Ok(if let Some(Unloaded::Constant(_)) = unloaded { 0 } else { work })
     }
 
     /// The shader's register for one of a tape's, with its value in it.
     fn load(&mut self, scope: &mut Scope, register: u32) -> u32 {
-        if let Some(value) = scope.unloaded[register as usize].take() {
-            self.push(Opcode::CONSTANT, scope.base + register, &[], value.to_bits());
+        let out = scope.base + register;
+        match scope.unloaded[register as usize].take() {
+            Some(Unloaded::Constant(value)) => _ = self.push(Opcode::CONSTANT, out, &[], value.to_bits()),
+            Some(Unloaded::Leaf(leaf)) => self.leaf(leaf, out, scope),
+            None => {}
         }
-        scope.base + register
+        out
     }
 
     fn load_all(&mut self, scope: &mut Scope, registers: &[u32]) -> Vec<u32> {
@@ -145,10 +153,13 @@ impl Code {
     /// Most have a constant argument, which rides in the instruction.
     fn binary(&mut self, op: Binary, step: &Step, scope: &mut Scope) {
         let [mut a, mut b] = [step.arguments[0], step.arguments[1]];
-        if matches!(op, Binary::Add | Binary::Mul | Binary::Min | Binary::Max) && scope.unloaded[a as usize].is_some() {
+        let is_symmetric = matches!(op, Binary::Add | Binary::Mul | Binary::Min | Binary::Max);
+        if is_symmetric && matches!(scope.unloaded[a as usize], Some(Unloaded::Constant(_))) {
             (a, b) = (b, a);
         }
-        let Some(constant) = scope.unloaded[b as usize] else { return self.plain(binary(op), step, scope) };
+        let Some(Unloaded::Constant(constant)) = scope.unloaded[b as usize] else {
+            return self.plain(binary(op), step, scope);
+        };
         let a = self.load(scope, a);
         self.push(binary(op), scope.base + step.out, &[a], constant.to_bits())[0] |= CONSTANT_B;
     }
@@ -177,8 +188,13 @@ impl Code {
             NoiseKind::Cellular(CellOutput::Value) => (Kernel::CELL_VALUE, 4),
         };
         let form = [kernel as u8, noise.fractal as u8, noise.dimensions as u8, noise.octaves.len() as u8];
-        let arguments = self.load_all(scope, &step.arguments);
-        self.push(Opcode::NOISE, scope.base + step.out, &arguments, u32::from_le_bytes(form));
+        let spot =
+            AXES.map(|axis| [Part::Block, Part::Local].map(|part| Some(Unloaded::Leaf(Leaf::Position(axis, part)))));
+        let read = step.arguments.iter().map(|&register| &scope.unloaded[register as usize]);
+        let is_at_spot = scope.position.is_none() && read.eq(spot.as_flattened());
+        let arguments = if is_at_spot { Vec::new() } else { self.load_all(scope, &step.arguments) };
+        let instruction = self.push(Opcode::NOISE, scope.base + step.out, &arguments, u32::from_le_bytes(form));
+        instruction[0] |= if is_at_spot { AT_SPOT } else { 0 };
         self.instructions.push([noise.range.low.to_bits(), noise.range.high.to_bits(), 0, 0]);
         for octave in &noise.octaves {
             let ([x, y, z], [salt_x, salt_y, salt_z]) = (octave.phase, octave.salt);

@@ -14,11 +14,6 @@ pub trait Backend: Send + Sync {
     /// How many pieces it likes to be asked for at once.
     fn batch_size(&self) -> usize;
 
-    /// The fewest pieces of a batch that are worth another thread. Small batches stay on the thread that asks.
-    fn grain(&self) -> usize {
-        if self.batch_size() > 1 { 2 } else { usize::MAX }
-    }
-
     /// The painted ground of each piece, in order, at its full detail. It blocks, and many threads may call it at once.
     fn ground(&self, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Mesh>;
 
@@ -32,8 +27,13 @@ pub trait Backend: Send + Sync {
         None
     }
 
-    /// The seconds that a device has spent on each stage of its work so far.
-    fn profile(&self) -> Vec<(&'static str, f64)> {
+    /// Whether it has a card, whose clocks and buffers only come up to speed with use.
+    fn needs_warming(&self) -> bool {
+        false
+    }
+
+    /// The seconds that a device has spent on each stage of its work since the last call.
+    fn take_profile(&self) -> Vec<(&'static str, f64)> {
         Vec::new()
     }
 }

@@ -5,7 +5,6 @@ use super::{Backend, Mesh};
 use crate::grid::{ChunkKey, Face, PrismKey};
 use crate::terrain::{Object, Terrain};
 use glam::DVec3;
-use rayon::prelude::*;
 
 /// The name of a piece of the world that is meshed, drawn and replaced as one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,17 +31,17 @@ pub struct Piece {
 pub fn build_pieces(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Piece> {
     let flat: Vec<_> = keys.iter().copied().filter(|key| !matches!(key, PieceKey::Prisms(_))).collect();
     let mut grounds = if flat.is_empty() { Vec::new() } else { backend.ground(terrain, &flat) }.into_iter();
-    let ground = |key: &PieceKey| if let PieceKey::Prisms(_) = key { None } else { grounds.next() };
-    let grounds: Vec<_> = keys.iter().map(ground).map(Option::unwrap_or_default).collect();
-    let piece = |(&key, ground): (&PieceKey, Mesh)| match key {
+    let piece = |&key: &PieceKey| match key {
         PieceKey::Chunk(chunk) => {
+            let ground = grounds.next().unwrap_or_default();
             let (water, objects) = (super::water::water(terrain, chunk), chunk_objects(terrain, chunk, &ground));
             Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects }
         }
         PieceKey::Seam(chunk, _) => {
-            Piece { key, origin: chunk.origin().as_dvec3(), ground, water: Mesh::default(), objects: Vec::new() }
+            let (ground, water) = (grounds.next().unwrap_or_default(), Mesh::default());
+            Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects: Vec::new() }
         }
         PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms, &|_| true),
     };
-    keys.par_iter().zip(grounds).with_min_len(backend.grain()).map(piece).collect()
+    keys.iter().map(piece).collect()
 }

@@ -3,7 +3,6 @@
 use super::{Planned, Quality};
 use crate::mesh::{Backend, Piece, PieceKey, build_pieces};
 use crate::terrain::Terrain;
-use rayon::prelude::*;
 
 /// A piece that has been built, with what the totals of a view need to know of it.
 #[derive(Debug, Default)]
@@ -16,8 +15,7 @@ pub struct Built {
 
 /// The pieces that have anything in them, in order, at their full detail.
 pub fn build(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Piece> {
-    let keys: Vec<_> =
-        keys.par_iter().with_min_len(backend.grain()).copied().filter(|&key| may_hold_anything(terrain, key)).collect();
+    let keys: Vec<_> = keys.iter().copied().filter(|&key| may_hold_anything(terrain, key)).collect();
     if keys.is_empty() {
         return Vec::new();
     }
@@ -42,16 +40,15 @@ fn may_hold_anything(terrain: &Terrain, key: PieceKey) -> bool {
 pub fn build_for_view(backend: &dyn Backend, terrain: &Terrain, planned: &[Planned], quality: Quality) -> Vec<Built> {
     let keys: Vec<_> = planned.iter().map(|planned| planned.key).collect();
     let mut pieces = build(backend, terrain, &keys).into_iter().peekable();
-    let pieces: Vec<_> = keys.iter().map(|&key| pieces.next_if(|piece| piece.key == key)).collect();
-    let finish = |(planned, piece): (&Planned, Option<Piece>)| {
-        let Some(mut piece) = piece else { return Built::default() };
+    let finish = |planned: &Planned| {
+        let Some(mut piece) = pieces.next_if(|piece| piece.key == planned.key) else { return Built::default() };
         let hash = piece.ground.hash(piece.origin).wrapping_add(piece.water.hash(piece.origin));
         if let Some((ratio, error)) = simplification(planned, quality) {
             piece.ground = piece.ground.simplified(ratio, error);
         }
         Built { piece: Some(piece), hash }
     };
-    planned.par_iter().zip(pieces).with_min_len(backend.grain()).map(finish).collect()
+    planned.iter().map(finish).collect()
 }
 
 /// The share of triangles to aim for, and the metres by which the surface may move.

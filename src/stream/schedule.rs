@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 const SLACK: f64 = 8.0;
 /// After a jump this long, the land that was on its way is no longer worth finishing.
 const LEAP: f64 = 1024.0;
+/// The most that the cell widths of a job's pieces add up to, in metres.
+const WIDEST_JOB: f64 = 8.0;
 /// The longest that a new world or edit waits for the one before it to be shown.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -115,6 +117,9 @@ impl Schedule {
         };
         // Urgent pieces do not wait in a batch with others.
         let is_urgent = urgency(self.queue.front()?);
+        // Water, objects and simplifying stay with the worker, and cost more the wider a piece is. Large jobs would
+        // leave the other workers idle.
+        let batch = batch.min((WIDEST_JOB / self.queue.front()?.step) as usize);
         let count = self.queue.iter().take(batch.max(1)).take_while(|planned| urgency(planned) == is_urgent).count();
         let pieces: Vec<_> = self.queue.drain(..count).collect();
         let versions: Vec<_> = pieces.iter().map(|planned| self.wanted[&planned.key].0).collect();
