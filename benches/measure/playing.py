@@ -93,9 +93,11 @@ def edited(rig: Rig, name: str, spread: float, count: int) -> tuple[Word, ...]:
     """The flags for a save of meadows with edits of each kind, over a square round the origin."""
     script, save = rig.folder / "edits.lua", rig.folder / f"{name}.loam"
     script.write_text(
-        f"""local tools = {{ "dig", "build", "paint" }}
+        f"""local tools, spots = {{ "dig", "build", "paint" }}, {{}}
         for spot = 1, {count} // 10 do
-          local at = world:surface((math.random() - 0.5) * {spread}, (math.random() - 0.5) * {spread}).at
+          spots[spot] = world:surface((math.random() - 0.5) * {spread}, (math.random() - 0.5) * {spread}).at
+        end
+        for spot, at in ipairs(spots) do
           for number = 1, 10 do
             local offset = loam.vec(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * 4
             world[tools[(spot + number) % 3 + 1]](world, {{ at = at + offset, radius = 2, material = "rock" }})
