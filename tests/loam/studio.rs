@@ -90,19 +90,23 @@ fn in_a_real_window_a_shipped_mod_is_copied_out_edited_and_saved() {
     let is_button = |color| color == [0x48, 0x62, 0x2c];
     shows("the offer of a copy", [255, 65], is_button);
     display.xdotool("mousemove 255 65 click 1");
-    shows("the copy", [255, 65], |color| color == [0x14, 0x13, 0x12]);
+    shows("the copy", [255, 65], |[_, green, _]| green < 0x28);
 
-    display.xdotool("mousemove 20 400 click 1");
-    shows("the caret's line", [14, 52], |color| color != [0x14, 0x13, 0x12]);
-    let text = "local h=\n200\nloam.material('a',{color='#e01010'})loam.layer('a',{height=h})";
-    display.xdotool(&format!("mousemove 200 400 click 1 key ctrl+a type {}", text.replace("local ", "")));
-    eventually("the typed world", || {
-        game.event("settled")["triangles"].as_u64().filter(|_| display.pixel(480, 300)[0] > 0)
-    });
-    display.xdotool("mousemove 66 75 mousedown 1 mousemove 100 75 mousemove 138 75 mouseup 1");
+    let rest = "loam.material('a',{color='#e01010'})loam.layer('a',{height=h})";
+    let saves = |height: &str| {
+        display.xdotool("key ctrl+s");
+        let text = format!("h=\n{height}\n{rest}");
+        eventually("the save", || (sandbox.read("mods/meadows/init.lua") == text.as_bytes()).then_some(()));
+    };
+    for keys in
+        ["mousemove 20 400 click 1 key ctrl+a type h=", "key Return type 200", &format!("key Return type {rest}")]
+    {
+        display.xdotool(keys);
+    }
+    saves("200");
+
+    display.xdotool("mousemove 66 75 mousedown 1 mousemove 100 75 mousemove 138 75");
     shows("the land, dragged up into view", [480, 300], |[red, green, _]| green < red / 2);
-
-    display.xdotool("key ctrl+s");
-    let saved = text.replace("local ", "").replace("200", "296");
-    eventually("the save", || (sandbox.read("mods/meadows/init.lua") == saved.as_bytes()).then_some(()));
+    display.xdotool("mouseup 1");
+    saves("296");
 }

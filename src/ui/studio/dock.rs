@@ -26,10 +26,14 @@ pub fn show(
     copy_offer(ui, files, status);
     if let Some(error) = &status.error {
         let frame = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
-        Panel::bottom("error")
-            .frame(frame)
-            .show_separator_line(false)
-            .show(ui, |ui| problems::report(ui, error, go_to));
+        let panel = Panel::bottom("error").frame(frame).show_separator_line(false);
+        let height =
+            panel.show(ui, |ui| ui.scope(|ui| problems::report(ui, error, go_to))).inner.response.rect.height();
+        // A panel takes its height from the frame before.
+        let id = egui::Id::unique("error height");
+        if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), height)) != height {
+            ui.ctx().request_repaint();
+        }
     }
     let problems = status.error.iter().chain(&status.warnings).filter_map(|report| {
         let text = harmless(&report.message).into();

@@ -102,7 +102,7 @@ impl Studio {
         } else {
             self.viewport = Viewport::Whole;
         }
-        let must_reload = self.files.update(context);
+        let must_reload = self.files.update(context, is_open && self.editor.is_completing());
         request.overlays.clone_from(self.files.overlays());
         if let Some((terrain, camera)) =
             scene.world().filter(|_| self.stage.sight == Sight::World || self.stage.subject == Subject::Land)

@@ -57,8 +57,9 @@ impl Stage {
     /// The chart's own controls, for under its legend.
     pub fn show_controls(&mut self, ui: &mut Ui) {
         ui.add_space(4.0);
+        ui.spacing_mut().interact_size.y = 25.0;
         ui.horizontal(|ui| {
-            self.is_stale |= ui.small_button("Centre on me").clicked();
+            self.is_stale |= ui.button("Centre on me").clicked();
             if self.sight == Sight::Section {
                 let dial = ui.add(egui::DragValue::new(&mut self.bearing).max_decimals(0).suffix("°"));
                 self.is_stale |= dial.on_hover_text("The bearing of the cut, to its right. Drag to turn it.").changed();

@@ -77,11 +77,17 @@ impl Canvas {
         }
     }
 
-    /// The player, as an arrow from one place towards another.
+    /// The player, at one place and on a map looking towards another.
     pub fn draw_player(&self, painter: &Painter, [place, ahead]: [DVec2; 2]) {
         let (at, way) = (self.point(place), Vec2::from((ahead - place).normalize_or(DVec2::X).as_vec2().to_array()));
         let fan = [-0.5, -0.25, 0.0, 0.25, 0.5].map(|turn: f32| at + Vec2::angled(way.angle() + turn) * 30.0);
-        painter.add(Shape::convex_polygon([&[at][..], &fan].concat(), Color32::from_white_alpha(120), Stroke::NONE));
+        if let Plane::Map(_) = self.plane {
+            painter.add(Shape::convex_polygon(
+                [&[at][..], &fan].concat(),
+                Color32::from_white_alpha(120),
+                Stroke::NONE,
+            ));
+        }
         painter.circle(at, 5.5, Color32::from_rgb(0xe8, 0x55, 0x3d), Stroke::new(2.0, Color32::WHITE));
     }
 }

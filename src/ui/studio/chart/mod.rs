@@ -44,7 +44,7 @@ impl Chart {
     pub fn centre(&mut self, plane: Plane, position: DVec3, rect: Rect) {
         let kept = self.canvas.filter(|canvas| canvas.plane.unit() == plane.unit()).map(|canvas| canvas.scale);
         let (centre, scale) = match (plane, plane.place(position, 0.0)) {
-            (Plane::Section { .. }, place) => (place, 0.5),
+            (Plane::Section { .. }, place) => (place, 0.25),
             (_, place) if plane.unit() == 1.0 || kept.is_some() => (place, 2.0),
             (_, place) => (place.with_y(0.0), 360.0 / f64::from(rect.width())),
         };

@@ -29,7 +29,7 @@ pub fn show(ui: &Ui, page: &Page, document: &Document, marks: &[Mark], current: 
     let (view, painter, mut tints) = (ui.clip_rect(), ui.painter(), Vec::new());
     let marks: Vec<_> = marks.iter().filter_map(|mark| Some((document.line_of(mark.place)?, mark))).collect();
     for (line, heights) in page.lines().filter(|(_, heights)| heights.intersects(view.y_range())) {
-        let whole = Rect::from_x_y_ranges(view.x_range(), heights);
+        let whole = Rect::from_x_y_ranges(ui.max_rect().x_range(), heights);
         let cell = Rect::from_min_size(whole.min, vec2(WIDTH - 6.0, LINE_HEIGHT));
         let mut ink = if line == current { theme::TEXT } else { theme::FAINT.gamma_multiply(0.55) };
         if line == current {

@@ -4,8 +4,7 @@ use super::highlight::NUMBER;
 use super::page::Page;
 use crate::ui::studio::code::{self, Number, Splice};
 use crate::ui::studio::files::{Document, Stroke};
-use egui::color_picker::{Alpha, color_picker_hsva_2d};
-use egui::ecolor::Hsva;
+use egui::ecolor::{Hsva, HsvaGamma};
 use egui::{CursorIcon, Popup, PopupCloseBehavior, Response, Role, Sense, Ui, WidgetInfo};
 use std::ops::Range;
 
@@ -13,7 +12,7 @@ use std::ops::Range;
 pub struct Handles {
     grip: Option<Grip>,
     /// Where the colour being picked starts, and its hue, which a grey would forget.
-    picking: Option<(usize, Hsva)>,
+    picking: Option<(usize, HsvaGamma)>,
 }
 
 /// A number that is being dragged.
@@ -123,19 +122,17 @@ impl Handles {
         let response = response.on_hover_cursor(CursorIcon::PointingHand);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             document.end_step();
-            (document.selection, self.picking) = ([page.at(pointer); 2], Some((span.start, Hsva::from_srgb(color))));
+            (document.selection, self.picking) =
+                ([page.at(pointer); 2], Some((span.start, Hsva::from_srgb(color).into())));
         }
         let Some((_, hue)) = self.picking.as_mut().filter(|(start, _)| *start == span.start) else { return false };
         let mut is_open = true;
         let closing =
             if response.clicked() { PopupCloseBehavior::IgnoreClicks } else { PopupCloseBehavior::CloseOnClickOutside };
         let picker = Popup::from_response(&response).open_bool(&mut is_open).close_behavior(closing).gap(4.0);
-        let changed = picker.show(|ui| {
-            ui.spacing_mut().slider_width = 250.0;
-            color_picker_hsva_2d(ui, hue, Alpha::Opaque)
-        });
+        let changed = picker.show(|ui| super::picker::show(ui, hue));
         if changed.is_some_and(|changed| changed.inner) {
-            let [red, green, blue] = hue.to_srgb();
+            let [red, green, blue] = Hsva::from(*hue).to_srgb();
             let text = format!("#{red:02x}{green:02x}{blue:02x}");
             document.edit(&Splice { span: span.start + 1..span.end - 1, text }, Stroke::Gesture);
         }

@@ -6,6 +6,7 @@ mod handles;
 mod help;
 mod highlight;
 mod page;
+mod picker;
 mod search;
 
 pub use gutter::{Mark, Sign};
@@ -37,6 +38,8 @@ pub struct Editor {
     /// Whether to scroll to the caret, and to where in the view if not merely into it.
     reveal: Option<Option<Align>>,
     glow_until: f64,
+    /// The room that it had on the last frame.
+    height: f32,
 }
 
 impl Editor {
@@ -46,6 +49,11 @@ impl Editor {
         document.selection = [span.end - document.text()[span].trim_start().len(); 2];
         (self.reveal, self.glow_until) = (Some(Some(Align::Center)), context.input(|input| input.time) + GLOW);
         context.request_repaint();
+    }
+
+    /// Whether a word is half typed, with the ways to end it on show.
+    pub fn is_completing(&self) -> bool {
+        self.completion.is_some()
     }
 
     pub fn find(&mut self, context: &Context, document: &Document) {
@@ -64,10 +72,11 @@ impl Editor {
             self.handles.let_go();
         }
         let (id, selection) = (Id::unique(("source", &document.name)), document.selection);
+        let is_squeezed = std::mem::replace(&mut self.height, ui.available_height()) > self.height;
         let asked = self.take_keys(ui.ctx(), id, document);
         if self.search.is_open && self.search.show(ui, document) {
             self.reveal = Some(Some(Align::Center));
-        } else if document.selection != selection {
+        } else if document.selection != selection || is_squeezed && ui.memory(|memory| memory.has_focus(id)) {
             self.reveal = Some(None);
         }
         egui::Panel::bottom("hint")
@@ -167,7 +176,7 @@ impl Editor {
         let mut tints: Vec<_> = found.map(tint).collect();
         let glow = ((self.glow_until - ui.input(|input| input.time)) / GLOW) as f32;
         if glow > 0.0 {
-            let line = egui::Rect::from_x_y_ranges(ui.clip_rect().x_range(), page.caret(selected.end).y_range());
+            let line = egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), page.caret(selected.end).y_range());
             tints.push((line, theme::ACCENT.gamma_multiply(0.4 * glow)));
             ui.ctx().request_repaint_after_secs(0.05);
         }
@@ -232,7 +241,10 @@ fn text_field(ui: &mut Ui, id: Id, document: &mut Document) -> (Page, Response) 
     let is_pasted =
         ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Paste(_) | egui::Event::Cut)));
     document.edit(&Splice::between(document.text(), &text), if is_pasted { Stroke::Single } else { Stroke::Typing });
-    document.selection = output.state.cursor.char_range().map_or([0; 2], |range| selection(document.text(), range));
+    // Without the focus the field drops its selection, which a search goes on from.
+    if let Some(range) = output.state.cursor.char_range().filter(|_| ui.memory(|memory| memory.has_focus(id))) {
+        document.selection = selection(document.text(), range);
+    }
     (Page { galley: output.galley, origin: output.galley_pos }, output.response.response.accessible_name("Source"))
 }
 

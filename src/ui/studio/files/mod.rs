@@ -97,8 +97,8 @@ impl Files {
         }
     }
 
-    /// Hears from the disk, and says whether a mod has just been copied out.
-    pub fn update(&mut self, context: &egui::Context) -> bool {
+    /// Hears from the disk, and says whether a mod has just been copied out. While `is_midword`, the world waits.
+    pub fn update(&mut self, context: &egui::Context, is_midword: bool) -> bool {
         let answers: Vec<_> = self.clerk.iter().flat_map(|clerk| clerk.answers.try_iter()).collect();
         let copied = answers.iter().any(|answer| matches!(answer, Answer::Copied(Ok(_))));
         if !answers.is_empty() {
@@ -111,8 +111,8 @@ impl Files {
             self.changed = (revisions, now);
         }
         let wait = self.changed.1 + PAUSE - now;
-        if wait > 0.0 && self.open.iter().any(Document::is_typing) {
-            context.request_repaint_after(Duration::from_secs_f64(wait));
+        if (wait > 0.0 || is_midword) && self.open.iter().any(Document::is_typing) {
+            Duration::try_from_secs_f64(wait).into_iter().for_each(|wait| context.request_repaint_after(wait));
             return copied;
         }
         self.overlays =

@@ -21,9 +21,8 @@ fn the_world_follows_a_number_while_it_is_dragged_and_one_undo_takes_it_back() {
 #[test]
 fn the_world_follows_a_colour_that_is_picked() {
     let mut user = User::with(VALE);
-    let swatch = user.harness.get_by_label("Pick \"#3a7d44\"").rect();
     user.click("Pick \"#3a7d44\"");
-    user.click_at(swatch.left_bottom() + vec2(120.0, 120.0), PointerButton::Primary);
+    user.click("Hue");
     user.until("another colour", |user| user.color(0.0) != [0x3a, 0x7d, 0x44, 0]);
     let [red, green, blue, _] = user.color(0.0);
     assert_eq!(user.text(), VALE.replace("3a7d44", &format!("{red:02x}{green:02x}{blue:02x}")));

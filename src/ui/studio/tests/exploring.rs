@@ -78,7 +78,7 @@ fn a_section_cuts_across_the_view_and_travels_to_any_height() {
     user.until("a legend", |user| user.sees("moss") && user.sees("sand"));
     user.click_at(user.stage().center() + vec2(60.0, -20.0), PointerButton::Primary);
     let (feet, flying) = user.journey();
-    assert!(feet.distance(DVec3::new(50.0, 50.0, 0.0)) < 0.01 && flying, "{feet}");
+    assert!(feet.distance(DVec3::new(35.0, 45.0, 0.0)) < 0.01 && flying, "{feet}");
 }
 
 #[test]
