@@ -57,6 +57,6 @@ local height = loam.altitude + mottle * 70
 loam.paint("soil", { material = "soil", depth = { 0, 4 }, slope = { 0, 46 }, where = height:below(260) })
 loam.paint("turf", { material = "turf", depth = { 0, 1.5 }, slope = { 0, 46 }, where = height:below(260) })
 loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.huge, 2 }, biome = "coast" })
-loam.paint("snow", { material = "snow", depth = { 0, 2 }, slope = { 0, 60 }, where = height:above(345) })
+loam.paint("snow", { material = "snow", depth = { 0, 2 }, slope = { 0, 65 }, where = height:above(365) })
 
 require "life"

@@ -22,8 +22,8 @@ local vent = loam.field("vent", (dx * dx + dz * dz):sqrt())
 -- Its whole shape is one curve of the distance to its vent: crater, rim, cone, apron and sea bed.
 local shores = loam.noise2("shores", { scale = 420, octaves = 4 }) * vent:above(400, 600) * 110
 local cone = (vent + shores):curve {
-  { 45, 0.84 }, { 78, 1 }, { 92, 1 }, { 180, 0.7 }, { 290, 0.42 }, { 400, 0.2 }, { 500, 0.06 }, { 580, 0.005 },
-  { 660, -0.02 }, { 1100, -0.12 },
+  { 20, 0.86 }, { 62, 0.93 }, { 78, 1 }, { 92, 1 }, { 180, 0.7 }, { 290, 0.42 }, { 400, 0.2 }, { 500, 0.06 },
+  { 580, 0.005 }, { 660, -0.02 }, { 1100, -0.12 },
 }
 -- Reading a noise at each place's heading from the vent, and only a little by its distance, draws it out into spokes.
 local pull = 260 / vent - 0.75
@@ -45,7 +45,7 @@ loam.biome("tropics", { where = 1, color = "#4f9a3c" })
 loam.biome("ash", { where = (vent + gullies:abs() * 260):below(440, 60), color = "#463e42" })
 
 -- A lake of another material is lava. The flows are only paint, in the gullies near the vent.
-loam.water("craters", { level = height * 0.94, where = vent:below(72), material = "lava" })
+loam.water("craters", { level = height * 0.92, where = vent:below(64), material = "lava" })
 
 loam.paint("jungle", { material = "jungle", depth = { 0, 2 }, slope = { 0, 42 }, biome = "tropics" })
 loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.huge, 4 } })

@@ -174,8 +174,16 @@ fn nearest_first<'a>(pieces: &'a Pieces, view: &View) -> Vec<Placed<'a>> {
         let placed = Placed { piece, origin: (piece.origin - view.camera.eye).as_vec3(), distance: 0.0 };
         Placed { distance: placed.distance_to(piece.bounds), ..placed }
     };
-    let matters = |placed: &Placed| !placed.piece.buried || view.underground || placed.distance < BURIED_RANGE;
-    let mut placed: Vec<_> = pieces.residents.values().map(place).filter(matters).collect();
+    let mut placed: Vec<_> = pieces.residents.values().map(place).collect();
+    // From the foot of a shaft the sky is overhead, but dark halls may run off a long way at the eye's own level.
+    let up = view.world.space.up(view.camera.eye).as_vec3();
+    let is_hall = |placed: &Placed| {
+        let centre = placed.origin + placed.piece.bounds.min.midpoint(placed.piece.bounds.max);
+        placed.piece.buried && placed.distance < BURIED_RANGE && centre.dot(up) > 0.0
+    };
+    if !view.underground && !placed.iter().any(is_hall) {
+        placed.retain(|placed| !placed.piece.buried || placed.distance < BURIED_RANGE);
+    }
     placed.sort_unstable_by_key(|placed| placed.distance.to_bits());
     placed
 }
