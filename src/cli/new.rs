@@ -24,7 +24,8 @@ impl Args {
         lua::create_mod(&self.name, self.from.as_deref())?;
         let (folder, entry) = (self.name.to_string_lossy(), self.name.join("init.lua"));
         let quote = if folder.contains(' ') { "\"" } else { "" };
-        let advice = format!("Run `loam {quote}{folder}{quote}`, then edit {} and save.", entry.display());
+        let advice =
+            format!("Run `loam {quote}{folder}{quote}`, then press F2 there, or edit {} and save.", entry.display());
         Ok(writeln!(stdout(), "{}", harmless(&format!("Created {folder}. {advice}")))?)
     }
 }

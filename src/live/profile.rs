@@ -3,6 +3,7 @@
 use crate::blueprint::Blueprint;
 use crate::edit::Edits;
 use crate::field::meter::{self, Account};
+use crate::grid::Space;
 use crate::lua::{self, Request};
 use crate::mesh::Cpu;
 use crate::source::{Place, Report};
@@ -78,6 +79,8 @@ impl Cost {
 
 fn costs(terrain: &Terrain, times: &BTreeMap<Account, Duration>, total: Duration) -> Vec<Cost> {
     let (steps, mut costs) = (terrain.program().density.coarse_steps(), BTreeMap::<_, Cost>::new());
+    // On a globe, `coarse` leaves 3D fields as they are.
+    let is_flat = terrain.space() == Space::Flat;
     for (&account, time) in times {
         let place = place_of(terrain.blueprint(), account);
         let cost = costs.entry(place.map(Place::to_string)).or_insert(Cost {
@@ -87,7 +90,7 @@ fn costs(terrain: &Terrain, times: &BTreeMap<Account, Duration>, total: Duration
         });
         cost.share += time.div_duration_f32(total.max(Duration::from_nanos(1)));
         if let Account::Tag(tag) = account {
-            cost.coarse = steps.get(&tag).copied().filter(|_| cost.share >= WORTH_COARSE);
+            cost.coarse = steps.get(&tag).copied().filter(|_| is_flat && cost.share >= WORTH_COARSE);
         }
     }
     let mut costs: Vec<_> = costs.into_values().collect();

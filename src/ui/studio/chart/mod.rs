@@ -12,6 +12,7 @@ pub use subject::{Dyer, Subject};
 
 use super::rows::{figure, short_name};
 use super::worker::{Same, Worker};
+use crate::grid::Space;
 use crate::render::Camera;
 use crate::terrain::Terrain;
 use crate::ui::theme;
@@ -44,6 +45,10 @@ impl Chart {
     pub fn centre(&mut self, plane: Plane, position: DVec3, rect: Rect) {
         let kept = self.canvas.filter(|canvas| canvas.plane.unit() == plane.unit()).map(|canvas| canvas.scale);
         let (centre, scale) = match (plane, plane.place(position, 0.0)) {
+            // From orbit, the player is too far from the ground for both to be in view.
+            (Plane::Section { space: Space::Globe { radius }, .. }, place) if -place.y > radius / 4.0 => {
+                (place.with_y(0.0), 0.25)
+            }
             (Plane::Section { .. }, place) => (place, 0.25),
             (_, place) if plane.unit() == 1.0 || kept.is_some() => (place, 2.0),
             (_, place) => (place.with_y(0.0), 360.0 / f64::from(rect.width())),

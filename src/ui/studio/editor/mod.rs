@@ -61,7 +61,7 @@ impl Editor {
     }
 
     pub fn show(&mut self, ui: &mut Ui, document: &mut Document, outline: &[Definition], marks: &[Mark]) {
-        if document.text().len() > LONGEST {
+        if document.saved().len() > LONGEST {
             ui.weak(
                 "This file is over 256 KiB, which is too long to edit here. Loam follows any other editor's saves.",
             );

@@ -35,7 +35,8 @@ impl Page {
 
     /// The text between the top and the bottom of a rectangle.
     pub fn within(&self, rect: Rect) -> Range<usize> {
-        self.at(rect.left_top())..self.at(rect.right_bottom())
+        let start = self.at(rect.left_top());
+        start..self.at(rect.right_bottom()).max(start)
     }
 
     /// Each line's number, and the heights that its rows take.

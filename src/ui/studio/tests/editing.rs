@@ -68,8 +68,7 @@ fn an_error_shows_with_its_fix_and_leads_to_its_line() {
     user.append("loam.layer('x', { hieght = 1 })\n\n");
     user.wait_to_see("did you mean height");
     assert_eq!(user.ground(0.0), 10.0);
-    user.harness.get_by_label_contains("vale.lua, line 7").click();
-    user.harness.run_steps(3);
+    user.click_on("vale.lua, line 7");
     assert_eq!(user.caret_line(), 7);
 }
 

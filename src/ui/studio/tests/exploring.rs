@@ -35,8 +35,7 @@ fn a_warning_leads_to_its_line() {
     let mut user = User::with(format!("{VALE}loam.noise2('spare')"));
     user.click("Warnings 1");
     assert!(user.sees("spare"));
-    user.harness.get_by_label_contains("vale.lua, line 7").click();
-    user.harness.run_steps(3);
+    user.click_on("vale.lua, line 7");
     assert_eq!(user.caret_line(), 7);
 }
 
@@ -87,11 +86,11 @@ fn a_globe_is_mapped_whole_and_cut() {
         "loam.world { shape = 'globe', radius = 40, altitude = { -8, 8 } } loam.paint('ice', { material = 'snow', where = loam.latitude:above(0) })",
     );
     user.click("Map");
-    user.wait_to_see("50%");
+    user.until("both halves", |user| user.sees("snow") && user.sees("grey"));
     user.click_at(user.stage().center() + vec2(user.stage().width() / 4.0, 0.0), PointerButton::Primary);
-    assert!(user.journey().0.distance(DVec3::X * 40.5) < 0.5);
+    assert!(user.journey().0.distance(DVec3::NEG_Z * 40.5) < 0.5);
     user.click("Section");
-    user.wait_to_see("snow");
+    user.until("the ground under the eye", |user| user.sees("snow"));
 }
 
 #[test]

@@ -120,6 +120,13 @@ impl User {
         self.harness.run_steps(3);
     }
 
+    /// Clicks what has a phrase in its label, once it has come to rest.
+    fn click_on(&mut self, phrase: &str) {
+        self.harness.run_steps(3);
+        self.harness.get_all_by_label_contains(phrase).next().unwrap().click();
+        self.harness.run_steps(3);
+    }
+
     fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.harness.event(Event::PointerMoved(pos));
         self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });

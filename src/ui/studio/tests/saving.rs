@@ -83,5 +83,5 @@ fn a_built_in_mod_cannot_be_edited_but_offers_a_copy() {
     user.until("the copy", |_| copy.exists());
     assert_eq!(fs::read_to_string(copy.join("init.lua")).unwrap(), text);
     user.harness.state_mut().studio.files.copy_out("base", copy, "init.lua");
-    user.wait_to_see("exists already");
+    user.wait_to_see("already exists");
 }
