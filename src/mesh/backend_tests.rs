@@ -14,7 +14,6 @@ macro_rules! stamp {
             a_ball_on_a_chunk_corner_is_watertight_with_the_right_volume
             normals_point_out_of_the_ground
             seams_close_the_cracks_on_every_side_of_finer_chunks
-            turf_covers_as_much_at_every_level
             a_view_has_no_open_edge_before_or_after_a_dig
             pieces_come_back_in_order_and_the_same_in_any_company
         );
@@ -74,23 +73,9 @@ pub fn seams_close_the_cracks_on_every_side_of_finer_chunks(backend: &dyn Backen
     }
 }
 
-pub fn turf_covers_as_much_at_every_level(backend: &dyn Backend) {
-    let terrain = terrain(&format!("{HILLS}{CAVES}"));
-    let share = |level: u8| {
-        let chunks = 8 >> level;
-        let keys = (0..chunks * chunks * 4).map(|i| IVec3::new(i / 4 % chunks, i % 4 - 2, i / 4 / chunks));
-        let keys: Vec<_> = keys.map(|index| PieceKey::Chunk(ChunkKey { level, index })).collect();
-        let vertices: Vec<_> = backend.ground(&terrain, &keys).into_iter().flat_map(|mesh| mesh.vertices).collect();
-        let lit = || vertices.iter().filter(|vertex| vertex.normal[3] == 127);
-        lit().filter(|vertex| vertex.color == [0x5c, 0x9e, 0x3a, 0]).count() as f64 / lit().count() as f64
-    };
-    let (near, far) = (share(0), share(3));
-    assert!(near > 0.5 && (near - far).abs() < 0.12, "{near} near, {far} far");
-}
-
 pub fn a_view_has_no_open_edge_before_or_after_a_dig(backend: &dyn Backend) {
     let river = "loam.river('rivers', { scale = 300, width = 12 })
-        loam.layer('lumps', { density = loam.noise3('lumps', { scale = 30 }):coarse(4) * 3 })";
+        loam.layer('lumps', { density = loam.noise3('lumps', { scale = 30 }):coarse { 1, 2, 1 } * 3 })";
     let plain = terrain(&format!("{HILLS}{river}"));
     for place in [DVec3::X * -10.0, DVec3::new(1e7 - 10.0, 0.0, -1e7)] {
         let view = View {

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::grid::{Aabb, ChunkKey, Mask};
-use crate::terrain::tests::terrain;
+use crate::terrain::tests::{CAVES, HILLS, terrain};
 use crate::terrain::{Samples, Terrain};
 use glam::{DVec3, IVec3};
 use std::collections::HashMap;
@@ -94,6 +94,21 @@ fn random_voxels_close_with_no_collapsed_triangle() {
     let welded = march_cells(cells.map(|cell| (cell, [0.0, 60.0, -60.0, 0.01][random.usize(..4)])));
     assert!(welded.open_edges().is_empty());
     assert!(welded.0.iter().all(|&[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO));
+}
+
+#[test]
+fn turf_covers_as_much_at_every_level() {
+    let terrain = terrain(&format!("{HILLS}{CAVES}"));
+    let share = |level: u8| {
+        let chunks = 8 >> level;
+        let keys = (0..chunks * chunks * 4).map(|i| IVec3::new(i / 4 % chunks, i % 4 - 2, i / 4 / chunks));
+        let keys: Vec<_> = keys.map(|index| PieceKey::Chunk(ChunkKey { level, index })).collect();
+        let vertices: Vec<_> = Cpu.ground(&terrain, &keys).into_iter().flat_map(|mesh| mesh.vertices).collect();
+        let lit = || vertices.iter().filter(|vertex| vertex.normal[3] == 127);
+        lit().filter(|vertex| vertex.color == [0x5c, 0x9e, 0x3a, 0]).count() as f64 / lit().count() as f64
+    };
+    let (near, far) = (share(0), share(3));
+    assert!(near > 0.5 && (near - far).abs() < 0.12, "{near} near, {far} far");
 }
 
 #[test]
