@@ -35,7 +35,7 @@ pub(crate) use stamp;
 pub fn a_ball_on_a_chunk_corner_is_watertight_with_the_right_volume(backend: &dyn Backend) {
     for (corner, level, radius) in [(IVec3::ZERO, 0, 20.0), (IVec3::new(-3, 2, 40), 0, 12.5), (IVec3::ZERO, 2, 90.0)] {
         let centre = (corner * (32 << level)).as_dvec3() + 0.25;
-        let welded = Welded::by(backend, &ball(centre, radius), &round_corner(corner, level));
+        let welded = Welded::of(backend, &ball(centre, radius), &round_corner(corner, level));
         assert!(welded.open_edges().is_empty());
         let share = welded.volume() / (4.0 / 3.0 * std::f64::consts::PI * radius * radius * radius);
         assert!((0.994..1.0).contains(&share), "{share}");
@@ -67,9 +67,9 @@ pub fn seams_close_the_cracks_on_every_side_of_finer_chunks(backend: &dyn Backen
             let on_faces = (middle.cmpeq(bounds.min) | middle.cmpeq(bounds.max)).bitmask().count_ones();
             bounds.gap(middle) == DVec3::ZERO && on_faces <= 1
         };
-        assert_eq!(Welded::by(backend, &terrain, &keys).open_edges().iter().filter(|edge| is_crack(edge)).count(), 0);
+        assert_eq!(Welded::of(backend, &terrain, &keys).open_edges().iter().filter(|edge| is_crack(edge)).count(), 0);
         keys.retain(|key| matches!(key, PieceKey::Chunk(_)));
-        assert!(Welded::by(backend, &terrain, &keys).open_edges().iter().any(is_crack));
+        assert!(Welded::of(backend, &terrain, &keys).open_edges().iter().any(is_crack));
     }
 }
 
@@ -92,7 +92,7 @@ pub fn a_view_has_no_open_edge_before_or_after_a_dig(backend: &dyn Backend) {
         let dug = plain.successor(plain.blueprint().clone(), history.edits().clone());
         let mut counts = Vec::new();
         for terrain in [&plain, &dug] {
-            let welded = Welded::by(backend, terrain, &keys);
+            let welded = Welded::of(backend, terrain, &keys);
             let inside = welded.open_edges().into_iter().filter(|edge| edge[0].distance(view.eye) < view.distance);
             assert_eq!(inside.count(), 0, "at {place}");
             counts.push(welded.0.len());

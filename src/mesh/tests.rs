@@ -14,11 +14,7 @@ backend_tests::stamp!(&Cpu);
 pub struct Welded(pub Vec<[DVec3; 3]>);
 
 impl Welded {
-    pub fn of(terrain: &Terrain, keys: &[PieceKey]) -> Self {
-        Self::by(&Cpu, terrain, keys)
-    }
-
-    pub fn by(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Self {
+    pub fn of(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Self {
         let mut welded = Self::default();
         build_pieces(backend, terrain, keys).iter().for_each(|piece| welded.add(&piece.ground, piece.origin));
         welded

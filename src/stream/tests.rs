@@ -256,3 +256,33 @@ fn a_panic_in_a_worker_is_reported_and_the_view_still_settles() {
     let mut news = news.iter().take_while(|news| !matches!(news, News::Settled(..))).collect::<Vec<_>>().into_iter();
     assert!(news.any(|news| matches!(news, News::Failed(message) if message == "a bug")));
 }
+
+#[test]
+fn the_view_is_built_again_when_the_back_end_gives_up() {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+    /// Its first pieces come out empty, as no others do.
+    struct Failing(AtomicUsize);
+    impl Backend for Failing {
+        fn name(&self, _: &Terrain) -> String {
+            "failing".into()
+        }
+        fn batch_size(&self) -> usize {
+            1
+        }
+        fn ground(&self, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Mesh> {
+            let is_early = self.0.fetch_add(1, SeqCst) < 3;
+            if is_early { vec![Mesh::default(); keys.len()] } else { Cpu.ground(terrain, keys) }
+        }
+        fn has_given_up(&self) -> bool {
+            self.0.load(SeqCst) >= 3
+        }
+    }
+    let settled = |backend: Arc<dyn Backend>| {
+        let (sender, news) = mpsc::channel();
+        let stream = Stream::new(backend, move |news| _ = sender.send(news)).unwrap();
+        stream.offer(Arc::new(terrain("loam.layer('level', { height = 5.5 })")), 1);
+        stream.aim(view(DVec3::ZERO, 40.0));
+        news.iter().find_map(|news| if let News::Settled(_, totals) = news { Some(totals) } else { None })
+    };
+    assert_eq!(settled(Arc::new(Failing(AtomicUsize::new(0)))), settled(Arc::new(Cpu)));
+}

@@ -1,5 +1,6 @@
 //! Tests of the `loam` program as its users run it, and of the repository's own rules.
 
+mod backends;
 mod commands;
 #[cfg(target_os = "linux")]
 mod display;

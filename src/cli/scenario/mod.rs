@@ -68,7 +68,8 @@ fn percentile(mut times: Vec<Duration>, share: f64) -> Option<f64> {
 
 fn view(rig: &mut Rig) -> Result<Value> {
     let submit = |_| rig.photograph.expose(&rig.live).map(|_| rig.photograph.stats().submitted_in);
-    Ok(json!({ "submit": percentile((0..9).map(submit).collect::<Result<_>>()?, 0.5) }))
+    let submit = percentile((0..9).map(submit).collect::<Result<_>>()?, 0.5);
+    Ok(json!({ "submit": submit, "draw_calls": rig.photograph.stats().draw_calls }))
 }
 
 /// Uses a built-in tool on the ground under a position.
