@@ -49,7 +49,7 @@ impl Chart {
             (Plane::Section { space: Space::Globe { radius }, .. }, place) if -place.y > radius / 4.0 => {
                 (place.with_y(0.0), 0.25)
             }
-            (Plane::Section { .. }, place) => (place, 0.25),
+            (Plane::Section { .. }, place) => (place, (place.y.abs() / 250.0).clamp(0.25, 32.0)),
             (_, place) if plane.unit() == 1.0 || kept.is_some() => (place, 2.0),
             (_, place) => (place.with_y(0.0), 360.0 / f64::from(rect.width())),
         };
