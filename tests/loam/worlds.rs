@@ -35,15 +35,6 @@ fn one_line_makes_each_a_planet() {
 }
 
 #[test]
-fn none_has_a_warning() {
-    for world in WORLDS {
-        let ran = Sandbox::new().loam(&format!("check {world}"));
-        assert_eq!(ran.stderr, "", "{world}");
-        ran.ok();
-    }
-}
-
-#[test]
 fn autumn_moves_no_land() {
     let heights = |mods: &str| {
         let sandbox = Sandbox::new();

@@ -72,7 +72,7 @@ pub enum ModelError {
 pub type ReadFile<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
 
 fn damaged(why: impl ToString) -> ModelError {
-    ModelError::Damaged(why.to_string())
+    ModelError::Damaged(why.to_string().trim_end().into())
 }
 
 impl Model {
