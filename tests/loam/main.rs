@@ -8,6 +8,7 @@ mod docs;
 mod edits;
 mod exports;
 mod globes;
+mod golden;
 mod harness;
 mod layers;
 mod modding;

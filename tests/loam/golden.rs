@@ -1,0 +1,53 @@
+//! A seed keeps its world: `tests/golden` holds copies of the shipped mods, and the hashes that they must keep.
+//!
+//! The copies never change. A hash here changes only to correct a wrong result; `LOAM_BLESS=1` writes them again.
+
+use crate::harness::{Sandbox, repository};
+use std::fmt::Write;
+
+/// Near the origin, and 10,000 km out.
+const AREAS: [&str; 2] = ["-48,-48,48,48", "9999968,-10000000,10000032,-9999936"];
+
+fn assert_pinned(name: &str, found: &str) {
+    let path = repository().join("tests/golden").join(name);
+    if std::env::var_os("LOAM_BLESS").is_some() {
+        std::fs::write(&path, found).unwrap();
+    }
+    assert_eq!(found, std::fs::read_to_string(path).unwrap().replace('\r', ""));
+}
+
+fn hashes(sandbox: &Sandbox, mod_name: &str, flags: &str) -> String {
+    let mut command = sandbox.command(&format!("hash {flags}"));
+    command.arg(repository().join("tests/golden").join(mod_name));
+    sandbox.spawn_command(command).finish().ok()
+}
+
+#[test]
+fn each_shipped_world_keeps_its_hashes() {
+    let (sandbox, mut found) = (Sandbox::new(), String::new());
+    for world in ["autumn", "canyons", "caverns", "meadows", "planet", "skylands", "volcanoes"] {
+        let areas = if world == "planet" { ["-6,-6,6,6", "84,150,90,210"] } else { AREAS };
+        for (seed, area) in [1, 77].into_iter().zip(areas) {
+            let flags = format!("--seed {seed} --area {area}");
+            writeln!(found, "{world} {flags}\n{}", hashes(&sandbox, world, &flags)).unwrap();
+        }
+    }
+    assert_pinned("worlds.txt", &found);
+}
+
+#[test]
+fn each_kind_of_noise_keeps_its_hashes_at_any_simd_level() {
+    let run = |sandbox: Sandbox| {
+        let mut found = String::new();
+        for kind in ["simplex", "perlin", "value", "distance", "edge", "cell"] {
+            for area in ["-16,-32,-16,16,32,16", "10000000,-32,0,10000032,32,32"] {
+                let flags = format!("--set kind={kind} --area {area}");
+                writeln!(found, "{flags}\n{}", hashes(&sandbox, "noises.lua", &flags)).unwrap();
+            }
+        }
+        found
+    };
+    let found = run(Sandbox::new());
+    assert_pinned("noises.txt", &found);
+    assert_eq!(run(Sandbox::new().with_variable("LOAM_SIMD", "scalar")), found);
+}
