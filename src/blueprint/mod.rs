@@ -14,7 +14,7 @@ mod water;
 pub use dye::Dye;
 pub use lower::Conditions;
 pub use material::{Color, Material, MaterialId, Tint};
-pub use model::{Model, ModelError, ModelId, ModelVertex, Part, Shape};
+pub use model::{Model, ModelId, Part, Shape};
 pub use names::{BASE, Names, split_name};
 pub use outline::{Definition, Effect, Kind};
 pub use ring::{Course, Crossing, Path, PathSpec, Ring, RingSpec, Rings, River, RiverSpec};

@@ -28,11 +28,6 @@ impl Dart {
     pub fn roll(&self, stream: u64) -> f32 {
         (mix(self.hash ^ mix(stream + 1)) >> 40) as f32 / (1 << 24) as f32
     }
-
-    /// From 0 to 1. Darts that stay mostly have a high one.
-    pub fn priority(&self) -> f64 {
-        self.hash as f64 / u64::MAX as f64
-    }
 }
 
 /// A rectangle of one face's squares, ends included.
@@ -52,10 +47,6 @@ impl Darts {
         self.spacing
     }
 
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
     /// The darts whose feet lie in `area`, borders included, in a fixed order. A flat world ignores the area's y.
     ///
     /// It costs time and memory for each square of side `spacing` there.
@@ -63,7 +54,7 @@ impl Darts {
         self.foremost_within(area, 0.0)
     }
 
-    /// Those of [`Darts::within`] whose priority is at least `least`, at little cost for the others.
+    /// Those of [`Darts::within`] whose priority, from 0 to 1, is at least `least`, at little cost for the others.
     pub fn foremost_within(&self, area: &Aabb, least: f64) -> Vec<Dart> {
         let area = match self.space {
             Space::Flat => Aabb { min: area.min.with_y(0.0), max: area.max.with_y(0.0) },
@@ -255,7 +246,7 @@ mod tests {
     #[test]
     fn the_foremost_darts_are_some_of_all() {
         let (darts, area) = (Darts::new(Space::Flat, 1.0, 3), Aabb::around(DVec3::ZERO, DVec3::splat(30.0)));
-        let expected = darts.within(&area).into_iter().filter(|dart| dart.priority() >= 0.9);
+        let expected = darts.within(&area).into_iter().filter(|dart| dart.hash as f64 >= 0.9 * u64::MAX as f64);
         assert_eq!(sorted_hashes(darts.foremost_within(&area, 0.9)), sorted_hashes(expected));
     }
 }

@@ -30,7 +30,7 @@ pub use plumb::{Crossing, Ground, Plumbs};
 pub use prisms::{Run, Runs, Slab, Stand, skyline, uncovered};
 pub use probe::{Outcome, Probe, Reading};
 pub use program::Program;
-pub use scatter::{Plot, Refusal, Verdict};
+pub use scatter::Plot;
 pub use voxels::{Coat, Samples, Voxels};
 pub use water::Soundings;
 

@@ -94,13 +94,6 @@ impl Terrain {
         objects
     }
 
-    /// The objects whose origins lie in `area`, its least sides included and its greatest not.
-    pub fn objects_in(&self, area: &Aabb) -> Vec<Object> {
-        let mut objects = self.objects_about(area);
-        objects.retain(|object| object.at.cmpge(area.min).all() && object.at.cmplt(area.max).all());
-        objects
-    }
-
     /// At least the objects whose origins lie in `area`.
     fn objects_about(&self, area: &Aabb) -> Vec<Object> {
         let mut objects = self.placed(&Plot::round(area, 0.0));

@@ -25,6 +25,15 @@ fn terrain(land: &str, rules: &str) -> Terrain {
     Terrain::new(crate::lua::blueprint(&format!("{land}\n{rules}")), Edits::default())
 }
 
+impl Terrain {
+    /// The objects whose origins lie in `area`, its least sides included and its greatest not.
+    fn objects_in(&self, area: &Aabb) -> Vec<Object> {
+        let mut objects = self.objects_about(area);
+        objects.retain(|object| object.at.cmpge(area.min).all() && object.at.cmplt(area.max).all());
+        objects
+    }
+}
+
 fn area(reach: f64) -> Aabb {
     Aabb::around(DVec3::ZERO, DVec3::splat(reach))
 }
