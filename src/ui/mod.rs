@@ -146,6 +146,9 @@ impl Panels {
     }
 
     fn show_messages(&mut self, context: &Context, free: Rect, Situation { status, .. }: &Situation) {
+        // A setting may be the cause of an error, so the message must not cover the settings.
+        let beside_settings = self.mode == Mode::Pointing && free.width() > 2.0 * settings::WIDTH;
+        let free = if beside_settings { free.with_max_x(free.max.x - settings::WIDTH - 3.0 * INSET) } else { free };
         let width = (free.width() - 4.0 * INSET).clamp(1.0, 620.0);
         let middle = |name: &str, align: Align2, offset: f32| {
             Area::new(Id::unique(name))
