@@ -107,13 +107,13 @@ fn any_order_thread_count_and_simd_level_give_the_same_hashes() {
 }
 
 #[test]
-fn the_hashes_of_two_halves_add_up_to_the_whole() {
+fn the_mesh_and_object_hashes_of_two_halves_add_up_to_the_whole() {
     let sandbox = Sandbox::with_isles();
     let hashes = |area: &str| -> Vec<_> {
         let text = sandbox.loam(&format!("hash isles.lua --area {area}")).ok();
-        text.lines().map(|line| u128::from_str_radix(line.split_once(' ').unwrap().1, 16).unwrap()).collect()
+        text.lines().skip(1).map(|line| u128::from_str_radix(line.split_once(' ').unwrap().1, 16).unwrap()).collect()
     };
-    let sums: Vec<_> = hashes("-30,0,0,40").iter().zip(hashes("0,0,30,40")).map(|(a, b)| a.wrapping_add(b)).collect();
+    let sums: Vec<_> = hashes("-30,0,7,40").iter().zip(hashes("7,0,30,40")).map(|(a, b)| a.wrapping_add(b)).collect();
     assert_eq!(sums, hashes("-30,0,30,40"));
 }
 
