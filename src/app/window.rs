@@ -179,6 +179,11 @@ impl Open {
         }
         let is_used = self.give_to_game(event);
         let repaint = is_used || self.session.egui.on_window_event(&self.window, event).repaint;
+        // Were the moves that follow a press to share its frame, the drag would go to whatever they end over.
+        if is_press && matches!(event, WindowEvent::MouseInput { .. }) && self.session.game.panels.mode == Mode::Studio
+        {
+            self.session.catch_up(&self.window);
+        }
         if repaint && !(self.captured && matches!(event, WindowEvent::CursorMoved { .. })) {
             self.session.pace.need_frame_by(Instant::now());
         }

@@ -105,7 +105,7 @@ fn in_a_real_window_a_shipped_mod_is_copied_out_edited_and_saved() {
     }
     saves("200");
 
-    display.xdotool("mousemove 66 75 mousedown 1 mousemove 100 75 mousemove 138 75");
+    display.xdotool("mousemove 66 75 mousedown 1 sleep 1 mousemove 100 75 mousemove 138 75");
     shows("the land, dragged up into view", [480, 300], |[red, green, _]| green < red / 2);
     display.xdotool("mouseup 1");
     saves("296");

@@ -70,18 +70,19 @@ fn closing_the_studio_keeps_edits_in_the_world_and_says_so() {
 }
 
 #[test]
-fn a_built_in_mod_cannot_be_edited_but_offers_a_copy() {
-    let mut user = User::with(VALE);
+fn a_built_in_file_cannot_be_edited_and_a_copy_overwrites_nothing() {
+    // In a checkout the shipped mods are read from ./mods, so only the standard library is surely built in.
+    let mut user = User::with("require 'loam.trees'");
     user.click("Files");
-    user.click("<built-in>/base/init.lua");
+    user.click("<built-in>/loam/trees.lua");
     let text = user.text();
     user.append("oops");
-    assert!(user.text() == text && text != VALE && user.sees("Copy to mods"));
+    assert!(user.text() == text && text.contains("trees.oak") && user.sees("here to be read"));
 
     let copy = user.folder.path().join("mods/base");
     user.harness.state_mut().studio.files.copy_out("base", copy.clone(), "init.lua");
     user.until("the copy", |_| copy.exists());
-    assert_eq!(fs::read_to_string(copy.join("init.lua")).unwrap(), text);
+    assert_eq!(fs::read(copy.join("init.lua")).unwrap(), include_bytes!("../../../../mods/base/init.lua"));
     user.harness.state_mut().studio.files.copy_out("base", copy, "init.lua");
     user.wait_to_see("already exists");
 }
