@@ -77,16 +77,26 @@ impl Edits {
             self.memory.blocks.insert(key, folds.clone());
             folds
         });
-        let find = |corner: IVec3| {
-            let index = block.index(cell - block.origin + corner) as u32;
-            folds.binary_search_by_key(&index, |&(index, _)| index).ok().map(|place| folds[place].1)
-        };
-        if folds.is_empty() || position == position.floor() {
-            return find(IVec3::ZERO);
+        if folds.is_empty() {
+            return None;
         }
-        let around = corners((position - position.floor()).as_vec3()).map(|(corner, weight)| (find(corner), weight));
-        let reached = around.iter().any(|(fold, weight)| fold.is_some() && *weight > 0.0);
-        reached.then(|| Fold::blend(around.map(|(fold, weight)| (fold.unwrap_or(Fold::NONE), weight))))
+        let (weights, is_sample) = (corners((position - cell.as_dvec3()).as_vec3()), position == cell.as_dvec3());
+        // The corners come by rising index, and a pair of them shares one search.
+        let (mut around, mut reached) = ([(Fold::NONE, 0.0); 8], false);
+        let mut rest = &folds[..];
+        for (number, (corner, weight)) in [0, 1, 4, 5, 2, 3, 6, 7].map(|number| (number, weights[number])) {
+            let index = block.index(cell - block.origin + corner) as u32;
+            if corner.x == 0 {
+                rest = &rest[rest.partition_point(|&(other, _)| other < index)..];
+            }
+            let fold = rest.iter().take(2).find(|&&(other, _)| other == index).map(|&(_, fold)| fold);
+            if is_sample {
+                return fold;
+            }
+            reached |= fold.is_some() && weight > 0.0;
+            around[number] = (fold.unwrap_or(Fold::NONE), weight);
+        }
+        reached.then(|| Fold::blend(around))
     }
 
     /// [`Edits::fold_at`], bit for bit, for each sample of a lattice that edits reach, by rising index.

@@ -65,6 +65,17 @@ impl Part {
             Self::Metres => metres as f32,
         }
     }
+
+    /// Writes this part of each coordinate. Each part has a loop of its own, which the compiler vectorises.
+    #[inline]
+    pub fn fill(self, out: &mut [f32], coordinates: impl Iterator<Item = f64>) {
+        let lanes = out.iter_mut().zip(coordinates);
+        match self {
+            Self::Block => lanes.for_each(|(out, metres)| *out = Self::Block.of(metres)),
+            Self::Local => lanes.for_each(|(out, metres)| *out = Self::Local.of(metres)),
+            Self::Metres => lanes.for_each(|(out, metres)| *out = Self::Metres.of(metres)),
+        }
+    }
 }
 
 /// The coordinate that a block and a local part stand for.

@@ -5,7 +5,7 @@ use super::meter::{self, Account};
 use super::op::{Leaf, Op};
 use super::position::join;
 use super::simd::{BATCH, LANES, Row};
-use super::{Foot, Step, Tape};
+use super::{Axis, Foot, Step, Tape};
 use crate::grid::Point;
 use std::cell::RefCell;
 
@@ -56,8 +56,12 @@ impl Tape {
 
 /// Loads a position leaf for the first of `points`. Other leaves are left as they are.
 pub fn load_position(points: &[Point], leaf: Leaf, out: &mut [f32]) {
-    if let Leaf::Position(axis, part) = leaf {
-        out.iter_mut().zip(points).for_each(|(out, point)| *out = part.of(axis.of(point)));
+    match leaf {
+        Leaf::Position(Axis::Altitude, part) => part.fill(out, points.iter().map(|point| point.altitude)),
+        Leaf::Position(Axis::X, part) => part.fill(out, points.iter().map(|point| point.foot.x)),
+        Leaf::Position(Axis::Y, part) => part.fill(out, points.iter().map(|point| point.foot.y)),
+        Leaf::Position(Axis::Z, part) => part.fill(out, points.iter().map(|point| point.foot.z)),
+        Leaf::Column(_) | Leaf::Given(_) => {}
     }
 }
 

@@ -104,14 +104,14 @@ impl Columns {
     /// [`Columns::sample`] for a tape that reads given fields, which have one value for each spot.
     pub fn sample_given<'a>(&self, tape: &Tape, spots: &[Spot], given: &dyn Fn(Given) -> &'a [f32]) -> Vec<f32> {
         let mut rows = tape.run(spots.len(), &mut |leaf, first, out| {
-            let lanes = out.iter_mut().zip(&spots[first..]);
+            let spots = &spots[first..];
             match leaf {
-                Leaf::Position(Axis::Altitude, part) => lanes.for_each(|(out, spot)| *out = part.of(spot.altitude)),
+                Leaf::Position(Axis::Altitude, part) => part.fill(out, spots.iter().map(|spot| spot.altitude)),
                 Leaf::Given(kind) => out.copy_from_slice(&given(kind)[first..][..out.len()]),
                 _ if let Some(value) = self.constant(leaf) => out.fill(value),
                 _ => {
                     let row = self.row(leaf);
-                    lanes.for_each(|(out, spot)| *out = row[spot.column]);
+                    out.iter_mut().zip(spots).for_each(|(out, spot)| *out = row[spot.column]);
                 }
             }
         });
