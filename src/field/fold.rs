@@ -32,7 +32,6 @@ impl Graph {
             (Sub, Some(0.0), _) => self.unary(Unary::Neg, b),
             (Sub, ..) if a == b => self.constant(0.0),
             (Mul, ..) if a == b => self.unary(Unary::Square, a),
-            (Pow, _, Some(0.0)) => self.constant(1.0),
             (Pow, _, Some(0.5)) => self.unary(Unary::Sqrt, a),
             (Pow, _, Some(power)) if power.fract() == 0.0 && power.abs() <= 16.0 => self.whole_power(a, power as i32),
             (Min, ..) if a == b || left.high <= right.low => a,
@@ -58,6 +57,7 @@ impl Graph {
     /// Multiplies out, which is exact for small numbers and has tight bounds.
     fn whole_power(&mut self, base: Field, power: i32) -> Field {
         match power {
+            0 => self.constant(1.0),
             ..0 => {
                 let inverse = self.whole_power(base, -power);
                 self.div(1.0, inverse)

@@ -58,10 +58,6 @@ impl Graph {
         self.tag = tag;
     }
 
-    pub fn tag(&self, field: Field) -> u32 {
-        self.node(field).tag
-    }
-
     /// Whether the field is the same at every altitude.
     pub fn is_surface(&self, field: Field) -> bool {
         self.node(field).axes & Axis::Altitude.bit() == 0

@@ -26,7 +26,7 @@ pub struct Step {
     pub lookup: u32,
     /// Whether the arguments are the position itself, unwarped.
     pub in_place: bool,
-    /// The [`Graph::tag`] of the field that it computes.
+    /// What [`Graph::set_tag`] had set when its field was made.
     pub tag: u32,
 }
 

@@ -59,10 +59,6 @@ impl ChunkKey {
         Aabb { min, max: min + f64::from(self.size()) }
     }
 
-    pub fn parent(self) -> Self {
-        Self { level: self.level + 1, index: self.index >> 1 }
-    }
-
     /// The eight chunks of the next finer level. Level 0 has none.
     pub fn children(self) -> impl Iterator<Item = Self> {
         (0..if self.level > 0 { 8 } else { 0 }).map(move |corner| Self {

@@ -9,7 +9,7 @@ mod voxel;
 
 pub use chunk::{Aabb, CHUNK, ChunkKey, Face, Lattice};
 pub use darts::{Dart, Darts, Neighbours};
-pub use hex::{Around, Cell, Column, Cuts, HexGrid, Patch, PrismKey, STEPS};
+pub use hex::{Around, Cell, Column, HexGrid, Patch, PrismKey, STEPS};
 pub use mask::{CORE, LAYER, Mask, SIDE, STRIDES, set_bits};
 pub use space::{Point, Space};
 pub use voxel::Voxel;

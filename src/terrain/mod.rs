@@ -26,7 +26,7 @@ mod water;
 
 pub use columns::{Columns, Spot};
 pub use hit::Hit;
-pub use plumb::{Crossing, Ground, Plumbs};
+pub use plumb::{Ground, Plumbs};
 pub use prisms::{Run, Runs, Slab, Stand, skyline, uncovered};
 pub use probe::{Outcome, Probe, Reading};
 pub use program::Program;
