@@ -58,6 +58,11 @@ impl Graph {
         self.tag = tag;
     }
 
+    #[cfg(test)]
+    pub fn tag(&self, field: Field) -> u32 {
+        self.node(field).tag
+    }
+
     /// Whether the field is the same at every altitude.
     pub fn is_surface(&self, field: Field) -> bool {
         self.node(field).axes & Axis::Altitude.bit() == 0

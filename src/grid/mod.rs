@@ -9,6 +9,8 @@ mod voxel;
 
 pub use chunk::{Aabb, CHUNK, ChunkKey, Face, Lattice};
 pub use darts::{Dart, Darts, Neighbours};
+#[cfg(test)]
+pub use hex::Cuts;
 pub use hex::{Around, Cell, Column, HexGrid, Patch, PrismKey, STEPS};
 pub use mask::{CORE, LAYER, Mask, SIDE, STRIDES, set_bits};
 pub use space::{Point, Space};

@@ -15,7 +15,7 @@ mod tiling;
 mod trace;
 
 pub use contour::{ContourSpec, Contours, MAX_REACH};
-pub use image::{Image, ImageError};
+pub use image::Image;
 pub use sites::{Sites, SitesSpec};
 
 /// The fingerprint of a map of some kind, from all that decides its samples.

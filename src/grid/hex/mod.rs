@@ -9,7 +9,9 @@ mod patch;
 #[cfg(test)]
 mod tests;
 
-pub use patch::{Cuts, Patch, PrismKey};
+#[cfg(test)]
+pub use patch::Cuts;
+pub use patch::{Patch, PrismKey};
 
 use super::{CHUNK, Point, Space};
 use glam::{DVec2, DVec3, IVec2};

@@ -79,11 +79,18 @@ loam.model("palm", trees.palm { height = 7 })
 loam.model("cactus", trees.cactus {})
 loam.model("grass", plants.grass {})
 
+-- `biome` and `where` turn a place down before its ground is sought, which `on` cannot.
 local tree = { 0.75, 1.25 }
-loam.scatter("oaks", { model = "oak", spacing = 6, on = "turf", where = woods, size = tree, sway = 0.3, solid = true })
-loam.scatter("pines", { model = "pine", spacing = 5, on = "moss", where = woods, size = tree, solid = true })
-loam.scatter("palms", {
-  model = "palm", spacing = 11, on = "beach", where = latitude:below(30) * 0.5, size = tree, sway = 0.4, solid = true,
+loam.scatter("oaks", {
+  model = "oak", spacing = 6, biome = "temperate", where = woods, on = "turf", size = tree, sway = 0.3, solid = true,
+  view = 1000,
 })
-loam.scatter("cacti", { model = "cactus", spacing = 16, on = "dunes", size = tree, solid = true })
+loam.scatter("pines", {
+  model = "pine", spacing = 5, biome = "taiga", where = woods, on = "moss", size = tree, solid = true, view = 1000,
+})
+loam.scatter("palms", {
+  model = "palm", spacing = 11, where = latitude:below(30) * inland:between(0, 0.12) * 0.5, on = "beach",
+  size = tree, sway = 0.4, solid = true, view = 1000,
+})
+loam.scatter("cacti", { model = "cactus", spacing = 16, biome = "desert", on = "dunes", size = tree, solid = true })
 loam.scatter("grass", { model = "grass", spacing = 1.4, on = "turf", where = 1 - woods, sway = 1 })
