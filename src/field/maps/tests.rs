@@ -1,3 +1,4 @@
+use super::image::ImageError;
 use super::nearest::{Feature, Layout};
 use super::*;
 use crate::field::{Binary, Field, Graph, Input, NoiseSpec, Tape, Unary};
