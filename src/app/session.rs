@@ -33,6 +33,8 @@ pub struct Session {
     shown: Option<(Camera, Option<Brush>)>,
     /// Whether a panel's own thread has asked for a frame.
     stirred: Arc<AtomicBool>,
+    /// Whether the renderer has been offered land that it does not show yet.
+    is_uploading: bool,
 }
 
 impl Session {
@@ -70,20 +72,27 @@ impl Session {
             drawn: now,
             shown: None,
             stirred,
+            is_uploading: false,
         })
     }
 
     /// Brings the game and the renderer's pieces up to the present.
     pub fn update(&mut self) -> Result<()> {
         let now = Instant::now();
-        let news = self.game.update((now - std::mem::replace(&mut self.updated, now)).as_secs_f64())?;
-        let (renderer, is_new) = (&mut self.screen.renderer, news.cleared || !news.updates.is_empty());
+        let (renderer, mut news) = (&mut self.screen.renderer, self.game.take_chores());
         if news.cleared {
             renderer.clear();
         }
-        for update in news.updates {
-            update.remove.into_iter().for_each(|key| renderer.remove(key));
-            update.insert.iter().for_each(|piece| renderer.insert(piece));
+        // Later changes wait for the land before them, so that `near_ready` is not told early.
+        let (deadline, mut is_new) = (renderer.upload_deadline(), news.cleared);
+        while renderer.receive(deadline) {
+            is_new |= std::mem::take(&mut self.is_uploading);
+            let Some(update) = self.game.next_update(&mut news)? else { break };
+            renderer.offer(update);
+            self.is_uploading = true;
+        }
+        self.game.advance((now - std::mem::replace(&mut self.updated, now)).as_secs_f64());
+        if is_new {
             self.pace.land_changed();
         }
         let shaders = renderer.reload_shaders().inspect(|reloaded| match reloaded {

@@ -45,7 +45,7 @@ impl Args {
 
 /// The rendered view.
 pub struct Photograph {
-    renderer: Renderer,
+    pub renderer: Renderer,
     flags: ViewFlags,
     camera: Option<Camera>,
     is_settled: bool,

@@ -8,6 +8,7 @@ mod bindings;
 mod draws;
 mod frame;
 mod glow;
+mod inbox;
 mod instance;
 mod lens;
 mod models;

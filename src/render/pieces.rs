@@ -69,11 +69,10 @@ impl Pieces {
         Self { arena: Arena::new(gpu), models: Models::default(), residents: FxHashMap::default() }
     }
 
-    pub fn insert(&mut self, piece: &Piece) {
-        // The old one goes last, so that the models they share stay.
-        let resident = self.upload(piece);
-        self.remove(piece.key);
-        self.residents.extend(resident.map(|resident| (piece.key, resident)));
+    /// Shows an uploaded piece in place of the one with its key. That one goes last, so the models they share stay.
+    pub fn replace(&mut self, key: PieceKey, resident: Option<Resident>) {
+        self.remove(key);
+        self.residents.extend(resident.map(|resident| (key, resident)));
     }
 
     pub fn remove(&mut self, key: PieceKey) {
@@ -83,7 +82,7 @@ impl Pieces {
     }
 
     /// Stores a piece as one block: its instances, then its vertices, then its indices.
-    fn upload(&mut self, piece: &Piece) -> Option<Resident> {
+    pub fn upload(&mut self, piece: &Piece) -> Option<Resident> {
         let Piece { origin, ground, water, .. } = piece;
         if ground.indices.is_empty() && water.indices.is_empty() && piece.objects.is_empty() {
             return None;

@@ -4,6 +4,7 @@ use super::View;
 use super::bindings::Bindings;
 use super::draws::Draws;
 use super::frame::{self, Frame};
+use super::inbox::Inbox;
 use super::lens::Lens;
 use super::passes::Passes;
 use super::pieces::Pieces;
@@ -14,7 +15,7 @@ use super::targets::{self, Targets};
 use crate::gpu::{Gpu, GpuError};
 use crate::mesh::{Piece, PieceKey};
 use crate::source::Report;
-use crate::stream::Quality;
+use crate::stream::{Quality, Update};
 use std::time::{Duration, Instant};
 use wgpu::{BufferUsages, TextureUsages};
 
@@ -33,6 +34,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     targets: Option<Targets>,
     pieces: Pieces,
+    inbox: Inbox,
     /// For indirect draws, if the device has them.
     pub(super) arguments: Option<wgpu::Buffer>,
     stats: Stats,
@@ -71,6 +73,7 @@ impl Renderer {
             pipelines,
             targets: None,
             pieces: Pieces::new(gpu),
+            inbox: Inbox::default(),
             arguments: indirect.then(|| argument_buffer(gpu, 1 << 16)),
             stats: Stats::default(),
         }
@@ -86,15 +89,31 @@ impl Renderer {
 
     /// Adds a piece, or replaces the one with its key.
     pub fn insert(&mut self, piece: &Piece) {
-        self.pieces.insert(piece);
+        let resident = self.pieces.upload(piece);
+        self.pieces.replace(piece.key, resident);
     }
 
     pub fn remove(&mut self, key: PieceKey) {
         self.pieces.remove(key);
     }
 
+    /// Takes an update, to be shown whole once [`Renderer::receive`] has uploaded it.
+    pub fn offer(&mut self, update: Update) {
+        self.inbox.offer(&mut self.pieces, update);
+    }
+
+    /// When the uploads of a frame that starts now must stop.
+    pub fn upload_deadline(&mut self) -> Instant {
+        self.inbox.deadline(Instant::now())
+    }
+
+    /// Uploads until the deadline. Returns whether all that was offered is shown.
+    pub fn receive(&mut self, deadline: Instant) -> bool {
+        self.inbox.work(&mut self.pieces, deadline)
+    }
+
     pub fn clear(&mut self) {
-        self.pieces = Pieces::new(&self.gpu);
+        (self.pieces, self.inbox) = (Pieces::new(&self.gpu), Inbox::default());
     }
 
     /// Draws a frame over all of `target`, and submits it.

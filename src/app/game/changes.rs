@@ -8,6 +8,7 @@ use crate::grid::Space;
 use crate::live::Change;
 use crate::player::Body;
 use crate::save::Pose;
+use crate::stream::Update;
 use crate::ui::Mode;
 use anyhow::Result;
 use glam::DVec3;
@@ -29,9 +30,10 @@ impl Game {
         }
     }
 
-    pub(super) fn take_change(&mut self, change: Change, news: &mut News) -> Result<()> {
+    /// A change of the land is passed on.
+    pub(super) fn take_change(&mut self, change: Change, news: &mut News) -> Result<Option<Update>> {
         match change {
-            Change::Scene(update) => news.updates.push(update),
+            Change::Scene(update) => return Ok(Some(update)),
             Change::Loaded | Change::Failed(_) => {
                 (self.play.on_load)(self.live.status());
                 (news.told, news.rebuilding) = (true, Some(self.live.status().error.is_none()));
@@ -59,7 +61,7 @@ impl Game {
             }
             Change::Edited | Change::Settled(_) => {}
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Puts the player where the flags say, else where they left off, else at the start.

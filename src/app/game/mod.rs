@@ -59,7 +59,6 @@ pub struct Wants {
 pub struct News {
     /// Whether to drop every piece first.
     pub cleared: bool,
-    pub updates: Vec<Update>,
     /// Whether the panels may have something else to show.
     pub told: bool,
     /// Whether a load has come whose near land is not there yet, if that changed.
@@ -104,17 +103,23 @@ impl Game {
         Play { launch: self.options.launch.clone(), ..self.play.clone() }
     }
 
-    /// Takes in what has happened elsewhere, and lets some seconds pass.
-    pub fn update(&mut self, seconds: f64) -> Result<News> {
+    /// Takes in the chores that are done.
+    pub fn take_chores(&mut self) -> News {
         let mut news = News::default();
         while let Some(done) = self.chores.poll() {
             self.take_chore(done, &mut news);
         }
+        news
+    }
+
+    /// Takes in what has happened in the world, up to the next change of the land, if there is one.
+    pub fn next_update(&mut self, news: &mut News) -> Result<Option<Update>> {
         while let Some(change) = self.live.poll() {
-            self.take_change(change, &mut news)?;
+            if let Some(update) = self.take_change(change, news)? {
+                return Ok(Some(update));
+            }
         }
-        self.advance(seconds);
-        Ok(news)
+        Ok(None)
     }
 
     /// The quality that was asked for, if any was.
@@ -147,7 +152,8 @@ impl Game {
         self.play.view.unwrap_or(self.panels.preferences.view)
     }
 
-    fn advance(&mut self, seconds: f64) {
+    /// Lets some seconds pass.
+    pub fn advance(&mut self, seconds: f64) {
         let (distance, quality) = (self.distance(), self.quality().unwrap_or_default());
         let (Some(avatar), Some(terrain)) = (&mut self.avatar, &self.live.status().terrain) else { return };
         // Between a load that changes the world's shape and the arrival that follows it, the body has no place.

@@ -42,7 +42,7 @@ fn until(game: &mut Game, is_so: impl Fn(&Game) -> bool) {
     let limit = Instant::now() + Duration::from_secs(60);
     while !is_so(game) {
         assert!(Instant::now() < limit, "it never came about; the error is {:?}", game.live.status().error);
-        game.update(STEP).unwrap();
+        update(game, STEP);
         std::thread::sleep(Duration::from_millis(1));
     }
 }
@@ -65,6 +65,14 @@ fn tap(game: &mut Game, key: &str) -> bool {
     let used = game.press_key(key, false);
     game.release_key(key);
     used
+}
+
+/// What a frame does, with no renderer to give the land to.
+fn update(game: &mut Game, seconds: f64) -> News {
+    let mut news = game.take_chores();
+    while game.next_update(&mut news).unwrap().is_some() {}
+    game.advance(seconds);
+    news
 }
 
 #[test]
@@ -119,7 +127,7 @@ fn the_at_flag_starts_a_flight_and_a_new_shape_has_its_own_player() {
     let (folder, eye) = (folder(PLAIN), dvec3(5.0, 70.0, 5.0));
     let mut game = open(&folder, Some(eye));
     until(&mut game, |game| game.view().is_some());
-    (0..20).for_each(|_| _ = game.update(STEP).unwrap());
+    (0..20).for_each(|_| _ = update(&mut game, STEP));
     assert!(game.view().unwrap().camera.eye.abs_diff_eq(eye, 1e-9));
     fs::write(folder.path().join("land.lua"), "loam.world { shape = 'globe', radius = 40 }").unwrap();
     until(&mut game, |game| game.view().is_some_and(|view| view.camera.eye.length() > 100.0));

@@ -58,6 +58,7 @@ impl Rig {
 
     /// Takes in changes as they come, up to one for which `wanted` has a value.
     pub fn until<T>(&mut self, wanted: impl Fn(&Change) -> Option<T>) -> Result<T> {
+        while !self.photograph.renderer.receive(Instant::now() + FRAME) {}
         loop {
             let change = self.live.wait(PATIENCE).context("nothing happened")?;
             if let Change::Failed(report) | Change::Ran { error: Some(report), .. } = change {
@@ -78,9 +79,15 @@ impl Rig {
     /// One frame at 60 a second, with no drawing. Returns how long its work took, and whether near land became ready.
     pub fn frame(&mut self) -> Result<(Duration, bool)> {
         let (start, mut is_near_ready) = (Instant::now(), false);
-        while let Some(change) = self.live.poll() {
+        let deadline = self.photograph.renderer.upload_deadline();
+        while self.photograph.renderer.receive(deadline)
+            && let Some(change) = self.live.poll()
+        {
             is_near_ready |= matches!(change, Change::NearReady);
-            self.take(change)?;
+            match change {
+                Change::Scene(update) => self.photograph.renderer.offer(update),
+                change => self.take(change)?,
+            }
         }
         let work = start.elapsed();
         std::thread::sleep(FRAME.saturating_sub(work));

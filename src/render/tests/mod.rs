@@ -175,6 +175,21 @@ fn replaced_and_removed_pieces_give_their_memory_back() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn an_update_is_uploaded_over_many_frames_and_shown_in_one() {
+    let mut renderer = Renderer::new(&GPU, Renderer::PICTURE_FORMAT, Quality::Low);
+    let empty = picture(&mut renderer, &from_the_sea());
+    renderer.offer(crate::stream::Update { insert: SHORE.1.clone(), remove: Vec::new() });
+    for _ in &SHORE.1 {
+        assert!(!renderer.receive(std::time::Instant::now()));
+    }
+    assert_eq!(difference(&empty, &picture(&mut renderer, &from_the_sea())), 0.0);
+    assert!(renderer.receive(std::time::Instant::now()));
+    let whole = picture(&mut shore(Quality::Low), &from_the_sea());
+    assert_eq!(difference(&whole, &picture(&mut renderer, &from_the_sea())), 0.0);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn any_target_and_any_way_of_drawing_give_one_picture() {
     let expected = picture(&mut shore(Quality::Low), &from_the_sea());
     let mut other = Renderer::new(&GPU, wgpu::TextureFormat::Bgra8UnormSrgb, Quality::Low);

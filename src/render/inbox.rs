@@ -1,0 +1,49 @@
+//! Uploading a change of pieces over several frames, and showing it in one.
+
+use super::pieces::{Pieces, Resident};
+use crate::mesh::PieceKey;
+use crate::stream::Update;
+use std::time::{Duration, Instant};
+
+/// How long a frame spends on uploads while they keep up.
+const ALLOWANCE: Duration = Duration::from_millis(2);
+
+/// A frame gets this share more of the time for which uploads have been behind, so that they always catch up.
+const CATCHING_UP: f32 = 0.01;
+
+#[derive(Default)]
+pub struct Inbox {
+    /// What is left to upload, and what is to go when that is done.
+    update: Option<Update>,
+    uploaded: Vec<(PieceKey, Option<Resident>)>,
+    behind_since: Option<Instant>,
+}
+
+impl Inbox {
+    /// When the uploads of a frame that starts `now` must stop.
+    pub fn deadline(&mut self, now: Instant) -> Instant {
+        self.behind_since = self.update.as_ref().map(|_| self.behind_since.unwrap_or(now));
+        now + ALLOWANCE + self.behind_since.map_or(Duration::ZERO, |since| (now - since).mul_f32(CATCHING_UP))
+    }
+
+    /// Takes the next update. An earlier one that is not shown yet is finished first.
+    pub fn offer(&mut self, pieces: &mut Pieces, update: Update) {
+        while !self.work(pieces, Instant::now() + ALLOWANCE) {}
+        self.update = Some(update);
+    }
+
+    /// Uploads at least one piece, and more until the deadline. Returns whether all that was offered is shown.
+    pub fn work(&mut self, pieces: &mut Pieces, deadline: Instant) -> bool {
+        let Some(update) = &mut self.update else { return true };
+        while let Some(piece) = update.insert.pop() {
+            self.uploaded.push((piece.key, pieces.upload(&piece)));
+            if Instant::now() >= deadline {
+                return false;
+            }
+        }
+        update.remove.iter().for_each(|&key| pieces.remove(key));
+        self.uploaded.drain(..).for_each(|(key, resident)| pieces.replace(key, resident));
+        self.update = None;
+        true
+    }
+}
