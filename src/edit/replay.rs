@@ -147,10 +147,16 @@ impl Edits {
 }
 
 fn reached(samples: &impl Samples, quads: &[Quad]) -> Folds {
-    let mut folds = Vec::new();
+    let mut folds = Vec::with_capacity(4 * quads.len());
     for (number, quad) in quads.iter().enumerate().filter(|(_, quad)| **quad != Quad::NONE) {
-        let lanes = (0..4).map(|lane| (number * 4 + lane, quad.get(lane))).filter(|(_, fold)| *fold != Fold::NONE);
-        folds.extend(lanes.filter_map(|(slot, fold)| Some((samples.sample(slot)? as u32, fold))));
+        for lane in 0..4 {
+            let fold = quad.get(lane);
+            if fold != Fold::NONE
+                && let Some(sample) = samples.sample(number * 4 + lane)
+            {
+                folds.push((sample as u32, fold));
+            }
+        }
     }
     folds.into()
 }

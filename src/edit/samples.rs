@@ -37,12 +37,13 @@ impl Samples for Lattice {
     }
 
     fn slot(&self, index: usize) -> usize {
-        index / self.size.x as usize * row(self) + index % self.size.x as usize
+        index + (index as u32 / self.size.x as u32) as usize * (row(self) - self.size.x as usize)
     }
 
     fn sample(&self, slot: usize) -> Option<usize> {
-        let (width, x) = (self.size.x as usize, slot % row(self));
-        (x < width).then(|| slot / row(self) * width + x)
+        let (width, rows) = (self.size.x as usize, (slot as u32 / row(self) as u32) as usize);
+        let x = slot - rows * row(self);
+        (x < width).then_some(rows * width + x)
     }
 
     fn each_near(&self, area: &Reach, centre: DVec3, mut visit: impl FnMut(usize, Offsets)) {

@@ -4,6 +4,7 @@ use super::Terrain;
 use crate::edit::Fold;
 use crate::grid::{ChunkKey, Lattice};
 use glam::DVec3;
+use std::sync::Arc;
 
 impl Terrain {
     pub fn fold_at(&self, position: DVec3) -> Option<Fold> {
@@ -11,12 +12,13 @@ impl Terrain {
     }
 
     /// The fold of each sample that edits reach, by rising index.
-    pub fn folds(&self, lattice: &Lattice) -> Vec<(u32, Fold)> {
-        let (mut folds, bounds) = (self.edits.folds(lattice).to_vec(), lattice.bounds());
-        if !self.can_edit(bounds.min) || !self.can_edit(bounds.max) {
-            folds.retain(|&(index, _)| self.can_edit(lattice.position(lattice.cell(index as usize))));
+    pub fn folds(&self, lattice: &Lattice) -> Arc<[(u32, Fold)]> {
+        let (folds, bounds) = (self.edits.folds(lattice), lattice.bounds());
+        if self.can_edit(bounds.min) && self.can_edit(bounds.max) {
+            return folds;
         }
-        folds
+        let is_within = |&(index, _): &(u32, Fold)| self.can_edit(lattice.position(lattice.cell(index as usize)));
+        folds.iter().copied().filter(is_within).collect()
     }
 
     /// Edits densities, given the position with each one's index.

@@ -57,7 +57,7 @@ impl Terrain {
                 folds.iter().for_each(|&(index, _)| edited.set(index as usize, true));
                 sampler.take(density, &edited, 0..SIDE, samples);
             }
-            for &(index, fold) in &folds {
+            for &(index, fold) in folds.iter() {
                 let density = &mut samples.density[index as usize];
                 *density = fold.apply(*density);
                 samples.solid.set(index as usize, *density > 0.0);

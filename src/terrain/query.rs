@@ -39,7 +39,7 @@ impl Terrain {
         let spots: Vec<_> =
             altitudes.flat_map(|altitude| (0..columns).map(move |column| Spot { column, altitude })).collect();
         let mut densities = Columns::of(self.program(), lattice).sample(&self.program().density, &spots);
-        for (index, fold) in self.folds(lattice) {
+        for &(index, fold) in self.folds(lattice).iter() {
             densities[index as usize] = fold.apply(densities[index as usize]);
         }
         densities
