@@ -154,7 +154,7 @@ impl<'a> Batch<'a> {
             [self.append(&stack.columns), stack.slope.as_ref().map_or(0, |slope| self.append(slope))]
         });
         let (folds, edits) = (self.end(), self.terrain.folds(&lattice));
-        for (sample, fold @ Fold { scale, offset, low, high, .. }) in &edits {
+        for (sample, fold @ Fold { scale, offset, low, high, .. }) in edits.iter() {
             let material = self.terrain.chosen(fold).map_or(NO_MATERIAL, |material| material.0.into());
             self.body.extend([*sample, scale.to_bits(), offset.to_bits(), low.to_bits(), high.to_bits(), material]);
         }
