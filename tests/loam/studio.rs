@@ -90,7 +90,8 @@ fn in_a_real_window_a_shipped_mod_is_copied_out_edited_and_saved() {
     let is_button = |color| color == [0x48, 0x62, 0x2c];
     shows("the offer of a copy", [255, 65], is_button);
     display.xdotool("mousemove 255 65 click 1");
-    shows("the copy", [255, 65], |[_, green, _]| green < 0x28);
+    // Beside the pointer, which the server draws into the screen.
+    shows("the copy", [247, 65], |[_, green, _]| green < 0x28);
 
     let rest = "loam.material('a',{color='#e01010'})loam.layer('a',{height=h})";
     let saves = |height: &str| {
