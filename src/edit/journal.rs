@@ -108,11 +108,14 @@ impl Journal {
         found.filter(|&(number, _)| number < self.len)
     }
 
-    pub fn removes(&self, id: u64) -> bool {
-        self.runs.iter().enumerate().any(|(order, run)| {
-            let first = run.removals.get(run.removals.partition_point(|&(removed, _)| removed < id));
-            first.is_some_and(|&(removed, place)| removed == id && order * RUN + place < self.len)
-        })
+    pub fn removals(&self) -> impl Fn(u64) -> bool {
+        let runs: Vec<_> = self.runs.iter().enumerate().filter(|(_, run)| !run.removals.is_empty()).collect();
+        move |id| {
+            runs.iter().any(|&(order, run)| {
+                let first = run.removals.get(run.removals.partition_point(|&(removed, _)| removed < id));
+                first.is_some_and(|&(removed, place)| removed == id && order * RUN + place < self.len)
+            })
+        }
     }
 
     /// How many entries at the start the two have in common.

@@ -108,7 +108,12 @@ impl Edits {
 
     /// Whether the object with this id, scattered or placed, was taken away.
     pub fn is_removed(&self, id: u64) -> bool {
-        self.journal.removes(id)
+        self.removals()(id)
+    }
+
+    /// The same, for asking about many objects.
+    pub fn removals(&self) -> impl Fn(u64) -> bool {
+        self.journal.removals()
     }
 
     /// How many edits at the start the two have in common.

@@ -3,6 +3,7 @@
 //! Each rule throws darts, and sifts them through its filters on unedited ground, a tile at a time. So an object
 //! depends on its place alone, and an edit can only take it away.
 
+mod dug;
 mod footing;
 mod rule;
 mod sieve;
@@ -17,7 +18,8 @@ use super::{Object, Terrain};
 use crate::blueprint::Blueprint;
 use crate::edit::Placement;
 use crate::field::meter;
-use crate::grid::{Aabb, CHUNK, Space};
+use crate::grid::{Aabb, CHUNK};
+use dug::Digs;
 use glam::{DVec3, Quat};
 use quick_cache::{Weighter, sync::Cache};
 use rule::{Rule, Standing};
@@ -26,9 +28,6 @@ use tile::Tile;
 use xxhash_rust::xxh3::Xxh3;
 
 const CACHE_BYTES: u64 = 48 << 20;
-
-/// An object goes once an edit has lowered the density under it by this much.
-const DUG: f32 = -0.15;
 
 /// A blueprint's rules, with the tiles that they have filled.
 pub(super) struct Scatterer {
@@ -98,7 +97,8 @@ impl Terrain {
     fn objects_about(&self, area: &Aabb) -> Vec<Object> {
         let mut objects = self.placed(&Plot::round(area, 0.0));
         for (index, rule) in self.scatterer.rules.iter().enumerate() {
-            objects.extend(self.scattered(index, &Plot::round(area, rule.spec.sink.abs())));
+            let plot = Plot::round(area, rule.spec.sink.abs());
+            objects.extend(self.scattered(index, &plot, &Digs::within(self, &plot)));
         }
         objects
     }
@@ -108,7 +108,8 @@ impl Terrain {
         let around = |reach: f32| Plot::round(area, reach.min(Object::MAX_SOLID_REACH));
         let mut objects = self.placed(&around(Object::MAX_SOLID_REACH));
         for (index, rule) in self.scatterer.rules.iter().enumerate().filter(|(_, rule)| rule.spec.solid) {
-            objects.extend(self.scattered(index, &around(rule.reach + rule.spec.sink.abs())));
+            let plot = around(rule.reach + rule.spec.sink.abs());
+            objects.extend(self.scattered(index, &plot, &Digs::within(self, &plot)));
         }
         let reaches = |object: &Object| area.gap(object.at).length() <= f64::from(object.model.reach() * object.size);
         objects.retain(|object| object.solid && reaches(object));
@@ -118,21 +119,21 @@ impl Terrain {
     /// The objects to draw in a plot. At level 0 that is all of them. Coarser plots leave out the rules that cannot be
     /// seen from so far, use plainer models, and stand fewer and larger objects in for a crowd.
     pub fn objects_of(&self, plot: &Plot) -> Vec<Object> {
-        let mut objects = self.placed(plot);
+        let (mut objects, digs) = (self.placed(plot), Digs::within(self, plot));
         for (index, _) in self.scatterer.rules.iter().enumerate().filter(|(_, rule)| rule.view > plot.distance()) {
-            objects.extend(self.scattered(index, plot));
+            objects.extend(self.scattered(index, plot, &digs));
         }
         objects
     }
 
-    fn scattered(&self, index: usize, plot: &Plot) -> Vec<Object> {
+    fn scattered(&self, index: usize, plot: &Plot, digs: &Digs) -> Vec<Object> {
         let rule = &self.scatterer.rules[index];
         let space = self.blueprint().world.space;
         let Some(scale) = rule.tile_scale(plot.level).filter(|_| rule.may_stand_in(space, &plot.bounds)) else {
             return Vec::new();
         };
-        let is_edited = self.edits.stamp(&tile::widened(&plot.bounds, 2.0)) != 0;
-        let is_gone = |standing: &Standing| self.edits.is_removed(standing.id) || is_edited && self.is_dug(standing);
+        let is_removed = self.edits.removals();
+        let is_gone = |standing: &Standing| is_removed(standing.id) || digs.undermine(self, standing);
         let models: Vec<_> =
             rule.models.iter().map(|model| rule::seen_from(model, plot.distance() / rule.spec.size[1])).collect();
         let mut objects = Vec::new();
@@ -144,15 +145,6 @@ impl Terrain {
             }
         }
         objects
-    }
-
-    fn is_dug(&self, standing: &Standing) -> bool {
-        // A prism goes whole, if an edit reaches its centre.
-        let support = match self.space() {
-            Space::Flat => standing.anchor,
-            globe => globe.position(self.cell_point(standing.anchor - standing.outward.as_dvec3() / 2.0)),
-        };
-        self.edits.fold_at(support).is_some_and(|fold| fold.apply(0.0) < DUG)
     }
 
     fn tile(&self, index: usize, tile: Tile) -> Arc<[Standing]> {
