@@ -135,6 +135,7 @@ def drag(rig: Rig) -> Iterator[Figure]:
     yield rig.in_b("dragging a number, to near_ready", figures["near_ready"], 0.15)
     yield rig.in_b("the longest that the land stands still in a long drag", figures["longest_gap"], None)
     yield rig.in_b("the frame thread's work in a reload, 99th percentile", figures["frame_work"], 0.004)
+    yield rig.in_b("the same, with its waits for a core", figures["frame_elapsed"], None)
 
 
 def globe(rig: Rig) -> Iterator[Figure]:

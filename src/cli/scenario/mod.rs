@@ -136,8 +136,10 @@ fn drag(rig: &mut Rig, duration: Duration) -> Result<Value> {
     while rig.live.backlog() > 0 {
         work.push(rig.frame()?.0);
     }
+    let (own, elapsed) = work.iter().map(|work| (work.own, work.elapsed)).unzip();
     Ok(json!({
-        "near_ready": percentile(single, 0.5), "longest_gap": percentile(gaps, 1.0), "frame_work": percentile(work, 0.99),
+        "near_ready": percentile(single, 0.5), "longest_gap": percentile(gaps, 1.0),
+        "frame_work": percentile(own, 0.99), "frame_elapsed": percentile(elapsed, 0.99),
     }))
 }
 

@@ -18,6 +18,21 @@ const FRAME: Duration = Duration::from_micros(16_667);
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(300);
 
+pub struct Work {
+    /// The time that the thread had a core.
+    pub own: Duration,
+    /// That, and the time that it waited for one.
+    pub elapsed: Duration,
+}
+
+/// How long this thread has run. Where the system does not say, how long it may have.
+fn time_on_core() -> Duration {
+    #[cfg(unix)]
+    return rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().unwrap_or_default();
+    #[cfg(not(unix))]
+    BEGAN.elapsed()
+}
+
 pub struct Rig {
     pub live: Live,
     pub photograph: Photograph,
@@ -77,8 +92,8 @@ impl Rig {
     }
 
     /// One frame at 60 a second, with no drawing. Returns how long its work took, and whether near land became ready.
-    pub fn frame(&mut self) -> Result<(Duration, bool)> {
-        let (start, mut is_near_ready) = (Instant::now(), false);
+    pub fn frame(&mut self) -> Result<(Work, bool)> {
+        let (start, busy_before, mut is_near_ready) = (Instant::now(), time_on_core(), false);
         let deadline = self.photograph.renderer.upload_deadline();
         while self.photograph.renderer.receive(deadline)
             && let Some(change) = self.live.poll()
@@ -89,8 +104,8 @@ impl Rig {
                 change => self.take(change)?,
             }
         }
-        let work = start.elapsed();
-        std::thread::sleep(FRAME.saturating_sub(work));
+        let work = Work { own: time_on_core() - busy_before, elapsed: start.elapsed() };
+        std::thread::sleep(FRAME.saturating_sub(work.elapsed));
         Ok((work, is_near_ready))
     }
 
