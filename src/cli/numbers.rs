@@ -1,5 +1,6 @@
 //! Parsers for the values of flags.
 
+use crate::grid::WORLD_EDGE;
 use crate::stream::View;
 use glam::DVec3;
 
@@ -9,8 +10,8 @@ const LONGEST_SIDE: u32 = 8192;
 /// A coordinate within the world.
 pub fn number(word: &str) -> Result<f64, String> {
     match word.trim().parse::<f64>() {
-        Ok(number) if number.abs() <= View::WORLD_EDGE => Ok(number),
-        Ok(number) if number.is_finite() => Err(format!("{word} is past the limit of {}", View::WORLD_EDGE)),
+        Ok(number) if number.abs() <= WORLD_EDGE => Ok(number),
+        Ok(number) if number.is_finite() => Err(format!("{word} is past the limit of {WORLD_EDGE}")),
         _ => Err(format!("`{word}` is not a number")),
     }
 }

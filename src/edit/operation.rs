@@ -1,12 +1,9 @@
 //! The things that a player can do to a world.
 
 use super::{Brush, Patch, index::Reach};
-use crate::grid::Space;
+use crate::grid::{Space, WORLD_EDGE, is_in_world};
 use glam::DVec3;
 use std::sync::Arc;
-
-/// The farthest that an edit may lie from the origin along any axis, in metres.
-const FARTHEST: f64 = 1e9;
 
 /// One change. Materials and models go by their full names, so that edits outlive the mods that define them.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +37,7 @@ pub struct Placement {
 pub enum EditError {
     #[error("the position {0} is not finite")]
     NotFinite(DVec3),
-    #[error("the position is too far out: edits reach {FARTHEST} m from the origin")]
+    #[error("the position is too far out: edits reach {WORLD_EDGE} m from the origin")]
     TooFar,
     #[error("a brush's {key} must be over 0 and at most {} m, not {metres}", Brush::LARGEST)]
     Length { key: &'static str, metres: f64 },
@@ -55,7 +52,7 @@ pub enum EditError {
 pub(super) fn position(at: DVec3) -> Result<DVec3, EditError> {
     if !at.is_finite() {
         Err(EditError::NotFinite(at))
-    } else if at.abs().max_element() > FARTHEST {
+    } else if !is_in_world(at) {
         Err(EditError::TooFar)
     } else {
         Ok(at)

@@ -1,7 +1,7 @@
 //! A stretch of land, as `--area` names it.
 
 use crate::blueprint::World;
-use crate::grid::{Aabb, Space};
+use crate::grid::{Aabb, Space, WORLD_EDGE};
 use glam::{DVec2, DVec3};
 
 /// A rectangle in x and z, or on a globe in latitude and longitude.
@@ -19,7 +19,7 @@ pub enum AreaError {
     Count(usize),
     #[error("the area is empty: its corners must differ along every axis, by a metre at least")]
     Empty,
-    #[error("an area's corners must be within {limit} m of the origin, not {0}", limit = Area::FURTHEST)]
+    #[error("an area's corners must be within {WORLD_EDGE} m of the origin, not {0}")]
     TooFar(f64),
     #[error("the area is too large: it has {size} {unit}, and the limit is {limit}. Split it into smaller areas")]
     TooLarge { size: u128, limit: u128, unit: &'static str },
@@ -39,12 +39,9 @@ impl Area {
     /// The largest globe that is generated whole without being asked, in metres.
     const WHOLE_RADIUS: f64 = 2000.0;
 
-    /// The furthest that a corner lies from the origin, in metres.
-    const FURTHEST: f64 = 1e9;
-
     /// Two opposite corners, in either order.
     pub fn from_numbers(numbers: &[f64]) -> Result<Self, AreaError> {
-        if let Some(&stray) = numbers.iter().find(|number| !(-Self::FURTHEST..=Self::FURTHEST).contains(*number)) {
+        if let Some(&stray) = numbers.iter().find(|number| !(-WORLD_EDGE..=WORLD_EDGE).contains(*number)) {
             return Err(AreaError::TooFar(stray));
         }
         let (a, b, heights) = match *numbers {

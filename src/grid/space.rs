@@ -2,6 +2,14 @@
 
 use glam::{DVec2, DVec3};
 
+/// How far a world reaches from the origin along each axis, in metres. Chunks have 32-bit coordinates.
+pub const WORLD_EDGE: f64 = 1e9;
+
+/// Whether a position is finite, and not past the [`WORLD_EDGE`].
+pub fn is_in_world(position: DVec3) -> bool {
+    position.abs().cmple(DVec3::splat(WORLD_EDGE)).all()
+}
+
 /// The shape of a world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Space {

@@ -2,7 +2,7 @@
 
 use super::hull::Hull;
 use super::{Surroundings, escape};
-use crate::grid::Space;
+use crate::grid::{Space, is_in_world};
 use glam::DVec3;
 
 /// The time that one step covers, in seconds.
@@ -87,7 +87,7 @@ impl Body {
             Space::Globe { radius } => ((radius + bottom) / 2.0).min(32.0),
         };
         let fell_out = !world.ground && !input.fly && altitude < bottom - margin;
-        let lost = self.feet.abs().cmple(DVec3::splat(1e9)) != glam::BVec3::TRUE;
+        let lost = !is_in_world(self.feet);
         let body = if fell_out || lost { Self::at(around.terrain().spawn()) } else { self };
         let feet = escape::way_out(around, body.feet);
         if feet.distance(body.feet) < 0.5 { Self { feet, ..body } } else { Self::at(feet) }

@@ -15,7 +15,7 @@ pub use library::{Listing, default_path, fresh_path, list};
 pub use writer::Save;
 
 use crate::edit::History;
-use crate::grid::Space;
+use crate::grid::{Space, is_in_world};
 use glam::DVec3;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -52,7 +52,7 @@ pub struct Pose {
 
 impl Pose {
     fn is_sound(&self) -> bool {
-        self.feet.is_finite() && self.feet.abs().max_element() <= 1e9 && self.look.try_normalize().is_some()
+        is_in_world(self.feet) && self.look.try_normalize().is_some()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one place that chooses the pieces of a view.
 
 use super::globe::quadtree;
-use crate::grid::{Aabb, CHUNK, ChunkKey, Face};
+use crate::grid::{Aabb, CHUNK, ChunkKey, Face, is_in_world};
 use crate::mesh::PieceKey;
 use crate::terrain::Terrain;
 use glam::{DVec3, IVec3};
@@ -35,8 +35,6 @@ pub struct View {
 impl View {
     /// The longest view, in metres.
     pub const FARTHEST: f64 = 32_768.0;
-    /// How far from the origin, along each axis, there is land to see. Chunks have 32-bit coordinates.
-    pub const WORLD_EDGE: f64 = 1e9;
 }
 
 /// A piece that a view needs.
@@ -53,8 +51,7 @@ pub struct Planned {
 
 /// The pieces that cover a view once, with the seams between them, nearest first. Many will prove empty.
 pub fn plan(terrain: &Terrain, view: &View) -> Vec<Planned> {
-    // This also turns away NaN.
-    if !view.eye.abs().cmple(DVec3::splat(View::WORLD_EDGE)).all() {
+    if !is_in_world(view.eye) {
         return Vec::new();
     }
     let mut pieces = terrain.space().hex_grid().map_or_else(|| octree(view), |grid| quadtree(terrain, grid, view));

@@ -88,7 +88,7 @@ fn an_eye_that_is_nowhere_sees_nothing() {
     for eye in [DVec3::NAN, DVec3::INFINITY, DVec3::X * 3e9] {
         assert!(keys(&view(eye, 2000.0)).is_empty());
     }
-    assert_sealed(&keys(&view(DVec3::splat(-View::WORLD_EDGE), View::FARTHEST)));
+    assert_sealed(&keys(&view(DVec3::splat(-crate::grid::WORLD_EDGE), View::FARTHEST)));
 }
 
 /// A schedule whose workers make an empty piece for every key, and finish in any order.

@@ -5,6 +5,7 @@ use super::vec::VecValue;
 use crate::blueprint::Color;
 use crate::blueprint::draft::{Expr, Op, Reference, Slot};
 use crate::field::Interval;
+use crate::grid::WORLD_EDGE;
 use crate::lua::host::Host;
 use crate::lua::package::Package;
 use crate::lua::sandbox;
@@ -13,8 +14,6 @@ use glam::DVec3;
 use mlua::{Error, Function, Lua, Result, Table, Value};
 use std::{ops::RangeInclusive, rc::Rc};
 
-/// The farthest that a position may lie from the origin along any axis, in metres.
-const FARTHEST: f64 = 1e9;
 const LONGEST_TEXT: usize = 1000;
 const MOST_NAMES: usize = 256;
 
@@ -236,7 +235,7 @@ impl<'a> Argument<'a> {
     pub fn position(&self) -> Result<DVec3> {
         match self.vector()? {
             at if !at.is_finite() => Err(self.fault(format_args!("is not finite: {at}")).into()),
-            at if at.abs().max_element() > FARTHEST => Err(self.fault("is over 1,000,000 km from the origin").into()),
+            at if at.abs().max_element() > WORLD_EDGE => Err(self.fault("is over 1,000,000 km from the origin").into()),
             at => Ok(at),
         }
     }
