@@ -97,6 +97,6 @@ pub enum Effect {
     Match(Field),
     /// The distance to a river's or a path's centre line.
     Ring { distance: Field, half_width: f32 },
-    /// The metres by which a lake's shore raises the ground.
+    /// The metres by which a lake's shore raises the ground outside it.
     Lake { dam: Field },
 }

@@ -1,17 +1,8 @@
 //! Seas, rivers and lakes, as bodies of standing water.
 
-use super::ring::{FREEBOARD, embankment};
+use super::ring::{BOUNDLESS, Shore};
 use super::{MaterialId, Rings, World};
-use crate::field::{ContourSpec, Contours, Field, Graph};
-
-/// The level top of a shore, in metres to either side of the lake's edge.
-const CREST: f32 = 2.0;
-
-/// How far from a lake's edge its shore can reach, in metres.
-const SHORE_REACH: f32 = 192.0;
-
-/// The extent of a water that has no edge.
-const BOUNDLESS: f32 = 1e6;
+use crate::field::{Field, Graph};
 
 #[derive(Clone, Copy, Debug)]
 pub struct LakeSpec {
@@ -22,6 +13,16 @@ pub struct LakeSpec {
     /// A surface field.
     pub bottom: Option<Field>,
     pub material: Option<MaterialId>,
+}
+
+impl LakeSpec {
+    fn shore(&self, graph: &mut Graph, world: &World, rings: &Rings) -> Shore {
+        let is_in_sea = world.sea_level.is_some_and(|sea| graph.range(self.level).high <= sea);
+        let needs_bank = !is_in_sea || (self.material.is_some() && self.bottom.is_none());
+        let mask = self.filter.unwrap_or_else(|| graph.constant(1.0));
+        let shore = Shore::new(graph, self.level, mask, needs_bank);
+        if self.material.is_none() && self.bottom.is_none() { shore.open_to(graph, &rings.rivers) } else { shore }
+    }
 }
 
 /// A body of water. It fills the air between `floor` and `level`, wherever `extent` is positive. All three are
@@ -45,7 +46,7 @@ pub struct Waters {
     /// The final height: `loam.ground`.
     pub ground: Field,
     pub bodies: Vec<Water>,
-    /// For each lake in the order given, a surface field: how many metres its shore raises the ground.
+    /// For each lake in the order given, a surface field: how many metres its shore raises the ground outside it.
     pub dams: Vec<Field>,
 }
 
@@ -59,15 +60,15 @@ impl Waters {
         for river in rings.rivers.iter().filter(|river| river.is_raised) {
             pools.push(Pool::open(graph.constant(river.level), river.extent(graph)));
         }
-        let (mut ground, mut dams) = (rings.ground, Vec::new());
+        let mut shores = Vec::new();
         for lake in lakes {
-            let lake = joined(graph, lake, lakes);
-            let (pool, shore) = Pool::lake(graph, world, &lake);
-            let held = shore.map_or(rings.ground, |shore| graph.max(rings.ground, shore));
-            dams.push(graph.sub(held, rings.ground));
-            ground = shore.map_or(ground, |shore| graph.max(ground, shore));
-            pools.push(pool);
+            let lake @ LakeSpec { level, bottom, material, .. } = joined(graph, lake, lakes);
+            let shore = lake.shore(graph, world, rings);
+            pools.push(Pool { level, bottom, material, extent: shore.extent });
+            shores.push(shore);
         }
+        let ground = rings.ground_with(graph, world, &shores);
+        let dams = shores.iter().map(|shore| shore.dam(graph, rings.ground)).collect();
         let floor = if world.ground { ground } else { graph.constant(world.altitude[0]) };
         let pools = merged(graph, pools);
         let bodies = (0..pools.len()).map(|index| body(graph, &pools, index, floor)).collect();
@@ -95,30 +96,6 @@ struct Pool {
 impl Pool {
     fn open(level: Field, extent: Field) -> Self {
         Self { level, bottom: None, material: None, extent }
-    }
-
-    /// A lake, and the height of its shore if it needs one.
-    fn lake(graph: &mut Graph, world: &World, lake: &LakeSpec) -> (Self, Option<Field>) {
-        let pool = |extent| Self { level: lake.level, bottom: lake.bottom, material: lake.material, extent };
-        let Some(mask) = lake.filter else { return (pool(graph.constant(BOUNDLESS)), None) };
-        if let Some(mask) = graph.as_constant(mask) {
-            return (pool(graph.constant(if mask >= 0.5 { BOUNDLESS } else { -BOUNDLESS })), None);
-        }
-        let fields = vec![graph.sub(mask, 0.5)];
-        let distance = Contours::new(
-            graph,
-            &ContourSpec { fields, filter: None, reach: SHORE_REACH, cell: None, breadth: SHORE_REACH },
-        )
-        .distance(graph);
-        let outside = graph.mul(distance, -1.0);
-        let inside = graph.select(mask, distance, outside);
-        // The water ends under the crest, on the outer side of the mask's edge.
-        let extent = graph.add(inside, CREST / 2.0);
-        let is_in_sea = world.sea_level.is_some_and(|sea| graph.range(lake.level).high <= sea);
-        let needs_shore = !is_in_sea || (lake.material.is_some() && lake.bottom.is_none());
-        let crest = graph.add(lake.level, FREEBOARD);
-        let beyond = graph.sub(distance, CREST);
-        (pool(extent), needs_shore.then(|| embankment(graph, crest, beyond, SHORE_REACH - CREST)))
     }
 }
 

@@ -1,25 +1,30 @@
 //! Rivers and paths, lowered to fields.
 //!
 //! Each ring is first traced on its own, by [`River::new`] or [`Path::new`], so that other fields can read its distance.
-//! [`Rings::new`] then shapes the ground with all of them.
+//! [`Rings::new`] then shapes the ground with all of them, and [`Rings::ground_with`] does so round lakes.
 
 mod path;
 mod river;
+mod shore;
 #[cfg(test)]
 mod tests;
 
 pub use path::{Crossing, Path, PathSpec};
 pub use river::{River, RiverSpec};
+pub(super) use shore::{BOUNDLESS, Shore};
 
 use super::{MaterialId, World};
 use crate::field::{ContourSpec, Contours, Field, Graph, NoiseSpec, seed_from};
 use std::sync::Arc;
 
 /// The rise of banks, rims and shores in each metre: the tangent of 35°.
-pub(super) const REPOSE: f32 = 0.7002;
+const REPOSE: f32 = 0.7002;
 
 /// How far banks, shores and causeways stand above their water, in metres.
-pub(super) const FREEBOARD: f32 = 0.5;
+const FREEBOARD: f32 = 0.5;
+
+/// The height of a bank where there is none.
+const ABYSS: f32 = -1e9;
 
 /// The least distance at which a ring's distance is capped, in metres.
 const REACH: f32 = 256.0;
@@ -108,6 +113,8 @@ impl Ring {
 pub struct Rings {
     /// The height after rings, before the shores of lakes.
     pub ground: Field,
+    /// The height with only the rivers' valleys cut.
+    cut: Field,
     pub(super) rivers: Vec<River>,
     paths: Vec<Path>,
 }
@@ -116,14 +123,33 @@ impl Rings {
     /// Cuts the rivers into `height`, then lays the paths, each in the order given.
     pub fn new(graph: &mut Graph, world: &World, height: Field, rivers: Vec<River>, paths: Vec<Path>) -> Self {
         let cut = rivers.iter().fold(height, |ground, river| river.cut(graph, ground));
-        let rim = river::rims(graph, &rivers);
-        let with_rims = |graph: &mut Graph, ground| rim.map_or(ground, |rim| graph.max(ground, rim));
-        let banked = with_rims(graph, cut);
-        let dry = river::dry_height(graph, world, &rivers);
-        let paved = paths.iter().fold(banked, |ground, path| path.lay(graph, ground, banked, dry));
-        // Again, so that no path breaches a rim.
-        let ground = if paths.is_empty() { paved } else { with_rims(graph, paved) };
-        Self { ground, rivers, paths }
+        let rings = Self { ground: cut, cut, rivers, paths };
+        Self { ground: rings.ground_with(graph, world, &[]), ..rings }
+    }
+
+    /// The height after rings and shores.
+    pub(super) fn ground_with(&self, graph: &mut Graph, world: &World, shores: &[Shore]) -> Field {
+        let rim = river::rims(graph, &self.rivers, shores);
+        let banked = rim.map_or(self.cut, |rim| graph.max(self.cut, rim));
+        let with_shores = |graph: &mut Graph, ground, extra| {
+            shores
+                .iter()
+                .fold(ground, |ground, shore| shore.bank(graph, extra).map_or(ground, |it| graph.max(ground, it)))
+        };
+        let held = with_shores(graph, banked, 0.0);
+        if self.paths.is_empty() {
+            return held;
+        }
+        let dry = river::dry_height(graph, world, &self.rivers, shores);
+        let paved = self.paths.iter().fold(held, |ground, path| {
+            let crown = path.crown(graph, banked, dry);
+            // On a shore's flank a path is as high as its upper edge, so that the shore leaves it level.
+            let crown = with_shores(graph, crown, path.ring.half_width);
+            path.lay(graph, ground, crown)
+        });
+        // Again, so that no path breaches a rim or a shore.
+        let paved = rim.map_or(paved, |rim| graph.max(paved, rim));
+        with_shores(graph, paved, 0.0)
     }
 
     /// A mask that is 0 at the surface of a ring, and 1 beyond its clearance, given the final ground. The density is
@@ -162,10 +188,10 @@ impl Rings {
 
 /// A bank that is level with `crest` until `beyond` turns positive, and then falls away at the angle of repose.
 /// `beyond` is capped at `limit`, so there the bank drops out of the world.
-pub(super) fn embankment(graph: &mut Graph, crest: Field, beyond: Field, limit: f32) -> Field {
+fn embankment(graph: &mut Graph, crest: Field, beyond: Field, limit: f32) -> Field {
     let run = graph.max(beyond, 0.0);
     let fall = graph.mul(run, REPOSE);
     let bank = graph.sub(crest, fall);
     let is_past = graph.at_least(beyond, limit - 0.01);
-    graph.select(is_past, -1e9, bank)
+    graph.select(is_past, ABYSS, bank)
 }

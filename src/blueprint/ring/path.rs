@@ -55,10 +55,14 @@ impl Path {
         }
     }
 
-    /// Levels `ground` to the height that `banked` has along the centre lines. A causeway keeps above `dry`.
-    pub(super) fn lay(&self, graph: &mut Graph, ground: Field, banked: Field, dry: Option<Field>) -> Field {
-        let sunk = graph.sub(banked, self.sink);
-        let crown = dry.filter(|_| self.crossing == Crossing::Causeway).map_or(sunk, |dry| graph.max(sunk, dry));
+    /// The height that it would have on `ground`. A causeway keeps above `dry`.
+    pub(super) fn crown(&self, graph: &mut Graph, ground: Field, dry: Option<Field>) -> Field {
+        let sunk = graph.sub(ground, self.sink);
+        dry.filter(|_| self.crossing == Crossing::Causeway).map_or(sunk, |dry| graph.max(sunk, dry))
+    }
+
+    /// Levels `ground` to the height that `crown` has along the centre lines.
+    pub(super) fn lay(&self, graph: &mut Graph, ground: Field, crown: Field) -> Field {
         let half_width = self.ring.half_width;
         let level = self.ring.lines.levelled(graph, crown, half_width, half_width + self.shoulder);
         let beyond = self.ring.beyond(graph);

@@ -1,6 +1,6 @@
 //! Channels, their valleys, and the rims of rivers that run above the sea.
 
-use super::{FREEBOARD, REPOSE, Ring, RingSpec, embankment};
+use super::{FREEBOARD, REPOSE, Ring, RingSpec, Shore, embankment};
 use crate::blueprint::{MaterialId, World};
 use crate::field::{Field, Graph};
 
@@ -62,7 +62,7 @@ impl River {
     }
 
     /// The height of the bed, and beyond the edge that of its lip.
-    fn profile(&self, graph: &mut Graph) -> Field {
+    pub(super) fn profile(&self, graph: &mut Graph) -> Field {
         let across = graph.mul(self.ring.distance, self.ring.half_width.recip());
         let squared = graph.mul(across, across);
         let bed = graph.mix(-self.depth, 0.0, squared);
@@ -91,7 +91,7 @@ impl River {
 }
 
 /// The least height that keeps the raised rivers in. Those of one level share a rim, so that they join.
-pub(super) fn rims(graph: &mut Graph, rivers: &[River]) -> Option<Field> {
+pub(super) fn rims(graph: &mut Graph, rivers: &[River], shores: &[Shore]) -> Option<Field> {
     let mut raised: Vec<_> = rivers.iter().filter(|river| river.is_raised).collect();
     raised.sort_by(|a, b| a.level.total_cmp(&b.level));
     let mut rim = |network: &[&River]| {
@@ -99,19 +99,21 @@ pub(super) fn rims(graph: &mut Graph, rivers: &[River]) -> Option<Field> {
         let (crest, beyond) = sections.into_iter().reduce(|a, b| (graph.min(a.0, b.0), graph.min(a.1, b.1)))?;
         let limit = network.iter().map(|river| river.ring.reach - river.ring.half_width).fold(f32::MAX, f32::min);
         let beyond = graph.sub(beyond, STRAND);
-        Some(embankment(graph, crest, beyond, limit - STRAND))
+        let rim = embankment(graph, crest, beyond, limit - STRAND);
+        Some(shores.iter().fold(rim, |rim, shore| shore.drown(graph, network[0].level, rim)))
     };
     let rims: Vec<_> = raised.chunk_by(|a, b| a.level == b.level).filter_map(&mut rim).collect();
     rims.into_iter().reduce(|a, b| graph.max(a, b))
 }
 
 /// The least height at which a path stays clear of the sea and the rivers, if there are any.
-pub(super) fn dry_height(graph: &mut Graph, world: &World, rivers: &[River]) -> Option<Field> {
+pub(super) fn dry_height(graph: &mut Graph, world: &World, rivers: &[River], shores: &[Shore]) -> Option<Field> {
     let mut heights: Vec<_> = world.sea_level.iter().map(|sea| graph.constant(sea + FREEBOARD)).collect();
     for River { ring, level, .. } in rivers.iter().filter(|river| river.is_raised) {
         let crest = graph.constant(level + FREEBOARD);
         let beyond = graph.sub(ring.distance, ring.half_width + STRAND);
-        heights.push(embankment(graph, crest, beyond, ring.reach - ring.half_width - STRAND));
+        let causeway = embankment(graph, crest, beyond, ring.reach - ring.half_width - STRAND);
+        heights.push(shores.iter().fold(causeway, |causeway, shore| shore.drown(graph, *level, causeway)));
     }
     heights.into_iter().reduce(|a, b| graph.max(a, b))
 }

@@ -146,3 +146,58 @@ fn volume_layers_neither_block_nor_undermine_a_ring() {
     assert_eq!([-8.5, -3.9, 3.9, 8.5].map(|altitude| is_solid(1.9, altitude)), [false, true, false, true]);
     assert_eq!([-1.0, 1.0].map(|altitude| is_solid(10.5, altitude)), [false, true]);
 }
+
+/// A plain at 9 m, in which a lake at 10 m covers all beyond x = 0, and is 4 m deep from x = 20.
+fn lakeside(lake: &str, rings: &str) -> Land {
+    let text = format!(
+        r#"loam.layer("plain", {{ height = 9 - loam.x:above(15, 10) * 3 }})
+           loam.water("lake", {{ where = loam.x:above(0), {lake} }}) {rings}"#
+    );
+    Land::new(&text, 1, DVec3::ZERO)
+}
+
+#[test]
+fn a_river_joins_a_lake_of_its_level() {
+    let land = lakeside("level = 10", r#"loam.river("river", { along = loam.z, width = 10, depth = 3, level = 10 })"#);
+    let ground = land.field("ground");
+    let at = |x: i32, z: i32| ground(DVec3::new(x.into(), 0.0, z.into()));
+    assert!((-30..60).all(|x| at(x, 0) < 7.01), "the shore dams it");
+    assert!((-30..30).all(|z| at(40, z) < 6.01), "its rim runs on through the lake");
+    assert!((-30..=0).all(|x| at(x, 6) == 10.5) && (6..30).all(|z| at(0, z) == 10.5), "they leak");
+    assert_eq!(land.blueprint.waters.len(), 1);
+}
+
+#[test]
+fn a_shore_dams_a_river_only_to_hold_the_lake_in() {
+    for (lake, is_dammed) in [("level = 9.5", false), ("level = 11", true), ("level = 10, material = 'ice'", true)] {
+        let land = lakeside(lake, r#"loam.river("river", { along = loam.z, width = 10, depth = 3, level = 10 })"#);
+        let ground = land.field("ground");
+        assert_eq!(ground(DVec3::ZERO) > 7.01, is_dammed, "{lake}");
+        assert_eq!(ground(DVec3::new(40.0, 0.0, 7.0)), 10.5, "{lake}");
+    }
+}
+
+#[test]
+fn a_path_on_a_shore_is_level_and_does_not_breach_it() {
+    for along in ["loam.x + 6", "loam.x + 3", "loam.x - 0.5"] {
+        let land = lakeside("level = 15", &format!("loam.path('path', {{ along = {along}, width = 4, sink = 1 }})"));
+        let (ground, path) = (land.field("ground"), land.field("path"));
+        let across = (-80..80).map(|step| DVec3::X * f64::from(step) / 8.0);
+        let heights: Vec<_> = across.filter(|&at| path(at) < 1.99).map(&ground).collect();
+        assert!(heights.len() > 20 && heights.iter().all(|height| (height - heights[0]).abs() < 0.02), "{heights:?}");
+        assert!(ground(DVec3::ZERO) >= 15.5);
+    }
+    let land = lakeside("level = 15", "loam.path('path', { along = loam.z, width = 4, sink = 1 })");
+    let ground = land.field("ground");
+    assert!((-20..20).all(|z| ground(DVec3::Z * f64::from(z)) >= 15.5));
+}
+
+#[test]
+fn a_steep_bed_is_not_a_dam() {
+    let warnings = |height: &str| {
+        let land = format!("loam.layer('land', {{ height = {height} }})");
+        let lake = "loam.water('lake', { level = 0, where = loam.x:above(0) })";
+        crate::terrain::Terrain::new(crate::lua::blueprint(&(land + lake)), Default::default()).warnings().len()
+    };
+    assert_eq!(["1 - loam.x:above(20, 30) * 120", "-30"].map(warnings), [0, 1]);
+}

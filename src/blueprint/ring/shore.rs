@@ -1,0 +1,83 @@
+//! The banks that hold lakes in, and how rivers and paths meet them.
+
+use super::{FREEBOARD, River, embankment};
+use crate::field::{ContourSpec, Contours, Field, Graph};
+
+/// The level top of a shore, in metres to either side of the lake's edge.
+const CREST: f32 = 2.0;
+
+/// How far from a lake's edge its shore can reach, in metres.
+const REACH: f32 = 192.0;
+
+/// The extent of a water that has no edge.
+pub const BOUNDLESS: f32 = 1e6;
+
+/// A lake, as the ground and the rings see it.
+#[derive(Clone, Copy, Debug)]
+pub struct Shore {
+    /// Positive where the lake stands. Near its edge, the metres to that.
+    pub extent: Field,
+    level: Field,
+    /// The lake's `where`.
+    mask: Field,
+    /// Metres to the lake's edge, if a bank stands along it.
+    distance: Option<Field>,
+    /// Whether it is the same water as rivers hold.
+    takes_rivers: bool,
+    /// The beds of the rivers that pass through the bank.
+    gaps: Option<Field>,
+}
+
+impl Shore {
+    /// The edge of a lake that stands where `mask` is 0.5 or more.
+    pub fn new(graph: &mut Graph, level: Field, mask: Field, needs_bank: bool) -> Self {
+        let (extent, distance) = if let Some(mask) = graph.as_constant(mask) {
+            (graph.constant(if mask >= 0.5 { BOUNDLESS } else { -BOUNDLESS }), None)
+        } else {
+            let fields = vec![graph.sub(mask, 0.5)];
+            let spec = ContourSpec { fields, filter: None, reach: REACH, cell: None, breadth: REACH };
+            let distance = Contours::new(graph, &spec).distance(graph);
+            let outside = graph.mul(distance, -1.0);
+            let inside = graph.select(mask, distance, outside);
+            // The water ends under the crest, on the outer side of the mask's edge.
+            (graph.add(inside, CREST / 2.0), needs_bank.then_some(distance))
+        };
+        Self { extent, level, mask, distance, takes_rivers: false, gaps: None }
+    }
+
+    /// Opens the bank to the rivers that are no lower than the lake. Their own banks then hold it in.
+    pub fn open_to(self, graph: &mut Graph, rivers: &[River]) -> Self {
+        let gap = |river: &River| {
+            let (passes, bed) = (graph.at_least(river.level, self.level), river.profile(graph));
+            graph.select(passes, bed, f32::MAX)
+        };
+        let gaps: Vec<_> = rivers.iter().map(gap).collect();
+        Self { takes_rivers: true, gaps: gaps.into_iter().reduce(|a, b| graph.min(a, b)), ..self }
+    }
+
+    /// The height of the bank, with its crest wider by `extra` metres to either side.
+    pub(super) fn bank(&self, graph: &mut Graph, extra: f32) -> Option<Field> {
+        let beyond = graph.sub(self.distance?, CREST + extra);
+        let crest = graph.add(self.level, FREEBOARD);
+        let bank = embankment(graph, crest, beyond, REACH - CREST - extra);
+        Some(self.gaps.map_or(bank, |gaps| graph.min(bank, gaps)))
+    }
+
+    /// The metres by which the bank raises `ground` outside the lake. Inside, it only makes a steep bed gentler.
+    pub fn dam(&self, graph: &mut Graph, ground: Field) -> Field {
+        let held = self.bank(graph, 0.0).map_or(ground, |bank| graph.max(ground, bank));
+        let rise = graph.sub(held, ground);
+        graph.select(self.mask, 0.0, rise)
+    }
+
+    /// The height of a `work` that a river of this `level` calls for, unless the river has become part of the lake.
+    pub(super) fn drown(&self, graph: &mut Graph, level: f32, work: Field) -> Field {
+        if !self.takes_rivers {
+            return work;
+        }
+        let (no_lower, no_higher) = (graph.at_least(level, self.level), graph.at_least(self.level, level));
+        let is_level = graph.min(no_lower, no_higher);
+        let has_joined = graph.min(is_level, self.mask);
+        graph.select(has_joined, super::ABYSS, work)
+    }
+}
