@@ -1,10 +1,28 @@
 //! What ground is made of, and how it looks.
 
 use crate::field::Field;
+use std::sync::LazyLock;
 
 /// Red, green and blue, in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Color(pub [u8; 3]);
+
+/// The light, from 0 to 1, that a level of sRGB stands for.
+pub fn linear(srgb: u8) -> f32 {
+    static LEVELS: LazyLock<[f32; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|level| {
+            let value = level as f32 / 255.0;
+            if value <= 0.04045 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) }
+        })
+    });
+    LEVELS[usize::from(srgb)]
+}
+
+/// The inverse of [`linear`].
+pub(super) fn srgb(linear: f32) -> u8 {
+    let value = if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055 };
+    (value * 255.0).round() as u8
+}
 
 /// An index into a blueprint's materials. It means nothing in another blueprint; names do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

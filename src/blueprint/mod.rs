@@ -13,7 +13,7 @@ mod water;
 
 pub use dye::Dye;
 pub use lower::Conditions;
-pub use material::{Color, Material, MaterialId, Tint};
+pub use material::{Color, Material, MaterialId, Tint, linear};
 pub use model::{Model, ModelId, Part, Shape};
 pub use names::{BASE, Names, split_name};
 pub use outline::{Definition, Effect, Kind};

@@ -33,7 +33,7 @@ pub use coarse::Coarse;
 pub use graph::{Field, Graph};
 pub use interval::Interval;
 pub use map::{Foot, SurfaceMap};
-pub use maps::{ContourSpec, Contours, Image, MAX_REACH, Sites, SitesSpec};
+pub use maps::{ContourSpec, Contours, Image, MAX_REACH, Sites, SitesSpec, open_png};
 pub use noise::{CellOutput, Fractal, Noise, NoiseKind, NoiseSpec, seed_from};
 pub use op::{Binary, Given, Leaf, Op, Ternary, Unary};
 pub use position::{Axis, Part};

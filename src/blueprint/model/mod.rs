@@ -1,12 +1,10 @@
 //! Meshes that scatter rules and players place, built from parts or read from glTF and MagicaVoxel files.
 
-mod accessor;
 mod gltf;
 mod parts;
 mod scene;
 #[cfg(test)]
 mod tests;
-mod texture;
 mod triangles;
 mod vox;
 
@@ -56,6 +54,10 @@ pub enum ModelError {
     Damaged(String),
     #[error("it uses {0}, which Loam does not read; export it again without")]
     Unsupported(String),
+    #[error("it is glTF {0}, and Loam reads only glTF 2")]
+    Version(String),
+    #[error("its image {0} {1}")]
+    Texture(String, String),
     #[error("its nodes form a cycle")]
     Cyclic,
     #[error("it has over 2 million triangles")]

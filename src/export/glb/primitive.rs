@@ -1,22 +1,12 @@
 //! Triangles in the bytes that glTF takes.
 
-use crate::blueprint::Model;
+use crate::blueprint::{Model, linear};
 use crate::mesh::Mesh;
 use glam::Vec3;
 use serde_json::{Value, json};
-use std::sync::LazyLock;
 
-/// A vertex is a position and a normal as floats, then a colour as four 16-bit fractions.
+/// A vertex is a position and a normal as floats, then a linear colour as four 16-bit fractions.
 pub const STRIDE: usize = 32;
-
-/// glTF's colours are linear.
-static LINEAR: LazyLock<[u16; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|level| {
-        let srgb = level as f64 / 255.0;
-        let linear = if srgb <= 0.04045 { srgb / 12.92 } else { libm::pow((srgb + 0.055) / 1.055, 2.4) };
-        (linear * 65535.0).round() as u16
-    })
-});
 
 /// The file's materials, in order.
 #[derive(Clone, Copy)]
@@ -84,7 +74,7 @@ impl Primitive {
                 bytes.extend(number.to_le_bytes());
             }
             for level in [red, green, blue, 255] {
-                bytes.extend(LINEAR[usize::from(level)].to_le_bytes());
+                bytes.extend(((linear(level) * 65535.0 + 0.5) as u16).to_le_bytes());
             }
         }
         Some(Self { look, vertices: bytes, bounds, indices, index_size })

@@ -1,9 +1,11 @@
 //! Pictures as surface fields.
 
+use super::png_file::{open_png, read_shades, shade_size};
 use crate::field::{Field, Foot, Graph, Interval, SurfaceMap};
 use crate::grid::{Point, Space};
 use glam::DVec2;
-use std::{fmt, io::Cursor, sync::Arc};
+use png::Transformations;
+use std::{fmt, sync::Arc};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// The most pixels along a side.
@@ -16,6 +18,8 @@ pub enum ImageError {
     NotPng,
     #[error("is damaged: {0}")]
     Damaged(#[from] png::DecodingError),
+    #[error("is damaged: its palette ends within a colour")]
+    Palette,
     #[error("is {0} × {1} pixels, but a side must have from 1 to 16,384")]
     Size(usize, usize),
     #[error("has {found} values, but its width and height call for {expected}")]
@@ -41,34 +45,17 @@ pub struct Image {
 }
 
 impl Image {
+    /// The memory that [`Image::decode`] would take, from the file's header.
+    pub fn decoded_bytes(bytes: &[u8]) -> Result<usize, ImageError> {
+        let reader = open_png(bytes, Transformations::IDENTITY)?;
+        Ok(reader.info().width as usize * reader.info().height as usize * shade_size(&reader))
+    }
+
     /// Reads a PNG of any depth and colour type. Colours count by their luma, and alpha is ignored.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
-        if !bytes.starts_with(b"\x89PNG\r\n\x1a\n") {
-            return Err(ImageError::NotPng);
-        }
-        let mut decoder = png::Decoder::new(Cursor::new(bytes));
-        decoder.set_transformations(png::Transformations::EXPAND);
-        decoder.set_ignore_text_chunk(true);
-        decoder.set_ignore_iccp_chunk(true);
-        let (width, height) = decoder.read_header_info()?.size();
-        let (width, height) = check_size(width as usize, height as usize)?;
-        let mut reader = decoder.read_info()?;
-        let (color, depth) = reader.output_color_type();
-        let depth = depth as usize / 8;
-        let (mut shades, mut line, mut rows) = (vec![0; width * height * depth], Vec::new(), 0);
-        while let Some(row) = reader.next_interlaced_row()? {
-            line.clear();
-            row.data().chunks_exact(color.samples() * depth).for_each(|pixel| push_shade(pixel, depth, &mut line));
-            match row.interlace() {
-                png::InterlaceInfo::Adam7(pass) => {
-                    png::expand_interlaced_row(&mut shades, width * depth, &line, pass, depth as u8 * 8);
-                }
-                png::InterlaceInfo::Null(_) => shades[rows * width * depth..][..line.len()].copy_from_slice(&line),
-            }
-            rows += 1;
-        }
-        reader.finish()?;
-        let pixels = if depth == 1 { Pixels::Eight(shades) } else { Pixels::Sixteen(shades) };
+        let reader = open_png(bytes, Transformations::IDENTITY)?;
+        let (width, height) = (reader.info().width as usize, reader.info().height as usize);
+        let pixels = if shade_size(&reader) == 1 { Pixels::Eight } else { Pixels::Sixteen }(read_shades(reader)?);
         Ok(Self { width, height, pixels, range: Interval::new(0.0, 1.0), hash: xxh3_128(bytes) })
     }
 
@@ -137,19 +124,9 @@ fn mix(a: f64, b: f64, t: f64) -> f64 {
     a + (b - a) * t
 }
 
-fn check_size(width: usize, height: usize) -> Result<(usize, usize), ImageError> {
+pub(super) fn check_size(width: usize, height: usize) -> Result<(), ImageError> {
     let fits = |side| (1..=MAX_SIDE).contains(&side);
-    if fits(width) && fits(height) { Ok((width, height)) } else { Err(ImageError::Size(width, height)) }
-}
-
-/// Appends the shade of a pixel whose samples have `depth` bytes each.
-fn push_shade(pixel: &[u8], depth: usize, line: &mut Vec<u8>) {
-    if pixel.len() < 3 * depth {
-        return line.extend_from_slice(&pixel[..depth]);
-    }
-    let samples = pixel.chunks_exact(depth).map(|bytes| bytes.iter().fold(0, |sum, &byte| sum << 8 | u32::from(byte)));
-    let luma = (samples.zip([2126, 7152, 722]).map(|(sample, weight)| sample * weight).sum::<u32>() + 5000) / 10_000;
-    line.extend_from_slice(&luma.to_be_bytes()[4 - depth..]);
+    if fits(width) && fits(height) { Ok(()) } else { Err(ImageError::Size(width, height)) }
 }
 
 /// An image laid on a world.

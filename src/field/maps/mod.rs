@@ -8,6 +8,7 @@ mod image;
 mod inner;
 mod levelling;
 mod nearest;
+mod png_file;
 mod sites;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ mod trace;
 
 pub use contour::{ContourSpec, Contours, MAX_REACH};
 pub use image::Image;
+pub use png_file::open_png;
 pub use sites::{Sites, SitesSpec};
 
 /// The fingerprint of a map of some kind, from all that decides its samples.

@@ -1,11 +1,12 @@
 //! Numbers from glTF buffers. The `gltf` crate's own readers and validation panic on damaged files, so these check each
 //! index and length.
 
-use super::{ModelError, damaged};
+use super::description::{Buffer, Root};
+use crate::blueprint::model::{ModelError, damaged};
 use glam::DVec4;
 use gltf::json::accessor::{ComponentType, GenericComponentType};
 use gltf::json::validation::{Checked, USize64};
-use gltf::json::{self, Index, Root};
+use gltf::json::{self, Index};
 
 /// The entry of one of a file's lists.
 pub(super) fn entry<T>(list: &[T], index: Index<T>) -> Result<&T, ModelError> {
@@ -24,12 +25,12 @@ fn size(number: USize64) -> usize {
 }
 
 /// A file's description, with the bytes of each buffer.
-pub(super) struct Document {
+pub(super) struct Document<'a> {
     pub root: Root,
-    pub buffers: Vec<Vec<u8>>,
+    pub buffers: Vec<Buffer<'a>>,
 }
 
-impl Document {
+impl Document<'_> {
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8], ModelError> {
         let view = entry(&self.root.buffer_views, index)?;
         let buffer = self.buffers.get(view.buffer.value());
@@ -44,7 +45,8 @@ impl Document {
         let width = valid(&accessor.type_)?.multiplicity();
         let rows = |view, offset: Option<USize64>, count, component: ComponentType, width: usize| {
             let row = component.size() * width;
-            let stride = entry(&self.root.buffer_views, view)?.byte_stride.map_or(row, |stride| stride.0);
+            // Early exporters wrote 0 for rows with no gap.
+            let stride = entry(&self.root.buffer_views, view)?.byte_stride.map_or(0, |stride| stride.0).max(row);
             let length = size(count).saturating_sub(1).saturating_mul(stride).saturating_add(row);
             let bytes = self.view(view)?.get(offset.map_or(0, size)..).and_then(|bytes| bytes.get(..length));
             let bytes = bytes.ok_or_else(|| damaged("an accessor runs past its view"))?;

@@ -1,0 +1,80 @@
+//! What a glTF file's URIs lead to.
+
+use super::Spent;
+use super::accessor::Document;
+use super::texture::Texture;
+use crate::blueprint::model::{ModelError, ReadFile, damaged};
+use base64::Engine;
+use gltf::json::{self, Index};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+pub(super) struct Files<'a, 'b> {
+    model: &'a str,
+    read: &'a mut ReadFile<'b>,
+    spent: Spent,
+    textures: FxHashMap<usize, Rc<Texture>>,
+}
+
+impl<'a, 'b> Files<'a, 'b> {
+    pub fn new(model: &'a str, read: &'a mut ReadFile<'b>, spent: Spent) -> Self {
+        Self { model, read, spent, textures: FxHashMap::default() }
+    }
+
+    pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, ModelError> {
+        let bytes = if let Some(data) = uri.strip_prefix("data:") {
+            let (_, text) = data.split_once(";base64,").ok_or_else(|| damaged("embedded data is not base64"))?;
+            base64::engine::general_purpose::STANDARD.decode(text).map_err(damaged)?
+        } else {
+            let path = beside(self.model, uri).ok_or_else(|| ModelError::Outside(uri.chars().take(200).collect()))?;
+            (self.read)(&path).map_err(|why| ModelError::Unreadable(format!("it needs `{path}`: {why}")))?
+        };
+        self.spent.add(bytes.len())?;
+        Ok(bytes)
+    }
+
+    /// A texture's picture. Some exporters write textures that have none.
+    pub fn texture(
+        &mut self,
+        document: &Document,
+        source: Index<json::Image>,
+    ) -> Result<Option<Rc<Texture>>, ModelError> {
+        let source = source.value();
+        let Some(image) = document.root.images.get(source) else { return Ok(None) };
+        if let Some(known) = self.textures.get(&source) {
+            return Ok(Some(known.clone()));
+        }
+        let bytes = match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => &self.fetch(uri)?,
+            (None, Some(view)) => {
+                // Many images can share a view, and each takes time to decode.
+                let bytes = document.view(view)?;
+                self.spent.add(bytes.len())?;
+                bytes
+            }
+            (None, None) => return Ok(None),
+        };
+        let file = image.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
+        let name = file.map_or_else(|| format!("number {source}"), |uri| format!("`{uri:.200}`"));
+        let texture = Texture::decode(&name, bytes, &mut self.spent)?;
+        Ok(Some(self.textures.entry(source).or_insert(Rc::new(texture)).clone()))
+    }
+}
+
+/// The path from the mod's folder that `uri` means in the file `model`, unless it leaves that folder.
+fn beside(model: &str, uri: &str) -> Option<String> {
+    let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    if path.starts_with(['/', '\\']) || path.contains(':') {
+        return None;
+    }
+    let folder = model.rsplit_once(['/', '\\']).map_or("", |(folder, _)| folder);
+    let mut steps = Vec::new();
+    for step in folder.split(['/', '\\']).chain(path.split(['/', '\\'])) {
+        match step {
+            "" | "." => {}
+            ".." => _ = steps.pop()?,
+            step => steps.push(step),
+        }
+    }
+    Some(steps.join("/"))
+}
