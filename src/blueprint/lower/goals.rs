@@ -9,7 +9,6 @@ use crate::blueprint::draft::Id;
 use crate::field::Field;
 use crate::source::{Place, Report};
 use rustc_hash::FxHashSet;
-use std::mem::discriminant;
 
 /// The most lines of a cycle that a report lists.
 const CYCLE_LINES: usize = 100;
@@ -50,6 +49,19 @@ pub enum Goal {
     Weight(usize, View),
     /// The position of the heaviest biome.
     Heaviest(View),
+}
+
+impl Goal {
+    /// The link before it in a chain of layers or biomes.
+    fn predecessor(self) -> Option<Self> {
+        match self {
+            Self::Height(count) => count.checked_sub(1).map(Self::Height),
+            Self::Density(count) => count.checked_sub(1).map(Self::Density),
+            Self::Depth(count) => count.checked_sub(1).map(Self::Depth),
+            Self::Unclaimed(position, view) => Some(Self::Unclaimed(position + 1, view)),
+            _ => None,
+        }
+    }
 }
 
 pub enum Stall {
@@ -153,8 +165,7 @@ impl Lowering<'_> {
         let mut names: Vec<String> = Vec::new();
         for (index, &goal) in goals.iter().enumerate() {
             // A layer that only waits for the one before it is not to blame.
-            let is_chain = matches!(goal, Goal::Height(_) | Goal::Density(_) | Goal::Depth(_) | Goal::Unclaimed(..));
-            let only_waits = is_chain && discriminant(&goal) == discriminant(&goals[(index + 1) % goals.len()]);
+            let only_waits = goal.predecessor() == Some(goals[(index + 1) % goals.len()]);
             let Some((place, id)) = self.describe(goal).filter(|_| !only_waits) else { continue };
             let name = id.map(|id| format!("the {} `{}`", self.draft[id].kind, self.draft[id].name));
             let role = name.as_ref().map_or("it passes through here".into(), |name| format!("{name} is in the cycle"));
@@ -183,5 +194,22 @@ impl Lowering<'_> {
         };
         let place = (!lines.is_empty()).then(|| lines.remove(0).0);
         Report { place, related: lines, ..Report::error(format!("a cycle: {chain}")).with_fix(fix) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::lua::{Request, load};
+
+    #[test]
+    fn a_layer_that_reads_what_it_makes_is_named_and_one_that_only_waits_is_not() {
+        for keys in ["fill = loam.slope", "density = loam.density", "carve = loam.depth"] {
+            for after in ["", "loam.layer('bystander', { density = loam.y * 0.1 })"] {
+                let text = format!("\nloam.layer('culprit', {{ {keys} }})\n{after}");
+                let report = load(&Request::from_text(&text)).result.err().unwrap();
+                assert!(report.message.ends_with("the layer `test:culprit` depends on itself"), "{report}");
+                assert_eq!(report.place.unwrap().line, 2);
+            }
+        }
     }
 }

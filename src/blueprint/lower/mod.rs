@@ -204,10 +204,10 @@ impl<'a> Lowering<'a> {
 
     fn check_room(&self) -> Result<(), Report> {
         if self.graph.is_full() {
-            return Err(Report::error("the world's fields have passed the limit of graph nodes").with_fix(
-                "each `warp`, `coarse` and `steepness` copies the field that it reads, and contours and sites \
-                    may read each other 16 deep: nest fewer of them",
-            ));
+            let message = "the world's fields have passed the limit of 1,000,000 graph nodes, or that of contours, rings, \
+                           lakes and sites that read each other 16 deep";
+            let fix = "nest fewer of them: each `warp`, `coarse` and `steepness` copies the field that it reads";
+            return Err(Report::error(message).with_fix(fix));
         }
         (self.conditions.spend)(0)
     }
