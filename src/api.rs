@@ -3,6 +3,7 @@
 use crate::edit::Edits;
 use crate::export::{Area, Survey};
 use crate::field::Tape;
+use crate::grid::{WORLD_EDGE, is_in_world};
 use crate::mesh::{self, Cpu, Piece};
 use crate::source::Report;
 use crate::{lua, terrain::Terrain};
@@ -14,6 +15,8 @@ use std::{convert::Infallible, fmt, path::PathBuf};
 pub struct Loader(lua::Request);
 
 /// The world that some mods describe. It can be shared between threads.
+///
+/// The same mods, seed and settings give the same samples and meshes on every CPU.
 pub struct World(Terrain);
 
 /// Triangles of one chunk, counter-clockwise seen from the air.
@@ -58,12 +61,12 @@ impl Loader {
         self
     }
 
-    /// Runs the mods.
+    /// Runs the mods. What they print, and their warnings, are dropped; `loam check` shows both.
     ///
     /// # Errors
     /// If a mod is missing or faulty, or a value fits no setting.
     pub fn load(&self) -> Result<World, Error> {
-        Ok(World(Terrain::new(lua::load(&self.0).result?.blueprint, Edits::default())))
+        Ok(World(Terrain::new(lua::load(&self.0).result.map_err(Error::new)?.blueprint, Edits::default())))
     }
 }
 
@@ -73,14 +76,17 @@ impl World {
     /// Positions are `[x, y, z]` in metres; on a globe, from its centre. Ask for many at once: that is far faster.
     ///
     /// # Errors
-    /// If no field has that name.
+    /// If no field has that name, or a coordinate is not a number within 10⁹ m of the origin.
     pub fn sample(&self, field: &str, positions: &[[f64; 3]]) -> Result<Vec<f32>, Error> {
+        if let Some(stray) = positions.iter().find(|&&position| !is_in_world(position.into())) {
+            return Err(Error::new(Report::error(format!("{stray:?} is not within {WORLD_EDGE} m of the origin"))));
+        }
         let blueprint = self.0.blueprint();
         let points: Vec<_> = positions.iter().map(|&position| self.0.space().point(DVec3::from(position))).collect();
-        Ok(Tape::new(&blueprint.graph, &[blueprint.field(field)?]).sample(&points).swap_remove(0))
+        Ok(Tape::new(&blueprint.graph, &[blueprint.field(field).map_err(Error::new)?]).sample(&points).swap_remove(0))
     }
 
-    /// Meshes an area at full detail on all cores, and hands each mesh to `deliver`, always in the same order.
+    /// Meshes an area's ground and water at full detail on all cores, and hands each mesh to `deliver`, always in the same order.
     ///
     /// `area` is as for `--area`: `[x0, y0, z0, x1, y1, z1]`, or `[x0, z0, x1, z1]` for every height. On a globe it is
     /// two corners in latitude and longitude. Neighbouring areas meet exactly, and memory does not grow with the area.
@@ -89,7 +95,7 @@ impl World {
     /// If the area is empty, too large, or not one that suits the world's shape.
     pub fn mesh(&self, area: &[f64], mut deliver: impl FnMut(Mesh)) -> Result<(), Error> {
         let survey = Area::from_numbers(area).and_then(|area| Survey::of_area(&self.0.blueprint().world, Some(area)));
-        let survey = survey.map_err(|error| Report::error(error.to_string()))?;
+        let survey = survey.map_err(|error| Error::new(Report::error(error.to_string())))?;
         let Ok(()) = survey.walk(
             (&Cpu, &self.0),
             &|_| (),
@@ -130,9 +136,8 @@ impl Mesh {
     }
 }
 
-#[doc(hidden)]
-impl From<Report> for Error {
-    fn from(report: Report) -> Self {
+impl Error {
+    fn new(report: Report) -> Self {
         Self(Box::new(report))
     }
 }
@@ -164,6 +169,21 @@ mod tests {
         assert!(world.sample("gronud", &[]).unwrap_err().to_string().contains("ground"));
         assert!(ramp().set("rize", 2).load().unwrap_err().to_string().contains("rise"));
     }
+
+    #[test]
+    fn a_position_outside_the_world_is_refused() {
+        let world = ramp().load().unwrap();
+        for stray in [f64::NAN, f64::INFINITY, 2e9] {
+            assert!(world.sample("ground", &[[0.0; 3], [0.0, stray, 0.0]]).is_err(), "{stray}");
+        }
+        assert_eq!(world.sample("ground", &[]).unwrap(), [0.0; 0]);
+    }
+
+    /// Callers can come to rely on these, though no signature shows them.
+    const _: fn() = || {
+        fn crosses_threads<T: Send + Sync + 'static>() {}
+        crosses_threads::<(Loader, World, Mesh, Error)>();
+    };
 
     #[test]
     fn an_area_is_meshed_and_a_bad_one_refused() {
