@@ -1,7 +1,7 @@
 //! The shapes that edits are made with.
 
 use super::EditError;
-use crate::grid::Space;
+use crate::grid::{self, Space};
 use glam::{DVec3, Mat3, Vec3, Vec4};
 
 /// The x, y and z of four vectors.
@@ -118,7 +118,7 @@ impl Brush {
 /// The axes of an unturned brush, as columns: east, up and south.
 pub fn upright(space: Space, at: DVec3) -> Mat3 {
     let up = space.up(at);
-    let east = DVec3::Y.cross(up).normalize_or(DVec3::X);
+    let east = grid::east(up);
     Mat3::from_cols(east.as_vec3(), up.as_vec3(), east.cross(up).as_vec3())
 }
 

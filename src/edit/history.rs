@@ -37,7 +37,9 @@ impl History {
         if space != self.current.space {
             let known = self.dormant.iter().position(|edits| edits.space == space);
             let next = known.map_or_else(|| Edits::new(space), |index| self.dormant.swap_remove(index));
-            let previous = std::mem::replace(&mut self.current, next);
+            // A shape may never return, so its caches go.
+            let (memory, stamps) = Default::default();
+            let previous = Edits { memory, stamps, ..std::mem::replace(&mut self.current, next) };
             self.dormant.extend(previous.journal.get(0).is_some().then_some(previous));
             self.in_step = false;
         }

@@ -2,16 +2,19 @@
 //!
 //! [`Edits`] is a list of them that answers what they do at a place. A [`History`] adds steps to undo and redo.
 
+mod block;
 mod brush;
 mod bytes;
 mod fold;
 mod history;
 mod index;
 mod journal;
+mod memory;
 mod operation;
 mod patch;
 mod replay;
 mod samples;
+mod sheet;
 mod stamp;
 mod stroke;
 #[cfg(test)]
@@ -25,9 +28,9 @@ pub use operation::{Edit, EditError, Placement};
 use crate::grid::{Aabb, Space};
 use index::Reach;
 use journal::{Entry, Journal, Target};
+use memory::Memory;
 use operation::position;
 use patch::Patch;
-use replay::Memory;
 use std::{fmt, sync::Arc};
 use stroke::Stroke;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -67,6 +70,8 @@ impl PartialEq for Edits {
 impl Edits {
     /// The most edits that one shape of a world can have.
     pub const MOST: usize = 4_000_000;
+    /// The most materials that they can use, those of mods that are gone included.
+    pub const MOST_MATERIALS: usize = 16_384;
 
     pub fn new(space: Space) -> Self {
         let (journal, materials, first_uses, memory, stamps) = Default::default();
@@ -132,26 +137,29 @@ impl Edits {
             Space::Globe { radius } => radius.to_bits(),
         };
         let hash = xxh3_64_with_seed(&encoded, self.journal.head().unwrap_or(start)).max(1);
-        let (reach, material) = (edit.reach(self.space), self.enrol(edit.material()));
+        let (reach, material) = (edit.reach(self.space), self.enrol(edit.material())?);
         self.extent = self.extent.union(reach);
         self.journal.push(Entry { edit, reach, material, begins_step, hash });
         Ok(())
     }
 
     /// The index of the next entry's material. Indices follow from the entries in force alone, as cached folds need.
-    fn enrol(&mut self, name: Option<&Arc<str>>) -> Option<u16> {
+    fn enrol(&mut self, name: Option<&Arc<str>>) -> Result<Option<u16>, EditError> {
         let in_use = self.materials().len();
         if in_use < self.materials.len() {
             Arc::make_mut(&mut self.materials).truncate(in_use);
             Arc::make_mut(&mut self.first_uses).truncate(in_use);
         }
-        let name = name?;
-        let index = u16::try_from(self.materials.iter().position(|known| known == name).unwrap_or(in_use)).ok()?;
-        if usize::from(index) == in_use {
+        let Some(name) = name else { return Ok(None) };
+        let index = self.materials.iter().position(|known| known == name).unwrap_or(in_use);
+        if index == Self::MOST_MATERIALS {
+            return Err(EditError::TooManyMaterials);
+        }
+        if index == in_use {
             Arc::make_mut(&mut self.materials).push(name.clone());
             Arc::make_mut(&mut self.first_uses).push(self.journal.len);
         }
-        Some(index)
+        Ok(Some(index as u16))
     }
 
     fn touching(&self, target: Target, area: Reach) -> impl Iterator<Item = (usize, &Entry)> {

@@ -47,6 +47,8 @@ pub enum EditError {
     Yaw,
     #[error("the world already has {} edits, which is the limit", super::Edits::MOST)]
     TooMany,
+    #[error("the world's edits already use {} materials, which is the limit", super::Edits::MOST_MATERIALS)]
+    TooManyMaterials,
 }
 
 pub(super) fn position(at: DVec3) -> Result<DVec3, EditError> {

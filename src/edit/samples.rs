@@ -2,25 +2,28 @@
 
 use super::brush::Offsets;
 use super::index::Reach;
-use crate::grid::Lattice;
+use super::sheet::Rows;
+use crate::grid::{Aabb, Lattice};
 use glam::{DVec3, IVec3, Vec4};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Numbered positions. Each has a slot: four times the number of its quad, plus its lane.
-pub(super) trait Samples {
+/// Numbered positions, in rows.
+pub(super) trait Samples: Sized {
     fn hash(&self) -> u64;
     fn reach(&self) -> Reach;
-    fn quads(&self) -> usize;
-    fn slot(&self, index: usize) -> usize;
-    /// The sample in a slot, unless that is padding.
-    fn sample(&self, slot: usize) -> Option<usize>;
-    /// Visits at least the quads with a sample in `area`, and gives their offsets from `centre`.
-    fn each_near(&self, area: &Reach, centre: DVec3, visit: impl FnMut(usize, Offsets));
+    /// A part that has at least the samples strictly inside `area`, and where its rows lie among these.
+    fn crop(self, area: &Reach) -> (Self, Rows);
+    /// Visits at least the quads with a sample strictly inside `area`, gives their offsets from `centre`, and counts
+    /// them. Each row is padded to whole quads.
+    fn each_near(&self, area: &Reach, centre: DVec3, visit: impl FnMut(usize, Offsets)) -> usize;
 }
 
-/// Slots in each row of a lattice.
-fn row(lattice: &Lattice) -> usize {
-    (lattice.size.x as usize).next_multiple_of(4)
+/// The first and last cells strictly inside an area, if there are any.
+fn cells_inside(lattice: &Lattice, area: &Reach) -> Option<(IVec3, IVec3)> {
+    let (low, high) = (area.min.saturating_sub(lattice.origin), area.max.saturating_sub(lattice.origin));
+    let cell = |metres: IVec3| metres.div_euclid(IVec3::splat(lattice.step)).clamp(IVec3::NEG_ONE, lattice.size - 1);
+    let (first, last) = (cell(low) + 1, cell(high.saturating_sub(IVec3::ONE)));
+    first.cmple(last).all().then_some((first, last))
 }
 
 impl Samples for Lattice {
@@ -32,26 +35,21 @@ impl Samples for Lattice {
         Reach::from(&self.bounds())
     }
 
-    fn quads(&self) -> usize {
-        row(self) / 4 * (self.size.y * self.size.z) as usize
+    fn crop(self, area: &Reach) -> (Self, Rows) {
+        let Some((first, last)) = cells_inside(&self, area) else {
+            return (Self { size: IVec3::ZERO, ..self }, Rows::default());
+        };
+        let part = Self { origin: self.origin + first * self.step, size: last - first + 1, ..self };
+        let starts = (first.y..=last.y).flat_map(|y| (first.z..=last.z).map(move |z| IVec3::new(first.x, y, z)));
+        (part, Rows { starts: starts.map(|cell| self.index(cell) as u32).collect(), width: part.size.x as u32 })
     }
 
-    fn slot(&self, index: usize) -> usize {
-        index + (index as u32 / self.size.x as u32) as usize * (row(self) - self.size.x as usize)
-    }
-
-    fn sample(&self, slot: usize) -> Option<usize> {
-        let (width, rows) = (self.size.x as usize, (slot as u32 / row(self) as u32) as usize);
-        let x = slot - rows * row(self);
-        (x < width).then_some(rows * width + x)
-    }
-
-    fn each_near(&self, area: &Reach, centre: DVec3, mut visit: impl FnMut(usize, Offsets)) {
-        let (origin, step, quads) = (self.origin.as_dvec3(), f64::from(self.step), row(self) / 4);
-        let cell = |corner: IVec3| (corner.as_dvec3() - origin) / step;
-        let (first, last) = (cell(area.min).as_ivec3().max(IVec3::ZERO), cell(area.max).as_ivec3().min(self.size - 1));
+    fn each_near(&self, area: &Reach, centre: DVec3, mut visit: impl FnMut(usize, Offsets)) -> usize {
+        let Some((first, last)) = cells_inside(self, area) else { return 0 };
+        let (origin, step, quads) = (self.origin.as_dvec3(), f64::from(self.step), (self.size.x as usize).div_ceil(4));
         let offset = |axis: usize, cell: i32| (origin[axis] + f64::from(cell) * step - centre[axis]) as f32;
-        for quad in first.x / 4..last.x / 4 + 1 {
+        let along = first.x / 4..last.x / 4 + 1;
+        for quad in along.clone() {
             let xs = Vec4::from_array([0, 1, 2, 3].map(|lane| offset(0, quad * 4 + lane)));
             for y in first.y..last.y + 1 {
                 let ys = Vec4::splat(offset(1, y));
@@ -60,6 +58,7 @@ impl Samples for Lattice {
                 }
             }
         }
+        along.len() * ((last.y - first.y + 1) * (last.z - first.z + 1)) as usize
     }
 }
 
@@ -73,10 +72,7 @@ impl<'a> Cloud<'a> {
     const GROUP: usize = 32;
 
     pub fn new(positions: &'a [DVec3]) -> Self {
-        let cover = |group: &[DVec3]| {
-            let ends = group.iter().fold((DVec3::MAX, DVec3::MIN), |(min, max), at| (min.min(*at), max.max(*at)));
-            Reach::covering(ends.0, ends.1)
-        };
+        let cover = |group: &[DVec3]| Reach::from(&Aabb::enclosing(group.iter().copied()));
         Self { positions, groups: positions.chunks(Self::GROUP).map(cover).collect() }
     }
 }
@@ -90,25 +86,21 @@ impl Samples for Cloud<'_> {
         self.groups.iter().copied().fold(Reach::EMPTY, Reach::union)
     }
 
-    fn quads(&self) -> usize {
-        self.positions.len().div_ceil(4)
+    fn crop(self, _: &Reach) -> (Self, Rows) {
+        let width = self.positions.len() as u32;
+        (self, Rows { starts: vec![0], width })
     }
 
-    fn slot(&self, index: usize) -> usize {
-        index
-    }
-
-    fn sample(&self, slot: usize) -> Option<usize> {
-        (slot < self.positions.len()).then_some(slot)
-    }
-
-    fn each_near(&self, area: &Reach, centre: DVec3, mut visit: impl FnMut(usize, Offsets)) {
+    fn each_near(&self, area: &Reach, centre: DVec3, mut visit: impl FnMut(usize, Offsets)) -> usize {
+        let mut count = 0;
         for (group, _) in self.groups.iter().enumerate().filter(|(_, reach)| reach.touches(area)) {
             for (quad, four) in self.positions.chunks(4).enumerate().skip(group * Self::GROUP / 4).take(Self::GROUP / 4)
             {
                 let [a, b, c, d] = [0, 1, 2, 3].map(|lane| (four[lane.min(four.len() - 1)] - centre).as_vec3());
                 visit(quad, [0, 1, 2].map(|axis| Vec4::new(a[axis], b[axis], c[axis], d[axis])));
+                count += 1;
             }
         }
+        count
     }
 }

@@ -7,17 +7,21 @@ use super::Edits;
 use super::index::Reach;
 use super::journal::Target;
 use crate::grid::Aabb;
-use quick_cache::sync::Cache;
+use quick_cache::{UnitWeighter, sync::Cache};
+use rustc_hash::FxBuildHasher;
 use std::sync::LazyLock;
 
 /// The most entries that are looked at one by one. With more, the index is faster.
 const FEW: usize = 256;
 
-pub(super) struct Stamps(LazyLock<Cache<(Target, Reach), Answer>>);
+/// How many answers are remembered.
+const BOXES: usize = 1 << 15;
+
+pub(super) struct Stamps(LazyLock<Cache<(Target, Reach), Answer, UnitWeighter, FxBuildHasher>>);
 
 impl Default for Stamps {
     fn default() -> Self {
-        Self(LazyLock::new(|| Cache::new(1 << 15)))
+        Self(LazyLock::new(|| Cache::with(BOXES, BOXES as u64, UnitWeighter, FxBuildHasher, Default::default())))
     }
 }
 
@@ -32,16 +36,17 @@ struct Answer {
 impl Edits {
     /// A hash of the ground edits that reach into `bounds`, or 0 if none do. Equal stamps mean equal folds there.
     pub fn stamp(&self, bounds: &Aabb) -> u64 {
-        self.newest(Target::Ground, bounds)
+        self.newest(Target::Ground, bounds.into())
     }
 
     /// The same for the edits that place or remove an object whose origin is in `bounds`.
     pub fn object_stamp(&self, bounds: &Aabb) -> u64 {
-        self.newest(Target::Objects, bounds)
+        self.newest(Target::Objects, bounds.into())
     }
 
-    fn newest(&self, target: Target, bounds: &Aabb) -> u64 {
-        let (area, journal) = (Reach::from(bounds), &self.journal);
+    /// The hash of the newest entry in force that touches `area`, or 0.
+    pub(super) fn newest(&self, target: Target, area: Reach) -> u64 {
+        let journal = &self.journal;
         let Some(head) = journal.head().filter(|_| self.extent.touches(&area)) else { return 0 };
         let hash = |number: usize| journal.get(number).map(|entry| entry.hash);
         let holds = |&Answer { last: (number, seen), newest }: &Answer| {
@@ -51,6 +56,7 @@ impl Edits {
             journal.get(number).is_some_and(|entry| entry.target() == target && entry.reach.touches(&area))
         };
         let newest = match self.stamps.0.get(&(target, area)).filter(holds) {
+            Some(known) if known.last.1 == head => return known.newest.and_then(hash).unwrap_or(0),
             Some(known) => (known.last.0 + 1..self.len()).rfind(touches).or(known.newest),
             None => journal.touching(target, area).next().map(|(number, _)| number),
         };

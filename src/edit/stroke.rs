@@ -2,34 +2,45 @@
 
 use super::brush::Offsets;
 use super::{Brush, Edit, Fold, Patch};
-use crate::grid::Space;
+use crate::grid::{Space, set_bits};
 use glam::{BVec4A, DVec3, Mat3, Vec3, Vec4};
 
 /// Four folds, side by side.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Quad {
     low: Vec4,
     high: Vec4,
     scale: Vec4,
     offset: Vec4,
-    material: [Option<u16>; 4],
+    /// An index, or [`Quad::NO_MATERIAL`]. As a float, it is chosen by the same masks as the rest.
+    material: Vec4,
 }
 
 impl Quad {
+    const NO_MATERIAL: f32 = -1.0;
+
     pub const NONE: Self = {
-        let Fold { scale, offset, low, high, material } = Fold::NONE;
+        let Fold { scale, offset, low, high, .. } = Fold::NONE;
         let (scale, offset) = (Vec4::splat(scale), Vec4::splat(offset));
-        Self { low: Vec4::splat(low), high: Vec4::splat(high), scale, offset, material: [material; 4] }
+        Self { low: Vec4::splat(low), high: Vec4::splat(high), scale, offset, material: Vec4::splat(Self::NO_MATERIAL) }
     };
 
     pub fn get(&self, lane: usize) -> Fold {
         let Self { low, high, scale, offset, material } = self;
-        Fold { scale: scale[lane], offset: offset[lane], low: low[lane], high: high[lane], material: material[lane] }
+        let material = (material[lane] != Self::NO_MATERIAL).then_some(material[lane] as u16);
+        Fold { scale: scale[lane], offset: offset[lane], low: low[lane], high: high[lane], material }
+    }
+
+    /// The lanes whose folds are not [`Fold::NONE`], rising.
+    pub fn reached(&self) -> impl Iterator<Item = usize> + use<> {
+        let (none, Self { low, high, scale, offset, material }) = (Self::NONE, self);
+        let shaped = low.cmpne(none.low) | high.cmpne(none.high) | scale.cmpne(none.scale) | offset.cmpne(none.offset);
+        set_bits((shaped | material.cmpne(none.material)).bitmask().into())
     }
 
     pub fn set(&mut self, lane: usize, Fold { scale, offset, low, high, material }: Fold) {
-        (self.scale[lane], self.offset[lane], self.material[lane]) = (scale, offset, material);
-        (self.low[lane], self.high[lane]) = (low, high);
+        (self.scale[lane], self.offset[lane], self.low[lane], self.high[lane]) = (scale, offset, low, high);
+        self.material[lane] = material.map_or(Self::NO_MATERIAL, f32::from);
     }
 
     fn at_least(&mut self, floor: Vec4, lanes: BVec4A) {
@@ -54,11 +65,11 @@ impl Quad {
     }
 }
 
-/// An edit of the ground, made ready for many samples. It leaves alone any sample outside the edit's reach.
+/// An edit of the ground, made ready for many samples. It changes only those strictly inside the edit's reach.
 pub(super) struct Stroke<'a> {
     edit: &'a Edit,
     brush: &'a Brush,
-    material: Option<u16>,
+    material: Option<Vec4>,
     space: Space,
     /// The brush's axes, unless it is a ball and the edit has no use for them.
     axes: Option<Mat3>,
@@ -69,12 +80,18 @@ impl<'a> Stroke<'a> {
     pub fn new(edit: &'a Edit, material: Option<u16>, space: Space) -> Option<Self> {
         let brush = edit.brush()?;
         let axes = (!brush.is_ball() || matches!(edit, Edit::Smooth(..))).then(|| brush.axes(space));
+        let material = material.map(|index| Vec4::splat(index.into()));
         // A little short of the margin, so that rounding cannot carry it past the edit's box.
         Some(Self { edit, brush, material, space, axes, margin: Vec4::splat(brush.margin() * 0.99) })
     }
 
     pub fn centre(&self) -> DVec3 {
         self.brush.at
+    }
+
+    /// About what it costs to add to so many quads, where digging one costs 1.
+    pub fn work(&self, quads: usize) -> usize {
+        16 + quads * if matches!(self.edit, Edit::Smooth(..)) { 16 } else { 1 }
     }
 
     /// What this edit alone does at a position.
@@ -103,9 +120,8 @@ impl<'a> Stroke<'a> {
             Edit::Smooth(_, patch) if inside.any() => self.smooth(quad, patch, own, outside),
             _ => {}
         }
-        if self.material.is_some() && inside.any() {
-            quad.material =
-                std::array::from_fn(|lane| if inside.test(lane) { self.material } else { quad.material[lane] });
+        if let Some(material) = self.material {
+            quad.material = Vec4::select(inside, material, quad.material);
         }
     }
 

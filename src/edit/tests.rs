@@ -87,6 +87,53 @@ fn folds_equal_applying_each_edit_in_turn_through_undo_and_redo() {
 }
 
 #[test]
+fn folds_made_edit_by_edit_equal_those_made_at_once_and_only_the_last_are_kept() {
+    let (mut random, mut history) = (Rng::with_seed(5), History::default());
+    let lattices = [(-9, 1, IVec3::new(19, 14, 17)), (-12, 3, IVec3::splat(7))].map(|(origin, step, size)| Lattice {
+        origin: IVec3::splat(origin),
+        step,
+        size,
+    });
+    for _ in 0..120 {
+        history.begin_step();
+        history.push(random_edit(&mut random, 12.0)).unwrap();
+        if random.u8(..5) == 0 {
+            history.undo();
+        }
+        let (edits, mut afresh) = (history.edits(), Edits::default());
+        afresh.decode(&edits.encode(0..edits.len())).unwrap();
+        for lattice in &lattices {
+            let positions: Vec<_> = (0..lattice.count()).map(|index| lattice.position(lattice.cell(index))).collect();
+            assert_eq!(edits.folds(lattice), afresh.folds_at(&positions));
+        }
+    }
+    let memory = &history.edits().memory;
+    assert_eq!((memory.latest.len(), memory.checkpoints.len()), (lattices.len(), 0));
+}
+
+#[test]
+fn an_undo_after_a_long_replay_starts_from_a_checkpoint() {
+    use samples::Samples;
+    let mut random = Rng::with_seed(6);
+    let mut history = history(Space::Flat, (0..6000).map(|_| Edit::Dig(ball(scattered(&mut random, 2.0), 2.0))));
+    let lattice = Lattice { origin: IVec3::splat(-8), step: 1, size: IVec3::splat(17) };
+    history.edits().folds(&lattice);
+    (0..10).for_each(|_| _ = history.undo());
+    let (edits, mut afresh) = (history.edits(), Edits::default());
+    assert_eq!(edits.start(lattice.hash(), lattice.reach(), None).1.len(), 502);
+    afresh.decode(&edits.encode(0..edits.len())).unwrap();
+    assert_eq!(edits.folds(&lattice), afresh.folds(&lattice));
+}
+
+#[test]
+fn a_material_past_the_limit_is_refused() {
+    let paint = |number: usize| Edit::Paint(ball(DVec3::ZERO, 1.0), format!("a:{number}").into());
+    let mut history = history(Space::Flat, (0..Edits::MOST_MATERIALS).map(paint));
+    assert_eq!(history.push(paint(Edits::MOST_MATERIALS)), Err(EditError::TooManyMaterials));
+    assert_eq!(history.push(paint(0)), Ok(()));
+}
+
+#[test]
 fn a_globe_folds_any_positions_exactly() {
     let mut random = Rng::with_seed(2);
     let history = history(GLOBE, (0..300).map(|_| random_edit(&mut random, 12.0)));

@@ -17,6 +17,16 @@ impl Aabb {
         Self { min: centre - reach, max: centre + reach }
     }
 
+    /// The least box round some positions. Round none, it is inside out and touches nothing.
+    pub fn enclosing(positions: impl IntoIterator<Item = DVec3>) -> Self {
+        let empty = Self { min: DVec3::MAX, max: DVec3::MIN };
+        positions.into_iter().fold(empty, |all, at| all.union(Self { min: at, max: at }))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     /// Whether the boxes share a point.
     pub fn touches(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()

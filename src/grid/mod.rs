@@ -13,5 +13,5 @@ pub use darts::{Dart, Darts, Neighbours};
 pub use hex::Cuts;
 pub use hex::{Around, Cell, Column, HexGrid, Patch, PrismKey, STEPS};
 pub use mask::{CORE, LAYER, Mask, SIDE, STRIDES, set_bits};
-pub use space::{Point, Space, WORLD_EDGE, is_in_world};
+pub use space::{Point, Space, WORLD_EDGE, east, is_in_world};
 pub use voxel::Voxel;

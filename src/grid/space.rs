@@ -10,6 +10,11 @@ pub fn is_in_world(position: DVec3) -> bool {
     position.abs().cmple(DVec3::splat(WORLD_EDGE)).all()
 }
 
+/// The level unit vector to the east, given the one upwards. At a pole, and so in a flat world, it is +x.
+pub fn east(up: DVec3) -> DVec3 {
+    DVec3::Y.cross(up).normalize_or(DVec3::X)
+}
+
 /// The shape of a world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Space {

@@ -1,5 +1,6 @@
 //! Where the player looks.
 
+use crate::grid;
 use glam::{DQuat, DVec2, DVec3};
 
 /// The steepest look up or down, in radians. Short of straight, a heading can still be read from the direction.
@@ -16,7 +17,7 @@ pub struct Gaze {
 impl Gaze {
     pub fn along(direction: DVec3, up: DVec3) -> Self {
         let direction = direction.normalize_or_zero();
-        let north = up.cross(DVec3::Y.cross(up).normalize_or(DVec3::X));
+        let north = up.cross(grid::east(up));
         let heading = Some(direction.reject_from_normalized(up)).filter(|level| level.length() > 1e-6);
         let pitch = direction.dot(up).clamp(-1.0, 1.0).asin().clamp(-STEEPEST, STEEPEST);
         Self { up, heading: heading.map_or(north, DVec3::normalize), pitch }

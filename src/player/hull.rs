@@ -4,7 +4,7 @@
 //! is lower than a step passes under the hoops, and the feet are then lifted onto it.
 
 use super::Surroundings;
-use crate::grid::Space;
+use crate::grid::{self, Space};
 use glam::{DVec2, DVec3};
 
 pub(super) const HEIGHT: f64 = 1.8;
@@ -43,7 +43,7 @@ pub(super) struct Hull<'a> {
 impl<'a> Hull<'a> {
     pub fn at(around: &'a Surroundings, feet: DVec3) -> Self {
         let up = around.space().up(feet);
-        let east = DVec3::Y.cross(up).normalize_or(DVec3::X);
+        let east = grid::east(up);
         // A globe's ground rises by whole cells.
         let step = if around.space() == Space::Flat { 0.65 } else { 1.1 };
         Self { around, up, step, sides: [east, east.cross(up)] }

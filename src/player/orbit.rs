@@ -1,5 +1,6 @@
 //! A camera that circles a globe.
 
+use crate::grid;
 use glam::{DQuat, DVec2, DVec3};
 
 /// An eye that looks down on a globe, and tilts towards the horizon as it nears the ground.
@@ -17,7 +18,7 @@ impl Orbit {
     /// Over a position, with north at the top, climbing from there until the whole globe is in view.
     pub fn over(position: DVec3, radius: f64) -> Self {
         let up = position.normalize_or(DVec3::Z);
-        let east = DVec3::Y.cross(up).normalize_or(DVec3::X);
+        let east = grid::east(up);
         let turn = DQuat::from_mat3(&glam::DMat3::from_cols(east, up.cross(east), up));
         Self { turn, radius, altitude: (position.length() - radius).max(1.0), goal: 1.6 * radius }
     }

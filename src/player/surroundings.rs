@@ -20,7 +20,7 @@ pub struct Surroundings {
 #[derive(Default)]
 struct Nearby {
     area: Option<Aabb>,
-    objects: Vec<(Object, Arc<Mould>)>,
+    objects: Vec<(Arc<Mould>, Object)>,
 }
 
 impl Surroundings {
@@ -48,16 +48,15 @@ impl Surroundings {
     /// Whether each of some neighbouring positions is in the ground or in a solid object.
     pub(super) fn solid(&self, positions: &[DVec3]) -> Vec<bool> {
         let mut solid = self.ground(positions);
-        let (min, max) = positions.iter().fold((DVec3::MAX, DVec3::MIN), |(min, max), &at| (min.min(at), max.max(at)));
+        let Aabb { min, max } = Aabb::enclosing(positions.iter().copied());
         let mut nearby = self.nearby.borrow_mut();
         if !positions.is_empty() && nearby.area.is_none_or(|area| area.gap(min) + area.gap(max) != DVec3::ZERO) {
             let area = Aabb { min: min - FORESIGHT, max: max + FORESIGHT };
             let objects = self.terrain.solid_objects(&area).into_iter();
-            let objects =
-                objects.map(|object| (Mould::of(&object.model), object)).map(|(mould, object)| (object, mould));
+            let objects = objects.map(|object| (Mould::of(&object.model), object));
             *nearby = Nearby { area: Some(area), objects: objects.collect() };
         }
-        for (object, mould) in &nearby.objects {
+        for (mould, object) in &nearby.objects {
             let inward = object.rotation.inverse();
             for (solid, &position) in solid.iter_mut().zip(positions) {
                 *solid |= mould.holds(inward * (position - object.at).as_vec3() / object.size);

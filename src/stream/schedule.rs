@@ -212,8 +212,8 @@ impl Schedule {
         }
         self.built.retain(|key, (version, _)| self.wanted.get(key).is_some_and(|wanted| wanted.0 == *version));
         self.enqueue(swaps(&arrivals, &departures));
-        if let Some(bounds) = self.shown.values().map(|shown| shown.bounds).reduce(hull) {
-            source.terrain.forget_outside(&hull(bounds, Aabb::around(view.eye, DVec3::splat(view.distance))));
+        if let Some(bounds) = self.shown.values().map(|shown| shown.bounds).reduce(Aabb::union) {
+            source.terrain.forget_outside(&bounds.union(Aabb::around(view.eye, DVec3::splat(view.distance))));
         }
         self.announce();
     }
@@ -287,8 +287,4 @@ impl Schedule {
 fn stamp(terrain: &Terrain, Planned { bounds, step, .. }: &Planned) -> u64 {
     let reach = Aabb { min: bounds.min - 2.0 * step, max: bounds.max + 2.0 * step };
     terrain.edits().stamp(&reach) ^ terrain.edits().object_stamp(&reach).rotate_left(1)
-}
-
-fn hull(a: Aabb, b: Aabb) -> Aabb {
-    Aabb { min: a.min.min(b.min), max: a.max.max(b.max) }
 }

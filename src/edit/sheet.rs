@@ -1,0 +1,58 @@
+//! The folds of some rows of samples, laid out four at a time to be worked on.
+
+use super::Fold;
+use super::replay::Folds;
+use super::stroke::Quad;
+
+/// Runs of samples that follow one another, all of one length.
+#[derive(Default)]
+pub(super) struct Rows {
+    /// The index of each one's first sample, rising.
+    pub starts: Vec<u32>,
+    pub width: u32,
+}
+
+pub(super) struct Sheet {
+    rows: Rows,
+    /// Row after row, each padded to whole quads.
+    pub quads: Vec<Quad>,
+}
+
+impl Sheet {
+    /// It starts with those of `folds` that lie in the rows.
+    pub fn new(rows: Rows, mut folds: &[(u32, Fold)]) -> Self {
+        let stride = rows.width.div_ceil(4) as usize;
+        let mut quads = vec![Quad::NONE; rows.starts.len() * stride];
+        for (row, &start) in rows.starts.iter().enumerate() {
+            take_below(&mut folds, start);
+            for &(index, fold) in take_below(&mut folds, start + rows.width) {
+                let along = (index - start) as usize;
+                quads[row * stride + along / 4].set(along % 4, fold);
+            }
+        }
+        Self { rows, quads }
+    }
+
+    /// Its own folds within its rows, and `folds` elsewhere.
+    pub fn laid_over(&self, mut folds: &[(u32, Fold)]) -> Folds {
+        let (width, mut quads) = (self.rows.width, self.quads.iter());
+        let mut all = Vec::with_capacity(folds.len() + 4 * self.quads.len());
+        for &start in &self.rows.starts {
+            all.extend_from_slice(take_below(&mut folds, start));
+            take_below(&mut folds, start + width);
+            for (first, quad) in (0..width).step_by(4).zip(&mut quads) {
+                let lanes = quad.reached().take_while(|&lane| first + (lane as u32) < width);
+                all.extend(lanes.map(|lane| (start + first + lane as u32, quad.get(lane))));
+            }
+        }
+        all.extend_from_slice(folds);
+        all.into()
+    }
+}
+
+/// Splits off the folds of the samples before `end`. There are seldom more than a few, so it counts them one by one.
+fn take_below<'a>(folds: &mut &'a [(u32, Fold)], end: u32) -> &'a [(u32, Fold)] {
+    let (below, rest) = folds.split_at(folds.iter().position(|&(index, _)| index >= end).unwrap_or(folds.len()));
+    *folds = rest;
+    below
+}
