@@ -1,7 +1,8 @@
 //! The frame thread's side of a running world.
 
 use super::events::{Event, EventFile};
-use super::keeper::{Herald, Keeper, Notice, Order};
+use super::keeper::{Keeper, Order};
+use super::notices::{Herald, Notice};
 use super::reload::{self, Message};
 use super::world::names_setting;
 use super::{Change, Launch, Status, World, review};

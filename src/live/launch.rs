@@ -68,7 +68,8 @@ impl Launch {
 fn locate(saved: &SavedMod, save: Option<&Path>) -> PathBuf {
     let name = PathBuf::from(&saved.name);
     let Some(path) = &saved.path else { return name };
-    let beside = save.zip(path.file_name()).map(|(save, file)| save.with_file_name(file));
+    let near = |(save, file): (&Path, _)| [save.with_file_name(file), save.with_file_name("mods").join(file)];
+    let beside = save.zip(path.file_name()).into_iter().flat_map(near);
     let found = [path.clone()].into_iter().chain(beside).find(|path| path.exists());
     found.or(shipped_mods().contains(&saved.name.as_str()).then_some(name)).unwrap_or_else(|| path.clone())
 }

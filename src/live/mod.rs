@@ -7,6 +7,7 @@ mod events;
 mod handle;
 mod keeper;
 mod launch;
+mod notices;
 mod profile;
 mod reload;
 mod review;

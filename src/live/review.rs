@@ -1,6 +1,6 @@
 //! The thread that samples each settled world for warnings.
 
-use super::keeper::{Herald, Notice};
+use super::notices::{Herald, Notice};
 use crate::blueprint::Blueprint;
 use crate::edit::Edits;
 use crate::terrain::Terrain;

@@ -10,6 +10,9 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 /// Watches the folders of some files, since many editors save by putting a new file in place of the old.
+///
+/// Not every change is heard: none on many network folders, no write in place with kqueue, no move of a folder with
+/// Windows, and only about 20 folders with FSEvents. So its owner must also poll.
 pub struct Watcher {
     /// `None` where the system has no watches to spare. Polling with [`Watcher::glance`] then finds the changes.
     system: Option<RecommendedWatcher>,
@@ -37,7 +40,8 @@ impl Watcher {
         let names = Arc::<Mutex<BTreeSet<OsString>>>::default();
         let known = names.clone();
         let hear = move |event: notify::Result<Event>| {
-            if event.map_or(true, |event| event.need_rescan() || is_change_to(&event, &known.lock())) {
+            // An error is left to polling. Setting the watch again at once could fail again, without end.
+            if event.is_ok_and(|event| event.need_rescan() || is_change_to(&event, &known.lock())) {
                 stir();
             }
         };
@@ -76,8 +80,48 @@ impl Watcher {
     }
 }
 
-/// Reading a file is an event too, and loading reads them all.
+/// Reading a file is an event too, and loading reads them all. kqueue names only the folder.
 fn is_change_to(event: &Event, names: &BTreeSet<OsString>) -> bool {
     let is_read = matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
     !is_read && event.paths.iter().filter_map(|path| path.file_name()).any(|name| names.contains(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::{fs, time::Duration};
+
+    /// The tests of reloading would pass on polling alone.
+    #[test]
+    fn a_rename_over_a_file_is_heard_even_after_its_folder_is_made_anew() {
+        let root = tempfile::tempdir().unwrap();
+        let (folder, draft) = (root.path().join("land"), root.path().join("draft"));
+        let (stir, stirs) = crossbeam_channel::unbounded();
+        let mut watcher = Watcher::new(move || _ = stir.send(()));
+        watcher.follow([folder.join("init.lua")].into_iter());
+        let is_heard = || stirs.recv_timeout(Duration::from_secs(120)).is_ok();
+        for round in 0..3 {
+            match round {
+                1 => fs::remove_dir_all(&folder).unwrap(),
+                2 => fs::rename(&folder, root.path().join("old")).unwrap(),
+                _ => {}
+            }
+            fs::create_dir(&folder).unwrap();
+            fs::write(&draft, "text").unwrap();
+            watcher.renew();
+            while stirs.recv_timeout(Duration::from_millis(100)).is_ok() {}
+            fs::rename(&draft, folder.join("init.lua")).unwrap();
+            assert!(is_heard(), "round {round}");
+        }
+    }
+
+    #[test]
+    fn reading_and_other_files_are_no_change() {
+        let names = ["land", "init.lua"].map(OsString::from).into();
+        let is_change = |kind, path: &str| is_change_to(&Event::new(kind).add_path(path.into()), &names);
+        assert!(is_change(EventKind::Access(AccessKind::Close(AccessMode::Write)), "/land/init.lua"));
+        assert!(is_change(EventKind::Any, "/private/land"));
+        assert!(!is_change(EventKind::Access(AccessKind::Open(AccessMode::Any)), "/land/init.lua"));
+        assert!(!is_change(EventKind::Any, "/land/notes.txt"));
+    }
 }

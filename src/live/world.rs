@@ -3,7 +3,7 @@
 use super::{Launch, SaveUse};
 use crate::edit::History;
 use crate::grid::Space;
-use crate::lua::{Call, Changes, Load, Loaded, LogLine, Request, Runtime, Scene};
+use crate::lua::{Call, Changes, Load, Loaded, LogLine, ModInfo, Request, Runtime, Scene};
 use crate::save::{Contents, Pose, Save, SavedMod};
 use crate::source::Report;
 use crate::terrain::Terrain;
@@ -42,7 +42,7 @@ impl World {
         self.save.as_ref()
     }
 
-    /// Takes up a load if it is good. A new save then records what was asked for.
+    /// Takes up a load if it is good.
     pub fn adopt(&mut self, request: &Request, load: &Load) -> Result<Arc<Terrain>, Report> {
         let Loaded { blueprint, runtime } = load.result.clone()?;
         self.contents.history.set_space(blueprint.world.space);
@@ -52,20 +52,31 @@ impl World {
             None => Terrain::new(blueprint, edits),
         });
         self.good = Some((terrain.clone(), runtime));
-        if let (Some(save), None) = (&self.save, self.contents.seed) {
-            self.contents.seed = Some(request.seed);
-            let mods = load.mods.iter().filter(|info| info.requested).map(|info| SavedMod {
-                name: info.name.clone(),
-                path: info.path.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())),
-            });
-            save.set_world(request.seed, mods.collect());
+        self.record(request, load);
+        Ok(terrain)
+    }
+
+    /// A new save records what was asked for. Any save follows the dependencies of its own mods.
+    fn record(&mut self, request: &Request, load: &Load) {
+        let Some(save) = &self.save else { return };
+        let saved = |info: &ModInfo| SavedMod {
+            name: info.name.clone(),
+            path: info.path.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())),
+        };
+        let mods: Vec<_> = load.mods.iter().filter(|info| info.requested).map(saved).collect();
+        if self.contents.seed.is_none() {
+            (self.contents.seed, self.contents.mods) = (Some(request.seed), mods.clone());
+            save.set_world(request.seed, mods.clone());
             for setting in &load.settings {
                 if self.keeps_flags && request.set.iter().any(|(name, _)| names_setting(name, &setting.name)) {
                     save.set_setting(&setting.name, Some(setting.value.to_string()));
                 }
             }
         }
-        Ok(terrain)
+        if mods == self.contents.mods {
+            let dependencies = load.mods.iter().filter(|info| !info.requested && info.path.is_some());
+            save.set_dependencies(dependencies.map(saved).collect());
+        }
     }
 
     /// Where the player is or was left in a world of this shape, if anywhere.

@@ -1,6 +1,6 @@
 //! What can be wrong with a save.
 
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi::SQLITE_READONLY_DBMOVED};
 use std::path::{Path, PathBuf};
 
 /// A save that cannot be read or written, and why.
@@ -23,6 +23,8 @@ pub enum Fault {
     Newer(u32),
     #[error("is in use: another process is writing it. Close that one, or choose another file with --save")]
     InUse,
+    #[error("cannot be written: it was moved or deleted while it was open. Move it back to go on saving")]
+    Moved,
     #[error("cannot be written: the disk is full")]
     Full,
     #[error("cannot be written: it or its folder is read-only")]
@@ -46,6 +48,7 @@ impl From<rusqlite::Error> for Fault {
         let detail = crate::source::harmless(&error.to_string()).to_string();
         match error.sqlite_error_code() {
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::InUse,
+            _ if error.sqlite_extended_error_code() == Some(SQLITE_READONLY_DBMOVED) => Self::Moved,
             Some(ErrorCode::DiskFull) => Self::Full,
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::ReadOnly,
             Some(ErrorCode::SystemIoFailure) => Self::Io(format!("{detail}; the disk may be full")),

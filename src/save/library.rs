@@ -26,7 +26,7 @@ fn folder() -> PathBuf {
 pub fn default_path(mods: &[impl AsRef<Path>], seed: u64) -> PathBuf {
     let (mut hash, mut title) = (Xxh3::new(), String::new());
     for given in mods.iter().map(AsRef::as_ref).chain(mods.is_empty().then_some(Path::new("meadows"))) {
-        hash.update(given.canonicalize().as_deref().unwrap_or(given).as_os_str().as_encoded_bytes());
+        hash.update(identity(given).as_os_str().as_encoded_bytes());
         hash.update(&[0]);
         let name =
             std::path::absolute(given).ok().and_then(|path| Some(path.file_stem()?.to_string_lossy().into_owned()));
@@ -34,6 +34,16 @@ pub fn default_path(mods: &[impl AsRef<Path>], seed: u64) -> PathBuf {
     }
     let title: String = title.chars().take(48).collect();
     folder().join(format!("{title}{seed}-{:08x}.{EXTENSION}", hash.digest() as u32))
+}
+
+/// What tells a mod from others, even one that has yet to be written. The names of saves depend on it.
+fn identity(given: &Path) -> PathBuf {
+    let is_name = given.extension().is_none() && given.parent() == Some(Path::new(""));
+    let future = || {
+        let path = std::path::absolute(given).ok().filter(|_| !is_name)?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    given.canonicalize().ok().or_else(future).unwrap_or_else(|| given.into())
 }
 
 /// A path like [`default_path`] at which there is no save yet.

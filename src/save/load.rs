@@ -25,6 +25,7 @@ pub(super) fn contents(connection: &mut Connection) -> Result<Contents, Fault> {
     Ok(Contents {
         seed: Some(seed.cast_unsigned()),
         mods: mods(&moment)?,
+        dependencies: rows(&moment, "SELECT name, path FROM mods WHERE position < 0 ORDER BY position", saved_mod)?,
         settings: rows(&moment, "SELECT name, value FROM settings", |row| row.try_into())?.into_iter().collect(),
         history,
         poses: poses.into_iter().filter(Pose::is_sound).collect(),
@@ -32,13 +33,20 @@ pub(super) fn contents(connection: &mut Connection) -> Result<Contents, Fault> {
 }
 
 pub(super) fn mods(connection: &Connection) -> Result<Vec<SavedMod>, Fault> {
-    rows(connection, "SELECT name, path FROM mods ORDER BY position", |row| {
-        Ok(SavedMod { name: row.get(0)?, path: row.get::<_, Option<String>>(1)?.map(PathBuf::from) })
-    })
+    rows(connection, "SELECT name, path FROM mods WHERE position >= 0 ORDER BY position", saved_mod)
+}
+
+fn saved_mod(row: &Row) -> rusqlite::Result<SavedMod> {
+    Ok(SavedMod { name: row.get(0)?, path: row.get::<_, Option<String>>(1)?.map(PathBuf::from) })
 }
 
 /// Whether it has our tables, or nothing yet. Anything else is refused: a view or a trigger could run without end.
 pub(super) fn has_tables(connection: &Connection) -> Result<bool, Fault> {
+    // The header was checked before SQLite had the file, and a newer Loam may have written it since.
+    let version = connection.query_row("PRAGMA user_version", [], |row| row.get::<_, i32>(0))?.cast_unsigned();
+    if version > file::VERSION {
+        return Err(Fault::Newer(version));
+    }
     let query = "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name";
     let found: Vec<String> = rows(connection, query, |row| row.get(0))?;
     if found == file::TABLES || connection.query_row("PRAGMA page_count", [], |row| row.get::<_, i64>(0))? == 0 {

@@ -1,5 +1,6 @@
 //! The save file: one SQLite database with the seed, mods, settings, player and edits. See `docs/save-format.md`.
 
+mod disk;
 mod error;
 mod file;
 mod library;
@@ -12,7 +13,7 @@ mod writer;
 
 pub use error::SaveError;
 pub use library::{Listing, default_path, fresh_path, list};
-pub use writer::Save;
+pub use writer::{Save, close_all};
 
 use crate::edit::History;
 use crate::grid::{Space, is_in_world};
@@ -25,7 +26,10 @@ use std::path::{Path, PathBuf};
 pub struct Contents {
     /// It is `None` until a world has been recorded.
     pub seed: Option<u64>,
+    /// Those that were asked for.
     pub mods: Vec<SavedMod>,
+    /// The others that were loaded with them, but for shipped ones.
+    pub dependencies: Vec<SavedMod>,
     /// By full name, as text that `--set` would take.
     pub settings: BTreeMap<String, String>,
     pub history: History,

@@ -1,27 +1,30 @@
 //! Bringing a save's tables up to date.
 
 use super::error::Fault;
-use super::{Contents, Pose, file};
+use super::{Contents, Pose, file, load};
 use crate::edit::{Edits, History};
-use rusqlite::{Connection, TransactionBehavior, params};
+use rusqlite::{Connection, params};
 
-/// Writes what differs between the contents that the file has and those that it should have: all of it, or nothing.
-pub(super) fn update(connection: &mut Connection, old: &Contents, new: &Contents) -> Result<(), Fault> {
-    let Some(seed) = new.seed else { return Ok(()) };
-    let _turn = file::TURN.lock();
-    let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    if old.seed.is_none() {
-        change.pragma_update(None, "application_id", file::APPLICATION)?;
-        change.pragma_update(None, "user_version", file::VERSION)?;
-        change.execute_batch(&file::TABLES.join(";"))?;
+/// Leaves the tables of a save, with no rows.
+pub(super) fn clear(change: &Connection) -> Result<(), Fault> {
+    if change.prepare("SELECT 1 FROM sqlite_schema")?.exists([])? && load::has_tables(change)? {
+        let tables = ["edits", "mods", "player", "settings", "world"];
+        return Ok(change.execute_batch(&tables.map(|table| format!("DELETE FROM {table};")).concat())?);
     }
+    change.pragma_update(None, "application_id", file::APPLICATION)?;
+    change.pragma_update(None, "user_version", file::VERSION)?;
+    Ok(change.execute_batch(&file::TABLES.join(";"))?)
+}
+
+/// Writes what differs between the contents that the tables have and those that they should have.
+pub(super) fn update(change: &Connection, old: &Contents, new: &Contents) -> rusqlite::Result<()> {
     if old.seed != new.seed || count(&old.history) != count(&new.history) {
         change.execute("DELETE FROM world", [])?;
-        change.execute("INSERT INTO world VALUES (?, ?)", [seed.cast_signed(), count(&new.history)])?;
+        change.execute("INSERT INTO world VALUES (?, ?)", (new.seed.map(u64::cast_signed), count(&new.history)))?;
     }
-    if old.mods != new.mods {
+    if old.mods != new.mods || old.dependencies != new.dependencies {
         change.execute("DELETE FROM mods", [])?;
-        for (position, saved) in (0..).zip(&new.mods) {
+        for (position, saved) in (-(new.dependencies.len() as i64)..).zip(new.dependencies.iter().chain(&new.mods)) {
             let path = saved.path.as_ref().map(|path| path.to_string_lossy());
             change.execute("INSERT INTO mods VALUES (?, ?, ?)", params![position, saved.name, path])?;
         }
@@ -36,8 +39,7 @@ pub(super) fn update(connection: &mut Connection, old: &Contents, new: &Contents
         let values = params![file::radius(space), feet.x, feet.y, feet.z, look.x, look.y, look.z, flying];
         change.execute("REPLACE INTO player VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)?;
     }
-    update_history(&change, &old.history, &new.history)?;
-    Ok(change.commit()?)
+    update_history(change, &old.history, &new.history)
 }
 
 fn count(history: &History) -> i64 {

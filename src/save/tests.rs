@@ -69,8 +69,10 @@ fn a_save_of_format_1_opens() {
     fs::write(&path, FIXTURE).unwrap();
     let (_save, mut contents) = Save::open(&path).unwrap();
     assert_eq!((contents.seed, &contents.settings["meadows:relief"]), (Some(7), &"55".into()));
-    assert_eq!(contents.mods[1], SavedMod { name: "gone".into(), path: Some("/mods/gone".into()) });
-    assert_eq!(contents.player(Space::Flat).map(|pose| (pose.feet, pose.flying)), Some((dvec3(1.0, 2.0, 3.0), true)));
+    let mods = [("meadows", None), ("gone", Some("/mods/gone"))];
+    assert_eq!(contents.mods, mods.map(|(name, path)| SavedMod { name: name.into(), path: path.map(Into::into) }));
+    let pose = Pose { space: Space::Flat, feet: dvec3(1.0, 2.0, 3.0), look: DVec3::NEG_Z, flying: true };
+    assert_eq!(contents.poses, [pose]);
     assert_eq!(shapes(&contents.history), shapes(&fixture_history()));
     assert!(contents.history.undo() && contents.history.edits().len() == 5);
 }
@@ -100,6 +102,8 @@ fn names_stay_text_and_closing_writes_what_is_left() {
     let (save, mods) = (begin(&path), vec![SavedMod { name: name.into(), path: Some(name.into()) }]);
     let poses = [Space::Flat, GLOBE].map(|space| Pose { space, feet: DVec3::X * 1e7, look: DVec3::Y, flying: false });
     save.set_world(u64::MAX, mods.clone());
+    let dependencies = ["b", "a"].map(|name| SavedMod { name: name.into(), path: Some(name.into()) });
+    save.set_dependencies(dependencies.to_vec());
     save.set_history(&history(Space::Flat, [Edit::Paint(ball(DVec3::ZERO, 1.0), name.into())]));
     for (key, value) in [(name, Some(name)), ("a:b", Some("1")), ("a:b", None)] {
         save.set_setting(key, value.map(Into::into));
@@ -111,6 +115,7 @@ fn names_stay_text_and_closing_writes_what_is_left() {
     assert_eq!(poses.map(|pose| contents.player(pose.space)), poses.map(Some));
     assert_eq!(contents.history.edits().materials(), [name.into()]);
     assert_eq!((contents.seed, contents.mods), (Some(u64::MAX), mods));
+    assert_eq!(contents.dependencies, dependencies);
     assert_eq!(contents.settings, [(name.into(), name.into())].into());
 }
 
@@ -142,6 +147,35 @@ fn a_write_that_a_kill_cut_short_is_rolled_back() {
     }
     assert_ne!(fs::read(&copy).unwrap(), FIXTURE);
     assert_eq!(shapes(&read(&copy).unwrap().history), shapes(&fixture_history()));
+}
+
+#[test]
+fn a_save_that_another_program_has_changed_is_written_whole_unless_it_is_now_newer() {
+    let ((_folder, path), mut random) = (place(), Rng::with_seed(3));
+    let (save, mut history) = (begin(&path), history(Space::Flat, (0..600).map(|_| random_edit(&mut random, 50.0))));
+    let mut after = |sql: &str| {
+        save.set_history(&history);
+        save.flush().unwrap();
+        Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+        history.undo();
+        save.set_history(&history);
+        save.flush().map(|()| assert_eq!(read(&path).unwrap().history.edits(), history.edits()))
+    };
+    assert_eq!(after("DELETE FROM edits; UPDATE world SET edits = 0"), Ok(()));
+    assert_eq!(after("PRAGMA user_version = 2").unwrap_err().fault, Fault::Newer(2));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_that_is_moved_while_open_says_so_until_it_is_back() {
+    let (folder, path) = place();
+    let (save, elsewhere) = (begin(&path), folder.path().join("elsewhere"));
+    fs::rename(&path, &elsewhere).unwrap();
+    save.set_setting("a:b", Some("1".into()));
+    assert_eq!(save.flush().unwrap_err().fault, Fault::Moved);
+    fs::rename(&elsewhere, &path).unwrap();
+    save.flush().unwrap();
+    assert_eq!(read(&path).unwrap().settings["a:b"], "1");
 }
 
 #[test]
@@ -223,7 +257,19 @@ fn each_list_of_mods_and_seed_has_its_own_path_in_one_folder() {
         default_path(&["../../a/\u{1b}.."], 1),
     ];
     assert_eq!(default_path(&[] as &[&str], 1), paths[0]);
+    // Under another name, a player's save would no longer be found.
+    assert_eq!(paths[2].file_name().unwrap(), "meadows-autumn-1-9eee931a.loam");
     for (index, path) in paths.iter().enumerate() {
         assert!(path.parent() == paths[0].parent() && !paths[..index].contains(path), "{}", path.display());
     }
+}
+
+#[test]
+fn a_mod_has_the_same_save_before_it_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("aside")).unwrap();
+    let given = folder.path().join("aside/../new.lua");
+    let before = default_path(&[&given], 1);
+    fs::write(&given, "").unwrap();
+    assert_eq!(default_path(&[&given], 1), before);
 }

@@ -1,16 +1,19 @@
 //! A save that is open for writing, and the thread that writes it.
 
+use super::disk::Disk;
 use super::error::Fault;
-use super::lock::Lock;
-use super::{Contents, Pose, SaveError, SavedMod, file, load, store};
+use super::{Contents, Pose, SaveError, SavedMod};
 use crate::edit::History;
-use parking_lot::{Condvar, Mutex};
-use rusqlite::Connection;
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::path::{Path, PathBuf};
-use std::{fs, sync::Arc, thread::JoinHandle, time::Duration};
+use std::sync::{Arc, Weak};
+use std::{thread::JoinHandle, time::Duration};
 
 /// How often changes go to the disk. With the time that a write takes, it bounds what a kill can lose.
 const PERIOD: Duration = Duration::from_millis(300);
+
+/// Every save that is open for writing.
+static OPEN: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
 
 /// A save that this process alone may write. Its setters never wait for the disk, and dropping it writes what is left.
 ///
@@ -25,7 +28,8 @@ struct Shared {
     path: PathBuf,
     wish: Mutex<Wish>,
     closing: Condvar,
-    disk: Mutex<Disk>,
+    /// `None` once [`close_all`] has taken it.
+    disk: Mutex<Option<Disk>>,
 }
 
 struct Wish {
@@ -35,10 +39,17 @@ struct Wish {
     closed: bool,
 }
 
-struct Disk {
-    connection: Connection,
-    contents: Contents,
-    _lock: Lock,
+/// For a process that is about to exit without dropping its saves: writes and closes each, and says which failed.
+///
+/// Whoever then opens, flushes or drops a save waits for ever.
+pub fn close_all() -> Vec<SaveError> {
+    let close = |shared: Arc<Shared>| {
+        let mut disk = shared.disk.lock();
+        let written = disk.take().map_or(Ok(()), |mut disk| shared.write_to(&mut disk));
+        std::mem::forget(disk);
+        written.err()
+    };
+    MutexGuard::leak(OPEN.lock()).iter().filter_map(Weak::upgrade).filter_map(close).collect()
 }
 
 impl Save {
@@ -48,7 +59,11 @@ impl Save {
         let contents = disk.contents.clone();
         let wish = Wish { contents: contents.clone(), unwritten: false, trouble: None, closed: false };
         let shared =
-            Arc::new(Shared { path: path.into(), wish: wish.into(), closing: Condvar::new(), disk: disk.into() });
+            Arc::new(Shared { path: path.into(), wish: wish.into(), closing: Condvar::new(), disk: Some(disk).into() });
+        let mut open = OPEN.lock();
+        open.retain(|other| other.strong_count() > 0);
+        open.push(Arc::downgrade(&shared));
+        drop(open);
         let writer = shared.clone();
         let thread = std::thread::Builder::new().name("save".into()).spawn(move || writer.keep_writing());
         let thread = thread.map_err(|error| Fault::from(error).in_file(path))?;
@@ -57,6 +72,12 @@ impl Save {
 
     pub fn set_world(&self, seed: u64, mods: Vec<SavedMod>) {
         self.change(|contents| (contents.seed, contents.mods) = (Some(seed), mods));
+    }
+
+    pub fn set_dependencies(&self, dependencies: Vec<SavedMod>) {
+        if self.shared.wish.lock().contents.dependencies != dependencies {
+            self.change(|contents| contents.dependencies = dependencies);
+        }
     }
 
     /// Records a setting's value, or with `None` forgets it.
@@ -97,7 +118,7 @@ impl Save {
     /// Makes SQLite report a full disk once the file has this many pages.
     #[cfg(test)]
     pub(super) fn limit_pages(&self, pages: u32) {
-        self.shared.disk.lock().connection.pragma_update(None, "max_page_count", pages).unwrap();
+        self.shared.disk.lock().as_ref().unwrap().connection.pragma_update(None, "max_page_count", pages).unwrap();
     }
 }
 
@@ -123,45 +144,20 @@ impl Shared {
     }
 
     fn write(&self) -> Result<(), SaveError> {
-        let disk = &mut *self.disk.lock();
+        self.disk.lock().as_mut().map_or(Ok(()), |disk| self.write_to(disk))
+    }
+
+    fn write_to(&self, disk: &mut Disk) -> Result<(), SaveError> {
         let mut wish = self.wish.lock();
         if !std::mem::take(&mut wish.unwritten) || wish.contents.seed.is_none() {
             return Ok(());
         }
         let contents = wish.contents.clone();
         drop(wish);
-        let written = store::update(&mut disk.connection, &disk.contents, &contents);
-        let written = written.map(|()| disk.contents = contents).map_err(|fault| fault.in_file(&self.path));
+        let written = disk.write(contents).map_err(|fault| fault.in_file(&self.path));
         let mut wish = self.wish.lock();
         wish.unwritten |= written.is_err();
         wish.trouble = written.clone().err();
         written
-    }
-}
-
-impl Disk {
-    fn open(path: &Path) -> Result<Self, Fault> {
-        if !path.exists() {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::File::options().create(true).append(true).open(path)?;
-        }
-        file::check_header(path)?;
-        let lock = Lock::take(path)?;
-        let mut connection = file::connect(path)?;
-        let contents = load::contents(&mut connection)?;
-        if connection.is_readonly(rusqlite::MAIN_DB)? {
-            return Err(Fault::ReadOnly);
-        }
-        // A program other than Loam knows nothing of the lock.
-        connection.execute_batch("BEGIN IMMEDIATE; ROLLBACK")?;
-        Ok(Self { connection, contents, _lock: lock })
-    }
-}
-
-impl Drop for Disk {
-    /// A world that never loaded leaves no empty file behind.
-    fn drop(&mut self) {
-        let unused = self.connection.path().filter(|path| fs::metadata(path).is_ok_and(|file| file.len() == 0));
-        _ = unused.map(fs::remove_file);
     }
 }

@@ -44,6 +44,51 @@ fn a_save_finds_a_mod_that_has_moved_with_it() {
     sandbox.loam(&format!("hash {AREA} --save isles.loam")).fails(1, &["isles.lua"]);
 }
 
+/// Its edits span two rows, and remove a placed object and a scattered one by their ids. Neither the file nor what is
+/// expected of it may ever change.
+#[test]
+fn a_played_save_of_format_1_keeps_its_meaning_and_outlives_a_mod() {
+    const PLAIN: &str = r##"
+loam.material("rock", { color = "#777777" })
+loam.layer("plain", { height = loam.setting("height", { default = 1 }) })
+loam.paint("rock", { material = "rock" })
+loam.model("post", { parts = { { shape = "box", size = 1, color = "#aa6633" } } })
+loam.scatter("posts", { model = "post", spacing = 6 })
+"##;
+    const EXTRA: &str = r##"
+loam.material("marble", { color = "#eeeeee" })
+loam.model("urn", { parts = { { shape = "sphere", size = 1, color = "#eeeeee" } } })
+"##;
+    const LOOK: &str = r#"
+for _, at in ipairs { { 170, 3, 0 }, { 37.5, 6.5, 1.5 }, { 42, 7.5, -1 }, { 50, 3, 0 }, { 60, 2, 1 }, { 63.5, 5, 0 } } do
+  print(("%.3f %s"):format(world:sample("density", at), world:material(at)))
+end
+for _, object in ipairs(world:objects({ 0, 4, 0 }, 12)) do
+  print(("%s %.2f %.2f"):format(object.model, object.at.x, object.at.z))
+end
+"#;
+    const SEEN: &str = "\
+-1.000 air
+0.475 extra:marble
+-1.028 air
+1.000 extra:marble
+0.500 plain:rock
+-1.000 air
+extra:urn 2.00 2.00
+plain:post 5.62 -4.82
+plain:post -6.28 -4.14
+plain:post 7.59 5.92
+";
+    let sandbox = Sandbox::new();
+    sandbox.write("plain.lua", PLAIN).write("mods/extra.lua", EXTRA).write("look.lua", LOOK);
+    sandbox.write("old.loam", include_bytes!("../fixtures/format-1-played.loam"));
+    assert_eq!(sandbox.loam("run look.lua --save old.loam").ok(), SEEN);
+
+    sandbox.write("dig.lua", "world:dig { at = { -100, 4, 0 } }").loam("run dig.lua plain.lua --save old.loam").ok();
+    assert_eq!(sandbox.loam("run look.lua plain.lua --save old.loam").ok(), SEEN.replace("extra:urn 2.00 2.00\n", ""));
+    assert_eq!(sandbox.loam("run look.lua --save old.loam").ok(), SEEN);
+}
+
 #[test]
 fn a_preview_runs_beside_another_play_of_the_same_world() {
     let sandbox = Sandbox::with_isles().without_adapter();

@@ -1,0 +1,63 @@
+//! What the other threads tell the frame's.
+
+use crate::blueprint::Blueprint;
+use crate::lua::{Load, LogLine};
+use crate::save::Pose;
+use crate::source::Report;
+use crate::stream::News;
+use crate::terrain::Terrain;
+use crossbeam_channel::Sender;
+use glam::DVec3;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{sync::Arc, thread::JoinHandle, time::Instant};
+
+pub enum Notice {
+    /// A load has ended. A good one has its number and terrain.
+    Load {
+        load: Box<Load>,
+        cause: Instant,
+        good: Option<(u64, Arc<Terrain>)>,
+    },
+    Arrived {
+        spawn: DVec3,
+        saved: Option<Pose>,
+    },
+    Edited(Arc<Terrain>),
+    /// A call has ended.
+    Ran {
+        log: Vec<LogLine>,
+        result: Result<Option<DVec3>, Report>,
+    },
+    /// What sampling a world has found.
+    Warnings {
+        about: Arc<Blueprint>,
+        warnings: Vec<Report>,
+    },
+    Trouble(Option<String>),
+    News(News),
+}
+
+/// Sends notices, and wakes whoever reads them.
+#[derive(Clone)]
+pub struct Herald {
+    pub notices: Sender<Notice>,
+    pub wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Herald {
+    pub fn tell(&self, notice: Notice) {
+        if self.notices.send(notice).is_ok() {
+            (self.wake)();
+        }
+    }
+
+    /// Starts a thread. Should a bug end it, that is told, so that nobody waits for it for ever.
+    pub fn spawn(&self, name: &'static str, serve: impl FnOnce() + Send + 'static) -> std::io::Result<JoinHandle<()>> {
+        let herald = self.clone();
+        std::thread::Builder::new().name(name.into()).spawn(move || {
+            if catch_unwind(AssertUnwindSafe(serve)).is_err() {
+                herald.tell(Notice::Trouble(Some(format!("a bug in Loam has stopped its {name} thread"))));
+            }
+        })
+    }
+}

@@ -1,0 +1,57 @@
+//! A save's file while this process is its writer.
+
+use super::error::Fault;
+use super::lock::Lock;
+use super::{Contents, file, load, store};
+use rusqlite::{Connection, TransactionBehavior};
+use std::{fs, path::Path};
+
+pub(super) struct Disk {
+    pub connection: Connection,
+    /// What the file holds, unless another program has written it.
+    pub contents: Contents,
+    /// SQLite's `data_version` then. Only the writes of others change it.
+    revision: i64,
+    /// It comes last, to be dropped once SQLite has closed the file.
+    _lock: Lock,
+}
+
+impl Disk {
+    pub fn open(path: &Path) -> Result<Self, Fault> {
+        if !path.exists() {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::File::options().create(true).append(true).open(path)?;
+        }
+        file::check_header(path)?;
+        let lock = Lock::take(path)?;
+        let mut connection = file::connect(path)?;
+        let (revision, contents) = (revision(&connection)?, load::contents(&mut connection)?);
+        if connection.is_readonly(rusqlite::MAIN_DB)? {
+            return Err(Fault::ReadOnly);
+        }
+        // A program other than Loam knows nothing of the lock.
+        connection.execute_batch("BEGIN IMMEDIATE; ROLLBACK")?;
+        Ok(Self { connection, contents, revision, _lock: lock })
+    }
+
+    /// Gives the file these contents, which have a seed: all of them, or none.
+    pub fn write(&mut self, contents: Contents) -> Result<(), Fault> {
+        let _turn = file::TURN.lock();
+        let change = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let revision = revision(&change)?;
+        if self.contents.seed.is_some() && revision == self.revision {
+            store::update(&change, &self.contents, &contents)?;
+        } else {
+            // On top of another program's changes, only the difference would leave a file that cannot be read.
+            store::clear(&change)?;
+            store::update(&change, &Contents::default(), &contents)?;
+        }
+        change.commit()?;
+        (self.contents, self.revision) = (contents, revision);
+        Ok(())
+    }
+}
+
+fn revision(connection: &Connection) -> rusqlite::Result<i64> {
+    connection.query_row("PRAGMA data_version", [], |row| row.get(0))
+}
