@@ -1,13 +1,15 @@
 //! Places in mod files, and reports that point at them.
 
-mod encode;
+mod encoding;
+mod pasted;
 mod render;
 mod spelling;
-mod text;
+mod terminal;
 
-pub use encode::encode;
+pub use encoding::{decode, encode};
+pub use pasted::pasted_text_fix;
 pub use spelling::{either, nearest};
-pub use text::{decode, harmless, pasted_text_fix};
+pub use terminal::{drives, harmless};
 
 use std::{fmt, path::PathBuf, sync::Arc};
 

@@ -16,10 +16,10 @@ impl Report {
         };
         let mut group = Group::with_title(level.primary_title(harmless(&self.message)));
         if let Some(place) = &self.place {
-            group = group.element(snippet(place, AnnotationKind::Primary, ""));
+            group = group.element(snippet(place, ""));
         }
         for (place, role) in &self.related {
-            group = group.element(snippet(place, AnnotationKind::Primary, role));
+            group = group.element(snippet(place, role));
         }
         if let Some(fix) = &self.fix {
             group = group.element(Level::HELP.message(harmless(fix)));
@@ -47,12 +47,12 @@ fn shown_line(place: &Place) -> String {
     place.text().trim_end().chars().take(WIDEST_LINE).collect()
 }
 
-fn snippet<'a>(place: &'a Place, kind: AnnotationKind, label: &'a str) -> Snippet<'a, Annotation<'a>> {
+fn snippet<'a>(place: &'a Place, label: &'a str) -> Snippet<'a, Annotation<'a>> {
     let line = harmless(&shown_line(place)).into_owned();
     let code = line.len() - line.trim_start().len()..line.len();
     let label = (!label.is_empty()).then(|| harmless(label));
     let snippet = Snippet::source(line).path(harmless(&place.file.name)).line_start(place.line as usize);
-    snippet.annotation(kind.span(code).label(label))
+    snippet.annotation(AnnotationKind::Primary.span(code).label(label))
 }
 
 #[cfg(test)]

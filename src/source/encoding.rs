@@ -1,12 +1,26 @@
-//! Text on its way back into the file that it came from.
+//! Text on its way out of a file, and back into it.
 
-use super::decode;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, VecDeque};
 
+/// The text of a file as editors save it: UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
+///
+/// Every line ends in `\n` alone, so Lua and reports count lines alike.
+pub fn decode(bytes: &[u8]) -> String {
+    let (encoding, mark) = sniff(bytes);
+    let bytes = &bytes[mark..];
+    let text = if encoding == UTF_8 {
+        bytes.split_inclusive(|&byte| byte == b'\n').map(decode_line).collect::<String>().into()
+    } else {
+        encoding.decode_without_bom_handling(bytes).0
+    };
+    // DOS tools end a file with Ctrl+Z.
+    text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// The encoding of a file as a whole, and the length of its byte-order mark.
-pub(super) fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
+fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
     Encoding::for_bom(bytes).unwrap_or(match bytes {
         [1..=127, 0, 1..=127, 0, ..] => (UTF_16LE, 0),
         [0, 1..=127, 0, 1..=127, ..] => (UTF_16BE, 0),
@@ -15,7 +29,7 @@ pub(super) fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
 }
 
 /// One line's text. A file that two editors have touched can hold both encodings, so each line decides for itself.
-pub(super) fn decode_line(line: &[u8]) -> Cow<'_, str> {
+fn decode_line(line: &[u8]) -> Cow<'_, str> {
     str::from_utf8(line).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Cow::Borrowed)
 }
 
@@ -81,6 +95,15 @@ fn usual_ending(bytes: &[u8]) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn reads_what_editors_write() {
+        let wide: Vec<u8> = "-- é\r\nx".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let marked = [&[0xff, 0xfe], &wide[..]].concat();
+        for bytes in [b"\xef\xbb\xbf-- \xc3\xa9\r\nx", &b"-- \xe9\rx\x1a"[..], &wide, &marked] {
+            assert_eq!(decode(bytes), "-- é\nx");
+        }
+    }
 
     #[test]
     fn an_edit_keeps_the_files_manner() {
