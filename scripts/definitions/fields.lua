@@ -20,18 +20,18 @@ any distance from the origin, but arithmetic on `loam.x` does not.
 | `if mask then a else b` | `loam.mix(b, a, mask)` |
 | `math.sin(f)` | `f:sin()` |
 
-Volume layers, water and a ring's `where` may read `loam.ground`. Paints and scatter may also read `loam.density`,
-`loam.depth` and `loam.slope`. Any other use of these four is a cycle, which is reported with its lines.
+Volume layers, water and a ring's `where` and `along` may read `loam.ground`. Paints and scatter may also read
+`loam.density`, `loam.depth` and `loam.slope`. Any other use of these four is a cycle, which is reported with its lines.
 ]==]
 
 ---@class loam
 ---@field x loam.Field On a globe, x, y and z are those of the point at altitude 0.
 ---@field y loam.Field Up, or on a globe towards the north pole.
----@field z loam.Field
+---@field z loam.Field With x, it spans a flat world.
 ---@field altitude loam.Field y, or on a globe the height above its radius.
 ---@field latitude loam.Field In degrees; 0 in a flat world.
 ---@field longitude loam.Field In degrees; 0 in a flat world.
----@field ground loam.Field The height after rings. A ring's `where` sees the height before them.
+---@field ground loam.Field The height after rings. A ring's own keys see the height before them.
 ---@field density loam.Field Positive inside the ground.
 ---@field depth loam.Field Metres under the surface: the density without carve layers or edits.
 ---@field slope loam.Field 0 on a floor, 90 on a wall, 180 on a ceiling.
@@ -92,7 +92,7 @@ function loam.image(spec) end
 ---@field size? number|number[] Metres from the first pixel's centre to the last's: along the longer side, or `{x, z}`. By default a metre per pixel.
 ---@field range? number[] The values of black and of white. Default `{0, 1}`.
 ---@field width? integer Instead of `file`, with `height` and `values`.
----@field height? integer
+---@field height? integer The number of rows.
 ---@field values? number[] Row by row, with 0 for black and 1 for white.
 
 ---Points for volcanoes, craters or islands.
@@ -132,7 +132,7 @@ function loam.sampler(spec) end
 ---@field kind? "simplex"|"perlin"|"value"|"cellular" Default `"simplex"`.
 ---@field scale? number Default 1.
 ---@field octaves? integer From 1 to 16. Default 1.
----@field seed? integer|string By default the world seed.
+---@field seed? integer|string A number gives the same pattern in every world, and a string another for each world seed. By default the world seed.
 
 --[==[
 ## Methods of fields
@@ -241,8 +241,8 @@ function f:warp(by) end
 
 ---@class loam.WarpSpec
 ---@field x? loam.Value In metres.
----@field y? loam.Value
----@field z? loam.Value
+---@field y? loam.Value In metres.
+---@field z? loam.Value In metres.
 ---@field altitude? loam.Value Upwards, on a globe too.
 
 ---The field sampled every `step` metres and interpolated, which is faster for a smooth 3D field.

@@ -3,13 +3,13 @@
 --[==[
 ## Mods and names
 
-A mod is a `.lua` file, or a folder with an `init.lua`. It takes its name from the file or the folder. It runs once per
-load and describes the world; the engine does the work for each voxel.
+A mod is a `.lua` file, or a folder with an `init.lua`. It takes its name from the file or the folder, which may be
+anything but `loam`. It runs once per load and describes the world; the engine does the work for each voxel.
 
 Lengths are in metres and angles in degrees, and y is up. A position is `{x, y, z}` or a vec. A range is `{low, high}`,
 ends included; `math.huge` leaves an end open. A colour is `"#rrggbb"` or `"#rgb"`.
 
-A folder may have a `mod.toml`, in which every key is optional:
+A folder may have a `mod.toml`, in which every key is optional. The first two are for people who read it.
 
 ```toml
 description = "Autumn colours for the meadows"
@@ -26,12 +26,31 @@ optional = ["birds"]   # loaded first, if it is loaded at all
 
 `"oak"`, defined in the mod `forest`, has the full name `forest:oak`. A bare name means the mod's own, or else the only
 match among the loaded mods. Names are looked up after all mods have run, so a definition may use a later one. Each kind
-of definition has its own names. The shipped mod `base` always loads first, and its names match last.
+of definition has its own names. The shipped mod `base` always loads first, and its names match last. It has:
+
+| kind | names |
+|---|---|
+| materials | `stone`, `dirt`, `grass`, `sand`, `gravel`, `clay`, `snow`, `ice`, `wood`, `planks`, `brick`, `slate`, `plaster`, `lampstone` |
+| a model | `lantern` |
+| tools | `dig`, `build`, `paint`, `smooth`, `flatten`, `place`, `remove` |
 
 Each mod has its own globals, and reading one that was never set is an error. The `string`, `table`, `math`, `utf8` and
-`coroutine` libraries are there; `io`, `os`, `debug`, `package`, `load` and `__gc` are not. `print` writes to the log.
-`math.random` starts from the world seed in each mod. `pairs` and `next` go in a fixed order (numbers, then strings, then
-the rest), and `table.sort` is stable.
+`coroutine` libraries of Lua 5.4 are there; `io`, `os`, `debug`, `package`, `load` and `__gc` are not. `print` writes to
+the log.
+
+## The same world on every machine
+
+`^` and the functions of `math` use Loam's own arithmetic, not the system's, so they give the same bits everywhere.
+`math.random` starts from the world seed in each mod, and again after `math.randomseed()`. `pairs` and `next` go in a
+fixed order: numbers, then strings, then the rest by what they hold. `table.sort` is stable. `string.upper` and
+`string.lower` change only ASCII letters.
+
+These can differ between runs or machines, so shape no land with them:
+
+- the text of a table, a function, a coroutine or NaN, and of `%p` and `%a` in `string.format`;
+- the order in `pairs` of keys that are functions or coroutines, or tables that are alike two levels deep;
+- `#` of a list with gaps, what is left in a weak table, and `collectgarbage("count")`;
+- the native sizes and byte order of `string.pack`.
 ]==]
 
 ---@alias loam.Value loam.Field|number
@@ -55,7 +74,7 @@ function loam.world(spec) end
 ---@field ground? boolean `false` starts from empty space. Default `true`.
 ---@field altitude? loam.Range The world's extent: air above it, and unbreakable ground below it (air, with `ground = false`). Default `{-512, 2048}`.
 ---@field spawn? loam.Position|false Where the player starts. By default on dry, level ground near the origin.
----@field sky? loam.SkySpec
+---@field sky? loam.SkySpec See below.
 
 ---`sky` has these keys:
 ---@class loam.SkySpec
@@ -76,8 +95,8 @@ function loam.setting(name, spec) end
 
 ---@class loam.SettingSpec
 ---@field default? number|boolean|string Without it, the first choice, or else `min`.
----@field min? number
----@field max? number
+---@field min? number The least value allowed.
+---@field max? number The greatest value allowed.
 ---@field step? number How far the control moves at a time.
 ---@field choices? (string|number)[] The only values allowed.
 ---@field description? string Shown beside the control.
@@ -85,8 +104,9 @@ function loam.setting(name, spec) end
 ---Changes a definition of any mod. Overrides apply in order, after all mods have run.
 ---
 ---A table replaces the keys that it gives, and `false` unsets one. A function gets a copy of the spec, and returns such
----a table. For the kind `"field"` it gets the field, and every use sees the one that it returns. Settings and noises
----cannot be overridden.
+---a table. It may instead change the copy, and return that or nothing: a key that it has set to nil is then unset. For
+---the kind `"field"` it gets the field, and every use sees the one that it returns. Settings and noises cannot be
+---overridden.
 ---
 ---```lua
 ---loam.layer("hills", { height = loam.noise2("hills", { scale = 300 }) * 20 })

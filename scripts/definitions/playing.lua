@@ -30,8 +30,8 @@ function loam.tool(name, spec) end
 ---`use` has these keys:
 ---@class loam.Use
 ---@field hit loam.Hit The ground that the player points at.
----@field eye loam.Vec
----@field direction loam.Vec
+---@field eye loam.Vec The position of the player's eye.
+---@field direction loam.Vec The way that the player looks, of length 1.
 ---@field radius number The brush's.
 ---@field shape string The brush's.
 ---@field material string The picker's.
@@ -39,10 +39,10 @@ function loam.tool(name, spec) end
 
 ---A hit has these:
 ---@class loam.Hit
----@field at loam.Vec
----@field altitude number
----@field normal loam.Vec
----@field slope number
+---@field at loam.Vec A point on the ground.
+---@field altitude number In metres.
+---@field normal loam.Vec Out of the ground, of length 1.
+---@field slope number 0 on a floor, 90 on a wall, 180 on a ceiling.
 ---@field material string A full name.
 ---@field hardness number The material's.
 ---@field biome? string The full name of the heaviest.
@@ -58,7 +58,7 @@ world = {}
 ---```
 ---@param x number
 ---@param z number
----@return loam.Hit?
+---@return loam.Hit? hit A hit, or nil.
 function world:surface(x, z) end
 
 ---The level of the water, if there is any. On a globe, the two numbers are latitude and longitude.
@@ -82,22 +82,23 @@ function world:material(at) end
 ---@param from loam.Position
 ---@param direction loam.Position
 ---@param reach? number Default 1000.
----@return loam.Hit?
+---@return loam.Hit? hit A hit, or nil.
 function world:raycast(from, direction, reach) end
 
----The objects within `radius` of a position.
+---The objects within `radius` of a position, nearest first.
 ---@param at loam.Position
 ---@param radius number At most 256.
 ---@return loam.Object[]
 function world:objects(at, radius) end
 
+---Each has these keys:
 ---@class loam.Object
 ---@field rule? string The full name of its scatter, unless it was placed.
----@field model string
----@field at loam.Vec
----@field size number
----@field yaw number
----@field id integer
+---@field model string A full name.
+---@field at loam.Vec Where its origin stands.
+---@field size number A scale factor.
+---@field yaw number Degrees about its upright axis, anticlockwise from above.
+---@field id integer Tells it from the others.
 
 ---The direction against gravity.
 ---@param at loam.Position
@@ -122,7 +123,7 @@ function world:dig(brush) end
 ---@field radius? number At most 128. Default 2.
 ---@field size? number|loam.Position Instead of `radius`: its full extent.
 ---@field shape? "sphere"|"box"|"cylinder" Default `"sphere"`.
----@field yaw? number Turns it about its upright axis.
+---@field yaw? number Degrees about its upright axis, anticlockwise from above. Default 0.
 ---@field material? string For `build`, `paint` and `flatten`. Without it, new ground has what the paints give it.
 
 ---Fills a brush with ground.
@@ -146,10 +147,10 @@ function world:flatten(brush) end
 function world:place(spec) end
 
 ---@class loam.PlaceSpec
----@field model string
----@field at loam.Position
+---@field model string A model's name.
+---@field at loam.Position Where its origin stands.
 ---@field size? number A scale factor. Default 1.
----@field yaw? number Default 0.
+---@field yaw? number Degrees about its upright axis, anticlockwise from above. Default 0.
 ---@field solid? boolean Whether it blocks the player. Default `false`.
 
 ---Takes away an object that `world:objects` found.

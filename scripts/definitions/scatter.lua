@@ -25,16 +25,16 @@ function loam.model(name, spec) end
 
 ---Each part has these keys:
 ---@class loam.PartSpec
----@field shape "box"|"sphere"|"cone"|"cylinder"|"blade"
+---@field shape "box"|"sphere"|"cone"|"cylinder"|"blade" A blade is a two-sided leaf.
 ---@field at? loam.Position Its centre. By default the origin.
 ---@field size? number|loam.Position Its full extent. Default 1.
 ---@field rotate? loam.Position Degrees about x, y, then z.
----@field color? loam.Color
+---@field color? loam.Color By default its material's, or else grey.
 ---@field tip? loam.Color The colour that it fades to at its top.
 ---@field material? string Supplies its colour and glow.
 ---@field glow? number From 0 to 1.
 ---@field roughen? number From 0 to 1: how far its corners stray.
----@field sides? integer Round a sphere, cone or cylinder, from 3 to 64.
+---@field sides? integer Round a sphere, cone or cylinder, from 3 to 64. Default 8.
 ---@field taper? number The width of a box's or a cylinder's top over that of its bottom. Default 1.
 
 ---Places models on the ground.
@@ -49,8 +49,8 @@ function loam.scatter(name, spec) end
 ---@field sites? string|loam.Sites Instead of `spacing`: one on each site.
 ---@field where? loam.Value A mask: the share of places taken. Noise here makes patches. Default 1.
 ---@field on? string|string[] The materials that it may stand on.
----@field slope? loam.Range
----@field altitude? loam.Range
+---@field slope? loam.Range Of the ground: 0 is a floor, 90 a wall and 180 a ceiling.
+---@field altitude? loam.Range Of the ground, in metres.
 ---@field biome? loam.Biomes It stands where one of these is the heaviest.
 ---@field surface? "top"|"floors"|"walls"|"ceilings" Default `"top"`; the others are also found in caves.
 ---@field water? loam.Range The depth of water that it stands in. By default only dry ground.

@@ -37,14 +37,14 @@ function loam.layer(name, spec) end
 ---A region with its own land, paint and plants. A later biome covers earlier ones, so weights never sum past 1.
 ---@param name string
 ---@param spec? loam.BiomeSpec
----@return loam.Field weight
+---@return loam.Field weight Its weight, as a mask.
 function loam.biome(name, spec) end
 
 ---@class loam.BiomeSpec: loam.Ordered
 ---@field where? loam.Value A mask. By default everywhere.
 ---@field color? loam.Color Its colour on maps of biomes.
 
----What ground can be made of. Unpainted ground has the first material defined outside `base`, or else a plain grey.
+---What ground can be made of. Unpainted ground has the first material defined outside `base`, or else `loam:grey`.
 ---@param name string
 ---@param spec? loam.MaterialSpec
 ---@return string name Its full name.
@@ -72,10 +72,10 @@ function loam.material(name, spec) end
 function loam.paint(name, spec) end
 
 ---@class loam.PaintSpec: loam.Ordered
----@field material string
+---@field material string What it paints.
 ---@field depth? loam.Range Metres under the surface. Caves do not count as surface.
 ---@field slope? loam.Range 0 is a floor, 90 a wall and 180 a ceiling.
----@field altitude? loam.Range
+---@field altitude? loam.Range Where it matches, in metres.
 ---@field surface? "floors"|"walls"|"ceilings" Their outer metre, in caves too. Walls are from 45° to 135°.
 ---@field on? string|string[] The materials that it may cover. Those of fills, beds and paths are covered only if listed.
 ---@field where? loam.Value A mask, which matches from 0.5.
@@ -101,7 +101,7 @@ land stay dry. It does not flow. Both kinds of ring take these keys.
 ---Cuts a channel, fills it, and eases the land down to it.
 ---@param name string
 ---@param spec? loam.RiverSpec
----@return loam.Field distance
+---@return loam.Field distance Metres to its nearest centre line.
 function loam.river(name, spec) end
 
 ---@class loam.RiverSpec: loam.RingSpec
@@ -113,11 +113,11 @@ function loam.river(name, spec) end
 ---Levels the ground across its width.
 ---@param name string
 ---@param spec? loam.PathSpec
----@return loam.Field distance
+---@return loam.Field distance Metres to its nearest centre line.
 function loam.path(name, spec) end
 
 ---@class loam.PathSpec: loam.RingSpec
----@field material? string
+---@field material? string What its track is made of.
 ---@field sink? number Lowers it. Default 0.
 ---@field shoulder? number The metres over which it blends into the land. Default 4.
 ---@field crossing? "causeway"|"ford" How it meets a river. Default `"causeway"`.

@@ -13,7 +13,7 @@ function parts.dice(seed)
     state = state + 0x9e3779b97f4a7c15
     local bits = (state ~ (state >> 30)) * 0xbf58476d1ce4e5b9
     bits = (bits ~ (bits >> 27)) * 0x94d049bb133111eb
-    return low + (high - low) * (bits >> 11) / 2 ^ 53
+    return low + (high - low) * ((bits >> 11) / (1 << 53))
   end
 end
 

@@ -119,8 +119,9 @@ impl Host {
         self.packages.iter().find(|package| *package.name == *name)
     }
 
-    pub fn restart_random(&self, lua: &Lua, stream: u64) -> mlua::Result<()> {
+    /// Seeds `math.random`, by default from the world seed.
+    pub fn restart_random(&self, lua: &Lua, seed: Option<i64>, stream: i64) -> mlua::Result<()> {
         let math: Table = lua.globals().get("math")?;
-        math.get::<Function>("randomseed")?.call((self.request.seed.cast_signed(), stream.cast_signed()))
+        math.get::<Function>("randomseed")?.call((seed.unwrap_or(self.request.seed.cast_signed()), stream))
     }
 }

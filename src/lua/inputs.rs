@@ -37,7 +37,7 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not an ordinary file" }));
     }
     if metadata.len() > LARGEST_FILE {
-        return Err(io::Error::other("it is larger than the limit of 256 MiB"));
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than the limit of 256 MiB"));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     std::fs::File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;

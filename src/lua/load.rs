@@ -17,6 +17,9 @@ use std::time::Duration;
 pub struct Request {
     /// Paths of `.lua` files or mod folders, or names of shipped mods. None means `meadows`.
     pub mods: Vec<PathBuf>,
+    /// The folders or `.lua` files at which dependencies were found before, by name. Each is tried after the folder
+    /// beside the mod that needs it, and before `./mods`.
+    pub found: BTreeMap<String, PathBuf>,
     pub seed: u64,
     /// `[mod:]name` and its value as typed; the last for a setting wins. One that fits no setting is an error.
     pub set: Vec<(String, String)>,
@@ -47,6 +50,7 @@ impl Default for Request {
     fn default() -> Self {
         Self {
             mods: Vec::new(),
+            found: BTreeMap::new(),
             seed: 1,
             set: Vec::new(),
             remembered: Vec::new(),
@@ -100,7 +104,7 @@ pub fn load(request: &Request) -> Load {
     let reader = Arc::new(Reader::new(request.overlays.clone()));
     let record = Arc::new(Record::default());
     let (mut mods, mut warnings) = (Vec::new(), Vec::new());
-    let result = find_all(&reader, &request.mods).and_then(|packages| {
+    let result = find_all(&reader, &request.mods, &request.found).and_then(|packages| {
         mods = packages.iter().map(|package| package.info.clone()).collect();
         let allowance =
             Allowance { work: "loading the mods", time: Some(request.limits.time), cancel: request.cancel.clone() };

@@ -23,7 +23,7 @@ impl Host {
         };
         let file = self.reader.source(&package.folder, &package.entry).map_err(|error| error.report(shown))?;
         let run = || {
-            self.restart_random(lua, 0)?;
+            self.restart_random(lua, None, 0)?;
             self.run_module(lua, package, &package.entry.to_string_lossy(), &file, false)
         };
         run().map(drop).map_err(|error| sandbox::report(lua, &error))

@@ -169,5 +169,5 @@ fn console(lua: &Lua, line: &str) -> mlua::Result<()> {
     if values.is_empty() {
         return Ok(());
     }
-    api::log(lua, values.into_iter().map(|value| sandbox::inspect(lua, value)).collect::<mlua::Result<_>>()?)
+    api::print(lua, values.into_iter().map(|value| sandbox::inspect(lua, value)).collect::<mlua::Result<_>>()?)
 }

@@ -23,3 +23,32 @@ fn check_warns_and_still_succeeds() {
     let lines: Vec<_> = found["warnings"].as_array().unwrap().iter().map(|warning| &warning["line"]).collect();
     assert_eq!(lines, [1, 2]);
 }
+
+/// Windows allows no such names for files.
+#[cfg(unix)]
+#[test]
+fn no_command_lets_a_name_drive_the_terminal_or_choose_a_path() {
+    let (sandbox, folder) = (Sandbox::new(), "m\x1b[2J\u{9b}\u{202e}\u{200f}\"");
+    let text = "local name, loud = '../../n\"', '\\27[2J\\r\\u{9b}\\u{202e}' print(loud)
+        loam.world { altitude = { -8, 8 } } loam.setting(name, { choices = { loud }, description = loud })
+        loam.material(name, { label = loud }) loam.biome(name) loam.noise2('idle') -- \x1b[2J
+        loam.layer(name, { height = loam.field(name, loam.noise2(name)) }) -- \u{9b}
+        loam.model(name, { parts = { { shape = 'box' } } }) loam.scatter(name, { model = name, spacing = 3 })";
+    sandbox.write(&format!("{folder}/init.lua"), text).write("s.lua", "print(world:surface(0, 0).material)");
+    for (command, status) in [
+        ("check", 0),
+        ("check --json", 0),
+        ("check --set ../../n\"=x", 1),
+        ("run s.lua", 0),
+        ("probe --at 0,-1,0", 0),
+        ("probe --at 0,-1,0 --json", 0),
+        ("export --area 0,0,8,8 -o out.glb", 0),
+        ("map --field absent -o out.png", 1),
+    ] {
+        let ran = sandbox.loam(&format!("{command} {folder}")).fails(status, &[]);
+        let drives = |c: char| c.is_control() && c != '\n' || ['\u{202e}', '\u{200f}'].contains(&c);
+        assert!(!ran.stdout.contains(drives) && !ran.stderr.contains(drives), "{command}: {ran:?}");
+        assert!(!command.ends_with("--json") || serde_json::from_str::<serde_json::Value>(&ran.stdout).is_ok());
+    }
+    assert_eq!(sandbox.listing(), [folder, "out.glb", "s.lua"]);
+}

@@ -117,6 +117,15 @@ impl<'a> Argument<'a> {
             .ok_or_else(|| self.must_be(&wanted()).into())
     }
 
+    /// A seed, in which every bit of a number counts. `2` and `2.0` are the same.
+    pub fn seed(&self) -> Result<i64> {
+        let of_float = |number: f64| match number as i64 {
+            whole if whole as f64 == number => whole,
+            _ => number.to_bits().cast_signed(),
+        };
+        self.value.as_integer().map_or_else(|| self.finite().map(of_float), Ok)
+    }
+
     pub fn boolean(&self) -> Result<bool> {
         self.value.as_boolean().ok_or_else(|| self.must_be("true or false").into())
     }
@@ -165,6 +174,16 @@ impl<'a> Argument<'a> {
     pub fn field_within(&self, range: RangeInclusive<f64>) -> Result<Expr> {
         self.as_number().map(|_| self.number(range)).transpose()?;
         self.field()
+    }
+
+    /// Calls it, and gives the field that it returns.
+    pub fn field_from(&self, given: Value) -> Result<Self> {
+        let result = sandbox::call(self.lua, &self.function()?, given)?.pop_front();
+        let result = self.with_value(result.unwrap_or(Value::Nil));
+        result
+            .field()
+            .map_err(|_| result.must_be("a function that returns a field").with_fix("end it with `return`"))?;
+        Ok(result)
     }
 
     /// A field that a definition takes.

@@ -10,6 +10,7 @@ use crate::blueprint::draft::{Anchor, Expr, Id, Op, Slot, Spec};
 use crate::blueprint::{Kind, split_name};
 use crate::lua::manual::{Signature, manual};
 use crate::lua::{host::Host, sandbox};
+use crate::source::drives;
 use mlua::{Function, Lua, Result, Table, Value};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -53,7 +54,7 @@ pub fn new_name(given: &Argument) -> Result<String> {
         let fix = "a colon marks another mod's name; to change its definition, use `loam.override`";
         return Err(given.must_be("a name without a colon").with_fix(fix).into());
     }
-    if bare.is_empty() || bare.len() > LONGEST_NAME || bare.contains(char::is_control) {
+    if bare.is_empty() || bare.len() > LONGEST_NAME || bare.contains(|c: char| c.is_control() || drives(c)) {
         return Err(given.must_be("from 1 to 128 bytes long, with no control characters").into());
     }
     Ok(format!("{}:{bare}", package.name))

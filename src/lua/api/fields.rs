@@ -2,6 +2,7 @@
 
 use super::argument::{Argument, Origin, described};
 use super::call::{self, Binding, Call};
+use super::lookup::look_up;
 use crate::blueprint::draft::{Expr, Formula, Id, Node, Op, SiteValue};
 use crate::field::{Binary, MAX_REACH, Unary};
 use crate::lua::{host::Host, sandbox};
@@ -55,7 +56,7 @@ pub fn install(lua: &Lua) -> Result<()> {
     let methods = call::bind_all(lua, &METHODS)?;
     let index = |owner| {
         let methods = methods.clone();
-        move |_: &Lua, (_, key): (Value, Value)| call::look_up(&methods, &[], &key, owner)
+        move |_: &Lua, (_, key): (Value, Value)| look_up(&methods, &[], &key, owner)
     };
     let numbers = lua.create_table_from([("__index", lua.create_function(index("a number"))?)])?;
     numbers.raw_set("__metatable", false)?;
@@ -97,7 +98,7 @@ fn install_sites(lua: &Lua) -> Result<()> {
             let id = sites.borrow::<SitesValue>()?.0;
             match SITE_VALUES.iter().find(|(name, _)| key.as_string().is_some_and(|key| key == name)) {
                 Some(&(_, value)) => node(lua, Op::Site(id, value), Vec::new()),
-                None => call::look_up(&methods, &SITE_VALUES.map(|(name, _)| name), &key, "a set of sites"),
+                None => look_up(&methods, &SITE_VALUES.map(|(name, _)| name), &key, "a set of sites"),
             }
         });
     })

@@ -1,16 +1,12 @@
-//! A mod's own globals, in which a misspelt name is an error, and `print`.
+//! A mod's own globals, in which a misspelt name is an error.
 
-use super::argument::shown_key;
-use super::call::string_keys;
-use crate::lua::host::{Host, LogLine};
+use super::argument::{Argument, shown_key};
+use super::lookup::string_keys;
+use crate::lua::host::Host;
 use crate::lua::sandbox;
-use crate::source::{Report, harmless};
-use mlua::{Function, Lua, LuaString, MultiValue, Result, Table, Value};
-use std::io::Write;
+use crate::source::Report;
+use mlua::{Lua, Result, Table, Value};
 
-const MOST_LOG_LINES: usize = 10_000;
-/// Bytes of a line that the log keeps.
-const LONGEST_LOG_LINE: usize = 4096;
 const WITHHELD: [&str; 9] = ["io", "os", "debug", "package", "load", "loadstring", "loadfile", "dofile", "warn"];
 
 /// Copies of the library's tables, a `loam` and a `print`.
@@ -18,12 +14,7 @@ pub fn globals(lua: &Lua) -> Result<Table> {
     let globals: Table = sandbox::copy(lua, lua.globals())?;
     globals.raw_set("_G", &globals)?;
     globals.raw_set("loam", super::loam_table(lua)?)?;
-    globals.raw_set("print", lua.create_function(log)?)?;
-    // Lua's own takes the time if it is given no seed.
-    let seed_random = |lua: &Lua, (seed, stream): (Option<f64>, Option<i64>)| {
-        let seed = seed.map_or(Host::of(lua).request.seed.cast_signed(), |seed| seed as i64);
-        lua.globals().get::<Table>("math")?.get::<Function>("randomseed")?.call::<()>((seed, stream))
-    };
+    globals.raw_set("print", lua.create_function(super::print)?)?;
     globals.get::<Table>("math")?.raw_set("randomseed", lua.create_function(seed_random)?)?;
 
     // A global that has been set is known from then on, even while it is nil.
@@ -39,6 +30,14 @@ pub fn globals(lua: &Lua) -> Result<Table> {
     })?;
     globals.set_metatable(Some(lua.create_table_from([("__index", read), ("__newindex", write)])?))?;
     Ok(globals)
+}
+
+/// `math.randomseed`. Lua's own takes the time if it is given no seed.
+fn seed_random(lua: &Lua, (seed, stream): (Value, Value)) -> Result<()> {
+    let read = |value: Value, key| {
+        (!value.is_nil()).then(|| Argument::new(lua, value, key, "math.randomseed", None).seed()).transpose()
+    };
+    Host::of(lua).restart_random(lua, read(seed, "x")?, read(stream, "y")?.unwrap_or(0))
 }
 
 fn unknown_global(lua: &Lua, globals: &Table, name: &str) -> Report {
@@ -69,36 +68,4 @@ fn unknown_global(lua: &Lua, globals: &Table, name: &str) -> Report {
 fn locals(text: &str) -> impl Iterator<Item = &str> {
     let lists = text.split("local ").skip(1).take(10_000).filter_map(|rest| rest.split(['=', '(', '\n']).next());
     lists.flat_map(|list| list.split(',')).map(|name| name.trim().trim_start_matches("function "))
-}
-
-/// Writes values as `print` does: to standard output from a script, else to the log.
-pub fn log(lua: &Lua, values: MultiValue) -> Result<()> {
-    let host = Host::of(lua);
-    let is_script = host.play.borrow().as_ref().is_some_and(|play| play.is_script);
-    let longest = if is_script { 1 << 24 } else { LONGEST_LOG_LINE };
-    let tostring: Function = lua.globals().get("tostring")?;
-    let mut line = Vec::new();
-    for (position, value) in values.into_iter().enumerate() {
-        line.extend((position > 0).then_some(b'\t'));
-        let text: LuaString = tostring.call(value)?;
-        line.extend(text.as_bytes().iter().take(longest - line.len().min(longest)));
-    }
-    let text = harmless(&String::from_utf8_lossy(&line)).into_owned();
-    if is_script {
-        return writeln!(std::io::stdout(), "{text}").map_err(|error| {
-            host.play
-                .borrow_mut()
-                .iter_mut()
-                .for_each(|play| play.is_unheard = error.kind() == std::io::ErrorKind::BrokenPipe);
-            sandbox::stop(lua, Report::error(format!("cannot write to standard output: {error}"))).into()
-        });
-    }
-    let place = sandbox::caller(lua);
-    let mut log = host.record.log.lock();
-    match log.len() {
-        ..MOST_LOG_LINES => log.push(LogLine { place, text }),
-        MOST_LOG_LINES => log.push(LogLine { place, text: "(the log is full: later lines are left out)".into() }),
-        _ => {}
-    }
-    Ok(())
 }

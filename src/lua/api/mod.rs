@@ -6,11 +6,15 @@ mod call;
 mod definitions;
 mod fields;
 mod globals;
+mod images;
 mod keys;
+mod lookup;
 mod models;
 mod noises;
 mod overrides;
+mod print;
 mod rings;
+mod sampler;
 mod scatter;
 mod setting;
 mod terrain;
@@ -19,7 +23,8 @@ mod vec;
 mod world;
 
 pub use definitions::Definitions;
-pub use globals::{globals, log};
+pub use globals::globals;
+pub use print::print;
 pub use setting::{Setting, SettingValue, check_set};
 pub use tools::{Tool, ToolUse};
 pub use world::{Play, World};
@@ -39,8 +44,8 @@ const FUNCTIONS: [(&str, Binding); 24] = [
     ("loam.vec", vec::new),
     ("loam.noise2", |call| noises::noise(call, false)),
     ("loam.noise3", |call| noises::noise(call, true)),
-    ("loam.image", noises::image),
-    ("loam.sampler", noises::sampler),
+    ("loam.image", images::image),
+    ("loam.sampler", sampler::sampler),
     ("loam.mix", fields::mix),
     ("loam.field", definitions::publish),
     ("loam.get", fields::get),
@@ -83,6 +88,6 @@ fn loam_table(lua: &Lua) -> Result<Table> {
     for engine in Engine::ALL {
         loam.raw_set(engine.name(), fields::value(lua, Expr::Engine(engine))?)?;
     }
-    call::refuse_other_keys(lua, &loam, "`loam`")?;
+    lookup::refuse_other_keys(lua, &loam, "`loam`")?;
     Ok(loam)
 }

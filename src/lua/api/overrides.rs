@@ -90,7 +90,7 @@ impl Definitions {
         let (id, full_name) =
             host.with_draft(|draft| draft.resolve(&[*kind], &reference).map(|id| (id, draft[id].name.clone())))?;
         // What one override draws from `math.random` does not depend on the others.
-        host.restart_random(lua, seed_from(0, split_name(&full_name).1))?;
+        host.restart_random(lua, None, seed_from(0, split_name(&full_name).1).cast_signed())?;
         let given = Argument::new(lua, value.clone(), "change", "loam.override", Some(origin.clone()));
         if *kind == Kind::Field {
             override_field(id, &given)?;
@@ -104,13 +104,12 @@ impl Definitions {
 
 fn override_field(id: Id, given: &Argument) -> Result<()> {
     let (lua, host) = (given.lua, Host::of(given.lua));
-    let mut new = given.clone();
-    if let Value::Function(function) = &given.value {
+    let slot = if given.value.is_function() {
         let old = host.in_draft(|draft| draft[id].spec.field().expr)?;
-        new.value = sandbox::call(lua, function, fields::value(lua, old)?)?.pop_front().unwrap_or(Value::Nil);
-        new.field().map_err(|_| new.must_be("a function that returns a field").with_fix("end it with `return`"))?;
-    }
-    let slot = new.slot()?;
+        given.field_from(fields::value(lua, old)?)?.slot()?
+    } else {
+        given.slot()?
+    };
     Ok(host.in_draft(|draft| draft[id].spec = Spec::Field(slot))?)
 }
 

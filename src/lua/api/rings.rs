@@ -53,7 +53,7 @@ pub fn water(keys: &Keys) -> Result<WaterKeys> {
         {
             return Err(bottom.fault(format_args!("is {low}, which is not below its `level`, {high}")).into());
         }
-        bottom.slot()
+        bottom.field_within(ALTITUDES).and_then(|_| bottom.slot())
     })?;
     Ok(WaterKeys { level, bottom, extent: keys.extent()?, material: keys.read("material", Argument::reference)? })
 }

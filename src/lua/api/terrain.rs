@@ -10,7 +10,7 @@ use crate::blueprint::draft::{
 use crate::blueprint::{Color, Footing, split_name};
 use crate::field::{NoiseSpec, seed_from};
 use crate::grid::Space;
-use crate::lua::{host::Host, sandbox};
+use crate::lua::host::Host;
 use mlua::{Result, Value};
 use std::ops::RangeInclusive;
 
@@ -144,11 +144,8 @@ fn reshaped<'a>(given: &Argument<'a>, id: Id) -> Result<Argument<'a>> {
     if let Some((_, expr)) = host.definitions.reshaped.borrow().get(&id).filter(|(called, _)| *called == function) {
         return Ok(given.with_value(fields::value(lua, *expr)?));
     }
-    let before = fields::node(lua, Op::HeightBefore(id), Vec::new())?;
-    let result = given.with_value(sandbox::call(lua, &function, before)?.pop_front().unwrap_or(Value::Nil));
-    let expr = result
-        .field()
-        .map_err(|_| result.must_be("a function that returns a field").with_fix("end it with `return`"))?;
+    let result = given.field_from(fields::node(lua, Op::HeightBefore(id), Vec::new())?)?;
+    let expr = result.field()?;
     host.definitions.reshaped.borrow_mut().insert(id, (function, expr));
     Ok(result)
 }

@@ -2,6 +2,7 @@
 
 use super::argument::Argument;
 use super::call::{self, Binding, Call};
+use super::lookup::look_up;
 use crate::source::Report;
 use glam::DVec3;
 use mlua::{Lua, Result, UserDataFields, UserDataMethods, Value};
@@ -33,7 +34,7 @@ pub fn install(lua: &Lua) -> Result<()> {
         vec.add_meta_method("__index", move |_, vec, key: Value| match axis(&key) {
             Some(axis) => Ok(Value::Number(vec.0[axis])),
             None if key.is_integer() => Ok(Value::Nil),
-            None => call::look_up(&methods, &AXES, &key, "a vec"),
+            None => look_up(&methods, &AXES, &key, "a vec"),
         });
         vec.add_meta_method_mut("__newindex", |lua, vec, (key, number): (Value, Value)| {
             let axis = axis(&key).ok_or_else(|| Report::error("a vec has only `x`, `y` and `z`"))?;

@@ -2,17 +2,21 @@
 
 use super::argument::Argument;
 use super::call::{self, Binding, Call};
+use super::lookup::look_up;
 use super::{brushes, vec};
-use crate::blueprint::Blueprint;
+use crate::blueprint::{Blueprint, Pattern};
 use crate::edit::History;
 use crate::field::{Field, Tape};
-use crate::grid::{Cell, Point, Space};
+use crate::grid::{Cell, Point, Space, WORLD_EDGE};
 use crate::source::Report;
 use crate::terrain::{Hit, Object, Terrain};
 use glam::DVec3;
 use mlua::{Lua, Result, Table, UserDataFields, UserDataMethods, Value};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// How many places `world:objects` may look at. No limit of time or memory can stop its search once that has begun.
+const MOST_PLACES: f64 = 4e6;
 
 pub struct World;
 
@@ -101,7 +105,7 @@ pub fn install(lua: &Lua) -> Result<()> {
     lua.register_userdata_type::<World>(|world| {
         world.add_meta_field("__name", "world");
         world.add_meta_method("__tostring", |_, _, ()| Ok("world"));
-        world.add_meta_method("__index", move |_, _, key: Value| call::look_up(&methods, &[], &key, "`world`"));
+        world.add_meta_method("__index", move |_, _, key: Value| look_up(&methods, &[], &key, "`world`"));
     })
 }
 
@@ -116,7 +120,7 @@ fn foot(call: &Call) -> Result<Point> {
         Argument::new(call.lua, given.value, key, given.taker, None).number(-most..=most)
     };
     Ok(space.locate(match space {
-        Space::Flat => [named("x", first, 1e9)?, named("z", second, 1e9)?],
+        Space::Flat => [named("x", first, WORLD_EDGE)?, named("z", second, WORLD_EDGE)?],
         Space::Globe { .. } => [named("latitude", first, 90.0)?, named("longitude", second, 1e9)?],
     }))
 }
@@ -193,11 +197,29 @@ fn objects(call: &Call) -> Result<Value> {
         table.set("yaw", object.yaw)?;
         Ok::<_, mlua::Error>(table)
     };
+    let (at, radius) = (call.argument(0).position()?, call.argument(1).number(0.0..=256.0)?);
+    let widest = widest_search(terrain.blueprint());
+    if radius > widest {
+        let report = call.argument(1).fault("would take in more than the limit of 4,000,000 places of scatters");
+        return Err(report
+            .with_fix(format!("with this world's spacings, it can be {} at most", widest.floor()))
+            .into());
+    }
     let list = lua.create_table()?;
-    for object in terrain.objects(call.argument(0).position()?, call.argument(1).number(0.0..=256.0)?) {
+    for object in terrain.objects(at, radius) {
         list.raw_push(table(&object)?)?;
     }
     Ok(Value::Table(list))
+}
+
+/// The radius whose square holds [`MOST_PLACES`], counting one for each scatter in each square of its spacing.
+fn widest_search(blueprint: &Blueprint) -> f64 {
+    let spacings = blueprint.scatters.iter().map(|scatter| match scatter.pattern {
+        Pattern::Spacing(spacing) => spacing,
+        Pattern::Sites { darts, .. } => darts.spacing(),
+    });
+    let in_square_metre = spacings.fold(0.0, |sum, spacing| sum + 1.0 / (spacing * spacing));
+    (MOST_PLACES / in_square_metre).sqrt() / 2.0
 }
 
 fn cell(call: &Call) -> Result<Value> {

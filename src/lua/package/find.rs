@@ -1,18 +1,27 @@
 //! Finds the mods of a load, and puts them in order.
 
-use super::manifest::Manifest;
-use super::{Dependency, Folder, ModInfo, Package, ReadError, Reader, SHIPPED, shipped_mods};
+use super::manifest;
+use super::{Dependency, Folder, ModInfo, Package, ReadError, Reader, SHIPPED, refuse_reserved, shipped_mods};
 use crate::blueprint::BASE;
 use crate::source::{Report, either};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const DEFAULT_WORLD: &str = "meadows";
 const MOST_MODS: usize = 256;
 
-/// `base`, then the mods that were asked for, each after its dependencies.
-pub fn find_all(reader: &Reader, requested: &[PathBuf]) -> Result<Vec<Package>, Report> {
+/// `base`, then the mods that were asked for, each after its dependencies. `found` is where those were before.
+pub fn find_all(
+    reader: &Reader,
+    requested: &[PathBuf],
+    found: &BTreeMap<String, PathBuf>,
+) -> Result<Vec<Package>, Report> {
+    let by_name = |name: &str, beside: Option<PathBuf>| {
+        let folders = beside.as_deref().into_iter().chain(found.get(name).and_then(|path| path.parent()));
+        search(reader, name, folders)?.ok_or_else(|| no_such_mod(name))
+    };
     let default = [PathBuf::from(DEFAULT_WORLD)];
-    let mut packages = vec![by_name(reader, BASE, None)?];
+    let mut packages = vec![by_name(BASE, None)?];
     for path in if requested.is_empty() { &default } else { requested } {
         let package = by_path(reader, path)?;
         match packages.iter_mut().find(|known| known.name == package.name) {
@@ -23,10 +32,11 @@ pub fn find_all(reader: &Reader, requested: &[PathBuf]) -> Result<Vec<Package>, 
     }
     let mut next = 0;
     while let Some(package) = packages.get(next).cloned() {
+        refuse_reserved(&package.name)?;
         for Dependency { name, place, .. } in package.depends.iter().filter(|dependency| !dependency.optional) {
             if packages.iter().all(|known| *known.name != **name) {
-                let found = by_name(reader, name, package.info.path.as_deref().map(containing_folder).as_deref());
-                packages.push(found.map_err(|report| report.or_at(place))?);
+                let beside = package.info.path.as_deref().map(containing_folder);
+                packages.push(by_name(name, beside).map_err(|report| report.or_at(place))?);
             }
         }
         if packages.len() > MOST_MODS {
@@ -80,7 +90,7 @@ fn by_path(reader: &Reader, path: &Path) -> Result<Package, Report> {
     }
     let is_lua = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"));
     if let Some(name) = path.to_str().filter(|name| !is_lua && !name.contains(['/', '\\']) && !name.starts_with('.')) {
-        let found = search(reader, name, Some(Path::new("")))?;
+        let found = search(reader, name, [Path::new("")])?;
         if let Some(package) = found {
             return Ok(package);
         }
@@ -102,13 +112,13 @@ fn by_path(reader: &Reader, path: &Path) -> Result<Package, Report> {
     }
 }
 
-fn by_name(reader: &Reader, name: &str, beside: Option<&Path>) -> Result<Package, Report> {
-    search(reader, name, beside)?.ok_or_else(|| no_such_mod(name))
-}
-
-/// Looks in the folder `beside`, in `./mods`, and among the shipped mods.
-fn search(reader: &Reader, name: &str, beside: Option<&Path>) -> Result<Option<Package>, Report> {
-    for folder in beside.into_iter().chain([Path::new("mods")]) {
+/// Looks in these folders, in `./mods`, and among the shipped mods.
+fn search<'a>(
+    reader: &Reader,
+    name: &str,
+    folders: impl IntoIterator<Item = &'a Path>,
+) -> Result<Option<Package>, Report> {
+    for folder in folders.into_iter().chain([Path::new("mods")]) {
         let file = folder.join(format!("{name}.lua"));
         if reader.exists(&folder.join(name).join("init.lua")) {
             return in_folder(reader, &folder.join(name)).map(Some);
@@ -138,12 +148,12 @@ fn in_folder(reader: &Reader, path: &Path) -> Result<Package, Report> {
 }
 
 fn with_manifest(reader: &Reader, name: &str, folder: Folder, path: Option<PathBuf>) -> Result<Package, Report> {
-    let Manifest { description, version, depends } = match reader.source(&folder, Path::new("mod.toml")) {
-        Ok(file) => Manifest::parse(&file)?,
-        Err(ReadError::Missing) => Manifest::default(),
+    let depends = match reader.source(&folder, Path::new("mod.toml")) {
+        Ok(file) => manifest::parse(&file)?,
+        Err(ReadError::Missing) => Vec::new(),
         Err(error) => return Err(error.report(path.unwrap_or_default().join("mod.toml"))),
     };
-    let info = ModInfo { name: name.into(), path, description, version, requested: false };
+    let info = ModInfo { name: name.into(), path, requested: false };
     Ok(Package { name: name.into(), folder, entry: "init.lua".into(), depends, info })
 }
 
@@ -156,7 +166,7 @@ impl Package {
             folder: Folder::Disk(path.parent().unwrap_or(path).into()),
             entry: path.file_name().unwrap_or_default().into(),
             depends: Vec::new(),
-            info: ModInfo { name, path: Some(path.into()), description: None, version: None, requested: false },
+            info: ModInfo { name, path: Some(path.into()), requested: false },
         }
     }
 }

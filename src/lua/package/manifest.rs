@@ -9,39 +9,30 @@ use toml::de::{DeTable, DeValue};
 const KEYS: [&str; 4] = ["description", "version", "depends", "optional"];
 const MOST_DEPENDENCIES: usize = 256;
 
-#[derive(Default)]
-pub struct Manifest {
-    pub description: Option<String>,
-    pub version: Option<String>,
-    pub depends: Vec<Dependency>,
-}
-
-impl Manifest {
-    pub fn parse(file: &Arc<SourceFile>) -> Result<Self, Report> {
-        let table = DeTable::parse(&file.text).map_err(|error| {
-            let report = Report::error(format!("this is not valid TOML: {}", error.message()));
-            let place = place(file, error.span().unwrap_or_default());
-            Report { fix: pasted_text_fix(place.text()).map(String::from), ..report.at(&place) }
-        })?;
-        let mut manifest = Self::default();
-        for (key, value) in table.get_ref() {
-            let (at, key) = (place(file, key.span()), key.get_ref().as_ref());
-            match key {
-                "description" => manifest.description = Some(text(file, key, value)?),
-                "version" => manifest.version = Some(text(file, key, value)?),
-                "depends" | "optional" => manifest.depends.extend(dependencies(file, key, value)?),
-                "name" => {
-                    let report = Report::error("`name` is not a key of mod.toml").at(&at);
-                    return Err(report.with_fix("leave it out: a mod has the name of its folder"));
-                }
-                _ => {
-                    let report = Report::error(format!("`{key}` is not a key of mod.toml")).at(&at);
-                    return Err(report.with_fix(format!("use {}", either(KEYS))).suggesting(key, KEYS));
-                }
+/// Checks the file, and gives its dependencies. `description` and `version` are for people who read it.
+pub fn parse(file: &Arc<SourceFile>) -> Result<Vec<Dependency>, Report> {
+    let table = DeTable::parse(&file.text).map_err(|error| {
+        let report = Report::error(format!("this is not valid TOML: {}", error.message()));
+        let place = place(file, error.span().unwrap_or_default());
+        Report { fix: pasted_text_fix(place.text()).map(String::from), ..report.at(&place) }
+    })?;
+    let mut depends = Vec::new();
+    for (key, value) in table.get_ref() {
+        let (at, key) = (place(file, key.span()), key.get_ref().as_ref());
+        match key {
+            "description" | "version" => _ = text(file, key, value)?,
+            "depends" | "optional" => depends.extend(dependencies(file, key, value)?),
+            "name" => {
+                let report = Report::error("`name` is not a key of mod.toml").at(&at);
+                return Err(report.with_fix("leave it out: a mod has the name of its folder"));
+            }
+            _ => {
+                let report = Report::error(format!("`{key}` is not a key of mod.toml")).at(&at);
+                return Err(report.with_fix(format!("use {}", either(KEYS))).suggesting(key, KEYS));
             }
         }
-        Ok(manifest)
     }
+    Ok(depends)
 }
 
 fn place(file: &Arc<SourceFile>, span: Range<usize>) -> Place {

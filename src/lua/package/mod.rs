@@ -9,9 +9,12 @@ pub use find::find_all;
 pub use reader::{ReadError, Reader};
 pub use scaffold::create_mod;
 
-use crate::source::Place;
+use crate::source::{Place, Report};
 use include_dir::{Dir, include_dir};
 use std::{path::PathBuf, sync::Arc};
+
+/// What the engine's own names begin with, as in `loam:grey`. No mod may be called so.
+const ENGINE: &str = "loam";
 
 pub static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
 /// The standard library in `loam/`, the editor definitions, and the template of a new mod.
@@ -49,8 +52,6 @@ pub struct ModInfo {
     pub name: String,
     /// Its `.lua` file or its folder, unless it is built in.
     pub path: Option<PathBuf>,
-    pub description: Option<String>,
-    pub version: Option<String>,
     /// Whether the request named it, rather than another mod.
     pub requested: bool,
 }
@@ -60,6 +61,11 @@ pub fn shipped_mods() -> Vec<&'static str> {
     let mut names: Vec<_> = SHIPPED.dirs().filter_map(|folder| folder.path().to_str()).collect();
     names.sort_unstable();
     names
+}
+
+fn refuse_reserved(name: &str) -> Result<(), Report> {
+    let refusal = || Report::error("a mod cannot be called `loam`: the engine's own names begin with that");
+    if name == ENGINE { Err(refusal().with_fix("give its file or folder another name")) } else { Ok(()) }
 }
 
 impl Folder {

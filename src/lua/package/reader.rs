@@ -78,7 +78,10 @@ impl Reader {
             Folder::Disk(folder) => (folder.join(file).display().to_string(), Some(folder.join(file))),
             Folder::BuiltIn(_, folder) => (format!("<built-in>/{}", slashed(&folder.join(file))), None),
         };
-        let bytes = self.bytes(folder, file)?;
+        let bytes = self.bytes(folder, file).map_err(|error| match error {
+            ReadError::Unreadable(cause) if cause.kind() == ErrorKind::FileTooLarge => ReadError::TooLong,
+            other => other,
+        })?;
         if bytes.starts_with(b"\x1bLua") || bytes.starts_with(b"\x1bLJ") {
             return Err(ReadError::Bytecode);
         }

@@ -1,6 +1,6 @@
 //! Writes the folder of a new mod.
 
-use super::{SCRIPTS, SHIPPED, shipped_mods};
+use super::{SCRIPTS, SHIPPED, refuse_reserved, shipped_mods};
 use crate::blueprint::BASE;
 use crate::source::{Report, either};
 use include_dir::{Dir, DirEntry};
@@ -27,6 +27,7 @@ pub fn create_mod(folder: &Path, from: Option<&str>) -> Result<(), Report> {
     if folder.file_name().is_some_and(|name| name == BASE) && from != Some(BASE) {
         return Err(Report::error("the name `base` is taken by the mod that every world starts with"));
     }
+    refuse_reserved(&folder.file_name().unwrap_or_default().to_string_lossy())?;
     if folder.symlink_metadata().is_ok() {
         return Err(
             Report::error(format!("`{shown}` already exists, and is left as it is")).with_fix("choose another name")

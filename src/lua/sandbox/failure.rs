@@ -60,6 +60,11 @@ pub fn of_error(lua: &Lua, error: &Error) -> Report {
     match error {
         Error::CallbackError { cause, .. } | Error::WithContext { cause, .. } => of_error(lua, cause),
         Error::ExternalError(cause) if let Some(report) = cause.downcast_ref::<Report>() => placed(lua, report.clone()),
+        // Our stand-ins for Lua's library let mlua read only strings and integers, and it names them as Rust does.
+        Error::BadArgument { pos, cause, .. } if let Error::FromLuaConversionError { from, to, .. } = &**cause => {
+            let wanted = if to.eq_ignore_ascii_case("string") { "string" } else { "a whole number" };
+            of_message(lua, &format!("bad argument #{pos} ({wanted} expected, got {from})"))
+        }
         Error::MemoryError(_) => of_message(lua, OUT_OF_MEMORY),
         Error::SyntaxError { message, .. } => {
             let report = of_message(lua, message);

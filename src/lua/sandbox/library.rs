@@ -1,7 +1,7 @@
 //! The parts of Lua's library that are taken out, or replaced from Rust.
 
 use super::patterns;
-use mlua::{Lua, Table, Value};
+use mlua::{Lua, LuaString, Table, Value};
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
     let globals = lua.globals();
@@ -18,8 +18,14 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     string.raw_remove("dump")?;
     string.set("find", lua.create_function(patterns::find)?)?;
     string.set("match", lua.create_function(patterns::first_match)?)?;
+    // Lua's own follow the C locale, which opening a window on X11 sets to the user's.
+    let recased = |recase: fn(&[u8]) -> Vec<u8>| {
+        lua.create_function(move |lua, text: LuaString| lua.create_string(recase(&text.as_bytes())))
+    };
+    string.set("lower", recased(<[u8]>::to_ascii_lowercase)?)?;
+    string.set("upper", recased(<[u8]>::to_ascii_uppercase)?)?;
     // All mods share the strings' metatable.
-    lua.type_metatable::<mlua::LuaString>().map_or(Ok(()), |shared| shared.set("__metatable", false))?;
+    lua.type_metatable::<LuaString>().map_or(Ok(()), |shared| shared.set("__metatable", false))?;
 
     install_math(lua, &globals.get("math")?)
 }
@@ -50,7 +56,7 @@ fn install_math(lua: &Lua, math: &Table) -> mlua::Result<()> {
         math.set(name, lua.create_function(bound)?)?;
     }
     // Lua 5.4 may be built with these of Lua 5.2.
-    ["cosh", "sinh", "tanh", "pow", "log10"].into_iter().try_for_each(|name| math.raw_remove(name))
+    ["cosh", "sinh", "tanh", "pow", "log10", "frexp", "ldexp"].into_iter().try_for_each(|name| math.raw_remove(name))
 }
 
 /// Fails in the words of Lua's own library, so that the same fixes are offered.

@@ -6,6 +6,8 @@ mod failure;
 mod hook;
 mod library;
 mod patterns;
+mod powers;
+mod prelude;
 
 pub use budget::Allowance;
 
@@ -15,6 +17,7 @@ use chunks::Chunks;
 use mlua::chunk::ChunkMode;
 use mlua::{FromLua, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 use parking_lot::Mutex;
+use prelude::Prelude;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::{rc::Rc, sync::Arc};
 
@@ -30,15 +33,6 @@ pub struct Sandbox {
     whereabouts: Whereabouts,
     ticks: Cell<u32>,
     prelude: OnceCell<Prelude>,
-}
-
-/// Functions that the engine keeps from mods.
-struct Prelude {
-    xpcall: Function,
-    explain: Function,
-    ordered_keys: Function,
-    copy: Function,
-    inspect: Function,
 }
 
 impl From<Report> for mlua::Error {
@@ -62,22 +56,7 @@ pub fn open(memory: usize, whereabouts: Whereabouts) -> mlua::Result<Lua> {
     lua.set_app_data(sandbox.clone());
     library::install(&lua)?;
     hook::install(&lua, lua.create_function(tick)?)?;
-    let host = lua.create_table_from([
-        ("locate", lua.create_function(failure::locate)?),
-        ("explain", lua.create_function(failure::explain)?),
-        ("panicked", lua.create_function(failure::panicked)?),
-        ("caught", lua.create_function(failure::caught)?),
-        ("is_stopped", lua.create_function(|lua, ()| Ok(Sandbox::of(lua).budget.stopped().is_some()))?),
-        ("search", lua.create_function(patterns::search)?),
-    ])?;
-    let kept: Table = lua.load(include_str!("prelude.lua")).set_name(format!("={}", chunks::PRELUDE)).call(host)?;
-    let _ = sandbox.prelude.set(Prelude {
-        xpcall: kept.get("xpcall")?,
-        explain: kept.get("explain")?,
-        ordered_keys: kept.get("ordered_keys")?,
-        copy: kept.get("copy")?,
-        inspect: kept.get("inspect")?,
-    });
+    let _ = sandbox.prelude.set(Prelude::run(&lua)?);
     Ok(lua)
 }
 
@@ -155,15 +134,23 @@ pub fn compile(
         *sandbox.whereabouts.lock() = Some(Place { file: file.clone(), line: 1 });
     }
     let code = if code.starts_with("#!") { code.trim_start_matches(|c| c != '\n') } else { code };
-    let chunk = lua.load(code).set_name(format!("={name}")).set_mode(ChunkMode::Text).set_environment(globals.clone());
-    chunk.into_function().map_err(|error| report(lua, &error))
+    let load = |code: &str| {
+        let chunk = lua.load(code).set_name(format!("={name}")).set_mode(ChunkMode::Text);
+        chunk.set_environment(globals.clone()).into_function()
+    };
+    // The text is compiled as it was written first, so that a syntax error speaks of nothing else.
+    let compiled = load(code).and_then(|as_written| match powers::rerouted(code) {
+        Some(code) => load(&code)?.call(&sandbox.prelude().base),
+        None => Ok(as_written),
+    });
+    compiled.map_err(|error| report(lua, &error))
 }
 
 /// Calls a mod's function. Its error comes back with file and line.
 pub fn call(lua: &Lua, function: &Function, arguments: impl IntoLuaMulti) -> Result<MultiValue, Report> {
     let sandbox = Sandbox::of(lua);
-    let Prelude { xpcall, explain, .. } = sandbox.prelude();
-    let outcome = xpcall.call::<(bool, MultiValue)>((function, explain, arguments));
+    let Prelude { xpcall, handler, .. } = sandbox.prelude();
+    let outcome = xpcall.call::<(bool, MultiValue)>((function, handler, arguments));
     let result = match outcome {
         Ok((true, results)) => Ok(results),
         Ok((false, mut results)) => Err(failure::of_value(lua, results.pop_front().unwrap_or(Value::Nil))),
@@ -189,5 +176,5 @@ pub fn copy<T: FromLua>(lua: &Lua, value: impl IntoLuaMulti) -> mlua::Result<T> 
 
 /// A value as text, with what a table holds.
 pub fn inspect(lua: &Lua, value: Value) -> mlua::Result<Value> {
-    Sandbox::of(lua).prelude().inspect.call((value, 2))
+    Sandbox::of(lua).prelude().inspect.call(value)
 }

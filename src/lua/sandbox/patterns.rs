@@ -108,7 +108,7 @@ impl<'a> Matcher<'a> {
     /// Where a match of the pattern from `next` on ends, if one starts at `at`.
     fn attempt(&mut self, at: usize, next: usize) -> Result<Option<usize>> {
         if self.depth == DEEPEST {
-            return Err(Error::runtime("pattern too complex"));
+            return Err(Error::runtime(format!("pattern too complex: the limit is {DEEPEST} captures and repeats")));
         }
         self.depth += 1;
         let end = self.advance(at, next);
@@ -204,7 +204,7 @@ impl<'a> Matcher<'a> {
 
     fn open(&mut self, capture: Capture, at: usize, next: usize) -> Result<Option<usize>> {
         if self.captures.len() == MOST_CAPTURES {
-            return Err(Error::runtime("too many captures"));
+            return Err(Error::runtime(format!("too many captures: the limit is {MOST_CAPTURES}")));
         }
         self.captures.push(capture);
         let end = self.attempt(at, next)?;

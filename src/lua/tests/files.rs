@@ -31,7 +31,6 @@ fn mods_load_after_their_dependencies_and_else_as_given() {
     ]);
     let request = request(&root, &["b.lua", "a", "c.lua", "a/init.lua"]);
     assert_eq!(printed(&request), ["b", "lib", "c", "own", "a\tlib:m!\t5\t5"]);
-    assert_eq!(load(&request).mods.last().unwrap().version.as_deref(), Some("1.10"));
 }
 
 #[test]
@@ -136,4 +135,28 @@ fn a_new_mod_runs_and_overwrites_nothing() {
 fn the_tutorial_starts_from_the_new_mod() {
     let tutorial = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tutorial.md")).unwrap();
     assert!(tutorial.contains(include_str!("../../../scripts/template/init.lua")));
+}
+
+#[test]
+fn no_mod_takes_the_engines_name() {
+    assert_says(&refusal(&mods(&[("loam", "")])), &["cannot be called `loam`"]);
+    assert_says(&create_mod(&folder(&[]).path().join("loam"), None).unwrap_err(), &["cannot be called `loam`"]);
+}
+
+#[test]
+fn a_lua_file_of_any_excess_is_told_its_own_limit() {
+    let root = folder(&[]);
+    for bytes in [(16 << 20) + 1, (256 << 20) + 1] {
+        fs::File::create(root.path().join("a.lua")).unwrap().set_len(bytes).unwrap();
+        assert_says(&refusal(&request(&root, &["a.lua"])), &["limit of 16 MiB"]);
+    }
+}
+
+#[test]
+fn a_dependency_is_sought_where_it_was_unless_one_lies_beside() {
+    let root = folder(&[("a/init.lua", ""), ("a/mod.toml", "depends = ['lib']"), ("far/lib.lua", "print 'far'")]);
+    let request = Request { found: [("lib".into(), root.path().join("far/lib.lua"))].into(), ..request(&root, &["a"]) };
+    assert_eq!(printed(&request), ["far"]);
+    fs::write(root.path().join("lib.lua"), "print 'beside'").unwrap();
+    assert_eq!(printed(&request), ["beside"]);
 }

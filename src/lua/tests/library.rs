@@ -117,3 +117,56 @@ fn random_numbers_follow_the_seed_and_no_other_mod() {
     let other = printed(&Request { seed: 2, ..mods(&[("a", draw)]) });
     assert!(other[0].ends_with("\t2") && other[0][..6] != alone[0][..6]);
 }
+
+#[test]
+fn random_numbers_keep_their_sequence_and_every_bit_of_a_seed() {
+    let first = |seeds: [&str; 2]| {
+        let draws = seeds.map(|seed| format!("math.randomseed({seed}) print(math.random(0))"));
+        printed(&Request::from_text(&draws.join("\n")))
+    };
+    for seeds in [["1 << 60", "(1 << 60) + 1"], ["0.25", "0.75"], ["1e30", "1e31"], ["1, 2", "1, 3"]] {
+        assert_ne!(first(seeds)[0], first(seeds)[1], "{seeds:?}");
+    }
+    assert_eq!(first(["7", "loam.seed"]), first(["7.0", ""]));
+    // Another release of Lua may draw otherwise, which would change worlds.
+    let drawn = "print(math.random(), math.random(1000), math.random(-5, 5), math.random(0))";
+    assert_eq!(printed(&Request::from_text(drawn)), ["0.81558781554723\t488\t-4\t9198441137422714871"]);
+}
+
+#[test]
+fn powers_have_the_same_bits_on_every_system() {
+    let mut random = Rng::with_seed(1);
+    let pairs: Vec<_> = (0..300).map(|_| (random.f64() * 100.0, random.f64() * 20.0 - 10.0)).collect();
+    let lines = pairs.iter().map(|(a, b)| {
+        let (power, square) = (libm::pow(*a, *b), libm::pow(*a, 2.0));
+        format!("a, b = {a}, {b} print({a} ^ {b} == {power:e}, a ^ b == {power:e}, '{a}' ^ b == a ^ '{b}', a ^ 2 == {square})")
+    });
+    let text = lines.collect::<Vec<_>>().join("\n");
+    assert_eq!(printed(&Request::from_text(&text)), ["true\ttrue\ttrue\ttrue"; 300]);
+}
+
+#[test]
+fn powers_mean_what_they_do_in_plain_lua() {
+    assert_as_in_plain_lua(
+        "show(true, 2 ^ 3 ^ 2, -2 ^ 4, 2 ^ -3, 2 ^ -1 ^ 3, 2 ^ 2 ^ 3, 3 * 2 ^ 3 + 1, '2' ^ '0x3', 2 ^ 3 .. '', 0 ^ 0)
+        local function two() return 2, 5 end show(true, two() ^ 3, 3 ^ two(), ({ 4 })[1] ^ 0.5, select('#', ...))
+        local t = setmetatable({}, { __pow = function(a, b) return type(a) .. type(b) end }) show(true, t ^ 3, 3 ^ t, '3' ^ t, t ^ t)
+        show(pcall(function() return nil ^ 3 end))
+        show(pcall(function() return 3 ^ 'a' end))
+        show(pcall(function() local _ENV = {} return 2 ^ 5 end))",
+    );
+    let world = blueprint("loam.field('f', loam.x ^ 3 + 2 ^ loam.z)");
+    assert!((sample(&world, "f", [2.0, 0.0, 4.0]) - 24.0).abs() < 1e-4);
+    for mistake in ["nil ^ 3", "3 ^ {}", "loam.x ^ true", "3 ^ 3 ^"] {
+        let report = refusal(&Request::from_text(&format!("local _ = 2 ^ 5\nlocal _ = {mistake}")));
+        assert!(report.to_string().starts_with("test.lua:2: ") && !report.render(false).contains("__loam"), "{report}");
+    }
+}
+
+#[test]
+fn only_ascii_letters_change_case() {
+    assert_eq!(
+        printed(&Request::from_text("print(('aÉé'):upper(), string.lower('IÉ'), string.upper(1))")),
+        ["AÉé\tiÉ\t1"]
+    );
+}

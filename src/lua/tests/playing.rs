@@ -171,3 +171,19 @@ fn the_example_tool_bridges_a_gorge() {
     assert_eq!(session.say(line), "");
     assert_eq!(session.say("world:undo(), world:surface(15, 0).altitude < -19"), "true\ttrue");
 }
+
+#[test]
+fn the_example_tool_bores_into_a_cliff() {
+    let mut request = Request::from_text("loam.layer('cliff', { height = loam.x:above(10) * 40 })");
+    request.mods.push("bridges".into());
+    let mut session = Session::new(loaded(&request));
+    session.click("bridges:bridge", true, [30.0, 5.0, 0.0]).unwrap();
+    assert_eq!(session.say("world:material { 18, 1.6, 0 }, world:material { 28, 1.6, 0 }"), "air\tloam:grey");
+}
+
+#[test]
+fn a_search_for_too_many_objects_is_refused_before_it_starts() {
+    let mut session = Session::of("loam.scatter('a', { model = 'lantern', spacing = 0.125 })");
+    assert_says(&session.attempt("world:objects({ 0, 0, 0 }, 126)").unwrap_err(), &["4,000,000", "125 at most"]);
+    assert_eq!(session.say("#world:objects({ 0, 0, 0 }, 1) > 20"), "true");
+}

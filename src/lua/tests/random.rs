@@ -1,6 +1,6 @@
 //! Random mods over the whole API, and mutated files, end in a world or a clear error.
 //!
-//! `LOAM_FUZZ=100` runs a hundred times as many.
+//! `LOAM_FUZZ=100` runs a hundred times as many, and `LOAM_FUZZ_FROM` is the first seed.
 
 use super::playing::Session;
 use super::*;
@@ -34,7 +34,9 @@ const ODD_VALUES: [&str; 20] = [
 const NUMBERS: [&str; 14] = ["0.1", "0.5", "0.5", "1", "1", "1", "2", "4", "8", "32", "50", "200", "1000", "1e5"];
 
 fn rounds(quick: u64) -> std::ops::Range<u64> {
-    0..quick * std::env::var("LOAM_FUZZ").map_or(1, |times| times.parse().expect("LOAM_FUZZ is a whole number"))
+    let number = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().expect("a whole number"));
+    let first = number("LOAM_FUZZ_FROM", 0);
+    first..first + quick * number("LOAM_FUZZ", 1)
 }
 
 /// Writes Lua from the types in the manual, so it covers whatever the API gains.
@@ -196,7 +198,8 @@ fn random_mods_make_a_world_or_a_clear_error() {
             session.attempt(&line).err().inspect(|report| assert_clear(report, &line));
         }
     }
-    assert!(worlds > rounds(60).end / 4, "only {worlds} mods loaded");
+    println!("{worlds} of {} mods made a world", rounds(60).count());
+    assert!(worlds > rounds(60).count() / 4);
 }
 
 fn mutated(text: &str, random: &mut Rng) -> Vec<u8> {
@@ -233,5 +236,6 @@ fn mutated_files_make_a_world_or_a_clear_error() {
             errors += 1;
         }
     }
-    assert!((1..rounds(200).end).contains(&errors));
+    println!("{errors} of {} files were refused", rounds(200).count());
+    assert!((1..rounds(200).count()).contains(&errors));
 }

@@ -126,6 +126,14 @@ fn endless_recursion_is_an_error() {
 }
 
 #[test]
+fn an_error_at_the_deepest_call_is_not_taken_for_a_panic() {
+    for deepest in ["pcall(loam.layer)", "xpcall(loam.layer, type)", "pcall(coroutine.wrap(loam.layer))"] {
+        let text = format!("local function f() pcall(f) {deepest} end f() print 'done'");
+        assert_eq!(printed(&Request::from_text(&text)), ["done"]);
+    }
+}
+
+#[test]
 fn a_cancelled_load_ends() {
     let request = Request::from_text("while true do end");
     request.cancel.store(true, Ordering::Relaxed);
@@ -155,4 +163,5 @@ fn the_log_is_bounded_and_drives_no_terminal() {
     let log = printed(&Request::from_text("print('\\27[2J', ('x'):rep(1e6)) for i = 1, 20000 do print(i) end"));
     assert!(log[0].starts_with("\\u{1b}[2J\txx") && log[0].len() < 5000);
     assert_eq!(log.len(), 10_001);
+    assert_eq!(printed(&Request::from_text("print(('\\27'):rep(1e4))"))[0].len(), 4096);
 }
