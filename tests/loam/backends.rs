@@ -29,3 +29,14 @@ fn a_world_that_the_gpu_cannot_take_is_drawn_with_one_warning() {
     assert_eq!((ran.status, ran.stderr.matches("generated on the CPU").count()), (Some(0), 1), "{}", ran.stderr);
     assert_eq!(sandbox.loam(&format!("{BENCH} gpu")).json()["backend"], "cpu");
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn opening_an_adapter_with_no_desktop_prints_no_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("land.lua", LUMPS);
+    let mut command = sandbox.command("render land.lua -o view.png --size 32x18 --view 20 --quality low");
+    command.env_remove("XDG_RUNTIME_DIR");
+    let ran = sandbox.spawn_command(command).finish();
+    assert!(ran.status == Some(0) && !ran.stderr.contains("error"), "{}", ran.stderr);
+}
