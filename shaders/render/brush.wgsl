@@ -16,8 +16,11 @@ fn brush_gauge(p: vec3f) -> f32 {
 fn mark_brush(color: vec4f, p: vec3f) -> vec4f {
     let gauge = brush_gauge(p);
     let line = ramp(2.0, 0.8, abs(gauge - 1.0) / max(fwidth(gauge), 1e-5));
-    let mark = max(line * 0.85, 0.05 * f32(gauge < 1.0)) * f32(frame.brush_shape != 0u && gauge < 2.0);
-    return vec4f(mix(color.rgb, BRUSH_COLOR, mark), color.a);
+    // The wash would hide dark ground, and a pale line would be lost on sand and snow.
+    let brightness = luminance(color.rgb);
+    let washed = mix(color.rgb, BRUSH_COLOR, min(0.05, 0.3 * brightness) * f32(gauge < 1.0));
+    let marked = mix(washed, BRUSH_COLOR * mix(1.0, 0.06, ramp(0.55, 0.62, brightness)), line * 0.85);
+    return vec4f(select(color.rgb, marked, frame.brush_shape != 0u && gauge < 2.0), color.a);
 }
 
 @vertex
