@@ -63,14 +63,14 @@ impl Drop for Chores {
 fn perform(chore: Chore) -> Option<Done> {
     match chore {
         Chore::Remember(preferences, path) => {
-            let error = preferences.write(&path).err()?;
-            Some(Done::Warning(format!("Cannot remember the options in {}: {error}", path.display())))
+            let error = anyhow::Error::from(preferences.write(&path).err()?);
+            Some(Done::Warning(format!("Cannot remember the options in {}: {}", path.display(), error.root_cause())))
         }
         Chore::Screenshot(size, pixels) => {
             let path = screenshot_path();
             Some(match crate::export::write_png(&path, size, &pixels) {
                 Ok(()) => Done::Note(format!("Saved {}", path.display())),
-                Err(error) => Done::Warning(error.to_string()),
+                Err(error) => Done::Warning(format!("No screenshot: {:#}", anyhow::Error::from(error))),
             })
         }
         Chore::ListSaves => Some(Done::Saves(save::list())),

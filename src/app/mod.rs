@@ -1,7 +1,8 @@
 //! The window and its loop.
 //!
-//! `window` turns the system's events into calls on a `Game`, which knows nothing of windows, and has a `Screen` draw
-//! it. Whatever may take long runs elsewhere: the world in `live`, the body in `walker`, and files in `chores`.
+//! `shell` runs the loop. `window` turns the system's events into calls on a `Game`, which knows nothing of windows,
+//! and a `Session` has a `Screen` draw it. Whatever may take long runs elsewhere: the world in `live`, the body in
+//! `walker`, and files in `chores`.
 
 mod avatar;
 mod chores;
@@ -10,14 +11,17 @@ mod game;
 mod pace;
 mod screen;
 mod session;
+mod shell;
 mod stage;
 mod walker;
 mod window;
 
-pub use window::play;
+pub use shell::play;
 
 use crate::grid::Space;
 use crate::live::{BackendChoice, Launch, Status};
+use crate::lua::LogLine;
+use crate::source::Report;
 use crate::stream::Quality;
 use glam::DVec3;
 use std::{path::PathBuf, time::Instant};
@@ -40,6 +44,8 @@ pub struct Play {
     pub locate: fn(Space, &str, DVec3) -> anyhow::Result<DVec3>,
     /// Called after each load, good or bad.
     pub on_load: fn(&Status),
+    /// Called after each use of a tool and each line of the console, with what it printed and how it failed.
+    pub on_call: fn(&[LogLine], Option<&Report>),
 }
 
 /// Why there can be no window. No save has been opened yet when [`play`] gives this.

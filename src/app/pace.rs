@@ -49,11 +49,16 @@ impl Pace {
 
     pub fn is_due(&self, focused: bool, now: Instant) -> bool {
         let ((ended, took), needed) = (self.last, self.due.is_some_and(|due| due <= now));
-        if self.software {
-            self.held_until <= now && (needed || self.new_land && now >= ended + REST.max(took))
-        } else {
-            focused || needed || self.new_land || now >= ended + IDLE_FRAME
-        }
+        let is_wanted = match self.software {
+            true => self.new_land && now >= ended + REST.max(took),
+            false => focused || self.new_land || now >= ended + IDLE_FRAME,
+        };
+        self.held_until <= now && (needed || is_wanted)
+    }
+
+    /// The window could not take a frame. Nothing then waits for the display, so trying again at once would spin.
+    pub fn missed(&mut self, now: Instant) {
+        (self.due, self.held_until) = (Some(now), now + TICK);
     }
 
     pub fn drew(&mut self, began: Instant, now: Instant) {
@@ -78,5 +83,16 @@ mod tests {
         assert!(!pace.is_due(true, later(500)) && pace.is_due(true, later(900)));
         pace.set_rebuilding(false, later(500));
         assert!(pace.is_due(true, later(500)));
+    }
+
+    #[test]
+    fn a_frame_that_the_window_could_not_take_is_tried_again_after_a_tick() {
+        for software in [false, true] {
+            let now = Instant::now();
+            let mut pace = Pace::new(software, now);
+            pace.drew(now, now);
+            pace.missed(now);
+            assert!(!pace.is_due(true, now) && pace.is_due(false, now + TICK));
+        }
     }
 }

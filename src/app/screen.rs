@@ -5,7 +5,6 @@ use crate::gpu::{Gpu, GpuError};
 use crate::render::{Renderer, View};
 use crate::stream::Quality;
 use crate::ui::studio::Viewport;
-use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
@@ -14,12 +13,12 @@ const BACKDROP: wgpu::Color = wgpu::Color { r: 0.17, g: 0.2, b: 0.19, a: 1.0 };
 
 pub struct Screen {
     pub renderer: Renderer,
-    pub stage: Stage,
+    stage: Option<Stage>,
     gpu: Gpu,
+    /// It is dropped after the queue, which on a lost device may still hold one of its frames.
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
-    quality: Quality,
     painter: egui_wgpu::Renderer,
 }
 
@@ -42,23 +41,7 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let renderer = Renderer::new(gpu, config.format, quality);
         let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
-        Ok(Self {
-            renderer,
-            stage: Stage::default(),
-            gpu: gpu.clone(),
-            surface,
-            config,
-            configured: false,
-            quality,
-            painter,
-        })
-    }
-
-    pub fn set_quality(&mut self, quality: Quality) {
-        if std::mem::replace(&mut self.quality, quality) != quality {
-            self.renderer.set_quality(quality);
-            self.stage.invalidate();
-        }
+        Ok(Self { renderer, stage: None, gpu: gpu.clone(), surface, config, configured: false, painter })
     }
 
     /// The size of the last frame, in pixels.
@@ -67,22 +50,24 @@ impl Screen {
     }
 
     /// Draws a frame, and says whether the window could take one just now.
-    pub fn draw(&mut self, window: &Arc<Window>, view: Option<&View>, mut panels: Drawing) -> Result<bool, GpuError> {
-        let Gpu { device, queue, .. } = &self.gpu;
+    pub fn draw(&mut self, window: &Window, view: Option<&View>, mut panels: Drawing) -> Result<bool, GpuError> {
+        let (gpu, freed) = (self.gpu.clone(), std::mem::take(&mut panels.textures.free));
         for (id, changes) in panels.textures.set.drain() {
-            changes.iter().for_each(|change| self.painter.update_texture(device, queue, id, change));
+            changes.iter().for_each(|change| self.painter.update_texture(&gpu.device, &gpu.queue, id, change));
         }
-        let freed = std::mem::take(&mut panels.textures.free);
-        let frame = self.acquire(window)?;
-        let drawn = frame.map(|frame| {
+        let drawn = gpu.guard(|| {
+            let Some(frame) = self.acquire(window)? else { return Ok(false) };
             let target = frame.texture.create_view(&Default::default());
             let is_filled = view.is_some_and(|view| self.draw_world(view, &target, &mut panels));
+            unwind_on_fault(&gpu);
             self.paint(&panels, &target, !is_filled);
+            unwind_on_fault(&gpu);
             window.pre_present_notify();
-            self.gpu.queue.present(frame);
+            gpu.queue.present(frame);
+            Ok(true)
         });
         freed.iter().for_each(|id| self.painter.free_texture(id));
-        self.gpu.check().map(|()| drawn.is_some())
+        gpu.check().and(drawn)
     }
 
     /// Draws the world where the panels leave room for it, and says whether that is all of the target.
@@ -90,10 +75,12 @@ impl Screen {
         match panels.viewport {
             Viewport::Whole => self.renderer.draw(view, target),
             Viewport::Part(rect) => {
-                let size = [0, 1]
-                    .map(|axis| ((rect.size()[axis] * panels.pixels_per_point).round() as u32).min(self.size()[axis]));
-                self.stage.fit(&self.gpu, &mut self.painter, self.config.format, size);
-                panels.primitives.splice(..0, self.stage.draw(&mut self.renderer, view, rect));
+                let pixels = (rect.size() * panels.pixels_per_point).round();
+                let size = [0, 1].map(|axis| (pixels[axis] as u32).clamp(1, self.size()[axis]));
+                let Self { renderer, stage, gpu, painter, .. } = self;
+                stage.take_if(|stage| stage.size() != size).inspect(|stage| painter.free_texture(&stage.id));
+                let stage = stage.get_or_insert_with(|| Stage::new(&gpu.device, renderer, painter, size));
+                panels.primitives.insert(0, stage.draw(renderer, view, rect));
             }
             Viewport::Hidden => {}
         }
@@ -135,5 +122,15 @@ impl Screen {
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
         self.painter.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), &panels.primitives, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
+    }
+}
+
+/// Leaves a frame that is under way for [`Gpu::guard`], in silence, if the device has failed.
+///
+/// Returning would not do. wgpu takes a frame back from a lost device only while the thread unwinds, and panics when a
+/// surface is dropped with one still out.
+fn unwind_on_fault(gpu: &Gpu) {
+    if let Err(fault) = gpu.check() {
+        std::panic::resume_unwind(Box::new(fault));
     }
 }

@@ -5,9 +5,9 @@ use super::game::Game;
 use super::pace::Pace;
 use super::screen::{Drawing, Screen};
 use super::{NoWindow, Play};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuError};
 use crate::live::Options;
-use crate::render::{Brush, Camera};
+use crate::render::{Brush, Camera, View};
 use crate::stream::Quality;
 use crate::ui::{self, Gauges, Preferences};
 use anyhow::Result;
@@ -33,8 +33,6 @@ pub struct Session {
     shown: Option<(Camera, Option<Brush>)>,
     /// Whether a panel's own thread has asked for a frame.
     stirred: Arc<AtomicBool>,
-    /// Whether the renderer has been offered land that it does not show yet.
-    is_uploading: bool,
 }
 
 impl Session {
@@ -72,7 +70,6 @@ impl Session {
             drawn: now,
             shown: None,
             stirred,
-            is_uploading: false,
         })
     }
 
@@ -80,28 +77,24 @@ impl Session {
     pub fn update(&mut self) -> Result<()> {
         let now = Instant::now();
         let (renderer, mut news) = (&mut self.screen.renderer, self.game.take_chores());
+        let revision = renderer.revision();
         if news.cleared {
             renderer.clear();
         }
         // Later changes wait for the land before them, so that `near_ready` is not told early.
-        let (deadline, mut is_new) = (renderer.upload_deadline(), news.cleared);
+        let deadline = renderer.upload_deadline();
         while renderer.receive(deadline) {
-            is_new |= std::mem::take(&mut self.is_uploading);
             let Some(update) = self.game.next_update(&mut news)? else { break };
             renderer.offer(update);
-            self.is_uploading = true;
         }
         self.game.advance((now - std::mem::replace(&mut self.updated, now)).as_secs_f64());
-        if is_new {
+        if renderer.revision() != revision {
             self.pace.land_changed();
         }
         let shaders = renderer.reload_shaders().inspect(|reloaded| match reloaded {
             Ok(()) => self.game.panels.notes.tell("Reloaded the shaders"),
             Err(report) => self.game.panels.notes.report(report),
         });
-        if is_new || shaders.is_some() {
-            self.screen.stage.invalidate();
-        }
         news.rebuilding.into_iter().for_each(|rebuilding| self.pace.set_rebuilding(rebuilding, now));
         let is_told = self.stirred.swap(false, Relaxed) || news.told;
         if is_told || shaders.is_some() || self.shown != self.game.view().map(|view| (view.camera, view.brush)) {
@@ -111,7 +104,7 @@ impl Session {
         Ok(())
     }
 
-    pub fn draw(&mut self, window: &Arc<Window>) -> Result<()> {
+    pub fn draw(&mut self, window: &Window) -> Result<()> {
         let began = Instant::now();
         ease(&mut self.gauges.frame, (began - std::mem::replace(&mut self.drawn, began)).min(Duration::from_secs(1)));
         (self.gauges.drawn, self.gauges.backlog) = (self.screen.renderer.stats(), self.game.live.backlog());
@@ -126,16 +119,30 @@ impl Session {
             view.time = self.began.elapsed().as_secs_f64();
         }
         self.shown = view.as_ref().map(|view| (view.camera, view.brush));
-        self.screen.set_quality(self.game.quality().unwrap_or(self.usual_quality));
+        self.screen.renderer.set_quality(self.game.quality().unwrap_or(self.usual_quality));
         let drawn = self.screen.draw(window, view.as_ref(), panels)?;
-        if let (true, Some(mut view)) = (std::mem::take(&mut self.game.wants.screenshot), view) {
-            view.brush = None;
-            let size = self.screen.size();
-            self.game.chores.add(Chore::Screenshot(size, self.screen.renderer.picture(&view, size)?));
+        if let (true, Some(view)) = (std::mem::take(&mut self.game.wants.screenshot), view) {
+            self.take_screenshot(&View { brush: None, ..view })?;
         }
-        self.pace.drew(began, Instant::now());
-        let again = Instant::now().checked_add(if drawn { again_in } else { Duration::ZERO });
-        again.into_iter().for_each(|time| self.pace.need_frame_by(time));
+        if drawn {
+            self.pace.drew(began, Instant::now());
+            Instant::now().checked_add(again_in).into_iter().for_each(|time| self.pace.need_frame_by(time));
+        } else {
+            self.pace.missed(Instant::now());
+        }
+        Ok(())
+    }
+
+    fn take_screenshot(&mut self, view: &View) -> Result<(), GpuError> {
+        let size = self.screen.size();
+        match self.screen.renderer.picture(view, size) {
+            Ok(pixels) => self.game.chores.add(Chore::Screenshot(size, pixels)),
+            // A window may be larger than a picture, and the device is none the worse for it.
+            Err(error @ GpuError::PictureSize { .. }) => {
+                self.game.panels.notes.warn(&format!("No screenshot: {error}"))
+            }
+            Err(error) => return Err(error),
+        }
         Ok(())
     }
 

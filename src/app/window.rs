@@ -1,52 +1,16 @@
-//! The window itself: the system's events, the cursor, and the loop.
+//! An open window: its events, its cursor, and asking for its frames.
 
 use super::game::Button;
-use super::pace::TICK;
 use super::session::Session;
-use super::{NoWindow, Play};
-use crate::gpu::GpuError;
-use crate::live::BackendChoice;
 use crate::ui::{Action, Mode};
 use anyhow::Result;
 use std::{sync::Arc, time::Instant};
-use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
-use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
+use winit::window::{CursorGrabMode, Fullscreen, Window};
 
-/// How often in one run the graphics device is opened anew after it fails.
-const REVIVALS: u32 = 3;
-
-/// Plays until the window is closed. The error is [`NoWindow`] if there is no display or no adapter for it.
-pub fn play(play: Play) -> Result<()> {
-    let events = EventLoop::new().map_err(|error| NoWindow(no_display(&error.to_string())))?;
-    let proxy = events.create_proxy();
-    let wake = Arc::new(move || _ = proxy.send_event(()));
-    let mut shell = Shell { play, wake, open: None, outcome: Ok(()), revivals: 0 };
-    let ran = events.run_app(&mut shell);
-    shell.outcome.and(ran.map_err(Into::into))
-}
-
-/// winit's message, less the line of winit's own source that it starts with.
-fn no_display(message: &str) -> String {
-    format!(
-        "there is no display ({})",
-        message.split_once(": ").map_or(message, |(_, cause)| cause).trim_end_matches('.')
-    )
-}
-
-struct Shell {
-    play: Play,
-    wake: Arc<dyn Fn() + Send + Sync>,
-    open: Option<Open>,
-    outcome: Result<()>,
-    revivals: u32,
-}
-
-struct Open {
-    session: Session,
+pub struct Open {
+    pub session: Session,
     window: Arc<Window>,
     modifiers: ModifiersState,
     /// The part of a notch that the wheel has turned.
@@ -56,81 +20,19 @@ struct Open {
     occluded: bool,
 }
 
-impl Shell {
-    fn open(&mut self, window: Arc<Window>, play: Play) -> Result<&mut Open> {
-        let session = Session::open(&window, play, self.wake.clone())?;
-        let (modifiers, wheel, captured, fullscreen, occluded) = Default::default();
-        Ok(self.open.insert(Open { session, window, modifiers, wheel, captured, fullscreen, occluded }))
-    }
-
-    /// Ends the run on an error, unless it is the device's and a new device can take over.
-    fn settle(&mut self, events: &ActiveEventLoop, result: Result<()>) {
-        let Err(error) = result else { return };
-        if let Some(mut open) = self.open.take_if(|_| error.is::<GpuError>() && self.revivals < REVIVALS) {
-            self.revivals += 1;
-            open.capture(false);
-            let Open { mut session, window, .. } = open;
-            let studio = session.game.studio.salvage();
-            let play = Play { backend: BackendChoice::Cpu, began: Instant::now(), ..session.game.sequel() };
-            drop(session);
-            let note = format!("The graphics were started anew, because {error}. Land is now built on the CPU.");
-            match self.open(window, play) {
-                Ok(open) => {
-                    open.session.game.studio = studio;
-                    return open.session.game.panels.notes.warn(&note);
-                }
-                Err(cause) => self.outcome = Err(anyhow::anyhow!("{error}, and then {cause}")),
-            }
-        } else {
-            self.outcome = Err(error);
-        }
-        self.open = None;
-        events.exit();
-    }
-}
-
-impl ApplicationHandler for Shell {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.open.is_none() {
-            let size = self
-                .play
-                .size
-                .map_or(Size::from(LogicalSize::new(1280, 720)), |size| PhysicalSize::<u32>::from(size).into());
-            let window = events.create_window(Window::default_attributes().with_title("Loam").with_inner_size(size));
-            let window = window.map_err(|error| NoWindow(no_display(&error.to_string())).into());
-            let opened = window.and_then(|window| self.open(window.into(), self.play.clone()).map(drop));
-            self.settle(events, opened);
-        }
-    }
-
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let result = self.open.as_mut().map_or(Ok(()), |open| open.take(&event));
-        self.settle(events, result);
-    }
-
-    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&mut self.open, event) {
-            open.session.game.move_mouse(delta.into());
-        }
-    }
-
-    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let Some(open) = &mut self.open else { return };
-        let result = open.tick();
-        if open.session.game.quits() {
-            events.exit();
-        }
-        events.set_control_flow(ControlFlow::wait_duration(TICK));
-        self.settle(events, result);
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.open = None;
-    }
-}
-
 impl Open {
-    fn tick(&mut self) -> Result<()> {
+    pub fn new(window: Arc<Window>, session: Session) -> Self {
+        let (modifiers, wheel, captured, fullscreen, occluded) = Default::default();
+        Self { session, window, modifiers, wheel, captured, fullscreen, occluded }
+    }
+
+    /// Leaves the window as [`Open::new`] expects to find it.
+    pub fn into_parts(mut self) -> (Arc<Window>, Session) {
+        self.capture(false);
+        (self.window, self.session)
+    }
+
+    pub fn tick(&mut self) -> Result<()> {
         self.session.update()?;
         self.capture(self.session.game.panels.mode == Mode::Playing);
         if self.fullscreen != self.session.game.wants.fullscreen {
@@ -165,7 +67,7 @@ impl Open {
         self.window.set_cursor_visible(!wanted);
     }
 
-    fn take(&mut self, event: &WindowEvent) -> Result<()> {
+    pub fn take(&mut self, event: &WindowEvent) -> Result<()> {
         if *event == WindowEvent::RedrawRequested {
             return if self.is_visible() { self.session.draw(&self.window) } else { Ok(()) };
         }
@@ -207,10 +109,11 @@ impl Open {
                 let button = match button {
                     MouseButton::Left => Button::Use,
                     MouseButton::Right => Button::Alt,
-                    _ => Button::Take,
+                    MouseButton::Middle => Button::Take,
+                    _ => return playing,
                 };
                 if !state.is_pressed() {
-                    game.controls.release_button(button == Button::Alt);
+                    game.release_button(button);
                 } else if over_world {
                     game.press_button(button);
                 }

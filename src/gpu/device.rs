@@ -3,9 +3,18 @@
 use parking_lot::Mutex;
 use std::sync::{Arc, mpsc};
 
+/// What to do about a missing adapter.
+const ADVICE: &str = if cfg!(windows) {
+    "install a driver for DirectX 12 or Vulkan"
+} else if cfg!(target_vendor = "apple") {
+    "it must support Metal"
+} else {
+    "install a Vulkan driver (on Debian, mesa-vulkan-drivers and libvulkan1)"
+};
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
-    #[error("no graphics adapter was found; install a Vulkan driver (on Debian, mesa-vulkan-drivers and libvulkan1)")]
+    #[error("no graphics adapter was found; {ADVICE}")]
     NoAdapter,
     #[error("the window cannot be drawn to: {0}")]
     Surface(String),
@@ -134,7 +143,8 @@ impl Gpu {
         self.check()?;
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, ..bytes, move |result| _ = sender.send(result));
-        let waited = self.device.poll(wgpu::PollType::Wait { submission_index: Some(after), timeout: None });
+        let wait = wgpu::PollType::Wait { submission_index: Some(after), timeout: None };
+        let waited = self.guard(|| Ok(self.device.poll(wait)))?;
         self.check()?;
         waited.map_err(|_| GpuError::Lost)?;
         // Another thread's poll may be the one that runs the callback.
@@ -157,6 +167,8 @@ pub fn bind<'a>(
 }
 
 fn instance() -> wgpu::Instance {
+    // With no flags, wgpu runs no pass to check indirect draws. So each must stay within its buffers, and on DirectX 12
+    // its shader must not read `vertex_index` or `instance_index`.
     let descriptor = wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
         ..wgpu::InstanceDescriptor::new_without_display_handle()

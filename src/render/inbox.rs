@@ -26,15 +26,20 @@ impl Inbox {
         now + ALLOWANCE + self.behind_since.map_or(Duration::ZERO, |since| (now - since).mul_f32(CATCHING_UP))
     }
 
-    /// Takes the next update. An earlier one that is not shown yet is finished first.
-    pub fn offer(&mut self, pieces: &mut Pieces, update: Update) {
-        while !self.work(pieces, Instant::now() + ALLOWANCE) {}
+    /// Whether all that was put here is shown.
+    pub fn is_empty(&self) -> bool {
+        self.update.is_none()
+    }
+
+    /// Takes the next update, once it is empty.
+    pub fn put(&mut self, update: Update) {
+        debug_assert!(self.is_empty());
         self.update = Some(update);
     }
 
-    /// Uploads at least one piece, and more until the deadline. Returns whether all that was offered is shown.
+    /// Uploads at least one piece, and more until the deadline. Returns whether that showed the update.
     pub fn work(&mut self, pieces: &mut Pieces, deadline: Instant) -> bool {
-        let Some(update) = &mut self.update else { return true };
+        let Some(update) = &mut self.update else { return false };
         while let Some(piece) = update.insert.pop() {
             self.uploaded.push((piece.key, pieces.upload(&piece)));
             if Instant::now() >= deadline {

@@ -5,6 +5,7 @@
 
 mod arena;
 mod bindings;
+mod daylight;
 mod draws;
 mod frame;
 mod glow;

@@ -1,6 +1,7 @@
 //! The pieces that are on the device.
 
 use super::arena::{Arena, Block};
+use super::daylight::Daylight;
 use super::glow::{self, Gathering, Glow};
 use super::instance::{Instance, Instances, Triangles};
 use super::models::{ModelKey, Models};
@@ -155,45 +156,4 @@ fn grouped(objects: &[Object]) -> Vec<Vec<&Object>> {
         groups[place].push(object);
     }
     groups
-}
-
-/// The daylight on a piece's ground, by place, for the objects that stand on it.
-struct Daylight {
-    bounds: Bounds,
-    /// The sum and the count of the vertices in each cell. It is empty if all are in full daylight.
-    cells: Vec<[u32; 2]>,
-    whole: [u32; 2],
-}
-
-impl Daylight {
-    const SIDE: usize = 8;
-
-    fn new(piece: &Piece, bounds: Bounds) -> Self {
-        let mut daylight = Self { bounds, cells: Vec::new(), whole: [127, 1] };
-        if !piece.objects.is_empty() && piece.ground.vertices.iter().any(|vertex| vertex.normal[3] < 127) {
-            daylight.cells = vec![[0; 2]; Self::SIDE.pow(3)];
-            for vertex in &piece.ground.vertices {
-                let cell = daylight.cell(vertex.position);
-                for [sum, count] in [&mut daylight.cells[cell], &mut daylight.whole] {
-                    *sum += vertex.normal[3].max(0) as u32;
-                    *count += 1;
-                }
-            }
-        }
-        daylight
-    }
-
-    fn cell(&self, position: Vec3) -> usize {
-        let share = (position - self.bounds.min) / (self.bounds.max - self.bounds.min).max_element();
-        share
-            .to_array()
-            .iter()
-            .fold(0, |index, share| index * Self::SIDE + ((share * Self::SIDE as f32) as usize).min(Self::SIDE - 1))
-    }
-
-    /// From 0 to 1.
-    fn at(&self, position: Vec3) -> f32 {
-        let [sum, count] = self.cells.get(self.cell(position)).filter(|cell| cell[1] > 0).unwrap_or(&self.whole);
-        *sum as f32 / (*count as f32 * 127.0)
-    }
 }

@@ -13,7 +13,6 @@ use super::preset::Preset;
 use super::shaders::{Sources, Watch};
 use super::targets::{self, Targets};
 use crate::gpu::{Gpu, GpuError};
-use crate::mesh::{Piece, PieceKey};
 use crate::source::Report;
 use crate::stream::{Quality, Update};
 use std::time::{Duration, Instant};
@@ -37,6 +36,7 @@ pub struct Renderer {
     inbox: Inbox,
     /// For indirect draws, if the device has them.
     pub(super) arguments: Option<wgpu::Buffer>,
+    revision: u64,
     stats: Stats,
 }
 
@@ -75,6 +75,7 @@ impl Renderer {
             pieces: Pieces::new(gpu),
             inbox: Inbox::default(),
             arguments: indirect.then(|| argument_buffer(gpu, 1 << 16)),
+            revision: 0,
             stats: Stats::default(),
         }
     }
@@ -84,22 +85,25 @@ impl Renderer {
             self.preset = Preset::of(quality);
             (self.bindings, self.pipelines) = prepare(&self.gpu, &self.sources, &self.preset, self.format);
             self.targets = None;
+            self.revision += 1;
         }
     }
 
-    /// Adds a piece, or replaces the one with its key.
-    pub fn insert(&mut self, piece: &Piece) {
-        let resident = self.pieces.upload(piece);
-        self.pieces.replace(piece.key, resident);
+    /// It changes whenever the same view may give another picture: with the pieces, the quality or the shaders.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
-    pub fn remove(&mut self, key: PieceKey) {
-        self.pieces.remove(key);
-    }
-
-    /// Takes an update, to be shown whole once [`Renderer::receive`] has uploaded it.
+    /// Takes an update, to be shown whole once [`Renderer::receive`] has uploaded it. Any before it is finished first.
     pub fn offer(&mut self, update: Update) {
-        self.inbox.offer(&mut self.pieces, update);
+        self.receive_all();
+        self.inbox.put(update);
+    }
+
+    /// Takes an update, and shows it however long that takes.
+    pub fn show(&mut self, update: Update) {
+        self.offer(update);
+        self.receive_all();
     }
 
     /// When the uploads of a frame that starts now must stop.
@@ -109,11 +113,23 @@ impl Renderer {
 
     /// Uploads until the deadline. Returns whether all that was offered is shown.
     pub fn receive(&mut self, deadline: Instant) -> bool {
-        self.inbox.work(&mut self.pieces, deadline)
+        self.revision += u64::from(self.inbox.work(&mut self.pieces, deadline));
+        self.inbox.is_empty()
+    }
+
+    fn receive_all(&mut self) {
+        while !self.receive(Instant::now()) {}
     }
 
     pub fn clear(&mut self) {
         (self.pieces, self.inbox) = (Pieces::new(&self.gpu), Inbox::default());
+        self.revision += 1;
+    }
+
+    /// A texture that it can draw to, and that has this use too.
+    pub fn canvas(&self, [width, height]: [u32; 2], usage: TextureUsages) -> wgpu::Texture {
+        let descriptor = targets::describe([width, height, 1], self.format, TextureUsages::RENDER_ATTACHMENT | usage);
+        self.gpu.device.create_texture(&descriptor)
     }
 
     /// Draws a frame over all of `target`, and submits it.
@@ -152,8 +168,7 @@ impl Renderer {
         if !(1..=limit).contains(&width) || !(1..=limit).contains(&height) {
             return Err(GpuError::PictureSize { width, height, limit });
         }
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let texture = gpu.device.create_texture(&targets::describe([width, height, 1], self.format, usage));
+        let texture = self.canvas([width, height], TextureUsages::COPY_SRC);
         self.draw(view, &texture.create_view(&Default::default()));
 
         let row = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -184,6 +199,7 @@ impl Renderer {
             return Some(Err(sources.explain(&module, &prelude, error)));
         }
         (self.sources, self.pipelines) = (sources, pipelines);
+        self.revision += 1;
         Some(Ok(()))
     }
 

@@ -42,14 +42,13 @@ impl Targets {
         };
         let (distance, occlusion) = (texture(DISTANCE, 1, 1), texture(OCCLUSION, 2, 1));
         let unused = texture(LIGHT, u32::MAX, 1);
-        let inputs = |first, second, occlusion| {
+        let inputs = |first: &TextureView, second: &TextureView, occlusion: &TextureView| {
             let views = [first, second, &distance, occlusion].map(BindingResource::TextureView);
             crate::gpu::bind(device, &layouts.inputs, views)
         };
         let stage = |format, shrink| {
             let view = texture(format, shrink, 1);
-            let views = [&view, &unused, &distance, &unused].map(BindingResource::TextureView);
-            Stage { as_input: crate::gpu::bind(device, &layouts.inputs, views), view }
+            Stage { as_input: inputs(&view, &unused, &unused), view }
         };
         let (solid, whole) = (stage(LIGHT, 1), stage(LIGHT, 1));
         let bloom = Vec::from([4, 8, 16, 32, 64].map(|shrink| stage(LIGHT, shrink)));

@@ -139,6 +139,11 @@ fn the_console_takes_typing_at_twice_the_scale_and_a_kill_keeps_its_edit() {
     display.xdotool("key Return");
     saved(&sandbox, "SELECT edits FROM world WHERE edits = 1");
     assert_eq!(saved(&sandbox, "SELECT z FROM player"), 0.0, "typing must not walk");
+    display.xdotool("type print(6*7)world:dug()");
+    display.xdotool("key Return");
+    eventually("the terminal to repeat it", || {
+        Some(game.stderr()).filter(|it| it.contains("42\n") && it.contains("dug"))
+    });
     drop(game);
     assert_eq!(sandbox.loam("run look.lua --save game.loam").ok(), "air\n");
 }

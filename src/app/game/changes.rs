@@ -40,6 +40,7 @@ impl Game {
             }
             Change::Arrived { spawn, saved } => self.arrive(spawn, saved)?,
             Change::Ran { log, error } => {
+                (self.play.on_call)(&log, error.as_ref());
                 news.told |= !log.is_empty() || error.is_some();
                 self.panels.console.answer(&log, error.as_ref());
                 if self.panels.mode != Mode::Console {

@@ -101,6 +101,12 @@ impl Game {
         }
     }
 
+    pub fn release_button(&mut self, button: Button) {
+        if button != Button::Take {
+            self.controls.release_button(button == Button::Alt);
+        }
+    }
+
     pub fn move_mouse(&mut self, by: DVec2) {
         let preferences = &self.panels.preferences;
         let sense = DVec2::new(1.0, if preferences.invert_mouse { -1.0 } else { 1.0 });

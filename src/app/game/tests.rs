@@ -32,7 +32,20 @@ fn open(folder: &TempDir, at: Option<DVec3>) -> Game {
     };
     let (backend, events, size, quality, look) = Default::default();
     let (locate, on_load) = (|_, _: &str, at| Ok(at), |_: &Status| ());
-    let play = Play { launch, backend, events, began, size, view: Some(16.0), quality, at, look, locate, on_load };
+    let play = Play {
+        launch,
+        backend,
+        events,
+        began,
+        size,
+        view: Some(16.0),
+        quality,
+        at,
+        look,
+        locate,
+        on_load,
+        on_call: |_, _| (),
+    };
     Game::new(play, options, Some(folder.path().join("preferences.toml"))).unwrap()
 }
 
@@ -83,7 +96,7 @@ fn a_click_digs_under_the_crosshair_and_the_hole_and_the_player_come_back() {
     assert_eq!(game.panels.mode, Mode::Playing);
     game.move_mouse(DVec2::Y * 2000.0);
     game.press_button(Button::Use);
-    game.controls.release_button(false);
+    game.release_button(Button::Use);
     until(&mut game, |game| feet(game).y < -1.5);
     assert_eq!(edits(&game), 1, "the click that takes the mouse must not dig");
     tap(&mut game, "KeyZ");

@@ -6,7 +6,7 @@ use crate::blueprint::{Color, World};
 use crate::gpu::{Gpu, GpuError};
 use crate::grid::{ChunkKey, Space};
 use crate::mesh::{Cpu, Piece, PieceKey, build_pieces};
-use crate::stream::Quality;
+use crate::stream::{Quality, Update};
 use crate::terrain::Object;
 use crate::terrain::tests::terrain;
 use glam::{DVec3, IVec3, Quat, Vec3};
@@ -39,13 +39,17 @@ static SHORE: LazyLock<(World, Vec<Piece>)> = LazyLock::new(|| {
     (terrain.blueprint().world.clone(), pieces)
 });
 
+fn inserting(pieces: &[Piece]) -> Update {
+    Update { insert: pieces.to_vec(), remove: Vec::new() }
+}
+
 /// A renderer that holds the island, moved by `offset`.
 fn shore_at(offset: DVec3, quality: Quality) -> Renderer {
     let mut renderer = Renderer::new(&GPU, Renderer::PICTURE_FORMAT, quality);
     for mut piece in SHORE.1.iter().cloned() {
         piece.origin += offset;
         piece.objects.iter_mut().for_each(|object| object.at += offset);
-        renderer.insert(&piece);
+        renderer.show(inserting(&[piece]));
     }
     renderer
 }
@@ -153,7 +157,7 @@ fn only_what_can_be_seen_is_drawn() {
     let mut buried = SHORE.1[0].clone();
     buried.ground.vertices.iter_mut().for_each(|vertex| vertex.normal[3] = 0);
     renderer.clear();
-    renderer.insert(&buried);
+    renderer.show(inserting(&[buried]));
     for (height, underground, pieces) in [(50.0, false, 1), (200.0, false, 0), (200.0, true, 1)] {
         picture(&mut renderer, &View { underground, ..view([-48.0, height, -48.0], [-48.0, 0.0, -48.0]) });
         assert_eq!(renderer.stats().pieces, pieces);
@@ -165,10 +169,10 @@ fn only_what_can_be_seen_is_drawn() {
 fn replaced_and_removed_pieces_give_their_memory_back() {
     let mut renderer = shore(Quality::Low);
     let (before, bytes) = (picture(&mut renderer, &from_the_sea()), renderer.stats().bytes);
-    (0..100).flat_map(|_| &SHORE.1).for_each(|piece| renderer.insert(piece));
+    (0..100).for_each(|_| renderer.show(inserting(&SHORE.1)));
     assert_eq!(difference(&before, &picture(&mut renderer, &from_the_sea())), 0.0);
     assert_eq!(renderer.stats().bytes, bytes);
-    SHORE.1.iter().for_each(|piece| renderer.remove(piece.key));
+    renderer.show(Update { insert: Vec::new(), remove: SHORE.1.iter().map(|piece| piece.key).collect() });
     assert!(difference(&before, &picture(&mut renderer, &from_the_sea())) > 0.2);
     assert_eq!(renderer.stats().triangles, 0);
 }
@@ -178,12 +182,17 @@ fn replaced_and_removed_pieces_give_their_memory_back() {
 fn an_update_is_uploaded_over_many_frames_and_shown_in_one() {
     let mut renderer = Renderer::new(&GPU, Renderer::PICTURE_FORMAT, Quality::Low);
     let empty = picture(&mut renderer, &from_the_sea());
-    renderer.offer(crate::stream::Update { insert: SHORE.1.clone(), remove: Vec::new() });
+    let revision = renderer.revision();
+    renderer.offer(inserting(&SHORE.1));
     for _ in &SHORE.1 {
         assert!(!renderer.receive(std::time::Instant::now()));
     }
     assert_eq!(difference(&empty, &picture(&mut renderer, &from_the_sea())), 0.0);
-    assert!(renderer.receive(std::time::Instant::now()));
+    assert_eq!(renderer.revision(), revision);
+    for _ in 0..2 {
+        assert!(renderer.receive(std::time::Instant::now()));
+        assert_eq!(renderer.revision(), revision + 1);
+    }
     let whole = picture(&mut shore(Quality::Low), &from_the_sea());
     assert_eq!(difference(&whole, &picture(&mut renderer, &from_the_sea())), 0.0);
 }
@@ -194,12 +203,22 @@ fn any_target_and_any_way_of_drawing_give_one_picture() {
     let expected = picture(&mut shore(Quality::Low), &from_the_sea());
     let mut other = Renderer::new(&GPU, wgpu::TextureFormat::Bgra8UnormSrgb, Quality::Low);
     other.arguments = None;
-    SHORE.1.iter().for_each(|piece| other.insert(piece));
+    other.show(inserting(&SHORE.1));
     assert_eq!(difference(&expected, &picture(&mut other, &from_the_sea())), 0.0);
     assert_eq!(other.picture(&from_the_sea(), [1, 1]).unwrap().len(), 4);
     for size in [[0, 5], [5, 100_000]] {
         assert!(matches!(other.picture(&from_the_sea(), size), Err(GpuError::PictureSize { .. })));
     }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_picture_from_a_lost_device_is_an_error() {
+    let gpu = GPU.sibling().unwrap();
+    let mut renderer = Renderer::new(&gpu, Renderer::PICTURE_FORMAT, Quality::Low);
+    gpu.device.destroy();
+    renderer.show(inserting(&SHORE.1));
+    assert!(renderer.picture(&from_the_sea(), SIZE).is_err());
 }
 
 #[test]
