@@ -1,9 +1,8 @@
 //! The tool, brush, material and model that the player holds.
 
-use crate::blueprint::{Blueprint, Color, Material, Model, Tint};
+use crate::blueprint::{Blueprint, Material, Model};
 use crate::edit::Shape;
 use crate::lua::Tool;
-use egui::Color32;
 use std::sync::Arc;
 
 /// The radii that the wheel steps through, in metres. The least is one cell of a globe.
@@ -63,13 +62,4 @@ impl Hand {
         let place = RADII.partition_point(|&radius| radius < self.radius);
         self.radius = RADII[place.saturating_add_signed(steps).min(RADII.len() - 1)];
     }
-}
-
-/// The colours of a material: one, or its palette.
-pub(super) fn colors(material: &Material) -> Vec<Color32> {
-    let colors = match &material.tint {
-        Tint::Plain(color) => std::slice::from_ref(color),
-        Tint::Palette { colors, .. } => colors,
-    };
-    colors.iter().map(|&Color([red, green, blue])| Color32::from_rgb(red, green, blue)).collect()
 }

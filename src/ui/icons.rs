@@ -1,7 +1,7 @@
 //! Small pictures of tools, brushes, materials and models.
 
-use super::{hand, theme};
-use crate::blueprint::{Material, Model};
+use super::theme;
+use crate::blueprint::{Color, Material, Model, Tint, split_name};
 use crate::edit;
 use egui::{Align2, Color32, FontId, Mesh, Painter, Rect, Shape, Stroke, pos2, vec2};
 use glam::{Mat3, Vec3};
@@ -13,7 +13,7 @@ const TRIANGLES: usize = 1500;
 type Sketch = &'static [&'static [(u8, u8)]];
 
 fn sketch(tool: &str) -> Option<Sketch> {
-    Some(match tool.rsplit(':').next()? {
+    Some(match split_name(tool).1 {
         "dig" => {
             &[&[(0, 4), (2, 4), (3, 8), (5, 9), (7, 8), (8, 4), (10, 4)], &[(5, 0), (5, 6)], &[(4, 5), (5, 6), (6, 5)]]
         }
@@ -64,7 +64,7 @@ pub(super) fn brush(painter: &Painter, area: Rect, shape: edit::Shape) {
 
 /// A cube in the material's colours.
 pub(super) fn material(painter: &Painter, area: Rect, material: &Material) {
-    let colors = hand::colors(material);
+    let colors = colors(material);
     let faces = [
         ([(0.5, 0.0), (0.95, 0.24), (0.5, 0.48), (0.05, 0.24)], colors.get(colors.len() / 2), 1.0),
         ([(0.05, 0.24), (0.5, 0.48), (0.5, 1.0), (0.05, 0.76)], colors.last(), 0.8),
@@ -75,6 +75,15 @@ pub(super) fn material(painter: &Painter, area: Rect, material: &Material) {
         let color = lit(color.copied().unwrap_or(theme::FAINT), f32::max(light, material.glow));
         painter.add(Shape::convex_polygon(corners, color, Stroke::NONE));
     }
+}
+
+/// The colours of a material: one, or its palette.
+fn colors(material: &Material) -> Vec<Color32> {
+    let colors = match &material.tint {
+        Tint::Plain(color) => std::slice::from_ref(color),
+        Tint::Palette { colors, .. } => colors,
+    };
+    colors.iter().map(|&Color([red, green, blue])| Color32::from_rgb(red, green, blue)).collect()
 }
 
 /// A model seen from a little above.

@@ -170,14 +170,13 @@ impl Panels {
         let notes = middle("notes", Align2::CENTER_BOTTOM, -hotbar::HEIGHT - INSET).order(egui::Order::Tooltip);
         notes.interactable(false).show(context, |ui| {
             ui.set_max_width(width);
-            self.notes.show(ui);
+            self.notes.show(ui, free.height() - hotbar::HEIGHT - INSET);
         });
     }
 
     fn show_dialog(&mut self, context: &Context, Situation { status, .. }: &Situation, commands: &mut Vec<Command>) {
         let dialog = |name: &str| {
-            let frame = theme::card().fill(theme::PANEL).inner_margin(16);
-            Modal::new(Id::unique(name)).frame(frame).backdrop_color(Color32::from_black_alpha(90))
+            Modal::new(Id::unique(name)).frame(theme::dialog()).backdrop_color(Color32::from_black_alpha(90))
         };
         let done = match (self.mode, &status.terrain) {
             (Mode::Playing | Mode::Pointing | Mode::Studio, _) => false,

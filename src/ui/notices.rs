@@ -36,12 +36,17 @@ impl Notes {
         self.0.drain(..self.0.len().saturating_sub(NOTES));
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui) {
+    /// The older ones go early if all need more than `height` points.
+    pub(super) fn show(&mut self, ui: &mut Ui, height: f32) {
         let now = Instant::now();
         self.0.retain(|note| note.until > now);
         for note in &self.0 {
             theme::chip().show(ui, |ui| ui.label(note.text.clone()));
             ui.ctx().request_repaint_after(note.until - now);
+        }
+        if self.0.len() > 1 && ui.min_rect().height() > height {
+            self.0.remove(0);
+            ui.ctx().request_repaint();
         }
     }
 }

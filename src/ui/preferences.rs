@@ -1,9 +1,11 @@
 //! What the player has chosen, remembered from one run to the next.
 
 use super::Keys;
+use crate::export::Output;
 use crate::stream::Quality;
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
+use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -78,10 +80,9 @@ impl Preferences {
 
     /// Replaces the file whole, or leaves it as it was.
     pub fn write(&self, path: &Path) -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        let draft = tempfile::NamedTempFile::new_in(folder)?;
-        fs::write(&draft, toml::to_string(self).map_err(io::Error::other)?)?;
-        Ok(draft.persist(path).map(drop)?)
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let text = toml::to_string(self).map_err(io::Error::other)?;
+        let written = Output::create(path).and_then(|output| output.fill(|output| output.write_all(text.as_bytes())));
+        written.map_err(io::Error::other)
     }
 }

@@ -156,6 +156,18 @@ fn the_overlay_gives_the_position_the_back_end_and_the_adapter() {
 }
 
 #[test]
+fn older_notes_give_way_in_a_low_window() {
+    let mut desk = desk("", Mode::Playing);
+    let notes = ["first", "second", "third", "fourth"];
+    notes.iter().for_each(|note| desk.state_mut().panels.notes.warn(note));
+    for (height, expected) in [(720.0, [true; 4]), (100.0, [false, false, false, true])] {
+        desk.set_size([400.0, height].into());
+        desk.run_steps(8);
+        assert_eq!(notes.map(|note| desk.query_by_label(note).is_some()), expected);
+    }
+}
+
+#[test]
 fn every_mode_fits_a_window_of_any_size() {
     let mut desk = desk(MOD, Mode::Playing);
     for size in [[1.0, 1.0], [200.0, 90.0], [560.0, 120.0], [4000.0, 200.0]] {
@@ -190,6 +202,17 @@ fn preferences_are_remembered_and_kept_in_range() {
     assert_eq!(Preferences::read(&path).unwrap(), expected);
     std::fs::write(&path, "view = 'far'").unwrap();
     assert!(Preferences::read(&path).unwrap_err().to_string().contains("line 1"));
+}
+
+#[test]
+#[cfg(unix)]
+fn preferences_that_are_a_link_stay_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [kept, link] = ["dotfile.toml", "preferences.toml"].map(|name| folder.path().join(name));
+    std::fs::write(&kept, "").unwrap();
+    std::os::unix::fs::symlink(&kept, &link).unwrap();
+    Preferences { view: 500.0, ..Preferences::default() }.write(&link).unwrap();
+    assert!(link.is_symlink() && Preferences::read(&kept).unwrap().view == 500.0);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The colours, type and frames that all panels share.
 
+use crate::blueprint::split_name;
+use crate::source::harmless;
 use egui::{Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Response};
 use egui::{RichText, Shadow, Stroke, TextStyle, Ui, Visuals, vec2};
 
@@ -68,6 +70,11 @@ pub fn card() -> Frame {
     Frame::new().fill(PANEL.gamma_multiply(0.93)).corner_radius(10).inner_margin(12).shadow(shadow)
 }
 
+/// The frame of a panel that has the window to itself.
+pub fn dialog() -> Frame {
+    card().fill(PANEL).inner_margin(16)
+}
+
 /// The frame of a line or two of text that is only read.
 pub fn chip() -> Frame {
     Frame::new().fill(PANEL.gamma_multiply(0.8)).corner_radius(7).inner_margin(Margin::symmetric(10, 5))
@@ -86,7 +93,7 @@ pub fn key_cap(ui: &mut Ui, name: &str) -> Response {
 
 /// A definition's full name as a title: `meadows:tall_grass` is `Tall grass`.
 pub fn title(name: &str) -> String {
-    let bare = crate::source::harmless(name.rsplit(':').next().unwrap_or(name)).replace('_', " ");
+    let bare = harmless(split_name(name).1).replace('_', " ");
     let mut letters = bare.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -40,23 +40,20 @@ impl Leaving {
 
     fn ask(&mut self, context: &Context, files: &mut Files) {
         let names: Vec<_> = files.edited().map(|document| short_file(&document.name)).collect();
-        let dialog = Modal::new(Id::unique("unsaved")).frame(theme::card().fill(theme::PANEL).inner_margin(16)).show(
-            context,
-            |ui| {
-                ui.heading("Save before you go?");
-                ui.label(format!("You have unsaved edits to {}.", names.join(", ")));
-                ui.add_space(6.0);
-                ui.horizontal(|ui| {
-                    if ui.add(Button::new("Save and quit").fill(theme::CHOSEN)).clicked() {
-                        files.save_all();
-                        *self = Self::Saving;
-                    }
-                    for (label, next) in [("Quit without saving", Self::Decided), ("Stay", Self::Staying)] {
-                        *self = if ui.button(label).clicked() { next } else { *self };
-                    }
-                });
-            },
-        );
+        let dialog = Modal::new(Id::unique("unsaved")).frame(theme::dialog()).show(context, |ui| {
+            ui.heading("Save before you go?");
+            ui.label(format!("You have unsaved edits to {}.", names.join(", ")));
+            ui.add_space(6.0);
+            ui.horizontal(|ui| {
+                if ui.add(Button::new("Save and quit").fill(theme::CHOSEN)).clicked() {
+                    files.save_all();
+                    *self = Self::Saving;
+                }
+                for (label, next) in [("Quit without saving", Self::Decided), ("Stay", Self::Staying)] {
+                    *self = if ui.button(label).clicked() { next } else { *self };
+                }
+            });
+        });
         if dialog.should_close() {
             *self = Self::Staying;
         }

@@ -1,12 +1,13 @@
 //! The pieces that the studio's lists are made of.
 
+use crate::blueprint::split_name;
 use crate::source::{Place, harmless};
 use crate::ui::theme;
 use egui::{Align, Color32, CursorIcon, Label, Layout, Response, RichText, Sense, Ui};
 
 /// A full name without its mod's.
 pub fn short_name(name: &str) -> String {
-    harmless(name.rsplit(':').next().unwrap_or(name)).into()
+    harmless(split_name(name).1).into()
 }
 
 /// A file's name with the folder that it is in: `valley/init.lua`.
