@@ -193,6 +193,25 @@ fn a_path_on_a_shore_is_level_and_does_not_breach_it() {
 }
 
 #[test]
+fn lakes_with_rivers_and_paths_through_them_hold_their_water() {
+    let rings = r#"loam.river("river", { scale = 300, count = 2, width = 8, level = 12 })
+                   loam.river("sound", { scale = 500, width = 8 })
+                   loam.path("path", { scale = 300, count = 2, width = 3, sink = 2, crossing = "ford" })
+                   loam.water("lakes", { level = 12, where = loam.noise2("lakes", { scale = 150 }):above(0.2) })"#;
+    for Land { blueprint, centre } in Land::rolling(rings) {
+        let water = blueprint.waters.iter().find(|water| blueprint.graph.as_constant(water.level) == Some(12.0));
+        let offset = |index: i32| DVec3::new(f64::from(index % 200), 0.0, f64::from(index / 200)) * 2.3;
+        let points: Vec<_> = (0..200 * 200).map(|index| blueprint.world.space.point(centre + offset(index))).collect();
+        let rows = Tape::new(&blueprint.graph, &[water.unwrap().extent, blueprint.ground]).sample(&points);
+        let edge: Vec<_> = (0..points.len()).filter(|&index| (-0.5..0.0).contains(&rows[0][index])).collect();
+        assert!(edge.len() > 100);
+        for index in edge {
+            assert!(rows[1][index] >= 12.0, "the ground is at {} at {:?}", rows[1][index], points[index]);
+        }
+    }
+}
+
+#[test]
 fn a_steep_bed_is_not_a_dam() {
     let warnings = |height: &str| {
         let land = format!("loam.layer('land', {{ height = {height} }})");
