@@ -10,6 +10,7 @@ use crate::stream::{Quality, View};
 use crate::terrain::Terrain;
 use anyhow::{Context, Result, bail};
 use clap::ValueHint;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::DVec3;
 use std::{path::PathBuf, sync::Arc};
 
@@ -105,6 +106,16 @@ impl ViewFlags {
     pub fn view_from(&self, eye: DVec3) -> View {
         View { eye, distance: self.view.unwrap_or(Self::VIEW), quality: self.quality.unwrap_or_default() }
     }
+}
+
+/// The name of a picture to write. One with no extension may be a device, such as `/dev/stdout`.
+pub fn picture_name() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.extension() {
+        Some(extension) if !extension.eq_ignore_ascii_case("png") => {
+            Err("the picture is a PNG, so end its name in .png")
+        }
+        _ => Ok(path),
+    })
 }
 
 /// The position that a flag's three numbers name: on a globe they are latitude, longitude and altitude.

@@ -1,7 +1,7 @@
 //! The loop of the commands that keep a picture up to date.
 
-use super::BEGAN;
 use super::terminal::{self, Progress};
+use super::{BEGAN, is_closed_pipe};
 use crate::export::Output;
 use crate::live::{Change, Launch, Live, Options, SaveUse};
 use crate::mesh::Backend;
@@ -62,6 +62,7 @@ impl Follow {
                     terminal::note(&format!("wrote {}", output.display()));
                 }
                 Ok(Some(())) => return Ok(()),
+                Err(error) if is_closed_pipe(&error) => return Err(error),
                 // Wrong flags will not be mended by a save.
                 Err(error) if !watch || !(has_written || error.is::<Report>()) => return Err(error),
                 Err(error) => terminal::failure(&error),

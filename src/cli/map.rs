@@ -1,6 +1,6 @@
 //! `loam map`.
 
-use super::flags::{AreaFlag, ViewFlags, WorldFlags};
+use super::flags::{AreaFlag, ViewFlags, WorldFlags, picture_name};
 use super::follow::{Follow, Subject};
 use super::terminal::Progress;
 use super::{numbers, render};
@@ -26,7 +26,7 @@ pub struct Args {
     #[command(flatten)]
     world: WorldFlags,
     /// The PNG to write
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = picture_name())]
     output: PathBuf,
     /// Show a published field in false colour, and print its range
     #[arg(long, value_name = "NAME")]

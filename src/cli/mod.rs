@@ -9,6 +9,7 @@ mod export;
 mod flags;
 mod follow;
 mod hash;
+mod interrupt;
 mod kernels;
 mod map;
 mod new;
@@ -21,11 +22,12 @@ mod run;
 mod scenario;
 mod terminal;
 
-use crate::export::{AreaError, abandon_outputs};
+use crate::export::AreaError;
 use crate::lua::shipped_mods;
-use crate::source::nearest;
+use crate::source::{harmless, nearest};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -81,9 +83,16 @@ struct Reported;
 /// Runs the `loam` program with the process's arguments.
 pub fn main() -> ExitCode {
     LazyLock::force(&BEGAN);
-    let cli = Cli::parse();
-    // Without the handler an interrupt only leaves a hidden temporary file behind.
-    _ = ctrlc::set_handler(|| abandon_outputs(|| std::process::exit(130)));
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // The message repeats an argument, which can be the name of someone else's file.
+        Err(error) if matches!(harmless(&error.to_string()), Cow::Owned(_)) => {
+            terminal::note(error.to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(error) => error.exit(),
+    };
+    interrupt::install();
     if let (None, Some(slip)) = (&cli.command, cli.play.first_mod().and_then(misspelt_command)) {
         return fail(&slip.into());
     }
@@ -121,9 +130,16 @@ fn completions(shell: clap_complete::Shell) -> Result<()> {
     Ok(io::stdout().write_all(&script)?)
 }
 
+/// Whether the reader of an output has gone away.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref())
+        .any(|cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
 fn fail(error: &anyhow::Error) -> ExitCode {
-    let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
-    if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_closed_pipe) {
+    if is_closed_pipe(error) {
         return ExitCode::SUCCESS;
     }
     if !error.is::<Reported>() {

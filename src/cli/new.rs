@@ -1,5 +1,6 @@
 //! `loam new`.
 
+use super::interrupt;
 use crate::lua;
 use crate::source::harmless;
 use anyhow::Result;
@@ -21,11 +22,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        lua::create_mod(&self.name, self.from.as_deref())?;
+        interrupt::postponed(|| lua::create_mod(&self.name, self.from.as_deref()))?;
         let (folder, entry) = (self.name.to_string_lossy(), self.name.join("init.lua"));
         let quote = if folder.contains(' ') { "\"" } else { "" };
-        let advice =
-            format!("Run `loam {quote}{folder}{quote}`, then press F2 there, or edit {} and save.", entry.display());
+        let advice = format!(
+            "Run `loam play {quote}{folder}{quote}`, then press F2 there, or edit {} and save.",
+            entry.display()
+        );
         Ok(writeln!(stdout(), "{}", harmless(&format!("Created {folder}. {advice}")))?)
     }
 }

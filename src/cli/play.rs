@@ -1,6 +1,6 @@
 //! `loam play`, and the preview that stands in for its window.
 
-use super::flags::{ViewFlags, WorldFlags, locate};
+use super::flags::{ViewFlags, WorldFlags, locate, picture_name};
 use super::follow::Follow;
 use super::map::Chart;
 use super::render::Photograph;
@@ -8,6 +8,8 @@ use super::{BEGAN, terminal};
 use crate::app::{self, NoWindow, Play};
 use crate::gpu::Gpu;
 use crate::live::{Launch, SaveUse, Status};
+use crate::lua::LogLine;
+use crate::source::Report;
 use anyhow::Result;
 use std::io::{IsTerminal, stderr, stdin, stdout};
 use std::path::{Path, PathBuf};
@@ -23,7 +25,7 @@ pub struct Args {
     #[command(flatten)]
     view: ViewFlags,
     /// The PNG that stands in when there can be no window
-    #[arg(long, value_name = "FILE", default_value = "loam-preview.png")]
+    #[arg(long, value_name = "FILE", default_value = "loam-preview.png", value_parser = picture_name())]
     preview: PathBuf,
 }
 
@@ -39,8 +41,20 @@ impl Args {
         }
         let ViewFlags { at, look, view, size, quality, events } = self.view.clone();
         let (backend, began) = (self.world.backend, *BEGAN);
-        let play =
-            Play { launch: launch.clone(), backend, events, began, size, view, quality, at, look, locate, on_load };
+        let play = Play {
+            launch: launch.clone(),
+            backend,
+            events,
+            began,
+            size,
+            view,
+            quality,
+            at,
+            look,
+            locate,
+            on_load,
+            on_call,
+        };
         app::play(play).or_else(|error| self.preview(launch, &error.downcast::<NoWindow>()?.0))
     }
 
@@ -70,4 +84,10 @@ impl Args {
 fn on_load(status: &Status) {
     terminal::log(&status.log);
     status.warnings.iter().chain(&status.error).for_each(terminal::report);
+}
+
+/// The same for a tool, or a line of the console.
+fn on_call(log: &[LogLine], error: Option<&Report>) {
+    terminal::log(log);
+    error.into_iter().for_each(terminal::report);
 }

@@ -14,7 +14,7 @@ use std::io::{Write, stdout};
 ///
 /// It lists what each layer added, the biomes' weights, the paint that won, and what each scatter rule makes of it.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  loam probe meadows --at -20,14,7")]
+#[command(after_help = "Example:\n  loam probe meadows --at -20,72,7")]
 pub struct Args {
     #[command(flatten)]
     world: WorldFlags,

@@ -1,6 +1,6 @@
 //! `loam render`.
 
-use super::flags::{ViewFlags, WorldFlags, locate};
+use super::flags::{ViewFlags, WorldFlags, locate, picture_name};
 use super::follow::{Follow, Subject};
 use super::{Usage, terminal};
 use crate::export::write_png;
@@ -23,7 +23,7 @@ pub struct Args {
     #[command(flatten)]
     world: WorldFlags,
     /// The PNG to write
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = picture_name())]
     output: PathBuf,
     #[command(flatten)]
     view: ViewFlags,
@@ -88,8 +88,7 @@ impl Subject for Photograph {
             Some(Change::Arrived { spawn, saved }) => self.camera = Some(aim(live, &self.flags, spawn, saved)?),
             Some(Change::Scene(update)) => {
                 self.is_settled = false;
-                update.remove.into_iter().for_each(|key| self.renderer.remove(key));
-                update.insert.iter().for_each(|piece| self.renderer.insert(piece));
+                self.renderer.show(update);
             }
             Some(Change::Settled(_)) => {
                 self.is_settled = true;

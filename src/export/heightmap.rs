@@ -1,7 +1,7 @@
 //! The topmost ground as a 16-bit grey PNG, a pixel to the metre.
 
 use super::area::limit;
-use super::output::png_fault;
+use super::picture::png_fault;
 use super::{Area, AreaError, Output, Progress, Sheet, WriteError};
 use crate::grid::Space;
 use crate::terrain::Terrain;

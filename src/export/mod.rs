@@ -6,6 +6,7 @@ mod hashes;
 mod heightmap;
 pub mod map;
 mod output;
+mod picture;
 mod region;
 mod sheet;
 mod survey;
@@ -14,7 +15,8 @@ pub use area::{Area, AreaError};
 pub use glb::write_glb;
 pub use hashes::Hashes;
 pub use heightmap::Heightmap;
-pub use output::{Output, WriteError, abandon_outputs, write_png};
+pub use output::{Output, WriteError, abandon_outputs};
+pub use picture::write_png;
 pub use sheet::{Sheet, Tile};
 pub use survey::{Order, Survey};
 

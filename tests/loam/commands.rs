@@ -1,8 +1,7 @@
 //! The flags and conventions that commands share, and `check`, `run`, `hash`, `bench` and `map`.
 
-use crate::harness::{Sandbox, eventually};
+use crate::harness::Sandbox;
 use serde_json::Value;
-use std::process::Stdio;
 
 const HASH: &str = "hash isles.lua --area -40,-24,40,24";
 
@@ -24,6 +23,8 @@ fn wrong_usage_is_status_2_and_says_what_is_wanted() {
         ("hash globe.lua", "--area"),
         ("map globe.lua -o map.png --area 0,0,91,10", "-90 to 90"),
         ("map -o map.png --size 99999x1", "8192"),
+        ("map isles.lua -o isles.lua", ".png"),
+        ("render -o view.jpg", ".png"),
         ("render -o view.png --view 1e9", "32768"),
         ("render -o view.png --at 1,2", "3 numbers"),
         ("export isles.lua -o land.obj", ".glb"),
@@ -77,6 +78,12 @@ fn a_mods_text_cannot_drive_the_terminal_or_break_json() {
         assert!(!(ran.stdout.clone() + &ran.stderr).contains(['\x1b', '\x07', '\u{9b}']), "{ran:?}");
         assert!(ran.stdout.is_empty() || serde_json::from_str::<Value>(&ran.stdout).is_ok());
     }
+}
+
+#[test]
+fn a_refused_argument_cannot_drive_the_terminal() {
+    let ran = Sandbox::new().loam("check --\u{9b}2J\u{202e}.lua").fails(2, &["unexpected argument"]);
+    assert!(!ran.stderr.contains(['\u{9b}', '\u{202e}']), "{ran:?}");
 }
 
 #[test]
@@ -158,33 +165,5 @@ fn completions_name_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         let script = Sandbox::new().loam(&format!("completions {shell}")).ok();
         assert!(script.contains("export") && script.contains("simplify"), "{shell}");
-    }
-}
-
-#[test]
-fn a_closed_pipe_ends_quietly() {
-    let sandbox = Sandbox::with_isles();
-    sandbox.write("chatter.lua", "for line = 1, 1e6 do print(line) end");
-    for arguments in [HASH, "check isles.lua --json", "run chatter.lua isles.lua", "completions bash", "--help"] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let output = sandbox.command(arguments).stdout(writer).stderr(Stdio::piped()).output().unwrap();
-        assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(0), ""), "{arguments}");
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn an_interrupt_leaves_the_old_file_and_nothing_else() {
-    for name in ["land.glb", "land.png"] {
-        let sandbox = Sandbox::with_isles();
-        let export = sandbox.write(name, "good").spawn(&format!("export isles.lua -o {name} --area 0,0,30000,30000"));
-        eventually("the export to begin", || {
-            sandbox.listing().iter().any(|name| name.starts_with(".loam-")).then_some(())
-        });
-        export.interrupt();
-        export.finish().fails(130, &[]);
-        assert_eq!(sandbox.listing(), ["isles.lua", name]);
-        assert_eq!(sandbox.read(name), b"good");
     }
 }

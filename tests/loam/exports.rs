@@ -121,6 +121,15 @@ fn a_heightmap_has_a_pixel_for_each_metre_and_both_ends() {
 }
 
 #[test]
+fn a_models_name_stays_text_in_a_glb() {
+    let (sandbox, name) = (Sandbox::new(), r#"p\"}]{,é"#);
+    sandbox.write("odd.lua", crate::harness::ISLES.replace("\"post\"", &format!("[[{name}]]")));
+    sandbox.loam("export odd.lua -o scene.glb --area -20,-20,45,45").ok();
+    let file = gltf::Gltf::from_slice(&sandbox.read("scene.glb")).unwrap();
+    assert!(file.nodes().any(|node| node.name() == Some(&format!("object odd:{name}"))));
+}
+
+#[test]
 #[ignore = "needs the Khronos validator, which tests/run installs"]
 fn exports_pass_the_khronos_validator() {
     let sandbox = Sandbox::with_isles();

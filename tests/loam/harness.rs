@@ -181,7 +181,12 @@ impl Running {
     /// As Ctrl+C does.
     #[cfg(unix)]
     pub fn interrupt(&self) {
-        let kill = Command::new("sh").args(["-c", &format!("kill -INT {}", self.child.id())]).status();
+        self.signal("INT");
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let kill = Command::new("sh").args(["-c", &format!("kill -{name} {}", self.child.id())]).status();
         assert!(kill.unwrap().success());
     }
 

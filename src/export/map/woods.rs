@@ -60,7 +60,7 @@ fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
     let positions = (0..81)
         .map(|step| sheet.point(pixel(step).as_dvec2()))
         .flat_map(|point| ends.map(|end| space.position(point.with_altitude(end))));
-    let (min, max) = positions.fold((DVec3::MAX, DVec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
+    let Aabb { min, max } = Aabb::enclosing(positions);
     let bounds = Aabb { min: min - 1.5 * widest, max: max + 1.5 * widest };
 
     let mut colors = FxHashMap::default();
