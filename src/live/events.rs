@@ -3,7 +3,8 @@
 use crate::source::Report;
 use crate::stream::Totals;
 use serde_json::{Value, json};
-use std::{fs::File, io::Write, path::Path, time::Instant};
+use std::io::{ErrorKind, Write};
+use std::{fs::File, path::Path, time::Instant};
 
 /// One line of the file.
 pub struct Event(Value);
@@ -47,9 +48,28 @@ impl EventFile {
         }
     }
 
-    /// Writes the line in one piece, so that a reader never sees half of it.
+    /// Writes the line in one piece, so that a reader never sees half of it. A pipe whose reader has left is no fault.
     pub fn append(&mut self, Event(event): &Event) -> Result<(), Report> {
-        let written = self.file.write_all(format!("{event}\n").as_bytes());
-        written.map_err(|error| Report::error(format!("cannot write {}: {error}", self.name)))
+        match self.file.write_all(format!("{event}\n").as_bytes()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Report::error(format!("cannot write {}: {error}", self.name)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_closed_pipe_is_no_fault_but_a_file_that_cannot_be_written_is() {
+        let append = |end: std::os::fd::OwnedFd| {
+            EventFile { file: end.into(), name: "events".into() }.append(&Event::new("loaded", Instant::now()))
+        };
+        let (reader, writer) = std::io::pipe().unwrap();
+        assert!(append(reader.into()).unwrap_err().message.starts_with("cannot write events"));
+        assert_eq!(append(writer.into()), Ok(()));
     }
 }

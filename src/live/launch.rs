@@ -53,7 +53,9 @@ impl Launch {
         .map_err(|error| Report::error(error.to_string()))?;
 
         let saved_mods = contents.mods.iter().map(|saved| locate(saved, path.as_deref()));
+        let found = contents.dependencies.iter().filter(|_| self.mods.is_empty());
         let request = Request {
+            found: found.filter_map(|saved| Some((saved.name.clone(), on_disk(saved, path.as_deref())?))).collect(),
             mods: if self.mods.is_empty() { saved_mods.collect() } else { self.mods.clone() },
             seed: self.seed.or(contents.seed).unwrap_or(fallback.seed),
             set: self.set.clone(),
@@ -64,14 +66,17 @@ impl Launch {
     }
 }
 
-/// Where a saved mod is now. It may have moved along with the save, or have been a shipped mod read from a checkout.
+/// What to ask for in place of a saved mod. One that is gone may have been a shipped mod read from a checkout.
 fn locate(saved: &SavedMod, save: Option<&Path>) -> PathBuf {
-    let name = PathBuf::from(&saved.name);
-    let Some(path) = &saved.path else { return name };
+    let missing = saved.path.clone().filter(|_| !shipped_mods().contains(&saved.name.as_str()));
+    on_disk(saved, save).or(missing).unwrap_or_else(|| saved.name.clone().into())
+}
+
+/// Where a saved mod's files are now. They may have moved along with the save.
+fn on_disk(saved: &SavedMod, save: Option<&Path>) -> Option<PathBuf> {
+    let path = saved.path.as_ref()?;
     let near = |(save, file): (&Path, _)| [save.with_file_name(file), save.with_file_name("mods").join(file)];
-    let beside = save.zip(path.file_name()).into_iter().flat_map(near);
-    let found = [path.clone()].into_iter().chain(beside).find(|path| path.exists());
-    found.or(shipped_mods().contains(&saved.name.as_str()).then_some(name)).unwrap_or_else(|| path.clone())
+    [path.clone()].into_iter().chain(save.zip(path.file_name()).into_iter().flat_map(near)).find(|path| path.exists())
 }
 
 /// Where land is generated and meshed.

@@ -44,6 +44,20 @@ fn a_save_finds_a_mod_that_has_moved_with_it() {
     sandbox.loam(&format!("hash {AREA} --save isles.loam")).fails(1, &["isles.lua"]);
 }
 
+#[test]
+fn a_save_finds_its_dependencies_from_another_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("top/init.lua", "").write("top/mod.toml", "depends = ['floor']");
+    for (folder, height) in [(".", 3), ("elsewhere", 9)] {
+        sandbox.write(&format!("{folder}/mods/floor.lua"), format!("loam.layer('floor', {{ height = {height} }})"));
+    }
+    sandbox.write("look.lua", "print(world:sample('density', { 0, 0, 0 }))");
+    assert_eq!(sandbox.loam("run look.lua top --save saves/top.loam").ok(), "3.0\n");
+    let mut elsewhere = sandbox.command("run ../look.lua --save ../saves/top.loam");
+    elsewhere.current_dir(sandbox.path("elsewhere"));
+    assert_eq!(sandbox.spawn_command(elsewhere).finish().ok(), "3.0\n");
+}
+
 /// Its edits span two rows, and remove a placed object and a scattered one by their ids. Neither the file nor what is
 /// expected of it may ever change.
 #[test]
