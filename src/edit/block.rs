@@ -2,6 +2,7 @@
 
 use super::fold::corners;
 use super::index::Reach;
+use super::journal::Target;
 use super::replay::Folds;
 use super::{Edits, Fold};
 use crate::grid::{Lattice, Space};
@@ -52,7 +53,7 @@ impl Edits {
     /// what is seen, and the cost does not grow with the number of edits.
     pub fn fold_at(&self, position: DVec3) -> Option<Fold> {
         let (head, around) = (self.journal.head()?, Reach::covering(position, position));
-        if !self.extent.touches(&around) {
+        if !self.may_touch(Target::Ground, &around) {
             return None;
         }
         if self.space != Space::Flat {

@@ -40,8 +40,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 pub struct Edits {
     space: Space,
     journal: Journal,
-    /// A box round every entry, the undone ones too.
-    extent: Reach,
+    /// For each [`Target`], a box round its entries, the undone ones too.
+    extents: [Reach; 2],
     materials: Arc<Vec<Arc<str>>>,
     /// For each material, the number of the first entry that uses it.
     first_uses: Arc<Vec<usize>>,
@@ -75,7 +75,7 @@ impl Edits {
 
     pub fn new(space: Space) -> Self {
         let (journal, materials, first_uses, memory, stamps) = Default::default();
-        Self { space, journal, extent: Reach::EMPTY, materials, first_uses, memory, stamps }
+        Self { space, journal, extents: [Reach::EMPTY; 2], materials, first_uses, memory, stamps }
     }
 
     pub fn space(&self) -> Space {
@@ -138,8 +138,10 @@ impl Edits {
         };
         let hash = xxh3_64_with_seed(&encoded, self.journal.head().unwrap_or(start)).max(1);
         let (reach, material) = (edit.reach(self.space), self.enrol(edit.material())?);
-        self.extent = self.extent.union(reach);
-        self.journal.push(Entry { edit, reach, material, begins_step, hash });
+        let entry = Entry { edit, reach, material, begins_step, hash };
+        let extent = &mut self.extents[entry.target() as usize];
+        *extent = extent.union(reach);
+        self.journal.push(entry);
         Ok(())
     }
 
@@ -162,8 +164,12 @@ impl Edits {
         Ok(Some(index as u16))
     }
 
+    fn may_touch(&self, target: Target, area: &Reach) -> bool {
+        self.extents[target as usize].touches(area)
+    }
+
     fn touching(&self, target: Target, area: Reach) -> impl Iterator<Item = (usize, &Entry)> {
-        self.extent.touches(&area).then(|| self.journal.touching(target, area)).into_iter().flatten()
+        self.may_touch(target, &area).then(|| self.journal.touching(target, area)).into_iter().flatten()
     }
 
     /// Whether an edit after entry `number` empties the place just under an object.

@@ -47,7 +47,7 @@ impl Edits {
     /// The hash of the newest entry in force that touches `area`, or 0.
     pub(super) fn newest(&self, target: Target, area: Reach) -> u64 {
         let journal = &self.journal;
-        let Some(head) = journal.head().filter(|_| self.extent.touches(&area)) else { return 0 };
+        let Some(head) = journal.head().filter(|_| self.may_touch(target, &area)) else { return 0 };
         let hash = |number: usize| journal.get(number).map(|entry| entry.hash);
         let holds = |&Answer { last: (number, seen), newest }: &Answer| {
             hash(number) == Some(seen) && newest < Some(self.len()) && number + FEW >= self.len()
