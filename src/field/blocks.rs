@@ -1,10 +1,11 @@
-//! Tight bounds over the blocks of a chunk, and over level slices of them, from samples at the blocks' corners.
+//! Tight bounds over the blocks of a chunk, from samples at the blocks' corners.
 
 use super::bounds::LoadBounds;
 use super::coarse::Coarse;
 use super::op::{Leaf, Op};
 use super::simd::LANES;
-use super::{Axis, Choices, Interval, Part, Tape};
+use super::sketch::{Sketch, Term};
+use super::{Axis, Choices, Fractal, Interval, Part, Step, Tape};
 use crate::grid::Lattice;
 use glam::IVec3;
 use std::cell::OnceCell;
@@ -16,6 +17,9 @@ pub struct Blocks {
 }
 
 impl Blocks {
+    /// How many of a finer lattice's cells lie along a block's side.
+    pub const SIDE: usize = 4;
+
     pub fn new(corners: Lattice) -> Self {
         Self { corners, coordinates: OnceCell::new() }
     }
@@ -35,39 +39,35 @@ impl Blocks {
         self.corners.origin.abs().max_element() < 40_000_000
     }
 
+    /// How far apart corners that are neighbours along z and along y are numbered.
+    pub(super) fn corner_strides(&self) -> [usize; 2] {
+        [self.corners.size.x as usize, (self.corners.size.x * self.corners.size.z) as usize]
+    }
+
     /// The block and local part of the corners' x, y and z, padded to whole vectors.
     pub(super) fn corner_coordinates(&self) -> &[Vec<f32>; 6] {
         self.coordinates.get_or_init(|| {
             std::array::from_fn(|row| {
-                let mut values = spread(&self.corners, row / 2, |metres| Part::ALL[row % 2].of(metres));
-                values.resize(values.len().next_multiple_of(LANES), 0.0);
+                let mut values = vec![0.0; self.corners.count().next_multiple_of(LANES)];
+                spread(&self.corners, row / 2, |metres| Part::ALL[row % 2].of(metres), &mut values);
                 values
             })
         })
     }
 
-    /// The least and greatest of the values at the corners of each level face: layer by layer, as blocks are numbered.
-    pub(super) fn faces(&self, values: &[f32]) -> Vec<Interval> {
-        let (width, rows) = (self.corners.size.x as usize, self.corners.size.z as usize);
-        let mut faces = Vec::with_capacity(values.len());
-        for layer in values[..self.corners.count()].chunks_exact(width * rows) {
-            for pair in (0..rows - 1).map(|row| &layer[row * width..][..2 * width]) {
-                let (near, far) = pair.split_at(width);
-                let corners = near.windows(2).zip(far.windows(2));
-                faces.extend(corners.map(|(near, far)| Interval::around(&[near[0], near[1], far[0], far[1]])));
-            }
+    /// The least and greatest of the values at each block's corners.
+    pub(super) fn hulls(&self, values: &[f32]) -> Vec<Interval> {
+        let ([width, layer], size) = (self.corner_strides(), self.firsts().size);
+        let mut hulls: Vec<_> =
+            values.iter().zip(&values[1..]).map(|(&a, &b)| Interval::at(a).hull(Interval::at(b))).collect();
+        for stride in [width, layer] {
+            hulls = hulls.iter().zip(&hulls[stride..]).map(|(near, &far)| near.hull(far)).collect();
         }
-        faces
-    }
-
-    /// How many blocks a layer has.
-    fn layer(&self) -> usize {
-        (self.firsts().size.x * self.firsts().size.z) as usize
-    }
-
-    /// The hull of each block's lower and upper face.
-    pub(super) fn between<'a>(&self, faces: &'a [Interval]) -> impl Iterator<Item = Interval> + 'a {
-        faces.iter().zip(&faces[self.layer()..]).map(|(lower, &upper)| lower.hull(upper))
+        let mut blocks = Vec::with_capacity(self.firsts().count());
+        for layer in hulls.chunks(layer).take(size.y as usize) {
+            layer.chunks(width).take(size.z as usize).for_each(|row| blocks.extend_from_slice(&row[..width - 1]));
+        }
+        blocks
     }
 
     /// The bounds of a position leaf in each block.
@@ -77,24 +77,21 @@ impl Blocks {
             return out.fill(Interval::EVERYTHING);
         };
         let span = f64::from(self.span());
-        out.copy_from_slice(&spread(&self.firsts(), axis, |low| Interval::new(low as f32, (low + span) as f32)));
+        spread(&self.firsts(), axis, |low| Interval::new(low as f32, (low + span) as f32), out);
     }
 }
 
-/// `f` of one coordinate of each sample of a lattice.
-fn spread<T: Copy>(lattice: &Lattice, axis: usize, f: impl Fn(f64) -> T) -> Vec<T> {
+/// Writes `f` of one coordinate of each sample of a lattice.
+fn spread<T: Copy>(lattice: &Lattice, axis: usize, f: impl Fn(f64) -> T, out: &mut [T]) {
     let run = [1, lattice.size.x * lattice.size.z, lattice.size.x][axis] as usize;
-    let values = (0..lattice.size[axis]).map(|cell| f(lattice.position(IVec3::splat(cell))[axis]));
-    let period: Vec<T> = values.flat_map(|value| std::iter::repeat_n(value, run)).collect();
-    period.repeat(lattice.count() / period.len())
-}
-
-/// Bounds on a value that a tape starts from: a leaf, a noise or a coarse field.
-pub(super) enum Source {
-    /// Over each block.
-    Blocks(Vec<Interval>),
-    /// Over each level face, such that a blend of two faces' bounds holds between them, once clamped to a range.
-    Faces(Vec<Interval>, Interval),
+    for (cell, run) in (0..lattice.size[axis]).zip(out.chunks_mut(run)) {
+        run.fill(f(lattice.position(IVec3::splat(cell))[axis]));
+    }
+    let mut done = run * lattice.size[axis] as usize;
+    while done < out.len() {
+        out.copy_within(..done.min(out.len() - done), done);
+        done *= 2;
+    }
 }
 
 /// What a tape does in each of some blocks.
@@ -102,84 +99,60 @@ pub struct BlockBounds<'a> {
     /// Bounds on its first output.
     pub output: Vec<Interval>,
     pub choices: Choices,
-    tape: &'a Tape,
-    blocks: &'a Blocks,
-    /// By step.
-    sources: Vec<Option<Source>>,
+    pub(super) blocks: &'a Blocks,
+    pub(super) tape: &'a Tape,
+    /// For each costly step, with its index.
+    sketches: Vec<(usize, Sketch)>,
 }
 
 impl Tape {
     /// `load` is not asked for the position.
     pub fn block_bounds<'a>(&'a self, blocks: &'a Blocks, load: &mut LoadBounds) -> BlockBounds<'a> {
-        let mut choices = Choices::default();
-        let mut sources: Vec<_> = self.steps.iter().map(|_| None).collect();
-        let output = self.bound(blocks.firsts().count(), Some(&mut choices), &mut |index, step, out| {
-            let source = match &step.op {
-                &Op::Leaf(leaf) => {
-                    match leaf {
-                        Leaf::Position(axis, part) => blocks.position(axis, part, out),
-                        _ => load(leaf, out),
-                    }
-                    Source::Blocks(out.to_vec())
-                }
-                Op::Noise(noise) if step.in_place && noise.dimensions == 3 => noise.block_bounds(self.level, blocks),
-                Op::Coarse(coarse) if step.in_place && coarse.is_linear_in(blocks) => coarse.block_bounds(blocks),
-                _ => return false,
-            };
-            match sources[index].insert(source) {
-                Source::Blocks(bounds) => out.copy_from_slice(bounds),
-                Source::Faces(faces, range) => {
-                    out.iter_mut().zip(blocks.between(faces)).for_each(|(out, bounds)| *out = bounds.clamped(*range));
-                }
+        let sketch = |step: &Step| match &step.op {
+            Op::Noise(noise) if step.in_place && noise.dimensions == 3 => noise.sketch(self.level, blocks),
+            Op::Coarse(coarse) if step.in_place && coarse.is_linear_in(blocks) => coarse.sketch(blocks),
+            op => Sketch::blank(op.range(|_| Interval::EVERYTHING)),
+        };
+        let costly = self.steps.iter().enumerate().filter(|(_, step)| step.is_costly());
+        let sketches: Vec<_> = costly.map(|(index, step)| (index, sketch(step))).collect();
+        let (mut choices, mut next) = (Choices::default(), sketches.iter());
+        let output = self.bound(blocks.firsts().count(), Some(&mut choices), &mut |step, out| {
+            match step.op {
+                Op::Leaf(Leaf::Position(axis, part)) => blocks.position(axis, part, out),
+                Op::Leaf(leaf) => load(leaf, out),
+                _ => match next.next() {
+                    Some((_, sketch)) if !sketch.terms.is_empty() => sketch.bound(blocks, out),
+                    _ => return false,
+                },
             }
             true
         });
-        BlockBounds { output, choices, tape: self, blocks, sources }
+        BlockBounds { output, choices, blocks, tape: self, sketches }
     }
 }
 
 impl BlockBounds<'_> {
-    /// Bounds on the output over level slices, of which there is at least one. A slice is a block, and a share of the
-    /// way up it.
-    pub fn slices(&self, slices: &[(usize, f32)]) -> Vec<Interval> {
-        let layer = self.blocks.layer();
-        self.tape.bound(slices.len(), None, &mut |index, step, out| {
-            let Some(source) = &self.sources[index] else { return false };
-            let lanes = out.iter_mut().zip(slices);
-            match source {
-                Source::Blocks(bounds) if matches!(step.op, Op::Leaf(Leaf::Position(Axis::Altitude, _))) => {
-                    let span = self.blocks.span() as f32;
-                    lanes.for_each(|(out, &(block, up))| {
-                        *out = Interval::at(bounds[block].low + span * up).loosened(2e-7)
-                    });
-                }
-                Source::Blocks(bounds) => lanes.for_each(|(out, &(block, _))| *out = bounds[block]),
-                Source::Faces(faces, range) => lanes.for_each(|(out, &(block, up))| {
-                    let (lower, upper) = (faces[block], faces[block + layer]);
-                    let blend = |lower: f32, upper: f32| lower * (1.0 - up) + upper * up;
-                    *out = Interval::new(blend(lower.low, upper.low), blend(lower.high, upper.high)).clamped(*range);
-                }),
-            }
-            true
-        })
+    /// Of the costly step with this index.
+    pub(super) fn sketch(&self, step: usize) -> &Sketch {
+        &self.sketches[self.sketches.partition_point(|sketch| sketch.0 < step)].1
     }
 }
 
 impl Coarse {
-    /// Whether each block lies within one cell, so that its corners hold its extremes.
+    /// Whether each block lies within one cell, so that the field is the blend of its corners.
     fn is_linear_in(&self, blocks: &Blocks) -> bool {
         let span = blocks.span();
         self.steps.iter().all(|&step| step as i32 % span == 0) && blocks.corners.origin % span == IVec3::ZERO
     }
 
-    fn block_bounds(&self, blocks: &Blocks) -> Source {
+    fn sketch(&self, blocks: &Blocks) -> Sketch {
         let [x, x_local, y, y_local, z, z_local] = blocks.corner_coordinates().each_ref().map(Vec::as_slice);
         let mut values = vec![0.0; blocks.corners.count()];
         let position = [x, x_local, &[], &[], &[], &[], z, z_local, &[], y, y_local, &[]];
         self.run(&mut Default::default(), position, &mut values);
         // Rounding in a blend is relative to its corners, which may lie far outside the block.
         let blocks_per_step = self.steps.into_iter().fold(1, u32::max) as f32 / blocks.span() as f32;
-        let rounding = Interval::around(&values).abs().high * 2e-6 * blocks_per_step;
-        Source::Faces(blocks.faces(&values).iter().map(|face| face.widened(rounding)).collect(), self.range)
+        let rest = Interval::at(0.0).widened(Interval::around(&values).abs().high * 4e-6 * blocks_per_step + 1e-30);
+        Sketch { terms: vec![Term::new(values, 0.0, 1.0)], fractal: Fractal::Fbm, rest, range: self.range }
     }
 }

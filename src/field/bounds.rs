@@ -1,7 +1,7 @@
 //! Running a tape on intervals, to bound its outputs over boxes.
 
 use super::coarse::Coarse;
-use super::op::{Binary, Leaf, Op};
+use super::op::{Binary, Leaf, Op, Unary};
 use super::position::{BLOCK, REACH};
 use super::{Choices, Interval, Part, Step, Tape};
 
@@ -11,20 +11,20 @@ pub type LoadBounds<'a> = dyn FnMut(Leaf, &mut [Interval]) + 'a;
 impl Tape {
     /// Bounds on the first output in each of `count` boxes. Noise is taken to span its whole range in each.
     pub fn bounds(&self, count: usize, load: &mut LoadBounds) -> Vec<Interval> {
-        self.bound(count, None, &mut |_, step, out| {
+        self.bound(count, None, &mut |step, out| {
             let Op::Leaf(leaf) = step.op else { return false };
             load(leaf, out);
             true
         })
     }
 
-    /// The same, where `supply` fills in the bounds of each leaf, and of any noise or coarse field that it knows better.
-    /// It is given the step and its index, and says whether it did.
+    /// The same, where `supply` fills in the bounds of each leaf, and of any costly step that it knows better.
+    /// It says whether it did.
     pub(super) fn bound(
         &self,
         count: usize,
         mut choices: Option<&mut Choices>,
-        supply: &mut dyn FnMut(usize, &Step, &mut [Interval]) -> bool,
+        supply: &mut dyn FnMut(&Step, &mut [Interval]) -> bool,
     ) -> Vec<Interval> {
         let mut memory = vec![Interval::EVERYTHING; (self.registers + 1) * count];
         let mut registers: Vec<_> = memory.chunks_exact_mut(count).collect();
@@ -40,12 +40,15 @@ impl Tape {
                 Op::Leaf(Leaf::Position(_, Part::Block | Part::Local)) => {}
                 Op::Constant(value) => out.fill(Interval::at(*value)),
                 Op::Binary(op) => op.bound_rows(row(0), row(1), out),
-                Op::Leaf(_) | Op::Noise(_) | Op::Coarse(_) if supply(index, step, out) => {}
+                Op::Unary(op) => op.bound_rows(row(0), out),
+                Op::Ternary(op) => {
+                    let rows = out.iter_mut().zip(row(0)).zip(row(1).iter().zip(row(2)));
+                    rows.for_each(|((out, &a), (&b, &c))| *out = op.bounds([a, b, c]));
+                }
+                Op::Leaf(_) | Op::Noise(_) | Op::Map(..) | Op::Coarse(_) if supply(step, out) => {}
                 Op::Coarse(coarse) => coarse.bounds(step, std::array::from_fn(|axis| row(3 * axis + 2)), out),
-                op => {
-                    for (index, out) in out.iter_mut().enumerate() {
-                        *out = op.range(|argument| row(argument)[index]);
-                    }
+                Op::Leaf(_) | Op::Noise(_) | Op::Map(..) | Op::Given(_) => {
+                    out.fill(step.op.range(|_| Interval::EVERYTHING))
                 }
             }
             registers.swap(step.out as usize, self.registers);
@@ -70,6 +73,17 @@ impl Op {
             Self::Noise(noise) => noise.range,
             Self::Map(map, channel) => map.range(*channel),
             Self::Coarse(coarse) => coarse.range,
+        }
+    }
+}
+
+impl Unary {
+    fn bound_rows(self, a: &[Interval], out: &mut [Interval]) {
+        let rows = out.iter_mut().zip(a);
+        match self {
+            Self::Neg => rows.for_each(|(out, &a)| *out = -a),
+            Self::Abs => rows.for_each(|(out, &a)| *out = a.abs()),
+            _ => rows.for_each(|(out, &a)| *out = self.bounds(a)),
         }
     }
 }

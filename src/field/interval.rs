@@ -36,8 +36,19 @@ impl Interval {
     }
 
     /// The least interval that holds all of `values`, of which there is at least one.
+    #[inline]
     pub fn around(values: &[f32]) -> Self {
-        values.iter().fold(Self::at(values[0]), |all, &value| all.hull(Self::at(value)))
+        let (vectors, rest) = values.as_chunks::<8>();
+        let mut all = rest.iter().fold(Self::at(values[0]), |all, &value| all.hull(Self::at(value)));
+        if let Some(&first) = vectors.first() {
+            let (mut lows, mut highs) = (first, first);
+            for vector in vectors {
+                lows = std::array::from_fn(|lane| lesser(lows[lane], vector[lane]));
+                highs = std::array::from_fn(|lane| greater(highs[lane], vector[lane]));
+            }
+            all = lows.into_iter().zip(highs).fold(all, |all, (low, high)| all.hull(Self::new(low, high)));
+        }
+        all
     }
 
     pub fn contains(self, value: f32) -> bool {

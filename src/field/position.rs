@@ -66,6 +66,17 @@ impl Part {
         }
     }
 
+    /// The same as [`Self::of`] for whole metres, in operations that vectorise well.
+    #[inline(always)]
+    pub fn of_whole(self, metres: i32) -> f32 {
+        let metres = metres.clamp(-REACH as i32, REACH as i32);
+        match self {
+            Self::Block => (metres >> (BLOCK as i32).ilog2()) as f32,
+            Self::Local => (metres & (BLOCK as i32 - 1)) as f32,
+            Self::Metres => metres as f32,
+        }
+    }
+
     /// Writes this part of each coordinate. Each part has a loop of its own, which the compiler vectorises.
     #[inline]
     pub fn fill(self, out: &mut [f32], coordinates: impl Iterator<Item = f64>) {

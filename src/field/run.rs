@@ -4,13 +4,17 @@ use super::coarse::Memo;
 use super::meter::{self, Account};
 use super::op::{Leaf, Op};
 use super::position::join;
+use super::shorten::Turn;
 use super::simd::{BATCH, LANES, Row};
-use super::{Axis, Foot, Step, Tape};
+use super::{Axis, Foot, Shortcuts, SurfaceMap, Tape};
 use crate::grid::Point;
 use std::cell::RefCell;
 
 /// Supplies a leaf's values for the points from an index on, as many as the slice holds.
 pub type Load<'a> = dyn FnMut(Leaf, usize, &mut [f32]) + 'a;
+
+type Supply<'a> = dyn FnMut(usize, usize, &mut [f32]) + 'a;
+type Deliver<'a> = dyn FnMut(usize, usize, &[f32]) + 'a;
 
 thread_local! {
     /// Registers between runs. A tape may run others, through maps and coarse fields, so each takes its own.
@@ -34,23 +38,44 @@ impl Tape {
 
     /// One row of `count` values for each output.
     pub fn run(&self, count: usize, load: &mut Load) -> Vec<Vec<f32>> {
+        self.run_route(&(0..self.steps.len()).map(Turn::Run).collect::<Vec<_>>(), count, load)
+    }
+
+    /// The same, for points at which some shortcuts hold.
+    pub fn run_shortened(&self, shortcuts: &Shortcuts, count: usize, load: &mut Load) -> Vec<Vec<f32>> {
+        self.run_route(&self.route(shortcuts, |_| false), count, load)
+    }
+
+    fn run_route(&self, route: &[Turn], count: usize, load: &mut Load) -> Vec<Vec<f32>> {
         let mut rows: Vec<_> = self.outputs.iter().map(|_| Vec::with_capacity(count)).collect();
+        let mut supply = |index: usize, first, out: &mut [f32]| {
+            if let Op::Leaf(leaf) = self.steps[index].op {
+                load(leaf, first, out);
+            }
+        };
+        self.follow(route, count, &mut supply, &mut |output, _, values| rows[output].extend_from_slice(values));
+        rows
+    }
+
+    /// Takes a route, batch by batch. `supply` is given a step's index and `deliver` an output's, and both are given
+    /// that of the batch's first point.
+    pub(super) fn follow(&self, route: &[Turn], count: usize, supply: &mut Supply, deliver: &mut Deliver) {
         let (mut machine, is_metered) = (Machine::new(self), meter::is_measuring());
         for first in (0..count).step_by(BATCH) {
             let count = BATCH.min(count - first);
             machine.lookups.iter_mut().for_each(Vec::clear);
-            for index in 0..self.steps.len() {
-                if is_metered {
-                    meter::charge(Account::Tag(self.steps[index].payer()), || machine.step(index, first, count, load));
-                } else {
-                    machine.step(index, first, count, load);
+            if is_metered {
+                for turn in route {
+                    let account = Account::Tag(self.steps[turn.index()].payer());
+                    meter::charge(account, || machine.take(&[*turn], first, count, supply));
                 }
+            } else {
+                machine.take(route, first, count, supply);
             }
-            for (row, &output) in rows.iter_mut().zip(&self.outputs) {
-                row.extend_from_slice(&machine.registers[output as usize].0[..count]);
+            for (output, &register) in self.outputs.iter().enumerate() {
+                deliver(output, first, &machine.registers[register as usize].0[..count]);
             }
         }
-        rows
     }
 }
 
@@ -84,42 +109,59 @@ impl<'a> Machine<'a> {
         Self { tape, registers, lookups: Vec::new(), memos: Default::default() }
     }
 
+    fn take(&mut self, turns: &[Turn], first: usize, count: usize, supply: &mut Supply) {
+        self.tape.level.widen(
+            #[inline(always)]
+            || {
+                for &turn in turns {
+                    self.turn(turn, first, count, supply);
+                }
+            },
+        );
+    }
+
     /// Kernels work on whole vectors. The lanes past `count` hold stale values, and nothing reads their results.
-    fn step(&mut self, index: usize, first: usize, count: usize, load: &mut Load) {
-        let (step, level): (&Step, _) = (&self.tape.steps[index], self.tape.level);
+    #[inline(always)]
+    fn turn(&mut self, turn: Turn, first: usize, count: usize, supply: &mut Supply) {
+        let (step, level) = (&self.tape.steps[turn.index()], self.tape.level);
         let (registers, out) = self.registers.split_at_mut(self.tape.registers);
         let out = &mut out[0].0[..count.next_multiple_of(LANES)];
         let row = |argument: usize| &registers[step.arguments[argument] as usize].0[..];
-        match &step.op {
-            Op::Constant(value) => out.fill(*value),
-            Op::Leaf(leaf) => load(*leaf, first, &mut out[..count]),
-            Op::Unary(op) => op.run(level, row(0), out),
-            Op::Binary(op) => op.run(level, row(0), row(1), out),
-            Op::Ternary(op) => op.run(level, [row(0), row(1), row(2)], out),
-            Op::Noise(noise) => {
-                let rows: [_; 6] = std::array::from_fn(|argument| row(argument % step.arguments.len()));
+        match (turn, &step.op) {
+            (Turn::Copy(_, from), _) => out.copy_from_slice(&registers[from as usize].0[..out.len()]),
+            (Turn::Supply(_), _) | (_, Op::Leaf(_)) => supply(turn.index(), first, &mut out[..count]),
+            (_, Op::Constant(value)) => out.as_chunks_mut().0.fill([*value; LANES]),
+            (_, Op::Unary(op)) => op.run(level, row(0), out),
+            (_, Op::Binary(op)) => op.run(level, row(0), row(1), out),
+            (_, Op::Ternary(op)) => op.run(level, [row(0), row(1), row(2)], out),
+            (_, Op::Noise(noise)) => {
+                let rows: [_; 6] = std::array::from_fn(|argument| row(argument.min(step.arguments.len() - 1)));
                 noise.run(level, &rows, out);
             }
-            Op::Map(map, channel) => {
+            (_, Op::Map(map, channel)) => {
                 let lookup = step.lookup as usize;
                 self.lookups.resize(self.lookups.len().max(lookup + 1), Vec::new());
                 let values = &mut self.lookups[lookup];
                 if values.is_empty() {
-                    let rows: [_; 6] = std::array::from_fn(row);
-                    let along = |axis: usize, lane: usize| join(rows[2 * axis][lane], rows[2 * axis + 1][lane]);
-                    let foot = |lane| Foot::new(along(0, lane), along(1, lane), along(2, lane));
-                    values.resize(map.channels() * count, 0.0);
-                    map.sample(&(0..count).map(foot).collect::<Vec<_>>(), values);
+                    look_up(&**map, std::array::from_fn(row), count, values);
                 }
                 out[..count].copy_from_slice(&values[channel * count..][..count]);
             }
-            Op::Coarse(coarse) => {
-                coarse.run(self.memos.entry(index).or_default(), std::array::from_fn(row), &mut out[..count]);
+            (_, Op::Coarse(coarse)) => {
+                coarse.run(self.memos.entry(turn.index()).or_default(), std::array::from_fn(row), &mut out[..count]);
             }
-            Op::Given(_) => out.copy_from_slice(&row(0)[..out.len()]),
+            (_, Op::Given(_)) => out.copy_from_slice(&row(0)[..out.len()]),
         }
         self.registers.swap(step.out as usize, self.tape.registers);
     }
+}
+
+/// Every channel of a map, given the block and local part of x, y and z.
+fn look_up(map: &dyn SurfaceMap, rows: [&[f32]; 6], count: usize, values: &mut Vec<f32>) {
+    let along = |axis: usize, lane: usize| join(rows[2 * axis][lane], rows[2 * axis + 1][lane]);
+    let foot = |lane| Foot::new(along(0, lane), along(1, lane), along(2, lane));
+    values.resize(map.channels() * count, 0.0);
+    map.sample(&(0..count).map(foot).collect::<Vec<_>>(), values);
 }
 
 impl Drop for Machine<'_> {

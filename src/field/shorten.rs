@@ -1,59 +1,85 @@
-//! Tapes without the steps that cannot matter in some region.
+//! Routes through a tape that leave out the steps that cannot matter in some region.
 
 use super::op::{Binary, Op, Ternary};
 use super::{Interval, Step, Tape};
 
-/// For each step that can pass one argument on unchanged: its index, and in each box a bit for each that it would.
+/// For each step that can pass one argument on unchanged: its index, and for each run of 64 boxes and each argument, a
+/// bit for each box in which it would.
 #[derive(Default)]
-pub struct Choices(Vec<(usize, Vec<u8>)>);
+pub struct Choices(Vec<(usize, Vec<[u64; 3]>)>);
 
 /// Steps that pass an argument on throughout a region: the index of each, and of the argument.
-#[derive(PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq)]
 pub struct Shortcuts(Vec<(usize, usize)>);
+
+/// What to do about one of a tape's steps, which is named by its index.
+#[derive(Clone, Copy)]
+pub(super) enum Turn {
+    Run(usize),
+    /// Its result is what this register holds.
+    Copy(usize, u32),
+    /// The caller stands in for it.
+    Supply(usize),
+}
+
+impl Turn {
+    pub fn index(self) -> usize {
+        let (Self::Run(index) | Self::Copy(index, _) | Self::Supply(index)) = self;
+        index
+    }
+}
 
 impl Choices {
     /// Notes what a step would do in each box, given the bounds of its arguments.
     pub(super) fn note<'a>(&mut self, index: usize, op: &Op, row: impl Fn(usize) -> &'a [Interval]) {
-        let pairs = || row(0).iter().zip(row(1));
-        let bits = |first: bool, second: bool| u8::from(first) | u8::from(second) << 1;
         let passed = match op {
-            Op::Binary(Binary::Min) => pairs().map(|(a, b)| bits(a.high <= b.low, b.high <= a.low)).collect(),
-            Op::Binary(Binary::Max) => pairs().map(|(a, b)| bits(a.low >= b.high, b.low >= a.high)).collect(),
-            Op::Ternary(Ternary::Select) => row(0).iter().map(|a| bits(a.low >= 0.5, a.high < 0.5) << 1).collect(),
+            Op::Binary(Binary::Min) => words(row(0), row(1), |a, b| [a.high <= b.low, b.high <= a.low, false]),
+            Op::Binary(Binary::Max) => words(row(0), row(1), |a, b| [a.low >= b.high, b.low >= a.high, false]),
+            Op::Ternary(Ternary::Select) => words(row(0), row(0), |a, _| [false, a.low >= 0.5, a.high < 0.5]),
             Op::Ternary(Ternary::Mix) => {
-                row(2).iter().map(|&t| bits(t == Interval::at(0.0), t == Interval::at(1.0))).collect()
+                words(row(2), row(2), |t, _| [t == Interval::at(0.0), t == Interval::at(1.0), false])
             }
             _ => return,
         };
         self.0.push((index, passed));
     }
 
-    /// The shortcuts that hold in all of some boxes, of which there is at least one.
-    pub fn within(&self, boxes: &[usize]) -> Shortcuts {
-        let shared = |passed: &[u8]| boxes.iter().fold(u8::MAX, |all, &index| all & passed[index]);
-        let choices = self.0.iter().map(|(step, passed)| (*step, shared(passed).trailing_zeros() as usize));
-        Shortcuts(choices.filter(|&(_, argument)| argument < 3).collect())
+    /// The shortcuts that hold in all of some boxes: those of a run of 64 whose bits are set.
+    pub fn within(&self, run: usize, boxes: u64) -> Shortcuts {
+        let shared = |passed: &[[u64; 3]]| passed[run].iter().position(|bits| boxes & !bits == 0);
+        Shortcuts(self.0.iter().filter_map(|(step, passed)| Some((*step, shared(passed)?))).collect())
     }
 }
 
+fn words(a: &[Interval], b: &[Interval], passes: impl Fn(Interval, Interval) -> [bool; 3]) -> Vec<[u64; 3]> {
+    let run = |(a, b): (&[Interval], &[Interval])| {
+        a.iter().zip(b).rfold([0; 3], |words: [u64; 3], (&a, &b)| {
+            std::array::from_fn(|argument| words[argument] << 1 | u64::from(passes(a, b)[argument]))
+        })
+    };
+    a.chunks(64).zip(b.chunks(64)).map(run).collect()
+}
+
 impl Tape {
-    /// A tape with the same values wherever the shortcuts hold.
-    pub fn shortened(&self, shortcuts: &Shortcuts) -> Self {
+    /// The turns that give the outputs wherever the shortcuts hold.
+    pub(super) fn route(&self, shortcuts: &Shortcuts, is_supplied: impl Fn(&Step) -> bool) -> Vec<Turn> {
         let mut is_read = vec![false; self.registers];
         self.outputs.iter().for_each(|&output| is_read[output as usize] = true);
-        let (mut steps, mut shortcuts) = (Vec::new(), shortcuts.0.iter().rev().peekable());
+        let (mut turns, mut shortcuts) = (Vec::with_capacity(self.steps.len()), shortcuts.0.iter().rev().peekable());
         for (index, step) in self.steps.iter().enumerate().rev() {
             let passed = shortcuts.next_if(|shortcut| shortcut.0 == index).map(|shortcut| step.arguments[shortcut.1]);
             if passed == Some(step.out) || !std::mem::take(&mut is_read[step.out as usize]) {
                 continue;
             }
-            // The lesser of a value and itself is a copy.
-            let copy = |from| Step { op: Op::Binary(Binary::Min), arguments: Box::new([from; 2]), ..*step };
-            let step = passed.map_or_else(|| step.clone(), copy);
-            step.arguments.iter().for_each(|&argument| is_read[argument as usize] = true);
-            steps.push(step);
+            let (turn, reads) = match &passed {
+                Some(from) => (Turn::Copy(index, *from), std::slice::from_ref(from)),
+                None if is_supplied(step) => (Turn::Supply(index), &[][..]),
+                None => (Turn::Run(index), &step.arguments[..]),
+            };
+            reads.iter().for_each(|&register| is_read[register as usize] = true);
+            turns.push(turn);
         }
-        steps.reverse();
-        Self { steps, outputs: self.outputs.clone(), ..*self }
+        turns.reverse();
+        turns
     }
 }

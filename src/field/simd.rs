@@ -72,6 +72,13 @@ impl SimdLevel {
         self.name
     }
 
+    /// Runs plain code with this level's instructions. Only what is inlined into `work` gets them, so its
+    /// loops are `for` loops: `for_each` is often left as a call.
+    #[inline(always)]
+    pub fn widen<R>(self, work: impl FnOnce() -> R) -> R {
+        fearless_simd::dispatch!(self.level, _ => work())
+    }
+
     /// The token that `fearless_simd::dispatch!` takes.
     pub fn level(self) -> Level {
         self.level

@@ -30,6 +30,12 @@ pub struct Step {
     pub tag: u32,
 }
 
+impl Step {
+    pub(super) fn is_costly(&self) -> bool {
+        matches!(self.op, Op::Noise(_) | Op::Map(..) | Op::Coarse(_))
+    }
+}
+
 impl Tape {
     /// A tape whose only leaves are the position.
     pub fn new(graph: &Graph, outputs: &[Field]) -> Self {

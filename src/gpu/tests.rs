@@ -193,7 +193,10 @@ fn crossings_in_integers_are_those_in_floats() {
     sizes.dedup();
     for (&start, &end) in sizes.iter().flat_map(|start| sizes.iter().map(move |end| (start, end))).skip(1) {
         let whole = ((2048 * start + start + end) / (2 * (start + end))).clamp(1, 1023);
-        assert_eq!(crate::mesh::march::crossing(start as f32 / 128.0, -(end as f32) / 128.0), whole as f32 / 1024.0);
+        assert_eq!(
+            crate::mesh::crossings::crossing(start as f32 / 128.0, -(end as f32) / 128.0),
+            whole as f32 / 1024.0
+        );
     }
 }
 

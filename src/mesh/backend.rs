@@ -3,7 +3,7 @@
 use super::{Mesh, PieceKey, march::march, seam};
 use crate::blueprint::MaterialId;
 use crate::grid::ChunkKey;
-use crate::terrain::{Samples, Terrain, Voxels};
+use crate::terrain::Terrain;
 use glam::DVec3;
 
 /// A way to turn terrain into pieces.
@@ -62,11 +62,8 @@ impl Backend for Cpu {
 }
 
 fn mesh_chunk(terrain: &Terrain, key: ChunkKey) -> Mesh {
-    let Voxels::Mixed(band) = &*terrain.voxels(key) else { return Mesh::default() };
-    let (mut mesh, materials) = Samples::with_scratch(|samples| {
-        band.unpack(samples);
-        march(samples, key.step() as f32)
-    });
+    let (mut mesh, materials) =
+        terrain.with_samples(key, |samples| march(samples, key.step() as f32)).unwrap_or_default();
     mesh.color(terrain, key.origin().as_dvec3(), &materials);
     mesh
 }

@@ -4,7 +4,7 @@
 
 use super::{Mesh, Vertex};
 use crate::grid::{Aabb, CHUNK, ChunkKey, SIDE};
-use crate::terrain::{Samples, Terrain, Voxels};
+use crate::terrain::Terrain;
 use glam::{DVec3, IVec3};
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
@@ -33,22 +33,18 @@ pub fn hash_voxels(terrain: &Terrain, key: ChunkKey, area: &Aabb) -> u128 {
     let bits = ((1u64 << own_end.x) - 1) & !((1 << first.x) - 1);
     let rows = (first.y..own_end.y).flat_map(|y| (first.z..own_end.z).map(move |z| y as usize * SIDE + z as usize));
 
-    let voxels = terrain.voxels(key);
-    let (signs, mut beside) = (voxels.signs(), Vec::new());
-    if let Voxels::Mixed(band) = &*voxels {
-        Samples::with_scratch(|samples| {
-            band.unpack(samples);
-            signs.ends().each(|index| {
-                let cell = lattice.cell(index);
-                if first.cmple(cell).all() && cell.cmplt(end).all() {
-                    beside.extend(samples.density[index].to_le_bytes());
-                    if signs.get(index) {
-                        beside.extend(terrain.material_name(samples.coats[index].material).as_bytes());
-                    }
+    let (signs, mut beside) = (terrain.voxels(key).signs(), Vec::new());
+    terrain.with_samples(key, |samples| {
+        for index in signs.ends().numbers().into_iter().map(usize::from) {
+            let cell = lattice.cell(index);
+            if first.cmple(cell).all() && cell.cmplt(end).all() {
+                beside.extend(samples.density[index].to_le_bytes());
+                if signs.get(index) {
+                    beside.extend(terrain.material_name(samples.coats[index].material).as_bytes());
                 }
-            });
-        });
-    }
+            }
+        }
+    });
     let signs: Vec<u8> = rows.flat_map(|row| (signs.0[row] & bits).to_le_bytes()).collect();
     if beside.is_empty() && signs.iter().all(|&byte| byte == 0) {
         return 0;

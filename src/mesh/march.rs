@@ -1,17 +1,18 @@
 //! Marching cubes over a chunk's samples.
 //!
-//! A vertex lies on each edge of the core whose ends differ in sign. Its place depends on those two voxels alone, and
-//! is a whole number of 1024ths of the edge, so chunks that share an edge put it at exactly the same point.
+//! A vertex lies on each edge of the core whose ends differ in sign.
+//! Each stage makes a list for the next, in a loop with no branch that the CPU could miss.
 
-use super::{Mesh, Vertex};
+use super::Mesh;
+use super::crossings::{BATCH, Crossings};
 use crate::blueprint::MaterialId;
-use crate::grid::{CORE, LAYER, Mask, SIDE, STRIDES, set_bits};
+use crate::field::SimdLevel;
+use crate::grid::{CORE, LAYER, Mask, SIDE};
 use crate::terrain::Samples;
-use glam::{Vec3, Vec3A};
 use transvoxel_data::regular_cell_data::{REGULAR_CELL_CLASS, REGULAR_CELL_DATA, REGULAR_VERTEX_DATA};
 
-/// The bits of a row at which a cell, or an edge along x, starts.
-const CELL_BITS: u64 = Mask::CORE_BITS & Mask::CORE_BITS >> 1;
+/// The last sample of the core along an axis.
+const LAST: usize = *CORE.end();
 
 /// The triangles of one of the 256 ways that a cell's corners can be solid. Corner `x + 2y + 4z` is that bit of a case.
 #[derive(Clone, Copy)]
@@ -40,110 +41,109 @@ pub static CASES: [Case; 256] = {
     cases
 };
 
-/// How far along an edge the surface lies, given the densities at its ends. It is never quite at an end, so that no
-/// triangle collapses.
-#[inline(always)]
-pub fn crossing(from: f32, to: f32) -> f32 {
-    ((from / (from - to) * 1024.0 + 0.5) as i32).clamp(1, 1023) as f32 / 1024.0
-}
+/// An edge of the chunk is numbered `4 · sample + axis`. These are what each case's edges add to its cell's first.
+static REACHES: [[u16; 16]; 256] = {
+    let mut reaches = [[0; 16]; 256];
+    let mut index = 0;
+    while index < 256 * 15 {
+        let edge = CASES[index / 15].edges[index % 15] as usize;
+        let (corner, axis) = (edge / 3, edge % 3);
+        let sample = (corner & 1) + (corner >> 1 & 1) * LAYER + (corner >> 2) * SIDE;
+        reaches[index / 15][index % 15] = (4 * sample + axis) as u16;
+        index += 1;
+    }
+    reaches
+};
+
+/// More edges than one cell reaches over.
+const RING: usize = (4 * (LAYER + SIDE + 2)).next_power_of_two();
 
 /// The surface in a chunk whose voxels are `step` metres wide, and the material at each vertex. Colours are left black.
 pub fn march(samples: &Samples, step: f32) -> (Mesh, Vec<MaterialId>) {
-    let mesh = Mesh { vertices: Vec::with_capacity(2048), indices: Vec::with_capacity(12_288) };
-    let numbers = vec![0; 2 * 3 * LAYER];
-    let mut marcher = Marcher { samples, step, mesh, materials: Vec::with_capacity(2048), numbers };
-    for y in CORE {
-        let (here, above) = (samples.solid.layer(y), samples.solid.layer((y + 1).min(*CORE.end())));
-        let is_plain =
-            |rows: &[u64]| rows[CORE].iter().fold(0, |odd, row| odd | (row ^ plain(here[1]))) & Mask::CORE_BITS == 0;
-        if is_plain(here) && is_plain(above) && is_plain(samples.solid.layer((y - 1).max(1))) {
-            continue;
-        }
-        marcher.add_vertices(y);
-        if y > 1 {
-            marcher.add_triangles(y - 1);
-        }
-    }
-    marcher.mesh.vertices.shrink_to_fit();
-    marcher.mesh.indices.shrink_to_fit();
-    (marcher.mesh, marcher.materials)
-}
-
-/// A whole row with the sign that this one starts with.
-fn plain(row: u64) -> u64 {
-    (row >> 1 & 1).wrapping_neg()
-}
-
-struct Marcher<'a> {
-    samples: &'a Samples,
-    step: f32,
-    mesh: Mesh,
-    materials: Vec<MaterialId>,
-    /// The vertex on each of the three edges that start at each sample of the last two layers.
-    numbers: Vec<u32>,
-}
-
-fn slot(y: usize, column: usize, axis: usize) -> usize {
-    3 * (y % 2 * LAYER + column) + axis
-}
-
-impl Marcher<'_> {
-    /// Adds the vertices on the edges that start in a layer.
-    fn add_vertices(&mut self, y: usize) {
-        let (rows, last) = (&self.samples.solid.0, *CORE.end());
-        for z in CORE {
-            let here = rows[y * SIDE + z];
-            let (above, beyond) = (rows[(y + 1).min(last) * SIDE + z], rows[y * SIDE + (z + 1).min(last)]);
-            set_bits((here ^ here >> 1) & CELL_BITS).for_each(|x| self.add_vertex::<0>([x, y, z]));
-            set_bits((here ^ above) & Mask::CORE_BITS).for_each(|x| self.add_vertex::<1>([x, y, z]));
-            set_bits((here ^ beyond) & Mask::CORE_BITS).for_each(|x| self.add_vertex::<2>([x, y, z]));
-        }
-    }
-
-    #[inline(always)]
-    fn add_vertex<const AXIS: usize>(&mut self, [x, y, z]: [usize; 3]) {
-        let (from, density) = (y * LAYER + z * SIDE + x, &self.samples.density);
-        let to = from + STRIDES[AXIS];
-        let share = crossing(density[from], density[to]);
-        let downhill = |at: usize| {
-            let round = &density[at - LAYER..][..=2 * LAYER];
-            Vec3A::from_array(STRIDES.map(|stride| round[LAYER - stride]))
-                - Vec3A::from_array(STRIDES.map(|stride| round[LAYER + stride]))
-        };
-        let outward = Vec3A::AXES[AXIS] * (density[from] - density[to]);
-        // In a sheet one voxel thick the gradient cancels out, and the edge's own direction is all there is.
-        let normal = downhill(from) * (1.0 - share) + downhill(to) * share + outward * 1e-3;
-        let coat = self.samples.coats[if density[from] > 0.0 { from } else { to }];
-
-        let corner = Vec3::new(x as u8 as f32, y as u8 as f32, z as u8 as f32) - 1.0;
-        let position = (corner + Vec3::AXES[AXIS] * share) * self.step;
-        self.numbers[slot(y, z * SIDE + x, AXIS)] = self.mesh.vertices.len() as u32;
-        self.mesh.vertices.push(Vertex::new(position, normal, coat.daylight));
-        self.materials.push(coat.material);
-    }
-
-    /// Adds the triangles of the cells between a layer and the next.
-    fn add_triangles(&mut self, y: usize) {
-        let slots: [usize; 32] = std::array::from_fn(|edge| {
-            let (corner, axis) = (edge / 3, edge % 3);
-            slot(y + (corner >> 1 & 1), (corner >> 2 & 1) * SIDE + (corner & 1), axis)
-        });
-        for z in 1..SIDE - 2 {
-            let rows = [0, SIDE, 1, SIDE + 1].map(|row| self.samples.solid.0[y * SIDE + z + row]);
-            let (any, all) = (rows[0] | rows[1] | rows[2] | rows[3], rows[0] & rows[1] & rows[2] & rows[3]);
-            for x in set_bits((any | any >> 1) & !(all & all >> 1) & CELL_BITS) {
-                let pair = |row: usize| (rows[row] >> x & 3) << (2 * row);
-                let case = &CASES[(pair(0) | pair(1) | pair(2) | pair(3)) as usize];
-                let numbers = &self.numbers[3 * (z * SIDE + x)..];
-                // Most cells have two triangles. Writing that many each time spares the CPU a branch that it would miss.
-                let (start, length) = (self.mesh.indices.len(), usize::from(case.length));
-                let number = |edge: u8| numbers[slots[usize::from(edge) % 32]];
-                self.mesh.indices.extend_from_slice(&[0, 1, 2, 3, 4, 5].map(|index| number(case.edges[index])));
-                if length > 6 {
-                    self.mesh.indices.extend(case.edges[6..length].iter().map(|&edge| number(edge)));
+    SimdLevel::active().widen(
+        #[inline(always)]
+        || {
+            let (edges, indices) = connect(&cells(&samples.solid));
+            let (mut vertices, mut materials) = (Vec::with_capacity(edges.len()), Vec::with_capacity(edges.len()));
+            for edges in edges.chunks(BATCH) {
+                let mut batch = Crossings::default();
+                for (lane, &edge) in edges.iter().enumerate() {
+                    materials.push(batch.read(lane, samples, edge));
                 }
-                self.mesh.indices.truncate(start + length);
+                vertices.extend_from_slice(&batch.vertices(step)[..edges.len()]);
+            }
+            (Mesh { vertices, indices }, materials)
+        },
+    )
+}
+
+/// A cell with both solid and airy corners.
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    /// The sample at its first corner.
+    first: u16,
+    case: u8,
+    /// How many indices it adds.
+    length: u8,
+}
+
+/// The cells that the surface passes through, in order. Those that start on a far face are flat: they stand for the
+/// edges in that face, and have no triangles.
+#[inline(always)]
+fn cells(solid: &Mask) -> Vec<Cell> {
+    let mut rows = solid.with(solid, |row, _| row & Mask::CORE_BITS | (row >> LAST & 1) << (LAST + 1));
+    CORE.for_each(|y| rows.0[y * SIDE + LAST + 1] = rows.0[y * SIDE + LAST]);
+    rows.0.copy_within(LAST * SIDE..(LAST + 1) * SIDE, (LAST + 1) * SIDE);
+
+    let mut mixed = Mask::default();
+    for y in CORE {
+        let (here, above) = (rows.layer(y), rows.layer(y + 1));
+        for (z, mixed) in mixed.0[y * SIDE..][..=LAST].iter_mut().enumerate().skip(1) {
+            let any = here[z] | above[z] | here[z + 1] | above[z + 1];
+            let all = here[z] & above[z] & here[z + 1] & above[z + 1];
+            *mixed = (any | any >> 1) & !(all & all >> 1) & Mask::CORE_BITS;
+        }
+    }
+    let firsts = mixed.numbers();
+    let mut cells = vec![Cell::default(); firsts.len()];
+    for (cell, first) in cells.iter_mut().zip(firsts) {
+        let (row, x) = (usize::from(first) / SIDE, usize::from(first) % SIDE);
+        let rows = &rows.0[row..][..SIDE + 2];
+        let pair = |row: usize| (rows[row] >> x & 3) as u8;
+        let case = pair(0) | pair(SIDE) << 2 | pair(1) << 4 | pair(SIDE + 1) << 6;
+        let is_whole = (x < LAST) & (row % SIDE < LAST) & (row < LAST * SIDE);
+        *cell = Cell { first, case, length: CASES[usize::from(case)].length * u8::from(is_whole) };
+    }
+    cells
+}
+
+/// The edge that each vertex is on, and the triangles. Cells are taken from the last, so that each finds the vertices
+/// beyond its own three edges already numbered.
+#[inline(always)]
+fn connect(cells: &[Cell]) -> (Vec<u32>, Vec<u32>) {
+    let total = cells.iter().map(|cell| usize::from(cell.length)).sum();
+    let (mut edges, mut indices) = (vec![0; 3 * cells.len()], vec![0; total + 15]);
+    let (mut vertices, mut written, mut numbers) = (0, 0, [0; RING]);
+    for cell in cells.iter().rev() {
+        let first = 4 * usize::from(cell.first);
+        for axis in 0..3 {
+            (numbers[(first + axis) % RING], edges[vertices]) = (vertices as u32, (first + axis) as u32);
+            vertices += usize::from((cell.case ^ cell.case >> (1 << axis)) & 1);
+        }
+        let (out, reaches) = (&mut indices[written..][..15], &REACHES[usize::from(cell.case)]);
+        let number = |index: usize| numbers[(first + usize::from(reaches[index])) % RING];
+        // Few cells have more than three triangles. What is written past a cell's own, the next one overwrites.
+        for (index, out) in out[..9].iter_mut().enumerate() {
+            *out = number(index);
+        }
+        if cell.length > 9 {
+            for (index, out) in out[9..].iter_mut().enumerate() {
+                *out = number(9 + index);
             }
         }
+        written += usize::from(cell.length);
     }
+    edges.truncate(vertices);
+    indices.truncate(total);
+    (edges, indices)
 }

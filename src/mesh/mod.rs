@@ -3,6 +3,7 @@
 mod backend;
 #[cfg(test)]
 pub mod backend_tests;
+pub mod crossings;
 mod hash;
 pub mod march;
 mod objects;

@@ -3,7 +3,7 @@
 //! On their shared face, the coarse and the fine surface end along slightly different lines. Transition cells of no
 //! thickness fill the sliver between them, so neither side's mesh has to know of the other.
 
-use super::march::crossing;
+use super::crossings::crossing;
 use super::{Mesh, Vertex};
 use crate::grid::{CHUNK, ChunkKey, Face, Lattice, Voxel};
 use crate::terrain::{Coat, Terrain};

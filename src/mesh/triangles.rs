@@ -25,13 +25,19 @@ pub struct Mesh {
 
 impl Vertex {
     /// A black vertex of the ground. The normal may have any length.
-    #[inline(always)]
     pub fn new(position: Vec3, normal: Vec3A, daylight: u8) -> Self {
-        let length = normal.length();
-        let scaled = if length > 0.0 { normal * (127.0 / length) } else { Vec3A::Y * 127.0 };
+        let normal = bytemuck::cast(Self::pack_normal(normal.to_array(), daylight).to_le_bytes());
+        Self { position, normal, color: [0; 4] }
+    }
+
+    /// The bytes of [`Self::normal`], from the lowest. They come as one number so that a loop over this vectorises.
+    #[inline(always)]
+    pub(super) fn pack_normal([x, y, z]: [f32; 3], daylight: u8) -> u32 {
+        let length = (x * x + y * y + z * z).sqrt();
         // Adding 1.5 · 2²³ rounds a float, and leaves the whole number in its low bits.
-        let [x, y, z] = (scaled + 12_582_912.0).to_array().map(|part| part.to_bits() as i8);
-        Self { position, normal: [x, y, z, daylight as i8], color: [0; 4] }
+        let byte = |part: f32| (part * (127.0 / length) + 12_582_912.0).to_bits() & 0xff;
+        let direction = if length > 0.0 { byte(x) | byte(y) << 8 | byte(z) << 16 } else { 127 << 8 };
+        direction | u32::from(daylight) << 24
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::columns::Columns;
 use super::program::Program;
-use super::{Stand, Terrain, Voxels, prune};
+use super::voxels::Shell;
+use super::{Samples, Stand, Terrain, Voxels, prune};
 use crate::grid::{Aabb, ChunkKey, HexGrid, Patch};
 use quick_cache::{Weighter, sync::Cache};
 use std::convert::Infallible;
@@ -65,14 +66,30 @@ impl Generated {
 impl Terrain {
     /// A chunk's voxels, edits included.
     pub fn voxels(&self, key: ChunkKey) -> Arc<Voxels> {
+        self.voxels_and_shell(key).0
+    }
+
+    /// Lends them laid out, if a surface passes through them.
+    pub fn with_samples<R>(&self, key: ChunkKey, work: impl FnOnce(&Samples) -> R) -> Option<R> {
+        let (voxels, shell) = self.voxels_and_shell(key);
+        let Voxels::Mixed(band) = &*voxels else { return None };
+        Samples::with_scratch(|samples| {
+            band.unpack(shell.unwrap_or_else(|| Shell::of(voxels.signs())), samples);
+            Some(work(samples))
+        })
+    }
+
+    /// There is a shell only if they were generated just now.
+    fn voxels_and_shell(&self, key: ChunkKey) -> (Arc<Voxels>, Option<Shell>) {
         let stamp = self.stamp(key);
         if let Some((_, voxels)) = self.generated.voxels.get(&key).filter(|held| held.0 == stamp) {
-            return voxels;
+            return (voxels, None);
         }
-        let voxels = Arc::new(self.generate(key));
+        let (voxels, shell) = self.generate(key);
+        let voxels = Arc::new(voxels);
         self.count_chunk();
         self.generated.voxels.insert(key, (stamp, voxels.clone()));
-        voxels
+        (voxels, shell)
     }
 
     /// The columns of a chunk's samples, which those above and below it share.

@@ -1,140 +1,98 @@
 //! Generating a chunk's voxels: the sign of every sample, and the density of those near the surface.
 //!
-//! Bounds decide only which signs need no sampling. Which densities are kept follows from the signs, so the voxels are
-//! the same however much was skipped.
+//! Pruning decides only which signs need no sampling. Which densities are kept follows from the signs, so the voxels
+//! are the same however much was skipped.
 
+use super::Terrain;
 use super::columns::Columns;
-use super::voxels::{Samples, Voxels};
-use super::{Terrain, prune};
-use crate::field::{Axis, Leaf, Tape};
-use crate::grid::{ChunkKey, LAYER, Lattice, Mask, SIDE};
-use glam::{IVec3, IVec4, Vec4};
-use std::ops::Range;
-
-/// Samples are taken in runs of this many along x, so that their inputs can be moved as vectors.
-const RUN: usize = 4;
+use super::prune::{self, Pruner, Signs};
+use super::sampler::Sampler;
+use super::voxels::{Samples, Shell, Voxels};
+use crate::field::{Shortcuts, Tape};
+use crate::grid::{ChunkKey, LAYER, Mask, SIDE};
+use glam::IVec3;
 
 impl Terrain {
-    pub(super) fn generate(&self, key: ChunkKey) -> Voxels {
+    /// With the voxels comes their shell, if they have one, which spares a caller the work of finding it again.
+    pub(super) fn generate(&self, key: ChunkKey) -> (Voxels, Option<Shell>) {
         let (density, columns) = (&self.program().density, self.chunk_columns(key));
         if !self.is_edited(key)
             && let Some(solid) = prune::chunk_sign(density, &columns, key)
         {
-            return Voxels::Plain { solid };
+            return (Voxels::Plain { solid }, None);
         }
-        let signs = prune::signs(density, &columns, key);
-        self.generate_from(key, &columns, |sampler, samples| {
-            samples.solid = signs.solid;
-            for (layers, shortcuts) in signs.layers {
-                sampler.take(&density.shortened(&shortcuts), &signs.doubtful, layers, samples);
-            }
-        })
+        let blocks = prune::blocks(key);
+        self.generate_with(key, &columns, Some(&Pruner::new(density, &columns, key, &blocks)))
     }
 
     /// The slow, plain way: every sample of the core is taken, with the whole tape.
     #[cfg(test)]
     pub(super) fn generate_unpruned(&self, key: ChunkKey) -> Voxels {
-        self.generate_from(key, &self.chunk_columns(key), |sampler, samples| {
-            samples.solid = Mask::default();
-            sampler.take(&self.program().density, &Mask(Box::new([(1 << SIDE) - 1; LAYER])), 0..SIDE, samples);
-        })
+        self.generate_with(key, &self.chunk_columns(key), None).0
     }
 
-    /// The voxels, given a way to find the unedited sign of each sample of the core.
-    fn generate_from(
-        &self,
-        key: ChunkKey,
-        columns: &Columns,
-        signs: impl FnOnce(&mut Sampler, &mut Samples),
-    ) -> Voxels {
+    fn generate_with(&self, key: ChunkKey, columns: &Columns, pruner: Option<&Pruner>) -> (Voxels, Option<Shell>) {
         let (lattice, density) = (key.samples(), &self.program().density);
         let folds = self.folds(&lattice);
+        let Signs { mut solid, doubtful } =
+            pruner.map_or_else(|| Signs { solid: Mask::default(), doubtful: Mask::core() }, Pruner::signs);
+        let mut taker = Taker { density, sampler: Sampler { lattice, columns }, pruner, taken: doubtful };
         Samples::with_scratch(|samples| {
-            let mut sampler = Sampler { columns, lattice, taken: Mask::default(), runs: Vec::with_capacity(4096) };
-            signs(&mut sampler, samples);
+            let doubtful = taker.take_in_core(&taker.taken, samples);
+            for index in doubtful.into_iter().map(usize::from) {
+                solid.0[index / SIDE] |= u64::from(samples.density[index] > 0.0) << (index % SIDE);
+            }
             if !folds.is_empty() {
                 let mut edited = Mask::default();
                 folds.iter().for_each(|&(index, _)| edited.set(index as usize, true));
-                sampler.take(density, &edited, 0..SIDE, samples);
+                taker.take(&edited, samples);
             }
             for &(index, fold) in folds.iter() {
                 let density = &mut samples.density[index as usize];
                 *density = fold.apply(*density);
-                samples.solid.set(index as usize, *density > 0.0);
+                solid.set(index as usize, *density > 0.0);
             }
 
-            let ends = samples.solid.ends();
-            if ends.is_empty() {
-                return Voxels::Plain { solid: samples.solid.get(lattice.index(IVec3::ONE)) };
+            let shell = Shell::of(solid);
+            if shell.skin.is_empty() {
+                return (Voxels::Plain { solid: shell.solid.get(lattice.index(IVec3::ONE)) }, None);
             }
-            let band = ends.grown();
-            sampler.take(density, &band, 0..SIDE, samples);
-            let skin = self.paint_skin(key, columns, samples, &ends, &folds);
-            Voxels::pack(samples, &ends, &band, &skin, key.step())
+            taker.take(&shell.band, samples);
+            let coats = self.paint_skin(key, columns, samples, &shell.skin, &folds);
+            (Voxels::pack(samples, &shell, &coats, key.step()), Some(shell))
         })
     }
 }
 
-struct Sampler<'a> {
-    columns: &'a Columns,
-    lattice: Lattice,
+/// Takes each sample's density once at most.
+struct Taker<'a> {
+    density: &'a Tape,
+    sampler: Sampler<'a>,
+    pruner: Option<&'a Pruner<'a>>,
     taken: Mask,
-    runs: Vec<Run>,
 }
 
-#[derive(Clone, Copy)]
-struct Run {
-    /// The column of its first sample.
-    column: u16,
-    y: u8,
-    /// A bit for each of its samples that is wanted. The values of the others are dropped.
-    wanted: u8,
-}
-
-impl Sampler<'_> {
-    /// Samples what is `wanted` in some layers and not yet taken, and leaves the rest as it is.
-    fn take(&mut self, tape: &Tape, wanted: &Mask, layers: Range<usize>, samples: &mut Samples) {
-        self.find_runs(wanted, layers);
-        let outputs = tape.run(self.runs.len() * RUN, &mut |leaf, first, out| self.load(leaf, first, out));
-        for (run, &values) in self.runs.iter().zip(outputs[0].as_chunks::<RUN>().0) {
-            let index = usize::from(run.y) * LAYER + usize::from(run.column);
-            let (old, values) = (&mut samples.density[index..][..RUN], Vec4::from_array(values));
-            let wanted = (IVec4::splat(run.wanted.into()) & IVec4::new(1, 2, 4, 8)).as_vec4().cmpgt(Vec4::ZERO);
-            Vec4::select(wanted, values, Vec4::from_slice(old)).write_to_slice(old);
-            samples.solid.0[index / SIDE] |= u64::from((values.cmpgt(Vec4::ZERO) & wanted).bitmask()) << (index % SIDE);
-        }
+impl Taker<'_> {
+    fn take(&mut self, wanted: &Mask, samples: &mut Samples) {
+        let mut apron = wanted.with(&self.taken, |wanted, taken| wanted & !taken);
+        self.taken.add(wanted);
+        self.take_in_core(&apron.take_core(), samples);
+        self.run(&Shortcuts::default(), &apron.numbers(), samples);
     }
 
-    fn find_runs(&mut self, wanted: &Mask, layers: Range<usize>) {
-        self.runs.clear();
-        for y in layers {
-            for (z, (wanted, taken)) in wanted.layer(y).iter().zip(&mut self.taken.0[y * SIDE..]).enumerate() {
-                let mut rest = wanted & !*taken;
-                *taken |= rest;
-                while rest != 0 {
-                    let x = (rest.trailing_zeros() as usize).min(SIDE - RUN);
-                    self.runs.push(Run { column: (z * SIDE + x) as u16, y: y as u8, wanted: (rest >> x) as u8 & 0xf });
-                    rest &= !(0xf << x);
-                }
-            }
+    /// Only the core has bounds, and so shortcuts. Gives the samples' numbers.
+    fn take_in_core(&self, wanted: &Mask, samples: &mut Samples) -> Vec<u16> {
+        let (numbers, whole) = (wanted.numbers(), || vec![(0..SIDE, Shortcuts::default())]);
+        let first_of = |layer: usize| numbers.partition_point(|&number| usize::from(number) < layer * LAYER);
+        for (layers, shortcuts) in self.pruner.map_or_else(whole, |pruner| pruner.shortcuts(wanted)) {
+            self.run(&shortcuts, &numbers[first_of(layers.start)..first_of(layers.end)], samples);
         }
+        numbers
     }
 
-    fn load(&self, leaf: Leaf, first: usize, out: &mut [f32]) {
-        let (out, runs) = (out.as_chunks_mut::<RUN>().0, &self.runs[first / RUN..]);
-        if let Leaf::Position(Axis::Altitude, part) = leaf {
-            let mut done = 0;
-            while done < out.len() {
-                let y = runs[done].y;
-                let end = runs[..out.len()].partition_point(|run| run.y <= y);
-                out[done..end].fill([part.of(self.lattice.position(IVec3::splat(y.into())).y); RUN]);
-                done = end;
-            }
-        } else if let Some(value) = self.columns.constant(leaf) {
-            out.fill([value; RUN]);
-        } else {
-            let row = self.columns.row(leaf);
-            out.iter_mut().zip(runs).for_each(|(out, run)| out.copy_from_slice(&row[usize::from(run.column)..][..RUN]));
+    fn run(&self, shortcuts: &Shortcuts, numbers: &[u16], samples: &mut Samples) {
+        for (&index, value) in numbers.iter().zip(self.sampler.sample(self.density, shortcuts, numbers)) {
+            samples.density[usize::from(index)] = value;
         }
     }
 }

@@ -14,6 +14,7 @@ mod program;
 mod prune;
 mod query;
 mod root;
+mod sampler;
 mod scatter;
 mod spawn;
 mod surroundings;

@@ -2,12 +2,14 @@
 
 use super::Terrain;
 use super::columns::{Columns, Spot};
+use super::sampler::Sampler;
 use super::voxels::{Coat, Samples};
 use crate::blueprint::MaterialId;
 use crate::edit::Fold;
-use crate::field::{Binary, Given, LANES, Leaf, SimdLevel};
-use crate::grid::{ChunkKey, LAYER, Lattice, Mask, Point, STRIDES};
+use crate::field::{Binary, Given, LANES, Leaf, Shortcuts, SimdLevel};
+use crate::grid::{ChunkKey, LAYER, Lattice, Point, SIDE};
 use glam::{IVec3, Vec3};
+use std::hint::select_unpredictable;
 
 /// The given fields at some spots.
 pub struct Conditions {
@@ -18,8 +20,8 @@ pub struct Conditions {
 
 /// An edge of a lattice that the surface crosses.
 struct Edge {
-    solid: usize,
-    air: usize,
+    solid: u16,
+    air: u16,
     /// How far the surface is from the solid end, from 0 to 1.
     share: f32,
 }
@@ -41,7 +43,7 @@ impl Terrain {
         fold.material.map(|index| self.edit_materials[usize::from(index)])
     }
 
-    /// The number and coat of each solid sample among `ends`.
+    /// The coat of each of some solid samples that have air beside them.
     ///
     /// A voxel is painted where the surface crosses the edge to its emptiest neighbour, not at its own centre, and
     /// the slope is always taken over 2 m. Otherwise turf would shrink as voxels grow.
@@ -50,45 +52,36 @@ impl Terrain {
         key: ChunkKey,
         columns: &Columns,
         samples: &Samples,
-        ends: &Mask,
+        skin: &[u16],
         folds: &[(u32, Fold)],
-    ) -> Vec<(usize, Coat)> {
-        let (lattice, density) = (key.samples(), &samples.density);
-        let (mut edges, mut gradients) = (Vec::with_capacity(2048), Vec::with_capacity(2048));
-        ends.with(&samples.solid, |ends, solid| ends & solid).each(|solid| {
-            let mut air = solid + LAYER;
-            for other in [solid + 1, solid - 1, solid + STRIDES[2], solid - STRIDES[2], solid - LAYER] {
-                air = if density[other] < density[air] { other } else { air };
-            }
-            edges.push(Edge { solid, air, share: density[solid] / (density[solid] - density[air]) });
-            gradients.push(Vec3::from_array(STRIDES.map(|stride| density[solid + stride] - density[solid - stride])));
-        });
-        let fold =
-            |index: usize| folds.binary_search_by_key(&(index as u32), |fold| fold.0).ok().map(|at| &folds[at].1);
+    ) -> Vec<Coat> {
+        let lattice = key.samples();
+        let edges: Vec<_> = skin.iter().map(|&solid| Edge::to_emptiest(samples, solid)).collect();
+        let edits = edited(skin, folds);
 
         let spots: Vec<_> = edges.iter().map(|edge| edge.surface(&lattice)).collect();
-        let mut slope = slopes(gradients.iter().map(|gradient| (Vec3::new(gradient.x, 0.0, gradient.z), -gradient.y)));
+        let mut slope = slopes(skin.iter().map(|&solid| {
+            let round = round(samples, solid);
+            let level = Vec3::new(round[LAYER + 1] - round[LAYER - 1], 0.0, round[LAYER + SIDE] - round[LAYER - SIDE]);
+            (level, -(round[2 * LAYER] - round[0]))
+        }));
         if key.level > 0 && self.program().paint.reads(Leaf::Given(Given::Slope)) {
             let point = |spot: &Spot| Point {
                 foot: lattice.position(lattice.cell(spot.column)).with_y(0.0),
                 altitude: spot.altitude,
             };
-            let true_slopes =
+            let mut true_slopes =
                 self.program().slope(&self.blueprint).sample(&spots.iter().map(point).collect::<Vec<_>>());
-            for ((slope, edge), &true_slope) in slope.iter_mut().zip(&edges).zip(&true_slopes[0]) {
-                *slope = if fold(edge.solid).is_some() { *slope } else { true_slope };
-            }
+            edits.iter().for_each(|&(edge, _)| true_slopes[0][edge] = slope[edge]);
+            slope = true_slopes.swap_remove(0);
         }
         let depth = self.edge_depths(columns, &lattice, &edges, !folds.is_empty());
         let conditions = Conditions { density: vec![0.0; edges.len()], depth, slope };
 
-        let materials = self.paint(columns, &spots, &conditions);
+        let mut materials = self.paint(columns, &spots, &conditions);
+        edits.iter().for_each(|&(edge, fold)| materials[edge] = self.chosen(fold).unwrap_or(materials[edge]));
         let daylight = self.daylight(columns, &conditions.depth, |edge| spot(&lattice, edges[edge].air));
-        let coat = |((edge, painted), daylight): ((&Edge, MaterialId), u8)| {
-            let material = fold(edge.solid).and_then(|fold| self.chosen(fold)).unwrap_or(painted);
-            (edge.solid, Coat { material, daylight })
-        };
-        edges.iter().zip(materials).zip(daylight).map(coat).collect()
+        materials.into_iter().zip(daylight).map(|(material, daylight)| Coat { material, daylight }).collect()
     }
 
     fn edge_depths(&self, columns: &Columns, lattice: &Lattice, edges: &[Edge], edited: bool) -> Vec<f32> {
@@ -96,14 +89,30 @@ impl Terrain {
         let Some(tape) = program.depth.as_ref().or(edited.then_some(&program.density)) else {
             return vec![0.0; edges.len()];
         };
-        let spots: Vec<_> =
-            edges.iter().flat_map(|edge| [edge.solid, edge.air]).map(|end| spot(lattice, end)).collect();
-        let depths = columns.sample(tape, &spots);
-        edges.iter().zip(depths.as_chunks().0).map(|(edge, &ends)| depth_between(ends, edge.share)).collect()
+        let sample = |ends: &[u16]| Sampler { lattice: *lattice, columns }.sample(tape, &Shortcuts::default(), ends);
+        let mut depths = sample(&edges.iter().map(|edge| edge.air).collect::<Vec<_>>());
+        // The solid end matters only where the air was hollowed out.
+        let hollow: Vec<_> = (0..edges.len()).filter(|&edge| depths[edge] > 0.0).collect();
+        let solids: Vec<_> = hollow.iter().map(|&edge| edges[edge].solid).collect();
+        for (edge, solid) in hollow.into_iter().zip(sample(&solids)) {
+            depths[edge] = depth_between([solid, depths[edge]], edges[edge].share);
+        }
+        depths.iter_mut().for_each(|depth| *depth = if *depth > 0.0 { *depth } else { 0.0 });
+        depths
     }
 }
 
 impl Edge {
+    fn to_emptiest(samples: &Samples, solid: u16) -> Self {
+        let round = round(samples, solid);
+        let (mut air, mut least) = (2 * LAYER, round[2 * LAYER]);
+        for other in [LAYER + 1, LAYER - 1, LAYER + SIDE, LAYER - SIDE, 0] {
+            air = select_unpredictable(round[other] < least, other, air);
+            least = if round[other] < least { round[other] } else { least };
+        }
+        Self { solid, air: solid - LAYER as u16 + air as u16, share: round[LAYER] / (round[LAYER] - least) }
+    }
+
     /// The solid end's column, at the altitude of the crossing.
     fn surface(&self, lattice: &Lattice) -> Spot {
         let (solid, air) = (spot(lattice, self.solid), spot(lattice, self.air));
@@ -111,8 +120,26 @@ impl Edge {
     }
 }
 
-fn spot(lattice: &Lattice, index: usize) -> Spot {
-    Spot { column: index % LAYER, altitude: lattice.position(IVec3::Y * (index / LAYER) as i32).y }
+/// The index of each sample that has a fold, with that. Both lists are in order.
+fn edited<'a>(numbers: &[u16], folds: &'a [(u32, Fold)]) -> Vec<(usize, &'a Fold)> {
+    let (mut pairs, mut index) = (Vec::new(), 0);
+    for (number, fold) in folds {
+        index += numbers[index..].iter().take_while(|&&other| u32::from(other) < *number).count();
+        if numbers.get(index).is_some_and(|&other| u32::from(other) == *number) {
+            pairs.push((index, fold));
+        }
+    }
+    pairs
+}
+
+/// The densities from the sample under one to the sample over it.
+fn round(samples: &Samples, index: u16) -> &[f32] {
+    &samples.density[usize::from(index) - LAYER..][..=2 * LAYER]
+}
+
+fn spot(lattice: &Lattice, index: u16) -> Spot {
+    let (layer, column) = (index / LAYER as u16, index % LAYER as u16);
+    Spot { column: column.into(), altitude: lattice.position(IVec3::Y * i32::from(layer)).y }
 }
 
 /// The depth of the surface between a solid and an airy place, given theirs. It is 0 unless that air was hollowed out.

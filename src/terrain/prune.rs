@@ -1,13 +1,13 @@
-//! Telling plain air and plain rock from bounds, without sampling them.
+//! Telling air from rock without sampling them: from bounds on a whole chunk, then on its blocks, then from a draft.
 
 use super::columns::Columns;
-use crate::field::{BlockBounds, Blocks, Choices, Interval, Leaf, Shortcuts, Tape};
+use crate::field::{Axis, BlockBounds, Blocks, Interval, Leaf, Part, Shortcuts, Strip, Tape};
 use crate::grid::{CHUNK, ChunkKey, Lattice, Mask, SIDE};
 use glam::IVec3;
 use std::ops::Range;
 
 /// Cells along a block's side, and blocks along a chunk's.
-const BLOCK: usize = 4;
+const BLOCK: usize = Blocks::SIDE;
 const BLOCKS: usize = CHUNK as usize / BLOCK;
 
 /// A bit for each sample along a block, both ends included.
@@ -24,80 +24,141 @@ pub fn chunk_sign(density: &Tape, columns: &Columns, key: ChunkKey) -> Option<bo
     sign(columns.bounds(density, Interval::new(bounds.min.y as f32, bounds.max.y as f32)))
 }
 
-/// What bounds tell of the samples of a chunk's core.
+pub fn blocks(key: ChunkKey) -> Blocks {
+    let size = IVec3::splat(BLOCKS as i32 + 1);
+    Blocks::new(Lattice { origin: key.origin(), step: key.step() * BLOCK as i32, size })
+}
+
+/// What a density does in each block of a chunk's core.
+pub struct Pruner<'a> {
+    bounds: BlockBounds<'a>,
+    columns: &'a Columns,
+    lattice: Lattice,
+}
+
+/// What is known of the samples of a chunk's core.
 pub struct Signs {
     pub solid: Mask,
     pub doubtful: Mask,
-    /// Runs of layers, each with the shortcuts that hold at its doubtful samples.
-    pub layers: Vec<(Range<usize>, Shortcuts)>,
 }
 
-pub fn signs(density: &Tape, columns: &Columns, key: ChunkKey) -> Signs {
-    let size = IVec3::splat(BLOCKS as i32 + 1);
-    let blocks = Blocks::new(Lattice { origin: key.origin(), step: key.step() * BLOCK as i32, size });
-    let bounds = density.block_bounds(&blocks, &mut |leaf, out| {
-        let layer = footprints(columns, leaf);
-        out.chunks_exact_mut(layer.len()).for_each(|out| out.copy_from_slice(&layer));
-    });
+impl<'a> Pruner<'a> {
+    pub fn new(density: &'a Tape, columns: &'a Columns, key: ChunkKey, blocks: &'a Blocks) -> Self {
+        let bounds = density.block_bounds(blocks, &mut |leaf, out| {
+            let layer = footprints(columns, leaf);
+            out.chunks_exact_mut(layer.len()).for_each(|out| out.copy_from_slice(&layer));
+        });
+        Self { bounds, columns, lattice: key.samples() }
+    }
 
-    let (mut solid, mut doubtful) = (Mask::default(), Mask::default());
-    Mask::core_rows().for_each(|(y, z)| doubtful.0[y * SIDE + z] = Mask::CORE_BITS);
-    for (row, bounds) in bounds.output.chunks_exact(BLOCKS).enumerate() {
-        // A block's bounds hold on all its faces, so it settles the samples that it shares with its neighbours too.
-        let covered = |wanted: fn(Option<bool>) -> bool| {
-            let bits = |x: usize| u64::from(wanted(sign(bounds[x]))) * (ACROSS << (1 + x * BLOCK));
-            (0..BLOCKS).fold(0, |all, x| all | bits(x))
+    pub fn signs(&self) -> Signs {
+        let mut signs = self.block_signs();
+        for (layers, shortcuts) in self.shortcuts(&signs.doubtful) {
+            self.settle_by_draft(layers, &shortcuts, &mut signs);
+        }
+        signs
+    }
+
+    /// Runs of layers that cover some samples of the core, each with the shortcuts that hold at those in it.
+    pub fn shortcuts(&self, wanted: &Mask) -> Vec<(Range<usize>, Shortcuts)> {
+        // Each sample is counted to one block. Those of the far faces go to the last.
+        let along = |block: usize| 1 + block * BLOCK..1 + (block + 1) * BLOCK + usize::from(block == BLOCKS - 1);
+        let mut runs: Vec<(Range<usize>, Shortcuts)> = Vec::new();
+        for layer in 0..BLOCKS {
+            let mut rows = [0; SIDE];
+            along(layer).for_each(|y| rows.iter_mut().zip(wanted.layer(y)).for_each(|(all, row)| *all |= row));
+            let mut touched = 0;
+            for z in 0..BLOCKS {
+                let row = rows[along(z)].iter().fold(0, |all, row| all | row);
+                for x in 0..BLOCKS {
+                    touched |= u64::from(row & ((1 << along(x).end) - (1 << along(x).start)) != 0) << (z * BLOCKS + x);
+                }
+            }
+            if touched == 0 {
+                continue;
+            }
+            let shortcuts = self.bounds.choices.within(layer, touched);
+            match runs.last_mut() {
+                Some((run, same)) if *same == shortcuts => run.end = along(layer).end,
+                _ => runs.push((along(layer), shortcuts)),
+            }
+        }
+        runs
+    }
+
+    fn block_signs(&self) -> Signs {
+        let (mut solid, mut doubtful) = (Mask::default(), Mask::core());
+        for (row, bounds) in self.bounds.output.as_chunks::<BLOCKS>().0.iter().enumerate() {
+            // A block's bounds hold on all its faces, so it settles the samples that it shares with its neighbours too.
+            let covered = |wanted: fn(Interval) -> bool| {
+                (0..BLOCKS).fold(0, |all, x| all | (u64::from(wanted(bounds[x])) * (ACROSS << (1 + x * BLOCK))))
+            };
+            let (rock, air) = (covered(|bounds| bounds.low > 0.0), covered(|bounds| bounds.high <= 0.0));
+            let first = (1 + row / BLOCKS * BLOCK) * SIDE + 1 + row % BLOCKS * BLOCK;
+            for start in (0..=BLOCK).map(|y| first + y * SIDE) {
+                solid.0[start..][..=BLOCK].iter_mut().for_each(|row| *row |= rock);
+                doubtful.0[start..][..=BLOCK].iter_mut().for_each(|row| *row &= !(rock | air));
+            }
+        }
+        Signs { solid, doubtful }
+    }
+
+    fn settle_by_draft(&self, layers: Range<usize>, shortcuts: &Shortcuts, signs: &mut Signs) {
+        let altitude = |y: usize| self.lattice.position(IVec3::splat(y as i32)).y;
+        let altitudes = Interval::new(altitude(layers.start) as f32, altitude(layers.end - 1) as f32);
+        let hull = |leaf| match leaf {
+            Leaf::Position(Axis::Altitude, Part::Metres) => altitudes,
+            Leaf::Position(Axis::Altitude, _) => Interval::EVERYTHING,
+            _ => self.columns.hull(leaf),
         };
-        let (rock, settled) = (covered(|sign| sign == Some(true)), covered(|sign| sign.is_some()));
-        let first = (1 + row / BLOCKS * BLOCK) * SIDE + 1 + row % BLOCKS * BLOCK;
-        for start in (0..=BLOCK).map(|y| first + y * SIDE) {
-            solid.0[start..][..=BLOCK].iter_mut().for_each(|row| *row |= rock);
-            doubtful.0[start..][..=BLOCK].iter_mut().for_each(|row| *row &= !settled);
-        }
-    }
-    let open: Vec<_> = (0..bounds.output.len()).filter(|&block| sign(bounds.output[block]).is_none()).collect();
-    settle_slices(&bounds, &open, &mut solid, &mut doubtful);
-    Signs { solid, doubtful, layers: layers(&open, &bounds.choices) }
-}
-
-/// Bounds each layer of samples in the `open` blocks by itself, which settles about a third of them.
-fn settle_slices(bounds: &BlockBounds, open: &[usize], solid: &mut Mask, doubtful: &mut Mask) {
-    if open.is_empty() {
-        return;
-    }
-    let slices: Vec<_> =
-        open.iter().flat_map(|&block| (0..BLOCK).map(move |y| (block, y as f32 / BLOCK as f32))).collect();
-    for (&block, slices) in open.iter().zip(bounds.slices(&slices).as_chunks::<BLOCK>().0) {
-        let [x, z, y] = [1, BLOCKS, BLOCKS * BLOCKS].map(|stride| 1 + block / stride % BLOCKS * BLOCK);
-        for (y, &slice) in (y..).zip(slices) {
-            let covered = |is_so: bool| u64::from(is_so) * (ACROSS << x);
-            let (rock, settled) = (covered(slice.low > 0.0), covered(sign(slice).is_some()));
-            solid.0[y * SIDE + z..][..=BLOCK].iter_mut().for_each(|row| *row |= rock);
-            doubtful.0[y * SIDE + z..][..=BLOCK].iter_mut().for_each(|row| *row &= !settled);
+        let strips = strips(&signs.doubtful, layers);
+        let found = self.bounds.draft_signs(shortcuts, &strips, &hull, &mut |leaf, strips, out| {
+            let pairs = out.as_chunks_mut::<{ Strip::LENGTH }>().0.iter_mut().zip(strips);
+            if let Leaf::Position(Axis::Altitude, part) = leaf {
+                let layers: [f32; SIDE] = std::array::from_fn(|y| part.of(altitude(y)));
+                return pairs.for_each(|(out, strip)| out.fill(layers[1 + usize::from(strip.y)]));
+            }
+            let row = &self.columns.row(leaf)[SIDE + 1..];
+            let start = |strip: &Strip| usize::from(strip.z) * SIDE + usize::from(strip.x);
+            pairs.for_each(|(out, strip)| out.copy_from_slice(&row[start(strip)..][..Strip::LENGTH]));
+        });
+        for (strip, found) in strips.iter().zip(found) {
+            let (row, shift) = ((usize::from(strip.y) + 1) * SIDE + usize::from(strip.z) + 1, strip.x + 1);
+            signs.solid.0[row] |= u64::from(found.above) << shift & signs.doubtful.0[row];
+            signs.doubtful.0[row] &= !(u64::from(found.above | found.not_above) << shift);
         }
     }
 }
 
-fn layers(open: &[usize], choices: &Choices) -> Vec<(Range<usize>, Shortcuts)> {
-    let layer = |block: usize| block / (BLOCKS * BLOCKS);
-    let mut layers: Vec<(Range<usize>, Shortcuts)> = Vec::new();
-    for blocks in open.chunk_by(|&a, &b| layer(a) == layer(b)) {
-        let first = 1 + layer(blocks[0]) * BLOCK;
-        let (samples, shortcuts) = (first..first + BLOCK + 1, choices.within(blocks));
-        match layers.last_mut() {
-            Some((run, same)) if *same == shortcuts && run.end > first => run.end = samples.end,
-            _ => layers.push((samples, shortcuts)),
+/// The strips that hold a wanted sample in some layers. The last sample of a row is in none.
+fn strips(wanted: &Mask, layers: Range<usize>) -> Vec<Strip> {
+    let mut strips = vec![Strip::default(); layers.len() * SIDE * CHUNK as usize / Strip::LENGTH];
+    let mut count = 0;
+    for y in layers {
+        for z in wanted.rows_in(y) {
+            let row = wanted.layer(y)[z];
+            for x in (0..CHUNK as u8).step_by(Strip::LENGTH) {
+                // Writing each, and counting only some, spares the CPU a branch that it would miss.
+                strips[count] = Strip { x, y: y as u8 - 1, z: z as u8 - 1 };
+                count += usize::from((row >> (x + 1)) as u8 != 0);
+            }
         }
     }
-    layers
+    strips.truncate(count);
+    strips
 }
 
 /// Bounds on a surface leaf over the columns of each block in a layer.
 fn footprints(columns: &Columns, leaf: Leaf) -> [Interval; BLOCKS * BLOCKS] {
-    let values = columns.row(leaf);
-    std::array::from_fn(|block| {
-        let first = (1 + block / BLOCKS * BLOCK) * SIDE + 1 + block % BLOCKS * BLOCK;
-        let row = |z: usize| Interval::around(&values[first + z * SIDE..][..=BLOCK]);
-        (1..=BLOCK).fold(row(0), |all, z| all.hull(row(z)))
-    })
+    let (rows, mut blocks) = (columns.row(leaf).as_chunks::<SIDE>().0, [Interval::EVERYTHING; BLOCKS * BLOCKS]);
+    for (blocks, rows) in blocks.chunks_exact_mut(BLOCKS).zip(rows[1..].windows(BLOCK + 1).step_by(BLOCK)) {
+        let mut hulls = rows[0].map(Interval::at);
+        for row in &rows[1..] {
+            hulls.iter_mut().zip(row).for_each(|(hull, &value)| *hull = hull.hull(Interval::at(value)));
+        }
+        for (block, hulls) in blocks.iter_mut().zip(hulls[1..].windows(BLOCK + 1).step_by(BLOCK)) {
+            *block = hulls.iter().fold(hulls[0], |all, &hull| all.hull(hull));
+        }
+    }
+    blocks
 }

@@ -45,12 +45,14 @@ fn pruned_equals_unpruned_on_random_graphs() {
 
 #[test]
 fn bounds_skip_most_of_the_benchmark_worlds_and_change_nothing() {
-    for (lua, most) in [(HILLS.to_owned(), 0.13), (format!("{HILLS}{CAVES}"), 0.35)] {
+    for (lua, most) in [(HILLS.to_owned(), 0.05), (format!("{HILLS}{CAVES}"), 0.11)] {
         let (terrain, mut sampled) = (terrain(&lua), 0);
         for chunk in 0..32 {
             let key = ChunkKey { level: 0, index: IVec3::new(chunk / 4 * 3, chunk % 4 - 2, 1) };
             assert!(*terrain.voxels(key) == terrain.generate_unpruned(key));
-            prune::signs(&terrain.program().density, &terrain.chunk_columns(key), key).doubtful.each(|_| sampled += 1);
+            let (columns, blocks) = (terrain.chunk_columns(key), prune::blocks(key));
+            let signs = prune::Pruner::new(&terrain.program().density, &columns, key, &blocks).signs();
+            sampled += signs.doubtful.numbers().len() as u32;
         }
         let share = f64::from(sampled) / 32.0 / 33f64.powi(3);
         assert!(share < most, "{share} of the samples were in doubt");
@@ -68,14 +70,23 @@ fn a_chunk_holds_more_materials_than_a_voxel_has_slots() {
         loam.layer("floor", { height = 4.5 })"##,
     );
     let key = ChunkKey { level: 0, index: IVec3::ZERO };
-    let Voxels::Mixed(band) = &*terrain.voxels(key) else { panic!("the floor is in this chunk") };
-    Samples::with_scratch(|samples| {
-        band.unpack(samples);
+    let checked = terrain.with_samples(key, |samples| {
         for (x, z) in (0..32).flat_map(|x| (0..32).map(move |z| (x, z))) {
             let material = samples.coats[key.samples().index(IVec3::new(x, 4, z) + 1)].material;
             assert_eq!(name(&terrain, material), format!("m{}", x % 16 + z % 16 * 16));
         }
     });
+    assert!(checked.is_some(), "the floor is in this chunk");
+}
+
+#[test]
+fn kept_voxels_mesh_as_fresh_ones_do() {
+    use crate::mesh::{Backend, Cpu, PieceKey};
+    let terrain = terrain(&format!("{HILLS}{CAVES}"));
+    let keys: Vec<_> = (-2..2).map(|y| PieceKey::Chunk(ChunkKey { level: 0, index: IVec3::new(3, y, 1) })).collect();
+    let (fresh, kept) = (Cpu.ground(&terrain, &keys), Cpu.ground(&terrain, &keys));
+    assert!(fresh == kept && fresh.iter().any(|mesh| mesh.triangles() > 1000));
+    assert_eq!(terrain.usage().chunks_generated, 4);
 }
 
 #[test]

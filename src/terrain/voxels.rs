@@ -1,6 +1,7 @@
 //! A chunk's voxels as they are kept, and laid out for meshing.
 
 use crate::blueprint::MaterialId;
+use crate::field::SimdLevel;
 use crate::grid::{CORE, LAYER, Mask, SIDE, Voxel};
 use std::cell::RefCell;
 
@@ -18,7 +19,7 @@ pub enum Voxels {
 /// surface crosses, and their neighbours. Which those are follows from the signs.
 #[derive(Debug, PartialEq)]
 pub struct Band {
-    /// Each run of equal rows of signs: the row's bits, and above them how many times it comes.
+    /// Each row of the core's signs that differs from the one before: the bits that do, and above them its number.
     signs: Box<[u64]>,
     /// Those of the skin, the solid side of the surface, and then the rest.
     voxels: Box<[Voxel]>,
@@ -60,31 +61,55 @@ fn boxed<T: Clone + Default, const N: usize>() -> Box<[T; N]> {
     vec![T::default(); N].try_into().unwrap_or_else(|_| unreachable!("it has N items"))
 }
 
-impl Voxels {
-    /// Packs the samples in `band`, given the number and coat of each solid one among `ends`, in order.
-    pub(super) fn pack(samples: &Samples, ends: &Mask, band: &Mask, skin: &[(usize, Coat)], step: i32) -> Self {
-        let mut densities = Vec::with_capacity(6 * skin.len());
-        densities.extend(skin.iter().map(|&(index, _)| samples.density[index]));
-        let inner = ends.with(&samples.solid, |ends, solid| ends & solid);
-        band.with(&inner, |band, skin| band & !skin).each(|index| densities.push(samples.density[index]));
-        let per_metre = (step as f32).recip();
-        let mut voxels: Box<[_]> = densities.iter().map(|density| Voxel::new(density * per_metre)).collect();
+/// A chunk's signs, and the samples round the surface that follow from them.
+pub struct Shell {
+    pub solid: Mask,
+    /// All that have a whole voxel.
+    pub band: Mask,
+    /// The numbers of those on the solid side of the surface.
+    pub skin: Vec<u16>,
+    /// And of the others.
+    rest: Vec<u16>,
+}
 
-        let (mut palette, mut entry) = (vec![skin[0].1.material], 0);
-        let mut pages = Vec::with_capacity(skin.len());
-        for (voxel, (_, Coat { material, .. })) in voxels.iter_mut().zip(skin) {
-            if palette[entry] != *material {
-                entry = palette.iter().position(|known| known == material).unwrap_or(palette.len());
-                palette.extend((entry == palette.len()).then_some(material));
+impl Shell {
+    pub fn of(solid: Mask) -> Self {
+        let ends = solid.ends();
+        let (band, skin) = (ends.grown(), ends.with(&solid, |ends, solid| ends & solid));
+        Self { rest: band.with(&skin, |band, skin| band & !skin).numbers(), skin: skin.numbers(), band, solid }
+    }
+}
+
+impl Voxels {
+    /// Packs the samples of a shell, given the coat of each in its skin.
+    pub(super) fn pack(samples: &Samples, shell: &Shell, coats: &[Coat], step: i32) -> Self {
+        let numbers = shell.skin.iter().chain(&shell.rest);
+        let densities: Vec<_> = numbers.map(|&index| samples.density[usize::from(index)]).collect();
+        let (per_metre, mut voxels) = ((step as f32).recip(), vec![Voxel::default(); densities.len()]);
+        SimdLevel::active().widen(
+            #[inline(always)]
+            || {
+                for (voxel, density) in voxels.iter_mut().zip(&densities) {
+                    *voxel = Voxel::new(density * per_metre);
+                }
+            },
+        );
+
+        // The entry that each material had when last met, unless another with the same low bits has been met since.
+        let (mut palette, mut entries) = (vec![coats[0].material], [0; 256]);
+        let mut pages = vec![0; coats.len()];
+        for ((voxel, page), Coat { material, .. }) in voxels.iter_mut().zip(&mut pages).zip(coats) {
+            let entry = &mut entries[usize::from(material.0) % 256];
+            if palette[*entry] != *material {
+                *entry = palette.iter().position(|known| known == material).unwrap_or(palette.len());
+                palette.extend((*entry == palette.len()).then_some(material));
             }
-            pages.push((entry / Voxel::SLOTS) as u16);
-            *voxel = voxel.with_slot(entry % Voxel::SLOTS);
+            (*voxel, *page) = (voxel.with_slot(*entry % Voxel::SLOTS), (*entry / Voxel::SLOTS) as u16);
         }
-        let rows: Vec<_> = CORE.flat_map(|y| &samples.solid.layer(y)[CORE]).map(|row| row & Mask::CORE_BITS).collect();
         Self::Mixed(Band {
-            signs: rows.chunk_by(u64::eq).map(|run| run[0] | (run.len() as u64) << SIDE).collect(),
-            voxels,
-            daylight: skin.iter().map(|(_, coat)| coat.daylight).collect(),
+            signs: changes(&shell.solid),
+            voxels: voxels.into(),
+            daylight: coats.iter().map(|coat| coat.daylight).collect(),
             pages: if palette.len() > Voxel::SLOTS { pages.into() } else { Box::default() },
             palette,
         })
@@ -104,31 +129,51 @@ impl Voxels {
     }
 }
 
+/// Signs as a [`Band`] keeps them.
+fn changes(solid: &Mask) -> Box<[u64]> {
+    let (mut changes, mut count, mut last) = ([0; LAYER], 0, 0);
+    for y in CORE {
+        for (row, bits) in (y * SIDE + 1..).zip(&solid.layer(y)[CORE]) {
+            let changed = (bits ^ last) & Mask::CORE_BITS;
+            changes[count] = changed | (row as u64) << SIDE;
+            (count, last) = (count + usize::from(changed != 0), *bits);
+        }
+    }
+    changes[..count].into()
+}
+
 impl Band {
     fn signs(&self) -> Mask {
-        let (mut signs, mut rows) = (Mask::default(), Vec::with_capacity(LAYER));
-        self.signs.iter().for_each(|run| rows.resize(rows.len() + (run >> SIDE) as usize, run & Mask::CORE_BITS));
-        CORE.zip(rows.chunks(SIDE - 2)).for_each(|(y, rows)| signs.0[y * SIDE..][CORE].copy_from_slice(rows));
+        let (mut signs, mut last) = (Mask::default(), 0);
+        self.signs.iter().for_each(|change| signs.0[(change >> SIDE) as usize] = change & Mask::CORE_BITS);
+        for y in CORE {
+            for row in &mut signs.0[y * SIDE..][CORE] {
+                last ^= *row;
+                *row = last;
+            }
+        }
         signs
     }
 
     /// Lays the voxels out, with densities in voxel widths.
-    pub fn unpack(&self, samples: &mut Samples) {
-        samples.solid = self.signs();
-        let ends = samples.solid.ends();
-        let skin = ends.with(&samples.solid, |ends, solid| ends & solid);
-        let densities: Vec<_> = self.voxels.iter().map(|voxel| voxel.density()).collect();
-        let mut next = 0;
-        skin.each(|index| {
+    pub(super) fn unpack(&self, Shell { solid, skin, rest, .. }: Shell, samples: &mut Samples) {
+        samples.solid = solid;
+        let mut densities = vec![0.0; self.voxels.len()];
+        SimdLevel::active().widen(
+            #[inline(always)]
+            || {
+                for (density, voxel) in densities.iter_mut().zip(&self.voxels) {
+                    *density = voxel.density();
+                }
+            },
+        );
+        for (numbers, densities) in [(&skin, &densities[..]), (&rest, &densities[skin.len()..])] {
+            numbers.iter().zip(densities).for_each(|(&index, &density)| samples.density[usize::from(index)] = density);
+        }
+        for (next, ((&index, voxel), &daylight)) in skin.iter().zip(&self.voxels).zip(&self.daylight).enumerate() {
             let page = self.pages.get(next).map_or(0, |&page| usize::from(page));
-            let material = self.palette[page * Voxel::SLOTS + self.voxels[next].slot()];
-            samples.coats[index] = Coat { material, daylight: self.daylight[next] };
-            samples.density[index] = densities[next];
-            next += 1;
-        });
-        ends.grown().with(&skin, |band, skin| band & !skin).each(|index| {
-            samples.density[index] = densities[next];
-            next += 1;
-        });
+            let material = self.palette[page * Voxel::SLOTS + voxel.slot()];
+            samples.coats[usize::from(index)] = Coat { material, daylight };
+        }
     }
 }

@@ -1,15 +1,13 @@
-//! Tight bounds on a noise over small blocks.
+//! A sketch of a noise over small blocks.
 //!
 //! Within a block `h` wide, a smooth function strays from the trilinear blend of its corners by at most `h²/8` times
-//! the sum of its greatest second derivatives along the axes. The blend lies between the least and greatest corner.
+//! the sum of its greatest second derivatives along the axes. Each noise here is the same along every axis.
 
 use super::{Fractal, Noise, NoiseKind, Octave, sum::Sum};
 use crate::field::position::BLOCK;
 use crate::field::simd::{BATCH, SimdLevel};
-use crate::field::{
-    Interval,
-    blocks::{Blocks, Source},
-};
+use crate::field::sketch::{Sketch, Term};
+use crate::field::{Blocks, Interval};
 
 /// More than rounding can add to an octave that is wide enough to be bounded by its corners.
 const ROUNDING: f32 = 4e-3;
@@ -28,35 +26,30 @@ impl NoiseKind {
 }
 
 impl Noise {
-    /// Bounds on a noise through space that is read at the plain position.
-    pub(in crate::field) fn block_bounds(&self, level: SimdLevel, blocks: &Blocks) -> Source {
-        let everywhere = |bounds| vec![bounds; blocks.firsts().count()];
+    /// Of a noise through space that is read at the plain position.
+    pub(in crate::field) fn sketch(&self, level: SimdLevel, blocks: &Blocks) -> Sketch {
         let Some((peak, curvature)) = self.kind.extremes().filter(|_| blocks.is_exact()) else {
-            return Source::Blocks(everywhere(self.range));
+            return Sketch::blank(self.range);
         };
-        let stray = |octave: &Octave| {
+        let sag = |octave: &Octave| {
             let skew = if self.kind == NoiseKind::Simplex { 3.0 } else { 1.0 };
             let cells = blocks.span() as f32 * skew * octave.per_block as f32 * octave.unit / BLOCK;
-            cells * cells / 8.0 * curvature + ROUNDING
+            cells * cells / 8.0 * curvature
         };
-        let (smooth, rough): (Vec<_>, Vec<_>) = self.octaves.iter().partition(|octave| stray(octave) < 0.6 * peak);
+        let (smooth, rough): (Vec<_>, Vec<_>) = self.octaves.iter().partition(|octave| sag(octave) < 0.6 * peak);
         let anywhere = self.fractal.bounds(Interval::new(-peak, peak).widened(ROUNDING));
         let rest = rough.iter().fold(Interval::at(0.0), |sum, octave: &Octave| sum + anywhere.scaled(octave.weight));
+        let rounding = ROUNDING * self.fractal.steepness() * smooth.iter().map(|it| it.weight.abs()).sum::<f32>();
 
-        if self.fractal == Fractal::Fbm {
-            let rest = rest.widened(smooth.iter().map(|octave| stray(octave) * octave.weight.abs()).sum());
-            let faces = blocks.faces(&self.corners(level, blocks, &smooth));
-            return Source::Faces(faces.into_iter().map(|face| face + rest).collect(), self.range);
-        }
-        // A ridge is no smooth function, so each octave is bounded before it is shaped.
-        let mut sums = everywhere(rest);
-        for octave in smooth {
-            let faces = blocks.faces(&self.corners(level, blocks, &[Octave { weight: 1.0, ..octave }]));
-            for (sum, bounds) in sums.iter_mut().zip(blocks.between(&faces)) {
-                *sum = *sum + self.fractal.bounds(bounds.widened(stray(&octave))).scaled(octave.weight);
-            }
-        }
-        Source::Blocks(sums.into_iter().map(|sum| sum.clamped(self.range)).collect())
+        let terms = if self.fractal == Fractal::Fbm && !smooth.is_empty() {
+            let sag = smooth.iter().map(|octave| sag(octave) * octave.weight.abs()).sum();
+            vec![Term::new(self.corners(level, blocks, &smooth), sag, 1.0)]
+        } else {
+            // A ridge is no smooth function, so each octave is blended before it is shaped.
+            let corners = |octave: &Octave| self.corners(level, blocks, &[Octave { weight: 1.0, ..*octave }]);
+            smooth.iter().map(|octave| Term::new(corners(octave), sag(octave), octave.weight)).collect()
+        };
+        Sketch { terms, fractal: self.fractal, rest: rest.widened(rounding), range: self.range }
     }
 
     /// The plain sum of some octaves at the blocks' corners.

@@ -127,8 +127,13 @@ impl Fractal {
         }
     }
 
+    /// How many times as fast as the octave its shape can change.
+    pub(in crate::field) fn steepness(self) -> f32 {
+        if self == Self::Fbm { 1.0 } else { 2.0 }
+    }
+
     /// Bounds on the shaped octave.
-    pub(super) fn bounds(self, octave: Interval) -> Interval {
+    pub(in crate::field) fn bounds(self, octave: Interval) -> Interval {
         match self {
             Self::Fbm => octave,
             Self::Ridged => Interval::at(1.0) - octave.abs() - octave.abs(),

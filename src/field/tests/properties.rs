@@ -79,23 +79,53 @@ fn samples_lie_within_their_block_s_bounds() {
         for field in random_fields(&mut graph, &mut random, 16) {
             let tape = Tape::new(&graph, &[field]);
             let bounds = tape.block_bounds(&blocks, &mut |leaf, _| panic!("{leaf:?} was never cut"));
-            let slice = |cell: IVec3| {
-                let block = (cell / 4).min(IVec3::ONE);
-                (blocks.firsts().index(block), (cell.y - 4 * block.y) as f32 / 4.0)
-            };
-            let slices: Vec<_> = (0..samples.count()).map(|index| slice(samples.cell(index))).collect();
-            for ((value, &(block, _)), slice) in tape.sample(&points)[0].iter().zip(&slices).zip(bounds.slices(&slices))
-            {
-                for bounds in [bounds.output[block], slice] {
-                    assert!(
-                        bounds.contains(*value),
-                        "graph {seed}: {value} of {:?} in {bounds:?}",
-                        graph.node(field).op
-                    );
-                }
+            for (index, &value) in tape.sample(&points)[0].iter().enumerate() {
+                let bounds = bounds.output[blocks.firsts().index((samples.cell(index) / 4).min(IVec3::ONE))];
+                assert!(bounds.contains(value), "graph {seed}: {value} of {:?} in {bounds:?}", graph.node(field).op);
             }
         }
     }
+}
+
+#[test]
+fn a_draft_is_never_sure_of_a_wrong_sign() {
+    let (mut sure, mut all) = (0, 0);
+    for seed in 0..150 {
+        let (mut random, mut graph) = (Rng::with_seed(seed), Graph::new(Space::Flat));
+        let step = 1 << random.u8(..3);
+        let origin = IVec3::new([0, -1000, 312_500][random.usize(..3)], random.i32(-3..3), random.i32(-9..9)) * 32;
+        let blocks = Blocks::new(Lattice { origin, step: 4 * step, size: IVec3::splat(3) });
+        let point = |strip: &Strip, x: i32| {
+            Space::Flat.point((origin + IVec3::new(x, strip.y.into(), strip.z.into()) * step).as_dvec3())
+        };
+        let along = |strips: &[Strip]| -> Vec<_> {
+            strips.iter().flat_map(|strip| (0..8).map(move |x| point(strip, x))).collect()
+        };
+        let strips: Vec<_> = (0..81).map(|row| Strip { x: 0, y: row / 9, z: row % 9 }).collect();
+        let points = along(&strips);
+        let hull = |leaf| {
+            let mut values = vec![0.0; points.len()];
+            load_position(&points, leaf, &mut values);
+            Interval::around(&values)
+        };
+        for field in random_fields(&mut graph, &mut random, 16) {
+            // Less one of its own values, so that its sign changes here.
+            let level = Tape::new(&graph, &[field]).sample_at(points[random.usize(..points.len())])[0];
+            let field = graph.sub(field, level);
+            let tape = Tape::new(&graph, &[field]);
+            let bounds = tape.block_bounds(&blocks, &mut |leaf, _| panic!("{leaf:?} was never cut"));
+            let found = bounds.draft_signs(&Shortcuts::default(), &strips, &hull, &mut |leaf, strips, out| {
+                load_position(&along(&strips[..out.len() / 8]), leaf, out);
+            });
+            for (index, &value) in tape.sample(&points)[0].iter().enumerate() {
+                let signs = found[index / 8];
+                let [above, not_above] = [signs.above, signs.not_above].map(|bits| bits >> (index % 8) & 1 == 1);
+                assert!(if value > 0.0 { !not_above } else { !above }, "graph {seed}: {value} is {signs:?}");
+                (sure, all) = (sure + usize::from(above || not_above), all + 1);
+            }
+        }
+    }
+    assert!(sure > all / 5, "it was sure of {sure} in {all}");
 }
 
 #[test]
