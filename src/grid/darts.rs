@@ -62,24 +62,52 @@ impl Darts {
         };
         let least = (least * u64::MAX as f64) as u64;
         let reach = Aabb { min: area.min - self.spacing, max: area.max + self.spacing };
-        let mut thrown = Vec::new();
-        for patch in self.patches(&reach) {
-            for row in patch.first.y..=patch.last.y {
-                let row_hash = mix(mix(self.seed ^ patch.face as u64) ^ row as u64);
-                for column in patch.first.x..=patch.last.x {
-                    let hash = mix(row_hash ^ column as u64);
-                    if hash >= least {
-                        thrown.push(Dart { foot: self.foot(patch.face, I64Vec2::new(column, row), hash), hash });
-                    }
-                }
-            }
+        let patches = self.patches(&reach);
+        if self.space == Space::Flat && least < u64::MAX / 4 * 3 {
+            return self.foremost_on_grid(&patches[0], &area, least);
         }
+        let mut thrown = Vec::new();
+        patches.iter().for_each(|patch| self.throw(patch, least, &mut thrown));
         thrown.retain(|dart| reach.gap(dart.foot) == DVec3::ZERO);
         let rivals = Neighbours::new(self.space, thrown.iter().map(|dart| dart.foot).collect(), self.spacing);
         let stays = |dart: &&Dart| {
             area.gap(dart.foot) == DVec3::ZERO && !rivals.any(dart.foot, |other| thrown[other].hash > dart.hash)
         };
         thrown.iter().filter(stays).copied().collect()
+    }
+
+    /// The same for a flat patch with many darts. Each one's rivals are in the eight squares round its own.
+    fn foremost_on_grid(&self, patch: &Patch, area: &Aabb, least: u64) -> Vec<Dart> {
+        let (width, reach) = ((patch.last.x - patch.first.x + 3) as usize, self.spacing * self.spacing);
+        let (mut thrown, mut staying) = (Vec::new(), Vec::new());
+        self.throw(&Patch { face: 0, first: patch.first - 1, last: patch.last + 1 }, 0, &mut thrown);
+        for start in (0..thrown.len() - 2 * width).step_by(width) {
+            for round in thrown[start..start + 3 * width].windows(2 * width + 3) {
+                let dart = round[width + 1];
+                if area.gap(dart.foot) != DVec3::ZERO {
+                    continue;
+                }
+                let beats = |rival: &Dart| (rival.hash > dart.hash) & (rival.foot.distance_squared(dart.foot) < reach);
+                let rivals = [0, 1, 2, width, width + 2, 2 * width, 2 * width + 1, 2 * width + 2];
+                if rivals.iter().fold(dart.hash >= least, |stays, &rival| stays & !beats(&round[rival])) {
+                    staying.push(dart);
+                }
+            }
+        }
+        staying
+    }
+
+    /// Adds a patch's darts whose hash is at least `least`, row by row.
+    fn throw(&self, patch: &Patch, least: u64, thrown: &mut Vec<Dart>) {
+        for row in patch.first.y..=patch.last.y {
+            let row_hash = mix(mix(self.seed ^ patch.face as u64) ^ row as u64);
+            for column in patch.first.x..=patch.last.x {
+                let hash = mix(row_hash ^ column as u64);
+                if hash >= least {
+                    thrown.push(Dart { foot: self.foot(patch.face, I64Vec2::new(column, row), hash), hash });
+                }
+            }
+        }
     }
 
     /// Squares along a side of a globe's cube.
@@ -246,7 +274,9 @@ mod tests {
     #[test]
     fn the_foremost_darts_are_some_of_all() {
         let (darts, area) = (Darts::new(Space::Flat, 1.0, 3), Aabb::around(DVec3::ZERO, DVec3::splat(30.0)));
-        let expected = darts.within(&area).into_iter().filter(|dart| dart.hash as f64 >= 0.9 * u64::MAX as f64);
-        assert_eq!(sorted_hashes(darts.foremost_within(&area, 0.9)), sorted_hashes(expected));
+        for least in [0.5, 0.76, 0.9] {
+            let expected = darts.within(&area).into_iter().filter(|dart| dart.hash as f64 >= least * u64::MAX as f64);
+            assert_eq!(darts.foremost_within(&area, least), expected.collect::<Vec<_>>());
+        }
     }
 }
