@@ -11,6 +11,18 @@ const KEYWORDS: [&str; 19] = [
     "repeat", "return", "then", "until", "while",
 ];
 
+/// `base ^ exponent`, to within the last bit.
+pub fn power(base: f64, exponent: f64) -> f64 {
+    // libm makes `10 ^ -5` a little less than `1e-5`. Its whole powers are exact, so their reciprocals round rightly.
+    if exponent < 0.0 && exponent.fract() == 0.0 && base.fract() == 0.0 {
+        let whole = libm::pow(base, -exponent);
+        if whole.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64 {
+            return 1.0 / whole;
+        }
+    }
+    libm::pow(base, exponent)
+}
+
 /// A chunk that takes the function `base` and returns `code` as a function, with every token on its old line. It is
 /// `None` if the code needs no change. The code must be valid Lua.
 pub fn rerouted(code: &str) -> Option<String> {
@@ -102,6 +114,14 @@ fn number(code: &[u8]) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn powers_of_ten_are_the_numbers_that_people_write() {
+        for exponent in -15..=22 {
+            assert_eq!(Ok(power(10.0, exponent.into())), format!("1e{exponent}").parse());
+        }
+        assert_eq!([power(-2.0, -3.0), power(2.0, -1074.0), power(0.0, -1.0)], [-0.125, 5e-324, f64::INFINITY]);
+    }
 
     /// `«` and `»` mark each base.
     #[test]

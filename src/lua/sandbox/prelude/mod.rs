@@ -2,7 +2,7 @@
 //!
 //! It replaces the parts of Lua's library that could outlast the time limit, or give another result on another run.
 
-use super::{Sandbox, chunks, failure, patterns};
+use super::{Sandbox, chunks, failure, patterns, powers};
 use mlua::{Function, Lua, Result, Value};
 
 /// Each is given the table `engine`, which no mod sees, and may add to it for those after it.
@@ -37,7 +37,7 @@ impl Prelude {
             ("caught", lua.create_function(failure::caught)?),
             ("is_stopped", lua.create_function(|lua, ()| Ok(Sandbox::of(lua).budget.stopped().is_some()))?),
             ("search", lua.create_function(patterns::search)?),
-            ("power", lua.create_function(|_, (base, exponent)| Ok(libm::pow(base, exponent)))?),
+            ("power", lua.create_function(|_, (base, exponent)| Ok(powers::power(base, exponent)))?),
         ])?;
         for file in FILES {
             lua.load(file).set_name(format!("={}", chunks::PRELUDE)).call::<()>(&engine)?;
