@@ -5,7 +5,7 @@ use crate::harness::Sandbox;
 #[test]
 fn a_new_mod_checks_clean_and_is_never_overwritten() {
     let sandbox = Sandbox::new();
-    assert!(sandbox.loam("new valley").ok().contains("loam valley"));
+    assert!(sandbox.loam("new valley").ok().contains("loam play valley"));
     assert_eq!(sandbox.loam("check valley --json").json()["warnings"], serde_json::json!([]));
     let settings: serde_json::Value = serde_json::from_slice(&sandbox.read("valley/.luarc.json")).unwrap();
     assert!(sandbox.path("valley").join(settings["workspace.library"][0].as_str().unwrap()).is_dir());
