@@ -71,10 +71,6 @@ impl Mask {
         *row = *row & !(1 << bit) | u64::from(value) << bit;
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|&row| row == 0)
-    }
-
     /// The z of each row of a layer that has a set sample.
     #[inline(always)]
     pub fn rows_in(&self, y: usize) -> impl Iterator<Item = usize> + use<> {

@@ -111,7 +111,7 @@ impl Pattern {
         match self.tiling.space {
             Space::Flat => DVec2::new(way.x, way.z),
             Space::Globe { radius } => {
-                let east = DVec3::Y.cross(site).normalize_or(DVec3::X);
+                let east = crate::grid::east(site);
                 DVec2::new(way.dot(east), way.dot(east.cross(site / radius))).normalize_or(DVec2::X) * distance
             }
         }

@@ -90,7 +90,7 @@ impl Tiling {
             Space::Flat => 0.0,
             Space::Globe { radius } => (self.side * self.side / (4.0 * radius)).min(radius),
         };
-        let (min, max) = corners.iter().fold((DVec3::MAX, DVec3::MIN), |(min, max), &c| (min.min(c), max.max(c)));
+        let Aabb { min, max } = Aabb::enclosing(corners.iter().copied());
         Aabb { min: min - bulge, max: max + bulge }
     }
 
