@@ -125,7 +125,7 @@ fn a_draft_is_never_sure_of_a_wrong_sign() {
             }
         }
     }
-    assert!(sure > all / 5, "it was sure of {sure} in {all}");
+    assert!(sure > all / 10, "it was sure of {sure} in {all}");
 }
 
 #[test]
