@@ -7,7 +7,7 @@ use super::simd::LANES;
 use super::sketch::{Sketch, Term};
 use super::{Axis, Choices, Fractal, Interval, Part, Step, Tape};
 use crate::grid::Lattice;
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 use std::cell::OnceCell;
 
 /// The cells of a lattice in a flat world, as boxes to bound a field in. They are numbered as its samples are.
@@ -150,9 +150,12 @@ impl Coarse {
         let mut values = vec![0.0; blocks.corners.count()];
         let position = [x, x_local, &[], &[], &[], &[], z, z_local, &[], y, y_local, &[]];
         self.run(&mut Default::default(), position, &mut values);
-        // Rounding in a blend is relative to its corners, which may lie far outside the block.
-        let blocks_per_step = self.steps.into_iter().fold(1, u32::max) as f32 / blocks.span() as f32;
-        let rest = Interval::at(0.0).widened(Interval::around(&values).abs().high * 4e-6 * blocks_per_step + 1e-30);
+        // Rounding in a blend is relative to its cell's corners, which may lie far outside the blocks and be far greater.
+        let steps = [Axis::X, Axis::Altitude, Axis::Z].map(|axis| self.steps[axis as usize] as f32);
+        let extents = (blocks.firsts().size * blocks.span()).as_vec3();
+        let growth = (2.0 * Vec3::from_array(steps) / extents).max(Vec3::ONE).element_product();
+        let share = 4e-6 * growth.max(steps.into_iter().fold(0.0, f32::max) / blocks.span() as f32);
+        let rest = Interval::at(0.0).widened(Interval::around(&values).abs().high * share + 1e-30);
         Sketch { terms: vec![Term::new(values, 0.0, 1.0)], fractal: Fractal::Fbm, rest, range: self.range }
     }
 }

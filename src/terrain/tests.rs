@@ -60,6 +60,28 @@ fn bounds_skip_most_of_the_benchmark_worlds_and_change_nothing() {
 }
 
 #[test]
+fn a_saddle_in_a_huge_coarse_cell_is_not_pruned_wrongly() {
+    let terrain = terrain(
+        "loam.world { ground = false }
+        loam.layer('a', { density = ((loam.x - 944) * 1.66 * (loam.y - 688) * (loam.z - 464)):coarse(1024) })",
+    );
+    let key = ChunkKey { level: 0, index: IVec3::new(29, 21, 14) };
+    assert!(matches!(*terrain.voxels(key), Voxels::Mixed(_)) && *terrain.voxels(key) == terrain.generate_unpruned(key));
+}
+
+#[test]
+fn the_least_density_stays_solid_in_a_coarse_chunk() {
+    let terrain = with_density(|graph| {
+        let altitude = graph.input(Input::Altitude);
+        let below = graph.sub(9.0, altitude);
+        graph.min(below, f32::from_bits(1))
+    });
+    let key = ChunkKey { level: 2, index: IVec3::ZERO };
+    let under_the_surface = key.samples().index(IVec3::new(5, 3, 5));
+    assert!(terrain.with_samples(key, |samples| samples.density[under_the_surface]) > Some(0.0));
+}
+
+#[test]
 fn a_chunk_holds_more_materials_than_a_voxel_has_slots() {
     let terrain = terrain(
         r##"for i = 0, 255 do

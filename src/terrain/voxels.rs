@@ -90,7 +90,8 @@ impl Voxels {
             #[inline(always)]
             || {
                 for (voxel, density) in voxels.iter_mut().zip(&densities) {
-                    *voxel = Voxel::new(density * per_metre);
+                    // The least densities would scale to 0, which is air.
+                    *voxel = Voxel::new(density * per_metre + if *density > 0.0 { f32::MIN_POSITIVE } else { 0.0 });
                 }
             },
         );

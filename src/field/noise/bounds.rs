@@ -14,7 +14,7 @@ const ROUNDING: f32 = 4e-3;
 
 impl NoiseKind {
     /// For one octave in three dimensions: its greatest size, and the sum of its greatest second derivatives per cell².
-    /// Both come from a search over places with the worst gradient at each corner, and have 3% to spare.
+    /// Both come from a search over places with the worst gradient at each corner, and are rounded up.
     fn extremes(self) -> Option<(f32, f32)> {
         match self {
             Self::Simplex => Some((1.0, 109.0)),
