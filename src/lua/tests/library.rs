@@ -161,6 +161,10 @@ fn powers_mean_what_they_do_in_plain_lua() {
         let report = refusal(&Request::from_text(&format!("local _ = 2 ^ 5\nlocal _ = {mistake}")));
         assert!(report.to_string().starts_with("test.lua:2: ") && !report.render(false).contains("__loam"), "{report}");
     }
+    assert_eq!(
+        printed(&Request::from_text("print(select(2, pcall(function() local _ = 2 ^ ({}).size end)))")),
+        ["test.lua:1: attempt to perform arithmetic on a nil value (the exponent of `^`)"]
+    );
 }
 
 #[test]
