@@ -55,12 +55,13 @@ pub fn close_all() -> Vec<SaveError> {
 impl Save {
     /// Opens a save or creates it, with its folder, and reads it. Nothing is written until it has a world.
     pub fn open(path: &Path) -> Result<(Self, Contents), SaveError> {
+        // Held from before the lock file is made, so that a signal meanwhile finds this save to close.
+        let mut open = OPEN.lock();
         let disk = Disk::open(path).map_err(|fault| fault.in_file(path))?;
         let contents = disk.contents.clone();
         let wish = Wish { contents: contents.clone(), unwritten: false, trouble: None, closed: false };
         let shared =
             Arc::new(Shared { path: path.into(), wish: wish.into(), closing: Condvar::new(), disk: Some(disk).into() });
-        let mut open = OPEN.lock();
         open.retain(|other| other.strong_count() > 0);
         open.push(Arc::downgrade(&shared));
         drop(open);
