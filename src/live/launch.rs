@@ -76,7 +76,11 @@ fn locate(saved: &SavedMod, save: Option<&Path>) -> PathBuf {
 fn on_disk(saved: &SavedMod, save: Option<&Path>) -> Option<PathBuf> {
     let path = saved.path.as_ref()?;
     let near = |(save, file): (&Path, _)| [save.with_file_name(file), save.with_file_name("mods").join(file)];
-    [path.clone()].into_iter().chain(save.zip(path.file_name()).into_iter().flat_map(near)).find(|path| path.exists())
+    // The save may come from a system with the other separator.
+    let file = path
+        .to_str()
+        .map_or(path.file_name(), |text| text.rsplit(['/', '\\']).find(|it| !it.is_empty()).map(AsRef::as_ref));
+    [path.clone()].into_iter().chain(save.zip(file).into_iter().flat_map(near)).find(|path| path.exists())
 }
 
 /// Where land is generated and meshed.
@@ -107,6 +111,22 @@ impl BackendChoice {
         match self {
             Self::Auto | Self::Cpu => Ok(Arc::new(Cpu)),
             Self::Gpu => self.for_view(&Gpu::open().map_err(|error| Report::error(format!("--backend gpu: {error}")))?),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mod_is_found_beside_a_save_from_any_system() {
+        let folder = tempfile::tempdir().unwrap();
+        let (save, valley) = (folder.path().join("world.loam"), folder.path().join("valley"));
+        std::fs::create_dir(&valley).unwrap();
+        for path in [r"Q:\gone\valley", "/gone/valley"] {
+            let saved = SavedMod { name: "valley".into(), path: Some(path.into()) };
+            assert_eq!(on_disk(&saved, Some(&save)).as_ref(), Some(&valley));
         }
     }
 }
