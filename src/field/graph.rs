@@ -33,6 +33,8 @@ pub struct Graph {
     tag: u32,
     /// Nodes made, visited by copies, and hidden in coarse fields.
     work: usize,
+    /// Whether a map has read other maps past their limit.
+    pub(super) is_too_deep: bool,
 }
 
 impl Graph {
@@ -40,7 +42,7 @@ impl Graph {
     pub const MOST_NODES: usize = 1_000_000;
 
     pub fn new(space: Space) -> Self {
-        Self { space, nodes: Vec::new(), known: FxHashMap::default(), tag: 0, work: 0 }
+        Self { space, nodes: Vec::new(), known: FxHashMap::default(), tag: 0, work: 0, is_too_deep: false }
     }
 
     pub fn space(&self) -> Space {
@@ -50,7 +52,12 @@ impl Graph {
     /// Whether warps and the like have copied so many nodes that they have stopped working. Newer fields are then
     /// meaningless: check after each definition, and report it.
     pub fn is_full(&self) -> bool {
-        self.nodes.len() > Self::MOST_NODES || self.work > 20 * Self::MOST_NODES
+        self.nodes.len() > Self::MOST_NODES || self.work > 20 * Self::MOST_NODES || self.is_too_deep
+    }
+
+    /// Whether it is full because maps read other maps too deeply.
+    pub fn is_too_deep(&self) -> bool {
+        self.is_too_deep
     }
 
     /// Marks the nodes made from now on, so that their cost can be charged to a line of Lua.

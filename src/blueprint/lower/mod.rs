@@ -203,9 +203,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn check_room(&self) -> Result<(), Report> {
+        if self.graph.is_too_deep() {
+            return Err(Report::error("contours, rings, lakes and sites read each other past the limit of 16 deep")
+                .with_fix("build this one from a field that reads fewer of the others"));
+        }
         if self.graph.is_full() {
-            let message = "the world's fields have passed the limit of 1,000,000 graph nodes, or that of contours, rings, \
-                           lakes and sites that read each other 16 deep";
+            let message = "the world's fields have passed the limit of 1,000,000 graph nodes";
             let fix = "nest fewer of them: each `warp`, `coarse` and `steepness` copies the field that it reads";
             return Err(Report::error(message).with_fix(fix));
         }

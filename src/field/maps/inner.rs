@@ -15,7 +15,8 @@ impl Graph {
     pub(super) fn inner_tape(&mut self, outputs: &[Field]) -> Tape {
         if !self.is_full() {
             let tape = Tape::new(self, outputs);
-            self.charge(if tape.nesting() < DEEPEST { 20 * tape.steps.len() } else { usize::MAX });
+            self.charge(20 * tape.steps.len());
+            self.is_too_deep = tape.nesting() >= DEEPEST;
             if !self.is_full() {
                 return tape;
             }

@@ -118,7 +118,7 @@ fn maps_nested_too_deep_fill_the_graph() {
     for depth in 1..100 {
         let shifted = graph.sub(field, 1.0);
         field = graph.contour_distance(shifted, 4.0);
-        assert_eq!(graph.is_full(), depth > 16);
+        assert_eq!([graph.is_full(), graph.is_too_deep()], [depth > 16; 2]);
     }
 }
 

@@ -103,6 +103,8 @@ fn no_script_outgrows_the_memory_limit() {
 fn the_node_limit_cannot_be_caught_and_long_chains_load() {
     let endless = "local f = loam.x\nwhile true do pcall(function() f = f + 1 end) end";
     assert_says(&refusal(&Request::from_text(endless)), &["test.lua:2", "100,000 graph nodes"]);
+    let nested = "local f = loam.x\nfor _ = 1, 17 do f = f:contour_distance(9) - 1 end\nloam.field('f', f)";
+    assert_says(&refusal(&Request::from_text(nested)), &["test.lua:", "16 deep"]);
     let chain = blueprint("local f = loam.x for _ = 1, 10000 do f = f + loam.z end loam.layer('a', { height = f })");
     assert_eq!(sample(&chain, "ground", [5.0, 0.0, 0.25]), 2505.0);
 }
