@@ -18,7 +18,8 @@ pub struct Args {
     world: WorldFlags,
     #[command(flatten)]
     area: AreaFlag,
-    /// Print one object with `seconds`, `triangles`, `voxels`, `voxel_bytes`, `simd`, `backend` and `threads`
+    /// Print one object with `seconds`, `triangles`, `voxels`, `voxel_bytes`, `simd`, `backend`, `threads` and
+    /// `device_seconds`
     #[arg(long)]
     json: bool,
     /// Time the noise and the mesher alone, for `benches/run`

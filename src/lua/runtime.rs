@@ -33,7 +33,7 @@ pub struct Runtime {
 
 /// Something to run with `world`.
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "only a few wait at a time")]
+#[allow(clippy::large_enum_variant, reason = "only a few wait at a time")]
 pub enum Call {
     /// A tool by its full name. Its edits are one step to undo.
     Tool { name: String, alt: bool, with: ToolUse },

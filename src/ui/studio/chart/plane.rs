@@ -1,7 +1,7 @@
 //! The flat sheets that charts are drawn on, and how they lie in the world. Their y runs down the picture.
 
 use crate::export::{Area, Sheet};
-use crate::grid::{Point, Space};
+use crate::grid::{Point, Space, east};
 use glam::{DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,8 +78,7 @@ impl Plane {
 /// East and north at a position. In a flat world north is -z.
 pub fn compass(space: Space, position: DVec3) -> [DVec3; 2] {
     let up = space.up(position);
-    let east = DVec3::Y.cross(up).normalize_or(DVec3::X);
-    [east, up.cross(east)]
+    [east(up), up.cross(east(up))]
 }
 
 /// A position as people write it, and as `--at` takes it.
