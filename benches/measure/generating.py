@@ -17,14 +17,22 @@ def seconds(rig: Rig, workload: str, threads: int) -> float:
     return bench(rig, workload, threads)["seconds"]
 
 
+def seconds_beside_a_twin(rig: Rig, workload: str) -> float:
+    """One thread's time while another process does the same. They share nothing, so it shows what the cores can give."""
+    words = [rig.loam, "bench", *WORKLOADS[workload], "--threads", "1", "--backend", "cpu"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+        return seconds(rig, workload, 1)
+
+
 def generate(rig: Rig) -> Iterator[Figure]:
     """134 million voxels to painted triangles, against the baseline"""
     for workload in WORKLOADS:
         timers = partial(rig.baseline_seconds, workload), *(partial(seconds, rig, workload, count) for count in (1, 2))
-        theirs, one, two = side_by_side(rig.rounds, *timers)
+        theirs, one, two, beside = side_by_side(rig.rounds, *timers, partial(seconds_beside_a_twin, rig, workload))
         detail = f"{one:.3f} s against {theirs:.3f} s"
         yield Figure(f"{workload}, one thread, against the baseline", theirs / one, "times", at_least=2, detail=detail)
         yield Figure(f"{workload}, two threads against one", one / two, "times", at_least=1.8, detail=f"{two:.3f} s")
+        yield Figure(f"{workload}, two separate processes against one", 2 * one / beside, "times")
     yield Figure("voxels held for the whole hills area", bench(rig, "hills", 2)["voxel_bytes"] / MIB, "MiB", 64)
 
 
@@ -44,7 +52,7 @@ def area(rig: Rig) -> Iterator[Figure]:
     """ten times the area in `hash` and `export`"""
     areas = "-512,-64,-512,512,64,512", "-2560,-64,-1024,2560,64,1024"
     for command in (("hash",), ("export", "-o", "area.glb")):
-        rounds = range(min(rig.rounds, 3))
+        rounds = range(rig.rounds)
         runs = [[rig.run(*command, HILLS, *TWO_CORES, "--area", box) for box in areas] for _ in rounds]
         small, large = (median(ran.seconds for ran in side) for side in zip(*runs))
         yield Figure(f"{command[0]}: time", large / small, "times", 11, detail=f"{large:.2f} s against {small:.2f} s")

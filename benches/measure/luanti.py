@@ -70,7 +70,7 @@ def voxels_a_second(rig: Rig, unpacked: Path) -> float:
 def luanti(rig: Rig) -> Iterator[Figure]:
     """hills with caves against Luanti's v7 generator"""
     unpacked = unpack()
-    runs = [(voxels_a_second(rig, unpacked), bench(rig, "caves", 1)) for _ in range(min(rig.rounds, 3))]
+    runs = [(voxels_a_second(rig, unpacked), bench(rig, "caves", 1)) for _ in range(rig.rounds)]
     theirs, ours = median(run[0] for run in runs), median(run[1]["voxels"] / run[1]["seconds"] for run in runs)
     detail = f"{ours / 1e6:.0f} million against {theirs / 1e6:.1f} million"
     yield Figure("voxels a second, one thread", ours / theirs, "times", at_least=15, detail=detail)
