@@ -52,8 +52,7 @@ def area(rig: Rig) -> Iterator[Figure]:
     """ten times the area in `hash` and `export`"""
     areas = "-512,-64,-512,512,64,512", "-2560,-64,-1024,2560,64,1024"
     for command in (("hash",), ("export", "-o", "area.glb")):
-        rounds = range(rig.rounds)
-        runs = [[rig.run(*command, HILLS, *TWO_CORES, "--area", box) for box in areas] for _ in rounds]
+        runs = [[rig.run(*command, HILLS, *TWO_CORES, "--area", box) for box in areas] for _ in range(rig.rounds)]
         small, large = (median(ran.seconds for ran in side) for side in zip(*runs))
         yield Figure(f"{command[0]}: time", large / small, "times", 11, detail=f"{large:.2f} s against {small:.2f} s")
         small, large = (median(ran.peak_mib for ran in side) for side in zip(*runs))

@@ -10,7 +10,7 @@ use glam::Vec4;
 pub type LoadStrips<'a> = dyn FnMut(Leaf, &[Strip], &mut [f32]) + 'a;
 
 /// A bit for each sample of a strip that is surely above 0, and one for each that is surely not.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct StripSigns {
     pub above: u8,
     pub not_above: u8,

@@ -94,11 +94,8 @@ impl Sketch {
     pub fn bound(&self, blocks: &Blocks, out: &mut [Interval]) {
         out.fill(self.rest);
         for term in &self.terms {
-            let pairs = out.iter_mut().zip(blocks.hulls(&term.corners));
-            match self.fractal {
-                Fractal::Fbm => pairs.for_each(|(sum, hull)| *sum = *sum + hull.widened(term.sag).scaled(term.weight)),
-                fractal => pairs
-                    .for_each(|(sum, hull)| *sum = *sum + fractal.bounds(hull.widened(term.sag)).scaled(term.weight)),
+            for (sum, hull) in out.iter_mut().zip(blocks.hulls(&term.corners)) {
+                *sum = *sum + self.fractal.bounds(hull.widened(term.sag)).scaled(term.weight);
             }
         }
         out.iter_mut().for_each(|sum| *sum = sum.clamped(self.range));

@@ -39,7 +39,7 @@ impl Crossings {
         let from = edge as usize / 4;
         let ends = [from, from + STRIDES[edge as usize % 4]];
         for (end, at) in ends.into_iter().enumerate() {
-            let round = &samples.density[at - LAYER..][..=2 * LAYER];
+            let round = samples.round(at);
             self.densities[end][lane] = round[LAYER];
             for (axis, stride) in STRIDES.into_iter().enumerate() {
                 self.falls[end][axis][lane] = round[LAYER - stride] - round[LAYER + stride];

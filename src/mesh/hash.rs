@@ -3,7 +3,7 @@
 //! Add the hashes of several pieces, wrapping, to combine them in any order.
 
 use super::{Mesh, Vertex};
-use crate::grid::{Aabb, CHUNK, ChunkKey, SIDE};
+use crate::grid::{Aabb, CHUNK, ChunkKey, Mask, SIDE};
 use crate::terrain::Terrain;
 use glam::{DVec3, IVec3};
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
@@ -32,20 +32,23 @@ pub fn hash_voxels(terrain: &Terrain, key: ChunkKey, area: &Aabb) -> u128 {
     let own_end = end.min(IVec3::splat(CHUNK + 1));
     let bits = ((1u64 << own_end.x) - 1) & !((1 << first.x) - 1);
     let rows = (first.y..own_end.y).flat_map(|y| (first.z..own_end.z).map(move |z| y as usize * SIDE + z as usize));
+    let row_bytes =
+        |signs: &Mask| -> Vec<u8> { rows.clone().flat_map(|row| (signs.0[row] & bits).to_le_bytes()).collect() };
 
-    let (signs, mut beside) = (terrain.voxels(key).signs(), Vec::new());
-    terrain.with_samples(key, |samples| {
-        for index in signs.ends().numbers().into_iter().map(usize::from) {
+    let mut beside = Vec::new();
+    let signs = terrain.with_samples(key, |samples| {
+        for index in samples.solid.ends().numbers().into_iter().map(usize::from) {
             let cell = lattice.cell(index);
             if first.cmple(cell).all() && cell.cmplt(end).all() {
                 beside.extend(samples.density[index].to_le_bytes());
-                if signs.get(index) {
+                if samples.solid.get(index) {
                     beside.extend(terrain.material_name(samples.coats[index].material).as_bytes());
                 }
             }
         }
+        row_bytes(&samples.solid)
     });
-    let signs: Vec<u8> = rows.flat_map(|row| (signs.0[row] & bits).to_le_bytes()).collect();
+    let signs = signs.unwrap_or_else(|| row_bytes(&terrain.voxels(key).signs()));
     if beside.is_empty() && signs.iter().all(|&byte| byte == 0) {
         return 0;
     }

@@ -61,7 +61,7 @@ impl Terrain {
 
         let spots: Vec<_> = edges.iter().map(|edge| edge.surface(&lattice)).collect();
         let mut slope = slopes(skin.iter().map(|&solid| {
-            let round = round(samples, solid);
+            let round = samples.round(solid.into());
             let level = Vec3::new(round[LAYER + 1] - round[LAYER - 1], 0.0, round[LAYER + SIDE] - round[LAYER - SIDE]);
             (level, -(round[2 * LAYER] - round[0]))
         }));
@@ -104,7 +104,7 @@ impl Terrain {
 
 impl Edge {
     fn to_emptiest(samples: &Samples, solid: u16) -> Self {
-        let round = round(samples, solid);
+        let round = samples.round(solid.into());
         let (mut air, mut least) = (2 * LAYER, round[2 * LAYER]);
         for other in [LAYER + 1, LAYER - 1, LAYER + SIDE, LAYER - SIDE, 0] {
             air = select_unpredictable(round[other] < least, other, air);
@@ -130,11 +130,6 @@ fn edited<'a>(numbers: &[u16], folds: &'a [(u32, Fold)]) -> Vec<(usize, &'a Fold
         }
     }
     pairs
-}
-
-/// The densities from the sample under one to the sample over it.
-fn round(samples: &Samples, index: u16) -> &[f32] {
-    &samples.density[usize::from(index) - LAYER..][..=2 * LAYER]
 }
 
 fn spot(lattice: &Lattice, index: u16) -> Spot {

@@ -5,7 +5,6 @@ use crate::field::{Axis, Leaf, Part, Shortcuts, SimdLevel, Tape};
 use crate::grid::{LAYER, Lattice, SIDE};
 
 /// A chunk's samples, and their columns.
-#[derive(Clone, Copy)]
 pub struct Sampler<'a> {
     pub lattice: Lattice,
     pub columns: &'a Columns,

@@ -46,6 +46,12 @@ pub struct Samples {
 }
 
 impl Samples {
+    /// The densities from the sample under one to the sample over it. Its own is at [`LAYER`].
+    #[inline(always)]
+    pub fn round(&self, index: usize) -> &[f32] {
+        &self.density[index - LAYER..][..=2 * LAYER]
+    }
+
     /// Lends this thread's samples, as its last user left them.
     pub fn with_scratch<R>(work: impl FnOnce(&mut Self) -> R) -> R {
         thread_local!(static SCRATCH: RefCell<Option<Samples>> = const { RefCell::new(None) });

@@ -5,7 +5,7 @@ use super::vec::VecValue;
 use crate::blueprint::Color;
 use crate::blueprint::draft::{Expr, Op, Reference, Slot};
 use crate::field::Interval;
-use crate::grid::WORLD_EDGE;
+use crate::grid::is_in_world;
 use crate::lua::host::Host;
 use crate::lua::package::Package;
 use crate::lua::sandbox;
@@ -254,7 +254,7 @@ impl<'a> Argument<'a> {
     pub fn position(&self) -> Result<DVec3> {
         match self.vector()? {
             at if !at.is_finite() => Err(self.fault(format_args!("is not finite: {at}")).into()),
-            at if at.abs().max_element() > WORLD_EDGE => Err(self.fault("is over 1,000,000 km from the origin").into()),
+            at if !is_in_world(at) => Err(self.fault("is over 1,000,000 km from the origin").into()),
             at => Ok(at),
         }
     }
