@@ -49,8 +49,8 @@ fn cell_of(job: Job, sample: u32) -> vec3u {
 fn spot_at(job: Job, cell: vec3u) -> Spot {
     let position = job.origin + vec3i(cell * job.step);
     let column = job.columns + cell.z * job.size.x + cell.x;
-    let block = vec3f(position >> vec3u(10u));
-    return Spot(block, vec3f(position & vec3i(1023)), vec3f(position), column, job.size.x * job.size.z, vec3f(0.0), vec3u(job.step));
+    let sector = vec3f(position >> vec3u(10u));
+    return Spot(sector, vec3f(position & vec3i(1023)), vec3f(position), column, job.size.x * job.size.z, vec3f(0.0), vec3u(job.step));
 }
 
 // Chunks and seams both get their densities here, so that those they share have the same bits.

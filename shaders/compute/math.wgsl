@@ -84,11 +84,11 @@ fn angle_of(y: f32, x: f32) -> f32 {
     return select(angle, -angle, y < 0.0);
 }
 
-// Moves a coordinate's local part by `offset`, rounded to whole steps: the blocks crossed, and the new local part.
+// Moves a coordinate's local part by `offset`, rounded to whole steps: the sectors crossed, and the new local part.
 fn shift(local: f32, metres: f32) -> vec2f {
     let offset = round(within(metres, 2e9) * 2048.0) / 2048.0;
-    let blocks = floor(offset / 1024.0);
-    let moved = local + (offset - blocks * 1024.0);
+    let sectors = floor(offset / 1024.0);
+    let moved = local + (offset - sectors * 1024.0);
     let carry = floor(moved / 1024.0);
-    return vec2f(blocks + carry, moved - carry * 1024.0);
+    return vec2f(sectors + carry, moved - carry * 1024.0);
 }

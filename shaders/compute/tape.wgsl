@@ -12,8 +12,8 @@ var<private> lane: u32;
 
 // Where a tape is run.
 struct Spot {
-    // Whole blocks of 1024 m, and metres into them.
-    block: vec3f,
+    // Whole sectors of 1024 m, and metres into them.
+    sector: vec3f,
     local: vec3f,
     metres: vec3f,
     // Where the column's first value is in `inputs`, and how far apart its values are.
@@ -40,15 +40,15 @@ fn load_three(first: u32, second: u32, third: u32) -> vec3f {
 fn fractal_noise(at: u32, instruction: vec4u, spot: Spot) -> f32 {
     let form = unpack4xU8(instruction.w);
     let solid = form.z == 3u;
-    var blocks = spot.block;
+    var sectors = spot.sector;
     var local = spot.local;
     if (instruction.x & AT_SPOT) == 0u {
-        blocks = load_three(instruction.y, instruction.y >> 16u, instruction.z);
+        sectors = load_three(instruction.y, instruction.y >> 16u, instruction.z);
         local = load_three(instruction.y >> 8u, instruction.y >> 24u, instruction.z >> 8u);
     }
-    var block = vec3i(clamp(blocks, vec3f(-1e9), vec3f(1e9)));
+    var sector = vec3i(clamp(sectors, vec3f(-1e9), vec3f(1e9)));
     if form.x == SIMPLEX {
-        block = 3 * block + (block.x + block.y + select(0, block.z, solid));
+        sector = 3 * sector + (sector.x + sector.y + select(0, sector.z, solid));
         local = local * 3.0 + (local.x + local.y + select(0.0, local.z, solid));
     }
     var sum = 0.0;
@@ -56,10 +56,10 @@ fn fractal_noise(at: u32, instruction: vec4u, spot: Spot) -> f32 {
         // As `Octave` in src/field/noise/lattice.rs: the lattice, the phase and weight, and the salt.
         let lattice = code[at + 2u + 3u * octave];
         let phase = bitcast<vec4f>(code[at + 3u + 3u * octave]);
-        let whole_blocks = block * bitcast<i32>(lattice.x);
-        let rest = vec3f(whole_blocks & vec3i((1 << lattice.y) - 1));
+        let whole_sectors = sector * bitcast<i32>(lattice.x);
+        let rest = vec3f(whole_sectors & vec3i((1 << lattice.y) - 1));
         let cells = fma(local, vec3f(bitcast<f32>(lattice.w)), fma(rest, vec3f(bitcast<f32>(lattice.z)), phase.xyz));
-        let index = (whole_blocks >> vec3u(lattice.y)) + vec3i(floor(cells));
+        let index = (whole_sectors >> vec3u(lattice.y)) + vec3i(floor(cells));
         let key = bitcast<vec3u>(index) * STRIDES + code[at + 4u + 3u * octave].xyz;
         let value = octave_of(form.x, Cell(key, cells - floor(cells), solid));
         let folded = abs(value) * 2.0 - 1.0;
@@ -75,7 +75,7 @@ const CORNER_NUMBER = 0u;
 const CORNER_WEIGHT = 1u;
 const FIRST_VALUE = 2u;
 const BLEND_SUM = 3u;
-// The block, local part and metres of x, the altitude and z.
+// The sector, local part and metres of x, the altitude and z.
 const CORNER_POSITION = 4u;
 
 // A bit for each axis along which a thread may lie between the lattice's points.
@@ -92,13 +92,13 @@ fn enter_corner(state: u32, instruction: vec4u) {
     let weights = select(1.0 - across, across, corner > vec3f(0.0));
     let moved = (floor(cells) + corner) * step;
     let carry = floor(moved / 1024.0);
-    let block = load_three(instruction.y, instruction.y >> 16u, instruction.z) + carry;
+    let sector = load_three(instruction.y, instruction.y >> 16u, instruction.z) + carry;
     let local = moved - carry * 1024.0;
     store(state + CORNER_WEIGHT, weights.x * weights.y * weights.z);
     for (var axis = 0u; axis < 3u; axis++) {
-        store(state + CORNER_POSITION + 3u * axis, block[axis]);
+        store(state + CORNER_POSITION + 3u * axis, sector[axis]);
         store(state + CORNER_POSITION + 3u * axis + 1u, local[axis]);
-        store(state + CORNER_POSITION + 3u * axis + 2u, block[axis] * 1024.0 + local[axis]);
+        store(state + CORNER_POSITION + 3u * axis + 2u, sector[axis] * 1024.0 + local[axis]);
     }
 }
 
@@ -134,7 +134,7 @@ fn plain(instruction: vec4u, spot: Spot) -> f32 {
     switch instruction.x & 0xffu {
         case CONSTANT: { return bitcast<f32>(instruction.w); }
         case POSITION: {
-            let part = select(select(spot.metres, spot.local, instruction.z == 1u), spot.block, instruction.z == 0u);
+            let part = select(select(spot.metres, spot.local, instruction.z == 1u), spot.sector, instruction.z == 0u);
             return pick(part, instruction.w);
         }
         case COLUMN: { return bitcast<f32>(inputs[spot.column + instruction.w * spot.stride]); }

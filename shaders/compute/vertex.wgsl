@@ -60,7 +60,7 @@ fn lattice_slope(job: Job, solid: u32) -> f32 {
 fn raised(spot: Spot, metres: f32) -> Spot {
     let moved = shift(spot.local.y, metres);
     var higher = spot;
-    higher.block.y += moved.x;
+    higher.sector.y += moved.x;
     higher.local.y = moved.y;
     higher.metres.y += metres;
     higher.grain.y = 0u;

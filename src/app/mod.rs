@@ -12,9 +12,9 @@ mod pace;
 mod screen;
 mod session;
 mod shell;
-mod stage;
 mod walker;
 mod window;
+mod world_texture;
 
 pub use shell::play;
 

@@ -1,6 +1,6 @@
 //! A window's surface, and drawing the world and the panels on it.
 
-use super::stage::Stage;
+use super::world_texture::WorldTexture;
 use crate::gpu::{Gpu, GpuError};
 use crate::render::{Renderer, View};
 use crate::stream::Quality;
@@ -13,7 +13,7 @@ const BACKDROP: wgpu::Color = wgpu::Color { r: 0.17, g: 0.2, b: 0.19, a: 1.0 };
 
 pub struct Screen {
     pub renderer: Renderer,
-    stage: Option<Stage>,
+    world_texture: Option<WorldTexture>,
     gpu: Gpu,
     /// It is dropped after the queue, which on a lost device may still hold one of its frames.
     surface: wgpu::Surface<'static>,
@@ -41,7 +41,7 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let renderer = Renderer::new(gpu, config.format, quality);
         let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
-        Ok(Self { renderer, stage: None, gpu: gpu.clone(), surface, config, configured: false, painter })
+        Ok(Self { renderer, world_texture: None, gpu: gpu.clone(), surface, config, configured: false, painter })
     }
 
     /// The size of the last frame, in pixels.
@@ -77,10 +77,13 @@ impl Screen {
             Viewport::Part(rect) => {
                 let pixels = (rect.size() * panels.pixels_per_point).round();
                 let size = [0, 1].map(|axis| (pixels[axis] as u32).clamp(1, self.size()[axis]));
-                let Self { renderer, stage, gpu, painter, .. } = self;
-                stage.take_if(|stage| stage.size() != size).inspect(|stage| painter.free_texture(&stage.id));
-                let stage = stage.get_or_insert_with(|| Stage::new(&gpu.device, renderer, painter, size));
-                panels.primitives.insert(0, stage.draw(renderer, view, rect));
+                let Self { renderer, world_texture, gpu, painter, .. } = self;
+                world_texture
+                    .take_if(|world_texture| world_texture.size() != size)
+                    .inspect(|world_texture| painter.free_texture(&world_texture.id));
+                let world_texture =
+                    world_texture.get_or_insert_with(|| WorldTexture::new(&gpu.device, renderer, painter, size));
+                panels.primitives.insert(0, world_texture.draw(renderer, view, rect));
             }
             Viewport::Hidden => {}
         }

@@ -1,12 +1,12 @@
 //! What the mods declared, checked and lowered to fields. A [`Blueprint`] is plain, immutable data.
 
-pub mod draft;
 mod dye;
 mod lower;
 mod material;
 mod model;
 mod names;
 mod outline;
+pub mod registry;
 mod ring;
 mod scatter;
 mod water;
@@ -18,7 +18,7 @@ pub use model::{Model, ModelId, Part, Shape};
 pub use names::{BASE, Names, split_name};
 pub use outline::{Definition, Effect, Kind};
 pub use ring::{Course, Crossing, Path, PathSpec, Ring, RingSpec, Rings, River, RiverSpec};
-pub use scatter::{Avoid, Footing, Pattern, Scatter};
+pub use scatter::{Avoid, Facing, Pattern, Scatter};
 pub use water::{LakeSpec, Water, Waters};
 
 use crate::field::{Field, Graph};
@@ -31,7 +31,7 @@ use std::{collections::BTreeMap, sync::Arc};
 #[derive(Debug)]
 pub struct Blueprint {
     pub seed: u64,
-    pub world: World,
+    pub world: WorldConfig,
     pub graph: Graph,
     /// The height after rings.
     pub ground: Field,
@@ -63,7 +63,7 @@ pub struct Blueprint {
 
 /// The keys of `loam.world`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct World {
+pub struct WorldConfig {
     pub space: Space,
     pub sea_level: Option<f32>,
     pub ground: bool,
@@ -91,7 +91,7 @@ pub struct Biome {
     pub color: Option<Color>,
 }
 
-impl Default for World {
+impl Default for WorldConfig {
     fn default() -> Self {
         let sky = Sky { color: Color([0x5b, 0x9b, 0xe0]), fog: 1.0, hour: 10.0 };
         Self { space: Space::Flat, sea_level: None, ground: true, altitude: [-512.0, 2048.0], spawn: None, sky }

@@ -95,7 +95,7 @@ impl Names {
             None => format!("use {}", either(&known)),
         };
         let report = Report::error(format!("there is no {} called `{name}`", words(kinds)));
-        let engine = super::draft::Engine::ALL.iter().filter(|_| kinds == [Kind::Field]).map(|field| field.name());
+        let engine = super::registry::Engine::ALL.iter().filter(|_| kinds == [Kind::Field]).map(|field| field.name());
         report
             .with_fix(fix)
             .suggesting(split_name(name).1, known.iter().copied().chain(engine.map(|name| -> &str { name })))

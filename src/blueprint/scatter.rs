@@ -2,7 +2,7 @@
 
 use super::{MaterialId, ModelId};
 use crate::field::{Field, Interval};
-use crate::grid::Darts;
+use crate::grid::PoissonDisk;
 use crate::source::Place;
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub struct Scatter {
     pub altitude: Option<Interval>,
     /// Indices into the blueprint's biomes; anywhere, if empty.
     pub biomes: Vec<usize>,
-    pub surface: Footing,
+    pub surface: Facing,
     /// The depth of water that it may stand in; only dry ground, if none.
     pub water: Option<Interval>,
     /// Each path is here too, with 0 metres unless the rule names it.
@@ -45,13 +45,13 @@ pub struct Scatter {
 pub enum Pattern {
     /// Places of the rule's own, this many metres apart: at least [`Scatter::MIN_SPACING`].
     Spacing(f64),
-    /// The places of a `loam.sites`: those darts at which `mask`, a surface field, is at least 0.5.
-    Sites { darts: Darts, mask: Option<Field> },
+    /// The places of a `loam.sites`: those candidates at which `mask`, a surface field, is at least 0.5.
+    Sites { disk: PoissonDisk, mask: Option<Field> },
 }
 
 /// The key `surface`: the side of the ground that objects hold on to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Footing {
+pub enum Facing {
     /// The topmost ground.
     Top,
     /// Slopes up to 45°, in caves too.
@@ -87,7 +87,7 @@ impl Scatter {
             slope: None,
             altitude: None,
             biomes: Vec::new(),
-            surface: Footing::Top,
+            surface: Facing::Top,
             water: None,
             avoid: Vec::new(),
             size: [1.0, 1.0],

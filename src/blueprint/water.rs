@@ -1,7 +1,7 @@
 //! Seas, rivers and lakes, as bodies of standing water.
 
 use super::ring::{BOUNDLESS, Shore};
-use super::{MaterialId, Rings, World};
+use super::{MaterialId, Rings, WorldConfig};
 use crate::field::{Field, Graph};
 
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ pub struct LakeSpec {
 }
 
 impl LakeSpec {
-    fn shore(&self, graph: &mut Graph, world: &World, rings: &Rings) -> Shore {
+    fn shore(&self, graph: &mut Graph, world: &WorldConfig, rings: &Rings) -> Shore {
         let is_in_sea = world.sea_level.is_some_and(|sea| graph.range(self.level).high <= sea);
         let needs_bank = !is_in_sea || (self.material.is_some() && self.bottom.is_none());
         let mask = self.filter.unwrap_or_else(|| graph.constant(1.0));
@@ -52,7 +52,7 @@ pub struct Waters {
 
 impl Waters {
     /// The lakes' fields may read [`Rings::ground`].
-    pub fn new(graph: &mut Graph, world: &World, rings: &Rings, lakes: &[LakeSpec]) -> Self {
+    pub fn new(graph: &mut Graph, world: &WorldConfig, rings: &Rings, lakes: &[LakeSpec]) -> Self {
         let mut pools = Vec::new();
         if let Some(sea) = world.sea_level {
             pools.push(Pool::open(graph.constant(sea), graph.constant(BOUNDLESS)));

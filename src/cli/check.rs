@@ -2,7 +2,7 @@
 
 use super::{Reported, flags::WorldFlags, terminal};
 use crate::edit::Edits;
-use crate::live::{SaveUse, World};
+use crate::live::{LoadedWorld, SaveUse};
 use crate::lua::{self, Load};
 use crate::source::{Report, harmless};
 use crate::terrain::Terrain;
@@ -31,7 +31,7 @@ struct Findings {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let findings = match World::open(&self.world.launch(SaveUse::Read)?) {
+        let findings = match LoadedWorld::open(&self.world.launch(SaveUse::Read)?) {
             Ok((_, request)) => Findings::of(lua::load(&request)),
             Err(report) => Findings { error: Some(report), ..Findings::default() },
         };

@@ -4,7 +4,7 @@ use super::{Usage, numbers, terminal};
 use crate::export::Area;
 use crate::field::SimdLevel;
 use crate::grid::Space;
-use crate::live::{BackendChoice, Launch, SaveUse, World};
+use crate::live::{BackendChoice, Launch, LoadedWorld, SaveUse};
 use crate::lua;
 use crate::stream::{Quality, View};
 use crate::terrain::Terrain;
@@ -48,8 +48,8 @@ impl WorldFlags {
     }
 
     /// Loads the world, and prints its log and warnings.
-    pub fn open(&self, access: fn(PathBuf) -> SaveUse) -> Result<(World, Arc<Terrain>)> {
-        let (mut world, request) = World::open(&self.launch(access)?)?;
+    pub fn open(&self, access: fn(PathBuf) -> SaveUse) -> Result<(LoadedWorld, Arc<Terrain>)> {
+        let (mut world, request) = LoadedWorld::open(&self.launch(access)?)?;
         let load = lua::load(&request);
         terminal::log(&load.log);
         load.warnings.iter().for_each(terminal::report);

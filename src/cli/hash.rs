@@ -2,7 +2,7 @@
 
 use super::flags::{AreaFlag, WorldFlags};
 use super::terminal::{self, Progress};
-use crate::export::{Hashes, Order, Survey};
+use crate::export::{Hashes, Survey, Traversal};
 use anyhow::Result;
 use std::io::{Write, stdout};
 
@@ -18,7 +18,7 @@ pub struct Args {
     area: AreaFlag,
     /// The order in which chunks are generated
     #[arg(long, value_enum, default_value_t)]
-    order: Order,
+    order: Traversal,
 }
 
 impl Args {

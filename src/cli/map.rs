@@ -4,7 +4,7 @@ use super::flags::{AreaFlag, ViewFlags, WorldFlags, picture_name};
 use super::follow::{Follow, Subject};
 use super::terminal::Progress;
 use super::{numbers, render};
-use crate::export::{Area, AreaError, Sheet, map, write_png};
+use crate::export::{Area, AreaError, Raster, map, write_png};
 use crate::grid::Space;
 use crate::live::{Change, Live, SaveUse};
 use anyhow::{Context, Result};
@@ -96,20 +96,20 @@ impl Subject for Chart {
     fn write_picture(&mut self, live: &Live, path: &Path) -> Result<()> {
         let terrain = live.status().terrain.as_ref().context("there is no world to draw")?;
         let area = self.area(terrain.space())?;
-        let extent = Sheet::extent(terrain.space(), &area);
+        let extent = Raster::extent(terrain.space(), &area);
         let size = self.size.unwrap_or(
             (extent / extent.max_element() * USUAL_SIDE).round().as_uvec2().to_array().map(|side| side.max(1)),
         );
-        let mut sheet = Sheet::covering(terrain.space(), &area, size.map(|side| side as usize));
-        sheet.cut = self.cut;
+        let mut raster = Raster::covering(terrain.space(), &area, size.map(|side| side as usize));
+        raster.cut = self.cut;
         let progress = Progress::new("mapping");
         let (pixels, range) = match &self.field {
             Some(name) => {
                 let (pixels, range) =
-                    map::draw_field(terrain, &sheet, terrain.blueprint().field(name)?, &|done| progress.set(done));
+                    map::draw_field(terrain, &raster, terrain.blueprint().field(name)?, &|done| progress.set(done));
                 (pixels, Some(range))
             }
-            None => (map::draw_relief(terrain, &sheet, &|done| progress.set(done)), None),
+            None => (map::draw_relief(terrain, &raster, &|done| progress.set(done)), None),
         };
         drop(progress);
         write_png(path, size, &pixels)?;

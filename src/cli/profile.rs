@@ -2,7 +2,7 @@
 
 use super::flags::{WorldFlags, locate};
 use super::{numbers, terminal};
-use crate::live::{Profile, SaveUse, World};
+use crate::live::{LoadedWorld, Profile, SaveUse};
 use crate::lua;
 use crate::source::harmless;
 use anyhow::Result;
@@ -29,7 +29,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (_, request) = World::open(&self.world.launch(SaveUse::Read)?)?;
+        let (_, request) = LoadedWorld::open(&self.world.launch(SaveUse::Read)?)?;
         let space = lua::load(&request).result?.blueprint.world.space;
         let profile = Profile::measure(&request, self.at.map(|at| locate(space, "--at", at)).transpose()?)?;
         let [load, build] = [profile.load, profile.build].map(|time| time.as_secs_f64() * 1000.0);

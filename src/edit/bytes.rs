@@ -1,6 +1,6 @@
 //! Edits as bytes, for saving and hashing. `docs/save-format.md` gives the layout.
 
-use super::{Brush, Edit, Edits, Patch, Placement, Shape};
+use super::{BlurGrid, Brush, Edit, Edits, Placement, Shape};
 use glam::{DVec3, Vec3};
 use std::{ops::Range, sync::Arc};
 
@@ -52,7 +52,7 @@ pub(super) fn write(edit: &Edit, begins_step: bool, out: &mut Vec<u8>) {
         Edit::Build(..) | Edit::Paint(..) | Edit::Flatten(..) => {
             write_name(edit.material().map_or("", |name| name), out)
         }
-        Edit::Smooth(_, patch) => out.extend(bytemuck::cast_slice::<i8, u8>(&*patch.0)),
+        Edit::Smooth(_, blur_grid) => out.extend(bytemuck::cast_slice::<i8, u8>(&*blur_grid.0)),
         Edit::Place(placement) => {
             out.extend([placement.size, placement.yaw].iter().flat_map(|value| value.to_le_bytes()));
             out.push(placement.solid.into());
@@ -82,7 +82,7 @@ impl Reader<'_> {
             1 => Edit::Build(self.brush(at)?, self.optional_name()?),
             2 => Edit::Paint(self.brush(at)?, self.name()?),
             3 => Edit::Flatten(self.brush(at)?, self.optional_name()?),
-            4 => Edit::Smooth(self.brush(at)?, Patch(Arc::new(self.take()?.map(u8::cast_signed)))),
+            4 => Edit::Smooth(self.brush(at)?, BlurGrid(Arc::new(self.take()?.map(u8::cast_signed)))),
             5 => {
                 let (size, yaw, [solid]) = (self.float()?, self.float()?, self.take()?);
                 Edit::place(Placement { model: self.name()?, at, size, yaw, solid: solid != 0 }).ok()?

@@ -1,6 +1,6 @@
-//! Folds that were worked out, kept so that the next edit costs only itself.
+//! Transforms that were worked out, kept so that the next edit costs only itself.
 
-use super::block::Block;
+use super::brick::Brick;
 use super::replay::Replay;
 use glam::IVec3;
 use quick_cache::{OptionsBuilder, Weighter, sync};
@@ -17,7 +17,7 @@ pub(super) struct Memory {
     /// Results that would be dear to make again after an undo, by their samples and their stamp.
     pub checkpoints: Cache<(u64, u64), Replay>,
     /// By their origins.
-    pub blocks: Cache<IVec3, Block>,
+    pub bricks: Cache<IVec3, Brick>,
 }
 
 impl Default for Memory {
@@ -25,12 +25,12 @@ impl Default for Memory {
         Self {
             latest: LazyLock::new(|| cache(32 << 20)),
             checkpoints: LazyLock::new(|| cache(16 << 20)),
-            blocks: LazyLock::new(|| cache(4 << 20)),
+            bricks: LazyLock::new(|| cache(4 << 20)),
         }
     }
 }
 
-/// What any entry costs, besides its folds.
+/// What any entry costs, besides its transforms.
 const OVERHEAD: usize = 128;
 
 #[derive(Clone)]
@@ -38,13 +38,13 @@ pub(super) struct Bytes;
 
 impl<K> Weighter<K, Replay> for Bytes {
     fn weight(&self, _: &K, replay: &Replay) -> u64 {
-        (OVERHEAD + size_of_val(&*replay.folds)) as u64
+        (OVERHEAD + size_of_val(&*replay.transforms)) as u64
     }
 }
 
-impl Weighter<IVec3, Block> for Bytes {
-    fn weight(&self, _: &IVec3, block: &Block) -> u64 {
-        (OVERHEAD + block.bytes()) as u64
+impl Weighter<IVec3, Brick> for Bytes {
+    fn weight(&self, _: &IVec3, brick: &Brick) -> u64 {
+        (OVERHEAD + brick.bytes()) as u64
     }
 }
 

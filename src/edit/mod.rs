@@ -2,35 +2,35 @@
 //!
 //! [`Edits`] is a list of them that answers what they do at a place. A [`History`] adds steps to undo and redo.
 
-mod block;
+mod blur_grid;
+mod brick;
 mod brush;
+mod buffer;
 mod bytes;
-mod fold;
 mod history;
 mod index;
 mod journal;
 mod memory;
 mod operation;
-mod patch;
 mod replay;
 mod samples;
-mod sheet;
 mod stamp;
 mod stroke;
 #[cfg(test)]
 pub mod tests;
+mod transform;
 
 pub use brush::{Brush, Shape, upright};
-pub use fold::Fold;
 pub use history::History;
 pub use operation::{Edit, EditError, Placement};
+pub use transform::DensityTransform;
 
 use crate::grid::{Aabb, Space};
+use blur_grid::BlurGrid;
 use index::Reach;
 use journal::{Entry, Journal, Target};
 use memory::Memory;
 use operation::position;
-use patch::Patch;
 use std::{fmt, sync::Arc};
 use stroke::Stroke;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -145,7 +145,7 @@ impl Edits {
         Ok(())
     }
 
-    /// The index of the next entry's material. Indices follow from the entries in force alone, as cached folds need.
+    /// The index of the next entry's material. Indices follow from the entries in force alone, as cached transforms need.
     fn enrol(&mut self, name: Option<&Arc<str>>) -> Result<Option<u16>, EditError> {
         let in_use = self.materials().len();
         if in_use < self.materials.len() {
@@ -178,6 +178,6 @@ impl Edits {
         let later = self.touching(Target::Ground, Reach::covering(footing, footing)).take_while(|&(at, _)| at > number);
         later
             .filter_map(|(_, entry)| Stroke::new(&entry.edit, None, self.space))
-            .any(|stroke| stroke.fold_at(footing).high < 0.0)
+            .any(|stroke| stroke.transform_at(footing).high < 0.0)
     }
 }

@@ -1,6 +1,6 @@
 //! The things that a player can do to a world.
 
-use super::{Brush, Patch, index::Reach};
+use super::{BlurGrid, Brush, index::Reach};
 use crate::grid::{Space, WORLD_EDGE, is_in_world};
 use glam::DVec3;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ pub enum Edit {
     Paint(Brush, Arc<str>),
     /// Fills the brush up to the altitude of its centre, and empties it above.
     Flatten(Brush, Option<Arc<str>>),
-    Smooth(Brush, Patch),
+    Smooth(Brush, BlurGrid),
     Place(Placement),
     /// Takes away the object with this id, which stood at this position.
     Remove(u64, DVec3),
@@ -64,7 +64,7 @@ pub(super) fn position(at: DVec3) -> Result<DVec3, EditError> {
 impl Edit {
     /// Rounds off the ground in a brush. `densities` answers for the world as it is now.
     pub fn smooth(brush: Brush, space: Space, densities: impl FnOnce(&[DVec3]) -> Vec<f32>) -> Self {
-        Self::Smooth(brush, Patch::blurred(&brush, space, densities))
+        Self::Smooth(brush, BlurGrid::blurred(&brush, space, densities))
     }
 
     pub fn place(placement: Placement) -> Result<Self, EditError> {

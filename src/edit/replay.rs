@@ -1,17 +1,17 @@
-//! Folding edits onto sets of samples, starting from the newest result that is remembered.
+//! Composing edits onto sets of samples, starting from the newest result that is remembered.
 
+use super::buffer::QuadBuffer;
 use super::index::Reach;
 use super::journal::{Entry, Target};
 use super::samples::{Cloud, Samples};
-use super::sheet::Sheet;
 use super::stroke::Stroke;
-use super::{Edits, Fold};
+use super::{DensityTransform, Edits};
 use crate::grid::Lattice;
 use glam::DVec3;
 use std::sync::Arc;
 
-/// The folds of the samples that edits reach, by rising index.
-pub(super) type Folds = Arc<[(u32, Fold)]>;
+/// The transforms of the samples that edits reach, by rising index.
+pub(super) type Transforms = Arc<[(u32, DensityTransform)]>;
 
 /// The work that is worth a checkpoint, in quads dug: about half a millisecond's.
 const DEAR: usize = 1 << 17;
@@ -22,7 +22,7 @@ const CHECKPOINTS: [usize; 5] = [0, 8, 64, 512, 4096];
 /// What the edits up to one do to a set of samples.
 #[derive(Clone, Default)]
 pub(super) struct Replay {
-    pub folds: Folds,
+    pub transforms: Transforms,
     /// The hash of that entry, which touches the samples.
     stamp: u64,
     /// The work done since the last checkpoint.
@@ -30,52 +30,52 @@ pub(super) struct Replay {
 }
 
 impl Edits {
-    /// [`Edits::fold_at`], bit for bit, for each sample of a lattice that edits reach, by rising index.
+    /// [`Edits::transform_at`], bit for bit, for each sample of a lattice that edits reach, by rising index.
     ///
     /// Asking for the same lattice again costs only the edits made since.
-    pub fn folds(&self, lattice: &Lattice) -> Arc<[(u32, Fold)]> {
+    pub fn transforms(&self, lattice: &Lattice) -> Arc<[(u32, DensityTransform)]> {
         self.replay(*lattice)
     }
 
     /// The same for any positions, such as the centres of a globe's cells, with nothing blended. Give it neighbours.
-    pub fn folds_at(&self, positions: &[DVec3]) -> Arc<[(u32, Fold)]> {
-        if self.is_empty() { Folds::default() } else { self.replay(Cloud::new(positions)) }
+    pub fn transforms_at(&self, positions: &[DVec3]) -> Arc<[(u32, DensityTransform)]> {
+        if self.is_empty() { Transforms::default() } else { self.replay(Cloud::new(positions)) }
     }
 
-    fn replay(&self, samples: impl Samples) -> Folds {
+    fn replay(&self, samples: impl Samples) -> Transforms {
         let stamp = self.newest(Target::Ground, samples.reach());
         if stamp == 0 {
-            return Folds::default();
+            return Transforms::default();
         }
         let place = samples.hash();
         let latest = match self.memory.latest.get(&place) {
-            Some(latest) if latest.stamp == stamp => return latest.folds,
+            Some(latest) if latest.stamp == stamp => return latest.transforms,
             latest => latest,
         };
-        let (Replay { mut folds, mut work, .. }, pending) = self.start(place, samples.reach(), latest);
+        let (Replay { mut transforms, mut work, .. }, pending) = self.start(place, samples.reach(), latest);
         let (part, rows) = samples.crop(&pending.iter().fold(Reach::EMPTY, |area, entry| area.union(entry.reach)));
-        let start = folds.clone();
-        let mut sheet = Sheet::new(rows, &start);
+        let start = transforms.clone();
+        let mut buffer = QuadBuffer::new(rows, &start);
         for (age, entry) in pending.iter().enumerate().rev() {
             if let Some(stroke) = Stroke::new(&entry.edit, entry.material, self.space) {
                 let quads = part.each_near(&entry.reach, stroke.centre(), |quad, offsets| {
-                    stroke.extend(&mut sheet.quads[quad], offsets);
+                    stroke.extend(&mut buffer.quads[quad], offsets);
                 });
                 work += stroke.work(quads);
             }
             let is_checkpoint = work >= DEAR && CHECKPOINTS.contains(&age);
             if is_checkpoint || age == 0 {
-                folds = sheet.laid_over(&start);
+                transforms = buffer.laid_over(&start);
             }
             if is_checkpoint {
                 work = 0;
                 self.memory
                     .checkpoints
-                    .insert((place, entry.hash), Replay { folds: folds.clone(), stamp: entry.hash, work });
+                    .insert((place, entry.hash), Replay { transforms: transforms.clone(), stamp: entry.hash, work });
             }
         }
-        self.memory.latest.insert(place, Replay { folds: folds.clone(), stamp, work });
-        folds
+        self.memory.latest.insert(place, Replay { transforms: transforms.clone(), stamp, work });
+        transforms
     }
 
     /// The newest result for a place that the edits in force lead through, and the entries since, newest first.

@@ -1,8 +1,8 @@
 //! Sets of samples, taken four at a time.
 
 use super::brush::Offsets;
+use super::buffer::Rows;
 use super::index::Reach;
-use super::sheet::Rows;
 use crate::grid::{Aabb, Lattice};
 use glam::{DVec3, IVec3, Vec4};
 use xxhash_rust::xxh3::xxh3_64;

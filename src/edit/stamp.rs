@@ -34,7 +34,7 @@ struct Answer {
 }
 
 impl Edits {
-    /// A hash of the ground edits that reach into `bounds`, or 0 if none do. Equal stamps mean equal folds there.
+    /// A hash of the ground edits that reach into `bounds`, or 0 if none do. Equal stamps mean equal transforms there.
     pub fn stamp(&self, bounds: &Aabb) -> u64 {
         self.newest(Target::Ground, bounds.into())
     }

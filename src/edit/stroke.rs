@@ -1,11 +1,11 @@
-//! Adding an edit to the folds of four samples at once.
+//! Adding an edit to the transforms of four samples at once.
 
 use super::brush::Offsets;
-use super::{Brush, Edit, Fold, Patch};
+use super::{BlurGrid, Brush, DensityTransform, Edit};
 use crate::grid::{Space, set_bits};
 use glam::{BVec4A, DVec3, Mat3, Vec3, Vec4};
 
-/// Four folds, side by side.
+/// Four transforms, side by side.
 #[derive(Clone, Copy)]
 pub(super) struct Quad {
     low: Vec4,
@@ -20,25 +20,25 @@ impl Quad {
     const NO_MATERIAL: f32 = -1.0;
 
     pub const NONE: Self = {
-        let Fold { scale, offset, low, high, .. } = Fold::NONE;
+        let DensityTransform { scale, offset, low, high, .. } = DensityTransform::NONE;
         let (scale, offset) = (Vec4::splat(scale), Vec4::splat(offset));
         Self { low: Vec4::splat(low), high: Vec4::splat(high), scale, offset, material: Vec4::splat(Self::NO_MATERIAL) }
     };
 
-    pub fn get(&self, lane: usize) -> Fold {
+    pub fn get(&self, lane: usize) -> DensityTransform {
         let Self { low, high, scale, offset, material } = self;
         let material = (material[lane] != Self::NO_MATERIAL).then_some(material[lane] as u16);
-        Fold { scale: scale[lane], offset: offset[lane], low: low[lane], high: high[lane], material }
+        DensityTransform { scale: scale[lane], offset: offset[lane], low: low[lane], high: high[lane], material }
     }
 
-    /// The lanes whose folds are not [`Fold::NONE`], rising.
+    /// The lanes whose transforms are not [`DensityTransform::NONE`], rising.
     pub fn reached(&self) -> impl Iterator<Item = usize> + use<> {
         let (none, Self { low, high, scale, offset, material }) = (Self::NONE, self);
         let shaped = low.cmpne(none.low) | high.cmpne(none.high) | scale.cmpne(none.scale) | offset.cmpne(none.offset);
         set_bits((shaped | material.cmpne(none.material)).bitmask().into())
     }
 
-    pub fn set(&mut self, lane: usize, Fold { scale, offset, low, high, material }: Fold) {
+    pub fn set(&mut self, lane: usize, DensityTransform { scale, offset, low, high, material }: DensityTransform) {
         (self.scale[lane], self.offset[lane], self.low[lane], self.high[lane]) = (scale, offset, low, high);
         self.material[lane] = material.map_or(Self::NO_MATERIAL, f32::from);
     }
@@ -95,13 +95,13 @@ impl<'a> Stroke<'a> {
     }
 
     /// What this edit alone does at a position.
-    pub fn fold_at(&self, position: DVec3) -> Fold {
+    pub fn transform_at(&self, position: DVec3) -> DensityTransform {
         let mut quad = Quad::NONE;
         self.extend(&mut quad, (position - self.centre()).as_vec3().to_array().map(Vec4::splat));
         quad.get(0)
     }
 
-    /// Adds this edit to the folds at four offsets from its centre.
+    /// Adds this edit to the transforms at four offsets from its centre.
     #[inline(always)]
     pub fn extend(&self, quad: &mut Quad, offsets: Offsets) {
         let [x, y, z] = offsets;
@@ -117,7 +117,7 @@ impl<'a> Stroke<'a> {
                 quad.at_least(depth.min(-outside), near);
                 quad.at_most(depth.max(outside), near);
             }
-            Edit::Smooth(_, patch) if inside.any() => self.smooth(quad, patch, own, outside),
+            Edit::Smooth(_, blur_grid) if inside.any() => self.smooth(quad, blur_grid, own, outside),
             _ => {}
         }
         if let Some(material) = self.material {
@@ -132,12 +132,16 @@ impl<'a> Stroke<'a> {
         if self.space == Space::Flat { -offsets[1] } else { each_lane(offsets, depth) }
     }
 
-    fn smooth(&self, quad: &mut Quad, patch: &Patch, own: Offsets, outside: Vec4) {
-        let (limit, inside) = (Vec4::splat(Patch::limit(self.brush)), outside.cmplt(Vec4::ZERO));
+    fn smooth(&self, quad: &mut Quad, blur_grid: &BlurGrid, own: Offsets, outside: Vec4) {
+        let (limit, inside) = (Vec4::splat(BlurGrid::limit(self.brush)), outside.cmplt(Vec4::ZERO));
         let ease = (outside * -2.0 / self.brush.half.min_element()).min(Vec4::ONE);
         quad.at_least(-limit, inside);
         quad.at_most(limit, inside);
-        quad.pull(each_lane(own, |offset| patch.density(self.brush, offset)), ease * ease * (3.0 - 2.0 * ease), inside);
+        quad.pull(
+            each_lane(own, |offset| blur_grid.density(self.brush, offset)),
+            ease * ease * (3.0 - 2.0 * ease),
+            inside,
+        );
     }
 }
 

@@ -45,17 +45,17 @@ pub fn random_edit(random: &mut Rng, spread: f64) -> Edit {
 fn plainly(edits: &Edits, position: DVec3, density: f32) -> (f32, Option<u16>) {
     let strokes = edits.journal.since(0).filter_map(|entry| Stroke::new(&entry.edit, entry.material, edits.space));
     strokes.fold((density, None), |(density, material), stroke| {
-        let fold = stroke.fold_at(position);
-        (fold.apply(density), fold.material.or(material))
+        let transform = stroke.transform_at(position);
+        (transform.apply(density), transform.material.or(material))
     })
 }
 
 fn density(edits: &Edits, position: DVec3, unedited: f32) -> f32 {
-    edits.fold_at(position).map_or(unedited, |fold| fold.apply(unedited))
+    edits.transform_at(position).map_or(unedited, |transform| transform.apply(unedited))
 }
 
 #[test]
-fn folds_equal_applying_each_edit_in_turn_through_undo_and_redo() {
+fn transforms_equal_applying_each_edit_in_turn_through_undo_and_redo() {
     let (mut random, mut history) = (Rng::with_seed(1), History::default());
     let lattices = [(-6, 1, IVec3::splat(9)), (-16, 4, IVec3::splat(8)), (0, 2, IVec3::new(9, 1, 9))]
         .map(|(origin, step, size)| Lattice { origin: IVec3::splat(origin), step, size });
@@ -73,21 +73,23 @@ fn folds_equal_applying_each_edit_in_turn_through_undo_and_redo() {
             assert_eq!(edits.stamp(&bounds), newest.map_or(0, |entry| entry.hash));
         }
         for lattice in &lattices {
-            let folds = edits.folds(lattice);
+            let transforms = edits.transforms(lattice);
             for index in (0..20).map(|_| random.usize(..lattice.count())) {
                 let position = lattice.position(lattice.cell(index));
-                let fold = folds.iter().find(|(sample, _)| *sample as usize == index).map(|&(_, fold)| fold);
-                assert_eq!(fold, edits.fold_at(position));
-                let (fold, (expected, material)) = (fold.unwrap_or(Fold::NONE), plainly(edits, position, 0.7));
-                assert!((fold.apply(0.7) - expected).abs() < 1e-4, "{fold:?} at {position}, not {expected}");
-                assert_eq!(fold.material, material);
+                let transform =
+                    transforms.iter().find(|(sample, _)| *sample as usize == index).map(|&(_, transform)| transform);
+                assert_eq!(transform, edits.transform_at(position));
+                let (transform, (expected, material)) =
+                    (transform.unwrap_or(DensityTransform::NONE), plainly(edits, position, 0.7));
+                assert!((transform.apply(0.7) - expected).abs() < 1e-4, "{transform:?} at {position}, not {expected}");
+                assert_eq!(transform.material, material);
             }
         }
     }
 }
 
 #[test]
-fn folds_made_edit_by_edit_equal_those_made_at_once_and_only_the_last_are_kept() {
+fn transforms_made_edit_by_edit_equal_those_made_at_once_and_only_the_last_are_kept() {
     let (mut random, mut history) = (Rng::with_seed(5), History::default());
     let lattices = [(-9, 1, IVec3::new(19, 14, 17)), (-12, 3, IVec3::splat(7))].map(|(origin, step, size)| Lattice {
         origin: IVec3::splat(origin),
@@ -104,7 +106,7 @@ fn folds_made_edit_by_edit_equal_those_made_at_once_and_only_the_last_are_kept()
         afresh.decode(&edits.encode(0..edits.len())).unwrap();
         for lattice in &lattices {
             let positions: Vec<_> = (0..lattice.count()).map(|index| lattice.position(lattice.cell(index))).collect();
-            assert_eq!(edits.folds(lattice), afresh.folds_at(&positions));
+            assert_eq!(edits.transforms(lattice), afresh.transforms_at(&positions));
         }
     }
     let memory = &history.edits().memory;
@@ -117,12 +119,12 @@ fn an_undo_after_a_long_replay_starts_from_a_checkpoint() {
     let mut random = Rng::with_seed(6);
     let mut history = history(Space::Flat, (0..6000).map(|_| Edit::Dig(ball(scattered(&mut random, 2.0), 2.0))));
     let lattice = Lattice { origin: IVec3::splat(-8), step: 1, size: IVec3::splat(17) };
-    history.edits().folds(&lattice);
+    history.edits().transforms(&lattice);
     (0..10).for_each(|_| _ = history.undo());
     let (edits, mut afresh) = (history.edits(), Edits::default());
     assert_eq!(edits.start(lattice.hash(), lattice.reach(), None).1.len(), 502);
     afresh.decode(&edits.encode(0..edits.len())).unwrap();
-    assert_eq!(edits.folds(&lattice), afresh.folds(&lattice));
+    assert_eq!(edits.transforms(&lattice), afresh.transforms(&lattice));
 }
 
 #[test]
@@ -134,16 +136,20 @@ fn a_material_past_the_limit_is_refused() {
 }
 
 #[test]
-fn a_globe_folds_any_positions_exactly() {
+fn a_globe_transforms_any_positions_exactly() {
     let mut random = Rng::with_seed(2);
     let history = history(GLOBE, (0..300).map(|_| random_edit(&mut random, 12.0)));
     let positions: Vec<_> = (0..200).map(|_| scattered(&mut random, 16.0)).collect();
-    let folds = history.edits().folds_at(&positions);
-    assert!(folds.len() > 50);
+    let transforms = history.edits().transforms_at(&positions);
+    assert!(transforms.len() > 50);
     for (index, &position) in (0..).zip(&positions) {
-        let fold = folds.iter().find(|(sample, _)| *sample == index).map(|&(_, fold)| fold);
-        assert_eq!(fold, history.edits().fold_at(position));
-        assert!((fold.unwrap_or(Fold::NONE).apply(-0.3) - plainly(history.edits(), position, -0.3).0).abs() < 1e-4);
+        let transform = transforms.iter().find(|(sample, _)| *sample == index).map(|&(_, transform)| transform);
+        assert_eq!(transform, history.edits().transform_at(position));
+        assert!(
+            (transform.unwrap_or(DensityTransform::NONE).apply(-0.3) - plainly(history.edits(), position, -0.3).0)
+                .abs()
+                < 1e-4
+        );
     }
 }
 
@@ -160,8 +166,8 @@ fn shapes_are_true_to_their_radius_in_any_density_and_far_out() {
                 assert!(density(dug.edits(), inside, size) < 0.0 && density(dug.edits(), outside, size) > 0.0);
                 assert!(density(built.edits(), inside, -size) > 0.0 && density(built.edits(), outside, -size) < 0.0);
             }
-            assert_eq!(built.edits().fold_at(centre + way * 3.97).unwrap().material, Some(0));
-            assert_eq!(dug.edits().fold_at(centre + way * 7.8), None);
+            assert_eq!(built.edits().transform_at(centre + way * 3.97).unwrap().material, Some(0));
+            assert_eq!(dug.edits().transform_at(centre + way * 7.8), None);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A stretch of land, as `--area` names it.
 
-use crate::blueprint::World;
+use crate::blueprint::WorldConfig;
 use crate::grid::{Aabb, Space, WORLD_EDGE};
 use glam::{DVec2, DVec3};
 
@@ -81,7 +81,7 @@ impl Area {
     }
 
     /// A flat area as a box, to the nearest whole metres.
-    pub fn cells(&self, world: &World) -> Result<Aabb, AreaError> {
+    pub fn cells(&self, world: &WorldConfig) -> Result<Aabb, AreaError> {
         // The world's floor and ceiling are surfaces too.
         let [bottom, top] =
             self.heights.unwrap_or([f64::from(world.altitude[0]) - 2.0, f64::from(world.altitude[1]) + 2.0]);

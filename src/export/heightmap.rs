@@ -2,7 +2,7 @@
 
 use super::area::limit;
 use super::picture::png_fault;
-use super::{Area, AreaError, Output, Progress, Sheet, WriteError};
+use super::{Area, AreaError, Output, Progress, Raster, WriteError};
 use crate::grid::Space;
 use crate::terrain::Terrain;
 use std::fs::File;
@@ -12,7 +12,7 @@ use std::io::{self, Read, Seek, Write};
 const LONGEST_SIDE: u128 = 32_769;
 
 pub struct Heightmap {
-    sheet: Sheet,
+    raster: Raster,
     span: Option<[f64; 2]>,
 }
 
@@ -22,12 +22,15 @@ impl Heightmap {
         if space == Space::Flat {
             (area.low, area.high) = (area.low.round(), area.high.round());
         }
-        let size = Sheet::extent(space, &area).round() + 1.0;
+        let size = Raster::extent(space, &area).round() + 1.0;
         if size.min_element() < 2.0 {
             return Err(AreaError::Empty);
         }
         limit(size.max_element() as u128, LONGEST_SIDE, "pixels along a side")?;
-        Ok(Self { sheet: Sheet::spanning(space, &area, size.to_array().map(|side| side as usize)), span: area.heights })
+        Ok(Self {
+            raster: Raster::spanning(space, &area, size.to_array().map(|side| side as usize)),
+            span: area.heights,
+        })
     }
 
     /// The altitudes of black and white, if the area gives them.
@@ -50,8 +53,8 @@ impl Heightmap {
     /// Writes the altitudes as floats, NaN for none, and returns whole metres that enclose them.
     fn measure(&self, terrain: &Terrain, heights: &mut File, progress: Progress) -> io::Result<[f64; 2]> {
         let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-        for rows in self.sheet.bands() {
-            let band = self.sheet.sample(rows.clone(), |points| {
+        for rows in self.raster.bands() {
+            let band = self.raster.sample(rows.clone(), |points| {
                 terrain
                     .surfaces(points)
                     .into_iter()
@@ -62,14 +65,14 @@ impl Heightmap {
                 (low, high) = (low.min(height.into()), high.max(height.into()));
             }
             heights.write_all(bytemuck::cast_slice(&band))?;
-            progress(rows.end as f64 / self.sheet.size[1] as f64);
+            progress(rows.end as f64 / self.raster.size[1] as f64);
         }
         // Adding 0 keeps -0 from being printed.
         Ok(if low > high { [0.0, 1.0] } else { [low.floor() + 0.0, high.ceil().max(low.floor() + 1.0) + 0.0] })
     }
 
     fn encode(&self, heights: &mut File, [low, high]: [f64; 2], output: &mut Output) -> io::Result<()> {
-        let [width, height] = self.sheet.size;
+        let [width, height] = self.raster.size;
         let mut encoder = png::Encoder::new(output, width as u32, height as u32);
         encoder.set_color(png::ColorType::Grayscale);
         encoder.set_depth(png::BitDepth::Sixteen);

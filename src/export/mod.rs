@@ -7,8 +7,8 @@ mod heightmap;
 pub mod map;
 mod output;
 mod picture;
+mod raster;
 mod region;
-mod sheet;
 mod survey;
 
 pub use area::{Area, AreaError};
@@ -17,8 +17,8 @@ pub use hashes::Hashes;
 pub use heightmap::Heightmap;
 pub use output::{Output, WriteError, abandon_outputs};
 pub use picture::write_png;
-pub use sheet::{Sheet, Tile};
-pub use survey::{Order, Survey};
+pub use raster::{Raster, Tile};
+pub use survey::{Survey, Traversal};
 
 /// Told, now and then and from any thread, the share of a long task that is done, from 0 to 1.
 pub type Progress<'a> = &'a (dyn Fn(f64) + Sync);

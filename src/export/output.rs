@@ -21,7 +21,7 @@ pub struct Output {
     file: BufWriter<File>,
     path: PathBuf,
     /// The hidden file and its destination. A pipe or a device has neither, and is written directly.
-    draft: Option<(TempPath, PathBuf)>,
+    temporary: Option<(TempPath, PathBuf)>,
 }
 
 impl Output {
@@ -38,25 +38,28 @@ impl Output {
     fn open(path: &Path) -> io::Result<Self> {
         let old = path.metadata().ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Ok(Self { file: BufWriter::new(File::create(path)?), path: path.to_owned(), draft: None });
+            return Ok(Self { file: BufWriter::new(File::create(path)?), path: path.to_owned(), temporary: None });
         }
         // A link keeps pointing at the file.
         let destination = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         let folder = destination.parent().ok_or(io::ErrorKind::IsADirectory)?;
         let mut unfinished = UNFINISHED.lock();
-        let made = tempfile::Builder::new().prefix(".loam-").make_in(folder, |draft| File::create_new(draft));
-        let (file, draft) = made?.into_parts();
+        let made = tempfile::Builder::new().prefix(".loam-").make_in(folder, |temporary| File::create_new(temporary));
+        let (file, temporary) = made?.into_parts();
         if let Some(old) = old {
             // Some file systems have no permissions to set.
             _ = file.set_permissions(old.permissions());
         }
-        unfinished.push(draft.to_path_buf());
-        Ok(Self { file: BufWriter::new(file), path: path.to_owned(), draft: Some((draft, destination)) })
+        unfinished.push(temporary.to_path_buf());
+        Ok(Self { file: BufWriter::new(file), path: path.to_owned(), temporary: Some((temporary, destination)) })
     }
 
     /// A nameless file for what does not fit in memory, on the same disk.
     pub fn scratch(&self) -> io::Result<File> {
-        self.draft.as_ref().and_then(|(_, path)| path.parent()).map_or_else(tempfile::tempfile, tempfile::tempfile_in)
+        self.temporary
+            .as_ref()
+            .and_then(|(_, path)| path.parent())
+            .map_or_else(tempfile::tempfile, tempfile::tempfile_in)
     }
 
     /// Runs `write`, and if all goes well puts the file in its place.
@@ -67,10 +70,10 @@ impl Output {
 
     fn finish(&mut self) -> io::Result<()> {
         self.file.flush()?;
-        let Some((draft, destination)) = &self.draft else { return Ok(()) };
+        let Some((temporary, destination)) = &self.temporary else { return Ok(()) };
         self.file.get_ref().sync_data()?;
         let _no_interrupt = UNFINISHED.lock();
-        fs::rename(draft, destination)
+        fs::rename(temporary, destination)
     }
 }
 
@@ -86,10 +89,10 @@ impl Write for Output {
 
 impl Drop for Output {
     fn drop(&mut self) {
-        if let Some((draft, _)) = self.draft.take() {
+        if let Some((temporary, _)) = self.temporary.take() {
             let mut unfinished = UNFINISHED.lock();
-            unfinished.retain(|path| **path != *draft);
-            drop(draft);
+            unfinished.retain(|path| **path != *temporary);
+            drop(temporary);
         }
     }
 }

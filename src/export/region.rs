@@ -2,7 +2,7 @@
 
 use super::area::limit;
 use super::{Area, AreaError};
-use crate::blueprint::World;
+use crate::blueprint::WorldConfig;
 use crate::grid::{CHUNK, HexGrid, Patch, Point, PrismKey, Space};
 use glam::{DVec2, DVec3};
 
@@ -18,7 +18,7 @@ pub struct Region {
 }
 
 impl Region {
-    pub fn new(world: &World, grid: HexGrid, area: Area) -> Result<Self, AreaError> {
+    pub fn new(world: &WorldConfig, grid: HexGrid, area: Area) -> Result<Self, AreaError> {
         let slab = |altitude: f32| (altitude / CHUNK as f32).floor() as i32;
         let slabs = slab(world.altitude[0] - 1.0)..slab(world.altitude[1] + 1.0) + 1;
         let mut region = Self { area, space: world.space, patches: Vec::new(), slabs };
@@ -84,10 +84,10 @@ impl Region {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::terrain::Stand;
+    use crate::terrain::HexColumns;
 
     fn region(radius: f64, corners: [f64; 4]) -> Result<Region, AreaError> {
-        let world = World { space: Space::Globe { radius }, ..World::default() };
+        let world = WorldConfig { space: Space::Globe { radius }, ..WorldConfig::default() };
         Region::new(&world, HexGrid::new(radius), Area::from_numbers(&corners)?)
     }
 
@@ -97,7 +97,11 @@ mod tests {
         let columns = |corners| {
             let region = region(100.0, corners).unwrap();
             let is_in = |patch: Patch, spot| patch.owns(grid, spot) && region.holds(grid.foot(patch.column(spot)));
-            region.patches.iter().map(|&patch| Stand::spots().filter(|&spot| is_in(patch, spot)).count()).sum::<usize>()
+            region
+                .patches
+                .iter()
+                .map(|&patch| HexColumns::spots().filter(|&spot| is_in(patch, spot)).count())
+                .sum::<usize>()
         };
         let areas =
             [[-90.0, -180.0, 0.0, 180.0], [0.0, 0.0, 90.0, 150.0], [0.0, 150.0, 90.0, 200.0], [0.0, -160.0, 90.0, 0.0]];

@@ -3,7 +3,7 @@
 use super::area::limit;
 use super::region::Region;
 use super::{Area, AreaError, Progress};
-use crate::blueprint::World;
+use crate::blueprint::WorldConfig;
 use crate::grid::{Aabb, CHUNK, ChunkKey};
 use crate::mesh::{Backend, Piece, PieceKey, hash_voxels, prisms};
 use crate::stream::{self, View};
@@ -19,7 +19,7 @@ const MOST_CHUNKS: u128 = 1 << 28;
 const TASKS_PER_WAVE: usize = 48;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Order {
+pub enum Traversal {
     #[default]
     Forward,
     Reverse,
@@ -29,7 +29,7 @@ pub enum Order {
 /// A numbered set of pieces.
 pub struct Survey {
     keys: Keys,
-    order: Order,
+    order: Traversal,
     /// What the pieces are cut to.
     clip: Option<Aabb>,
 }
@@ -46,28 +46,28 @@ enum Keys {
 
 impl Survey {
     /// An area at full detail; the usual one, if none is given.
-    pub fn of_area(world: &World, area: Option<Area>) -> Result<Self, AreaError> {
+    pub fn of_area(world: &WorldConfig, area: Option<Area>) -> Result<Self, AreaError> {
         let area = Area::to_generate(area, world.space)?;
         if let Some(grid) = world.space.hex_grid() {
             let region = Region::new(world, grid, area)?;
             limit(region.chunks() as u128, MOST_CHUNKS, "chunks")?;
-            return Ok(Self { keys: Keys::Globe(region), order: Order::Forward, clip: None });
+            return Ok(Self { keys: Keys::Globe(region), order: Traversal::Forward, clip: None });
         }
         let cells = area.cells(world)?;
         let first = ChunkKey::containing(cells.min, 0).index;
         let size = ChunkKey::containing(cells.max - 1.0, 0).index - first + 1;
         limit(size.x as u128 * size.z as u128, MOST_COLUMNS, "squares of 32 m")?;
         limit(size.x as u128 * size.y as u128 * size.z as u128, MOST_CHUNKS, "cubes of 32 m")?;
-        Ok(Self { keys: Keys::Block { first, size }, order: Order::Forward, clip: Some(cells) })
+        Ok(Self { keys: Keys::Block { first, size }, order: Traversal::Forward, clip: Some(cells) })
     }
 
     /// The levels of detail that a view has, with their seams.
     pub fn of_view(terrain: &Terrain, view: &View) -> Self {
         let keys = stream::plan(terrain, view).into_iter().map(|planned| planned.key).collect();
-        Self { keys: Keys::List(keys), order: Order::Forward, clip: None }
+        Self { keys: Keys::List(keys), order: Traversal::Forward, clip: None }
     }
 
-    pub fn in_order(self, order: Order) -> Self {
+    pub fn in_order(self, order: Traversal) -> Self {
         Self { order, ..self }
     }
 
@@ -184,7 +184,7 @@ impl Survey {
     }
 }
 
-impl Order {
+impl Traversal {
     /// Which of `count` things has its turn.
     fn place(self, turn: usize, count: usize) -> usize {
         // A prime above every count shares no factor with it, so its multiples visit each place once.
@@ -203,10 +203,10 @@ mod tests {
 
     #[test]
     fn every_order_visits_each_place_once() {
-        for order in [Order::Forward, Order::Reverse, Order::Shuffle] {
+        for order in [Traversal::Forward, Traversal::Reverse, Traversal::Shuffle] {
             for count in [1, 2, 81, 1000, 4096] {
                 let mut places: Vec<_> = (0..count).map(|turn| order.place(turn, count)).collect();
-                assert!(count < 3 || places.is_sorted() == (order == Order::Forward));
+                assert!(count < 3 || places.is_sorted() == (order == Traversal::Forward));
                 places.sort_unstable();
                 assert!(places.into_iter().eq(0..count));
             }
@@ -215,7 +215,8 @@ mod tests {
 
     #[test]
     fn an_area_past_the_limit_is_refused_with_the_limit() {
-        let survey = |numbers: &[f64]| Survey::of_area(&World::default(), Some(Area::from_numbers(numbers).unwrap()));
+        let survey =
+            |numbers: &[f64]| Survey::of_area(&WorldConfig::default(), Some(Area::from_numbers(numbers).unwrap()));
         assert_eq!(survey(&[0.0, -3.0, 0.0, 10.0, 7.0, 33.0]).unwrap().voxels(), 3300);
         assert!(survey(&[0.0, 0.0, 32_768.0, 32_768.0]).is_ok());
         assert!(survey(&[0.0, 0.0, 32_769.0, 32_768.0]).err().unwrap().to_string().contains("1048576"));

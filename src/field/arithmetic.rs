@@ -2,7 +2,7 @@
 
 use super::math::{self, only, within};
 use super::op::{Binary, LIMIT, Ternary, Unary};
-use super::position::{BLOCK, REACH, STEPS};
+use super::position::{REACH, SECTOR, STEPS};
 use super::simd::{LANES, SimdLevel};
 use fearless_simd::{dispatch, prelude::*};
 
@@ -102,13 +102,13 @@ impl Ternary {
     }
 }
 
-/// Moves a coordinate's local part by `offset`, rounded to whole steps: the blocks crossed, and the new local part.
+/// Moves a coordinate's local part by `offset`, rounded to whole steps: the sectors crossed, and the new local part.
 /// Each operation here is exact.
 #[inline(always)]
 fn shift<S: Simd>(local: S::f32s, offset: S::f32s) -> (S::f32s, S::f32s) {
     let offset = (within::<S>(offset, REACH) * STEPS).round_ties_even() * STEPS.recip();
-    let blocks = (offset * BLOCK.recip()).floor();
-    let moved = local + (offset - blocks * BLOCK);
-    let carry = (moved * BLOCK.recip()).floor();
-    (blocks + carry, moved - carry * BLOCK)
+    let sectors = (offset * SECTOR.recip()).floor();
+    let moved = local + (offset - sectors * SECTOR);
+    let carry = (moved * SECTOR.recip()).floor();
+    (sectors + carry, moved - carry * SECTOR)
 }

@@ -1,10 +1,10 @@
 //! Tight bounds over the blocks of a chunk, from samples at the blocks' corners.
 
+use super::approximation::{NoiseApproximation, Term};
 use super::bounds::LoadBounds;
 use super::coarse::Coarse;
 use super::op::{Leaf, Op};
 use super::simd::LANES;
-use super::sketch::{Sketch, Term};
 use super::{Axis, Choices, Fractal, Interval, Part, Step, Tape};
 use crate::grid::Lattice;
 use glam::{IVec3, Vec3};
@@ -102,39 +102,39 @@ pub struct BlockBounds<'a> {
     pub(super) blocks: &'a Blocks,
     pub(super) tape: &'a Tape,
     /// For each costly step, with its index.
-    sketches: Vec<(usize, Sketch)>,
+    approximations: Vec<(usize, NoiseApproximation)>,
 }
 
 impl Tape {
     /// `load` is not asked for the position.
     pub fn block_bounds<'a>(&'a self, blocks: &'a Blocks, load: &mut LoadBounds) -> BlockBounds<'a> {
-        let sketch = |step: &Step| match &step.op {
-            Op::Noise(noise) if step.in_place && noise.dimensions == 3 => noise.sketch(self.level, blocks),
-            Op::Coarse(coarse) if step.in_place && coarse.is_linear_in(blocks) => coarse.sketch(blocks),
-            op => Sketch::blank(op.range(|_| Interval::EVERYTHING)),
+        let approximation = |step: &Step| match &step.op {
+            Op::Noise(noise) if step.in_place && noise.dimensions == 3 => noise.approximation(self.level, blocks),
+            Op::Coarse(coarse) if step.in_place && coarse.is_linear_in(blocks) => coarse.approximation(blocks),
+            op => NoiseApproximation::blank(op.range(|_| Interval::EVERYTHING)),
         };
         let costly = self.steps.iter().enumerate().filter(|(_, step)| step.is_costly());
-        let sketches: Vec<_> = costly.map(|(index, step)| (index, sketch(step))).collect();
-        let (mut choices, mut next) = (Choices::default(), sketches.iter());
+        let approximations: Vec<_> = costly.map(|(index, step)| (index, approximation(step))).collect();
+        let (mut choices, mut next) = (Choices::default(), approximations.iter());
         let output = self.bound(blocks.firsts().count(), Some(&mut choices), &mut |step, out| {
             match step.op {
                 Op::Leaf(Leaf::Position(axis, part)) => blocks.position(axis, part, out),
                 Op::Leaf(leaf) => load(leaf, out),
                 _ => match next.next() {
-                    Some((_, sketch)) if !sketch.terms.is_empty() => sketch.bound(blocks, out),
+                    Some((_, approximation)) if !approximation.terms.is_empty() => approximation.bound(blocks, out),
                     _ => return false,
                 },
             }
             true
         });
-        BlockBounds { output, choices, blocks, tape: self, sketches }
+        BlockBounds { output, choices, blocks, tape: self, approximations }
     }
 }
 
 impl BlockBounds<'_> {
     /// Of the costly step with this index.
-    pub(super) fn sketch(&self, step: usize) -> &Sketch {
-        &self.sketches[self.sketches.partition_point(|sketch| sketch.0 < step)].1
+    pub(super) fn approximation(&self, step: usize) -> &NoiseApproximation {
+        &self.approximations[self.approximations.partition_point(|approximation| approximation.0 < step)].1
     }
 }
 
@@ -145,7 +145,7 @@ impl Coarse {
         self.steps.iter().all(|&step| step as i32 % span == 0) && blocks.corners.origin % span == IVec3::ZERO
     }
 
-    fn sketch(&self, blocks: &Blocks) -> Sketch {
+    fn approximation(&self, blocks: &Blocks) -> NoiseApproximation {
         let [x, x_local, y, y_local, z, z_local] = blocks.corner_coordinates().each_ref().map(Vec::as_slice);
         let mut values = vec![0.0; blocks.corners.count()];
         let position = [x, x_local, &[], &[], &[], &[], z, z_local, &[], y, y_local, &[]];
@@ -156,6 +156,6 @@ impl Coarse {
         let growth = (2.0 * Vec3::from_array(steps) / extents).max(Vec3::ONE).element_product();
         let share = 4e-6 * growth.max(steps.into_iter().fold(0.0, f32::max) / blocks.span() as f32);
         let rest = Interval::at(0.0).widened(Interval::around(&values).abs().high * share + 1e-30);
-        Sketch { terms: vec![Term::new(values, 0.0, 1.0)], fractal: Fractal::Fbm, rest, range: self.range }
+        NoiseApproximation { terms: vec![Term::new(values, 0.0, 1.0)], fractal: Fractal::Fbm, rest, range: self.range }
     }
 }

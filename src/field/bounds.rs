@@ -2,7 +2,7 @@
 
 use super::coarse::Coarse;
 use super::op::{Binary, Leaf, Op, Unary};
-use super::position::{BLOCK, REACH};
+use super::position::{REACH, SECTOR};
 use super::{Choices, Interval, Part, Step, Tape};
 
 /// Supplies a leaf's bounds in each box.
@@ -37,7 +37,7 @@ impl Tape {
             }
             match &step.op {
                 // The exact parts of the position feed only noises and maps, whose bounds do not read them.
-                Op::Leaf(Leaf::Position(_, Part::Block | Part::Local)) => {}
+                Op::Leaf(Leaf::Position(_, Part::Sector | Part::Local)) => {}
                 Op::Constant(value) => out.fill(Interval::at(*value)),
                 Op::Binary(op) => op.bound_rows(row(0), row(1), out),
                 Op::Unary(op) => op.bound_rows(row(0), out),
@@ -63,7 +63,7 @@ impl Op {
     pub(super) fn range(&self, argument: impl Fn(usize) -> Interval) -> Interval {
         match self {
             Self::Constant(value) => Interval::at(*value),
-            Self::Leaf(Leaf::Position(_, Part::Local)) => Interval::new(0.0, BLOCK),
+            Self::Leaf(Leaf::Position(_, Part::Local)) => Interval::new(0.0, SECTOR),
             Self::Leaf(Leaf::Position(..)) => Interval::new(-REACH, REACH),
             // What the generator supplies need not be a value that the field takes.
             Self::Leaf(_) | Self::Given(_) => Interval::EVERYTHING,

@@ -1,7 +1,7 @@
 //! A field sampled on a wide lattice, and interpolated between.
 
 use super::op::{Leaf, Op};
-use super::position::{BLOCK, REACH};
+use super::position::{REACH, SECTOR};
 use super::simd::BATCH;
 use super::{Axis, Field, Graph, Interval, Tape};
 use glam::{I64Vec4, Vec4};
@@ -78,8 +78,8 @@ impl Coarse {
                 continue;
             }
             let cell = |lane: usize, axis: usize| {
-                let Some([blocks, locals]) = rows(axis) else { return 0 };
-                first_cell(blocks[lane], self.steps[axis]) + (locals[lane] / self.steps[axis] as f32) as i64
+                let Some([sectors, locals]) = rows(axis) else { return 0 };
+                first_cell(sectors[lane], self.steps[axis]) + (locals[lane] / self.steps[axis] as f32) as i64
             };
             let place = |lane| (I64Vec4::from_array([0, 1, 2, 3].map(|axis| cell(lane, axis))), across(&axes, lane));
             self.run_sparse(&(0..out.len()).map(place).collect::<Vec<_>>(), out);
@@ -170,29 +170,29 @@ impl Coarse {
 }
 
 impl Along {
-    /// From the points' blocks and local parts, if the field varies along this axis.
+    /// From the points' sectors and local parts, if the field varies along this axis.
     fn new(rows: Option<[&[f32]; 2]>, step: u32) -> Self {
         // Adding this and taking it away rounds a small number to a whole one.
         const ROUNDER: f32 = (1 << 23) as f32;
         let mut along = Self { origin: 0, cells: [0.0; BATCH], across: [0.0; BATCH] };
-        let Some([blocks, locals]) = rows else { return along };
-        let (home, per_metre) = (blocks[0].clamp(-REACH, REACH), (step as f32).recip());
+        let Some([sectors, locals]) = rows else { return along };
+        let (home, per_metre) = (sectors[0].clamp(-REACH, REACH), (step as f32).recip());
         along.origin = first_cell(home, step);
-        for ((cell, across), (block, local)) in
-            along.cells.iter_mut().zip(&mut along.across).zip(blocks.iter().zip(locals))
+        for ((cell, across), (sector, local)) in
+            along.cells.iter_mut().zip(&mut along.across).zip(sectors.iter().zip(locals))
         {
             let cells = local * per_metre;
             let nearest = (cells + ROUNDER) - ROUNDER;
             let whole = if nearest > cells { nearest - 1.0 } else { nearest };
-            (*cell, *across) = ((block.clamp(-REACH, REACH) - home) * (BLOCK * per_metre) + whole, cells - whole);
+            (*cell, *across) = ((sector.clamp(-REACH, REACH) - home) * (SECTOR * per_metre) + whole, cells - whole);
         }
         along
     }
 }
 
-/// The cell that a block begins with.
-fn first_cell(block: f32, step: u32) -> i64 {
-    block.clamp(-REACH, REACH) as i64 * (BLOCK as i64 / i64::from(step))
+/// The cell that a sector begins with.
+fn first_cell(sector: f32, step: u32) -> i64 {
+    sector.clamp(-REACH, REACH) as i64 * (SECTOR as i64 / i64::from(step))
 }
 
 fn origin(axes: &[Along; 4]) -> I64Vec4 {

@@ -4,7 +4,7 @@
 //! The approximate functions are widened by more than their error.
 
 use super::op::{Binary, LIMIT, Ternary, Unary};
-use super::position::{BLOCK, REACH};
+use super::position::{REACH, SECTOR};
 use std::f32::consts::PI;
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -179,7 +179,7 @@ impl Binary {
                 Interval::new(if a.low >= 0.0 { 0.0 } else { -widest }, widest)
             }
             Self::AtLeast => Interval::new(f32::from(a.low >= b.high), f32::from(a.high >= b.low)),
-            Self::Wrap => Interval::new(0.0, BLOCK),
+            Self::Wrap => Interval::new(0.0, SECTOR),
             Self::Carry => Interval::at(0.0).widened(REACH),
         }
     }

@@ -4,12 +4,13 @@
 //! batches of points with SIMD, or on intervals to bound whole boxes. A sample depends on its position alone, and has
 //! the same bits on every CPU.
 
+mod approximation;
 mod arithmetic;
 mod blocks;
 mod bounds;
 mod build;
 mod coarse;
-mod draft;
+mod estimate;
 mod fold;
 mod graph;
 mod interval;
@@ -23,12 +24,12 @@ mod position;
 mod run;
 mod shorten;
 mod simd;
-mod sketch;
 mod spatial;
 mod tape;
 #[cfg(test)]
 pub mod tests;
 
+pub use approximation::Strip;
 pub use blocks::{BlockBounds, Blocks};
 pub use build::Operand;
 pub use coarse::Coarse;
@@ -42,6 +43,5 @@ pub use position::{Axis, Part};
 pub use run::load_position;
 pub use shorten::{Choices, Shortcuts};
 pub use simd::{LANES, SimdLevel};
-pub use sketch::Strip;
 pub use spatial::{Input, Offset};
 pub use tape::{Step, Tape};

@@ -38,7 +38,7 @@ pub enum Binary {
     AtLeast,
     /// The local part `a` of a coordinate, once moved by `b` metres.
     Wrap,
-    /// How many blocks that move crosses.
+    /// How many sectors that move crosses.
     Carry,
 }
 
@@ -74,9 +74,9 @@ pub enum Op {
     Unary(Unary),
     Binary(Binary),
     Ternary(Ternary),
-    /// Takes the block and local part of each of its two or three coordinates.
+    /// Takes the sector and local part of each of its two or three coordinates.
     Noise(Arc<Noise>),
-    /// One channel of a map. Takes the block and local part of x, y and z.
+    /// One channel of a map. Takes the sector and local part of x, y and z.
     Map(Arc<dyn SurfaceMap>, usize),
     /// Takes the three parts of each of the four axes.
     Coarse(Arc<Coarse>),

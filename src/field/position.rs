@@ -2,10 +2,10 @@
 
 use crate::grid::Point;
 
-/// The length of a block, in metres.
-pub const BLOCK: f32 = 1024.0;
+/// The length of a sector, in metres.
+pub const SECTOR: f32 = 1024.0;
 
-/// Steps per metre within a block: the most for which a simplex lattice's skew is still exact in an `f32`.
+/// Steps per metre within a sector: the most for which a simplex lattice's skew is still exact in an `f32`.
 pub const STEPS: f32 = 2048.0;
 
 /// The furthest that a coordinate or one warp reaches, in metres.
@@ -23,9 +23,9 @@ pub enum Axis {
 /// The three numbers that carry one coordinate through a tape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
-    /// Whole blocks from the origin.
-    Block,
-    /// Metres into the block, in `0..BLOCK`: a whole number of steps.
+    /// Whole sectors from the origin.
+    Sector,
+    /// Metres into the sector, in `0..SECTOR`: a whole number of steps.
     Local,
     /// The plain, rounded value that a mod does arithmetic on.
     Metres,
@@ -49,18 +49,18 @@ impl Axis {
 }
 
 impl Part {
-    pub const ALL: [Self; 3] = [Self::Block, Self::Local, Self::Metres];
+    pub const ALL: [Self; 3] = [Self::Sector, Self::Local, Self::Metres];
 
     #[inline]
     pub fn of(self, metres: f64) -> f32 {
         /// Adding this rounds a number to a whole one, and leaves that in the sum's low bits.
         const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
-        const LOCAL_BITS: u32 = ((BLOCK * STEPS) as u32).ilog2();
+        const LOCAL_BITS: u32 = ((SECTOR * STEPS) as u32).ilog2();
         let reach = f64::from(REACH);
         let metres = if metres.abs() < reach { metres } else { reach.copysign(metres) };
         let steps = (metres * f64::from(STEPS) + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits());
         match self {
-            Self::Block => (steps >> LOCAL_BITS) as i32 as f32,
+            Self::Sector => (steps >> LOCAL_BITS) as i32 as f32,
             Self::Local => (steps as i32 & ((1 << LOCAL_BITS) - 1)) as f32 / STEPS,
             Self::Metres => metres as f32,
         }
@@ -71,8 +71,8 @@ impl Part {
     pub fn of_whole(self, metres: i32) -> f32 {
         let metres = metres.clamp(-REACH as i32, REACH as i32);
         match self {
-            Self::Block => (metres >> (BLOCK as i32).ilog2()) as f32,
-            Self::Local => (metres & (BLOCK as i32 - 1)) as f32,
+            Self::Sector => (metres >> (SECTOR as i32).ilog2()) as f32,
+            Self::Local => (metres & (SECTOR as i32 - 1)) as f32,
             Self::Metres => metres as f32,
         }
     }
@@ -82,14 +82,14 @@ impl Part {
     pub fn fill(self, out: &mut [f32], coordinates: impl Iterator<Item = f64>) {
         let lanes = out.iter_mut().zip(coordinates);
         match self {
-            Self::Block => lanes.for_each(|(out, metres)| *out = Self::Block.of(metres)),
+            Self::Sector => lanes.for_each(|(out, metres)| *out = Self::Sector.of(metres)),
             Self::Local => lanes.for_each(|(out, metres)| *out = Self::Local.of(metres)),
             Self::Metres => lanes.for_each(|(out, metres)| *out = Self::Metres.of(metres)),
         }
     }
 }
 
-/// The coordinate that a block and a local part stand for.
-pub fn join(block: f32, local: f32) -> f64 {
-    f64::from(block) * f64::from(BLOCK) + f64::from(local)
+/// The coordinate that a sector and a local part stand for.
+pub fn join(sector: f32, local: f32) -> f64 {
+    f64::from(sector) * f64::from(SECTOR) + f64::from(local)
 }

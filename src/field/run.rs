@@ -156,7 +156,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Every channel of a map, given the block and local part of x, y and z.
+/// Every channel of a map, given the sector and local part of x, y and z.
 fn look_up(map: &dyn SurfaceMap, rows: [&[f32]; 6], count: usize, values: &mut Vec<f32>) {
     let along = |axis: usize, lane: usize| join(rows[2 * axis][lane], rows[2 * axis + 1][lane]);
     let foot = |lane| Foot::new(along(0, lane), along(1, lane), along(2, lane));

@@ -156,9 +156,9 @@ impl Graph {
         })
     }
 
-    fn shifted(&mut self, [block, local, metres]: Coordinate, offset: Field) -> Coordinate {
+    fn shifted(&mut self, [sector, local, metres]: Coordinate, offset: Field) -> Coordinate {
         let carry = self.binary(Binary::Carry, local, offset);
-        [self.add(block, carry), self.binary(Binary::Wrap, local, offset), self.add(metres, offset)]
+        [self.add(sector, carry), self.binary(Binary::Wrap, local, offset), self.add(metres, offset)]
     }
 
     /// One component of the unit vector away from a globe's centre.
@@ -191,5 +191,5 @@ impl Graph {
 }
 
 fn exact_parts(position: &[Coordinate]) -> Vec<Field> {
-    position.iter().flat_map(|&[block, local, _]| [block, local]).collect()
+    position.iter().flat_map(|&[sector, local, _]| [sector, local]).collect()
 }

@@ -1,9 +1,9 @@
 //! The back end that generates and meshes on the device, and hands the work to the CPU when it cannot.
 
-use super::batch::{Batch, HEADER_WORDS, MOST_JOBS, Order};
-use super::code::Unfit;
+use super::batch::{Batch, HEADER_WORDS, MOST_JOBS, PieceRequest};
+use super::bytecode::Bytecode;
+use super::code::Unsupported;
 use super::kernels::Kernels;
-use super::script::Script;
 use super::slot::{INPUT_BYTES, Outcome, STAGES, Slot};
 use super::{Gpu, GpuError};
 use crate::blueprint::{Blueprint, MaterialId};
@@ -31,8 +31,8 @@ pub struct Compute {
 }
 
 struct State {
-    /// The last blueprint that was asked about, and its script.
-    script: (Weak<Blueprint>, Result<Arc<Script>, Unfit>),
+    /// The last blueprint that was asked about, and its bytecode.
+    bytecode: (Weak<Blueprint>, Result<Arc<Bytecode>, Unsupported>),
     /// The device's seconds for a piece, of late.
     pace: f64,
     /// Its seconds in each of [`STAGES`] so far.
@@ -44,7 +44,7 @@ struct State {
 #[derive(Debug, thiserror::Error)]
 enum Setback {
     #[error("this world is generated on the CPU, since {0}")]
-    Unfit(#[from] Unfit),
+    Unsupported(#[from] Unsupported),
     #[error("{0}, so land is generated on the CPU from now on")]
     Device(#[from] GpuError),
 }
@@ -63,31 +63,32 @@ impl Compute {
             _ = gpu.guard(|| slot.warm(&kernels));
             _ = idle.0.send(slot);
         }
-        let state = State { script: (Weak::new(), Err(Unfit::Inputs)), pace: 0.0, seconds: [0.0; 4], notice: None };
+        let state =
+            State { bytecode: (Weak::new(), Err(Unsupported::Inputs)), pace: 0.0, seconds: [0.0; 4], notice: None };
         Self { gpu, kernels, idle, state: Mutex::new(state) }
     }
 
-    fn script(&self, terrain: &Terrain) -> Result<Arc<Script>, Setback> {
+    fn bytecode(&self, terrain: &Terrain) -> Result<Arc<Bytecode>, Setback> {
         self.gpu.check()?;
-        let (held, blueprint) = (&mut self.state.lock().script, Arc::downgrade(terrain.blueprint()));
+        let (held, blueprint) = (&mut self.state.lock().bytecode, Arc::downgrade(terrain.blueprint()));
         if !held.0.ptr_eq(&blueprint) {
             let most_work = if self.gpu.is_software() { MOST_SOFTWARE_WORK } else { MOST_WORK };
-            *held = (blueprint, Script::new(terrain, HEADER_WORDS / 4, most_work).map(Arc::new));
+            *held = (blueprint, Bytecode::new(terrain, HEADER_WORDS / 4, most_work).map(Arc::new));
         }
         Ok(held.1.clone()?)
     }
 
-    fn try_ground(&self, terrain: &Terrain, orders: &[Order]) -> Result<Vec<Mesh>, Setback> {
-        let (script, mut meshes) = (self.script(terrain)?, Vec::with_capacity(orders.len()));
-        while meshes.len() < orders.len() {
-            let left = &orders[meshes.len()..];
+    fn try_ground(&self, terrain: &Terrain, requests: &[PieceRequest]) -> Result<Vec<Mesh>, Setback> {
+        let (bytecode, mut meshes) = (self.bytecode(terrain)?, Vec::with_capacity(requests.len()));
+        while meshes.len() < requests.len() {
+            let left = &requests[meshes.len()..];
             let share = left.len().div_ceil(left.len().div_ceil(self.batch_size()));
-            let mut batch = Batch::pack(terrain, &script, &left[..share], INPUT_BYTES as usize / 4);
+            let mut batch = Batch::pack(terrain, &bytecode, &left[..share], INPUT_BYTES as usize / 4);
             if batch.jobs.is_empty() {
-                return Err(Unfit::Inputs.into());
+                return Err(Unsupported::Inputs.into());
             }
             let outcomes = self.run(&mut batch)?;
-            meshes.extend(left.iter().zip(outcomes).map(|(&order, outcome)| finish(terrain, order, outcome)));
+            meshes.extend(left.iter().zip(outcomes).map(|(&request, outcome)| finish(terrain, request, outcome)));
         }
         Ok(meshes)
     }
@@ -111,23 +112,23 @@ impl Compute {
 }
 
 /// Colours a chunk, or stitches a seam.
-fn finish(terrain: &Terrain, order: Order, outcome: Outcome) -> Mesh {
-    match (outcome, order.face) {
+fn finish(terrain: &Terrain, request: PieceRequest, outcome: Outcome) -> Mesh {
+    match (outcome, request.face) {
         (Outcome::Chunk(mut mesh), _) => {
             let material = |color: [u8; 4]| MaterialId(u16::from_le_bytes([color[0], color[1]]));
             let materials: Vec<_> = mesh.vertices.iter().map(|vertex| material(vertex.color)).collect();
-            mesh.color(terrain, order.chunk.origin().as_dvec3(), &materials);
+            mesh.color(terrain, request.chunk.origin().as_dvec3(), &materials);
             mesh
         }
         (Outcome::Seam(densities), face) => {
-            face.map(|face| seam::stitch(terrain, order.chunk, face, &densities)).unwrap_or_default()
+            face.map(|face| seam::stitch(terrain, request.chunk, face, &densities)).unwrap_or_default()
         }
     }
 }
 
 impl Backend for Compute {
     fn name(&self, terrain: &Terrain) -> String {
-        match terrain.space() == Space::Flat && self.script(terrain).is_ok() {
+        match terrain.space() == Space::Flat && self.bytecode(terrain).is_ok() {
             true => format!("gpu ({})", self.gpu.name()),
             false => Cpu.name(terrain),
         }
@@ -138,10 +139,10 @@ impl Backend for Compute {
     }
 
     fn ground(&self, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Mesh> {
-        let Some(orders) = keys.iter().map(|&key| Order::of(key)).collect::<Option<Vec<_>>>() else {
+        let Some(requests) = keys.iter().map(|&key| PieceRequest::of(key)).collect::<Option<Vec<_>>>() else {
             return Cpu.ground(terrain, keys);
         };
-        self.try_ground(terrain, &orders).unwrap_or_else(|setback| {
+        self.try_ground(terrain, &requests).unwrap_or_else(|setback| {
             self.note(&setback);
             Cpu.ground(terrain, keys)
         })

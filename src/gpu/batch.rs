@@ -1,9 +1,9 @@
 //! The inputs of some pieces, packed for one trip to the device.
 //!
-//! They are words: the tapes' starts, room for [`MOST_JOBS`] jobs, the code, and then each job's columns and folds.
+//! They are words: the tapes' starts, room for [`MOST_JOBS`] jobs, the code, and then each job's columns and transforms.
 
-use super::script::{Script, Tapes};
-use crate::edit::Fold;
+use super::bytecode::{Bytecode, Tapes};
+use crate::edit::DensityTransform;
 use crate::field::{Interval, Leaf};
 use crate::grid::{ChunkKey, Face, LAYER, Lattice, Point, SIDE};
 use crate::mesh::{PieceKey, seam};
@@ -14,20 +14,20 @@ use rustc_hash::FxHashMap;
 pub const MOST_JOBS: usize = 64;
 /// The samples of a chunk, which are more than those of a seam.
 pub const CHUNK_SAMPLES: usize = SIDE * LAYER;
-/// Stands in a fold for the material, if no edit chose one.
+/// Stands in a transform for the material, if no edit chose one.
 pub const NO_MATERIAL: u32 = u32::MAX;
 /// The words before the code.
 pub const HEADER_WORDS: usize = (size_of::<Tapes>() + MOST_JOBS * size_of::<Job>()) / 4;
 
 /// A piece of a flat world.
 #[derive(Clone, Copy, Debug)]
-pub struct Order {
+pub struct PieceRequest {
     pub chunk: ChunkKey,
     /// Of a seam.
     pub face: Option<Face>,
 }
 
-impl Order {
+impl PieceRequest {
     pub fn of(key: PieceKey) -> Option<Self> {
         match key {
             PieceKey::Chunk(chunk) => Some(Self { chunk, face: None }),
@@ -59,8 +59,8 @@ pub struct Job {
     /// Where these three are in the inputs. A job at full detail has no slope columns, and 0 for them.
     columns: u32,
     slope_columns: u32,
-    folds: u32,
-    pub fold_count: u32,
+    transforms: u32,
+    pub transform_count: u32,
     is_chunk: u32,
     /// These three are set once the vertices are counted: 0 of them for a job that is not to be meshed this time.
     pub vertex_count: u32,
@@ -92,7 +92,7 @@ struct Stack {
 
 pub struct Batch<'a> {
     terrain: &'a Terrain,
-    script: &'a Script,
+    bytecode: &'a Bytecode,
     pub jobs: Vec<Job>,
     /// All that follows the header.
     pub body: Vec<u32>,
@@ -100,13 +100,14 @@ pub struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     /// As many of the first `orders` as fit in `most_words`. That may be none.
-    pub fn pack(terrain: &'a Terrain, script: &'a Script, orders: &[Order], most_words: usize) -> Self {
-        let body = script.code.instructions.as_flattened().to_vec();
-        let mut batch = Self { terrain, script, jobs: Vec::new(), body };
+    pub fn pack(terrain: &'a Terrain, bytecode: &'a Bytecode, requests: &[PieceRequest], most_words: usize) -> Self {
+        let body = bytecode.code.instructions.as_flattened().to_vec();
+        let mut batch = Self { terrain, bytecode, jobs: Vec::new(), body };
         let mut stacks = FxHashMap::default();
-        for &order in orders.iter().take(MOST_JOBS) {
+        for &request in requests.iter().take(MOST_JOBS) {
             let before = batch.body.len();
-            let job = batch.job(order, stacks.entry(order.floor()).or_insert_with(|| stack(terrain, script, order)));
+            let job =
+                batch.job(request, stacks.entry(request.floor()).or_insert_with(|| stack(terrain, bytecode, request)));
             if batch.end() as usize > most_words {
                 batch.body.truncate(before);
                 break;
@@ -119,7 +120,7 @@ impl<'a> Batch<'a> {
 
     /// The words before the body.
     pub fn header(&self) -> Vec<u8> {
-        let mut bytes = [bytemuck::bytes_of(&self.script.tapes), bytemuck::cast_slice(&self.jobs)].concat();
+        let mut bytes = [bytemuck::bytes_of(&self.bytecode.tapes), bytemuck::cast_slice(&self.jobs)].concat();
         bytes.resize(4 * HEADER_WORDS, 0);
         bytes
     }
@@ -148,21 +149,22 @@ impl<'a> Batch<'a> {
         place
     }
 
-    fn job(&mut self, order: Order, stack: &mut Stack) -> Job {
-        let lattice @ Lattice { origin, step, size } = order.lattice();
+    fn job(&mut self, request: PieceRequest, stack: &mut Stack) -> Job {
+        let lattice @ Lattice { origin, step, size } = request.lattice();
         let [columns, slope_columns] = *stack.places.get_or_insert_with(|| {
             [self.append(&stack.columns), stack.slope.as_ref().map_or(0, |slope| self.append(slope))]
         });
-        let (folds, edits) = (self.end(), self.terrain.folds(&lattice));
-        for (sample, fold @ Fold { scale, offset, low, high, .. }) in edits.iter() {
-            let material = self.terrain.chosen(fold).map_or(NO_MATERIAL, |material| material.0.into());
+        let (transforms, edits) = (self.end(), self.terrain.transforms(&lattice));
+        for (sample, transform @ DensityTransform { scale, offset, low, high, .. }) in edits.iter() {
+            let material = self.terrain.chosen(transform).map_or(NO_MATERIAL, |material| material.0.into());
             self.body.extend([*sample, scale.to_bits(), offset.to_bits(), low.to_bits(), high.to_bits(), material]);
         }
-        let (fold_count, is_chunk) = (edits.len() as u32, order.face.is_none().into());
-        let job = Job { origin, step, size, columns, slope_columns, folds, fold_count, is_chunk, ..Job::default() };
-        let is_prunable = order.face.is_none() && edits.is_empty();
+        let (transform_count, is_chunk) = (edits.len() as u32, request.face.is_none().into());
+        let job =
+            Job { origin, step, size, columns, slope_columns, transforms, transform_count, is_chunk, ..Job::default() };
+        let is_prunable = request.face.is_none() && edits.is_empty();
         let (layers, plain) =
-            if is_prunable { self.doubtful_layers(order.chunk) } else { ([0, size.y as u32], [0.0; 2]) };
+            if is_prunable { self.doubtful_layers(request.chunk) } else { ([0, size.y as u32], [0.0; 2]) };
         Job { layers, plain, ..job }
     }
 
@@ -185,14 +187,14 @@ impl<'a> Batch<'a> {
 }
 
 /// The surface fields of an order's columns, one after another, and those for its slope if it needs them.
-fn stack(terrain: &Terrain, script: &Script, order: Order) -> Stack {
-    let floor = order.floor();
-    let columns = match order.face {
-        None => terrain.chunk_columns(order.chunk),
+fn stack(terrain: &Terrain, bytecode: &Bytecode, request: PieceRequest) -> Stack {
+    let floor = request.floor();
+    let columns = match request.face {
+        None => terrain.chunk_columns(request.chunk),
         Some(_) => Columns::of(terrain.program(), &floor).into(),
     };
-    let rows: Vec<_> = script.columns.iter().map(|&column| columns.row(Leaf::Column(column))).collect();
-    let slope = script.slope_columns.as_ref().filter(|_| order.face.is_none() && floor.step > 1).map(|tape| {
+    let rows: Vec<_> = bytecode.columns.iter().map(|&column| columns.row(Leaf::Column(column))).collect();
+    let slope = bytecode.slope_columns.as_ref().filter(|_| request.face.is_none() && floor.step > 1).map(|tape| {
         let foot = |column| Point { foot: floor.position(floor.cell(column)), altitude: 0.0 };
         tape.sample(&(0..floor.count()).map(foot).collect::<Vec<_>>()).concat()
     });

@@ -56,7 +56,7 @@ pub fn wgsl() -> String {
 
 /// Why a world cannot run in the shader.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Unfit {
+pub enum Unsupported {
     #[error("its fields hold more than {REGISTERS} values at once")]
     Registers,
     #[error("its fields take more than {0} steps for a voxel")]
@@ -92,17 +92,17 @@ enum Unloaded {
 
 impl Code {
     /// Adds a tape that returns its first output. Gives how often one run goes round a loop, roughly.
-    pub fn add(&mut self, tape: &Tape) -> Result<usize, Unfit> {
+    pub fn add(&mut self, tape: &Tape) -> Result<usize, Unsupported> {
         let (output, work) = self.write(tape, 0, None)?;
         self.push(Opcode::RETURN, 0, &[output], 0);
         Ok(work)
     }
 
     /// Returns the register of the first output, and the work.
-    fn write(&mut self, tape: &Tape, base: u32, position: Option<u32>) -> Result<(u32, usize), Unfit> {
+    fn write(&mut self, tape: &Tape, base: u32, position: Option<u32>) -> Result<(u32, usize), Unsupported> {
         let end = base + tape.registers as u32;
         if end > REGISTERS {
-            return Err(Unfit::Registers);
+            return Err(Unsupported::Registers);
         }
         let mut scope = Scope { base, end, position, unloaded: vec![None; tape.registers] };
         let mut work = 0usize;
@@ -112,13 +112,13 @@ impl Code {
         Ok((self.load(&mut scope, tape.outputs[0]), work))
     }
 
-    fn step(&mut self, step: &Step, scope: &mut Scope) -> Result<usize, Unfit> {
+    fn step(&mut self, step: &Step, scope: &mut Scope) -> Result<usize, Unsupported> {
         let (mut work, mut unloaded) = (1, None);
         match &step.op {
             Op::Constant(value) => unloaded = Some(Unloaded::Constant(*value)),
             Op::Leaf(leaf) => unloaded = Some(Unloaded::Leaf(*leaf)),
             Op::Binary(op) => self.binary(*op, step, scope),
-            Op::Map(..) => return Err(Unfit::Map),
+            Op::Map(..) => return Err(Unsupported::Map),
             Op::Unary(op) => self.plain(unary(*op), step, scope),
             Op::Ternary(Ternary::Select) => self.plain(Opcode::SELECT, step, scope),
             Op::Ternary(Ternary::Mix) => self.plain(Opcode::MIX, step, scope),
@@ -189,7 +189,7 @@ impl Code {
         };
         let form = [kernel as u8, noise.fractal as u8, noise.dimensions as u8, noise.octaves.len() as u8];
         let spot =
-            AXES.map(|axis| [Part::Block, Part::Local].map(|part| Some(Unloaded::Leaf(Leaf::Position(axis, part)))));
+            AXES.map(|axis| [Part::Sector, Part::Local].map(|part| Some(Unloaded::Leaf(Leaf::Position(axis, part)))));
         let read = step.arguments.iter().map(|&register| &scope.unloaded[register as usize]);
         let is_at_spot = scope.position.is_none() && read.eq(spot.as_flattened());
         let arguments = if is_at_spot { Vec::new() } else { self.load_all(scope, &step.arguments) };
@@ -199,7 +199,7 @@ impl Code {
         for octave in &noise.octaves {
             let ([x, y, z], [salt_x, salt_y, salt_z]) = (octave.phase, octave.salt);
             self.instructions.extend([
-                [octave.per_block as u32, octave.shift, octave.unit.to_bits(), octave.per_metre.to_bits()],
+                [octave.per_sector as u32, octave.shift, octave.unit.to_bits(), octave.per_metre.to_bits()],
                 [x, y, z, octave.weight].map(f32::to_bits),
                 [salt_x, salt_y, salt_z, 0],
             ]);
@@ -208,7 +208,7 @@ impl Code {
     }
 
     /// The shader cannot recurse, so the inner tape is written in place, in a loop over the corners of the cell.
-    fn coarse(&mut self, coarse: &Coarse, step: &Step, scope: &mut Scope) -> Result<usize, Unfit> {
+    fn coarse(&mut self, coarse: &Coarse, step: &Step, scope: &mut Scope) -> Result<usize, Unsupported> {
         let exact_parts = AXES.map(|axis| [0, 1].map(|part| step.arguments[3 * axis as usize + part]));
         let position = self.load_all(scope, exact_parts.as_flattened());
         let [x, y, z] = AXES.map(|axis| coarse.steps[axis as usize].ilog2() as u8);

@@ -23,7 +23,7 @@ pub struct Kernels {
     /// The table of marching cubes.
     pub cases: wgpu::Buffer,
     pub sample_densities: ComputePipeline,
-    pub apply_folds: ComputePipeline,
+    pub apply_transforms: ComputePipeline,
     pub find_signs: ComputePipeline,
     pub allot: ComputePipeline,
     pub connect: ComputePipeline,
@@ -72,7 +72,7 @@ impl Kernels {
         Self {
             cases: device.create_buffer_init(&cases),
             sample_densities: compile("sample_densities"),
-            apply_folds: compile("apply_folds"),
+            apply_transforms: compile("apply_folds"),
             find_signs: compile("find_signs"),
             allot: compile("allot"),
             connect: compile("connect"),

@@ -78,8 +78,9 @@ impl Slot {
         }
         self.write(&[&vec![0; INPUT_BYTES as usize]]);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let Kernels { sample_densities, apply_folds, find_signs, allot, connect, paint_vertices, .. } = kernels;
-        let all = [sample_densities, apply_folds, find_signs, allot, connect, paint_vertices].map(|kernel| (kernel, 1));
+        let Kernels { sample_densities, apply_transforms, find_signs, allot, connect, paint_vertices, .. } = kernels;
+        let all =
+            [sample_densities, apply_transforms, find_signs, allot, connect, paint_vertices].map(|kernel| (kernel, 1));
         self.record(&mut encoder, 1, [&all, &[]]);
         encoder.copy_buffer_to_buffer(&self.meshes, 0, &self.readback, TIMES_BYTES, MESH_BYTES);
         self.trip(encoder, MESH_BYTES, 0, |words| _ = std::hint::black_box(words.iter().step_by(1024).max()))
@@ -117,8 +118,10 @@ impl Slot {
         let most = |count: fn(&Job) -> u32| batch.jobs.iter().map(count).max().unwrap_or(0);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         encoder.clear_buffer(&self.counts, 0, None);
-        let sampling =
-            [(&kernels.sample_densities, most(Job::sample_count)), (&kernels.apply_folds, most(|job| job.fold_count))];
+        let sampling = [
+            (&kernels.sample_densities, most(Job::sample_count)),
+            (&kernels.apply_transforms, most(|job| job.transform_count)),
+        ];
         self.record(
             &mut encoder,
             batch.jobs.len(),

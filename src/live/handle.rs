@@ -1,11 +1,11 @@
 //! The frame thread's side of a running world.
 
 use super::events::{Event, EventFile};
-use super::keeper::{Keeper, Order};
-use super::notices::{Herald, Notice};
+use super::notices::{Notice, Notifier};
 use super::reload::{self, Message};
 use super::world::names_setting;
-use super::{Change, Launch, Status, World, review};
+use super::world_thread::{WorldCommand, WorldThread};
+use super::{Change, Launch, LoadedWorld, Status, review};
 use crate::blueprint::Blueprint;
 use crate::lua::{Call, Request, SettingValue};
 use crate::mesh::Backend;
@@ -44,7 +44,7 @@ pub struct Live {
     view: Option<View>,
     stream: Arc<Stream>,
     notices: Receiver<Notice>,
-    orders: Sender<Order>,
+    commands: Sender<WorldCommand>,
     reloads: Sender<Message>,
     reviews: Sender<Arc<Blueprint>>,
     threads: Vec<JoinHandle<()>>,
@@ -59,24 +59,27 @@ impl Live {
     /// Opens the save and starts the first load. A bad mod is no error here: it arrives as [`Change::Failed`].
     pub fn start(Options { launch, backend, watch, events, began, wake }: Options) -> Result<Self, Report> {
         let events = events.as_deref().map(EventFile::open).transpose()?;
-        let (world, request) = World::open(&launch)?;
-        let ((notify, notices), (orders, order_inbox), (reloads, reload_inbox)) =
+        let (world, request) = LoadedWorld::open(&launch)?;
+        let ((notify, notices), (commands, command_inbox), (reloads, reload_inbox)) =
             (unbounded(), unbounded(), unbounded());
         let no_thread = |error| Report::error(format!("cannot start a thread: {error}"));
 
-        let herald = Herald { notices: notify, wake };
-        let crier = herald.clone();
-        let stream = Arc::new(Stream::new(backend, move |news| crier.tell(Notice::News(news))).map_err(no_thread)?);
+        let notifier = Notifier { notices: notify, wake };
+        let stream_notifier = notifier.clone();
+        let stream =
+            Arc::new(Stream::new(backend, move |news| stream_notifier.tell(Notice::News(news))).map_err(no_thread)?);
         // It is never joined: it holds nothing that must be finished, and may be seconds from its end.
-        let ((reviews, review_inbox), critic) = (unbounded(), herald.clone());
-        herald.spawn("review", move || review::serve(&review_inbox, &critic)).map_err(no_thread)?;
-        let keeper = Keeper::new(world, stream.clone(), events, herald.clone());
-        let (outbox, to_keeper) = (reloads.clone(), orders.clone());
-        let deliver = move |reloaded| _ = to_keeper.send(Order::Adopt(Box::new(reloaded)));
+        let ((reviews, review_inbox), review_notifier) = (unbounded(), notifier.clone());
+        notifier.spawn("review", move || review::serve(&review_inbox, &review_notifier)).map_err(no_thread)?;
+        let world_thread = WorldThread::new(world, stream.clone(), events, notifier.clone());
+        let (outbox, to_world) = (reloads.clone(), commands.clone());
+        let deliver = move |reloaded| _ = to_world.send(WorldCommand::Adopt(Box::new(reloaded)));
         _ = reloads.send(Message::Request(Box::new(request.clone()), began));
         let threads = vec![
-            herald.spawn("world", move || keeper.serve(&order_inbox)).map_err(no_thread)?,
-            herald.spawn("reload", move || reload::serve(&reload_inbox, outbox, watch, deliver)).map_err(no_thread)?,
+            notifier.spawn("world", move || world_thread.serve(&command_inbox)).map_err(no_thread)?,
+            notifier
+                .spawn("reload", move || reload::serve(&reload_inbox, outbox, watch, deliver))
+                .map_err(no_thread)?,
         ];
         Ok(Self {
             status: Status::default(),
@@ -84,7 +87,7 @@ impl Live {
             view: None,
             stream,
             notices,
-            orders,
+            commands,
             reloads,
             reviews,
             threads,
@@ -132,18 +135,18 @@ impl Live {
             self.stream.aim(view);
         }
         if old.is_none() {
-            self.order(Order::Resume);
+            self.command(WorldCommand::Resume);
         }
     }
 
     /// Has [`Change::Arrived`] follow every good load, for an eye that stands wherever the world starts.
     pub fn arrive_on_every_load(&self) {
-        self.order(Order::ArriveOnEveryLoad);
+        self.command(WorldCommand::ArriveOnEveryLoad);
     }
 
     /// Tells scripts and the save where the player is. Cheap enough for every frame.
     pub fn set_player(&self, pose: Pose) {
-        self.order(Order::SetPlayer(pose));
+        self.command(WorldCommand::SetPlayer(pose));
     }
 
     /// Loads again with a changed request: another seed or mods, overlays, muted definitions. It may be called on every
@@ -156,7 +159,7 @@ impl Live {
     /// Changes a setting by its full name, and records it in the save. `None` returns it to its default.
     pub fn set_setting(&mut self, name: &str, value: Option<SettingValue>) {
         let text = value.as_ref().map(SettingValue::to_string);
-        self.order(Order::Remember(name.to_owned(), text.clone()));
+        self.command(WorldCommand::Remember(name.to_owned(), text.clone()));
         self.reload(|request| {
             request.set.retain(|(given, _)| !names_setting(given, name));
             request.remembered.retain(|(known, _)| known != name);
@@ -171,20 +174,20 @@ impl Live {
     pub fn run(&mut self, call: Call) {
         if self.status.calls_waiting < CALLS_WAITING || !matches!(call, Call::Tool { .. }) {
             self.status.calls_waiting += 1;
-            self.order(Order::Run(call));
+            self.command(WorldCommand::Run(call));
         }
     }
 
     pub fn undo(&self) {
-        self.order(Order::Undo);
+        self.command(WorldCommand::Undo);
     }
 
     pub fn redo(&self) {
-        self.order(Order::Redo);
+        self.command(WorldCommand::Redo);
     }
 
-    fn order(&self, order: Order) {
-        _ = self.orders.send(order);
+    fn command(&self, command: WorldCommand) {
+        _ = self.commands.send(command);
     }
 
     fn next_change(&mut self, receive: impl Fn(&Receiver<Notice>) -> Option<Notice>) -> Option<Change> {
@@ -198,7 +201,7 @@ impl Live {
 
     fn write_event(&mut self) {
         if let Some(event) = self.unwritten.take() {
-            self.order(Order::Record(event));
+            self.command(WorldCommand::Record(event));
         }
     }
 
@@ -208,7 +211,7 @@ impl Live {
                 if let Some((number, terrain)) = good {
                     self.causes.insert(number, cause);
                     if let Some(old) = self.status.terrain.replace(terrain) {
-                        self.order(Order::Discard(old));
+                        self.command(WorldCommand::Discard(old));
                     }
                 }
                 Some(self.status.take_load(*load))
@@ -269,7 +272,7 @@ impl Drop for Live {
     fn drop(&mut self) {
         self.write_event();
         _ = self.reloads.send(Message::Stop);
-        self.order(Order::Stop);
+        self.command(WorldCommand::Stop);
         for thread in self.threads.drain(..) {
             // A thread's panic has been printed already.
             _ = thread.join();

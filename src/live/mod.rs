@@ -1,11 +1,10 @@
 //! A running world with no window: it follows its mods' files, runs tools, keeps its save, and streams a view.
 //!
-//! [`Live`] is the frame thread's handle. Behind it one thread watches and reloads, one holds the [`World`], and the
+//! [`Live`] is the frame thread's handle. Behind it one thread watches and reloads, one holds the [`LoadedWorld`], and the
 //! stream's workers build pieces.
 
 mod events;
 mod handle;
-mod keeper;
 mod launch;
 mod notices;
 mod profile;
@@ -14,12 +13,13 @@ mod review;
 mod status;
 mod watch;
 mod world;
+mod world_thread;
 
 pub use handle::{Live, Options};
 pub use launch::{BackendChoice, Launch, SaveUse};
 pub use profile::{Cost, Profile};
 pub use status::{Change, Status};
-pub use world::World;
+pub use world::LoadedWorld;
 
 #[cfg(test)]
 mod tests;

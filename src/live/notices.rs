@@ -39,12 +39,12 @@ pub enum Notice {
 
 /// Sends notices, and wakes whoever reads them.
 #[derive(Clone)]
-pub struct Herald {
+pub struct Notifier {
     pub notices: Sender<Notice>,
     pub wake: Arc<dyn Fn() + Send + Sync>,
 }
 
-impl Herald {
+impl Notifier {
     pub fn tell(&self, notice: Notice) {
         if self.notices.send(notice).is_ok() {
             (self.wake)();
@@ -53,10 +53,10 @@ impl Herald {
 
     /// Starts a thread. Should a bug end it, that is told, so that nobody waits for it for ever.
     pub fn spawn(&self, name: &'static str, serve: impl FnOnce() + Send + 'static) -> std::io::Result<JoinHandle<()>> {
-        let herald = self.clone();
+        let notifier = self.clone();
         std::thread::Builder::new().name(name.into()).spawn(move || {
             if catch_unwind(AssertUnwindSafe(serve)).is_err() {
-                herald.tell(Notice::Trouble(Some(format!("a bug in Loam has stopped its {name} thread"))));
+                notifier.tell(Notice::Trouble(Some(format!("a bug in Loam has stopped its {name} thread"))));
             }
         })
     }

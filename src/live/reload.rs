@@ -1,6 +1,6 @@
 //! Decides when to load: after a save, or when the request changes. One load runs at a time, and the latest wins.
 
-use super::watch::{Glance, Watcher};
+use super::watch::{FileStamps, Watcher};
 use crate::lua::{self, Inputs, Load, Request};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use std::sync::Arc;
@@ -49,7 +49,7 @@ struct Reloader<F> {
     request: Request,
     /// What the last load read, and how the files looked when they were last examined.
     inputs: Inputs,
-    glance: Glance,
+    stamps: FileStamps,
     /// The first event of a save in progress, and when to examine the files.
     stirred: Option<(Instant, Instant)>,
     /// When the change was made that the next load is for.
@@ -66,7 +66,7 @@ pub fn serve(inbox: &Receiver<Message>, outbox: Sender<Message>, watch: bool, de
         watcher: watch.then(|| Watcher::new(move || _ = stirs.send(Message::Stir(Instant::now())))),
         request: Request::default(),
         inputs: Inputs::default(),
-        glance: Glance::default(),
+        stamps: FileStamps::default(),
         stirred: None,
         due: None,
         running: None,
@@ -103,7 +103,7 @@ impl<F: Fn(Reloaded)> Reloader<F> {
     }
 
     fn poll(&mut self) {
-        if self.stirred.is_none() && self.watcher.as_ref().is_some_and(|watcher| watcher.glance() != self.glance) {
+        if self.stirred.is_none() && self.watcher.as_ref().is_some_and(|watcher| watcher.stamps() != self.stamps) {
             self.stir(Instant::now());
         }
     }
@@ -138,14 +138,14 @@ impl<F: Fn(Reloaded)> Reloader<F> {
     fn examine(&mut self, first: Instant, now: Instant) {
         let Some(watcher) = &mut self.watcher else { return };
         watcher.renew();
-        let glance = watcher.glance();
-        if glance.is_midway_from(&self.glance) && now < first + LONGEST_WAIT {
+        let stamps = watcher.stamps();
+        if stamps.is_midway_from(&self.stamps) && now < first + LONGEST_WAIT {
             self.stirred = Some((first, first + LONGEST_WAIT));
             return;
         }
         // What a running load has read is not known yet.
-        let is_changed = if self.running.is_some() { glance != self.glance } else { self.inputs.changed() };
-        self.glance = glance;
+        let is_changed = if self.running.is_some() { stamps != self.stamps } else { self.inputs.changed() };
+        self.stamps = stamps;
         if is_changed {
             self.want_load(first, GRACE_AFTER_SAVE);
         }
@@ -183,13 +183,13 @@ impl<F: Fn(Reloaded)> Reloader<F> {
     fn watch_inputs(&mut self) -> bool {
         let Some(watcher) = &mut self.watcher else { return false };
         watcher.follow(self.inputs.files.keys().cloned());
-        let glance = watcher.glance();
+        let stamps = watcher.stamps();
         let is_changed = self.inputs.changed();
         if is_changed {
             // The look from before the change stays, to tell a save that is midway.
             self.stir(Instant::now());
         } else {
-            self.glance = glance;
+            self.stamps = stamps;
         }
         is_changed
     }

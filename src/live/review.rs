@@ -1,6 +1,6 @@
 //! The thread that samples each settled world for warnings.
 
-use super::notices::{Herald, Notice};
+use super::notices::{Notice, Notifier};
 use crate::blueprint::Blueprint;
 use crate::edit::Edits;
 use crate::terrain::Terrain;
@@ -10,7 +10,7 @@ use std::{sync::Arc, time::Duration};
 /// How long a world must last before it is worth sampling. During a drag none does.
 const QUIET: Duration = Duration::from_millis(500);
 
-pub fn serve(settled: &Receiver<Arc<Blueprint>>, herald: &Herald) {
+pub fn serve(settled: &Receiver<Arc<Blueprint>>, notifier: &Notifier) {
     while let Ok(mut blueprint) = settled.recv() {
         loop {
             match settled.recv_timeout(QUIET) {
@@ -22,7 +22,7 @@ pub fn serve(settled: &Receiver<Arc<Blueprint>>, herald: &Herald) {
         // A terrain of its own, so that far samples push nothing out of the view's caches.
         let warnings = Terrain::new(blueprint.clone(), Edits::default()).warnings();
         if !warnings.is_empty() {
-            herald.tell(Notice::Warnings { about: blueprint, warnings });
+            notifier.tell(Notice::Warnings { about: blueprint, warnings });
         }
     }
 }

@@ -65,14 +65,14 @@ fn settled(options: Options) -> (Live, Totals) {
 #[test]
 fn every_way_that_editors_save_reloads() {
     let (_folder, file) = land(&plain(1));
-    let (folder, draft) = (file.parent().unwrap(), file.with_extension("tmp"));
+    let (folder, temporary) = (file.parent().unwrap(), file.with_extension("tmp"));
     let (mut live, _) = settled(options(&file));
     let pause = || std::thread::sleep(Duration::from_millis(20));
     let editors: [&dyn Fn(String); 4] = [
         &|text| fs::write(&file, text).unwrap(),
-        &|text| fs::write(&draft, text).and_then(|()| fs::rename(&draft, &file)).unwrap(),
+        &|text| fs::write(&temporary, text).and_then(|()| fs::rename(&temporary, &file)).unwrap(),
         &|text| {
-            fs::rename(&file, &draft).unwrap();
+            fs::rename(&file, &temporary).unwrap();
             pause();
             fs::write(&file, "").unwrap();
             pause();

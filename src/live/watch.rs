@@ -14,7 +14,7 @@ use std::time::SystemTime;
 /// Not every change is heard: none on many network folders, no write in place with kqueue, no move of a folder with
 /// Windows, and only about 20 folders with FSEvents. So its owner must also poll.
 pub struct Watcher {
-    /// `None` where the system has no watches to spare. Polling with [`Watcher::glance`] then finds the changes.
+    /// `None` where the system has no watches to spare. Polling with [`Watcher::stamps`] then finds the changes.
     system: Option<RecommendedWatcher>,
     files: Vec<PathBuf>,
     folders: BTreeSet<PathBuf>,
@@ -24,9 +24,9 @@ pub struct Watcher {
 
 /// The length and time of each file that exists: a cheap sign of change.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Glance(Vec<Option<(u64, Option<SystemTime>)>>);
+pub struct FileStamps(Vec<Option<(u64, Option<SystemTime>)>>);
 
-impl Glance {
+impl FileStamps {
     /// Whether a file that had contents is now missing or empty, as for a moment in the midst of many editors' saves.
     pub fn is_midway_from(&self, earlier: &Self) -> bool {
         let is_filled = |file: &Option<(u64, _)>| file.is_some_and(|(length, _)| length > 0);
@@ -73,8 +73,8 @@ impl Watcher {
         self.folders = folders;
     }
 
-    pub fn glance(&self) -> Glance {
-        Glance(
+    pub fn stamps(&self) -> FileStamps {
+        FileStamps(
             self.files.iter().map(|file| file.metadata().ok().map(|data| (data.len(), data.modified().ok()))).collect(),
         )
     }
@@ -95,7 +95,7 @@ mod tests {
     #[test]
     fn a_rename_over_a_file_is_heard_even_after_its_folder_is_made_anew() {
         let root = tempfile::tempdir().unwrap();
-        let (folder, draft) = (root.path().join("land"), root.path().join("draft"));
+        let (folder, temporary) = (root.path().join("land"), root.path().join("draft"));
         let (stir, stirs) = crossbeam_channel::unbounded();
         let mut watcher = Watcher::new(move || _ = stir.send(()));
         watcher.follow([folder.join("init.lua")].into_iter());
@@ -107,10 +107,10 @@ mod tests {
                 _ => {}
             }
             fs::create_dir(&folder).unwrap();
-            fs::write(&draft, "text").unwrap();
+            fs::write(&temporary, "text").unwrap();
             watcher.renew();
             while stirs.recv_timeout(Duration::from_millis(100)).is_ok() {}
-            fs::rename(&draft, folder.join("init.lua")).unwrap();
+            fs::rename(&temporary, folder.join("init.lua")).unwrap();
             assert!(is_heard(), "round {round}");
         }
     }

@@ -10,7 +10,7 @@ use crate::terrain::Terrain;
 use glam::DVec3;
 use std::sync::Arc;
 
-pub struct World {
+pub struct LoadedWorld {
     /// Its history is always current.
     contents: Contents,
     save: Option<Save>,
@@ -27,7 +27,7 @@ pub struct Done {
     pub result: Result<Option<DVec3>, Report>,
 }
 
-impl World {
+impl LoadedWorld {
     /// Opens the save, and says what to load first.
     pub fn open(launch: &Launch) -> Result<(Self, Request), Report> {
         let (request, contents, save) = launch.open()?;

@@ -1,10 +1,10 @@
-//! What the engine keeps beside a Lua state: the mods, their globals and modules, and the draft that they fill in.
+//! What the engine keeps beside a Lua state: the mods, their globals and modules, and the registry that they fill in.
 
 use super::api::{self, Definitions, Play};
 use super::modules::ModuleKey;
 use super::package::{Package, Reader};
 use super::{Request, Setting, sandbox};
-use crate::blueprint::draft::Draft;
+use crate::blueprint::registry::Registry;
 use crate::source::{Place, Report};
 use mlua::{Function, Lua, Table, Value};
 use parking_lot::Mutex;
@@ -33,7 +33,7 @@ pub struct Host {
     pub record: Arc<Record>,
     pub packages: Vec<Rc<Package>>,
     /// Present while the mods load.
-    pub draft: RefCell<Option<Draft>>,
+    pub registry: RefCell<Option<Registry>>,
     pub definitions: Definitions,
     /// Present while a tool, a console line or a script runs.
     pub play: RefCell<Option<Play>>,
@@ -56,7 +56,7 @@ impl Host {
         let lua = sandbox::open(request.limits.memory, record.whereabouts.clone())?;
         let packages: Vec<_> = packages.into_iter().map(Rc::new).collect();
         lua.set_app_data(Rc::new(Self {
-            draft: RefCell::new(Some(Draft::new(request.seed))),
+            registry: RefCell::new(Some(Registry::new(request.seed))),
             current: RefCell::new(packages[0].clone()),
             definitions: Definitions::default(),
             play: RefCell::default(),
@@ -86,18 +86,18 @@ impl Host {
         result
     }
 
-    /// Works on the draft. No Lua may run meanwhile.
-    pub fn with_draft<T>(&self, work: impl FnOnce(&mut Draft) -> Result<T, Report>) -> Result<T, Report> {
+    /// Works on the registry. No Lua may run meanwhile.
+    pub fn with_draft<T>(&self, work: impl FnOnce(&mut Registry) -> Result<T, Report>) -> Result<T, Report> {
         let too_late = || {
             Report::error("fields and definitions can be made only while the mods load")
                 .with_fix("make it in a mod, outside any tool; read a published field with `world:sample(name, at)`")
         };
-        work(self.draft.borrow_mut().as_mut().ok_or_else(too_late)?)
+        work(self.registry.borrow_mut().as_mut().ok_or_else(too_late)?)
     }
 
     /// The same, for work that cannot fail.
-    pub fn in_draft<T>(&self, work: impl FnOnce(&mut Draft) -> T) -> Result<T, Report> {
-        self.with_draft(|draft| Ok(work(draft)))
+    pub fn in_draft<T>(&self, work: impl FnOnce(&mut Registry) -> T) -> Result<T, Report> {
+        self.with_draft(|registry| Ok(work(registry)))
     }
 
     pub fn globals(&self, lua: &Lua, package: &Rc<Package>, is_library: bool) -> mlua::Result<Table> {

@@ -4,7 +4,7 @@ use super::host::{Host, LogLine, Record};
 use super::package::{ModInfo, Reader, find_all};
 use super::sandbox::{self, Allowance};
 use super::{Inputs, Runtime, Setting, Tool, api};
-use crate::blueprint::{Blueprint, Conditions, Dye, Kind, draft::Draft};
+use crate::blueprint::{Blueprint, Conditions, Dye, Kind, registry::Registry};
 use crate::source::{Report, SourceFile};
 use mlua::Lua;
 use std::collections::{BTreeMap, BTreeSet};
@@ -125,17 +125,18 @@ fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {
         host.run_entry(lua, package)?;
     }
     host.definitions.apply_changes(lua)?;
-    let draft: Draft = host.draft.take().unwrap_or_default();
-    api::check_set(&host.request.set, draft.names())?;
+    let registry: Registry = host.registry.take().unwrap_or_default();
+    api::check_set(&host.request.set, registry.names())?;
     host.record.whereabouts.lock().take();
-    let mut blueprint = draft.lower(&Conditions {
+    let mut blueprint = registry.lower(&Conditions {
         is_muted: &|kind, name| host.request.is_muted(kind, name),
         spend: &|bytes| if bytes == 0 { sandbox::check(lua) } else { sandbox::hold(lua, bytes) },
     })?;
     host.request.dye.iter().for_each(|dye| blueprint.dye(dye));
     let names = blueprint.outline.iter().filter(|definition| definition.kind == Kind::Tool).map(|tool| &tool.name);
-    let tools =
-        names.filter_map(|name| draft.find(Kind::Tool, name)).map(|id| host.definitions.tool(lua, id, &draft[id].name));
+    let tools = names
+        .filter_map(|name| registry.find(Kind::Tool, name))
+        .map(|id| host.definitions.tool(lua, id, &registry[id].name));
     let tools = tools.collect::<mlua::Result<_>>().map_err(|error| sandbox::report(lua, &error))?;
-    Ok((blueprint, tools, draft.unused_noises()))
+    Ok((blueprint, tools, registry.unused_noises()))
 }

@@ -1,6 +1,6 @@
 //! A Lua state on a thread of its own: the mods load in it, and then tools, console lines and scripts run in it.
 
-use super::api::{self, Play, World};
+use super::api::{self, Play, WorldHandle};
 use super::host::{Host, LogLine, Record};
 use super::package::{Folder, Package};
 use super::sandbox::{self, Allowance};
@@ -149,7 +149,7 @@ fn perform(lua: &Lua, call: &Call, scene: Scene, tools: &[Tool]) -> Result<Chang
 /// A stand-in for a mod, whose globals have `world`. No mod can have its name.
 fn visitor(lua: &Lua, package: Package, name: &str) -> mlua::Result<Rc<Package>> {
     let package = Rc::new(Package { name: format!("/{name}").into(), ..package });
-    Host::of(lua).globals(lua, &package, false)?.raw_set("world", World::value(lua)?)?;
+    Host::of(lua).globals(lua, &package, false)?.raw_set("world", WorldHandle::value(lua)?)?;
     Ok(package)
 }
 

@@ -45,9 +45,10 @@ impl Crossings {
                 self.falls[end][axis][lane] = round[LAYER - stride] - round[LAYER + stride];
             }
         }
-        let coat = samples.coats[select_unpredictable(samples.density[from] > 0.0, ends[0], ends[1])];
-        (self.edges[lane], self.daylight[lane]) = (edge, coat.daylight);
-        coat.material
+        let surface_sample =
+            samples.surface_samples[select_unpredictable(samples.density[from] > 0.0, ends[0], ends[1])];
+        (self.edges[lane], self.daylight[lane]) = (edge, surface_sample.daylight);
+        surface_sample.material
     }
 
     /// For voxels `step` metres wide. Those of lanes that were never filled mean nothing.

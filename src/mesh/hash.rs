@@ -42,7 +42,7 @@ pub fn hash_voxels(terrain: &Terrain, key: ChunkKey, area: &Aabb) -> u128 {
             if first.cmple(cell).all() && cell.cmplt(end).all() {
                 beside.extend(samples.density[index].to_le_bytes());
                 if samples.solid.get(index) {
-                    beside.extend(terrain.material_name(samples.coats[index].material).as_bytes());
+                    beside.extend(terrain.material_name(samples.surface_samples[index].material).as_bytes());
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! The objects of a piece, set down on its ground as that is drawn.
 
 use super::Mesh;
-use crate::grid::{ChunkKey, Neighbours, Space};
+use crate::grid::{ChunkKey, NeighbourGrid, Space};
 use crate::terrain::{Object, Plot, Terrain};
 use glam::DVec3;
 use std::cell::LazyCell;
@@ -30,7 +30,7 @@ pub fn chunk_objects(terrain: &Terrain, key: ChunkKey, ground: &Mesh) -> Vec<Obj
 /// A mesh's triangles, by where they lie seen from above.
 struct Floor {
     triangles: Vec<[DVec3; 3]>,
-    centres: Neighbours,
+    centres: NeighbourGrid,
     step: f64,
 }
 
@@ -40,7 +40,7 @@ impl Floor {
         let triangles: Vec<_> = mesh.indices.as_chunks().0.iter().map(corners).collect();
         let centres = triangles.iter().map(|[a, b, c]| ((a + b + c) / 3.0).with_y(0.0)).collect();
         // A triangle lies in one cell, so none of it is a whole step from its centre.
-        Self { triangles, centres: Neighbours::new(Space::Flat, centres, step), step }
+        Self { triangles, centres: NeighbourGrid::new(Space::Flat, centres, step), step }
     }
 
     /// The metres up to the nearest triangle over or under a position, if one is within two voxels.

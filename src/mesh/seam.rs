@@ -6,7 +6,7 @@
 use super::crossings::crossing;
 use super::{Mesh, Vertex};
 use crate::grid::{CHUNK, ChunkKey, Face, Lattice, Voxel};
-use crate::terrain::{Coat, Terrain};
+use crate::terrain::{SurfaceSample, Terrain};
 use glam::{DVec3, IVec2, IVec3, Vec3};
 use rustc_hash::FxHashMap;
 use transvoxel_data::transition_cell_data::{TRANSITION_CELL_CLASS, TRANSITION_CELL_DATA, TRANSITION_VERTEX_DATA};
@@ -69,12 +69,16 @@ fn vertices(terrain: &Terrain, key: ChunkKey, lattice: &Lattice, densities: &[f3
         positions.push(from + (to - from) * f64::from(share));
         crossings.push(if start > 0.0 { (from, to, share) } else { (to, from, 1.0 - share) });
     }
-    let coats = terrain.coats(&crossings);
+    let surface_samples = terrain.surface_samples(&crossings);
     let origin = key.origin().as_dvec3();
-    let vertex = |(position, (normal, coat)): (&DVec3, &(Vec3, Coat))| {
-        Vertex::new((position - origin).as_vec3(), (*normal).into(), coat.daylight)
+    let vertex = |(position, (normal, surface_sample)): (&DVec3, &(Vec3, SurfaceSample))| {
+        Vertex::new((position - origin).as_vec3(), (*normal).into(), surface_sample.daylight)
     };
-    let mut mesh = Mesh { vertices: positions.iter().zip(&coats).map(vertex).collect(), indices: Vec::new() };
-    mesh.color(terrain, origin, &coats.iter().map(|(_, coat)| coat.material).collect::<Vec<_>>());
+    let mut mesh = Mesh { vertices: positions.iter().zip(&surface_samples).map(vertex).collect(), indices: Vec::new() };
+    mesh.color(
+        terrain,
+        origin,
+        &surface_samples.iter().map(|(_, surface_sample)| surface_sample.material).collect::<Vec<_>>(),
+    );
     mesh
 }

@@ -15,7 +15,7 @@ const GRIP: f64 = 1.19;
 /// How far to each side the slope is measured. A ledge lower than this times [`GRIP`] is never steep.
 const STANCE: f64 = 0.45;
 
-/// The distance between the first samples of a plumb line. A thinner floor may be missed.
+/// The distance between the first samples of a vertical ray. A thinner floor may be missed.
 const PLUMB_GAP: f64 = 0.07;
 
 /// The cosine and sine of each twelfth of a turn.

@@ -4,10 +4,10 @@
 //! whether points are solid, so steep densities, a globe's prisms and solid objects all feel alike.
 
 mod body;
+mod collider;
 mod escape;
 mod gaze;
 mod hull;
-mod mould;
 mod orbit;
 mod surroundings;
 #[cfg(test)]

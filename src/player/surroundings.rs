@@ -1,7 +1,7 @@
 //! What is solid, and what is wet.
 
-use super::mould::Mould;
-use crate::blueprint::World;
+use super::collider::Collider;
+use crate::blueprint::WorldConfig;
 use crate::grid::{Aabb, Space};
 use crate::terrain::{Object, Terrain};
 use glam::DVec3;
@@ -20,7 +20,7 @@ pub struct Surroundings {
 #[derive(Default)]
 struct Nearby {
     area: Option<Aabb>,
-    objects: Vec<(Arc<Mould>, Object)>,
+    objects: Vec<(Arc<Collider>, Object)>,
 }
 
 impl Surroundings {
@@ -32,7 +32,7 @@ impl Surroundings {
         &self.terrain
     }
 
-    pub(super) fn world(&self) -> &World {
+    pub(super) fn world(&self) -> &WorldConfig {
         &self.terrain.blueprint().world
     }
 
@@ -53,13 +53,13 @@ impl Surroundings {
         if !positions.is_empty() && nearby.area.is_none_or(|area| area.gap(min) + area.gap(max) != DVec3::ZERO) {
             let area = Aabb { min: min - FORESIGHT, max: max + FORESIGHT };
             let objects = self.terrain.solid_objects(&area).into_iter();
-            let objects = objects.map(|object| (Mould::of(&object.model), object));
+            let objects = objects.map(|object| (Collider::of(&object.model), object));
             *nearby = Nearby { area: Some(area), objects: objects.collect() };
         }
-        for (mould, object) in &nearby.objects {
+        for (collider, object) in &nearby.objects {
             let inward = object.rotation.inverse();
             for (solid, &position) in solid.iter_mut().zip(positions) {
-                *solid |= mould.holds(inward * (position - object.at).as_vec3() / object.size);
+                *solid |= collider.holds(inward * (position - object.at).as_vec3() / object.size);
             }
         }
         solid

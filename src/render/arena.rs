@@ -10,56 +10,56 @@ const PAGE: u32 = 400_000;
 
 /// A run of units in one page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Block {
+pub struct Allocation {
     units: u32,
     pub page: u32,
     start: u32,
 }
 
-impl Block {
+impl Allocation {
     /// Where it begins in its page, in bytes.
     pub fn offset(self) -> u64 {
         u64::from(self.start) * UNIT
     }
 }
 
-/// Unused room. Neighbouring blocks are always joined.
+/// Unused room. Neighbouring allocations are always joined.
 #[derive(Default)]
 struct FreeList {
-    by_size: BTreeSet<Block>,
-    by_place: BTreeMap<(u32, u32), Block>,
+    by_size: BTreeSet<Allocation>,
+    by_place: BTreeMap<(u32, u32), Allocation>,
 }
 
 impl FreeList {
-    /// Cuts a block from the smallest that is large enough.
-    fn take(&mut self, units: u32) -> Option<Block> {
-        let found = *self.by_size.range(Block { units, page: 0, start: 0 }..).next()?;
+    /// Cuts an allocation from the smallest that is large enough.
+    fn take(&mut self, units: u32) -> Option<Allocation> {
+        let found = *self.by_size.range(Allocation { units, page: 0, start: 0 }..).next()?;
         self.remove(found);
         if found.units > units {
-            self.give(Block { units: found.units - units, start: found.start + units, ..found });
+            self.give(Allocation { units: found.units - units, start: found.start + units, ..found });
         }
-        Some(Block { units, ..found })
+        Some(Allocation { units, ..found })
     }
 
-    /// Returns the free block that `block` is now part of.
-    fn give(&mut self, mut block: Block) -> Block {
-        let before = self.by_place.range((block.page, 0)..(block.page, block.start)).next_back();
-        if let Some((_, &before)) = before.filter(|(_, before)| before.start + before.units == block.start) {
+    /// Returns the free allocation that `allocation` is now part of.
+    fn give(&mut self, mut allocation: Allocation) -> Allocation {
+        let before = self.by_place.range((allocation.page, 0)..(allocation.page, allocation.start)).next_back();
+        if let Some((_, &before)) = before.filter(|(_, before)| before.start + before.units == allocation.start) {
             self.remove(before);
-            block = Block { units: before.units + block.units, ..before };
+            allocation = Allocation { units: before.units + allocation.units, ..before };
         }
-        if let Some(&after) = self.by_place.get(&(block.page, block.start + block.units)) {
+        if let Some(&after) = self.by_place.get(&(allocation.page, allocation.start + allocation.units)) {
             self.remove(after);
-            block.units += after.units;
+            allocation.units += after.units;
         }
-        self.by_size.insert(block);
-        self.by_place.insert((block.page, block.start), block);
-        block
+        self.by_size.insert(allocation);
+        self.by_place.insert((allocation.page, allocation.start), allocation);
+        allocation
     }
 
-    fn remove(&mut self, block: Block) {
-        self.by_size.remove(&block);
-        self.by_place.remove(&(block.page, block.start));
+    fn remove(&mut self, allocation: Allocation) {
+        self.by_size.remove(&allocation);
+        self.by_place.remove(&(allocation.page, allocation.start));
     }
 }
 
@@ -77,14 +77,16 @@ impl Arena {
     }
 
     /// Stores `parts` end to end. `None` if they are empty, or more than the device can hold in a buffer.
-    pub fn store(&mut self, parts: &[&[u8]]) -> Option<Block> {
+    pub fn store(&mut self, parts: &[&[u8]]) -> Option<Allocation> {
         let bytes = wgpu::BufferSize::new(parts.iter().map(|part| part.len() as u64).sum())?;
         let units = u32::try_from(bytes.get().div_ceil(UNIT)).ok()?;
-        let block = self.free.take(units).or_else(|| {
+        let allocation = self.free.take(units).or_else(|| {
             self.add_page(units.max(PAGE));
             self.free.take(units)
         })?;
-        if let Some(mut staging) = self.gpu.queue.write_buffer_with(self.page(block.page), block.offset(), bytes) {
+        if let Some(mut staging) =
+            self.gpu.queue.write_buffer_with(self.page(allocation.page), allocation.offset(), bytes)
+        {
             let mut at = 0;
             for part in parts {
                 staging.slice(at..at + part.len()).copy_from_slice(part);
@@ -95,15 +97,15 @@ impl Arena {
         if self.staged > u64::from(PAGE) * UNIT {
             self.submit(None);
         }
-        Some(block)
+        Some(allocation)
     }
 
-    pub fn release(&mut self, block: Block) {
-        let free = self.free.give(block);
+    pub fn release(&mut self, allocation: Allocation) {
+        let free = self.free.give(allocation);
         let is_last = self.pages.iter().flatten().count() == 1;
-        if u64::from(free.units) * UNIT == self.page(block.page).size() && !is_last {
+        if u64::from(free.units) * UNIT == self.page(allocation.page).size() && !is_last {
             self.free.remove(free);
-            self.pages[block.page as usize] = None;
+            self.pages[allocation.page as usize] = None;
         }
     }
 
@@ -132,7 +134,7 @@ impl Arena {
             self.pages.len() - 1
         });
         self.pages[page] = Some(self.gpu.buffer("meshes", size, usage));
-        self.free.give(Block { units, page: page as u32, start: 0 });
+        self.free.give(Allocation { units, page: page as u32, start: 0 });
     }
 }
 
@@ -141,26 +143,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn blocks_never_overlap_and_all_room_comes_back() {
-        let whole = Block { units: 2000, page: 0, start: 0 };
-        let (mut free, mut held, mut used) = (FreeList::default(), Vec::<Block>::new(), [false; 2000]);
+    fn allocations_never_overlap_and_all_room_comes_back() {
+        let whole = Allocation { units: 2000, page: 0, start: 0 };
+        let (mut free, mut held, mut used) = (FreeList::default(), Vec::<Allocation>::new(), [false; 2000]);
         free.give(whole);
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..5000 {
             let units = random.u32(1..90);
-            if let Some(block) = free.take(units) {
-                let cells = &mut used[block.start as usize..][..units as usize];
+            if let Some(allocation) = free.take(units) {
+                let cells = &mut used[allocation.start as usize..][..units as usize];
                 assert!(!cells.contains(&true));
                 cells.fill(true);
-                held.push(block);
+                held.push(allocation);
             } else {
                 assert!(used.split(|&taken| taken).all(|run| run.len() < units as usize), "room was missed");
-                let block = held.swap_remove(random.usize(..held.len()));
-                used[block.start as usize..][..block.units as usize].fill(false);
-                free.give(block);
+                let allocation = held.swap_remove(random.usize(..held.len()));
+                used[allocation.start as usize..][..allocation.units as usize].fill(false);
+                free.give(allocation);
             }
         }
-        held.into_iter().for_each(|block| _ = free.give(block));
+        held.into_iter().for_each(|allocation| _ = free.give(allocation));
         assert_eq!(Vec::from_iter(free.by_size), [whole]);
     }
 }

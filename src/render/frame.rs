@@ -3,7 +3,7 @@
 use super::glow::Glow;
 use super::lens::{self, Lens};
 use super::{BrushShape, View};
-use crate::blueprint::World;
+use crate::blueprint::WorldConfig;
 use crate::grid::Space;
 use bytemuck::Zeroable;
 use glam::{DQuat, DVec3, IVec3, Mat4, Quat, Vec3, Vec4};
@@ -100,7 +100,7 @@ impl Frame {
 
 /// Towards the sun. It rises in the east, +x. A globe has its hour at longitude 0, and a flat world lies as if at 42°
 /// north on one, with north towards -z.
-fn sun(world: &World) -> DVec3 {
+fn sun(world: &WorldConfig) -> DVec3 {
     let from_noon = (f64::from(world.sky.hour) - 12.0) * 15.0;
     let overhead = Space::Globe { radius: 1.0 }.locate([10.0, -from_noon]).foot;
     match world.space {
@@ -110,7 +110,7 @@ fn sun(world: &World) -> DVec3 {
 }
 
 /// Towards what casts shadows. A globe always has some land in the sun; a flat world has the moon at night.
-pub fn key_light(world: &World) -> DVec3 {
+pub fn key_light(world: &WorldConfig) -> DVec3 {
     let sun = sun(world);
     if world.space == Space::Flat && sun.y < -0.05 { -sun } else { sun }
 }
@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn the_sun_rises_in_the_east_and_the_moon_takes_over_at_night() {
         let at = |hour| {
-            let mut world = World::default();
+            let mut world = WorldConfig::default();
             world.sky.hour = hour;
             (sun(&world), key_light(&world))
         };

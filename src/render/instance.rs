@@ -1,6 +1,6 @@
 //! Where a mesh stands, and where its triangles are kept.
 
-use super::arena::Block;
+use super::arena::Allocation;
 use crate::mesh::Vertex;
 use crate::terrain::Object;
 use glam::{DVec3, IVec3};
@@ -61,7 +61,7 @@ pub struct Triangles {
 
 impl Triangles {
     /// Triangles whose vertices and indices begin at these byte offsets in `block`.
-    pub fn within(block: Block, [vertices_at, indices_at]: [usize; 2], indices: usize) -> Self {
+    pub fn within(block: Allocation, [vertices_at, indices_at]: [usize; 2], indices: usize) -> Self {
         Self {
             page: block.page,
             base_vertex: ((block.offset() + vertices_at as u64) / size_of::<Vertex>() as u64) as i32,
@@ -81,7 +81,7 @@ pub struct Instances {
 
 impl Instances {
     /// `count` of the instances that `block` begins with, after the first `skipped`.
-    pub fn within(block: Block, skipped: usize, count: usize) -> Self {
+    pub fn within(block: Allocation, skipped: usize, count: usize) -> Self {
         let first = block.offset() / size_of::<Instance>() as u64 + skipped as u64;
         Self { page: block.page, first: first as u32, count: count as u32 }
     }

@@ -1,6 +1,6 @@
 //! The models that pieces use, each kept on the device once, with its stand-ins.
 
-use super::arena::{Arena, Block};
+use super::arena::{Allocation, Arena};
 use super::glow::{self, Emission};
 use super::instance::Triangles;
 use crate::blueprint::Model;
@@ -12,7 +12,7 @@ use std::collections::hash_map::Entry;
 pub type ModelKey = u128;
 
 struct Level {
-    block: Block,
+    block: Allocation,
     triangles: Triangles,
     /// Roughly how far it lies from the model, in metres.
     error: f32,

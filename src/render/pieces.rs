@@ -1,6 +1,6 @@
 //! The pieces that are on the device.
 
-use super::arena::{Arena, Block};
+use super::arena::{Allocation, Arena};
 use super::daylight::Daylight;
 use super::glow::{self, Gathering, Glow};
 use super::instance::{Instance, Instances, Triangles};
@@ -46,7 +46,7 @@ pub struct Batch {
 }
 
 pub struct Resident {
-    block: Block,
+    block: Allocation,
     pub origin: DVec3,
     pub bounds: Bounds,
     /// Where the ground and water stand.

@@ -10,7 +10,7 @@ pub const DISTANCE: TextureFormat = TextureFormat::R32Float;
 pub const OCCLUSION: TextureFormat = TextureFormat::Rg16Float;
 
 /// A texture, and the bind group that offers it to a later pass as `first`.
-pub struct Stage {
+pub struct PassTarget {
     pub view: TextureView,
     pub as_input: BindGroup,
 }
@@ -19,15 +19,15 @@ pub struct Targets {
     pub size: [u32; 2],
     /// What is drawn to when there are several samples a pixel.
     pub multisampled: Option<TextureView>,
-    pub depth: Stage,
+    pub depth: PassTarget,
     pub distance: TextureView,
     /// The picture without water, and with it.
-    pub solid: Stage,
-    pub whole: Stage,
-    pub noisy_occlusion: Stage,
+    pub solid: PassTarget,
+    pub whole: PassTarget,
+    pub noisy_occlusion: PassTarget,
     pub occlusion: TextureView,
     /// Each half the size of the one before.
-    pub bloom: Vec<Stage>,
+    pub bloom: Vec<PassTarget>,
     /// What the last pass reads, after `solid` and after `whole`.
     pub finish: [BindGroup; 2],
 }
@@ -46,12 +46,12 @@ impl Targets {
             let views = [first, second, &distance, occlusion].map(BindingResource::TextureView);
             crate::gpu::bind(device, &layouts.inputs, views)
         };
-        let stage = |format, shrink| {
+        let target = |format, shrink| {
             let view = texture(format, shrink, 1);
-            Stage { as_input: inputs(&view, &unused, &unused), view }
+            PassTarget { as_input: inputs(&view, &unused, &unused), view }
         };
-        let (solid, whole) = (stage(LIGHT, 1), stage(LIGHT, 1));
-        let bloom = Vec::from([4, 8, 16, 32, 64].map(|shrink| stage(LIGHT, shrink)));
+        let (solid, whole) = (target(LIGHT, 1), target(LIGHT, 1));
+        let bloom = Vec::from([4, 8, 16, 32, 64].map(|shrink| target(LIGHT, shrink)));
         let depth = texture(DEPTH, 1, preset.samples);
         let depth_input = device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
@@ -61,8 +61,8 @@ impl Targets {
         Self {
             size,
             multisampled: (preset.samples > 1).then(|| texture(LIGHT, 1, preset.samples)),
-            depth: Stage { view: depth, as_input: depth_input },
-            noisy_occlusion: stage(OCCLUSION, 2),
+            depth: PassTarget { view: depth, as_input: depth_input },
+            noisy_occlusion: target(OCCLUSION, 2),
             finish: [&solid, &whole].map(|picture| inputs(&picture.view, &bloom[0].view, &occlusion)),
             solid,
             whole,

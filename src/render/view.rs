@@ -1,6 +1,6 @@
 //! What a frame is to show.
 
-use crate::blueprint::{Color, World};
+use crate::blueprint::{Color, WorldConfig};
 use glam::{DVec3, Quat, Vec2, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +61,7 @@ pub enum BrushShape {
 pub struct View {
     pub camera: Camera,
     /// Its space, sea level and sky are used.
-    pub world: World,
+    pub world: WorldConfig,
     /// How far pieces reach, in metres. Fog hides that edge.
     pub distance: f32,
     /// In seconds, for wind and ripples.
@@ -76,7 +76,7 @@ pub struct View {
 
 impl View {
     /// From the open air, at time 0, with no lamp or brush.
-    pub fn new(camera: Camera, world: World, distance: f32) -> Self {
+    pub fn new(camera: Camera, world: WorldConfig, distance: f32) -> Self {
         Self { camera, world, distance, time: 0.0, lamp: false, underwater: None, underground: false, brush: None }
     }
 }

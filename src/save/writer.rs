@@ -26,13 +26,13 @@ pub struct Save {
 
 struct Shared {
     path: PathBuf,
-    wish: Mutex<Wish>,
+    pending: Mutex<PendingWrite>,
     closing: Condvar,
     /// `None` once [`close_all`] has taken it.
     disk: Mutex<Option<Disk>>,
 }
 
-struct Wish {
+struct PendingWrite {
     contents: Contents,
     unwritten: bool,
     trouble: Option<SaveError>,
@@ -59,9 +59,13 @@ impl Save {
         let mut open = OPEN.lock();
         let disk = Disk::open(path).map_err(|fault| fault.in_file(path))?;
         let contents = disk.contents.clone();
-        let wish = Wish { contents: contents.clone(), unwritten: false, trouble: None, closed: false };
-        let shared =
-            Arc::new(Shared { path: path.into(), wish: wish.into(), closing: Condvar::new(), disk: Some(disk).into() });
+        let pending = PendingWrite { contents: contents.clone(), unwritten: false, trouble: None, closed: false };
+        let shared = Arc::new(Shared {
+            path: path.into(),
+            pending: pending.into(),
+            closing: Condvar::new(),
+            disk: Some(disk).into(),
+        });
         open.retain(|other| other.strong_count() > 0);
         open.push(Arc::downgrade(&shared));
         drop(open);
@@ -76,7 +80,7 @@ impl Save {
     }
 
     pub fn set_dependencies(&self, dependencies: Vec<SavedMod>) {
-        if self.shared.wish.lock().contents.dependencies != dependencies {
+        if self.shared.pending.lock().contents.dependencies != dependencies {
             self.change(|contents| contents.dependencies = dependencies);
         }
     }
@@ -95,14 +99,14 @@ impl Save {
 
     /// Cheap enough to call on every frame.
     pub fn set_player(&self, pose: Pose) {
-        if pose.is_sound() && self.shared.wish.lock().contents.player(pose.space) != Some(pose) {
+        if pose.is_sound() && self.shared.pending.lock().contents.player(pose.space) != Some(pose) {
             self.change(|contents| contents.set_player(pose));
         }
     }
 
     /// Why the last write failed, until one succeeds. The changes are kept and tried again.
     pub fn trouble(&self) -> Option<SaveError> {
-        self.shared.wish.lock().trouble.clone()
+        self.shared.pending.lock().trouble.clone()
     }
 
     /// Writes every change so far, and waits for the disk.
@@ -111,9 +115,9 @@ impl Save {
     }
 
     fn change(&self, change: impl FnOnce(&mut Contents)) {
-        let mut wish = self.shared.wish.lock();
-        change(&mut wish.contents);
-        wish.unwritten = true;
+        let mut pending = self.shared.pending.lock();
+        change(&mut pending.contents);
+        pending.unwritten = true;
     }
 
     /// Makes SQLite report a full disk once the file has this many pages.
@@ -125,7 +129,7 @@ impl Save {
 
 impl Drop for Save {
     fn drop(&mut self) {
-        self.shared.wish.lock().closed = true;
+        self.shared.pending.lock().closed = true;
         self.shared.closing.notify_all();
         _ = self.thread.take().map(JoinHandle::join);
     }
@@ -135,10 +139,10 @@ impl Shared {
     fn keep_writing(&self) {
         let mut closed = false;
         while !closed {
-            let mut wish = self.wish.lock();
-            self.closing.wait_while_for(&mut wish, |wish| !wish.closed, PERIOD);
-            closed = wish.closed;
-            drop(wish);
+            let mut pending = self.pending.lock();
+            self.closing.wait_while_for(&mut pending, |pending| !pending.closed, PERIOD);
+            closed = pending.closed;
+            drop(pending);
             // A failure is kept as the trouble.
             _ = self.write();
         }
@@ -149,16 +153,16 @@ impl Shared {
     }
 
     fn write_to(&self, disk: &mut Disk) -> Result<(), SaveError> {
-        let mut wish = self.wish.lock();
-        if !std::mem::take(&mut wish.unwritten) || wish.contents.seed.is_none() {
+        let mut pending = self.pending.lock();
+        if !std::mem::take(&mut pending.unwritten) || pending.contents.seed.is_none() {
             return Ok(());
         }
-        let contents = wish.contents.clone();
-        drop(wish);
+        let contents = pending.contents.clone();
+        drop(pending);
         let written = disk.write(contents).map_err(|fault| fault.in_file(&self.path));
-        let mut wish = self.wish.lock();
-        wish.unwritten |= written.is_err();
-        wish.trouble = written.clone().err();
+        let mut pending = self.pending.lock();
+        pending.unwritten |= written.is_err();
+        pending.trouble = written.clone().err();
         written
     }
 }

@@ -3,7 +3,7 @@
 use super::columns::Columns;
 use super::program::Program;
 use super::voxels::Shell;
-use super::{Samples, Stand, Terrain, Voxels, prune};
+use super::{HexColumns, Samples, Terrain, Voxels, prune};
 use crate::grid::{Aabb, ChunkKey, HexGrid, Patch};
 use quick_cache::{Weighter, sync::Cache};
 use std::convert::Infallible;
@@ -21,7 +21,7 @@ pub struct Generated {
     /// By the key of the stack's chunk at y = 0.
     columns: Cache<ChunkKey, Arc<Columns>, Bytes>,
     /// On a globe, these take their place.
-    stands: Cache<Patch, Arc<Stand>, Bytes>,
+    hex_columns: Cache<Patch, Arc<HexColumns>, Bytes>,
     /// With the stamp of the edits in them.
     voxels: Cache<ChunkKey, (u64, Arc<Voxels>), Bytes>,
 }
@@ -49,17 +49,17 @@ impl Weighter<ChunkKey, (u64, Arc<Voxels>)> for Bytes {
     }
 }
 
-impl Weighter<Patch, Arc<Stand>> for Bytes {
-    fn weight(&self, _: &Patch, stand: &Arc<Stand>) -> u64 {
-        stand.bytes() as u64
+impl Weighter<Patch, Arc<HexColumns>> for Bytes {
+    fn weight(&self, _: &Patch, hex_columns: &Arc<HexColumns>) -> u64 {
+        hex_columns.bytes() as u64
     }
 }
 
 impl Generated {
     pub fn new(program: Program) -> Self {
         let columns = Cache::with_weighter(256, MOST_COLUMN_BYTES, Bytes);
-        let stands = Cache::with_weighter(256, 2 * MOST_COLUMN_BYTES, Bytes);
-        Self { program, columns, stands, voxels: Cache::with_weighter(4096, MOST_VOXEL_BYTES, Bytes) }
+        let hex_columns = Cache::with_weighter(256, 2 * MOST_COLUMN_BYTES, Bytes);
+        Self { program, columns, hex_columns, voxels: Cache::with_weighter(4096, MOST_VOXEL_BYTES, Bytes) }
     }
 }
 
@@ -101,10 +101,10 @@ impl Terrain {
     }
 
     /// The columns of a globe's patch, which its slabs share.
-    pub(super) fn stand(&self, grid: HexGrid, patch: Patch) -> Arc<Stand> {
-        let evaluate = || Ok::<_, Infallible>(Arc::new(Stand::of_patch(self.program(), grid, patch)));
-        let Ok(stand) = self.generated.stands.get_or_insert_with(&patch, evaluate);
-        stand
+    pub(super) fn hex_columns(&self, grid: HexGrid, patch: Patch) -> Arc<HexColumns> {
+        let evaluate = || Ok::<_, Infallible>(Arc::new(HexColumns::of_patch(self.program(), grid, patch)));
+        let Ok(hex_columns) = self.generated.hex_columns.get_or_insert_with(&patch, evaluate);
+        hex_columns
     }
 
     pub(super) fn count_chunk(&self) {

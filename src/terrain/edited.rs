@@ -1,31 +1,32 @@
 //! The player's edits, applied only within the world's altitudes. Beyond those, nothing can be dug or built.
 
 use super::Terrain;
-use crate::edit::Fold;
+use crate::edit::DensityTransform;
 use crate::grid::{ChunkKey, Lattice};
 use glam::DVec3;
 use std::sync::Arc;
 
 impl Terrain {
-    pub fn fold_at(&self, position: DVec3) -> Option<Fold> {
-        self.edits.fold_at(position).filter(|_| self.can_edit(position))
+    pub fn transform_at(&self, position: DVec3) -> Option<DensityTransform> {
+        self.edits.transform_at(position).filter(|_| self.can_edit(position))
     }
 
-    /// The fold of each sample that edits reach, by rising index.
-    pub fn folds(&self, lattice: &Lattice) -> Arc<[(u32, Fold)]> {
-        let (folds, bounds) = (self.edits.folds(lattice), lattice.bounds());
+    /// The transform of each sample that edits reach, by rising index.
+    pub fn transforms(&self, lattice: &Lattice) -> Arc<[(u32, DensityTransform)]> {
+        let (transforms, bounds) = (self.edits.transforms(lattice), lattice.bounds());
         if self.can_edit(bounds.min) && self.can_edit(bounds.max) {
-            return folds;
+            return transforms;
         }
-        let is_within = |&(index, _): &(u32, Fold)| self.can_edit(lattice.position(lattice.cell(index as usize)));
-        folds.iter().copied().filter(is_within).collect()
+        let is_within =
+            |&(index, _): &(u32, DensityTransform)| self.can_edit(lattice.position(lattice.cell(index as usize)));
+        transforms.iter().copied().filter(is_within).collect()
     }
 
     /// Edits densities, given the position with each one's index.
     pub(super) fn apply_edits(&self, densities: &mut [f32], position: impl Fn(usize) -> DVec3) {
         if !self.edits.is_empty() {
             for (index, density) in densities.iter_mut().enumerate() {
-                *density = self.fold_at(position(index)).map_or(*density, |fold| fold.apply(*density));
+                *density = self.transform_at(position(index)).map_or(*density, |transform| transform.apply(*density));
             }
         }
     }

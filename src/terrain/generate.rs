@@ -33,23 +33,23 @@ impl Terrain {
 
     fn generate_with(&self, key: ChunkKey, columns: &Columns, pruner: Option<&Pruner>) -> (Voxels, Option<Shell>) {
         let (lattice, density) = (key.samples(), &self.program().density);
-        let folds = self.folds(&lattice);
+        let transforms = self.transforms(&lattice);
         let Signs { mut solid, doubtful } =
             pruner.map_or_else(|| Signs { solid: Mask::default(), doubtful: Mask::core() }, Pruner::signs);
-        let mut taker = Taker { density, sampler: Sampler { lattice, columns }, pruner, taken: doubtful };
+        let mut sampler = DensitySampler { density, sampler: Sampler { lattice, columns }, pruner, taken: doubtful };
         Samples::with_scratch(|samples| {
-            let doubtful = taker.take_in_core(&taker.taken, samples);
+            let doubtful = sampler.take_in_core(&sampler.taken, samples);
             for index in doubtful.into_iter().map(usize::from) {
                 solid.0[index / SIDE] |= u64::from(samples.density[index] > 0.0) << (index % SIDE);
             }
-            if !folds.is_empty() {
+            if !transforms.is_empty() {
                 let mut edited = Mask::default();
-                folds.iter().for_each(|&(index, _)| edited.set(index as usize, true));
-                taker.take(&edited, samples);
+                transforms.iter().for_each(|&(index, _)| edited.set(index as usize, true));
+                sampler.take(&edited, samples);
             }
-            for &(index, fold) in folds.iter() {
+            for &(index, transform) in transforms.iter() {
                 let density = &mut samples.density[index as usize];
-                *density = fold.apply(*density);
+                *density = transform.apply(*density);
                 solid.set(index as usize, *density > 0.0);
             }
 
@@ -57,22 +57,22 @@ impl Terrain {
             if shell.skin.is_empty() {
                 return (Voxels::Plain { solid: shell.solid.get(lattice.index(IVec3::ONE)) }, None);
             }
-            taker.take(&shell.band, samples);
-            let coats = self.paint_skin(key, columns, samples, &shell.skin, &folds);
-            (Voxels::pack(samples, &shell, &coats, key.step()), Some(shell))
+            sampler.take(&shell.band, samples);
+            let surface_samples = self.paint_skin(key, columns, samples, &shell.skin, &transforms);
+            (Voxels::pack(samples, &shell, &surface_samples, key.step()), Some(shell))
         })
     }
 }
 
 /// Takes each sample's density once at most.
-struct Taker<'a> {
+struct DensitySampler<'a> {
     density: &'a Tape,
     sampler: Sampler<'a>,
     pruner: Option<&'a Pruner<'a>>,
     taken: Mask,
 }
 
-impl Taker<'_> {
+impl DensitySampler<'_> {
     fn take(&mut self, wanted: &Mask, samples: &mut Samples) {
         let mut apron = wanted.with(&self.taken, |wanted, taken| wanted & !taken);
         self.taken.add(wanted);

@@ -1,16 +1,16 @@
 //! What the ground is like at a place: its normal, slope, material and biome.
 
+use super::cast::{ColumnCasts, Crossing, Ground};
 use super::columns::Spot;
 use super::paint::{Conditions, depth_between, slopes};
-use super::plumb::{Crossing, Ground, Plumbs};
-use super::{Coat, Terrain};
+use super::{SurfaceSample, Terrain};
 use crate::blueprint::MaterialId;
 use glam::{DVec3, Vec3};
 
 /// How far either side of the surface a place is surely in or out of the ground, in metres.
 const SKIN: f64 = 0.05;
 
-/// Where a ray or a plumb line meets the ground.
+/// Where a ray or a vertical ray meets the ground.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
     pub at: DVec3,
@@ -30,7 +30,7 @@ impl Hit {
     }
 }
 
-impl Plumbs<'_> {
+impl ColumnCasts<'_> {
     pub fn hits(&self, crossings: &[Crossing]) -> Vec<Hit> {
         if let Some(grid) = self.terrain.space().hex_grid() {
             let face = |crossing: &Crossing| {
@@ -82,8 +82,8 @@ impl Plumbs<'_> {
         let mut materials = self.terrain.paint(&self.columns, spots, conditions);
         if self.ground == Ground::Edited {
             for (index, material) in materials.iter_mut().enumerate() {
-                let fold = self.terrain.fold_at(inside(index));
-                *material = fold.and_then(|fold| self.terrain.chosen(&fold)).unwrap_or(*material);
+                let transform = self.terrain.transform_at(inside(index));
+                *material = transform.and_then(|transform| self.terrain.chosen(&transform)).unwrap_or(*material);
             }
         }
         materials
@@ -122,23 +122,24 @@ impl Plumbs<'_> {
 }
 
 impl Terrain {
-    /// The normal and coat where the surface crosses each of some edges, of which there is at least one.
+    /// The normal and surface sample where the surface crosses each of some edges, of which there is at least one.
     /// An edge is its solid end, its airy end, and how far between them the crossing is.
-    pub fn coats(&self, edges: &[(DVec3, DVec3, f32)]) -> Vec<(Vec3, Coat)> {
+    pub fn surface_samples(&self, edges: &[(DVec3, DVec3, f32)]) -> Vec<(Vec3, SurfaceSample)> {
         let places = edges.iter().flat_map(|&(solid, air, share)| [solid.lerp(air, share.into()), solid, air]);
         let points: Vec<_> = places.map(|position| self.space().point(position)).collect();
-        let plumbs = self.plumbs(&points, Ground::Edited);
+        let casts = self.cast_columns(&points, Ground::Edited);
         let spots = |which: usize| -> Vec<_> {
             (which..points.len()).step_by(3).map(|column| Spot { column, altitude: points[column].altitude }).collect()
         };
-        let (solid, air) = (plumbs.depths(&spots(1)), plumbs.depths(&spots(2)));
+        let (solid, air) = (casts.depths(&spots(1)), casts.depths(&spots(2)));
         let depth = (0..edges.len()).map(|edge| depth_between([solid[edge], air[edge]], edges[edge].2)).collect();
-        let (normals, slope) = plumbs.lie(&spots(0));
+        let (normals, slope) = casts.lie(&spots(0));
         let conditions = Conditions { density: vec![0.0; edges.len()], depth, slope };
-        let materials = plumbs.materials(&spots(0), &conditions, |edge| edges[edge].0);
+        let materials = casts.materials(&spots(0), &conditions, |edge| edges[edge].0);
         let airs = spots(2);
-        let daylight = self.daylight(&plumbs.columns, &conditions.depth, |edge| airs[edge]);
-        let coats = materials.into_iter().zip(daylight).map(|(material, daylight)| Coat { material, daylight });
-        normals.into_iter().zip(coats).collect()
+        let daylight = self.daylight(&casts.columns, &conditions.depth, |edge| airs[edge]);
+        let surface_samples =
+            materials.into_iter().zip(daylight).map(|(material, daylight)| SurfaceSample { material, daylight });
+        normals.into_iter().zip(surface_samples).collect()
     }
 }

@@ -1,13 +1,13 @@
 //! A snapshot's voxels, water and objects, and questions about single places.
 
 mod cache;
+mod cast;
 mod columns;
 mod daylight;
 mod edited;
 mod generate;
 mod hit;
 mod paint;
-mod plumb;
 mod prisms;
 mod probe;
 mod program;
@@ -25,15 +25,15 @@ mod voxels;
 mod warnings;
 mod water;
 
+pub use cast::{ColumnCasts, Ground};
 pub use columns::{Columns, Spot};
 pub use hit::Hit;
-pub use plumb::{Ground, Plumbs};
-pub use prisms::{Run, Runs, Slab, Stand, skyline, uncovered};
+pub use prisms::{HexColumns, Run, Runs, Slab, skyline, uncovered};
 pub use probe::{Outcome, Probe, Reading};
 pub use program::Program;
 pub use scatter::Plot;
-pub use voxels::{Coat, Samples, Voxels};
-pub use water::Soundings;
+pub use voxels::{Samples, SurfaceSample, Voxels};
+pub use water::WaterColumns;
 
 use crate::blueprint::{Blueprint, MaterialId, Model};
 use crate::edit::Edits;

@@ -3,9 +3,9 @@
 use super::Terrain;
 use super::columns::{Columns, Spot};
 use super::sampler::Sampler;
-use super::voxels::{Coat, Samples};
+use super::voxels::{Samples, SurfaceSample};
 use crate::blueprint::MaterialId;
-use crate::edit::Fold;
+use crate::edit::DensityTransform;
 use crate::field::{Binary, Given, LANES, Leaf, Shortcuts, SimdLevel};
 use crate::grid::{ChunkKey, LAYER, Lattice, Point, SIDE};
 use glam::{IVec3, Vec3};
@@ -39,11 +39,11 @@ impl Terrain {
     }
 
     /// The material that an edit chose, if it chose one.
-    pub fn chosen(&self, fold: &Fold) -> Option<MaterialId> {
-        fold.material.map(|index| self.edit_materials[usize::from(index)])
+    pub fn chosen(&self, transform: &DensityTransform) -> Option<MaterialId> {
+        transform.material.map(|index| self.edit_materials[usize::from(index)])
     }
 
-    /// The coat of each of some solid samples that have air beside them.
+    /// The surface sample of each of some solid samples that have air beside them.
     ///
     /// A voxel is painted where the surface crosses the edge to its emptiest neighbour, not at its own centre, and
     /// the slope is always taken over 2 m. Otherwise turf would shrink as voxels grow.
@@ -53,11 +53,11 @@ impl Terrain {
         columns: &Columns,
         samples: &Samples,
         skin: &[u16],
-        folds: &[(u32, Fold)],
-    ) -> Vec<Coat> {
+        transforms: &[(u32, DensityTransform)],
+    ) -> Vec<SurfaceSample> {
         let lattice = key.samples();
         let edges: Vec<_> = skin.iter().map(|&solid| Edge::to_emptiest(samples, solid)).collect();
-        let edits = edited(skin, folds);
+        let edits = edited(skin, transforms);
 
         let spots: Vec<_> = edges.iter().map(|edge| edge.surface(&lattice)).collect();
         let mut slope = slopes(skin.iter().map(|&solid| {
@@ -75,13 +75,13 @@ impl Terrain {
             edits.iter().for_each(|&(edge, _)| true_slopes[0][edge] = slope[edge]);
             slope = true_slopes.swap_remove(0);
         }
-        let depth = self.edge_depths(columns, &lattice, &edges, !folds.is_empty());
+        let depth = self.edge_depths(columns, &lattice, &edges, !transforms.is_empty());
         let conditions = Conditions { density: vec![0.0; edges.len()], depth, slope };
 
         let mut materials = self.paint(columns, &spots, &conditions);
-        edits.iter().for_each(|&(edge, fold)| materials[edge] = self.chosen(fold).unwrap_or(materials[edge]));
+        edits.iter().for_each(|&(edge, transform)| materials[edge] = self.chosen(transform).unwrap_or(materials[edge]));
         let daylight = self.daylight(columns, &conditions.depth, |edge| spot(&lattice, edges[edge].air));
-        materials.into_iter().zip(daylight).map(|(material, daylight)| Coat { material, daylight }).collect()
+        materials.into_iter().zip(daylight).map(|(material, daylight)| SurfaceSample { material, daylight }).collect()
     }
 
     fn edge_depths(&self, columns: &Columns, lattice: &Lattice, edges: &[Edge], edited: bool) -> Vec<f32> {
@@ -120,13 +120,13 @@ impl Edge {
     }
 }
 
-/// The index of each sample that has a fold, with that. Both lists are in order.
-fn edited<'a>(numbers: &[u16], folds: &'a [(u32, Fold)]) -> Vec<(usize, &'a Fold)> {
+/// The index of each sample that has a transform, with that. Both lists are in order.
+fn edited<'a>(numbers: &[u16], transforms: &'a [(u32, DensityTransform)]) -> Vec<(usize, &'a DensityTransform)> {
     let (mut pairs, mut index) = (Vec::new(), 0);
-    for (number, fold) in folds {
+    for (number, transform) in transforms {
         index += numbers[index..].iter().take_while(|&&other| u32::from(other) < *number).count();
         if numbers.get(index).is_some_and(|&other| u32::from(other) == *number) {
-            pairs.push((index, fold));
+            pairs.push((index, transform));
         }
     }
     pairs

@@ -1,4 +1,4 @@
-//! Telling air from rock without sampling them: from bounds on a whole chunk, then on its blocks, then from a draft.
+//! Telling air from rock without sampling them: from bounds on a whole chunk, then on its blocks, then from an estimate.
 
 use super::columns::Columns;
 use crate::field::{Axis, BlockBounds, Blocks, Interval, Leaf, Part, Shortcuts, Strip, Tape};
@@ -54,7 +54,7 @@ impl<'a> Pruner<'a> {
     pub fn signs(&self) -> Signs {
         let mut signs = self.block_signs();
         for (layers, shortcuts) in self.shortcuts(&signs.doubtful) {
-            self.settle_by_draft(layers, &shortcuts, &mut signs);
+            self.settle_by_estimate(layers, &shortcuts, &mut signs);
         }
         signs
     }
@@ -103,7 +103,7 @@ impl<'a> Pruner<'a> {
         Signs { solid, doubtful }
     }
 
-    fn settle_by_draft(&self, layers: Range<usize>, shortcuts: &Shortcuts, signs: &mut Signs) {
+    fn settle_by_estimate(&self, layers: Range<usize>, shortcuts: &Shortcuts, signs: &mut Signs) {
         let altitude = |y: usize| self.lattice.position(IVec3::splat(y as i32)).y;
         let altitudes = Interval::new(altitude(layers.start) as f32, altitude(layers.end - 1) as f32);
         let hull = |leaf| match leaf {
@@ -112,7 +112,7 @@ impl<'a> Pruner<'a> {
             _ => self.columns.hull(leaf),
         };
         let strips = strips(&signs.doubtful, layers);
-        let found = self.bounds.draft_signs(shortcuts, &strips, &hull, &mut |leaf, strips, out| {
+        let found = self.bounds.estimate_signs(shortcuts, &strips, &hull, &mut |leaf, strips, out| {
             let pairs = out.as_chunks_mut::<{ Strip::LENGTH }>().0.iter_mut().zip(strips);
             if let Leaf::Position(Axis::Altitude, part) = leaf {
                 let layers: [f32; SIDE] = std::array::from_fn(|y| part.of(altitude(y)));

@@ -1,14 +1,14 @@
 //! Questions about single places: density, material, the surface, and what a ray meets.
 
+use super::cast::Ground;
 use super::columns::{Columns, Spot};
-use super::plumb::Ground;
 use super::root::{Bracket, refine};
 use super::{Hit, Terrain};
 use crate::blueprint::MaterialId;
 use crate::grid::{Lattice, Point};
 use glam::DVec3;
 
-/// How many plumb lines are walked together.
+/// How many vertical rays are walked together.
 const NEIGHBOURS: usize = 256;
 
 /// Metres between a ray's samples.
@@ -39,8 +39,8 @@ impl Terrain {
         let spots: Vec<_> =
             altitudes.flat_map(|altitude| (0..columns).map(move |column| Spot { column, altitude })).collect();
         let mut densities = Columns::of(self.program(), lattice).sample(&self.program().density, &spots);
-        for &(index, fold) in self.folds(lattice).iter() {
-            densities[index as usize] = fold.apply(densities[index as usize]);
+        for &(index, transform) in self.transforms(lattice).iter() {
+            densities[index as usize] = transform.apply(densities[index as usize]);
         }
         densities
     }
@@ -51,9 +51,10 @@ impl Terrain {
             return self.cell_material(grid, grid.cell_at(position));
         }
         let points = [self.space().point(position)];
-        let (plumb, spots) = (self.plumbs(&points, Ground::Edited), [Spot { column: 0, altitude: points[0].altitude }]);
-        let density = plumb.densities(&spots);
-        (density[0] > 0.0).then(|| plumb.buried_materials(&spots, density)[0])
+        let (cast, spots) =
+            (self.cast_columns(&points, Ground::Edited), [Spot { column: 0, altitude: points[0].altitude }]);
+        let density = cast.densities(&spots);
+        (density[0] > 0.0).then(|| cast.buried_materials(&spots, density)[0])
     }
 
     /// The topmost ground over a point's foot, edits included.
@@ -65,9 +66,9 @@ impl Terrain {
     pub fn surfaces(&self, points: &[Point]) -> Vec<Option<Hit>> {
         let mut surfaces = vec![None; points.len()];
         for (points, surfaces) in points.chunks(NEIGHBOURS).zip(surfaces.chunks_mut(NEIGHBOURS)) {
-            let plumbs = self.plumbs(points, Ground::Edited);
-            let tops = plumbs.tops();
-            tops.iter().zip(plumbs.hits(&tops)).for_each(|(top, hit)| surfaces[top.spot.column] = Some(hit));
+            let casts = self.cast_columns(points, Ground::Edited);
+            let tops = casts.tops();
+            tops.iter().zip(casts.hits(&tops)).for_each(|(top, hit)| surfaces[top.spot.column] = Some(hit));
         }
         surfaces
     }
@@ -91,6 +92,6 @@ impl Terrain {
             Some(refine(vec![bracket], |tries| densities(&mut tries.iter().map(|&(_, distance)| distance)))[0])
         })?;
         let points = [self.space().point(from + direction * distance)];
-        self.plumbs(&points, Ground::Edited).hits_at(&[Spot { column: 0, altitude: points[0].altitude }]).pop()
+        self.cast_columns(&points, Ground::Edited).hits_at(&[Spot { column: 0, altitude: points[0].altitude }]).pop()
     }
 }

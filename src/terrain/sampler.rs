@@ -30,9 +30,9 @@ impl Sampler<'_> {
         const ROW: u16 = SIDE as u16;
         let Lattice { origin, step, .. } = self.lattice;
         let metres = |origin: i32, cell: u16| origin + i32::from(cell) * step;
-        let block = |cell: u16| Part::Block.of_whole(metres(origin.y, cell));
+        let sector = |cell: u16| Part::Sector.of_whole(metres(origin.y, cell));
         match leaf {
-            Leaf::Position(Axis::Altitude, Part::Block) if block(0) == block(ROW - 1) => out.fill(block(0)),
+            Leaf::Position(Axis::Altitude, Part::Sector) if sector(0) == sector(ROW - 1) => out.fill(sector(0)),
             Leaf::Position(Axis::Altitude, part) => place(part, numbers, |at| metres(origin.y, at / (ROW * ROW)), out),
             _ if let Some(value) = self.columns.constant(leaf) => out.fill(value),
             Leaf::Position(Axis::X, part) => place(part, numbers, |at| metres(origin.x, at % ROW), out),
@@ -49,7 +49,7 @@ impl Sampler<'_> {
 #[inline(always)]
 fn place(part: Part, numbers: &[u16], metres: impl Fn(u16) -> i32, out: &mut [f32]) {
     match part {
-        Part::Block => each(numbers, |at| Part::Block.of_whole(metres(at)), out),
+        Part::Sector => each(numbers, |at| Part::Sector.of_whole(metres(at)), out),
         Part::Local => each(numbers, |at| Part::Local.of_whole(metres(at)), out),
         Part::Metres => each(numbers, |at| Part::Metres.of_whole(metres(at)), out),
     }

@@ -94,7 +94,7 @@ fn a_chunk_holds_more_materials_than_a_voxel_has_slots() {
     let key = ChunkKey { level: 0, index: IVec3::ZERO };
     let checked = terrain.with_samples(key, |samples| {
         for (x, z) in (0..32).flat_map(|x| (0..32).map(move |z| (x, z))) {
-            let material = samples.coats[key.samples().index(IVec3::new(x, 4, z) + 1)].material;
+            let material = samples.surface_samples[key.samples().index(IVec3::new(x, 4, z) + 1)].material;
             assert_eq!(name(&terrain, material), format!("m{}", x % 16 + z % 16 * 16));
         }
     });
@@ -128,7 +128,7 @@ fn a_change_of_colour_generates_nothing() {
 fn the_surface_is_the_topmost_crossing_of_a_plain_scan() {
     let terrain = terrain(&format!("{HILLS}{CAVES}"));
     let points: Vec<_> = (0..300).map(|step| at(f64::from(step) * 3.7, 0.0, 1e7)).collect();
-    let crossings = terrain.plumbs(&points, Ground::Edited).crossings(crate::field::Interval::new(-80.0, 80.0));
+    let crossings = terrain.cast_columns(&points, Ground::Edited).crossings(crate::field::Interval::new(-80.0, 80.0));
     for (column, (point, hit)) in points.iter().zip(terrain.surfaces(&points)).enumerate() {
         let scan: Vec<_> = (-80..=80).map(|y| point.foot.with_y(y.into())).collect();
         let (densities, hit) = (terrain.densities(&scan), hit.unwrap());

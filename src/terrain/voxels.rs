@@ -32,7 +32,7 @@ pub struct Band {
 
 /// How a voxel of the skin looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Coat {
+pub struct SurfaceSample {
     pub material: MaterialId,
     /// From 0 deep in a cave to 127 in the open.
     pub daylight: u8,
@@ -42,7 +42,7 @@ pub struct Coat {
 pub struct Samples {
     pub solid: Mask,
     pub density: Box<[f32; SIDE * LAYER]>,
-    pub coats: Box<[Coat; SIDE * LAYER]>,
+    pub surface_samples: Box<[SurfaceSample; SIDE * LAYER]>,
 }
 
 impl Samples {
@@ -55,8 +55,11 @@ impl Samples {
     /// Lends this thread's samples, as its last user left them.
     pub fn with_scratch<R>(work: impl FnOnce(&mut Self) -> R) -> R {
         thread_local!(static SCRATCH: RefCell<Option<Samples>> = const { RefCell::new(None) });
-        let mut samples =
-            SCRATCH.take().unwrap_or_else(|| Self { solid: Mask::default(), density: boxed(), coats: boxed() });
+        let mut samples = SCRATCH.take().unwrap_or_else(|| Self {
+            solid: Mask::default(),
+            density: boxed(),
+            surface_samples: boxed(),
+        });
         let result = work(&mut samples);
         SCRATCH.set(Some(samples));
         result
@@ -87,8 +90,8 @@ impl Shell {
 }
 
 impl Voxels {
-    /// Packs the samples of a shell, given the coat of each in its skin.
-    pub(super) fn pack(samples: &Samples, shell: &Shell, coats: &[Coat], step: i32) -> Self {
+    /// Packs the samples of a shell, given the surface sample of each in its skin.
+    pub(super) fn pack(samples: &Samples, shell: &Shell, surface_samples: &[SurfaceSample], step: i32) -> Self {
         let numbers = shell.skin.iter().chain(&shell.rest);
         let densities: Vec<_> = numbers.map(|&index| samples.density[usize::from(index)]).collect();
         let (per_metre, mut voxels) = ((step as f32).recip(), vec![Voxel::default(); densities.len()]);
@@ -103,9 +106,9 @@ impl Voxels {
         );
 
         // The entry that each material had when last met, unless another with the same low bits has been met since.
-        let (mut palette, mut entries) = (vec![coats[0].material], [0; 256]);
-        let mut pages = vec![0; coats.len()];
-        for ((voxel, page), Coat { material, .. }) in voxels.iter_mut().zip(&mut pages).zip(coats) {
+        let (mut palette, mut entries) = (vec![surface_samples[0].material], [0; 256]);
+        let mut pages = vec![0; surface_samples.len()];
+        for ((voxel, page), SurfaceSample { material, .. }) in voxels.iter_mut().zip(&mut pages).zip(surface_samples) {
             let entry = &mut entries[usize::from(material.0) % 256];
             if palette[*entry] != *material {
                 *entry = palette.iter().position(|known| known == material).unwrap_or(palette.len());
@@ -116,7 +119,7 @@ impl Voxels {
         Self::Mixed(Band {
             signs: changes(&shell.solid),
             voxels: voxels.into(),
-            daylight: coats.iter().map(|coat| coat.daylight).collect(),
+            daylight: surface_samples.iter().map(|surface_sample| surface_sample.daylight).collect(),
             pages: if palette.len() > Voxel::SLOTS { pages.into() } else { Box::default() },
             palette,
         })
@@ -180,7 +183,7 @@ impl Band {
         for (next, ((&index, voxel), &daylight)) in skin.iter().zip(&self.voxels).zip(&self.daylight).enumerate() {
             let page = self.pages.get(next).map_or(0, |&page| usize::from(page));
             let material = self.palette[page * Voxel::SLOTS + voxel.slot()];
-            samples.coats[usize::from(index)] = Coat { material, daylight };
+            samples.surface_samples[usize::from(index)] = SurfaceSample { material, daylight };
         }
     }
 }

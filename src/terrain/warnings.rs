@@ -132,9 +132,9 @@ impl Terrain {
         idle.into_iter().map(warn).collect()
     }
 
-    /// Just inside floors and ceilings on these plumb lines, and at all sorts of depths behind them.
+    /// Just inside floors and ceilings on these vertical rays, and at all sorts of depths behind them.
     fn points_in_ground(&self, points: &[Point], random: &mut Rng) -> Vec<Point> {
-        let mut crossings = self.plumbs(points, Ground::Unedited).crossings(Interval::EVERYTHING);
+        let mut crossings = self.cast_columns(points, Ground::Unedited).crossings(Interval::EVERYTHING);
         random.shuffle(&mut crossings);
         let mut inside = Vec::new();
         for crossing in crossings.iter().take(4 * BATCH) {
@@ -149,10 +149,10 @@ impl Terrain {
         let scatter = &self.blueprint.scatters[rule];
         let on_sites = match scatter.pattern {
             Pattern::Spacing(_) => Vec::new(),
-            Pattern::Sites { darts, .. } => {
-                let area = |point: &Point| Aabb::around(point.foot, DVec3::splat(2.0 * darts.spacing()));
-                let sites = points.iter().step_by(CLUSTER).flat_map(|point| darts.within(&area(point)));
-                sites.map(|dart| Point { foot: dart.foot, altitude: 0.0 }).collect()
+            Pattern::Sites { disk, .. } => {
+                let area = |point: &Point| Aabb::around(point.foot, DVec3::splat(2.0 * disk.spacing()));
+                let sites = points.iter().step_by(CLUSTER).flat_map(|point| disk.within(&area(point)));
+                sites.map(|candidate| Point { foot: candidate.foot, altitude: 0.0 }).collect()
             }
         };
         let mut refusal = None;

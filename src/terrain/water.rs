@@ -1,8 +1,8 @@
 //! Where water stands.
 
 use super::Terrain;
+use super::cast::Ground;
 use super::columns::{Columns, Spot};
-use super::plumb::Ground;
 use crate::blueprint::{MaterialId, Water};
 use crate::field::Interval;
 use crate::grid::{ChunkKey, Point};
@@ -12,17 +12,17 @@ use glam::DVec3;
 const PLAIN: [u8; 4] = [0x2f, 0x7f, 0xb5, 0];
 
 /// The most metres under its level that a column is searched for room to hold water.
-const DEEPEST_SOUNDING: usize = 4096;
+const DEEPEST_SEARCH: usize = 4096;
 
 /// A body of water in one column. See [`Water`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sounding {
+pub struct WaterColumn {
     pub level: f32,
     pub floor: f32,
     pub extent: f32,
 }
 
-impl Sounding {
+impl WaterColumn {
     /// Whether air at this altitude is filled.
     pub fn holds(self, altitude: f64) -> bool {
         self.extent > 0.0 && f64::from(self.floor) <= altitude && altitude < f64::from(self.level)
@@ -31,16 +31,16 @@ impl Sounding {
 
 /// A body of water in each of some columns.
 #[derive(Clone, Copy)]
-pub struct Soundings<'a> {
+pub struct WaterColumns<'a> {
     pub water: &'a Water,
     rows: [&'a [f32]; 3],
     hulls: [Interval; 3],
 }
 
-impl Soundings<'_> {
-    pub fn at(&self, column: usize) -> Sounding {
+impl WaterColumns<'_> {
+    pub fn at(&self, column: usize) -> WaterColumn {
         let [level, floor, extent] = self.rows.map(|row| row[column]);
-        Sounding { level, floor, extent }
+        WaterColumn { level, floor, extent }
     }
 
     /// Whether any of it may lie between two altitudes.
@@ -52,8 +52,8 @@ impl Soundings<'_> {
 
 impl Terrain {
     /// Each of the blueprint's waters in some columns. Where they overlap, the later one counts.
-    pub fn soundings<'a>(&'a self, columns: &'a Columns) -> impl DoubleEndedIterator<Item = Soundings<'a>> {
-        self.blueprint.waters.iter().zip(&self.program().waters).map(|(water, leaves)| Soundings {
+    pub fn water_columns<'a>(&'a self, columns: &'a Columns) -> impl DoubleEndedIterator<Item = WaterColumns<'a>> {
+        self.blueprint.waters.iter().zip(&self.program().waters).map(|(water, leaves)| WaterColumns {
             water,
             rows: leaves.map(|leaf| columns.row(leaf)),
             hulls: leaves.map(|leaf| columns.hull(leaf)),
@@ -66,10 +66,11 @@ impl Terrain {
             return None;
         }
         let points = [self.cell_point(position)];
-        let (plumb, spot) = (self.plumbs(&points, Ground::Edited), Spot { column: 0, altitude: points[0].altitude });
-        let holders = self.soundings(&plumb.columns).map(|soundings| soundings.at(0).holds(spot.altitude));
+        let (cast, spot) =
+            (self.cast_columns(&points, Ground::Edited), Spot { column: 0, altitude: points[0].altitude });
+        let holders = self.water_columns(&cast.columns).map(|water_columns| water_columns.at(0).holds(spot.altitude));
         let (water, _) = self.blueprint.waters.iter().zip(holders).filter(|&(_, holds)| holds).last()?;
-        (plumb.densities(&[spot])[0] <= 0.0).then_some(water)
+        (cast.densities(&[spot])[0] <= 0.0).then_some(water)
     }
 
     /// What is at a position, edits included: a material's full name, `water` or `air`.
@@ -84,19 +85,19 @@ impl Terrain {
     /// The level of the highest water over or under a point, edits included.
     pub fn water_level(&self, point: Point) -> Option<f32> {
         let points = [point];
-        let plumb = self.plumbs(&points, Ground::Edited);
-        let has_room = |sounding: &Sounding| {
-            let top = f64::from(sounding.level.next_down().min(sounding.level - 1e-3));
-            let altitudes = (0..DEEPEST_SOUNDING).map(|down| top - down as f64).take_while(|&at| sounding.holds(at));
+        let cast = self.cast_columns(&points, Ground::Edited);
+        let has_room = |water_column: &WaterColumn| {
+            let top = f64::from(water_column.level.next_down().min(water_column.level - 1e-3));
+            let altitudes = (0..DEEPEST_SEARCH).map(|down| top - down as f64).take_while(|&at| water_column.holds(at));
             let spots: Vec<_> = altitudes.map(|altitude| Spot { column: 0, altitude }).collect();
-            let is_filled = |spot: &Spot| sounding.holds(plumb.sampled(*spot).altitude);
+            let is_filled = |spot: &Spot| water_column.holds(cast.sampled(*spot).altitude);
             let has_air = |spots: &[Spot]| {
-                plumb.densities(spots).iter().zip(spots).any(|(&density, spot)| density <= 0.0 && is_filled(spot))
+                cast.densities(spots).iter().zip(spots).any(|(&density, spot)| density <= 0.0 && is_filled(spot))
             };
             spots.chunks(64).any(has_air)
         };
-        let soundings = self.soundings(&plumb.columns).map(|soundings| soundings.at(0));
-        soundings.filter(has_room).map(|sounding| sounding.level).reduce(f32::max)
+        let water_columns = self.water_columns(&cast.columns).map(|water_columns| water_columns.at(0));
+        water_columns.filter(has_room).map(|water_column| water_column.level).reduce(f32::max)
     }
 
     /// Whether a chunk may hold a face of some water.
@@ -104,7 +105,7 @@ impl Terrain {
         let (bounds, graph) = (key.bounds(), &self.blueprint.graph);
         let altitudes = [bounds.min.y as f32, bounds.max.y as f32 + key.step() as f32];
         self.blueprint.waters.iter().any(|water| graph.range(water.level).high >= altitudes[0])
-            && self.soundings(&self.chunk_columns(key)).any(|soundings| soundings.may_reach(altitudes))
+            && self.water_columns(&self.chunk_columns(key)).any(|water_columns| water_columns.may_reach(altitudes))
     }
 
     /// The sRGB colour and the glow of a water, at each of `count` positions.

@@ -17,7 +17,7 @@ pub struct Console {
     transcript: VecDeque<(Color32, String)>,
     /// How many lines back in the history `line` was taken from, and what had been typed before that.
     recalled: usize,
-    draft: String,
+    typed: String,
 }
 
 impl Console {
@@ -59,9 +59,9 @@ impl Console {
         let recalled = self.recalled.saturating_add_signed(back).min(history.len());
         if recalled != self.recalled {
             if self.recalled == 0 {
-                self.draft = std::mem::take(&mut self.line);
+                self.typed = std::mem::take(&mut self.line);
             }
-            self.line = history.get(history.len() - recalled).unwrap_or(&self.draft).clone();
+            self.line = history.get(history.len() - recalled).unwrap_or(&self.typed).clone();
             self.recalled = recalled;
         }
     }

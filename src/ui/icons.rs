@@ -10,9 +10,9 @@ use glam::{Mat3, Vec3};
 const TRIANGLES: usize = 1500;
 
 /// Lines through points of a square 10 wide.
-type Sketch = &'static [&'static [(u8, u8)]];
+type Icon = &'static [&'static [(u8, u8)]];
 
-fn sketch(tool: &str) -> Option<Sketch> {
+fn icon(tool: &str) -> Option<Icon> {
     Some(match split_name(tool).1 {
         "dig" => {
             &[&[(0, 4), (2, 4), (3, 8), (5, 9), (7, 8), (8, 4), (10, 4)], &[(5, 0), (5, 6)], &[(4, 5), (5, 6), (6, 5)]]
@@ -36,7 +36,7 @@ fn sketch(tool: &str) -> Option<Sketch> {
 
 /// A sketch for a tool with a familiar name, else the first letter of its label.
 pub(super) fn tool(painter: &Painter, area: Rect, name: &str, label: &str, color: Color32) {
-    let Some(lines) = sketch(name) else {
+    let Some(lines) = icon(name) else {
         let letter: String = label.chars().take(1).collect();
         painter.text(area.center(), Align2::CENTER_CENTER, letter, FontId::proportional(area.height()), color);
         return;

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::goals::{Goal, Step, View};
-use crate::blueprint::draft::{Extent, Slot};
+use crate::blueprint::registry::{Extent, Slot};
 use crate::blueprint::{Biome, Effect, Kind};
 use crate::field::Field;
 use crate::source::Report;
@@ -13,7 +13,7 @@ impl Lowering<'_> {
         let mut biomes = Vec::new();
         for (position, id) in self.ids(Kind::Biome).into_iter().enumerate() {
             let weight = self.solve(|this| this.get(Goal::Weight(position, View::Final)))?;
-            let declaration = &self.draft[id];
+            let declaration = &self.registry[id];
             self.effects.insert(id, Effect::Value(weight));
             biomes.push(Biome { name: declaration.name.clone(), weight, color: declaration.spec.biome().color });
         }
@@ -33,7 +33,7 @@ impl Lowering<'_> {
         if self.is_muted(id) {
             return Ok(self.graph.constant(0.0));
         }
-        Ok(self.mask(&self.draft[id].spec.biome().mask, view)?.unwrap_or_else(|| self.graph.constant(1.0)))
+        Ok(self.mask(&self.registry[id].spec.biome().mask, view)?.unwrap_or_else(|| self.graph.constant(1.0)))
     }
 
     pub(super) fn unclaimed(&mut self, position: usize, view: View) -> Step<Field> {

@@ -1,8 +1,8 @@
-//! Lowers the draft's expressions.
+//! Lowers the registry's expressions.
 
 use super::Lowering;
 use super::goals::{Goal, Step, View};
-use crate::blueprint::draft::{Engine, Expr, Formula, Id, Node, Op, Reference, SiteValue, Slot};
+use crate::blueprint::registry::{Engine, Expr, Formula, Id, Node, Op, Reference, SiteValue, Slot};
 use crate::blueprint::{Effect, Kind, split_name};
 use crate::field::{Field, Given, Input, Sites, SitesSpec, seed_from};
 use crate::source::Report;
@@ -64,7 +64,7 @@ impl Lowering<'_> {
     }
 
     /// Says that `taker` needs a surface field, and follows the expression to where altitude enters it.
-    fn not_surface(&self, mut expr: Expr, view: View, taker: &str) -> Report {
+    fn not_surface(&self, mut expr: Expr, view: View, sampler: &str) -> Report {
         let is_solid = |expr: &Expr| match *expr {
             Expr::Number(_) => false,
             Expr::Input(input) => matches!(input, Input::Y | Input::Altitude),
@@ -73,21 +73,21 @@ impl Lowering<'_> {
         };
         let mut source = None;
         while let Expr::Node(index) = expr {
-            let node = &self.draft.nodes()[index];
+            let node = &self.registry.nodes()[index];
             source = Some(&node.place);
             let published = match &node.op {
                 Op::Published(reference) => self.published(reference).ok(),
                 _ => None,
             };
             let behind = match published {
-                Some(Published::Mod(id)) => Some(self.draft[id].spec.field().expr),
+                Some(Published::Mod(id)) => Some(self.registry[id].spec.field().expr),
                 _ => None,
             };
             let Some(next) = node.operands.iter().copied().chain(behind).find(is_solid) else { break };
             expr = next;
         }
         let report = Report::error(format!(
-            "{taker} needs a surface field, but this is a 3D field: it changes with altitude"
+            "{sampler} needs a surface field, but this is a 3D field: it changes with altitude"
         ))
         .with_fix(
             "build it from `loam.noise2`, `loam.x` and `loam.z`, without `loam.noise3`, `loam.y` or `loam.altitude`",
@@ -98,14 +98,14 @@ impl Lowering<'_> {
     pub(super) fn node(&mut self, node: &Node, view: View) -> Step<Field> {
         self.charge_to(&node.place);
         let operands = node.operands.iter().map(|&operand| self.expr(operand, view)).collect::<Step<Vec<_>>>()?;
-        let taker = match node.op {
+        let sampler = match node.op {
             Op::Formula(Formula::Steepness) => Some("`steepness`"),
             Op::ContourDistance(_) => Some("`contour_distance`"),
             Op::Site(_, SiteValue::At) => Some("`at`"),
             _ => None,
         };
-        if let Some(taker) = taker.filter(|_| !self.graph.is_surface(operands[0])) {
-            return Err(self.not_surface(node.operands[0], view, taker).into());
+        if let Some(sampler) = sampler.filter(|_| !self.graph.is_surface(operands[0])) {
+            return Err(self.not_surface(node.operands[0], view, sampler).into());
         }
         match &node.op {
             Op::Formula(formula) => Ok(formula.apply(&mut self.graph, &operands)),
@@ -118,12 +118,12 @@ impl Lowering<'_> {
             Op::ContourDistance(reach) => Ok(self.graph.contour_distance(operands[0], *reach)),
             Op::Published(reference) => match self.published(reference)? {
                 Published::Engine(engine) => self.expr(Expr::Engine(engine), view),
-                Published::Mod(id) => self.get(Goal::Published(self.draft.check_present(id)?, view)),
+                Published::Mod(id) => self.get(Goal::Published(self.registry.check_present(id)?, view)),
             },
             Op::Weight(id) => {
-                self.get(Goal::Weight(self.order[&Kind::Biome].position(self.draft.check_present(*id)?), view))
+                self.get(Goal::Weight(self.order[&Kind::Biome].position(self.registry.check_present(*id)?), view))
             }
-            Op::RingDistance(id) => self.get(Goal::Ring(self.draft.check_present(*id)?)),
+            Op::RingDistance(id) => self.get(Goal::Ring(self.registry.check_present(*id)?)),
             Op::HeightBefore(id) => match self.heights.ids.iter().position(|layer| layer == id) {
                 Some(position) => self.get(Goal::Height(position)),
                 None => {
@@ -136,19 +136,19 @@ impl Lowering<'_> {
 
     /// The engine's names match after the mod's own, and before those of other mods.
     pub(super) fn published(&self, reference: &Reference) -> Result<Published, Report> {
-        let own = self.draft.find(Kind::Field, &format!("{}:{}", reference.from, reference.name));
+        let own = self.registry.find(Kind::Field, &format!("{}:{}", reference.from, reference.name));
         match Engine::named(&reference.name).filter(|_| own.is_none()) {
             Some(engine) => Ok(Published::Engine(engine)),
-            None => self.draft.lookup(&[Kind::Field], reference).map(Published::Mod),
+            None => self.registry.lookup(&[Kind::Field], reference).map(Published::Mod),
         }
     }
 
     pub(super) fn published_value(&mut self, id: Id, view: View) -> Step<Field> {
-        self.expr(self.draft[id].spec.field().expr, view)
+        self.expr(self.registry[id].spec.field().expr, view)
     }
 
     fn site(&mut self, id: Id, value: SiteValue, operands: &[Field]) -> Step<Field> {
-        self.get(Goal::Sites(self.draft.check_present(id)?))?;
+        self.get(Goal::Sites(self.registry.check_present(id)?))?;
         let sites = &self.sites[&id];
         Ok(match value {
             SiteValue::Distance => sites.distance,
@@ -160,7 +160,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn lay_sites(&mut self, id: Id) -> Step<Field> {
-        let keys = self.draft[id].spec.sites();
+        let keys = self.registry[id].spec.sites();
         let filter = self.optional_surface(&keys.mask, View::Final)?;
         let spec = SitesSpec { seed: self.seed_of(id), spacing: keys.spacing, filter };
         let sites = Sites::new(&mut self.graph, &spec);
@@ -170,6 +170,6 @@ impl Lowering<'_> {
 
     /// A pattern follows from the world's seed and the bare name alone.
     pub(super) fn seed_of(&self, id: Id) -> u64 {
-        seed_from(self.draft.seed, split_name(&self.draft[id].name).1)
+        seed_from(self.registry.seed, split_name(&self.registry[id].name).1)
     }
 }

@@ -5,7 +5,7 @@
 
 use super::Lowering;
 use crate::blueprint::Kind;
-use crate::blueprint::draft::Id;
+use crate::blueprint::registry::Id;
 use crate::field::Field;
 use crate::source::{Place, Report};
 use rustc_hash::FxHashSet;
@@ -24,7 +24,7 @@ pub enum View {
 /// A field that lowering may have to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
-    /// A node of the draft.
+    /// A node of the registry.
     Node(usize, View),
     Published(Id, View),
     /// The distance to the nearest site.
@@ -121,10 +121,10 @@ impl Lowering<'_> {
     fn step(&mut self, goal: Goal) -> Step<Field> {
         self.graph.set_tag(0);
         if let Some(id) = self.subject(goal) {
-            self.charge_to(&self.draft[id].place);
+            self.charge_to(&self.registry[id].place);
         }
         match goal {
-            Goal::Node(index, view) => self.node(&self.draft.nodes()[index], view),
+            Goal::Node(index, view) => self.node(&self.registry.nodes()[index], view),
             Goal::Published(id, view) => self.published_value(id, view),
             Goal::Sites(id) => self.lay_sites(id),
             Goal::Height(count) => self.height(count),
@@ -155,8 +155,8 @@ impl Lowering<'_> {
 
     fn describe(&self, goal: Goal) -> Option<(Place, Option<Id>)> {
         match goal {
-            Goal::Node(index, _) => Some((self.draft.nodes()[index].place.clone(), None)),
-            _ => self.subject(goal).map(|id| (self.draft[id].place.clone(), Some(id))),
+            Goal::Node(index, _) => Some((self.registry.nodes()[index].place.clone(), None)),
+            _ => self.subject(goal).map(|id| (self.registry[id].place.clone(), Some(id))),
         }
     }
 
@@ -167,9 +167,9 @@ impl Lowering<'_> {
             // A layer that only waits for the one before it is not to blame.
             let only_waits = goal.predecessor() == Some(goals[(index + 1) % goals.len()]);
             let Some((place, id)) = self.describe(goal).filter(|_| !only_waits) else { continue };
-            let name = id.map(|id| format!("the {} `{}`", self.draft[id].kind, self.draft[id].name));
+            let name = id.map(|id| format!("the {} `{}`", self.registry[id].kind, self.registry[id].name));
             let role = name.as_ref().map_or("it passes through here".into(), |name| format!("{name} is in the cycle"));
-            let overrides = id.iter().flat_map(|&id| &self.draft[id].overrides);
+            let overrides = id.iter().flat_map(|&id| &self.registry[id].overrides);
             for (place, role) in [(&place, &*role)].into_iter().chain(overrides.map(|place| (place, "overridden here")))
             {
                 if lines.len() < CYCLE_LINES && lines.iter().all(|(listed, _)| listed != place) {

@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::goals::{Goal, Step, View};
 use crate::blueprint::Effect;
-use crate::blueprint::draft::{LayerKeys, LayerMode};
+use crate::blueprint::registry::{LayerKeys, LayerMode};
 use crate::field::{Field, Input, Unary};
 
 /// The density of empty space in a world without ground. A masked layer fades towards it.
@@ -19,7 +19,7 @@ impl Lowering<'_> {
         if self.is_muted(id) {
             return Ok(before);
         }
-        let keys = self.draft[id].spec.layer();
+        let keys = self.registry[id].spec.layer();
         let field = self.surface(&keys.field, View::Final)?;
         self.optional_surface(&keys.extent.mask, View::Final)?;
         let weight = self.weight_of(&keys.extent)?;
@@ -39,7 +39,7 @@ impl Lowering<'_> {
         if self.is_muted(id) {
             return Ok(before);
         }
-        let after = self.apply_volume(self.draft[id].spec.layer(), before)?;
+        let after = self.apply_volume(self.registry[id].spec.layer(), before)?;
         self.effects.insert(id, Effect::Density { before, after });
         Ok(after)
     }
@@ -47,7 +47,7 @@ impl Lowering<'_> {
     pub(super) fn depth(&mut self, count: usize) -> Step<Field> {
         let Some(position) = count.checked_sub(1) else { return self.bare_density() };
         let id = self.volumes.ids[position];
-        let keys = self.draft[id].spec.layer();
+        let keys = self.registry[id].spec.layer();
         let before = self.get(Goal::Depth(position))?;
         // No layer may read the depth, not even one that has no part in it.
         self.get(Goal::Density(count))?;

@@ -2,14 +2,14 @@
 
 use super::Lowering;
 use super::goals::View;
-use crate::blueprint::draft::{Draft, Id, ModelKeys, PartKeys, Reference};
+use crate::blueprint::registry::{Id, ModelKeys, PartKeys, Reference, Registry};
 use crate::blueprint::{BASE, Color, Kind, Material, MaterialId, Model, Part, Tint, split_name};
 use crate::source::Report;
 use std::sync::Arc;
 
 /// The position of the material of unpainted ground: the first that a mod other than `base` defines.
-pub fn default_material(draft: &Draft) -> Option<usize> {
-    draft.of_kind(Kind::Material).position(|id| split_name(&draft[id].name).0 != Some(BASE))
+pub fn default_material(registry: &Registry) -> Option<usize> {
+    registry.of_kind(Kind::Material).position(|id| split_name(&registry[id].name).0 != Some(BASE))
 }
 
 impl Lowering<'_> {
@@ -34,7 +34,7 @@ impl Lowering<'_> {
     }
 
     fn lower_material(&mut self, id: Id) -> Result<Material, Report> {
-        let declaration = &self.draft[id];
+        let declaration = &self.registry[id];
         let keys = declaration.spec.material();
         let tint = match self.solve(|this| this.optional(&keys.by, View::Final))? {
             Some(by) => Tint::Palette { colors: keys.colors.clone(), by },
@@ -45,13 +45,13 @@ impl Lowering<'_> {
     }
 
     pub(super) fn models(&self) -> Result<Vec<Arc<Model>>, Report> {
-        let lower = |id| self.lower_model(id).map_err(|report| report.or_at(&self.draft[id].place));
+        let lower = |id| self.lower_model(id).map_err(|report| report.or_at(&self.registry[id].place));
         self.ids(Kind::Model).into_iter().map(lower).collect()
     }
 
     fn lower_model(&self, id: Id) -> Result<Arc<Model>, Report> {
-        let name = &self.draft[id].name;
-        let parts = match self.draft[id].spec.model() {
+        let name = &self.registry[id].name;
+        let parts = match self.registry[id].spec.model() {
             ModelKeys::Read(model) => return Ok(model.clone()),
             ModelKeys::Parts(parts) => parts.iter().map(|part| self.lower_part(part)).collect::<Result<Vec<_>, _>>()?,
         };
@@ -64,8 +64,8 @@ impl Lowering<'_> {
     }
 
     fn lower_part(&self, keys: &PartKeys) -> Result<Part, Report> {
-        let material = keys.material.as_ref().map(|material| self.draft.resolve(&[Kind::Material], material));
-        let material = material.transpose()?.map(|id| self.draft[id].spec.material());
+        let material = keys.material.as_ref().map(|material| self.registry.resolve(&[Kind::Material], material));
+        let material = material.transpose()?.map(|id| self.registry[id].spec.material());
         let color = keys.color.or(material.map(|material| material.colors[material.colors.len() / 2]));
         let glow = keys.glow.or(material.map(|material| material.glow));
         Ok(Part { color: color.unwrap_or(keys.part.color), glow: glow.unwrap_or(keys.part.glow), ..keys.part })

@@ -1,4 +1,4 @@
-//! From a draft to a blueprint: resolves names, puts definitions in order, and builds their fields.
+//! From a registry to a blueprint: resolves names, puts definitions in order, and builds their fields.
 //!
 //! Anything may depend on anything defined later, so the work is split into [`Goal`]s that are met on demand.
 
@@ -12,8 +12,8 @@ mod paints;
 mod rings;
 mod scatter;
 
-use super::draft::{Draft, Engine, Id, Op, Reference, Spec};
-use super::{Blueprint, Definition, Effect, Kind, Names, Path, Rings, River, Waters, World};
+use super::registry::{Engine, Id, Op, Reference, Registry, Spec};
+use super::{Blueprint, Definition, Effect, Kind, Names, Path, Rings, River, Waters, WorldConfig};
 use crate::field::{Field, Graph, Sites};
 use crate::grid::Space;
 use crate::source::{Place, Report, SourceFile};
@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// How a draft is lowered.
+/// How a registry is lowered.
 pub struct Conditions<'a> {
     /// Whether a definition, by its full name, is to have no effect.
     pub is_muted: &'a dyn Fn(Kind, &str) -> bool,
@@ -32,9 +32,9 @@ pub struct Conditions<'a> {
 }
 
 struct Lowering<'a> {
-    draft: &'a Draft,
+    registry: &'a Registry,
     conditions: &'a Conditions<'a>,
-    world: World,
+    world: WorldConfig,
     order: BTreeMap<Kind, Sequence>,
     heights: Sequence,
     volumes: Sequence,
@@ -52,32 +52,32 @@ struct Lowering<'a> {
     tags: FxHashMap<(*const SourceFile, u32), u32>,
 }
 
-impl Draft {
+impl Registry {
     pub fn lower(&self, conditions: &Conditions) -> Result<Blueprint, Report> {
         Lowering::new(self, conditions)?.finish()
     }
 }
 
 impl<'a> Lowering<'a> {
-    fn new(draft: &'a Draft, conditions: &'a Conditions) -> Result<Self, Report> {
-        let arranged = Kind::ALL.into_iter().map(|kind| Ok((kind, order::arrange(draft, kind)?)));
+    fn new(registry: &'a Registry, conditions: &'a Conditions) -> Result<Self, Report> {
+        let arranged = Kind::ALL.into_iter().map(|kind| Ok((kind, order::arrange(registry, kind)?)));
         let order: BTreeMap<_, _> = arranged.collect::<Result<_, Report>>()?;
-        let is_volume = |id: &Id| matches!(&draft[*id].spec, Spec::Layer(keys) if keys.mode.is_volume());
+        let is_volume = |id: &Id| matches!(&registry[*id].spec, Spec::Layer(keys) if keys.mode.is_volume());
         let (volumes, heights): (Vec<_>, Vec<_>) = order[&Kind::Layer].ids.iter().copied().partition(is_volume);
-        let mut world = draft.world.clone();
+        let mut world = registry.world.clone();
         if let Space::Globe { radius } = world.space {
             world.altitude[0] = world.altitude[0].max((-0.9 * radius).ceil() as f32);
             world.altitude[1] = world.altitude[1].max(world.altitude[0] + 1.0);
         }
         Ok(Self {
-            draft,
+            registry,
             conditions,
             graph: Graph::new(world.space),
             world,
             order,
             heights: Sequence::new(heights),
             volumes: Sequence::new(volumes),
-            default_material: materials::default_material(draft),
+            default_material: materials::default_material(registry),
             met: FxHashMap::default(),
             sites: FxHashMap::default(),
             rivers: FxHashMap::default(),
@@ -109,7 +109,7 @@ impl<'a> Lowering<'a> {
             names.insert(definition.kind, &definition.name, index);
         }
         Ok(Blueprint {
-            seed: self.draft.seed,
+            seed: self.registry.seed,
             ground: fields["ground"],
             density: fields["density"],
             depth: fields["depth"],
@@ -137,14 +137,14 @@ impl<'a> Lowering<'a> {
         for id in self.ids(Kind::Field) {
             let field = self.solve(|this| this.get(Goal::Published(id, View::Final)))?;
             self.effects.insert(id, Effect::Value(field));
-            fields.insert(self.draft[id].name.clone(), field);
+            fields.insert(self.registry[id].name.clone(), field);
         }
         Ok(fields)
     }
 
     /// A misspelt name is an error even in an expression that nothing reads.
     fn check_unread_names(&self) -> Result<(), Report> {
-        for node in self.draft.nodes() {
+        for node in self.registry.nodes() {
             if let Op::Published(reference) = &node.op {
                 self.published(reference)?;
             }
@@ -158,7 +158,7 @@ impl<'a> Lowering<'a> {
             _ => self.ids(kind),
         };
         let define = |id: Id| {
-            let declaration = &self.draft[id];
+            let declaration = &self.registry[id];
             let muted = self.is_muted(id);
             Definition {
                 kind: declaration.kind,
@@ -184,13 +184,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn is_muted(&self, id: Id) -> bool {
-        let declaration = &self.draft[id];
+        let declaration = &self.registry[id];
         declaration.kind.can_mute() && (self.conditions.is_muted)(declaration.kind, &declaration.name)
     }
 
     /// The position, among its kind, of what a reference means.
     fn position(&self, kind: Kind, reference: &Reference) -> Result<usize, Report> {
-        Ok(self.order[&kind].position(self.draft.resolve(&[kind], reference)?))
+        Ok(self.order[&kind].position(self.registry.resolve(&[kind], reference)?))
     }
 
     /// Charges the nodes made from now on to a line.

@@ -1,7 +1,7 @@
 //! The order in which definitions apply: as defined, but for those that `before` or `after` moves.
 
 use crate::blueprint::Kind;
-use crate::blueprint::draft::{Anchor, Draft, Id};
+use crate::blueprint::registry::{Anchor, Id, Registry};
 use crate::source::Report;
 use rustc_hash::FxHashMap;
 
@@ -22,12 +22,12 @@ impl Sequence {
 }
 
 /// A moved definition stands right beside its anchor, and follows it wherever that is moved.
-pub fn arrange(draft: &Draft, kind: Kind) -> Result<Sequence, Report> {
+pub fn arrange(registry: &Registry, kind: Kind) -> Result<Sequence, Report> {
     let mut anchors = FxHashMap::default();
     let mut beside: FxHashMap<Id, [Vec<Id>; 2]> = FxHashMap::default();
     let mut pending = Vec::new();
-    for id in draft.of_kind(kind) {
-        let (side, reference) = match &draft[id].anchor {
+    for id in registry.of_kind(kind) {
+        let (side, reference) = match &registry[id].anchor {
             Some(Anchor::Before(reference)) => (0, reference),
             Some(Anchor::After(reference)) => (1, reference),
             None => {
@@ -35,7 +35,7 @@ pub fn arrange(draft: &Draft, kind: Kind) -> Result<Sequence, Report> {
                 continue;
             }
         };
-        let anchor = draft.resolve(&[kind], reference)?;
+        let anchor = registry.resolve(&[kind], reference)?;
         anchors.insert(id, anchor);
         beside.entry(anchor).or_default()[side].push(id);
     }
@@ -49,19 +49,19 @@ pub fn arrange(draft: &Draft, kind: Kind) -> Result<Sequence, Report> {
     }
     ids.reverse();
     let sequence = Sequence::new(ids);
-    match draft.of_kind(kind).find(|id| !sequence.positions.contains_key(id)) {
-        Some(stranded) => Err(cycle(draft, &anchors, stranded)),
+    match registry.of_kind(kind).find(|id| !sequence.positions.contains_key(id)) {
+        Some(stranded) => Err(cycle(registry, &anchors, stranded)),
         None => Ok(sequence),
     }
 }
 
-fn cycle(draft: &Draft, anchors: &FxHashMap<Id, Id>, stranded: Id) -> Report {
+fn cycle(registry: &Registry, anchors: &FxHashMap<Id, Id>, stranded: Id) -> Report {
     let inside = (0..anchors.len()).fold(stranded, |id, _| anchors[&id]);
     let others = std::iter::successors(Some(anchors[&inside]), |id| Some(anchors[id])).take_while(|&id| id != inside);
-    let first = &draft[inside];
+    let first = &registry[inside];
     let report =
         Report::error(format!("a cycle: `before` and `after` place the {} `{}` by itself", first.kind, first.name))
             .at(&first.place)
             .with_fix("take `before` or `after` out of one of them");
-    others.take(100).fold(report, |report, id| report.with_related(&draft[id].place, "this is in the cycle"))
+    others.take(100).fold(report, |report, id| report.with_related(&registry[id].place, "this is in the cycle"))
 }

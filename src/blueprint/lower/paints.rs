@@ -2,14 +2,14 @@
 
 use super::Lowering;
 use super::goals::{Goal, Step, View};
-use crate::blueprint::draft::{Engine, Expr, Id, PaintKeys};
-use crate::blueprint::{Effect, Footing, Kind, MaterialId};
+use crate::blueprint::registry::{Engine, Expr, Id, PaintKeys};
+use crate::blueprint::{Effect, Facing, Kind, MaterialId};
 use crate::field::{Field, Input, Interval};
 use crate::source::Report;
 
 /// The material so far.
 #[derive(Clone, Copy)]
-struct Coat {
+struct Painted {
     material: Field,
     /// 1 where it is that of a fill, a bed or a path, which only a paint that lists it may cover.
     kept: Field,
@@ -18,36 +18,37 @@ struct Coat {
 impl Lowering<'_> {
     pub(super) fn paint(&mut self) -> Result<Field, Report> {
         let nothing = self.graph.constant(0.0);
-        let mut coat = Coat { material: nothing, kept: nothing };
-        for (mask, material) in self.undercoats()? {
-            coat.material = self.graph.select(mask, f32::from(material.0), coat.material);
-            coat.kept = self.graph.max(coat.kept, mask);
+        let mut painted = Painted { material: nothing, kept: nothing };
+        for (mask, material) in self.own_materials()? {
+            painted.material = self.graph.select(mask, f32::from(material.0), painted.material);
+            painted.kept = self.graph.max(painted.kept, mask);
         }
         for id in self.active(Kind::Paint) {
-            let declaration = &self.draft[id];
-            coat = self.solve(|this| this.apply_paint(id, coat)).map_err(|report| report.or_at(&declaration.place))?;
+            let declaration = &self.registry[id];
+            painted =
+                self.solve(|this| this.apply_paint(id, painted)).map_err(|report| report.or_at(&declaration.place))?;
         }
-        Ok(coat.material)
+        Ok(painted.material)
     }
 
     /// Where fills, beds and paths have a material of their own. Later ones cover earlier ones.
-    fn undercoats(&mut self) -> Result<Vec<(Field, MaterialId)>, Report> {
-        let mut coats = Vec::new();
+    fn own_materials(&mut self) -> Result<Vec<(Field, MaterialId)>, Report> {
+        let mut overlays = Vec::new();
         for position in 0..self.volumes.ids.len() {
             let id = self.volumes.ids[position];
-            if let Some(material) = &self.draft[id].spec.layer().material
+            if let Some(material) = &self.registry[id].spec.layer().material
                 && !self.is_muted(id)
             {
-                coats.push((self.solve(|this| this.filled(position))?, self.material(material)?));
+                overlays.push((self.solve(|this| this.filled(position))?, self.material(material)?));
             }
         }
-        coats.extend(self.solve(Self::ring_coats)?);
-        Ok(coats)
+        overlays.extend(self.solve(Self::ring_materials)?);
+        Ok(overlays)
     }
 
     /// 1 in a fill, and on the surface that it makes, where its own field is only 0.
     fn filled(&mut self, position: usize) -> Step<Field> {
-        let declaration = &self.draft[self.volumes.ids[position]];
+        let declaration = &self.registry[self.volumes.ids[position]];
         self.charge_to(&declaration.place);
         let keys = declaration.spec.layer();
         let (before, after) = (self.get(Goal::Density(position))?, self.get(Goal::Density(position + 1))?);
@@ -65,25 +66,25 @@ impl Lowering<'_> {
         Ok(graph.mul(inside, strong))
     }
 
-    fn apply_paint(&mut self, id: Id, coat: Coat) -> Step<Coat> {
-        self.charge_to(&self.draft[id].place);
-        let keys = self.draft[id].spec.paint();
+    fn apply_paint(&mut self, id: Id, painted: Painted) -> Step<Painted> {
+        self.charge_to(&self.registry[id].place);
+        let keys = self.registry[id].spec.paint();
         let material = self.material(&keys.material)?;
         let mut tests = self.paint_tests(keys)?;
         tests.push(if keys.on.is_empty() {
-            ("", self.graph.sub(1.0, coat.kept))
+            ("", self.graph.sub(1.0, painted.kept))
         } else {
             let listed = keys.on.iter().map(|material| Ok(usize::from(self.material(material)?.0)));
-            ("on", self.is_one_of(coat.material, listed.collect::<Result<Vec<_>, Report>>()?))
+            ("on", self.is_one_of(painted.material, listed.collect::<Result<Vec<_>, Report>>()?))
         });
         let graph = &mut self.graph;
         let always = graph.constant(1.0);
         let matches = tests.iter().fold(always, |all, &(_, test)| graph.mul(all, test));
         self.tests.insert(id, tests);
         self.effects.insert(id, Effect::Match(matches));
-        Ok(Coat {
-            material: graph.select(matches, f32::from(material.0), coat.material),
-            kept: if keys.on.is_empty() { coat.kept } else { graph.select(matches, 0.0, coat.kept) },
+        Ok(Painted {
+            material: graph.select(matches, f32::from(material.0), painted.material),
+            kept: if keys.on.is_empty() { painted.kept } else { graph.select(matches, 0.0, painted.kept) },
         })
     }
 
@@ -93,9 +94,9 @@ impl Lowering<'_> {
         const SLOPES: Interval = Interval::new(0.0, 180.0);
         const ANY: Interval = Interval::new(f32::NEG_INFINITY, f32::INFINITY);
         let facing = keys.surface.map(|surface| match surface {
-            Footing::Top | Footing::Floors => Interval::new(0.0, 45.0),
-            Footing::Walls => Interval::new(45.0_f32.next_up(), 135.0_f32.next_down()),
-            Footing::Ceilings => Interval::new(135.0, 180.0),
+            Facing::Top | Facing::Floors => Interval::new(0.0, 45.0),
+            Facing::Walls => Interval::new(45.0_f32.next_up(), 135.0_f32.next_down()),
+            Facing::Ceilings => Interval::new(135.0, 180.0),
         });
         let ranges = [
             ("depth", Expr::Engine(Engine::Depth), keys.depth, DEPTHS),

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::goals::{Goal, Step, View};
-use crate::blueprint::draft::{Id, Reference, Way};
+use crate::blueprint::registry::{Id, Reference, Way};
 use crate::blueprint::{Course, Effect, Kind, LakeSpec, MaterialId, Path, PathSpec, Ring, RingSpec};
 use crate::blueprint::{Rings, River, RiverSpec, Waters};
 use crate::field::Field;
@@ -16,7 +16,7 @@ impl Lowering<'_> {
         if self.is_muted(id) {
             return Ok(self.graph.constant(FAR));
         }
-        let keys = self.draft[id].spec.ring();
+        let keys = self.registry[id].spec.ring();
         let course = match self.optional_surface(&keys.along, View::BeforeRings)? {
             Some(field) => Course::Along(field),
             None => Course::Noise { seed: self.seed_of(id), scale: keys.scale, count: keys.count },
@@ -60,7 +60,7 @@ impl Lowering<'_> {
     }
 
     fn lake(&mut self, id: Id) -> Step<LakeSpec> {
-        let keys = self.draft[id].spec.water();
+        let keys = self.registry[id].spec.water();
         let level = self.optional_surface(&keys.level, View::BeforeShores)?;
         Ok(LakeSpec {
             level: level.unwrap_or_else(|| self.graph.constant(self.world.sea_level.unwrap_or(0.0))),
@@ -95,8 +95,8 @@ impl Lowering<'_> {
         Ok(openness.filter(|&openness| self.graph.as_constant(openness) != Some(1.0)))
     }
 
-    pub(super) fn ring_coats(&mut self) -> Step<Vec<(Field, MaterialId)>> {
+    pub(super) fn ring_materials(&mut self) -> Step<Vec<(Field, MaterialId)>> {
         let ground = self.get(Goal::Ground)?;
-        Ok(self.rings.as_ref().map(|rings| rings.coats(&mut self.graph, ground)).unwrap_or_default())
+        Ok(self.rings.as_ref().map(|rings| rings.overlays(&mut self.graph, ground)).unwrap_or_default())
     }
 }

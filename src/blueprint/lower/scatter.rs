@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::goals::{Goal, Step, View};
-use crate::blueprint::draft::{Id, Places, Reference, ScatterKeys};
+use crate::blueprint::registry::{Id, Places, Reference, ScatterKeys};
 use crate::blueprint::{Avoid, Effect, Kind, ModelId, Pattern, Scatter};
 use crate::source::Report;
 use std::collections::BTreeSet;
@@ -14,7 +14,7 @@ impl Lowering<'_> {
     pub(super) fn scatters(&mut self) -> Result<Vec<Scatter>, Report> {
         let mut rules = Vec::new();
         for id in self.active(Kind::Scatter) {
-            let place = &self.draft[id].place;
+            let place = &self.registry[id].place;
             let mut rule = self.solve(|this| this.scatter(id)).map_err(|report| report.or_at(place))?;
             rule.avoid = self.avoided(id, &rules)?;
             rules.push(rule);
@@ -23,7 +23,7 @@ impl Lowering<'_> {
     }
 
     fn scatter(&mut self, id: Id) -> Step<Scatter> {
-        let declaration = &self.draft[id];
+        let declaration = &self.registry[id];
         let keys = declaration.spec.scatter();
         let model = |model| Ok(ModelId(self.position(Kind::Model, model)? as u32));
         let models = keys.models.iter().map(model).collect::<Result<_, Report>>()?;
@@ -50,31 +50,31 @@ impl Lowering<'_> {
     fn pattern(&mut self, keys: &ScatterKeys) -> Step<Pattern> {
         let id = match &keys.places {
             Places::Spacing(spacing) => return Ok(Pattern::Spacing(*spacing)),
-            Places::Sites(sites) => self.draft.resolve(&[Kind::Sites], sites)?,
+            Places::Sites(sites) => self.registry.resolve(&[Kind::Sites], sites)?,
         };
         self.get(Goal::Sites(id))?;
-        let mask = self.optional(&self.draft[id].spec.sites().mask, View::Final)?;
-        Ok(Pattern::Sites { darts: self.sites[&id].darts, mask })
+        let mask = self.optional(&self.registry[id].spec.sites().mask, View::Final)?;
+        Ok(Pattern::Sites { disk: self.sites[&id].disk, mask })
     }
 
     /// What a rule keeps away from: whatever it lists, and the paths that it does not.
     fn avoided(&mut self, id: Id, earlier: &[Scatter]) -> Result<Vec<Avoid>, Report> {
-        self.charge_to(&self.draft[id].place);
+        self.charge_to(&self.registry[id].place);
         let mut rings: Vec<_> = self.active(Kind::Path).into_iter().map(|path| (path, 0.0)).collect();
         let mut avoid = Vec::new();
-        for (reference, metres) in &self.draft[id].spec.scatter().avoid {
-            let other = self.draft.resolve(&[Kind::Path, Kind::River, Kind::Scatter], reference)?;
-            if self.draft[other].kind.is_ring() {
+        for (reference, metres) in &self.registry[id].spec.scatter().avoid {
+            let other = self.registry.resolve(&[Kind::Path, Kind::River, Kind::Scatter], reference)?;
+            if self.registry[other].kind.is_ring() {
                 rings.retain(|&(ring, _)| ring != other);
                 rings.push((other, *metres));
             } else if !self.is_muted(other) {
-                avoid.push(avoid_rule(&self.draft[other].name, *metres, reference, earlier)?);
+                avoid.push(avoid_rule(&self.registry[other].name, *metres, reference, earlier)?);
             }
         }
         for (ring, metres) in rings {
             if let Some(&Effect::Ring { distance, half_width }) = self.effects.get(&ring) {
                 let edge = self.graph.sub(distance, half_width);
-                avoid.push(Avoid::Ring { name: self.draft[ring].name.as_str().into(), edge, metres });
+                avoid.push(Avoid::Ring { name: self.registry[ring].name.as_str().into(), edge, metres });
             }
         }
         Ok(avoid)
@@ -92,7 +92,7 @@ fn avoid_rule(name: &str, metres: f32, reference: &Reference, earlier: &[Scatter
     }
     let spacing = match earlier[rule].pattern {
         Pattern::Spacing(spacing) => spacing,
-        Pattern::Sites { darts, .. } => darts.spacing(),
+        Pattern::Sites { disk, .. } => disk.spacing(),
     };
     let most = spacing * Scatter::MAX_AVOID_SPACINGS;
     if f64::from(metres) > most {

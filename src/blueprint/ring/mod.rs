@@ -13,7 +13,7 @@ pub use path::{Crossing, Path, PathSpec};
 pub use river::{River, RiverSpec};
 pub(super) use shore::{BOUNDLESS, Shore};
 
-use super::{MaterialId, World};
+use super::{MaterialId, WorldConfig};
 use crate::field::{ContourSpec, Contours, Field, Graph, NoiseSpec, seed_from};
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ const ABYSS: f32 = -1e9;
 const REACH: f32 = 256.0;
 
 /// How far from the ground a bed's or a path's material goes, in metres.
-const COAT: f32 = 2.0;
+const PAVING_DEPTH: f32 = 2.0;
 
 /// Where a ring's centre lines run.
 #[derive(Clone, Copy, Debug)]
@@ -121,14 +121,14 @@ pub struct Rings {
 
 impl Rings {
     /// Cuts the rivers into `height`, then lays the paths, each in the order given.
-    pub fn new(graph: &mut Graph, world: &World, height: Field, rivers: Vec<River>, paths: Vec<Path>) -> Self {
+    pub fn new(graph: &mut Graph, world: &WorldConfig, height: Field, rivers: Vec<River>, paths: Vec<Path>) -> Self {
         let cut = rivers.iter().fold(height, |ground, river| river.cut(graph, ground));
         let rings = Self { ground: cut, cut, rivers, paths };
         Self { ground: rings.ground_with(graph, world, &[]), ..rings }
     }
 
     /// The height after rings and shores.
-    pub(super) fn ground_with(&self, graph: &mut Graph, world: &World, shores: &[Shore]) -> Field {
+    pub(super) fn ground_with(&self, graph: &mut Graph, world: &WorldConfig, shores: &[Shore]) -> Field {
         let rim = river::rims(graph, &self.rivers, shores);
         let banked = rim.map_or(self.cut, |rim| graph.max(self.cut, rim));
         let with_shores = |graph: &mut Graph, ground, extra| {
@@ -171,18 +171,18 @@ impl Rings {
 
     /// Where beds and paths give the ground their material, given the final ground: masks of 0 or 1, of which later
     /// ones cover earlier ones.
-    pub fn coats(&self, graph: &mut Graph, ground: Field) -> Vec<(Field, MaterialId)> {
+    pub fn overlays(&self, graph: &mut Graph, ground: Field) -> Vec<(Field, MaterialId)> {
         let altitude = graph.input(crate::field::Input::Altitude);
         let offset = graph.sub(ground, altitude);
         let gap = graph.unary(crate::field::Unary::Abs, offset);
-        let is_shallow = graph.at_least(COAT, gap);
+        let is_shallow = graph.at_least(PAVING_DEPTH, gap);
         let beds = self.rivers.iter().filter_map(|river| Some((&river.ring, river::SPILL, river.bed?)));
         let pavings = self.paths.iter().filter_map(|path| Some((&path.ring, 0.0, path.material?)));
-        let coat = |(ring, margin, material): (&Ring, f32, MaterialId)| {
+        let painted = |(ring, margin, material): (&Ring, f32, MaterialId)| {
             let is_on = graph.at_least(ring.half_width + margin, ring.distance);
             (graph.min(is_on, is_shallow), material)
         };
-        beds.chain(pavings).map(coat).collect()
+        beds.chain(pavings).map(painted).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Level tracks across the land.
 
 use super::{Ring, RingSpec};
-use crate::blueprint::{MaterialId, World};
+use crate::blueprint::{MaterialId, WorldConfig};
 use crate::field::{Field, Graph};
 
 /// How a path meets a river.
@@ -27,7 +27,7 @@ pub struct PathSpec {
 
 impl PathSpec {
     /// Whether its course depends on the height before rings: a path ends at the sea.
-    pub fn needs_height(&self, world: &World) -> bool {
+    pub fn needs_height(&self, world: &WorldConfig) -> bool {
         world.sea_level.is_some()
     }
 }
@@ -43,7 +43,7 @@ pub struct Path {
 
 impl Path {
     /// `height` is the height before rings. It may be left out unless [`PathSpec::needs_height`].
-    pub fn new(graph: &mut Graph, world: &World, spec: &PathSpec, height: Option<Field>) -> Self {
+    pub fn new(graph: &mut Graph, world: &WorldConfig, spec: &PathSpec, height: Option<Field>) -> Self {
         let ashore = height.zip(world.sea_level).map(|(height, sea)| graph.at_least(height, sea));
         let ring = Ring::new(graph, &spec.ring, ashore, spec.shoulder + 1.0);
         Self {

@@ -1,7 +1,7 @@
 //! Channels, their valleys, and the rims of rivers that run above the sea.
 
 use super::{FREEBOARD, REPOSE, Ring, RingSpec, Shore, embankment};
-use crate::blueprint::{MaterialId, World};
+use crate::blueprint::{MaterialId, WorldConfig};
 use crate::field::{Field, Graph};
 
 /// The level strip on either side of a channel, in metres.
@@ -26,12 +26,12 @@ pub struct RiverSpec {
 }
 
 impl RiverSpec {
-    fn level(&self, world: &World) -> f32 {
+    fn level(&self, world: &WorldConfig) -> f32 {
         self.level.or(world.sea_level).unwrap_or(0.0)
     }
 
     /// Whether its course depends on the height before rings: a river above the sea avoids low ground.
-    pub fn needs_height(&self, world: &World) -> bool {
+    pub fn needs_height(&self, world: &WorldConfig) -> bool {
         world.sea_level.is_none_or(|sea| self.level(world) > sea)
     }
 }
@@ -49,7 +49,7 @@ pub struct River {
 
 impl River {
     /// `height` is the height before rings. It may be left out unless [`RiverSpec::needs_height`].
-    pub fn new(graph: &mut Graph, world: &World, spec: &RiverSpec, height: Option<Field>) -> Self {
+    pub fn new(graph: &mut Graph, world: &WorldConfig, spec: &RiverSpec, height: Option<Field>) -> Self {
         let (level, is_raised) = (spec.level(world), spec.needs_height(world));
         let allowed = height.filter(|_| is_raised).map(|height| graph.at_least(height, level - TALLEST_RIM));
         let ring = Ring::new(graph, &spec.ring, allowed, STRAND + spec.bank.max(64.0));
@@ -107,7 +107,7 @@ pub(super) fn rims(graph: &mut Graph, rivers: &[River], shores: &[Shore]) -> Opt
 }
 
 /// The least height at which a path stays clear of the sea and the rivers, if there are any.
-pub(super) fn dry_height(graph: &mut Graph, world: &World, rivers: &[River], shores: &[Shore]) -> Option<Field> {
+pub(super) fn dry_height(graph: &mut Graph, world: &WorldConfig, rivers: &[River], shores: &[Shore]) -> Option<Field> {
     let mut heights: Vec<_> = world.sea_level.iter().map(|sea| graph.constant(sea + FREEBOARD)).collect();
     for River { ring, level, .. } in rivers.iter().filter(|river| river.is_raised) {
         let crest = graph.constant(level + FREEBOARD);

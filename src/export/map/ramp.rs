@@ -1,7 +1,7 @@
 //! A field's values from above, and the colours that stand for them.
 
 use super::relief::VOID;
-use crate::export::Sheet;
+use crate::export::Raster;
 use crate::field::{Field, Tape};
 use crate::grid::Point;
 use crate::terrain::{Ground, Terrain};
@@ -20,22 +20,22 @@ pub fn ramp(share: f32) -> [u8; 4] {
     super::relief::opaque(if share.is_nan() { VOID } else { color })
 }
 
-/// A field at each pixel of some rows. One that varies with altitude is read at the sheet's `cut`, or else on the
+/// A field at each pixel of some rows. One that varies with altitude is read at the raster's `cut`, or else on the
 /// topmost ground, and is NaN where there is none. The density, which is 0 there, is then read at altitude 0.
-pub fn field_values(terrain: &Terrain, sheet: &Sheet, field: Field, rows: Range<usize>) -> Vec<f32> {
+pub fn field_values(terrain: &Terrain, raster: &Raster, field: Field, rows: Range<usize>) -> Vec<f32> {
     let graph = &terrain.blueprint().graph;
     let tape = Tape::new(graph, &[field]);
-    sheet.sample(rows, |points| {
+    raster.sample(rows, |points| {
         if graph.is_surface(field) {
             return tape.sample(points).swap_remove(0);
         }
         let is_density = [terrain.blueprint().density, terrain.blueprint().depth].contains(&field);
-        if let Some(cut) = sheet.cut.or(is_density.then_some(0.0)) {
+        if let Some(cut) = raster.cut.or(is_density.then_some(0.0)) {
             return tape
                 .sample(&points.iter().map(|point| point.with_altitude(cut)).collect::<Vec<_>>())
                 .swap_remove(0);
         }
-        let tops = terrain.plumbs(points, Ground::Edited).tops();
+        let tops = terrain.cast_columns(points, Ground::Edited).tops();
         let on_top: Vec<Point> =
             tops.iter().map(|top| points[top.spot.column].with_altitude(top.spot.altitude)).collect();
         let mut values = vec![f32::NAN; points.len()];

@@ -3,7 +3,7 @@
 use super::samples::{Sample, Samples};
 use super::woods;
 use crate::blueprint::MaterialId;
-use crate::export::{Sheet, Tile};
+use crate::export::{Raster, Tile};
 use crate::grid::Space;
 use crate::terrain::Terrain;
 use glam::{Vec2, Vec3, Vec4};
@@ -30,8 +30,8 @@ pub struct Pixel {
 }
 
 /// The pixels of some rows, from all threads.
-pub fn relief(terrain: &Terrain, sheet: &Sheet, rows: Range<usize>) -> Vec<Pixel> {
-    sheet.by_tiles(rows, |tile| draw(terrain, sheet, tile))
+pub fn relief(terrain: &Terrain, raster: &Raster, rows: Range<usize>) -> Vec<Pixel> {
+    raster.by_tiles(rows, |tile| draw(terrain, raster, tile))
 }
 
 pub(super) fn opaque(color: Vec3) -> [u8; 4] {
@@ -43,13 +43,13 @@ pub(super) fn light(normal: Vec3) -> Vec3 {
     SKYLIGHT * (0.7 + 0.3 * normal.z) + SUNLIGHT * normal.dot(SUN).max(0.0)
 }
 
-fn draw(terrain: &Terrain, sheet: &Sheet, inner: Tile) -> Vec<Pixel> {
+fn draw(terrain: &Terrain, raster: &Raster, inner: Tile) -> Vec<Pixel> {
     // The border gives the outermost pixels their slopes.
-    let samples = Samples::of(terrain, sheet, Tile { corner: inner.corner - 1, size: inner.size + 2 });
+    let samples = Samples::of(terrain, raster, Tile { corner: inner.corner - 1, size: inner.size + 2 });
     let mut colors = Vec::with_capacity(samples.values.len());
     for pitch in samples.pitches() {
         // Wide pixels average slopes away, so the light exaggerates them. Prisms are all steps, and get less.
-        let emphasis = pitch.y.clamp(1.0, 4096.0).sqrt().sqrt() * if sheet.space == Space::Flat { 1.5 } else { 0.8 };
+        let emphasis = pitch.y.clamp(1.0, 4096.0).sqrt().sqrt() * if raster.space == Space::Flat { 1.5 } else { 0.8 };
         let row = colors.len()..colors.len() + samples.tile.size.x as usize;
         colors.extend(row.map(|index| color(&samples.values[index], samples.rise(index), emphasis / pitch)));
     }

@@ -1,12 +1,12 @@
 //! What lies at each pixel of a tile: the topmost ground, and any water over it.
 
 use crate::blueprint::MaterialId;
-use crate::export::{Sheet, Tile};
+use crate::export::{Raster, Tile};
 use crate::grid::{Point, Space};
-use crate::terrain::{Ground, Plumbs, Spot, Terrain};
+use crate::terrain::{ColumnCasts, Ground, Spot, Terrain};
 use glam::{IVec2, Vec2, Vec4};
 
-/// On a sheet with pixels no wider than this many metres, plain ground is sampled at every second one.
+/// On a raster with pixels no wider than this many metres, plain ground is sampled at every second one.
 const FINE: f64 = 1.01;
 
 #[derive(Clone, Copy)]
@@ -21,9 +21,9 @@ pub struct Sample {
     pub water: Option<(f32, Vec4)>,
 }
 
-/// Samples at every `stride`th pixel of a sheet. The tile counts in samples.
+/// Samples at every `stride`th pixel of a raster. The tile counts in samples.
 pub struct Samples<'a> {
-    pub sheet: &'a Sheet,
+    pub raster: &'a Raster,
     pub tile: Tile,
     stride: i32,
     pub values: Vec<Sample>,
@@ -43,15 +43,15 @@ impl Sample {
 
 impl<'a> Samples<'a> {
     /// A sample for each pixel.
-    pub fn of(terrain: &Terrain, sheet: &'a Sheet, tile: Tile) -> Self {
-        if sheet.space != Space::Flat || sheet.pitch(0).max_element() > FINE {
-            return Self::exact(terrain, sheet, tile, 1);
+    pub fn of(terrain: &Terrain, raster: &'a Raster, tile: Tile) -> Self {
+        if raster.space != Space::Flat || raster.pitch(0).max_element() > FINE {
+            return Self::exact(terrain, raster, tile, 1);
         }
         // One more all round gives the outermost their slopes.
         let corner = (tile.corner >> 1) - 1;
         let coarse =
-            Self::exact(terrain, sheet, Tile { corner, size: ((tile.corner + tile.size) >> 1) + 2 - corner }, 2);
-        let (apart, mut doubtful) = (2.0 * sheet.pitch(0).as_vec2(), Vec::new());
+            Self::exact(terrain, raster, Tile { corner, size: ((tile.corner + tile.size) >> 1) + 2 - corner }, 2);
+        let (apart, mut doubtful) = (2.0 * raster.pitch(0).as_vec2(), Vec::new());
         let guess = |(index, pixel): (usize, IVec2)| {
             let (first, odd) = (coarse.tile.index(pixel >> 1), (pixel & 1).as_usizevec2());
             let along = |first: usize| coarse.values[first].midway(coarse.values[first + odd.x], apart.x);
@@ -60,14 +60,14 @@ impl<'a> Samples<'a> {
             doubtful.extend((!(is_plain && upper.1 && lower.1)).then_some(index));
             sample
         };
-        let mut fine = Self { sheet, tile, stride: 1, values: tile.pixels().enumerate().map(guess).collect() };
+        let mut fine = Self { raster, tile, stride: 1, values: tile.pixels().enumerate().map(guess).collect() };
         fine.take(terrain, &doubtful);
         fine
     }
 
-    pub(super) fn exact(terrain: &Terrain, sheet: &'a Sheet, tile: Tile, stride: i32) -> Self {
+    pub(super) fn exact(terrain: &Terrain, raster: &'a Raster, tile: Tile, stride: i32) -> Self {
         let count = tile.size.element_product() as usize;
-        let mut samples = Self { sheet, tile, stride, values: vec![Sample::NOTHING; count] };
+        let mut samples = Self { raster, tile, stride, values: vec![Sample::NOTHING; count] };
         samples.take(terrain, &Vec::from_iter(0..count));
         samples
     }
@@ -82,7 +82,7 @@ impl<'a> Samples<'a> {
 
     /// The metres between the samples of each row.
     pub fn pitches(&self) -> Vec<Vec2> {
-        let pitch = |row| self.sheet.pitch((self.tile.corner.y + row) * self.stride).as_vec2() * self.stride as f32;
+        let pitch = |row| self.raster.pitch((self.tile.corner.y + row) * self.stride).as_vec2() * self.stride as f32;
         (0..self.tile.size.y).map(pitch).collect()
     }
 
@@ -95,9 +95,9 @@ impl<'a> Samples<'a> {
         let pixel = |index: usize| {
             (self.tile.corner + IVec2::new((index % width) as i32, (index / width) as i32)) * self.stride
         };
-        let points: Vec<_> = indices.iter().map(|&index| self.sheet.point(pixel(index).as_dvec2())).collect();
-        let plumbs = terrain.plumbs(&points, Ground::Edited);
-        let spots: Vec<_> = plumbs.tops().into_iter().map(|top| top.spot).collect();
+        let points: Vec<_> = indices.iter().map(|&index| self.raster.point(pixel(index).as_dvec2())).collect();
+        let casts = terrain.cast_columns(&points, Ground::Edited);
+        let spots: Vec<_> = casts.tops().into_iter().map(|top| top.spot).collect();
         indices.iter().for_each(|&index| self.values[index] = Sample::NOTHING);
         spots.iter().for_each(|spot| self.values[indices[spot.column]].altitude = spot.altitude as f32);
 
@@ -105,32 +105,32 @@ impl<'a> Samples<'a> {
         let slope = |index: usize| libm::atanf((self.rise(index) / pitches[index / width]).length()).to_degrees();
         let slopes = spots.iter().map(|spot| slope(indices[spot.column])).collect();
         let ups: Vec<_> = spots.iter().map(|spot| space.up(points[spot.column].foot).as_vec3()).collect();
-        let materials = plumbs.surface_materials(&spots, &ups, slopes);
+        let materials = casts.surface_materials(&spots, &ups, slopes);
         let position = |spot: Spot| space.position(points[spot.column].with_altitude(spot.altitude));
         let looks = terrain.colors(&materials, |number| position(spots[number]));
-        let biomes = plumbs.columns.sample(&terrain.program().biome, &spots);
+        let biomes = casts.columns.sample(&terrain.program().biome, &spots);
         for (number, spot) in spots.iter().enumerate() {
             let sample = &mut self.values[indices[spot.column]];
             (sample.material, sample.look) = (Some(materials[number]), looks[number].map(f32::from).into());
             sample.biome = (biomes[number] >= 0.0).then_some(biomes[number] as u16);
         }
-        self.flood(terrain, &plumbs, &points, indices);
+        self.flood(terrain, &casts, &points, indices);
     }
 
     /// Finds the water that is open to the sky. Where bodies overlap, the later one counts.
-    fn flood(&mut self, terrain: &Terrain, plumbs: &Plumbs, points: &[Point], indices: &[usize]) {
-        for soundings in terrain.soundings(&plumbs.columns) {
+    fn flood(&mut self, terrain: &Terrain, casts: &ColumnCasts, points: &[Point], indices: &[usize]) {
+        for water_columns in terrain.water_columns(&casts.columns) {
             let is_wet = |&column: &usize| {
-                let sounding = soundings.at(column);
-                let is_covered = self.values[indices[column]].altitude >= sounding.level;
-                sounding.extent > 0.0 && sounding.floor < sounding.level && !is_covered
+                let water_column = water_columns.at(column);
+                let is_covered = self.values[indices[column]].altitude >= water_column.level;
+                water_column.extent > 0.0 && water_column.floor < water_column.level && !is_covered
             };
             let wet: Vec<_> = (0..points.len()).filter(is_wet).collect();
-            let top = |column: usize| points[column].with_altitude(soundings.at(column).level.into());
-            let looks =
-                terrain.water_colors(soundings.water, wet.len(), |number| terrain.space().position(top(wet[number])));
+            let top = |column: usize| points[column].with_altitude(water_columns.at(column).level.into());
+            let looks = terrain
+                .water_colors(water_columns.water, wet.len(), |number| terrain.space().position(top(wet[number])));
             for (&column, look) in wet.iter().zip(looks) {
-                self.values[indices[column]].water = Some((soundings.at(column).level, look.map(f32::from).into()));
+                self.values[indices[column]].water = Some((water_columns.at(column).level, look.map(f32::from).into()));
             }
         }
     }

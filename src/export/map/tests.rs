@@ -12,13 +12,13 @@ const COAST: &str = r##"
     loam.scatter("trees", { model = "tree", spacing = 12, where = loam.z:above(0) })
 "##;
 
-fn sheet(size: [usize; 2]) -> Sheet {
-    Sheet::covering(Space::Flat, &Area::from_numbers(&[-64.0, -64.0, 64.0, 64.0]).unwrap(), size)
+fn raster(size: [usize; 2]) -> Raster {
+    Raster::covering(Space::Flat, &Area::from_numbers(&[-64.0, -64.0, 64.0, 64.0]).unwrap(), size)
 }
 
 #[test]
 fn water_land_and_woods_are_where_the_world_has_them() {
-    let pixels = relief(&terrain(COAST), &sheet([128, 128]), 0..128);
+    let pixels = relief(&terrain(COAST), &raster([128, 128]), 0..128);
     let count = |columns: std::ops::Range<usize>, rows: std::ops::Range<usize>, strongest: usize| {
         let colors = rows.flat_map(|row| pixels[row * 128..][columns.clone()].iter().map(|pixel| pixel.color));
         colors.filter(|color| color[..3].iter().max() == Some(&color[strongest])).count()
@@ -31,23 +31,23 @@ fn water_land_and_woods_are_where_the_world_has_them() {
 
 #[test]
 fn a_pixel_does_not_depend_on_its_tile() {
-    let (terrain, sheet) = (terrain(COAST), sheet([150, 100]));
-    let whole = relief(&terrain, &sheet, 0..100);
-    let parts = [0..37, 37..71, 71..100].map(|rows| relief(&terrain, &sheet, rows)).concat();
+    let (terrain, raster) = (terrain(COAST), raster([150, 100]));
+    let whole = relief(&terrain, &raster, 0..100);
+    let parts = [0..37, 37..71, 71..100].map(|rows| relief(&terrain, &raster, rows)).concat();
     assert!(whole.iter().zip(&parts).all(|(a, b)| a.color.iter().zip(b.color).all(|(a, b)| a.abs_diff(b) <= 1)));
 }
 
 #[test]
 fn a_field_spans_the_ramp() {
     let terrain = terrain(COAST);
-    let (picture, range) = draw_field(&terrain, &sheet([4, 1]), terrain.blueprint().fields["test:tilt"], &|_| ());
+    let (picture, range) = draw_field(&terrain, &raster([4, 1]), terrain.blueprint().fields["test:tilt"], &|_| ());
     assert_eq!(range, [-12.0, 12.0]);
     assert_eq!(picture, [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0].map(ramp).concat());
 }
 
 #[test]
 fn an_empty_world_draws() {
-    let picture = draw_relief(&terrain("loam.world { ground = false }"), &sheet([3, 1]), &|_| ());
+    let picture = draw_relief(&terrain("loam.world { ground = false }"), &raster([3, 1]), &|_| ());
     assert_eq!(picture, ramp(f32::NAN).repeat(3));
 }
 
@@ -60,9 +60,9 @@ fn skipping_plain_ground_keeps_shores_paths_and_heights() {
         loam.river('rivers', { scale = 300 })
         loam.path('trails', { scale = 200, material = 'dirt' })",
     );
-    let sheet = Sheet::covering(Space::Flat, &Area::to_draw(None, Space::Flat).unwrap(), [1024, 1024]);
+    let raster = Raster::covering(Space::Flat, &Area::to_draw(None, Space::Flat).unwrap(), [1024, 1024]);
     let tile = Tile { corner: glam::IVec2::new(301, 90), size: glam::IVec2::new(200, 150) };
-    let (quick, exact) = (Samples::of(&terrain, &sheet, tile), Samples::exact(&terrain, &sheet, tile, 1));
+    let (quick, exact) = (Samples::of(&terrain, &raster, tile), Samples::exact(&terrain, &raster, tile, 1));
     let differs = |(a, b): &(&Sample, &Sample)| {
         a.material != b.material || a.water.is_some() != b.water.is_some() || (a.altitude - b.altitude).abs() > 0.5
     };

@@ -46,8 +46,8 @@ pub fn draw(terrain: &Terrain, samples: &Samples, colors: &mut [Vec3]) {
 }
 
 fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
-    let (space, sheet) = (terrain.space(), samples.sheet);
-    let level = (libm::log2(sheet.pitch(sheet.size[1] as i32 / 2).max_element()).round() as u8)
+    let (space, raster) = (terrain.space(), samples.raster);
+    let level = (libm::log2(raster.pitch(raster.size[1] as i32 / 2).max_element()).round() as u8)
         .saturating_add(1)
         .max(LEVELS[0]);
     if level > LEVELS[1] || terrain.blueprint().models.is_empty() {
@@ -58,7 +58,7 @@ fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
     // On a globe the land bulges between the corners.
     let pixel = |step: i32| samples.tile.corner + samples.tile.size * IVec2::new(step % 9, step / 9) / 8;
     let positions = (0..81)
-        .map(|step| sheet.point(pixel(step).as_dvec2()))
+        .map(|step| raster.point(pixel(step).as_dvec2()))
         .flat_map(|point| ends.map(|end| space.position(point.with_altitude(end))));
     let Aabb { min, max } = Aabb::enclosing(positions);
     let bounds = Aabb { min: min - 1.5 * widest, max: max + 1.5 * widest };
@@ -66,12 +66,12 @@ fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
     let mut colors = FxHashMap::default();
     let crown = |Object { model, at, size, id, .. }: Object| {
         let (point, [least, most]) = (space.point(at), model.bounds);
-        let centre = sheet.pixel(point);
+        let centre = raster.pixel(point);
         let radius = f64::from((most.x - least.x + most.z - least.z) / 4.0 * size).min(widest);
         let color = *colors.entry(model.fingerprint).or_insert_with(|| color_from_above(&model));
         Crown {
             centre: (centre - samples.tile.corner.as_dvec2()).as_vec2(),
-            radius: (radius / sheet.pitch(centre.y as i32)).as_vec2(),
+            radius: (radius / raster.pitch(centre.y as i32)).as_vec2(),
             top: point.altitude as f32 + most.y * size,
             color: color * (0.86 + (id % 32) as f32 / 160.0),
             id,

@@ -3,7 +3,7 @@
 use super::nearest::{Feature, Layout, nearest};
 use super::tiling::{Tile, TileCache, Tiling};
 use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
-use crate::grid::{Dart, Darts, Space};
+use crate::grid::{PoissonDisk, PoissonPoint, Space};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ const TILE: f64 = 6.0;
 /// How many spacings away the nearest site is still found.
 const REACH: f64 = 16.0;
 
-/// Which of a dart's random numbers is its `random`.
+/// Which of a candidate's random numbers is its `random`.
 const RANDOM: u64 = 1000;
 
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +25,7 @@ pub struct SitesSpec {
     pub filter: Option<Field>,
 }
 
-impl Feature for Dart {
+impl Feature for PoissonPoint {
     fn way_to(&self, foot: Foot) -> DVec3 {
         foot - self.foot
     }
@@ -43,24 +43,24 @@ pub struct Sites {
     pub dz: Field,
     pub random: Field,
     /// The sites, with those that the filter drops.
-    pub darts: Darts,
+    pub disk: PoissonDisk,
     pattern: Arc<Pattern>,
 }
 
 impl Sites {
     pub fn new(graph: &mut Graph, spec: &SitesSpec) -> Self {
         let prints = spec.filter.map(|filter| graph.fingerprint(filter)).into_iter().chain([spec.seed.into()]);
-        let darts = Darts::new(graph.space(), spec.spacing, spec.seed);
+        let disk = PoissonDisk::new(graph.space(), spec.spacing, spec.seed);
         let pattern = Arc::new(Pattern {
             tiling: Tiling::new(graph.space(), spec.spacing * TILE),
-            darts,
+            disk,
             filter: spec.filter.map(|filter| graph.inner_tape(&[filter])),
             fingerprint: super::fingerprint("sites", prints, &[spec.spacing]),
             cache: TileCache::new(),
         });
         let map: Arc<dyn SurfaceMap> = pattern.clone();
         let [distance, dx, dz, random] = [0, 1, 2, 3].map(|channel| graph.map(&map, channel));
-        Self { distance, dx, dz, random, darts, pattern }
+        Self { distance, dx, dz, random, disk, pattern }
     }
 
     /// The value of the surface field `f` at the nearest site.
@@ -82,25 +82,25 @@ impl Sites {
 #[derive(Debug)]
 struct Pattern {
     tiling: Tiling,
-    darts: Darts,
+    disk: PoissonDisk,
     filter: Option<Tape>,
     fingerprint: u128,
-    cache: TileCache<Dart>,
+    cache: TileCache<PoissonPoint>,
 }
 
 impl Pattern {
     fn reach(&self) -> f64 {
-        self.darts.spacing() * REACH
+        self.disk.spacing() * REACH
     }
 
-    /// The darts in a tile that pass the filter. On a globe some lie just outside it, which does no harm.
-    fn survivors(&self, tile: Tile) -> Vec<Dart> {
-        let sites = self.darts.within(&self.tiling.bounds(tile));
+    /// The candidates in a tile that pass the filter. On a globe some lie just outside it, which does no harm.
+    fn survivors(&self, tile: Tile) -> Vec<PoissonPoint> {
+        let sites = self.disk.within(&self.tiling.bounds(tile));
         let Some(filter) = &self.filter else { return sites };
         self.read(filter, &sites).filter(|reading| reading.1 >= 0.5).map(|reading| reading.0).collect()
     }
 
-    fn read(&self, tape: &Tape, sites: &[Dart]) -> impl Iterator<Item = (Dart, f32)> {
+    fn read(&self, tape: &Tape, sites: &[PoissonPoint]) -> impl Iterator<Item = (PoissonPoint, f32)> {
         let points: Vec<_> = sites.iter().map(|site| self.tiling.point(site.foot)).collect();
         sites.iter().copied().zip(tape.sample(&points).swap_remove(0))
     }
@@ -119,13 +119,13 @@ impl Pattern {
 }
 
 impl Layout for Pattern {
-    type Feature = Dart;
+    type Feature = PoissonPoint;
 
     fn tiling(&self) -> &Tiling {
         &self.tiling
     }
 
-    fn features(&self, tile: Tile) -> Arc<[Dart]> {
+    fn features(&self, tile: Tile) -> Arc<[PoissonPoint]> {
         self.cache.get(tile, || self.survivors(tile))
     }
 }
@@ -150,7 +150,7 @@ impl SurfaceMap for Pattern {
     }
 
     fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
-        let spacing = self.darts.spacing();
+        let spacing = self.disk.spacing();
         (pitch >= 2.0 * spacing).then_some(if channel < 2 { spacing as f32 } else { 0.0 })
     }
 
@@ -179,23 +179,23 @@ struct Readings {
     tape: Tape,
     range: Interval,
     fingerprint: u128,
-    cache: TileCache<(Dart, f32)>,
+    cache: TileCache<(PoissonPoint, f32)>,
 }
 
-impl Feature for (Dart, f32) {
+impl Feature for (PoissonPoint, f32) {
     fn way_to(&self, foot: Foot) -> DVec3 {
         self.0.way_to(foot)
     }
 }
 
 impl Layout for Readings {
-    type Feature = (Dart, f32);
+    type Feature = (PoissonPoint, f32);
 
     fn tiling(&self) -> &Tiling {
         &self.pattern.tiling
     }
 
-    fn features(&self, tile: Tile) -> Arc<[(Dart, f32)]> {
+    fn features(&self, tile: Tile) -> Arc<[(PoissonPoint, f32)]> {
         self.cache.get(tile, || self.pattern.read(&self.tape, &self.pattern.features(tile)).collect())
     }
 }

@@ -153,10 +153,10 @@ fn site_fields_describe_the_nearest_site_that_passes_the_filter() {
         let reading = sites.at(&mut graph, noise);
         let tape = Tape::new(&graph, &[sites.distance, sites.dx, sites.dz, sites.random, reading]);
         let read = |foot| Tape::new(&graph, &[filter, noise]).sample_at(Point { foot, altitude: 0.0 });
-        let mut darts = sites.darts.within(&Aabb::around(centre, DVec3::splat(200.0)));
-        darts.retain(|dart| read(dart.foot)[0] >= 0.5);
+        let mut candidates = sites.disk.within(&Aabb::around(centre, DVec3::splat(200.0)));
+        candidates.retain(|candidate| read(candidate.foot)[0] >= 0.5);
         for point in scattered(space, centre, 60.0, 100) {
-            let feet = darts.iter().map(|dart| dart.foot);
+            let feet = candidates.iter().map(|candidate| candidate.foot);
             let site = feet.min_by(|a, b| a.distance(point.foot).total_cmp(&b.distance(point.foot))).unwrap();
             let [distance, dx, dz, random, reading] = tape.sample_at(point)[..] else { unreachable!() };
             let way = (point.foot - site).as_vec3();

@@ -1,12 +1,12 @@
-//! A sketch of a noise over small blocks.
+//! An approximation of a noise over small blocks.
 //!
 //! Within a block `h` wide, a smooth function strays from the trilinear blend of its corners by at most `h²/8` times
 //! the sum of its greatest second derivatives along the axes. Each noise here is the same along every axis.
 
 use super::{Fractal, Noise, NoiseKind, Octave, sum::Sum};
-use crate::field::position::BLOCK;
+use crate::field::approximation::{NoiseApproximation, Term};
+use crate::field::position::SECTOR;
 use crate::field::simd::{BATCH, SimdLevel};
-use crate::field::sketch::{Sketch, Term};
 use crate::field::{Blocks, Interval};
 
 /// More than rounding can add to an octave that is wide enough to be bounded by its corners.
@@ -27,13 +27,13 @@ impl NoiseKind {
 
 impl Noise {
     /// Of a noise through space that is read at the plain position.
-    pub(in crate::field) fn sketch(&self, level: SimdLevel, blocks: &Blocks) -> Sketch {
+    pub(in crate::field) fn approximation(&self, level: SimdLevel, blocks: &Blocks) -> NoiseApproximation {
         let Some((peak, curvature)) = self.kind.extremes().filter(|_| blocks.is_exact()) else {
-            return Sketch::blank(self.range);
+            return NoiseApproximation::blank(self.range);
         };
         let sag = |octave: &Octave| {
             let skew = if self.kind == NoiseKind::Simplex { 3.0 } else { 1.0 };
-            let cells = blocks.span() as f32 * skew * octave.per_block as f32 * octave.unit / BLOCK;
+            let cells = blocks.span() as f32 * skew * octave.per_sector as f32 * octave.unit / SECTOR;
             cells * cells / 8.0 * curvature
         };
         let (smooth, rough): (Vec<_>, Vec<_>) = self.octaves.iter().partition(|octave| sag(octave) < 0.6 * peak);
@@ -49,7 +49,7 @@ impl Noise {
             let corners = |octave: &Octave| self.corners(level, blocks, &[Octave { weight: 1.0, ..*octave }]);
             smooth.iter().map(|octave| Term::new(corners(octave), sag(octave), octave.weight)).collect()
         };
-        Sketch { terms, fractal: self.fractal, rest: rest.widened(rounding), range: self.range }
+        NoiseApproximation { terms, fractal: self.fractal, rest: rest.widened(rounding), range: self.range }
     }
 
     /// The plain sum of some octaves at the blocks' corners.

@@ -1,7 +1,7 @@
 //! From a fixed-point position to a cell of an octave's lattice, and from a cell to random bits.
 
 use super::NoiseKind;
-use crate::field::{position::BLOCK, simd::BATCH};
+use crate::field::{position::SECTOR, simd::BATCH};
 use fearless_simd::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -13,16 +13,16 @@ pub const SCRAMBLE: u32 = 0x2c1b_3c6d;
 
 /// One octave's lattice.
 ///
-/// A block spans `per_block / 2^shift` cells. Whole blocks are turned into cells in integers, which is exact, and only
+/// A sector spans `per_block / 2^shift` cells. Whole sectors are turned into cells in integers, which is exact, and only
 /// the rest goes through floats. Twelve bits of `per_block` hold the scale to 0.013%, and leave room for 80,000 km.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Octave {
-    pub per_block: i32,
+    pub per_sector: i32,
     pub shift: u32,
     /// `2^-shift`.
     pub unit: f32,
-    /// Cells per metre: exactly `per_block · unit / BLOCK`.
+    /// Cells per metre: exactly `per_sector · unit / SECTOR`.
     pub per_metre: f32,
     /// How far into a cell the origin lies, along each axis.
     pub phase: [f32; 3],
@@ -38,16 +38,16 @@ impl Octave {
 
     pub fn new(kind: NoiseKind, scale: f64, weight: f32, seed: u64) -> Self {
         // The simplex skew triples coordinates, to keep them whole.
-        let cells = f64::from(BLOCK) / scale / if kind == NoiseKind::Simplex { 3.0 } else { 1.0 };
+        let cells = f64::from(SECTOR) / scale / if kind == NoiseKind::Simplex { 3.0 } else { 1.0 };
         let shift = (0..30).find(|shift| cells * f64::from(1 << shift) >= 4096.0).unwrap_or(30);
-        let per_block = (cells * f64::from(1 << shift)).round() as i32;
+        let per_sector = (cells * f64::from(1 << shift)).round() as i32;
         let unit = ((1 << shift) as f32).recip();
         let random = [0, 1, 2].map(|axis| xxh3_64_with_seed(&[axis], seed));
         Self {
-            per_block,
+            per_sector,
             shift,
             unit,
-            per_metre: per_block as f32 * unit / BLOCK,
+            per_metre: per_sector as f32 * unit / SECTOR,
             phase: random.map(|bits| f32::from((bits >> 56) as u8) / 256.0),
             salt: random.map(|bits| bits as u32),
             weight,
@@ -57,12 +57,12 @@ impl Octave {
     /// Finds the cells along one axis that the first `count` positions lie in.
     #[inline(always)]
     pub(super) fn locate<S: Simd>(&self, simd: S, axis: usize, at: &Line, count: usize, cells: &mut Cells) {
-        let first = self.block_start::<S>(axis, S::i32s::splat(simd, at.block[0]));
+        let first = self.sector_start::<S>(axis, S::i32s::splat(simd, at.sector[0]));
         for start in (0..count.min(BATCH)).step_by(S::f32s::LEN) {
             let lanes = start..start + S::f32s::LEN;
-            let (key, rest) = match at.is_one_block {
+            let (key, rest) = match at.is_one_sector {
                 true => first,
-                false => self.block_start::<S>(axis, S::i32s::from_slice(simd, &at.block[lanes.clone()])),
+                false => self.sector_start::<S>(axis, S::i32s::from_slice(simd, &at.sector[lanes.clone()])),
             };
             let along = S::f32s::from_slice(simd, &at.local[lanes.clone()]).mul_add_precise(self.per_metre, rest);
             let whole = along.floor();
@@ -72,10 +72,10 @@ impl Octave {
         }
     }
 
-    /// The key of the cell in which each block starts, and how many cells past its start that is.
+    /// The key of the cell in which each sector starts, and how many cells past its start that is.
     #[inline(always)]
-    fn block_start<S: Simd>(&self, axis: usize, block: S::i32s) -> (S::u32s, S::f32s) {
-        let cells = block * self.per_block;
+    fn sector_start<S: Simd>(&self, axis: usize, sector: S::i32s) -> (S::u32s, S::f32s) {
+        let cells = sector * self.per_sector;
         let rest: S::f32s = (cells & ((1 << self.shift) - 1)).to_float();
         let key = (cells >> self.shift).cast_unsigned() * STRIDES[axis] + self.salt[axis];
         (key, rest.mul_add_precise(self.unit, self.phase[axis]))
@@ -85,10 +85,10 @@ impl Octave {
 /// One coordinate of a batch of positions.
 #[repr(align(64))]
 pub(super) struct Line {
-    pub block: [i32; BATCH],
+    pub sector: [i32; BATCH],
     pub local: [f32; BATCH],
-    /// Whether all are in the same block, as they nearly always are.
-    pub is_one_block: bool,
+    /// Whether all are in the same sector, as they nearly always are.
+    pub is_one_sector: bool,
 }
 
 /// One coordinate of a batch of [`Cell`]s.

@@ -17,22 +17,22 @@ pub(super) struct Sum<'a> {
 }
 
 /// Room for the stages of a sum. Each is a short loop of its own, so that the CPU can overlap many vectors.
-struct Stages {
+struct Scratch {
     positions: [Line; 3],
     cells: [Cells; 3],
 }
 
 thread_local! {
-    static STAGES: RefCell<Stages> = const {
-        RefCell::new(Stages {
-            positions: [const { Line { block: [0; BATCH], local: [0.0; BATCH], is_one_block: false } }; 3],
+    static SCRATCH: RefCell<Scratch> = const {
+        RefCell::new(Scratch {
+            positions: [const { Line { sector: [0; BATCH], local: [0.0; BATCH], is_one_sector: false } }; 3],
             cells: [const { Cells { key: [0; BATCH], within: [0.0; BATCH] } }; 3],
         })
     };
 }
 
 impl Noise {
-    /// Fills `out`, a whole number of vectors of one batch, given the block and local part of each coordinate.
+    /// Fills `out`, a whole number of vectors of one batch, given the sector and local part of each coordinate.
     pub fn run(&self, level: SimdLevel, coordinates: &[&[f32]], out: &mut [f32]) {
         let sum = Sum { kind: self.kind, fractal: self.fractal, octaves: &self.octaves, range: self.range };
         match self.dimensions {
@@ -45,8 +45,8 @@ impl Noise {
 impl Sum<'_> {
     #[inline(never)]
     pub fn run<const D: usize>(&self, level: SimdLevel, coordinates: &[&[f32]], out: &mut [f32]) {
-        STAGES.with_borrow_mut(|stages| {
-            dispatch!(level.level(), simd => self.vectors::<_, D>(simd, coordinates, stages, out));
+        SCRATCH.with_borrow_mut(|scratch| {
+            dispatch!(level.level(), simd => self.vectors::<_, D>(simd, coordinates, scratch, out));
         });
     }
 
@@ -56,36 +56,42 @@ impl Sum<'_> {
     #[inline(always)]
     fn load<S: Simd, const D: usize>(&self, simd: S, coordinates: &[&[f32]], count: usize, lines: &mut [Line; 3]) {
         let width = S::f32s::LEN;
-        let (mut block, mut local) = ([S::i32s::splat(simd, 0); D], [S::f32s::splat(simd, 0.0); D]);
+        let (mut sector, mut local) = ([S::i32s::splat(simd, 0); D], [S::f32s::splat(simd, 0.0); D]);
         let mut strays = S::mask32s::splat(simd, false);
         for start in (0..count.min(BATCH)).step_by(width) {
             for axis in 0..D {
-                let blocks = S::f32s::from_slice(simd, &coordinates[2 * axis][start..][..width]);
-                strays |= blocks.simd_ne(coordinates[2 * axis][0]);
-                block[axis] = within::<S>(blocks, 1e9).to_int();
+                let sectors = S::f32s::from_slice(simd, &coordinates[2 * axis][start..][..width]);
+                strays |= sectors.simd_ne(coordinates[2 * axis][0]);
+                sector[axis] = within::<S>(sectors, 1e9).to_int();
                 local[axis] = S::f32s::from_slice(simd, &coordinates[2 * axis + 1][start..][..width]);
             }
-            let (mut blocks, mut locals) = (block[0], local[0]);
+            let (mut sectors, mut locals) = (sector[0], local[0]);
             for axis in 1..D {
-                (blocks, locals) = (blocks + block[axis], locals + local[axis]);
+                (sectors, locals) = (sectors + sector[axis], locals + local[axis]);
             }
             for axis in 0..D {
                 if self.kind == NoiseKind::Simplex {
-                    block[axis] += (block[axis] << 1) + blocks;
+                    sector[axis] += (sector[axis] << 1) + sectors;
                     local[axis] = local[axis].mul_add_precise(3.0, locals);
                 }
-                block[axis].store_slice(&mut lines[axis].block[start..][..width]);
+                sector[axis].store_slice(&mut lines[axis].sector[start..][..width]);
                 local[axis].store_slice(&mut lines[axis].local[start..][..width]);
             }
         }
         for line in lines {
-            line.is_one_block = strays.all_false();
+            line.is_one_sector = strays.all_false();
         }
     }
 
     #[inline(always)]
-    fn vectors<S: Simd, const D: usize>(&self, simd: S, coordinates: &[&[f32]], stages: &mut Stages, out: &mut [f32]) {
-        let (width, Stages { positions, cells }) = (S::f32s::LEN, stages);
+    fn vectors<S: Simd, const D: usize>(
+        &self,
+        simd: S,
+        coordinates: &[&[f32]],
+        scratch: &mut Scratch,
+        out: &mut [f32],
+    ) {
+        let (width, Scratch { positions, cells }) = (S::f32s::LEN, scratch);
         self.load::<S, D>(simd, coordinates, out.len(), positions);
 
         macro_rules! add_octaves {

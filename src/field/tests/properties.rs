@@ -88,7 +88,7 @@ fn samples_lie_within_their_block_s_bounds() {
 }
 
 #[test]
-fn a_draft_is_never_sure_of_a_wrong_sign() {
+fn a_estimate_is_never_sure_of_a_wrong_sign() {
     let (mut sure, mut all) = (0, 0);
     for seed in 0..150 {
         let (mut random, mut graph) = (Rng::with_seed(seed), Graph::new(Space::Flat));
@@ -114,7 +114,7 @@ fn a_draft_is_never_sure_of_a_wrong_sign() {
             let field = graph.sub(field, level);
             let tape = Tape::new(&graph, &[field]);
             let bounds = tape.block_bounds(&blocks, &mut |leaf, _| panic!("{leaf:?} was never cut"));
-            let found = bounds.draft_signs(&Shortcuts::default(), &strips, &hull, &mut |leaf, strips, out| {
+            let found = bounds.estimate_signs(&Shortcuts::default(), &strips, &hull, &mut |leaf, strips, out| {
                 load_position(&along(&strips[..out.len() / 8]), leaf, out);
             });
             for (index, &value) in tape.sample(&points)[0].iter().enumerate() {

@@ -129,7 +129,7 @@ impl HexGrid {
             let neighbour = match column.at {
                 IVec2::ZERO => Column { root: turn % 5, at: IVec2::X },
                 at if at.y == 2 * n => Column { root: 4 - turn % 5, at: at - IVec2::Y },
-                at => self.owner(self.fold(column.root, at + step)),
+                at => self.owner(self.wrap_west(column.root, at + step)),
             };
             // Round a pentagon, two of the six steps lead to one column.
             if !around.contains(&neighbour) {
@@ -141,7 +141,7 @@ impl HexGrid {
     }
 
     /// Carries a place that may be one step past a side that its root owns into the root to the west.
-    fn fold(self, root: u8, at: IVec2) -> Column {
+    fn wrap_west(self, root: u8, at: IVec2) -> Column {
         let (n, IVec2 { x, y }) = (self.n, at);
         let west = |x, y| Column { root: (root + 4) % 5, at: IVec2::new(x, y) };
         match (x > n, y) {

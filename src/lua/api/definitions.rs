@@ -6,7 +6,7 @@ use super::fields::{self, SitesValue};
 use super::keys::Keys;
 use super::overrides::Change;
 use super::{models, rings, scatter, terrain};
-use crate::blueprint::draft::{Anchor, Expr, Id, Op, Slot, Spec};
+use crate::blueprint::registry::{Anchor, Expr, Id, Op, Slot, Spec};
 use crate::blueprint::{Kind, split_name};
 use crate::lua::manual::{Signature, manual};
 use crate::lua::{host::Host, sandbox};
@@ -46,7 +46,7 @@ impl Written {
 /// The full name for a new definition of the running mod.
 pub fn new_name(given: &Argument) -> Result<String> {
     let name = given.text().map_err(|_| {
-        given.must_be("a string").with_fix(format!("begin with a name: `{}(\"name\", ...)`", given.taker))
+        given.must_be("a string").with_fix(format!("begin with a name: `{}(\"name\", ...)`", given.sampler))
     })?;
     let package = Host::of(given.lua).current();
     let (owner, bare) = split_name(&name);
@@ -67,9 +67,9 @@ pub fn publish(call: &Call) -> Result<Value> {
 }
 
 fn publish_slot(call: &Call, name: String, slot: Slot) -> Result<Value> {
-    call.host.with_draft(|draft| {
-        let id = draft.declare(Kind::Field, &name, &slot.place)?;
-        draft[id].spec = Spec::Field(slot);
+    call.host.with_draft(|registry| {
+        let id = registry.declare(Kind::Field, &name, &slot.place)?;
+        registry[id].spec = Spec::Field(slot);
         Ok(())
     })?;
     fields::node(call.lua, Op::Published(call.origin()?.reference(name)), Vec::new())
@@ -81,7 +81,7 @@ pub fn define(call: &Call, kind: Kind) -> Result<Value> {
     let name = new_name(&call.argument(0))?;
     call.argument(1).keys(signature(kind).parameters[1].kind)?;
     let table = sandbox::copy::<Option<Table>>(lua, call.argument(1).value)?.map_or_else(|| lua.create_table(), Ok)?;
-    let id = call.host.with_draft(|draft| draft.declare(kind, &name, &origin.place))?;
+    let id = call.host.with_draft(|registry| registry.declare(kind, &name, &origin.place))?;
     let result =
         read(lua, id, Written { kind, table, origin, overridden: BTreeMap::new() }).and_then(|()| match kind {
             Kind::Biome => fields::node(lua, Op::Weight(id), Vec::new()),
@@ -95,7 +95,7 @@ pub fn define(call: &Call, kind: Kind) -> Result<Value> {
         });
     if result.is_err() {
         // The mod may catch the error and go on.
-        call.host.in_draft(|draft| draft.withdraw(id))?;
+        call.host.in_draft(|registry| registry.withdraw(id))?;
     }
     result
 }
@@ -104,11 +104,11 @@ pub fn signature(kind: Kind) -> &'static Signature {
     manual().function(&format!("loam.{kind}")).expect("the definitions describe every kind with a spec")
 }
 
-/// Checks a spec, and puts it in the draft.
+/// Checks a spec, and puts it in the registry.
 pub fn read(lua: &Lua, id: Id, written: Written) -> Result<()> {
     let host = Host::of(lua);
     let keys = written.keys(lua)?;
-    let name = host.in_draft(|draft| draft[id].name.clone())?;
+    let name = host.in_draft(|registry| registry[id].name.clone())?;
     let spec = match written.kind {
         Kind::Sites => Spec::Sites(terrain::sites(&keys)?),
         Kind::Biome => Spec::Biome(terrain::biome(&keys)?),
@@ -124,7 +124,7 @@ pub fn read(lua: &Lua, id: Id, written: Written) -> Result<()> {
         Kind::Setting | Kind::Noise | Kind::Field => Spec::Blank,
     };
     let anchor = anchor(&keys)?;
-    host.in_draft(|draft| (draft[id].spec, draft[id].anchor) = (spec, anchor))?;
+    host.in_draft(|registry| (registry[id].spec, registry[id].anchor) = (spec, anchor))?;
     host.definitions.written.borrow_mut().insert(id, written);
     Ok(())
 }

@@ -1,9 +1,9 @@
-//! Fields in Lua: their operators and methods, each of which adds a node to the draft.
+//! Fields in Lua: their operators and methods, each of which adds a node to the registry.
 
 use super::argument::{Argument, Origin, described};
 use super::call::{self, Binding, Call};
 use super::lookup::look_up;
-use crate::blueprint::draft::{Expr, Formula, Id, Node, Op, SiteValue};
+use crate::blueprint::registry::{Expr, Formula, Id, Node, Op, SiteValue};
 use crate::field::{Binary, MAX_REACH, Unary};
 use crate::lua::{host::Host, sandbox};
 use crate::source::Report;
@@ -132,7 +132,7 @@ pub fn value(lua: &Lua, expr: Expr) -> Result<Value> {
 pub fn add_node(lua: &Lua, op: Op, operands: Vec<Expr>) -> Result<Expr> {
     let place = Origin::here(lua)?.place;
     sandbox::hold(lua, size_of::<Node>() + 2 * size_of_val(&operands[..]))?;
-    let added = Host::of(lua).in_draft(|draft| draft.add(Node { op, operands, place }))?;
+    let added = Host::of(lua).in_draft(|registry| registry.add(Node { op, operands, place }))?;
     Ok(added.map_err(|report| sandbox::stop(lua, report))?)
 }
 

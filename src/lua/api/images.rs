@@ -4,7 +4,7 @@ use super::argument::Argument;
 use super::call::Call;
 use super::fields;
 use super::keys::Keys;
-use crate::blueprint::draft::Op;
+use crate::blueprint::registry::Op;
 use crate::field::Image;
 use crate::lua::sandbox;
 use crate::source::Report;

@@ -1,7 +1,7 @@
 //! Reads a spec: a table that may have the keys that the manual gives its class, and no others.
 
 use super::argument::{Argument, Origin, shown_key};
-use crate::blueprint::draft::Extent;
+use crate::blueprint::registry::Extent;
 use crate::lua::manual::{Key, manual};
 use crate::lua::sandbox;
 use crate::source::{Report, either};
@@ -63,10 +63,13 @@ impl<'a> Keys<'a> {
         // The same key is blamed on every run.
         let ordered = sandbox::ordered_keys(self.whole.lua, &self.table)?;
         let unknown = ordered.sequence_values().flatten().find(|key| !is_known(key)).unwrap_or(Value::Nil);
-        let (word, taker) = (shown_key(&unknown), self.whole.taker);
+        let (word, sampler) = (shown_key(&unknown), self.whole.sampler);
         let origin = self.overridden.get(&word).cloned().map_or_else(|| self.whole.origin(), Ok)?;
-        let table =
-            if self.whole.key == "spec" { format!("`{taker}`") } else { format!("`{}` in `{taker}`", self.whole.key) };
+        let table = if self.whole.key == "spec" {
+            format!("`{sampler}`")
+        } else {
+            format!("`{}` in `{sampler}`", self.whole.key)
+        };
         let message = match unknown.is_string() {
             true => format!("{table} has no key `{word}`"),
             false => format!("{table} takes named keys, and one value has no name"),
@@ -81,7 +84,7 @@ impl<'a> Keys<'a> {
     fn argument(&self, key: &'static str) -> Argument<'a> {
         debug_assert!(self.known.iter().any(|known| known.name == key), "the definitions lack `{key}`");
         let written = self.overridden.get(key).or(self.whole.written.as_ref()).cloned();
-        Argument::new(self.whole.lua, self.table.raw_get(key).unwrap_or(Value::Nil), key, self.whole.taker, written)
+        Argument::new(self.whole.lua, self.table.raw_get(key).unwrap_or(Value::Nil), key, self.whole.sampler, written)
     }
 
     pub fn get(&self, key: &'static str) -> Option<Argument<'a>> {
@@ -121,7 +124,7 @@ impl<'a> Keys<'a> {
     }
 
     pub fn lacks(&self, keys: &[&str]) -> Report {
-        let report = Report::error(format!("`{}` needs the key {}", self.whole.taker, either(keys)));
+        let report = Report::error(format!("`{}` needs the key {}", self.whole.sampler, either(keys)));
         let place = self.whole.origin().ok().map(|origin| origin.place);
         Report {
             place,

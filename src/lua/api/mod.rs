@@ -27,10 +27,10 @@ pub use globals::globals;
 pub use print::print;
 pub use setting::{Setting, SettingValue, check_set};
 pub use tools::{Tool, ToolUse};
-pub use world::{Play, World};
+pub use world::{Play, WorldHandle};
 
 use crate::blueprint::Kind;
-use crate::blueprint::draft::{Engine, Expr};
+use crate::blueprint::registry::{Engine, Expr};
 use crate::field::Input;
 use call::Binding;
 use mlua::{Lua, Result, Table, Value};

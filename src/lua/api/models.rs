@@ -2,7 +2,7 @@
 
 use super::argument::Argument;
 use super::keys::Keys;
-use crate::blueprint::draft::{ModelKeys, PartKeys};
+use crate::blueprint::registry::{ModelKeys, PartKeys};
 use crate::blueprint::{Model, Part, Shape};
 use crate::lua::{host::Host, sandbox};
 use crate::source::Report;

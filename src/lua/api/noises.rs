@@ -3,7 +3,7 @@
 use super::argument::Origin;
 use super::call::Call;
 use super::{definitions, fields};
-use crate::blueprint::draft::{Expr, Op};
+use crate::blueprint::registry::{Expr, Op};
 use crate::blueprint::{Kind, split_name};
 use crate::field::{CellOutput, Fractal, NoiseKind, NoiseSpec, seed_from};
 use crate::lua::host::Host;
@@ -49,8 +49,8 @@ pub fn noise(call: &Call, solid: bool) -> Result<Value> {
 /// `name` is a full name, which may have been used before.
 pub fn noise_node(lua: &Lua, name: &str, spec: NoiseSpec, solid: bool) -> Result<Expr> {
     let place = Origin::here(lua)?.place;
-    let id = Host::of(lua).with_draft(|draft| {
-        draft.find(Kind::Noise, name).map_or_else(|| draft.declare(Kind::Noise, name, &place), Ok)
+    let id = Host::of(lua).with_draft(|registry| {
+        registry.find(Kind::Noise, name).map_or_else(|| registry.declare(Kind::Noise, name, &place), Ok)
     })?;
     fields::add_node(lua, Op::Noise { id, spec, solid }, Vec::new())
 }

@@ -4,7 +4,7 @@ use super::argument::{Argument, Origin};
 use super::call::Call;
 use super::definitions::{Definitions, Written, read, signature};
 use super::fields;
-use crate::blueprint::draft::{Id, Spec};
+use crate::blueprint::registry::{Id, Spec};
 use crate::blueprint::{Kind, split_name};
 use crate::field::seed_from;
 use crate::lua::{host::Host, manual::manual, sandbox};
@@ -85,10 +85,12 @@ impl Definitions {
         let host = Host::of(lua);
         let reference = origin.reference(name.clone());
         let Some(value) = value else {
-            return Ok(host.with_draft(|draft| draft.remove(draft.lookup(&[*kind], &reference)?, &origin.place))?);
+            return Ok(
+                host.with_draft(|registry| registry.remove(registry.lookup(&[*kind], &reference)?, &origin.place))?
+            );
         };
-        let (id, full_name) =
-            host.with_draft(|draft| draft.resolve(&[*kind], &reference).map(|id| (id, draft[id].name.clone())))?;
+        let (id, full_name) = host
+            .with_draft(|registry| registry.resolve(&[*kind], &reference).map(|id| (id, registry[id].name.clone())))?;
         // What one override draws from `math.random` does not depend on the others.
         host.restart_random(lua, None, seed_from(0, split_name(&full_name).1).cast_signed())?;
         let given = Argument::new(lua, value.clone(), "change", "loam.override", Some(origin.clone()));
@@ -98,19 +100,19 @@ impl Definitions {
             let old = self.written.borrow()[&id].clone();
             read(lua, id, old.overridden_by(&given)?)?;
         }
-        Ok(host.in_draft(|draft| draft[id].overrides.push(origin.place.clone()))?)
+        Ok(host.in_draft(|registry| registry[id].overrides.push(origin.place.clone()))?)
     }
 }
 
 fn override_field(id: Id, given: &Argument) -> Result<()> {
     let (lua, host) = (given.lua, Host::of(given.lua));
     let slot = if given.value.is_function() {
-        let old = host.in_draft(|draft| draft[id].spec.field().expr)?;
+        let old = host.in_draft(|registry| registry[id].spec.field().expr)?;
         given.field_from(fields::value(lua, old)?)?.slot()?
     } else {
         given.slot()?
     };
-    Ok(host.in_draft(|draft| draft[id].spec = Spec::Field(slot))?)
+    Ok(host.in_draft(|registry| registry[id].spec = Spec::Field(slot))?)
 }
 
 impl Written {

@@ -4,7 +4,7 @@ use super::argument::Argument;
 use super::keys::Keys;
 use super::terrain::ALTITUDES;
 use crate::blueprint::Crossing;
-use crate::blueprint::draft::{RingKeys, WaterKeys, Way};
+use crate::blueprint::registry::{RingKeys, WaterKeys, Way};
 use mlua::Result;
 
 pub fn river(keys: &Keys) -> Result<RingKeys> {

@@ -22,11 +22,11 @@ pub fn sampler(call: &Call) -> Result<Value> {
         (0..octaves).map(|octave| layer(kind, seed_from(seed.unwrap_or(world), &octave.to_string()) as u32)).collect();
     // Each octave has a table of 256 bytes.
     sandbox::hold(call.lua, 300 * layers.len())?;
-    let taker = call.signature.name;
+    let sampler = call.signature.name;
     let sample = move |lua: &Lua, (x, y, z): (Value, Value, Value)| {
         let axis = |name, value: Value| match value {
             Value::Nil if name != "x" => Ok(0.0),
-            value => Argument::new(lua, value, name, taker, None).finite(),
+            value => Argument::new(lua, value, name, sampler, None).finite(),
         };
         Ok(sum_octaves(&layers, [axis("x", x)?, axis("y", y)?, axis("z", z)?].map(|metres| metres / scale)))
     };

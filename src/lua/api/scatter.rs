@@ -3,8 +3,8 @@
 use super::argument::Argument;
 use super::keys::Keys;
 use super::terrain::FOOTINGS;
-use crate::blueprint::draft::{Places, Reference, ScatterKeys};
-use crate::blueprint::{Footing, Scatter};
+use crate::blueprint::registry::{Places, Reference, ScatterKeys};
+use crate::blueprint::{Facing, Scatter};
 use crate::lua::sandbox;
 use mlua::{Result, Value};
 
@@ -22,7 +22,7 @@ pub fn scatter(keys: &Keys) -> Result<ScatterKeys> {
         on: keys.list("on", Argument::references)?,
         slope: keys.read("slope", Argument::range)?,
         altitude: keys.read("altitude", Argument::range)?,
-        surface: keys.read("surface", |surface| surface.choice(&FOOTINGS))?.unwrap_or(Footing::Top),
+        surface: keys.read("surface", |surface| surface.choice(&FOOTINGS))?.unwrap_or(Facing::Top),
         water: keys.read("water", Argument::range)?,
         avoid: keys.list("avoid", avoided)?,
         size: keys.read("size", sizes)?,

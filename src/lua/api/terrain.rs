@@ -4,10 +4,10 @@ use super::argument::Argument;
 use super::call::Call;
 use super::keys::Keys;
 use super::{fields, noises};
-use crate::blueprint::draft::{
+use crate::blueprint::registry::{
     BiomeKeys, Expr, Formula, Id, LayerKeys, LayerMode, MaterialKeys, Op, PaintKeys, SitesKeys, Slot,
 };
-use crate::blueprint::{Color, Footing, split_name};
+use crate::blueprint::{Color, Facing, split_name};
 use crate::field::{NoiseSpec, seed_from};
 use crate::grid::Space;
 use crate::lua::host::Host;
@@ -16,8 +16,8 @@ use std::ops::RangeInclusive;
 
 /// The altitudes that a world can span, in metres.
 pub const ALTITUDES: RangeInclusive<f64> = -100_000.0..=100_000.0;
-pub const FOOTINGS: [(&str, Footing); 4] =
-    [("top", Footing::Top), ("floors", Footing::Floors), ("walls", Footing::Walls), ("ceilings", Footing::Ceilings)];
+pub const FOOTINGS: [(&str, Facing); 4] =
+    [("top", Facing::Top), ("floors", Facing::Floors), ("walls", Facing::Walls), ("ceilings", Facing::Ceilings)];
 const LAYER_MODES: [(&str, LayerMode); 5] = [
     ("height", LayerMode::Height),
     ("reshape", LayerMode::Reshape),
@@ -28,7 +28,7 @@ const LAYER_MODES: [(&str, LayerMode); 5] = [
 
 pub fn world(call: &Call) -> Result<Value> {
     let keys = call.argument(0).keys("loam.WorldSpec")?;
-    let (mut world, radius) = call.host.in_draft(|draft| (draft.world.clone(), draft.radius))?;
+    let (mut world, radius) = call.host.in_draft(|registry| (registry.world.clone(), registry.radius))?;
     let radius = keys.number("radius", 32.0..=6_371_000.0)?.or(radius);
     let is_globe = keys.read("shape", |shape| shape.choice(&[("flat", false), ("globe", true)]))?;
     let is_globe = is_globe.unwrap_or(world.space != Space::Flat);
@@ -44,7 +44,7 @@ pub fn world(call: &Call) -> Result<Value> {
         sky.fog = keys.float("fog", 0.0..=100.0)?.unwrap_or(sky.fog);
         sky.hour = keys.float("hour", 0.0..=24.0)?.unwrap_or(sky.hour);
     }
-    call.host.in_draft(|draft| (draft.world, draft.radius) = (world, radius))?;
+    call.host.in_draft(|registry| (registry.world, registry.radius) = (world, radius))?;
     Ok(Value::Nil)
 }
 

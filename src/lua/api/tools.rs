@@ -3,9 +3,9 @@
 use super::argument::Argument;
 use super::definitions::Definitions;
 use super::keys::Keys;
-use super::world::{World, hit_table};
+use super::world::{WorldHandle, hit_table};
 use super::{terrain, vec};
-use crate::blueprint::draft::Id;
+use crate::blueprint::registry::Id;
 use crate::lua::{host::Host, sandbox};
 use crate::source::Place;
 use crate::terrain::{Hit, Terrain};
@@ -70,7 +70,7 @@ impl Definitions {
         table.set("model", with.model.as_deref())?;
         let (origin, function, host) = (callback.origin()?, callback.function()?, Host::of(lua));
         *host.record.whereabouts.lock() = Some(origin.place);
-        let world = World::value(lua)?;
+        let world = WorldHandle::value(lua)?;
         host.on_behalf_of(&origin.package, || sandbox::call(lua, &function, (world, table)))?;
         Ok(())
     }

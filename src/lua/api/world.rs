@@ -18,7 +18,7 @@ use std::sync::Arc;
 /// How many places `world:objects` may look at. No limit of time or memory can stop its search once that has begun.
 const MOST_PLACES: f64 = 4e6;
 
-pub struct World;
+pub struct WorldHandle;
 
 /// The world during one tool use, console line or script, with the edits that it has made so far.
 pub struct Play {
@@ -54,7 +54,7 @@ impl Play {
     }
 }
 
-impl World {
+impl WorldHandle {
     pub fn value(lua: &Lua) -> Result<Value> {
         lua.create_any_userdata(Self).map(Value::UserData)
     }
@@ -64,7 +64,7 @@ impl Call<'_> {
     /// Works on the world that a method was called on. No Lua may run meanwhile.
     pub fn play<T>(&self, work: impl FnOnce(&mut Play) -> T) -> Result<T> {
         let receiver = self.receiver();
-        if !receiver.value.as_userdata().is_some_and(|data| data.is::<World>()) {
+        if !receiver.value.as_userdata().is_some_and(|data| data.is::<WorldHandle>()) {
             return Err(receiver.must_be("`world`").into());
         }
         let mut play = self.host.play.borrow_mut();
@@ -102,7 +102,7 @@ const METHODS: [(&str, Binding); 19] = [
 
 pub fn install(lua: &Lua) -> Result<()> {
     let methods = call::bind_all(lua, &METHODS)?;
-    lua.register_userdata_type::<World>(|world| {
+    lua.register_userdata_type::<WorldHandle>(|world| {
         world.add_meta_field("__name", "world");
         world.add_meta_method("__tostring", |_, _, ()| Ok("world"));
         world.add_meta_method("__index", move |_, _, key: Value| look_up(&methods, &[], &key, "`world`"));
@@ -117,7 +117,7 @@ fn space(call: &Call) -> Result<Space> {
 fn foot(call: &Call) -> Result<Point> {
     let (space, [first, second]) = (space(call)?, [0, 1].map(|position| call.argument(position)));
     let named = |key, given: Argument<'_>, most: f64| {
-        Argument::new(call.lua, given.value, key, given.taker, None).number(-most..=most)
+        Argument::new(call.lua, given.value, key, given.sampler, None).number(-most..=most)
     };
     Ok(space.locate(match space {
         Space::Flat => [named("x", first, WORLD_EDGE)?, named("z", second, WORLD_EDGE)?],
@@ -216,7 +216,7 @@ fn objects(call: &Call) -> Result<Value> {
 fn widest_search(blueprint: &Blueprint) -> f64 {
     let spacings = blueprint.scatters.iter().map(|scatter| match scatter.pattern {
         Pattern::Spacing(spacing) => spacing,
-        Pattern::Sites { darts, .. } => darts.spacing(),
+        Pattern::Sites { disk, .. } => disk.spacing(),
     });
     let in_square_metre = spacings.fold(0.0, |sum, spacing| sum + 1.0 / (spacing * spacing));
     (MOST_PLACES / in_square_metre).sqrt() / 2.0

@@ -40,12 +40,12 @@ fn write_whole(folder: &Path, files: &Files) -> io::Result<()> {
     let parent = std::path::absolute(folder)?.with_file_name("");
     fs::create_dir_all(&parent)?;
     let scratch = tempfile::Builder::new().prefix(".loam-").tempdir_in(parent)?;
-    let draft = scratch.path().join("mod");
+    let registry = scratch.path().join("mod");
     for (path, contents) in files {
-        fs::create_dir_all(draft.join(path).with_file_name(""))?;
-        fs::write(draft.join(path), contents)?;
+        fs::create_dir_all(registry.join(path).with_file_name(""))?;
+        fs::write(registry.join(path), contents)?;
     }
-    fs::rename(draft, folder)
+    fs::rename(registry, folder)
 }
 
 fn files(from: Option<&str>) -> Result<Files, Report> {

@@ -1,6 +1,6 @@
 //! Keeps `^` away from the system's `pow`, whose last bit differs from one machine to the next.
 //!
-//! Lua asks no metamethod about two numbers, and it folds constants as it compiles. So the text is rewritten: `a ^ b`
+//! Lua asks no metamethod about two numbers, and it transforms constants as it compiles. So the text is rewritten: `a ^ b`
 //! becomes `base(a) ^ b`, and what `base` returns has a `__pow` of ours. A `pow` of our own at link time would replace
 //! that of any program that uses Loam as a library, and would depend on each platform's linker.
 

@@ -1,7 +1,7 @@
 //! The outline of a cell seen from above, whole or cut at a border between levels.
 
 use crate::grid::STEPS;
-use crate::terrain::Stand;
+use crate::terrain::HexColumns;
 use glam::{DVec3, IVec2};
 
 /// A convex outline, counter-clockwise.
@@ -12,30 +12,35 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    pub fn whole(&mut self, stand: &Stand, column: usize) {
-        let (centre, around) = (stand.spokes[column], stand.around(column));
+    pub fn whole(&mut self, hex_columns: &HexColumns, column: usize) {
+        let (centre, around) = (hex_columns.spokes[column], hex_columns.around(column));
         let pairs = around.iter().zip(around.iter().cycle().skip(1)).map(|(&a, &b)| (a as usize, b as usize));
         self.corners.clear();
-        self.corners.extend(pairs.map(|(a, b)| ((centre + stand.spokes[a] + stand.spokes[b]).normalize(), Some(a))));
+        self.corners.extend(
+            pairs.map(|(a, b)| ((centre + hex_columns.spokes[a] + hex_columns.spokes[b]).normalize(), Some(a))),
+        );
     }
 
     /// The part of a border cell that lies within its patch.
-    pub fn cut(&mut self, stand: &Stand, column: usize, spot: IVec2) {
-        let neighbour = |turn: usize| Stand::index(spot + STEPS[turn % 6]);
+    pub fn cut(&mut self, hex_columns: &HexColumns, column: usize, spot: IVec2) {
+        let neighbour = |turn: usize| HexColumns::index(spot + STEPS[turn % 6]);
         let first = (0..6).find(|&turn| neighbour(turn).is_some() && neighbour(turn + 5).is_none()).unwrap_or(0);
         let fan: Vec<_> = (first..first + 6).map_while(neighbour).collect();
-        let (centre, last) = (stand.spokes[column], fan[fan.len() - 1]);
+        let (centre, last) = (hex_columns.spokes[column], fan[fan.len() - 1]);
         // Across an edge of the icosahedron, the middle of a side is not the middle of the step to the neighbour.
         let middle = |beyond: usize| {
-            let around = stand.around(column);
+            let around = hex_columns.around(column);
             let turn = around.iter().position(|&other| other as usize == beyond).unwrap_or(0);
-            let flank = |turn: usize| stand.spokes[around[turn % around.len()] as usize];
-            (2.0 * (centre + stand.spokes[beyond]) + flank(turn + 1) + flank(turn + around.len() - 1)).normalize()
+            let flank = |turn: usize| hex_columns.spokes[around[turn % around.len()] as usize];
+            (2.0 * (centre + hex_columns.spokes[beyond]) + flank(turn + 1) + flank(turn + around.len() - 1)).normalize()
         };
         self.corners.clear();
         self.corners.push((middle(fan[0]), None));
         for pair in fan.windows(2) {
-            self.corners.push(((centre + stand.spokes[pair[0]] + stand.spokes[pair[1]]).normalize(), Some(pair[0])));
+            self.corners.push((
+                (centre + hex_columns.spokes[pair[0]] + hex_columns.spokes[pair[1]]).normalize(),
+                Some(pair[0]),
+            ));
         }
         self.corners.push((middle(last), Some(last)));
         // Along a side of the patch, the cut runs straight through the centre.

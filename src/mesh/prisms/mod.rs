@@ -4,16 +4,16 @@
 //! Further off, a side is as tall as the step that it makes.
 
 mod footprint;
-mod mason;
+mod mesher;
 #[cfg(test)]
 mod tests;
 
 use super::{Mesh, Piece, PieceKey};
 use crate::grid::{HexGrid, Patch, PrismKey};
-use crate::terrain::{Coat, Ground, Object, Plot, Slab, Spot, Stand, Terrain};
+use crate::terrain::{Ground, HexColumns, Object, Plot, Slab, Spot, SurfaceSample, Terrain};
 use footprint::Footprint;
 use glam::DVec3;
-use mason::Mason;
+use mesher::PrismMesher;
 use xxhash_rust::xxh3::xxh3_128;
 
 /// What the vertices of a chunk's meshes are relative to. It has whole coordinates.
@@ -33,8 +33,8 @@ pub fn piece(terrain: &Terrain, key: PrismKey, keep: Keep) -> Piece {
     let Some(grid) = terrain.space().hex_grid() else { return empty };
     let Some(slab) = terrain.slab(grid, key) else { return empty };
     let (ground, waters) = lay(&slab, grid, key, keep);
-    for (mason, &(index, _)) in waters.into_iter().zip(&slab.waters) {
-        water.append(mason.finish_water(terrain, &slab, index));
+    for (mesher, &(index, _)) in waters.into_iter().zip(&slab.waters) {
+        water.append(mesher.finish_water(terrain, &slab, index));
     }
     let mut objects = objects(terrain, &slab, grid, key);
     objects.retain(|object| keep(terrain.space().point(object.at).foot));
@@ -46,12 +46,12 @@ pub fn hash_cells(terrain: &Terrain, key: PrismKey, keep: Keep) -> u128 {
     let Some(grid) = terrain.space().hex_grid() else { return 0 };
     let Some(slab) = terrain.slab(grid, key) else { return 0 };
     let cells = lay(&slab, grid, key, keep).0.cells;
-    let (coats, _) = terrain.coat_cells(&slab.stand, &cells, slab.rise.into(), Ground::Edited);
-    let hash = |(cell, coat): (&Spot, Coat)| {
-        let place = slab.stand.spokes[cell.column].extend(cell.altitude).to_array().map(f64::to_le_bytes);
-        xxh3_128(&[place.as_flattened(), terrain.material_name(coat.material).as_bytes()].concat())
+    let (surface_samples, _) = terrain.paint_cells(&slab.hex_columns, &cells, slab.rise.into(), Ground::Edited);
+    let hash = |(cell, surface_sample): (&Spot, SurfaceSample)| {
+        let place = slab.hex_columns.spokes[cell.column].extend(cell.altitude).to_array().map(f64::to_le_bytes);
+        xxh3_128(&[place.as_flattened(), terrain.material_name(surface_sample.material).as_bytes()].concat())
     };
-    cells.iter().zip(coats).map(hash).fold(0, u128::wrapping_add)
+    cells.iter().zip(surface_samples).map(hash).fold(0, u128::wrapping_add)
 }
 
 /// The objects that meet the ground in a chunk, set down on its prisms.
@@ -63,7 +63,7 @@ fn objects(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey) -> Vec<
         (bottom..top).contains(&(altitude(anchor) - 0.01)) && Patch::containing(grid, anchor, patch.level) == patch
     };
     let settle = |anchor: DVec3| {
-        let column = Stand::index(patch.spot_at(grid, anchor)).filter(|_| patch.level > 0);
+        let column = HexColumns::index(patch.spot_at(grid, anchor)).filter(|_| patch.level > 0);
         let ends = column.iter().flat_map(|&column| slab.solids.of(column)).flat_map(|run| [run.low, run.high]);
         let rises =
             ends.map(|end| f64::from(end) - altitude(anchor)).filter(|rise| rise.abs() < f64::from(2 << patch.level));
@@ -75,22 +75,23 @@ fn objects(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey) -> Vec<
 }
 
 /// The faces of the ground, and of each of the slab's waters.
-fn lay(slab: &Slab, grid: HexGrid, key: PrismKey, keep: Keep) -> (Mason, Vec<Mason>) {
-    let (mut footprint, mut ground) = (Footprint::default(), Mason::new(grid, key));
-    let mut waters: Vec<_> = slab.waters.iter().map(|_| Mason::new(grid, key)).collect();
-    for (column, spot) in Stand::spots().enumerate() {
+fn lay(slab: &Slab, grid: HexGrid, key: PrismKey, keep: Keep) -> (PrismMesher, Vec<PrismMesher>) {
+    let (mut footprint, mut ground) = (Footprint::default(), PrismMesher::new(grid, key));
+    let mut waters: Vec<_> = slab.waters.iter().map(|_| PrismMesher::new(grid, key)).collect();
+    for (column, spot) in HexColumns::spots().enumerate() {
         let is_cut = key.cuts.contains(spot);
-        if !(is_cut || key.patch.owns(grid, spot)) || !keep(slab.stand.point(Spot { column, altitude: 0.0 }).foot) {
+        if !(is_cut || key.patch.owns(grid, spot)) || !keep(slab.hex_columns.point(Spot { column, altitude: 0.0 }).foot)
+        {
             continue;
         }
         if is_cut {
-            footprint.cut(&slab.stand, column, spot)
+            footprint.cut(&slab.hex_columns, column, spot)
         } else {
-            footprint.whole(&slab.stand, column)
+            footprint.whole(&slab.hex_columns, column)
         }
         ground.lay_ground(slab, &footprint, column);
-        for (mason, (_, runs)) in waters.iter_mut().zip(&slab.waters) {
-            mason.lay_water(slab, runs, &footprint, column);
+        for (mesher, (_, runs)) in waters.iter_mut().zip(&slab.waters) {
+            mesher.lay_water(slab, runs, &footprint, column);
         }
     }
     (ground, waters)

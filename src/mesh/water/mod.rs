@@ -10,7 +10,7 @@ mod tests;
 
 use super::{Mesh, Vertex};
 use crate::grid::{CHUNK, ChunkKey, Mask, SIDE};
-use crate::terrain::{Soundings, Terrain, Voxels};
+use crate::terrain::{Terrain, Voxels, WaterColumns};
 use glam::{IVec2, IVec3, Vec3};
 use outline::{Corner, Outline};
 
@@ -30,10 +30,10 @@ pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
     if *voxels == (Voxels::Plain { solid: true }) {
         return mesh;
     }
-    for soundings in terrain.soundings(&columns) {
-        let mut body = Basin::new(key, &soundings, &voxels.signs()).mesh();
+    for water_columns in terrain.water_columns(&columns) {
+        let mut body = Basin::new(key, &water_columns, &voxels.signs()).mesh();
         let position = |index: usize| origin + body.vertices[index].position.as_dvec3();
-        let colors = terrain.water_colors(soundings.water, body.vertices.len(), position);
+        let colors = terrain.water_colors(water_columns.water, body.vertices.len(), position);
         body.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
         mesh.append(body);
     }
@@ -52,20 +52,20 @@ struct Basin<'a> {
 }
 
 impl<'a> Basin<'a> {
-    fn new(key: ChunkKey, soundings: &Soundings, solid: &'a Mask) -> Self {
+    fn new(key: ChunkKey, water_columns: &WaterColumns, solid: &'a Mask) -> Self {
         let (step, base) = (key.step() as f32, key.origin().y as f32);
         let corner = |spot: IVec2| {
-            let sounding = soundings.at((spot.y as usize + 1) * SIDE + spot.x as usize + 1);
+            let water_column = water_columns.at((spot.y as usize + 1) * SIDE + spot.x as usize + 1);
             Corner {
                 position: Vec3::new(spot.x as f32, 0.0, spot.y as f32) * step,
-                level: sounding.level - base,
-                floor: sounding.floor - base,
-                extent: sounding.extent,
+                level: water_column.level - base,
+                floor: water_column.floor - base,
+                extent: water_column.extent,
             }
         };
         let corners: Vec<_> = spots(CHUNK + 1).map(corner).collect();
         let tops = vec![None; corners.len()];
-        Self { step, floods: soundings.water.floods, solid, corners, tops, mesh: Mesh::default() }
+        Self { step, floods: water_columns.water.floods, solid, corners, tops, mesh: Mesh::default() }
     }
 
     fn mesh(mut self) -> Mesh {

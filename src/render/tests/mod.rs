@@ -2,7 +2,7 @@
 
 use super::shaders::{FILES, Watch};
 use super::*;
-use crate::blueprint::{Color, World};
+use crate::blueprint::{Color, WorldConfig};
 use crate::gpu::{Gpu, GpuError};
 use crate::grid::{ChunkKey, Space};
 use crate::mesh::{Cpu, Piece, PieceKey, build_pieces};
@@ -17,7 +17,7 @@ const SIZE: [u32; 2] = [192, 108];
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap());
 
 /// The island, with three trees on it.
-static SHORE: LazyLock<(World, Vec<Piece>)> = LazyLock::new(|| {
+static SHORE: LazyLock<(WorldConfig, Vec<Piece>)> = LazyLock::new(|| {
     let terrain = terrain(include_str!("shore.lua"));
     let indices = (0..32).map(|index| IVec3::new(index % 4 - 2, index / 16 - 1, index / 4 % 4 - 2));
     let keys: Vec<_> = indices.map(|index| PieceKey::Chunk(ChunkKey { level: 0, index })).collect();

@@ -1,13 +1,13 @@
 //! A globe's cells. Each holds what the fields say of its centre.
 
+mod hex_columns;
 mod ray;
 mod runs;
 mod slab;
-mod stand;
 
+pub use hex_columns::HexColumns;
 pub use runs::{Run, Runs, uncovered};
 pub use slab::{Slab, skyline};
-pub use stand::Stand;
 
 use super::columns::Spot;
 use super::{Ground, Hit, Terrain};
@@ -53,18 +53,18 @@ impl Terrain {
         if faces.is_empty() {
             return Vec::new();
         }
-        let stand = Stand::round(self.program(), grid, faces.iter().map(|face| face.0.column));
+        let hex_columns = HexColumns::round(self.program(), grid, faces.iter().map(|face| face.0.column));
         let spot = |(column, face): (usize, &(Cell, _, _))| Spot { column, altitude: f64::from(face.0.layer) + 0.5 };
         let spots: Vec<_> = faces.iter().enumerate().map(spot).collect();
-        let (coats, conditions) = self.coat_cells(&stand, &spots, 1.0, ground);
-        let biomes = stand.columns.sample(&self.program().biome, &spots);
+        let (surface_samples, conditions) = self.paint_cells(&hex_columns, &spots, 1.0, ground);
+        let biomes = hex_columns.columns.sample(&self.program().biome, &spots);
         let hit = |(index, &(_, at, normal)): (usize, &(_, DVec3, DVec3))| Hit {
             at,
             // Whole metres are to come out whole.
             altitude: ((at.length() - grid.radius) * 1e6).round() / 1e6,
             normal: normal.as_vec3(),
             slope: conditions.slope[index],
-            material: coats[index].material,
+            material: surface_samples[index].material,
             biome: (biomes[index] >= 0.0).then_some(biomes[index] as usize),
         };
         faces.iter().enumerate().map(hit).collect()

@@ -5,7 +5,7 @@ use crate::blueprint::{Definition, Kind, MaterialId};
 use crate::field::{Field, Given, Leaf, Tape, load_position};
 use crate::grid::Point;
 use crate::terrain::paint::Conditions;
-use crate::terrain::{Ground, Spot, Stand, Terrain};
+use crate::terrain::{Ground, HexColumns, Spot, Terrain};
 use glam::DVec3;
 
 /// How some ground came by its material.
@@ -60,7 +60,7 @@ impl Terrain {
         let mut paints: Vec<_> = paints.iter().map(judge).collect();
         let painted = MaterialId(results.next().unwrap_or_default() as u16);
         let inside = self.space().position(point.with_altitude(point.altitude - f64::from(SURFACE)));
-        let chosen = self.fold_at(inside).and_then(|fold| self.chosen(&fold));
+        let chosen = self.transform_at(inside).and_then(|transform| self.chosen(&transform));
         let winner = paints.iter_mut().rfind(|paint| paint.value == Outcome::Covered && chosen.is_none());
         let otherwise = match winner.map(|winner| winner.value = Outcome::Won) {
             Some(()) => None,
@@ -84,13 +84,13 @@ impl Terrain {
         let points = [self.cell_point(at)];
         let spots = [Spot { column: 0, altitude: points[0].altitude }];
         if let Some(grid) = self.space().hex_grid() {
-            let stand = Stand::round(self.program(), grid, [grid.cell_at(at).column].into_iter());
-            return self.coat_cells(&stand, &spots, 1.0, Ground::Edited).1;
+            let hex_columns = HexColumns::round(self.program(), grid, [grid.cell_at(at).column].into_iter());
+            return self.paint_cells(&hex_columns, &spots, 1.0, Ground::Edited).1;
         }
-        let plumb = self.plumbs(&points, Ground::Edited);
-        let (density, depth) = (plumb.densities(&spots)[0], plumb.depths(&spots)[0]);
+        let cast = self.cast_columns(&points, Ground::Edited);
+        let (density, depth) = (cast.densities(&spots)[0], cast.depths(&spots)[0]);
         let snap = |value: f32| vec![if density < SURFACE && value < SURFACE { 0.0 } else { value.max(0.0) }];
-        Conditions { density: snap(density), depth: snap(depth), slope: plumb.lie(&spots).1 }
+        Conditions { density: snap(density), depth: snap(depth), slope: cast.lie(&spots).1 }
     }
 
     /// Samples fields that read the given ones, as painting does.

@@ -1,6 +1,6 @@
 //! Which scattered objects have had their ground dug away.
 
-use super::rule::Standing;
+use super::rule::Instance;
 use super::{Plot, tile};
 use crate::grid::{ChunkKey, Mask, Space};
 use crate::terrain::Terrain;
@@ -27,9 +27,9 @@ impl Digs {
             return Self::Anywhere;
         }
         let mut lowered = Mask::default();
-        for (index, fold) in terrain.edits.folds(&key.samples()).iter() {
-            // A blend of folds is no lower than its lowest, but for rounding.
-            if fold.offset < DUG / 2.0 || fold.high < DUG / 2.0 {
+        for (index, transform) in terrain.edits.transforms(&key.samples()).iter() {
+            // A blend of transforms is no lower than its lowest, but for rounding.
+            if transform.offset < DUG / 2.0 || transform.high < DUG / 2.0 {
                 lowered.set(*index as usize, true);
             }
         }
@@ -37,20 +37,20 @@ impl Digs {
     }
 
     /// Whether an object of the plot is gone.
-    pub fn undermine(&self, terrain: &Terrain, standing: &Standing) -> bool {
+    pub fn undermine(&self, terrain: &Terrain, instance: &Instance) -> bool {
         let is_near = match self {
             Self::Nowhere => false,
             Self::Near(key, lowered) => {
-                let cell = standing.anchor.floor().as_ivec3() - key.origin();
+                let cell = instance.anchor.floor().as_ivec3() - key.origin();
                 (0..8).any(|corner| lowered.at_corner(cell + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2)))
             }
             Self::Anywhere => true,
         };
         // A prism goes whole, if an edit reaches its centre.
         let support = || match terrain.space() {
-            Space::Flat => standing.anchor,
-            globe => globe.position(terrain.cell_point(standing.anchor - standing.outward.as_dvec3() / 2.0)),
+            Space::Flat => instance.anchor,
+            globe => globe.position(terrain.cell_point(instance.anchor - instance.outward.as_dvec3() / 2.0)),
         };
-        is_near && terrain.edits.fold_at(support()).is_some_and(|fold| fold.apply(0.0) < DUG)
+        is_near && terrain.edits.transform_at(support()).is_some_and(|transform| transform.apply(0.0) < DUG)
     }
 }

@@ -1,12 +1,12 @@
 //! The objects that stand in a terrain.
 //!
-//! Each rule throws darts, and sifts them through its filters on unedited ground, a tile at a time. So an object
+//! Each rule throws candidates, and sifts them through its filters on unedited ground, a tile at a time. So an object
 //! depends on its place alone, and an edit can only take it away.
 
 mod dug;
-mod footing;
+mod filters;
+mod landing;
 mod rule;
-mod sieve;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -22,7 +22,7 @@ use crate::grid::{Aabb, CHUNK};
 use dug::Digs;
 use glam::{DVec3, Quat};
 use quick_cache::{Weighter, sync::Cache};
-use rule::{Rule, Standing};
+use rule::{Instance, Rule};
 use std::sync::Arc;
 use tile::Tile;
 use xxhash_rust::xxh3::Xxh3;
@@ -32,15 +32,15 @@ const CACHE_BYTES: u64 = 48 << 20;
 /// A blueprint's rules, with the tiles that they have filled.
 pub(super) struct Scatterer {
     rules: Vec<Rule>,
-    tiles: Cache<(usize, Tile), Arc<[Standing]>, TileBytes>,
+    tiles: Cache<(usize, Tile), Arc<[Instance]>, TileBytes>,
 }
 
 #[derive(Clone)]
 struct TileBytes;
 
-impl Weighter<(usize, Tile), Arc<[Standing]>> for TileBytes {
-    fn weight(&self, _: &(usize, Tile), objects: &Arc<[Standing]>) -> u64 {
-        128 + size_of_val::<[Standing]>(objects) as u64
+impl Weighter<(usize, Tile), Arc<[Instance]>> for TileBytes {
+    fn weight(&self, _: &(usize, Tile), objects: &Arc<[Instance]>) -> u64 {
+        128 + size_of_val::<[Instance]>(objects) as u64
     }
 }
 
@@ -133,22 +133,22 @@ impl Terrain {
             return Vec::new();
         };
         let is_removed = self.edits.removals();
-        let is_gone = |standing: &Standing| is_removed(standing.id) || digs.undermine(self, standing);
+        let is_gone = |instance: &Instance| is_removed(instance.id) || digs.undermine(self, instance);
         let models: Vec<_> =
             rule.models.iter().map(|model| rule::seen_from(model, plot.distance() / rule.spec.size[1])).collect();
         let mut objects = Vec::new();
         for tile in Tile::under(space, &tile::widened(&plot.bounds, rule.slack.min(2.0 * rule::HAIR)), scale) {
-            for standing in self.tile(index, tile).iter() {
-                if plot.holds(standing.anchor) && !is_gone(standing) {
-                    objects.extend((plot.settle)(standing.anchor).map(|shift| rule.object(standing, &models, shift)));
+            for instance in self.tile(index, tile).iter() {
+                if plot.holds(instance.anchor) && !is_gone(instance) {
+                    objects.extend((plot.settle)(instance.anchor).map(|shift| rule.object(instance, &models, shift)));
                 }
             }
         }
         objects
     }
 
-    fn tile(&self, index: usize, tile: Tile) -> Arc<[Standing]> {
-        let fill = || sieve::fill(self, &self.scatterer.rules[index], tile).into();
+    fn tile(&self, index: usize, tile: Tile) -> Arc<[Instance]> {
+        let fill = || filters::fill(self, &self.scatterer.rules[index], tile).into();
         let fill = || Ok::<_, std::convert::Infallible>(meter::charge(meter::Account::Scatter(index), fill));
         let Ok(objects) = self.scatterer.tiles.get_or_insert_with(&(index, tile), fill);
         objects

@@ -1,9 +1,9 @@
-//! A scatter rule made ready to run: its darts, its tapes, and how it poses an object.
+//! A scatter rule made ready to run: its candidates, its tapes, and how it poses an object.
 
 use super::tile;
-use crate::blueprint::{Avoid, Blueprint, Footing, Model, Pattern, Scatter};
+use crate::blueprint::{Avoid, Blueprint, Facing, Model, Pattern, Scatter};
 use crate::field::{Field, Tape, seed_from};
-use crate::grid::{Aabb, CHUNK, Dart, Darts, Space};
+use crate::grid::{Aabb, CHUNK, PoissonDisk, PoissonPoint, Space};
 use crate::terrain::{Hit, Object};
 use glam::{DVec3, Quat, Vec3};
 use std::sync::{Arc, OnceLock};
@@ -12,13 +12,13 @@ use std::sync::{Arc, OnceLock};
 const CROWDED: i32 = 7;
 const MAX_THINNING: i32 = 3;
 
-/// The most metres that a dart moves to find a wall.
+/// The most metres that a candidate moves to find a wall.
 const MAX_SLACK: f64 = 16.0;
 
 /// In metres.
 pub(super) const HAIR: f64 = 1e-3;
 
-/// What each of a dart's random numbers decides.
+/// What each of a candidate's random numbers decides.
 #[derive(Clone, Copy)]
 pub(super) enum Roll {
     Share,
@@ -32,26 +32,26 @@ pub(super) enum Roll {
 
 impl Roll {
     /// From 0 up to 1.
-    pub fn of(self, dart: &Dart) -> f32 {
-        dart.roll(self as u64)
+    pub fn of(self, candidate: &PoissonPoint) -> f32 {
+        candidate.roll(self as u64)
     }
 }
 
 pub(super) struct Rule {
     pub spec: Scatter,
     pub seed: u64,
-    pub darts: Darts,
+    pub disk: PoissonDisk,
     pub models: Vec<Arc<Model>>,
     /// The draw distance.
     pub view: f32,
     /// How far an object can extend from its origin.
     pub reach: f32,
-    /// How far a dart may move sideways to find a wall.
+    /// How far a candidate may move sideways to find a wall.
     pub slack: f64,
     tapes: OnceLock<Tapes>,
 }
 
-/// Each filter has its own, so that it runs only on the darts that the cheaper ones left.
+/// Each filter has its own, so that it runs only on the candidates that the cheaper ones left.
 pub(super) struct Tapes {
     pub site: Option<Tape>,
     pub share: Option<Tape>,
@@ -64,7 +64,7 @@ pub(super) struct Tapes {
 }
 
 /// An object that a rule has placed.
-pub(super) struct Standing {
+pub(super) struct Instance {
     pub id: u64,
     /// Where it meets the ground, and a hair inside: level ground can lie exactly between two plots.
     pub anchor: DVec3,
@@ -98,20 +98,20 @@ pub(super) fn turn(up: Vec3, yaw: f32, tilt: Quat) -> Quat {
 impl Rule {
     pub fn new(blueprint: &Blueprint, spec: &Scatter) -> Self {
         let seed = seed_from(blueprint.seed, &spec.name);
-        let darts = match spec.pattern {
-            Pattern::Sites { darts, .. } => darts,
-            Pattern::Spacing(spacing) => Darts::new(blueprint.world.space, spacing, seed),
+        let disk = match spec.pattern {
+            Pattern::Sites { disk, .. } => disk,
+            Pattern::Spacing(spacing) => PoissonDisk::new(blueprint.world.space, spacing, seed),
         };
         let slack = match (spec.surface, spec.pattern) {
-            (Footing::Walls, Pattern::Spacing(spacing)) => spacing.min(MAX_SLACK),
-            (Footing::Walls, Pattern::Sites { .. }) => darts.spacing().min(0.5),
+            (Facing::Walls, Pattern::Spacing(spacing)) => spacing.min(MAX_SLACK),
+            (Facing::Walls, Pattern::Sites { .. }) => disk.spacing().min(0.5),
             _ => 0.0,
         };
         let models: Vec<_> = spec.models.iter().map(|id| blueprint.models[id.0 as usize].clone()).collect();
         let largest = |measure: fn(&Model) -> f32| models.iter().map(|model| measure(model)).fold(0.0, f32::max);
         let view = spec.view.unwrap_or_else(|| natural_view(largest(Model::extent) * spec.size[1]));
         let reach = largest(Model::reach) * spec.size[1];
-        Self { spec: spec.clone(), seed, darts, models, view, reach, slack, tapes: OnceLock::new() }
+        Self { spec: spec.clone(), seed, disk, models, view, reach, slack, tapes: OnceLock::new() }
     }
 
     pub fn tapes(&self, blueprint: &Blueprint) -> &Tapes {
@@ -134,7 +134,7 @@ impl Rule {
 
     /// The exponent of the first power of two that is at least the spacing.
     fn spacing_scale(&self) -> i32 {
-        libm::log2(self.darts.spacing()).ceil() as i32
+        libm::log2(self.disk.spacing()).ceil() as i32
     }
 
     /// The scale of the tiles that hold all of its objects: enough of them to fill a batch, if that is not far.
@@ -157,9 +157,9 @@ impl Rule {
         (i32::from(scale) - self.spacing_scale() - CROWDED + 1).max(0) * i32::from(scale > self.full_scale())
     }
 
-    /// The least priority of the darts that a tile of this scale keeps.
+    /// The least priority of the candidates that a tile of this scale keeps.
     pub fn least_priority(&self, scale: u8) -> f64 {
-        // Nearly all of the foremost darts stay, against 0.36 of the whole.
+        // Nearly all of the foremost candidates stay, against 0.36 of the whole.
         match self.thinning(scale) {
             0 => 0.0,
             thinning => 1.0 - 0.4 / f64::from(1 << (2 * thinning)),
@@ -180,37 +180,37 @@ impl Rule {
         self.spec.altitude.is_none_or(|range| f64::from(range.low) - 1.0 <= high && low <= f64::from(range.high) + 1.0)
     }
 
-    pub fn stand(&self, space: Space, dart: &Dart, hit: &Hit, growth: f32) -> Standing {
+    pub fn pose(&self, space: Space, candidate: &PoissonPoint, hit: &Hit, growth: f32) -> Instance {
         let up = space.up(hit.at);
         let outward = match self.spec.surface {
-            Footing::Top | Footing::Floors => up,
-            Footing::Walls => hit.normal.as_dvec3(),
-            Footing::Ceilings => -up,
+            Facing::Top | Facing::Floors => up,
+            Facing::Walls => hit.normal.as_dvec3(),
+            Facing::Ceilings => -up,
         };
         let tilt = Quat::IDENTITY.lerp(Quat::from_rotation_arc(up.as_vec3(), hit.normal), self.spec.align);
-        let ([least, most], yaw) = (self.spec.size, Roll::Yaw.of(dart) * 360.0);
-        Standing {
-            id: dart.hash,
+        let ([least, most], yaw) = (self.spec.size, Roll::Yaw.of(candidate) * 360.0);
+        Instance {
+            id: candidate.hash,
             anchor: hit.at - outward * HAIR,
             outward: outward.as_vec3(),
             at: hit.at - outward * f64::from(self.spec.sink),
             rotation: turn(up.as_vec3(), yaw, tilt),
-            size: (least + (most - least) * Roll::Size.of(dart)) * growth,
+            size: (least + (most - least) * Roll::Size.of(candidate)) * growth,
             yaw,
-            model: ((Roll::Model.of(dart) * self.models.len() as f32) as u32).min(self.models.len() as u32 - 1),
+            model: ((Roll::Model.of(candidate) * self.models.len() as f32) as u32).min(self.models.len() as u32 - 1),
         }
     }
 
     /// `models` stand in for the rule's own, in the same order.
-    pub fn object(&self, standing: &Standing, models: &[Arc<Model>], shift: DVec3) -> Object {
+    pub fn object(&self, instance: &Instance, models: &[Arc<Model>], shift: DVec3) -> Object {
         Object {
-            id: standing.id,
+            id: instance.id,
             rule: Some(self.spec.name.clone()),
-            model: models[standing.model as usize].clone(),
-            at: standing.at + shift,
-            rotation: standing.rotation,
-            size: standing.size,
-            yaw: standing.yaw,
+            model: models[instance.model as usize].clone(),
+            at: instance.at + shift,
+            rotation: instance.rotation,
+            size: instance.size,
+            yaw: instance.yaw,
             sway: self.spec.sway,
             solid: self.spec.solid,
             view: self.view,

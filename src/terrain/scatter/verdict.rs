@@ -1,9 +1,9 @@
 //! Why a rule takes a place or passes it over.
 
-use super::sieve::Sieve;
+use super::filters::Filters;
 use crate::blueprint::{Avoid, Blueprint, MaterialId, Scatter};
 use crate::field::Interval;
-use crate::grid::{Dart, Point};
+use crate::grid::{Point, PoissonPoint};
 use crate::terrain::{Hit, Terrain};
 
 /// The filter that a place fails, with what it found there.
@@ -101,9 +101,9 @@ impl Terrain {
     /// None if a rule could stand at any of the points. Otherwise, the filter that stopped those that got furthest.
     pub fn scatter_refusal(&self, rule: usize, points: &[Point]) -> Option<Refusal> {
         let rule = &self.scatterer.rules[rule];
-        let darts = points.iter().zip(0..).map(|(point, hash)| Dart { foot: point.foot, hash }).collect();
-        let mut sieve = Sieve { terrain: self, rule, scale: rule.full_scale(), share: |_| 0.0, last: None };
-        let holds = sieve.run(darts);
-        sieve.last.filter(|_| holds.is_empty())
+        let candidates = points.iter().zip(0..).map(|(point, hash)| PoissonPoint { foot: point.foot, hash }).collect();
+        let mut filters = Filters { terrain: self, rule, scale: rule.full_scale(), share: |_| 0.0, last: None };
+        let landings = filters.run(candidates);
+        filters.last.filter(|_| landings.is_empty())
     }
 }

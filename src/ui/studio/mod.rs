@@ -15,9 +15,9 @@ mod probe;
 mod problems;
 mod profiler;
 mod rows;
-mod stage;
 #[cfg(test)]
 mod tests;
+mod viewer;
 mod worker;
 
 use super::theme::{self, INSET};
@@ -31,8 +31,8 @@ use chart::Subject;
 use egui::{
     Align2, Area, Button, CentralPanel, Context, Frame, Id, Key, Modifiers, Panel, Rect, ScrollArea, Sense, Ui, vec2,
 };
-use stage::Sight;
 use std::sync::Arc;
+use viewer::Sight;
 
 /// The width of the inspector's contents, and the height of the bar over it, in points.
 const INSPECTOR: f32 = 290.0;
@@ -77,7 +77,7 @@ pub struct Studio {
     files: files::Files,
     editor: editor::Editor,
     keyboard: keyboard::Keyboard,
-    stage: stage::Stage,
+    viewer: viewer::Viewer,
     dyer: chart::Dyer,
     prober: probe::Prober,
     profiler: profiler::Profiler,
@@ -105,9 +105,9 @@ impl Studio {
         let must_reload = self.files.update(context, is_open && self.editor.is_completing());
         request.overlays.clone_from(self.files.overlays());
         if let Some((terrain, camera)) =
-            scene.world().filter(|_| self.stage.sight == Sight::World || self.stage.subject == Subject::Land)
+            scene.world().filter(|_| self.viewer.sight == Sight::World || self.viewer.subject == Subject::Land)
         {
-            request.dye = self.dyer.dye(context, terrain, &self.stage.subject, camera.eye);
+            request.dye = self.dyer.dye(context, terrain, &self.viewer.subject, camera.eye);
         }
         if !is_open {
             leaving::remind(context, &self.files, &request);
@@ -158,18 +158,18 @@ impl Studio {
             ui.memory_mut(egui::Memory::stop_text_input);
         }
         if rect.is_positive()
-            && self.stage.show(ui, &response, scene, (&mut self.prober, self.tab == Some(Tab::Probe)), commands)
+            && self.viewer.show(ui, &response, scene, (&mut self.prober, self.tab == Some(Tab::Probe)), commands)
         {
             self.tab = Some(Tab::Probe);
         }
-        self.viewport = if self.stage.sight == Sight::World && rect.is_positive() {
+        self.viewport = if self.viewer.sight == Sight::World && rect.is_positive() {
             Viewport::Part(rect)
         } else {
             Viewport::Hidden
         };
         self.show_legend(ui.ctx(), rect);
         if let Some(tab) = self.tab {
-            let height = rect.height() - 4.0 * INSET - if self.stage.sight == Sight::World { 0.0 } else { 44.0 };
+            let height = rect.height() - 4.0 * INSET - if self.viewer.sight == Sight::World { 0.0 } else { 44.0 };
             corner("inspector", Align2::RIGHT_TOP, rect).default_height(height).show(ui.ctx(), |ui| {
                 theme::card().show(ui, |ui| {
                     ui.set_width(INSPECTOR);
@@ -193,12 +193,12 @@ impl Studio {
         };
         ui.horizontal_wrapped(|ui| {
             for sight in [Sight::World, Sight::Map, Sight::Section] {
-                if ui.add(Button::selectable(self.stage.sight == sight, format!("{sight:?}"))).clicked() {
-                    self.stage.turn_to(sight, scene);
+                if ui.add(Button::selectable(self.viewer.sight == sight, format!("{sight:?}"))).clicked() {
+                    self.viewer.turn_to(sight, scene);
                 }
             }
             ui.add_space(6.0);
-            scene.status.terrain.iter().for_each(|terrain| self.stage.subject.choose(ui, terrain.blueprint()));
+            scene.status.terrain.iter().for_each(|terrain| self.viewer.subject.choose(ui, terrain.blueprint()));
             ui.add_space((ui.available_size_before_wrap().x - 372.0).max(6.0));
             for tab in [Tab::Outline, Tab::Probe, Tab::Profile, Tab::Warnings, Tab::Settings] {
                 let label = match tab {
@@ -213,18 +213,18 @@ impl Studio {
         });
     }
 
-    fn show_legend(&mut self, context: &Context, stage: Rect) {
-        corner("legend", Align2::LEFT_BOTTOM, stage).show(context, |ui| {
-            let advice = match self.stage.chart() {
+    fn show_legend(&mut self, context: &Context, viewer: Rect) {
+        corner("legend", Align2::LEFT_BOTTOM, viewer).show(context, |ui| {
+            let advice = match self.viewer.chart() {
                 Some(_) => "Drag and scroll to look. Click to travel, right-click to probe.",
                 None => "Drag to look, WASD to move, F to fly. Click to probe.",
             };
-            if let Some(chart) = self.stage.chart() {
+            if let Some(chart) = self.viewer.chart() {
                 let mut card = theme::card().begin(ui);
                 chart.show_legend(&mut card.content_ui);
-                self.stage.show_controls(&mut card.content_ui);
+                self.viewer.show_controls(&mut card.content_ui);
                 card.end(ui);
-            } else if self.stage.subject != Subject::Land {
+            } else if self.viewer.subject != Subject::Land {
                 theme::card().show(ui, |ui| self.dyer.show_legend(ui));
             }
             if self.tab.is_none() {
@@ -263,7 +263,7 @@ fn is_muting(request: &Request) -> bool {
     !request.muted.is_empty() || !request.solo.is_empty()
 }
 
-/// A card's place in a corner of the stage.
-fn corner(name: &str, align: Align2, stage: Rect) -> Area {
-    Area::new(Id::unique(name)).anchor(align, -align.to_sign() * vec2(INSET, INSET)).constrain_to(stage).fade_in(false)
+/// A card's place in a corner of the viewer.
+fn corner(name: &str, align: Align2, viewer: Rect) -> Area {
+    Area::new(Id::unique(name)).anchor(align, -align.to_sign() * vec2(INSET, INSET)).constrain_to(viewer).fade_in(false)
 }

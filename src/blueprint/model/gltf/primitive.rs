@@ -90,7 +90,7 @@ pub(super) fn add_primitive(
         let mut tints =
             colors.as_ref().map(|all| all.triple(corners)).transpose()?.map(|t| t.map(|t| t.xyz().as_vec3()));
         if let (Some(Wrapping { texture, wrap, .. }), Some(uvs)) = (&look.wrapping, &uvs) {
-            // Corners lie on the borders of their patch of the picture, so look a little inside.
+            // Corners lie on the borders of their part of the picture, so look a little inside.
             let uvs = uvs.triple(corners)?.map(|uv| uv.xy());
             let middle = uvs.iter().sum::<DVec2>() / 3.0;
             let tint =

@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, picture: &Picture) {
     if picture.classes.len() > ROWS {
         ui.small(format!("and {} more", picture.classes.len() - ROWS));
     }
-    let (name, unit) = match &picture.order.subject {
+    let (name, unit) = match &picture.request.subject {
         Subject::Field(name) => (short_name(name), ""),
         _ => ("altitude".into(), " m"),
     };

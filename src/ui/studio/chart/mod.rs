@@ -20,7 +20,7 @@ use canvas::Canvas;
 use egui::{Color32, CursorIcon, Rect, Response, TextureHandle, TextureOptions, Ui, pos2};
 use glam::{DVec2, DVec3};
 use picture::Picture;
-use sampling::Order;
+use sampling::ChartRequest;
 use std::sync::Arc;
 
 /// The longest side of a picture, in pixels.
@@ -31,7 +31,7 @@ const LONGEST_SIDE: f32 = 2048.0;
 pub struct Chart {
     /// There is none until it is first shown.
     canvas: Option<Canvas>,
-    painter: Worker<Order, Picture>,
+    painter: Worker<ChartRequest, Picture>,
     /// The newest sketch, and over it the last whole picture while that still holds.
     layers: [Option<(Picture, TextureHandle)>; 2],
 }
@@ -75,8 +75,8 @@ impl Chart {
         let (canvas, painter) = (*canvas, ui.painter_at(response.rect));
         self.update(ui, &canvas, terrain, subject);
         painter.rect_filled(response.rect, 0, theme::WELL);
-        for (picture, texture) in self.layers.iter().flatten().filter(|layer| layer.0.order.plane == canvas.plane) {
-            let [min, max] = picture.order.corners.map(|corner| canvas.point(corner));
+        for (picture, texture) in self.layers.iter().flatten().filter(|layer| layer.0.request.plane == canvas.plane) {
+            let [min, max] = picture.request.corners.map(|corner| canvas.point(corner));
             painter.image(
                 texture.id(),
                 Rect { min, max },
@@ -110,16 +110,16 @@ impl Chart {
     pub fn read(&self, place: DVec2) -> Option<String> {
         let (picture, (value, class)) =
             self.layers.iter().flatten().rev().find_map(|(picture, _)| Some((picture, picture.read(place)?)))?;
-        let (order, mut point) = (&picture.order, picture.order.plane.point(place));
-        let what = match &order.subject {
+        let (request, mut point) = (&picture.request, picture.request.plane.point(place));
+        let what = match &request.subject {
             Subject::Field(name) => format!("{} {}", short_name(name), value.map_or("unknown".into(), figure)),
             _ => {
                 point.altitude =
-                    value.filter(|_| matches!(order.plane, Plane::Map(_))).map_or(point.altitude, f64::from);
+                    value.filter(|_| matches!(request.plane, Plane::Map(_))).map_or(point.altitude, f64::from);
                 class.map_or("no ground".into(), |class| short_name(&class))
             }
         };
-        Some(format!("{what}   {}", spell(order.terrain.space(), point)))
+        Some(format!("{what}   {}", spell(request.terrain.space(), point)))
     }
 
     fn update(&mut self, ui: &Ui, canvas: &Canvas, terrain: &Arc<Terrain>, subject: &Subject) {
@@ -128,20 +128,25 @@ impl Chart {
         let size =
             (pixels * (LONGEST_SIDE / pixels.max_element()).min(1.0)).to_array().map(|side| side.round() as usize);
         if !size.contains(&0) {
-            let order =
-                Order { terrain: Same(terrain.clone()), subject: subject.clone(), plane: canvas.plane, corners, size };
-            self.painter.ask(ui.ctx(), order, picture::draw);
+            let request = ChartRequest {
+                terrain: Same(terrain.clone()),
+                subject: subject.clone(),
+                plane: canvas.plane,
+                corners,
+                size,
+            };
+            self.painter.ask(ui.ctx(), request, picture::draw);
         }
         if let Some(picture) = self.painter.answer() {
             let texture =
                 ui.ctx().load_texture("chart", egui::ImageData::Color(picture.image.clone()), TextureOptions::LINEAR);
             // A field's colours span what is in view, so two views of it do not match.
-            let holds = |old: &Order| {
-                old.terrain == picture.order.terrain
-                    && old.subject == picture.order.subject
+            let holds = |old: &ChartRequest| {
+                old.terrain == picture.request.terrain
+                    && old.subject == picture.request.subject
                     && !matches!(old.subject, Subject::Field(_))
             };
-            self.layers[1].take_if(|(old, _)| !holds(&old.order));
+            self.layers[1].take_if(|(old, _)| !holds(&old.request));
             self.layers[0] = None;
             let layer = usize::from(!picture.is_sketch);
             self.layers[layer] = Some((picture, texture));

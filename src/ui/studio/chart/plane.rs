@@ -1,6 +1,6 @@
 //! The flat sheets that charts are drawn on, and how they lie in the world. Their y runs down the picture.
 
-use crate::export::{Area, Sheet};
+use crate::export::{Area, Raster};
 use crate::grid::{Point, Space, east};
 use glam::{DVec2, DVec3};
 
@@ -64,9 +64,9 @@ impl Plane {
     }
 
     /// The pixels of a map between two corners.
-    pub fn sheet(space: Space, corners: [DVec2; 2], size: [usize; 2]) -> Sheet {
+    pub fn raster(space: Space, corners: [DVec2; 2], size: [usize; 2]) -> Raster {
         let [a, b] = corners.map(|corner| Self::pair(space, corner));
-        Sheet::covering(space, &Area { low: a.min(b), high: a.max(b), heights: None }, size)
+        Raster::covering(space, &Area { low: a.min(b), high: a.max(b), heights: None }, size)
     }
 
     /// The two numbers that name a place of a map.
@@ -101,8 +101,8 @@ mod tests {
                 let place = DVec2::new(200.0, -35.0);
                 assert!(plane.place(space.position(plane.point(place)), 150.0).distance(place) < 1e-6, "{plane:?}");
             }
-            let sheet = Plane::sheet(space, [DVec2::new(10.0, -50.0), DVec2::new(30.0, -10.0)], [2, 2]);
-            assert!(sheet.point(DVec2::X).foot.distance(Plane::Map(space).point(DVec2::new(25.0, -40.0)).foot) < 1e-6);
+            let raster = Plane::raster(space, [DVec2::new(10.0, -50.0), DVec2::new(30.0, -10.0)], [2, 2]);
+            assert!(raster.point(DVec2::X).foot.distance(Plane::Map(space).point(DVec2::new(25.0, -40.0)).foot) < 1e-6);
         }
     }
 }

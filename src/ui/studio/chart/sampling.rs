@@ -4,7 +4,7 @@ use super::{Plane, Subject};
 use crate::blueprint::MaterialId;
 use crate::export::map;
 use crate::field::{Field, Tape};
-use crate::terrain::{Ground, Plumbs, Spot, Terrain};
+use crate::terrain::{ColumnCasts, Ground, Spot, Terrain};
 use crate::ui::studio::worker::Same;
 use egui::Color32;
 use glam::DVec2;
@@ -19,7 +19,7 @@ const CAVE: Color32 = Color32::from_rgb(0x24, 0x21, 0x26);
 
 /// A picture to make.
 #[derive(Clone, PartialEq)]
-pub struct Order {
+pub struct ChartRequest {
     pub terrain: Same<Terrain>,
     pub subject: Subject,
     pub plane: Plane,
@@ -38,7 +38,7 @@ pub struct Sample {
     pub class: Option<u16>,
 }
 
-impl Order {
+impl ChartRequest {
     /// Each row of pixels from the top, unless it is told to give up.
     pub fn sample(&self, give_up: &dyn Fn() -> bool) -> Option<Vec<Sample>> {
         let ([width, height], is_map) = (self.size, matches!(self.plane, Plane::Map(_)));
@@ -80,9 +80,9 @@ impl Order {
     }
 
     fn map_rows(&self, rows: std::ops::Range<usize>) -> Vec<Sample> {
-        let sheet = Plane::sheet(self.terrain.space(), self.corners, self.size);
+        let raster = Plane::raster(self.terrain.space(), self.corners, self.size);
         if let Some(field) = self.field() {
-            let values = map::field_values(&self.terrain, &sheet, field, rows);
+            let values = map::field_values(&self.terrain, &raster, field, rows);
             return values.into_iter().map(|value| Sample { color: Color32::WHITE, value, class: None }).collect();
         }
         let sample = |pixel: map::Pixel| {
@@ -97,7 +97,7 @@ impl Order {
                 class,
             }
         };
-        map::relief(&self.terrain, &sheet, rows).into_iter().map(sample).collect()
+        map::relief(&self.terrain, &raster, rows).into_iter().map(sample).collect()
     }
 
     /// Column by column, each from the top.
@@ -106,10 +106,10 @@ impl Order {
         let spot = |column, row| Spot { column, altitude: -self.place([0, row]).y };
         let spots: Vec<_> =
             (0..points.len()).flat_map(|column| (0..self.size[1]).map(move |row| spot(column, row))).collect();
-        let (plumbs, point) = (self.terrain.plumbs(&points, Ground::Edited), |spot: &Spot| {
+        let (casts, point) = (self.terrain.cast_columns(&points, Ground::Edited), |spot: &Spot| {
             points[spot.column].with_altitude(spot.altitude)
         });
-        let densities = plumbs.densities(&spots);
+        let densities = casts.densities(&spots);
         if let Some(field) = self.field() {
             let tape = Tape::new(&self.terrain.blueprint().graph, &[field]);
             let values = tape.sample(&spots.iter().map(point).collect::<Vec<_>>()).swap_remove(0);
@@ -131,14 +131,14 @@ impl Order {
                 .collect();
         }
         let position = |spot: &Spot| self.terrain.space().position(point(spot));
-        let mut samples = self.air(&plumbs, &spots, &position);
+        let mut samples = self.air(&casts, &spots, &position);
         let solid: Vec<_> = (0..spots.len()).filter(|&at| densities[at] > 0.0).collect();
         let (spots, densities): (Vec<_>, Vec<_>) = solid.iter().map(|&at| (spots[at], densities[at])).unzip();
         let looks: Vec<_> = if self.subject == Subject::Biomes {
-            let biomes = plumbs.columns.sample(&self.terrain.program().biome, &spots);
+            let biomes = casts.columns.sample(&self.terrain.program().biome, &spots);
             biomes.into_iter().map(|biome| self.biome((biome >= 0.0).then_some(biome as usize))).collect()
         } else {
-            let materials = plumbs.buried_materials(&spots, densities);
+            let materials = casts.buried_materials(&spots, densities);
             let colors = self.terrain.colors(&materials, |index| position(&spots[index]));
             colors.into_iter().zip(materials).map(|(color, MaterialId(id))| (opaque(color), Some(id))).collect()
         };
@@ -149,13 +149,13 @@ impl Order {
     }
 
     /// What each spot would be with no ground in it: sky, cave or water.
-    fn air(&self, plumbs: &Plumbs, spots: &[Spot], position: &dyn Fn(&Spot) -> glam::DVec3) -> Vec<Sample> {
+    fn air(&self, casts: &ColumnCasts, spots: &[Spot], position: &dyn Fn(&Spot) -> glam::DVec3) -> Vec<Sample> {
         let shade = |depth: f32| SKY.lerp_to_gamma(CAVE, (depth / 4.0).clamp(0.0, 1.0));
-        let mut colors: Vec<_> = plumbs.depths(spots).into_iter().map(shade).collect();
-        for soundings in self.terrain.soundings(&plumbs.columns) {
+        let mut colors: Vec<_> = casts.depths(spots).into_iter().map(shade).collect();
+        for water_columns in self.terrain.water_columns(&casts.columns) {
             let wet: Vec<_> =
-                (0..spots.len()).filter(|&at| soundings.at(spots[at].column).holds(spots[at].altitude)).collect();
-            let looks = self.terrain.water_colors(soundings.water, wet.len(), |index| position(&spots[wet[index]]));
+                (0..spots.len()).filter(|&at| water_columns.at(spots[at].column).holds(spots[at].altitude)).collect();
+            let looks = self.terrain.water_colors(water_columns.water, wet.len(), |index| position(&spots[wet[index]]));
             wet.iter().zip(looks).for_each(|(&at, look)| colors[at] = opaque(look));
         }
         colors.into_iter().map(|color| Sample { color, value: f32::NAN, class: None }).collect()

@@ -1,7 +1,7 @@
 //! What is shown: the land as it is, its biomes, or a field. In the world's own view, the last two dye the land.
 
 use super::picture::Picture;
-use super::sampling::Order;
+use super::sampling::ChartRequest;
 use super::{Plane, legend};
 use crate::blueprint::{Blueprint, Color, Dye};
 use crate::export::map::ramp;
@@ -67,7 +67,7 @@ impl Subject {
 /// Fits a dye to the land round the eye. It then keeps its colours while the field is edited, so that changes show.
 #[derive(Default)]
 pub struct Dyer {
-    sampler: Worker<Order, Picture>,
+    sampler: Worker<ChartRequest, Picture>,
     asked: Option<Subject>,
     survey: Option<Picture>,
 }
@@ -84,17 +84,22 @@ impl Dyer {
             let (centre, reach) = (plane.place(eye, 0.0), DVec2::splat(REACH / plane.unit()));
             let [low, high] = plane.limits(centre.x);
             let corners = [centre - reach, centre + reach].map(|corner| corner.clamp(low, high));
-            let order =
-                Order { terrain: Same(terrain.clone()), subject: subject.clone(), plane, corners, size: [SAMPLES; 2] };
-            self.sampler.ask(context, order, |order, reply| {
-                Picture::make(order.clone(), &|| reply.is_outdated())
+            let request = ChartRequest {
+                terrain: Same(terrain.clone()),
+                subject: subject.clone(),
+                plane,
+                corners,
+                size: [SAMPLES; 2],
+            };
+            self.sampler.ask(context, request, |request, reply| {
+                Picture::make(request.clone(), &|| reply.is_outdated())
                     .into_iter()
                     .for_each(|picture| reply.send(picture));
             });
         }
         self.survey = self.sampler.answer().or(self.survey.take());
         let survey = self.survey.as_ref()?;
-        let Subject::Field(name) = &survey.order.subject else { return Some(Dye::Biomes) };
+        let Subject::Field(name) = &survey.request.subject else { return Some(Dye::Biomes) };
         let stop = |stop| ramp(f32::from(stop) / f32::from(STOPS - 1));
         let colors = (0..STOPS).map(stop).map(|[red, green, blue, _]| Color([red, green, blue])).collect();
         Some(Dye::Field { name: name.clone(), range: survey.range, colors })

@@ -1,16 +1,16 @@
 //! The files that are open in the editor. Unsaved text stands in for a file in each load, so the world follows it.
 
-mod clerk;
 mod document;
+mod worker;
 
 pub use document::{Document, Stroke};
 
 use crate::live::Status;
 use crate::source::SourceFile;
-use clerk::{Answer, Clerk, Errand};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
+use worker::{Answer, FileRequest, FileWorker};
 
 /// How many seconds typing must pause before the world follows it, so that half a word is no error.
 const PAUSE: f64 = 0.6;
@@ -22,7 +22,7 @@ pub struct Files {
     pub current: String,
     /// Why a mod could not be copied out, or files cannot be saved at all.
     pub trouble: Option<String>,
-    clerk: Option<Clerk>,
+    worker: Option<FileWorker>,
     /// The sum of the documents' revisions, and the time when that last changed.
     changed: (u64, f64),
     overlays: BTreeMap<PathBuf, String>,
@@ -49,7 +49,7 @@ impl Files {
         self.current.clone_from(&source.name);
         if self.front().is_none() {
             self.open.push(Document::new(source));
-            source.path.iter().for_each(|path| self.send(Errand::Watch(path.clone())));
+            source.path.iter().for_each(|path| self.send(FileRequest::Watch(path.clone())));
         }
     }
 
@@ -60,26 +60,26 @@ impl Files {
         }
         for document in self.edited().filter(|document| document.rival.is_none()) {
             let Some(path) = document.path.clone() else { continue };
-            self.send(Errand::Save { path, text: document.text().into(), expected: document.saved().into() });
+            self.send(FileRequest::Save { path, text: document.text().into(), expected: document.saved().into() });
         }
     }
 
     /// Copies a shipped mod to `folder`, and goes on with `file` there.
     pub fn copy_out(&mut self, name: &str, folder: PathBuf, file: &str) {
         (self.awaited, self.trouble) = (Some(folder.join(file)), None);
-        self.send(Errand::CopyOut { name: name.into(), folder });
+        self.send(FileRequest::CopyOut { name: name.into(), folder });
     }
 
     /// Keeps a file in front, and closes those that the world no longer has, unless they hold edits.
     pub fn follow(&mut self, context: &egui::Context, status: &Status) {
-        if self.clerk.is_none() {
-            self.clerk = Clerk::start(context.clone())
+        if self.worker.is_none() {
+            self.worker = FileWorker::start(context.clone())
                 .inspect_err(|error| self.trouble = Some(format!("Nothing can be saved: {error}")))
                 .ok();
             self.open
                 .iter()
                 .filter_map(|document| document.path.clone())
-                .for_each(|path| self.send(Errand::Watch(path)));
+                .for_each(|path| self.send(FileRequest::Watch(path)));
         }
         if let Some(source) = status.sources.iter().find(|source| source.path.is_some() && source.path == self.awaited)
         {
@@ -99,7 +99,7 @@ impl Files {
 
     /// Hears from the disk, and says whether a mod has just been copied out. While `is_midword`, the world waits.
     pub fn update(&mut self, context: &egui::Context, is_midword: bool) -> bool {
-        let answers: Vec<_> = self.clerk.iter().flat_map(|clerk| clerk.answers.try_iter()).collect();
+        let answers: Vec<_> = self.worker.iter().flat_map(|worker| worker.answers.try_iter()).collect();
         let copied = answers.iter().any(|answer| matches!(answer, Answer::Copied(Ok(_))));
         if !answers.is_empty() {
             context.request_repaint();
@@ -132,8 +132,8 @@ impl Files {
         }
     }
 
-    fn send(&self, errand: Errand) {
-        _ = self.clerk.as_ref().map(|clerk| clerk.send(errand));
+    fn send(&self, request: FileRequest) {
+        _ = self.worker.as_ref().map(|worker| worker.send(request));
     }
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 
 impl User {
-    fn stage(&self) -> Rect {
+    fn viewer(&self) -> Rect {
         self.harness.get_by_label("Stage").rect()
     }
 
@@ -42,7 +42,7 @@ fn a_warning_leads_to_its_line() {
 #[test]
 fn a_click_on_the_land_pins_the_probe_which_follows_edits() {
     let mut user = User::with(VALE);
-    user.click_at(user.stage().center(), PointerButton::Primary);
+    user.click_at(user.viewer().center(), PointerButton::Primary);
     user.wait_to_see("Sand");
     assert!(["10.4 m", "+10.0", "+0.40", "wins"].iter().all(|text| user.sees(text)));
     user.append("loam.paint('frost', { material = 'snow', altitude = { 50, 60 } })");
@@ -58,7 +58,7 @@ fn the_map_has_a_legend_pans_zooms_and_travels() {
     user.until("a legend", |user| user.sees("moss") && user.sees("sand"));
     assert_eq!(user.harness.state().studio.viewport, Viewport::Hidden);
 
-    let centre = user.stage().center();
+    let centre = user.viewer().center();
     user.button(centre, PointerButton::Primary, true);
     user.harness.hover_at(centre - vec2(40.0, 0.0));
     user.button(centre - vec2(40.0, 0.0), PointerButton::Primary, false);
@@ -67,7 +67,7 @@ fn the_map_has_a_legend_pans_zooms_and_travels() {
     user.click_at(centre + vec2(50.0, -30.0), PointerButton::Primary);
     let (feet, flying) = user.journey();
     assert!(feet.distance(DVec3::new(150.0, 13.5, -30.0)) < 0.01 && !flying, "{feet}");
-    assert_eq!(user.harness.state().studio.stage.sight, Sight::World);
+    assert_eq!(user.harness.state().studio.viewer.sight, Sight::World);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_section_cuts_across_the_view_and_travels_to_any_height() {
     let mut user = User::with(VALE);
     user.click("Section");
     user.until("a legend", |user| user.sees("moss") && user.sees("sand"));
-    user.click_at(user.stage().center() + vec2(60.0, -20.0), PointerButton::Primary);
+    user.click_at(user.viewer().center() + vec2(60.0, -20.0), PointerButton::Primary);
     let (feet, flying) = user.journey();
     assert!(feet.distance(DVec3::new(35.0, 45.0, 0.0)) < 0.01 && flying, "{feet}");
 }
@@ -87,7 +87,7 @@ fn a_globe_is_mapped_whole_and_cut() {
     );
     user.click("Map");
     user.until("both halves", |user| user.sees("snow") && user.sees("grey"));
-    user.click_at(user.stage().center() + vec2(user.stage().width() / 4.0, 0.0), PointerButton::Primary);
+    user.click_at(user.viewer().center() + vec2(user.viewer().width() / 4.0, 0.0), PointerButton::Primary);
     assert!(user.journey().0.distance(DVec3::NEG_Z * 40.5) < 0.5);
     user.click("Section");
     user.until("the ground under the eye", |user| user.sees("snow"));
@@ -129,7 +129,7 @@ fn every_panel_survives_a_tiny_window() {
     ]) {
         for sight in [Sight::Map, Sight::Section, Sight::World] {
             let studio = &mut user.harness.state_mut().studio;
-            (studio.stage.sight, studio.tab) = (sight, Some(tab));
+            (studio.viewer.sight, studio.tab) = (sight, Some(tab));
             user.harness.set_size(size.into()).run_steps(3);
         }
     }

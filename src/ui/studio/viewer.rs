@@ -23,7 +23,7 @@ pub enum Sight {
 }
 
 #[derive(Default)]
-pub struct Stage {
+pub struct Viewer {
     pub sight: Sight,
     pub subject: Subject,
     map: Chart,
@@ -36,7 +36,7 @@ pub struct Stage {
     scout: Worker<(Same<Terrain>, DVec3), (DVec3, bool)>,
 }
 
-impl Stage {
+impl Viewer {
     /// A section cuts across the player's view, so that its left and right are theirs.
     pub fn turn_to(&mut self, sight: Sight, scene: &Scene) {
         (self.sight, self.is_stale) = (sight, true);

@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3};
 
 /// What a run of edits does to one sample: its density `d` becomes `clamp(scale·d + offset, low, high)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fold {
+pub struct DensityTransform {
     pub scale: f32,
     pub offset: f32,
     pub low: f32,
@@ -13,27 +13,29 @@ pub struct Fold {
     pub material: Option<u16>,
 }
 
-impl Fold {
-    /// The fold of no edits. Its bounds are finite, so that folds can be blended.
+impl DensityTransform {
+    /// The transform of no edits. Its bounds are finite, so that transforms can be blended.
     pub(super) const NONE: Self = Self { scale: 1.0, offset: 0.0, low: -1e30, high: 1e30, material: None };
 
     pub fn apply(&self, density: f32) -> f32 {
         (self.scale * density + self.offset).max(self.low).min(self.high)
     }
 
-    /// The fold inside a cell, from those at its corners and their weights.
+    /// The transform inside a cell, from those at its corners and their weights.
     pub(super) fn blend(corners: [(Self, f32); 8]) -> Self {
-        let mean = |part: fn(&Self) -> f32| corners.iter().map(|(fold, weight)| part(fold) * weight).sum::<f32>();
-        let low = mean(|fold| fold.low);
+        let mean =
+            |part: fn(&Self) -> f32| corners.iter().map(|(transform, weight)| part(transform) * weight).sum::<f32>();
+        let low = mean(|transform| transform.low);
         // The skin of a built shape has the material of its inside, even where a corner in the air is nearer.
-        let rank = |(fold, weight): &&(Self, f32)| weight + f32::from(low > -0.1 && fold.low > 0.0 && *weight > 0.0);
+        let rank =
+            |(transform, weight): &&(Self, f32)| weight + f32::from(low > -0.1 && transform.low > 0.0 && *weight > 0.0);
         let nearest = corners.iter().max_by(|a, b| rank(a).total_cmp(&rank(b)));
-        let material = nearest.and_then(|(fold, _)| fold.material);
+        let material = nearest.and_then(|(transform, _)| transform.material);
         Self {
-            scale: mean(|fold| fold.scale),
-            offset: mean(|fold| fold.offset),
+            scale: mean(|transform| transform.scale),
+            offset: mean(|transform| transform.offset),
             low,
-            high: mean(|fold| fold.high),
+            high: mean(|transform| transform.high),
             material,
         }
     }

@@ -11,7 +11,7 @@ const TILE: usize = 128;
 
 /// An area laid on pixels. Flat, columns run along +x and rows along +z. On a globe, north is up and east is right.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sheet {
+pub struct Raster {
     pub space: Space,
     /// Width and height.
     pub size: [usize; 2],
@@ -22,7 +22,7 @@ pub struct Sheet {
     step: DVec2,
 }
 
-impl Sheet {
+impl Raster {
     /// The pixels fill the area.
     pub fn covering(space: Space, area: &Area, size: [usize; 2]) -> Self {
         let (start, span) = Self::frame(space, area);
@@ -61,7 +61,7 @@ impl Sheet {
         self.space.locate(if self.space == Space::Flat { [x, y] } else { [y, x] })
     }
 
-    /// The inverse of [`Sheet::point`].
+    /// The inverse of [`Raster::point`].
     pub fn pixel(&self, point: Point) -> DVec2 {
         let [first, second] = self.space.coordinates(point);
         let middle = self.first.x + self.step.x * self.size[0] as f64 / 2.0;
@@ -114,7 +114,7 @@ impl Sheet {
     }
 }
 
-/// A rectangle of a sheet's pixels. It may reach past the sheet's edge.
+/// A rectangle of a raster's pixels. It may reach past the raster's edge.
 #[derive(Clone, Copy, Debug)]
 pub struct Tile {
     pub corner: IVec2,

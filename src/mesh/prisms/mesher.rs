@@ -8,7 +8,7 @@ use crate::terrain::{Ground, Run, Runs, Slab, Spot, Terrain, uncovered};
 use glam::DVec3;
 
 /// Builds faces, and notes the cell that each belongs to.
-pub struct Mason {
+pub struct PrismMesher {
     radius: f64,
     origin: DVec3,
     /// Positions are rounded to a grid with this many steps to the metre, so that chunks agree on them exactly.
@@ -22,7 +22,7 @@ pub struct Mason {
     owners: Vec<u32>,
 }
 
-impl Mason {
+impl PrismMesher {
     pub fn new(grid: HexGrid, key: PrismKey) -> Self {
         let [low, high] = key.altitudes();
         Self {
@@ -120,20 +120,21 @@ impl Mason {
     }
 
     pub fn finish_ground(mut self, terrain: &Terrain, slab: &Slab) -> Mesh {
-        let (coats, _) = terrain.coat_cells(&slab.stand, &self.cells, slab.rise.into(), Ground::Edited);
-        let materials: Vec<_> = coats.iter().map(|coat| coat.material).collect();
-        let colors = terrain.colors_apart(&materials, slab.stand.pitch, |cell| {
-            terrain.space().position(slab.stand.point(self.cells[cell]))
+        let (surface_samples, _) =
+            terrain.paint_cells(&slab.hex_columns, &self.cells, slab.rise.into(), Ground::Edited);
+        let materials: Vec<_> = surface_samples.iter().map(|surface_sample| surface_sample.material).collect();
+        let colors = terrain.colors_apart(&materials, slab.hex_columns.pitch, |cell| {
+            terrain.space().position(slab.hex_columns.point(self.cells[cell]))
         });
         for (vertex, &owner) in self.mesh.vertices.iter_mut().zip(&self.owners) {
             vertex.color = colors[owner as usize];
-            vertex.normal[3] = if slab.is_dredged { i8::MAX } else { coats[owner as usize].daylight as i8 };
+            vertex.normal[3] = if slab.is_dredged { i8::MAX } else { surface_samples[owner as usize].daylight as i8 };
         }
         self.mesh
     }
 
     pub fn finish_water(mut self, terrain: &Terrain, slab: &Slab, index: usize) -> Mesh {
-        let position = |cell: usize| terrain.space().position(slab.stand.point(self.cells[cell]));
+        let position = |cell: usize| terrain.space().position(slab.hex_columns.point(self.cells[cell]));
         let colors = terrain.water_colors(&terrain.blueprint().waters[index], self.cells.len(), position);
         for (vertex, &owner) in self.mesh.vertices.iter_mut().zip(&self.owners) {
             vertex.color = colors[owner as usize];

@@ -1,8 +1,8 @@
 //! The thread that holds the world. It takes up loads, runs calls one after another, and writes the events.
 
-use super::World;
+use super::LoadedWorld;
 use super::events::{Event, EventFile};
-use super::notices::{Herald, Notice};
+use super::notices::{Notice, Notifier};
 use super::reload::Reloaded;
 use crate::edit::History;
 use crate::grid::Space;
@@ -15,10 +15,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// How often an idle keeper asks the save whether it is being written.
+/// How often an idle world thread asks the save whether it is being written.
 const SAVE_CHECK: Duration = Duration::from_millis(500);
 
-pub enum Order {
+pub enum WorldCommand {
     Adopt(Box<Reloaded>),
     Run(Call),
     Undo,
@@ -38,11 +38,11 @@ pub enum Order {
 /// What decides where a player starts. When it changes, they are in another world.
 type Identity = (Vec<PathBuf>, u64, Space);
 
-pub struct Keeper {
-    world: World,
+pub struct WorldThread {
+    world: LoadedWorld,
     stream: Arc<Stream>,
     events: Option<EventFile>,
-    herald: Herald,
+    notifier: Notifier,
     loads: u64,
     identity: Option<Identity>,
     arrives_on_every_load: bool,
@@ -52,13 +52,13 @@ pub struct Keeper {
     trouble: Option<String>,
 }
 
-impl Keeper {
-    pub fn new(world: World, stream: Arc<Stream>, events: Option<EventFile>, herald: Herald) -> Self {
+impl WorldThread {
+    pub fn new(world: LoadedWorld, stream: Arc<Stream>, events: Option<EventFile>, notifier: Notifier) -> Self {
         Self {
             world,
             stream,
             events,
-            herald,
+            notifier,
             loads: 0,
             identity: None,
             arrives_on_every_load: false,
@@ -68,37 +68,37 @@ impl Keeper {
         }
     }
 
-    pub fn serve(mut self, orders: &Receiver<Order>) {
+    pub fn serve(mut self, commands: &Receiver<WorldCommand>) {
         loop {
-            match orders.recv_timeout(SAVE_CHECK) {
-                Ok(Order::Adopt(reloaded)) => self.adopt(*reloaded),
-                Ok(Order::Run(call)) => {
+            match commands.recv_timeout(SAVE_CHECK) {
+                Ok(WorldCommand::Adopt(reloaded)) => self.adopt(*reloaded),
+                Ok(WorldCommand::Run(call)) => {
                     let done = self.edit(|world| world.run(call));
-                    self.herald.tell(Notice::Ran { log: done.log, result: done.result });
+                    self.notifier.tell(Notice::Ran { log: done.log, result: done.result });
                 }
-                Ok(Order::Undo) => self.edit(|world| world.change_history(History::undo)),
-                Ok(Order::Redo) => self.edit(|world| world.change_history(History::redo)),
-                Ok(Order::SetPlayer(pose)) => self.world.set_player(pose),
-                Ok(Order::Remember(name, value)) => {
+                Ok(WorldCommand::Undo) => self.edit(|world| world.change_history(History::undo)),
+                Ok(WorldCommand::Redo) => self.edit(|world| world.change_history(History::redo)),
+                Ok(WorldCommand::SetPlayer(pose)) => self.world.set_player(pose),
+                Ok(WorldCommand::Remember(name, value)) => {
                     if let Some(save) = self.world.save() {
                         save.set_setting(&name, value);
                     }
                 }
-                Ok(Order::Record(event)) => self.record(&event),
-                Ok(Order::Discard(terrain)) => drop(terrain),
-                Ok(Order::Resume) => {
+                Ok(WorldCommand::Record(event)) => self.record(&event),
+                Ok(WorldCommand::Discard(terrain)) => drop(terrain),
+                Ok(WorldCommand::Resume) => {
                     self.awaits_view = false;
                     self.offer();
                 }
-                Ok(Order::ArriveOnEveryLoad) => self.arrives_on_every_load = true,
+                Ok(WorldCommand::ArriveOnEveryLoad) => self.arrives_on_every_load = true,
                 Err(RecvTimeoutError::Timeout) => {}
-                Ok(Order::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(WorldCommand::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }
             let trouble =
                 self.world.save().and_then(|save| Some(save.trouble()?.to_string())).or(self.events_trouble.clone());
             if trouble != self.trouble {
                 self.trouble.clone_from(&trouble);
-                self.herald.tell(Notice::Trouble(trouble));
+                self.notifier.tell(Notice::Trouble(trouble));
             }
         }
     }
@@ -108,17 +108,17 @@ impl Keeper {
             Ok(terrain) => terrain,
             Err(report) => {
                 self.record(&Event::error(cause, &report));
-                return self.herald.tell(Notice::Load { load: Box::new(load), cause, good: None });
+                return self.notifier.tell(Notice::Load { load: Box::new(load), cause, good: None });
             }
         };
         self.loads += 1;
         self.record(&Event::new("loaded", cause));
-        self.herald.tell(Notice::Load { load: Box::new(load), cause, good: Some((self.loads, terrain.clone())) });
+        self.notifier.tell(Notice::Load { load: Box::new(load), cause, good: Some((self.loads, terrain.clone())) });
         let space = terrain.blueprint().world.space;
         let identity = Some((request.mods, request.seed, space));
         if identity != self.identity || self.arrives_on_every_load {
             (self.identity, self.awaits_view) = (identity, true);
-            self.herald.tell(Notice::Arrived { spawn: terrain.spawn(), saved: self.world.player(space) });
+            self.notifier.tell(Notice::Arrived { spawn: terrain.spawn(), saved: self.world.player(space) });
         }
         self.offer();
     }
@@ -130,14 +130,14 @@ impl Keeper {
     }
 
     /// Passes on the terrain if `change` leaves a new one.
-    fn edit<T>(&mut self, change: impl FnOnce(&mut World) -> T) -> T {
+    fn edit<T>(&mut self, change: impl FnOnce(&mut LoadedWorld) -> T) -> T {
         let before = self.world.terrain().cloned();
         let result = change(&mut self.world);
         if let (Some(before), Some(after)) = (before, self.world.terrain())
             && !Arc::ptr_eq(&before, after)
         {
             self.offer();
-            self.herald.tell(Notice::Edited(after.clone()));
+            self.notifier.tell(Notice::Edited(after.clone()));
         }
         result
     }

@@ -6,13 +6,13 @@ use crate::grid::Space;
 use crate::source::Place;
 use std::sync::Arc;
 
-/// A field of a [`Draft`](super::Draft).
+/// A field of a [`Registry`](super::Registry).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Expr {
     Number(f32),
     Input(Input),
     Engine(Engine),
-    /// An index into the draft's nodes.
+    /// An index into the registry's nodes.
     Node(usize),
 }
 

@@ -14,7 +14,7 @@ use std::time::{Duration, SystemTime};
 /// The time between looks at the open files. A change counts once two looks agree, since a save takes several steps.
 const LOOK: Duration = Duration::from_millis(120);
 
-pub enum Errand {
+pub enum FileRequest {
     Watch(PathBuf),
     /// Writes `text`, unless the file no longer holds `expected`.
     Save {
@@ -48,45 +48,45 @@ struct Watch {
 }
 
 /// Dropping it waits for the saves that were asked for.
-pub struct Clerk {
-    errands: Option<Sender<Errand>>,
+pub struct FileWorker {
+    requests: Option<Sender<FileRequest>>,
     pub answers: Receiver<Answer>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Clerk {
+impl FileWorker {
     pub fn start(context: egui::Context) -> io::Result<Self> {
-        let ((errands, inbox), (outbox, answers)) = (unbounded(), unbounded());
+        let ((requests, inbox), (outbox, answers)) = (unbounded(), unbounded());
         let tell = move |answer| {
             _ = outbox.send(answer);
             context.request_repaint();
         };
         let thread = std::thread::Builder::new().name("clerk".into()).spawn(move || serve(&inbox, tell))?;
-        Ok(Self { errands: Some(errands), answers, thread: Some(thread) })
+        Ok(Self { requests: Some(requests), answers, thread: Some(thread) })
     }
 
-    pub fn send(&self, errand: Errand) {
-        _ = self.errands.as_ref().map(|errands| errands.send(errand));
+    pub fn send(&self, request: FileRequest) {
+        _ = self.requests.as_ref().map(|requests| requests.send(request));
     }
 }
 
-impl Drop for Clerk {
+impl Drop for FileWorker {
     fn drop(&mut self) {
-        self.errands = None;
+        self.requests = None;
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-fn serve(inbox: &Receiver<Errand>, tell: impl Fn(Answer)) {
+fn serve(inbox: &Receiver<FileRequest>, tell: impl Fn(Answer)) {
     let mut watches = BTreeMap::<PathBuf, Watch>::new();
     loop {
         match inbox.recv_timeout(LOOK) {
-            Ok(Errand::Watch(path)) => _ = watches.insert(path, Watch::default()),
-            Ok(Errand::Save { path, text, expected }) => {
+            Ok(FileRequest::Watch(path)) => _ = watches.insert(path, Watch::default()),
+            Ok(FileRequest::Save { path, text, expected }) => {
                 let watch = watches.entry(path.clone()).or_default();
                 tell(watch.save(path, text, &expected));
             }
-            Ok(Errand::CopyOut { name, folder }) => {
+            Ok(FileRequest::CopyOut { name, folder }) => {
                 let copied = lua::create_mod(&folder, Some(&name));
                 tell(Answer::Copied(copied.map_err(|report| report.to_string())));
             }

@@ -1,7 +1,7 @@
 //! The keys of each kind of definition, checked one by one but with their names unresolved.
 
 use super::{Expr, Reference};
-use crate::blueprint::{Color, Crossing, Footing, Model, Part};
+use crate::blueprint::{Color, Crossing, Facing, Model, Part};
 use crate::field::Interval;
 use crate::source::Place;
 use std::sync::Arc;
@@ -89,7 +89,7 @@ pub struct PaintKeys {
     pub depth: Option<Interval>,
     pub slope: Option<Interval>,
     pub altitude: Option<Interval>,
-    pub surface: Option<Footing>,
+    pub surface: Option<Facing>,
     pub on: Vec<Reference>,
     pub extent: Extent,
 }
@@ -144,7 +144,7 @@ pub struct ScatterKeys {
     pub on: Vec<Reference>,
     pub slope: Option<Interval>,
     pub altitude: Option<Interval>,
-    pub surface: Footing,
+    pub surface: Facing,
     pub water: Option<Interval>,
     pub avoid: Vec<(Reference, f32)>,
     pub size: Option<[f32; 2]>,

@@ -1,4 +1,4 @@
-//! What mods declare, before any name is resolved. [`Draft::lower`] turns it into a blueprint.
+//! What mods declare, before any name is resolved. [`Registry::lower`] turns it into a blueprint.
 
 mod expr;
 mod spec;
@@ -6,7 +6,7 @@ mod spec;
 pub use expr::{Engine, Expr, Formula, Node, Op, SiteValue};
 pub use spec::*;
 
-use super::{Kind, Names, World};
+use super::{Kind, Names, WorldConfig};
 use crate::source::{Place, Report};
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -25,9 +25,9 @@ fn most_of(kind: Kind) -> Option<usize> {
 
 /// Definitions and the expressions that they use.
 #[derive(Debug, Default)]
-pub struct Draft {
+pub struct Registry {
     pub seed: u64,
-    pub world: World,
+    pub world: WorldConfig,
     /// The last `radius` given, which a flat world keeps in case it is made a globe.
     pub radius: Option<f64>,
     nodes: Vec<Node>,
@@ -37,7 +37,7 @@ pub struct Draft {
     names: Names,
 }
 
-/// A declaration's position in its draft.
+/// A declaration's position in its registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(pub(super) usize);
 
@@ -77,7 +77,7 @@ impl Reference {
     }
 }
 
-impl Draft {
+impl Registry {
     pub fn new(seed: u64) -> Self {
         Self { seed, ..Self::default() }
     }
@@ -211,7 +211,7 @@ impl Draft {
     }
 }
 
-impl std::ops::Index<Id> for Draft {
+impl std::ops::Index<Id> for Registry {
     type Output = Declaration;
 
     fn index(&self, id: Id) -> &Declaration {
@@ -219,7 +219,7 @@ impl std::ops::Index<Id> for Draft {
     }
 }
 
-impl std::ops::IndexMut<Id> for Draft {
+impl std::ops::IndexMut<Id> for Registry {
     fn index_mut(&mut self, id: Id) -> &mut Declaration {
         &mut self.declarations[id.0]
     }

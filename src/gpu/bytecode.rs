@@ -1,6 +1,6 @@
 //! A terrain's program, as the device runs it.
 
-use super::code::{Code, Unfit};
+use super::code::{Code, Unsupported};
 use crate::field::{Given, Leaf, Op, Tape};
 use crate::terrain::Terrain;
 
@@ -14,7 +14,7 @@ pub struct Tapes {
     slope: u32,
 }
 
-pub struct Script {
+pub struct Bytecode {
     pub code: Code,
     pub tapes: Tapes,
     /// The program's surface fields that the tapes read, in the order that they know them by.
@@ -23,9 +23,9 @@ pub struct Script {
     pub slope_columns: Option<Tape>,
 }
 
-impl Script {
-    /// The script for code that will lie from instruction `first` on. No thread may do more than `most_work`.
-    pub fn new(terrain: &Terrain, first: usize, most_work: usize) -> Result<Self, Unfit> {
+impl Bytecode {
+    /// The bytecode for code that will lie from instruction `first` on. No thread may do more than `most_work`.
+    pub fn new(terrain: &Terrain, first: usize, most_work: usize) -> Result<Self, Unsupported> {
         let (program, blueprint) = (terrain.program(), terrain.blueprint());
         let (mut code, mut columns, mut work) = (Code::default(), Vec::new(), 0usize);
         let mut add = |tape: &Tape, runs: usize| {
@@ -49,7 +49,7 @@ impl Script {
             slope_columns = Some(Tape::new(&blueprint.graph, &fields));
         }
         if work > most_work {
-            return Err(Unfit::Work(most_work));
+            return Err(Unsupported::Work(most_work));
         }
         Ok(Self { code, tapes, columns, slope_columns })
     }

@@ -14,7 +14,7 @@ const FINEST: f32 = 0.08;
 const BUDGET: f32 = 4e6;
 
 /// A model as a grid of cells, in the model's own axes.
-pub(super) struct Mould {
+pub(super) struct Collider {
     corner: Vec3,
     width: f32,
     grid: Lattice,
@@ -22,13 +22,13 @@ pub(super) struct Mould {
     open: Vec<bool>,
 }
 
-impl Mould {
+impl Collider {
     pub fn of(model: &Model) -> Arc<Self> {
-        static KNOWN: LazyLock<Cache<u128, Arc<Mould>>> = LazyLock::new(|| Cache::new(64));
+        static KNOWN: LazyLock<Cache<u128, Arc<Collider>>> = LazyLock::new(|| Cache::new(64));
         KNOWN.get(&model.fingerprint).unwrap_or_else(|| {
-            let mould = Arc::new(Self::cast(model));
-            KNOWN.insert(model.fingerprint, mould.clone());
-            mould
+            let collider = Arc::new(Self::cast(model));
+            KNOWN.insert(model.fingerprint, collider.clone());
+            collider
         })
     }
 
@@ -42,18 +42,18 @@ impl Mould {
         // A layer of air all round lets one flood reach every side.
         let size = ((most - least) / width).as_ivec3().clamp(IVec3::ZERO, IVec3::splat(CELLS as i32)) + 4;
         let grid = Lattice { origin: IVec3::ZERO, step: 1, size };
-        let mut mould = Self { corner: least - 1.5 * width, width, grid, open: vec![false; grid.count()] };
-        let skin = mould.skin(model);
+        let mut collider = Self { corner: least - 1.5 * width, width, grid, open: vec![false; grid.count()] };
+        let skin = collider.skin(model);
         let mut front = vec![IVec3::ZERO];
         while let Some(cell) = front.pop() {
             for next in IVec3::AXES.into_iter().flat_map(|axis| [cell + axis, cell - axis]) {
-                if let Some(index) = mould.index(next).filter(|&index| !skin[index] && !mould.open[index]) {
-                    mould.open[index] = true;
+                if let Some(index) = collider.index(next).filter(|&index| !skin[index] && !collider.open[index]) {
+                    collider.open[index] = true;
                     front.push(next);
                 }
             }
         }
-        mould
+        collider
     }
 
     /// For each cell, whether a triangle passes through it.

@@ -1,7 +1,7 @@
 //! Random places that keep their distance, the same whichever area is asked for.
 //!
-//! Each square of a grid holds one dart with a priority, and a dart stays unless one of higher priority lies within
-//! the spacing. A globe has a grid on each face of a cube round it, and darts are compared across the cube's edges.
+//! Each square of a grid holds one candidate with a priority, and a candidate stays unless one of higher priority lies within
+//! the spacing. A globe has a grid on each face of a cube round it, and candidates are compared across the cube's edges.
 
 use super::{Aabb, Space};
 use glam::{DVec2, DVec3, I64Vec2};
@@ -9,7 +9,7 @@ use std::f64::consts::FRAC_PI_4;
 
 /// An endless pattern of places at altitude 0, no two closer than a spacing: about 0.36 / spacing² to the m².
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Darts {
+pub struct PoissonDisk {
     space: Space,
     spacing: f64,
     seed: u64,
@@ -17,13 +17,13 @@ pub struct Darts {
 
 /// One place of a pattern.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Dart {
+pub struct PoissonPoint {
     pub foot: DVec3,
-    /// Tells it from the others, and decides which of two close darts stays. For random numbers use [`Dart::roll`].
+    /// Tells it from the others, and decides which of two close candidates stays. For random numbers use [`PoissonPoint::roll`].
     pub hash: u64,
 }
 
-impl Dart {
+impl PoissonPoint {
     /// A number from 0 up to 1, independent for each `stream`.
     pub fn roll(&self, stream: u64) -> f32 {
         (mix(self.hash ^ mix(stream + 1)) >> 40) as f32 / (1 << 24) as f32
@@ -31,13 +31,13 @@ impl Dart {
 }
 
 /// A rectangle of one face's squares, ends included.
-struct Patch {
+struct SquareRange {
     face: usize,
     first: I64Vec2,
     last: I64Vec2,
 }
 
-impl Darts {
+impl PoissonDisk {
     /// `spacing` is in metres, above 0.
     pub fn new(space: Space, spacing: f64, seed: u64) -> Self {
         Self { space, spacing, seed }
@@ -47,64 +47,68 @@ impl Darts {
         self.spacing
     }
 
-    /// The darts whose feet lie in `area`, borders included, in a fixed order. A flat world ignores the area's y.
+    /// The candidates whose feet lie in `area`, borders included, in a fixed order. A flat world ignores the area's y.
     ///
     /// It costs time and memory for each square of side `spacing` there.
-    pub fn within(&self, area: &Aabb) -> Vec<Dart> {
-        self.foremost_within(area, 0.0)
+    pub fn within(&self, area: &Aabb) -> Vec<PoissonPoint> {
+        self.thinned_within(area, 0.0)
     }
 
-    /// Those of [`Darts::within`] whose priority, from 0 to 1, is at least `least`, at little cost for the others.
-    pub fn foremost_within(&self, area: &Aabb, least: f64) -> Vec<Dart> {
+    /// Those of [`PoissonDisk::within`] whose priority, from 0 to 1, is at least `least`, at little cost for the others.
+    pub fn thinned_within(&self, area: &Aabb, least: f64) -> Vec<PoissonPoint> {
         let area = match self.space {
             Space::Flat => Aabb { min: area.min.with_y(0.0), max: area.max.with_y(0.0) },
             Space::Globe { .. } => *area,
         };
         let least = (least * u64::MAX as f64) as u64;
         let reach = Aabb { min: area.min - self.spacing, max: area.max + self.spacing };
-        let patches = self.patches(&reach);
+        let ranges = self.ranges(&reach);
         if self.space == Space::Flat && least < u64::MAX / 4 * 3 {
-            return self.foremost_on_grid(&patches[0], &area, least);
+            return self.thinned_on_grid(&ranges[0], &area, least);
         }
         let mut thrown = Vec::new();
-        patches.iter().for_each(|patch| self.throw(patch, least, &mut thrown));
-        thrown.retain(|dart| reach.gap(dart.foot) == DVec3::ZERO);
-        let rivals = Neighbours::new(self.space, thrown.iter().map(|dart| dart.foot).collect(), self.spacing);
-        let stays = |dart: &&Dart| {
-            area.gap(dart.foot) == DVec3::ZERO && !rivals.any(dart.foot, |other| thrown[other].hash > dart.hash)
+        ranges.iter().for_each(|range| self.throw(range, least, &mut thrown));
+        thrown.retain(|candidate| reach.gap(candidate.foot) == DVec3::ZERO);
+        let rivals =
+            NeighbourGrid::new(self.space, thrown.iter().map(|candidate| candidate.foot).collect(), self.spacing);
+        let stays = |candidate: &&PoissonPoint| {
+            area.gap(candidate.foot) == DVec3::ZERO
+                && !rivals.any(candidate.foot, |other| thrown[other].hash > candidate.hash)
         };
         thrown.iter().filter(stays).copied().collect()
     }
 
-    /// The same for a flat patch with many darts. Each one's rivals are in the eight squares round its own.
-    fn foremost_on_grid(&self, patch: &Patch, area: &Aabb, least: u64) -> Vec<Dart> {
-        let (width, reach) = ((patch.last.x - patch.first.x + 3) as usize, self.spacing * self.spacing);
+    /// The same for a flat range with many candidates. Each one's rivals are in the eight squares round its own.
+    fn thinned_on_grid(&self, range: &SquareRange, area: &Aabb, least: u64) -> Vec<PoissonPoint> {
+        let (width, reach) = ((range.last.x - range.first.x + 3) as usize, self.spacing * self.spacing);
         let (mut thrown, mut staying) = (Vec::new(), Vec::new());
-        self.throw(&Patch { face: 0, first: patch.first - 1, last: patch.last + 1 }, 0, &mut thrown);
+        self.throw(&SquareRange { face: 0, first: range.first - 1, last: range.last + 1 }, 0, &mut thrown);
         for start in (0..thrown.len() - 2 * width).step_by(width) {
             for round in thrown[start..start + 3 * width].windows(2 * width + 3) {
-                let dart = round[width + 1];
-                if area.gap(dart.foot) != DVec3::ZERO {
+                let candidate = round[width + 1];
+                if area.gap(candidate.foot) != DVec3::ZERO {
                     continue;
                 }
-                let beats = |rival: &Dart| (rival.hash > dart.hash) & (rival.foot.distance_squared(dart.foot) < reach);
+                let beats = |rival: &PoissonPoint| {
+                    (rival.hash > candidate.hash) & (rival.foot.distance_squared(candidate.foot) < reach)
+                };
                 let rivals = [0, 1, 2, width, width + 2, 2 * width, 2 * width + 1, 2 * width + 2];
-                if rivals.iter().fold(dart.hash >= least, |stays, &rival| stays & !beats(&round[rival])) {
-                    staying.push(dart);
+                if rivals.iter().fold(candidate.hash >= least, |stays, &rival| stays & !beats(&round[rival])) {
+                    staying.push(candidate);
                 }
             }
         }
         staying
     }
 
-    /// Adds a patch's darts whose hash is at least `least`, row by row.
-    fn throw(&self, patch: &Patch, least: u64, thrown: &mut Vec<Dart>) {
-        for row in patch.first.y..=patch.last.y {
-            let row_hash = mix(mix(self.seed ^ patch.face as u64) ^ row as u64);
-            for column in patch.first.x..=patch.last.x {
+    /// Adds a range's candidates whose hash is at least `least`, row by row.
+    fn throw(&self, range: &SquareRange, least: u64, thrown: &mut Vec<PoissonPoint>) {
+        for row in range.first.y..=range.last.y {
+            let row_hash = mix(mix(self.seed ^ range.face as u64) ^ row as u64);
+            for column in range.first.x..=range.last.x {
                 let hash = mix(row_hash ^ column as u64);
                 if hash >= least {
-                    thrown.push(Dart { foot: self.foot(patch.face, I64Vec2::new(column, row), hash), hash });
+                    thrown.push(PoissonPoint { foot: self.foot(range.face, I64Vec2::new(column, row), hash), hash });
                 }
             }
         }
@@ -130,17 +134,17 @@ impl Darts {
     }
 
     /// Squares that cover all of `area`.
-    fn patches(&self, area: &Aabb) -> Vec<Patch> {
+    fn ranges(&self, area: &Aabb) -> Vec<SquareRange> {
         let Space::Globe { radius } = self.space else {
             let square = |corner: DVec3| (DVec2::new(corner.x, corner.z) / self.spacing).floor().as_i64vec2();
-            return vec![Patch { face: 0, first: square(area.min), last: square(area.max) }];
+            return vec![SquareRange { face: 0, first: square(area.min), last: square(area.max) }];
         };
         let squares = self.squares(radius);
         let square = |across: DVec2| {
             let angle = across.map(|t| libm::atan(t) / FRAC_PI_4);
             ((angle + 1.0) * (squares / 2.0)).floor().clamp(DVec2::ZERO, DVec2::splat(squares - 1.0)).as_i64vec2()
         };
-        let patch = |face| {
+        let range = |face| {
             let [out, u, v] = face_axes(face);
             let (a, b) = (area.min.dot(out), area.max.dot(out));
             // No point of a face lies nearer the centre along its axis than radius / √3.
@@ -148,9 +152,9 @@ impl Darts {
             let [low, high] = [area.min, area.max].map(|corner| DVec2::new(corner.dot(u), corner.dot(v)));
             let (low, high) = ((low / near).min(low / far), (high / near).max(high / far));
             let meets = near <= far && low.max_element() <= 1.0 && high.min_element() >= -1.0;
-            meets.then(|| Patch { face, first: square(low), last: square(high) })
+            meets.then(|| SquareRange { face, first: square(low), last: square(high) })
         };
-        (0..6).filter_map(patch).collect()
+        (0..6).filter_map(range).collect()
     }
 }
 
@@ -169,7 +173,7 @@ fn mix(bits: u64) -> u64 {
 }
 
 /// Feet sorted into squares, to find those close to a place.
-pub struct Neighbours {
+pub struct NeighbourGrid {
     feet: Vec<DVec3>,
     reach: f64,
     /// The two axes along which the feet spread most.
@@ -182,7 +186,7 @@ pub struct Neighbours {
     sorted: Vec<u32>,
 }
 
-impl Neighbours {
+impl NeighbourGrid {
     pub fn new(space: Space, feet: Vec<DVec3>, reach: f64) -> Self {
         let first = feet.first().copied().unwrap_or_default();
         let (min, max) = feet.iter().fold((first, first), |(min, max), &foot| (min.min(foot), max.max(foot)));
@@ -225,23 +229,24 @@ impl Neighbours {
 mod tests {
     use super::*;
 
-    fn closest_pair(darts: &[Dart]) -> f64 {
-        let pairs = darts.iter().enumerate().flat_map(|(i, a)| darts[..i].iter().map(|b| a.foot.distance(b.foot)));
+    fn closest_pair(candidates: &[PoissonPoint]) -> f64 {
+        let pairs =
+            candidates.iter().enumerate().flat_map(|(i, a)| candidates[..i].iter().map(|b| a.foot.distance(b.foot)));
         pairs.fold(f64::INFINITY, f64::min)
     }
 
-    fn sorted_hashes(darts: impl IntoIterator<Item = Dart>) -> Vec<u64> {
-        let mut hashes: Vec<_> = darts.into_iter().map(|dart| dart.hash).collect();
+    fn sorted_hashes(candidates: impl IntoIterator<Item = PoissonPoint>) -> Vec<u64> {
+        let mut hashes: Vec<_> = candidates.into_iter().map(|candidate| candidate.hash).collect();
         hashes.sort_unstable();
         hashes
     }
 
     #[test]
-    fn flat_darts_keep_their_spacing_and_density_at_any_distance() {
+    fn flat_candidates_keep_their_spacing_and_density_at_any_distance() {
         for centre in [DVec3::ZERO, DVec3::new(1e7, 0.0, -1e7)] {
-            let darts = Darts::new(Space::Flat, 3.0, 7).within(&Aabb::around(centre, DVec3::splat(100.0)));
-            assert!(closest_pair(&darts) >= 3.0);
-            let density = darts.len() as f64 * 9.0 / 40_000.0;
+            let candidates = PoissonDisk::new(Space::Flat, 3.0, 7).within(&Aabb::around(centre, DVec3::splat(100.0)));
+            assert!(closest_pair(&candidates) >= 3.0);
+            let density = candidates.len() as f64 * 9.0 / 40_000.0;
             assert!((0.33..0.39).contains(&density), "{density}");
         }
     }
@@ -249,10 +254,11 @@ mod tests {
     #[test]
     fn a_globe_is_covered_evenly_with_no_seam() {
         let whole = Aabb::around(DVec3::ZERO, DVec3::splat(60.0));
-        let darts = Darts::new(Space::Globe { radius: 50.0 }, 2.0, 7).within(&whole);
-        assert!(closest_pair(&darts) >= 2.0);
+        let candidates = PoissonDisk::new(Space::Globe { radius: 50.0 }, 2.0, 7).within(&whole);
+        assert!(closest_pair(&candidates) >= 2.0);
         for centre in [DVec3::Y, DVec3::NEG_X, DVec3::ONE, DVec3::new(1.0, -1.0, 0.0)] {
-            let cap = darts.iter().filter(|dart| dart.foot.distance(centre.normalize() * 50.0) < 20.0).count();
+            let cap =
+                candidates.iter().filter(|candidate| candidate.foot.distance(centre.normalize() * 50.0) < 20.0).count();
             let density = cap as f64 * 4.0 / (std::f64::consts::PI * 400.0);
             assert!((0.29..0.43).contains(&density), "{density} at {centre}");
         }
@@ -261,22 +267,25 @@ mod tests {
     #[test]
     fn the_parts_of_an_area_add_up_to_it() {
         for (space, layers) in [(Space::Flat, 1), (Space::Globe { radius: 33.0 }, 5)] {
-            let darts = Darts::new(space, 2.5, 11);
+            let candidates = PoissonDisk::new(space, 2.5, 11);
             let parts = (0..25 * layers).flat_map(|part| {
                 let centre = DVec3::new(f64::from(part % 5), f64::from(part / 25), f64::from(part / 5 % 5)) - 2.0;
-                darts.within(&Aabb::around(centre * 16.0, DVec3::splat(8.0)))
+                candidates.within(&Aabb::around(centre * 16.0, DVec3::splat(8.0)))
             });
-            let whole = darts.within(&Aabb::around(DVec3::ZERO, DVec3::splat(40.0)));
+            let whole = candidates.within(&Aabb::around(DVec3::ZERO, DVec3::splat(40.0)));
             assert_eq!(sorted_hashes(parts), sorted_hashes(whole));
         }
     }
 
     #[test]
-    fn the_foremost_darts_are_some_of_all() {
-        let (darts, area) = (Darts::new(Space::Flat, 1.0, 3), Aabb::around(DVec3::ZERO, DVec3::splat(30.0)));
+    fn the_foremost_candidates_are_some_of_all() {
+        let (candidates, area) = (PoissonDisk::new(Space::Flat, 1.0, 3), Aabb::around(DVec3::ZERO, DVec3::splat(30.0)));
         for least in [0.5, 0.76, 0.9] {
-            let expected = darts.within(&area).into_iter().filter(|dart| dart.hash as f64 >= least * u64::MAX as f64);
-            assert_eq!(darts.foremost_within(&area, least), expected.collect::<Vec<_>>());
+            let expected = candidates
+                .within(&area)
+                .into_iter()
+                .filter(|candidate| candidate.hash as f64 >= least * u64::MAX as f64);
+            assert_eq!(candidates.thinned_within(&area, least), expected.collect::<Vec<_>>());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Finding where plumb lines meet the ground, many at a time.
+//! Finding where vertical rays meet the ground, many at a time.
 //!
 //! Each line is walked down in strides that grow while bounds show nothing to meet, and shrink to whole metres where
 //! they cannot tell. So it finds the crossings that full-detail voxels would. On a globe those are the
@@ -21,8 +21,8 @@ pub enum Ground {
     Unedited,
 }
 
-/// Plumb lines through some points, with their surface fields evaluated.
-pub struct Plumbs<'a> {
+/// Vertical rays through some points, with their surface fields evaluated.
+pub struct ColumnCasts<'a> {
     pub(super) terrain: &'a Terrain,
     pub(super) points: &'a [Point],
     /// Where the fields are read: on a globe at the centres of the points' columns, else at the points.
@@ -50,22 +50,28 @@ struct Walk {
 
 impl Terrain {
     /// Lines through the feet of `points`, of which there is at least one. A few hundred neighbours are the fastest.
-    pub fn plumbs<'a>(&'a self, points: &'a [Point], ground: Ground) -> Plumbs<'a> {
-        self.plumbs_apart(points, ground, 0.0)
+    pub fn cast_columns<'a>(&'a self, points: &'a [Point], ground: Ground) -> ColumnCasts<'a> {
+        self.cast_columns_apart(points, ground, 0.0)
     }
 
     /// The same for a picture whose points are `pitch` metres apart, without what is too fine to show in it.
-    pub fn plumbs_apart<'a>(&'a self, points: &'a [Point], ground: Ground, pitch: f64) -> Plumbs<'a> {
+    pub fn cast_columns_apart<'a>(&'a self, points: &'a [Point], ground: Ground, pitch: f64) -> ColumnCasts<'a> {
         let ground = if self.edits.is_empty() { Ground::Unedited } else { ground };
         let centres = self.space().hex_grid().map(|grid| {
             points.iter().map(|point| Point { foot: grid.foot(grid.column_at(point.foot)), ..*point }).collect()
         });
         let centres = centres.map_or(Cow::Borrowed(points), Cow::Owned);
-        Plumbs { terrain: self, points, ground, columns: Columns::through(self.program(), &centres, pitch), centres }
+        ColumnCasts {
+            terrain: self,
+            points,
+            ground,
+            columns: Columns::through(self.program(), &centres, pitch),
+            centres,
+        }
     }
 }
 
-impl Plumbs<'_> {
+impl ColumnCasts<'_> {
     /// The topmost floor on each line that has one, in the order of the points.
     pub fn tops(&self) -> Vec<Crossing> {
         self.walk(Interval::EVERYTHING, true)

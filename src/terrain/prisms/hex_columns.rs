@@ -3,7 +3,7 @@
 use crate::grid::{Around, CHUNK, Column, HexGrid, Patch, Point, STEPS};
 use crate::terrain::columns::{Columns, Spot};
 use crate::terrain::paint::{Conditions, depth_between, slopes};
-use crate::terrain::{Coat, Ground, Terrain, program::Program};
+use crate::terrain::{Ground, SurfaceSample, Terrain, program::Program};
 use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
 
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 const STENCIL: usize = 9;
 
 /// Some columns of a globe, followed by those of their neighbours that are not among them.
-pub struct Stand {
+pub struct HexColumns {
     /// See [`HexGrid::spoke`].
     pub spokes: Vec<DVec3>,
     pub columns: Columns,
@@ -22,7 +22,7 @@ pub struct Stand {
     around: Vec<[u32; 6]>,
 }
 
-impl Stand {
+impl HexColumns {
     /// Columns along a side of a patch, both borders included.
     pub const SIDE: i32 = CHUNK + 1;
 
@@ -112,20 +112,26 @@ fn numbered(around: Around, mut number: impl FnMut(Column) -> u32) -> [u32; 6] {
 }
 
 impl Terrain {
-    /// The coat and the conditions of the solid cells centred on some spots, whose neighbours lie `rise` above and below.
+    /// The surface sample and the conditions of the solid cells centred on some spots, whose neighbours lie `rise` above and below.
     ///
     /// A cell that the mods left open to the air is painted as the surface is there, so that thin turf covers it.
-    pub fn coat_cells(&self, stand: &Stand, spots: &[Spot], rise: f64, ground: Ground) -> (Vec<Coat>, Conditions) {
-        let stencils: Vec<_> = spots.iter().map(|&spot| stand.stencil(spot, rise)).collect();
-        let densities = stand.columns.sample(&self.program().density, stencils.as_flattened());
+    pub fn paint_cells(
+        &self,
+        hex_columns: &HexColumns,
+        spots: &[Spot],
+        rise: f64,
+        ground: Ground,
+    ) -> (Vec<SurfaceSample>, Conditions) {
+        let stencils: Vec<_> = spots.iter().map(|&spot| hex_columns.stencil(spot, rise)).collect();
+        let densities = hex_columns.columns.sample(&self.program().density, stencils.as_flattened());
         let densities: &[[f32; STENCIL]] = densities.as_chunks().0;
         let slope = slopes(spots.iter().zip(densities).map(|(spot, round)| {
-            (stand.gradient(spot.column, round).as_vec3(), (round[2] - round[1]) / (2.0 * rise) as f32)
+            (hex_columns.gradient(spot.column, round).as_vec3(), (round[2] - round[1]) / (2.0 * rise) as f32)
         }));
         let airs: Vec<_> = densities.iter().map(|round| round.iter().position(|&density| density <= 0.0)).collect();
         let depths = self.program().depth.as_ref().map(|tape| {
             let ends = stencils.iter().zip(&airs).flat_map(|(stencil, air)| [stencil[0], stencil[air.unwrap_or(0)]]);
-            stand.columns.sample(tape, &ends.collect::<Vec<_>>())
+            hex_columns.columns.sample(tape, &ends.collect::<Vec<_>>())
         });
         let buried = |index: usize| {
             let round = &densities[index];
@@ -139,14 +145,18 @@ impl Terrain {
         };
         let (density, depth) = (0..spots.len()).map(buried).unzip();
         let conditions = Conditions { density, depth, slope };
-        let painted = self.paint(&stand.columns, spots, &conditions);
-        let daylight = self.daylight(&stand.columns, &conditions.depth, |cell| stencils[cell][airs[cell].unwrap_or(0)]);
-        let coat = |((&spot, painted), daylight): ((&Spot, _), u8)| {
-            let fold = (ground == Ground::Edited && !self.edits.is_empty())
-                .then(|| self.fold_at(self.space().position(stand.point(spot))))
+        let painted = self.paint(&hex_columns.columns, spots, &conditions);
+        let daylight =
+            self.daylight(&hex_columns.columns, &conditions.depth, |cell| stencils[cell][airs[cell].unwrap_or(0)]);
+        let surface_sample = |((&spot, painted), daylight): ((&Spot, _), u8)| {
+            let transform = (ground == Ground::Edited && !self.edits.is_empty())
+                .then(|| self.transform_at(self.space().position(hex_columns.point(spot))))
                 .flatten();
-            Coat { material: fold.and_then(|fold| self.chosen(&fold)).unwrap_or(painted), daylight }
+            SurfaceSample {
+                material: transform.and_then(|transform| self.chosen(&transform)).unwrap_or(painted),
+                daylight,
+            }
         };
-        (spots.iter().zip(painted).zip(daylight).map(coat).collect(), conditions)
+        (spots.iter().zip(painted).zip(daylight).map(surface_sample).collect(), conditions)
     }
 }

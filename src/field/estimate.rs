@@ -1,8 +1,8 @@
-//! A tape run on sketches in place of its noises, which tells the sign of most samples at a fraction of their cost.
+//! A tape run on approximations in place of its noises, which tells the sign of most samples at a fraction of their cost.
 
+use super::approximation::{SAGS, Slack, Strip};
 use super::op::{Binary, Leaf, Op, Ternary, Unary};
 use super::shorten::Turn;
-use super::sketch::{SAGS, Slack, Strip};
 use super::{BlockBounds, Blocks, Interval, Shortcuts, Step};
 use glam::Vec4;
 
@@ -17,9 +17,9 @@ pub struct StripSigns {
 }
 
 impl BlockBounds<'_> {
-    /// The signs of the one output that a draft is sure of. They hold where the shortcuts do.
+    /// The signs of the one output that an estimate is sure of. They hold where the shortcuts do.
     /// `hull` bounds a leaf over all the strips.
-    pub fn draft_signs(
+    pub fn estimate_signs(
         &self,
         shortcuts: &Shortcuts,
         strips: &[Strip],
@@ -33,7 +33,7 @@ impl BlockBounds<'_> {
                 Op::Leaf(leaf) => load(leaf, strips, out),
                 _ => tape.level.widen(
                     #[inline(always)]
-                    || self.sketch(index).fill(self.blocks, strips, out),
+                    || self.approximation(index).fill(self.blocks, strips, out),
                 ),
             }
         };
@@ -54,7 +54,7 @@ impl BlockBounds<'_> {
         found
     }
 
-    /// How far the output may be from what it would be if each sketch were the true value.
+    /// How far the output may be from what it would be if each approximation were the true value.
     fn slack(&self, route: &[Turn], hull: &dyn Fn(Leaf) -> Interval) -> Slack {
         let mut registers = vec![(Interval::EVERYTHING, Slack::default()); self.tape.registers];
         for &turn in route {
@@ -62,7 +62,7 @@ impl BlockBounds<'_> {
             let argument = |index: usize| &registers[step.arguments[index.min(step.arguments.len() - 1)] as usize];
             registers[step.out as usize] = match (turn, &step.op) {
                 (Turn::Copy(_, from), _) => registers[from as usize],
-                (Turn::Supply(index), _) => (self.sketch(index).range, self.sketch(index).slack()),
+                (Turn::Supply(index), _) => (self.approximation(index).range, self.approximation(index).slack()),
                 (_, &Op::Leaf(leaf)) => (hull(leaf), Slack::default()),
                 (_, &Op::Constant(value)) => (Interval::at(value), Slack::default()),
                 (_, op) => {

@@ -4,14 +4,14 @@ use crate::render::{Renderer, View};
 use egui::epaint::{Mesh, Primitive};
 use egui::{ClippedPrimitive, Color32, Rect, TextureId, pos2};
 
-pub struct Stage {
+pub struct WorldTexture {
     picture: wgpu::TextureView,
     pub id: TextureId,
     /// What the picture shows, and the renderer's revision when it was drawn.
     shown: Option<(View, u64)>,
 }
 
-impl Stage {
+impl WorldTexture {
     /// `size` is in pixels. The painter holds the picture until it is told to free `id`.
     pub fn new(device: &wgpu::Device, renderer: &Renderer, painter: &mut egui_wgpu::Renderer, size: [u32; 2]) -> Self {
         let picture = renderer.canvas(size, wgpu::TextureUsages::TEXTURE_BINDING).create_view(&Default::default());

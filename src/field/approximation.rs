@@ -29,7 +29,7 @@ pub const SAGS: [usize; Blocks::SIDE] = [0, 3, 4, 3];
 pub type Slack = [f32; 13];
 
 /// The sum of some shaped terms and a rest, clamped to a range.
-pub struct Sketch {
+pub struct NoiseApproximation {
     pub terms: Vec<Term>,
     pub fractal: Fractal,
     /// What the terms leave out.
@@ -84,7 +84,7 @@ impl Term {
     }
 }
 
-impl Sketch {
+impl NoiseApproximation {
     /// Of a value that is only known to lie in a range.
     pub fn blank(range: Interval) -> Self {
         Self { terms: Vec::new(), fractal: Fractal::Fbm, rest: range, range }

@@ -11,9 +11,9 @@ const GRID: Lattice = Lattice { origin: IVec3::ZERO, step: 1, size: IVec3::splat
 
 /// Densities on a grid that spans a brush. Each is held as its signed square root, to be finest near the surface.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Patch(pub(super) Arc<[i8; Self::SAMPLES]>);
+pub struct BlurGrid(pub(super) Arc<[i8; Self::SAMPLES]>);
 
-impl Patch {
+impl BlurGrid {
     pub(super) const SAMPLES: usize = (SIDE * SIDE * SIDE) as usize;
 
     /// The greatest density that counts. Without a limit, one sample of 1e30 would outweigh all its neighbours.
@@ -39,7 +39,7 @@ impl Patch {
     pub(super) fn density(&self, brush: &Brush, offset: Vec3) -> f32 {
         let place = (offset / brush.half + 1.0) * MIDDLE;
         let cell = place.as_ivec3().clamp(IVec3::ZERO, GRID.size - 2);
-        let weighted = super::fold::corners(place - cell.as_vec3()).map(|(corner, weight)| {
+        let weighted = super::transform::corners(place - cell.as_vec3()).map(|(corner, weight)| {
             let root = f32::from(self.0[GRID.index(cell + corner)]) / 127.0;
             root * root.abs() * weight
         });

@@ -1,0 +1,88 @@
+//! What edits do at a single position, read from the transforms of a small brick of samples round it.
+
+use super::index::Reach;
+use super::journal::Target;
+use super::replay::Transforms;
+use super::transform::corners;
+use super::{DensityTransform, Edits};
+use crate::grid::{Lattice, Space};
+use glam::{DVec3, IVec3};
+use std::sync::Arc;
+
+/// Samples along a brick's side. Neighbours share a face, so the corners of any cell lie in one brick.
+const SIDE: i32 = 8;
+const SAMPLES: Lattice = Lattice { origin: IVec3::ZERO, step: 1, size: IVec3::splat(SIDE) };
+
+#[derive(Clone)]
+pub(super) struct Brick {
+    /// The hash of the journal that it was last found true for.
+    head: u64,
+    /// `None` if no edit reaches it.
+    table: Option<Arc<Table>>,
+}
+
+/// Transforms that are found with no search.
+struct Table {
+    transforms: Transforms,
+    /// Where each sample's transform is, or past the end if it has none.
+    places: [u16; (SIDE * SIDE * SIDE) as usize],
+}
+
+impl Brick {
+    pub fn bytes(&self) -> usize {
+        self.table.as_ref().map_or(0, |table| size_of::<Table>() + size_of_val(&*table.transforms))
+    }
+}
+
+impl Table {
+    fn new(transforms: Transforms) -> Self {
+        let mut places = [u16::MAX; _];
+        transforms.iter().zip(0..).for_each(|(&(index, _), place)| places[index as usize] = place);
+        Self { transforms, places }
+    }
+
+    fn get(&self, cell: IVec3) -> Option<&DensityTransform> {
+        self.transforms.get(usize::from(self.places[SAMPLES.index(cell)])).map(|(_, transform)| transform)
+    }
+}
+
+impl Edits {
+    /// What the edits do at one position, if any reaches it.
+    ///
+    /// In a flat world, a position between whole metres blends the transforms round it, as the mesh does. So what is felt is
+    /// what is seen, and the cost does not grow with the number of edits.
+    pub fn transform_at(&self, position: DVec3) -> Option<DensityTransform> {
+        let (head, around) = (self.journal.head()?, Reach::covering(position, position));
+        if !self.may_touch(Target::Ground, &around) {
+            return None;
+        }
+        if self.space != Space::Flat {
+            return self.transforms_at(&[position]).first().map(|&(_, transform)| transform);
+        }
+        let cell = around.min.rem_euclid(IVec3::splat(SIDE - 1));
+        let table = self.table(around.min - cell, head)?;
+        if around.min == around.max {
+            return table.get(cell).copied();
+        }
+        let (mut transforms, mut reached) = ([(DensityTransform::NONE, 0.0); 8], false);
+        for (slot, (corner, weight)) in transforms.iter_mut().zip(corners((position - around.min.as_dvec3()).as_vec3()))
+        {
+            let transform = table.get(cell + corner);
+            reached |= transform.is_some() && weight > 0.0;
+            *slot = (*transform.unwrap_or(&DensityTransform::NONE), weight);
+        }
+        reached.then(|| DensityTransform::blend(transforms))
+    }
+
+    fn table(&self, origin: IVec3, head: u64) -> Option<Arc<Table>> {
+        let stale = match self.memory.bricks.get(&origin) {
+            Some(brick) if brick.head == head => return brick.table,
+            brick => brick.and_then(|brick| brick.table),
+        };
+        let transforms = self.transforms(&Lattice { origin, ..SAMPLES });
+        let unchanged = stale.filter(|table| Arc::ptr_eq(&table.transforms, &transforms));
+        let table = unchanged.or_else(|| (!transforms.is_empty()).then(|| Arc::new(Table::new(transforms))));
+        self.memory.bricks.insert(origin, Brick { head, table: table.clone() });
+        table
+    }
+}

@@ -1,0 +1,166 @@
+//! A rule's filters, run over a batch of candidates: first those that need no ground, and the cheapest first.
+
+use super::Refusal;
+use super::landing::{self, Landing};
+use super::rule::{Instance, Roll, Rule};
+use super::tile::{Tile, widened};
+use crate::blueprint::{Avoid, Facing, Pattern};
+use crate::field::Tape;
+use crate::grid::{Aabb, NeighbourGrid, Point, PoissonPoint, Space};
+use crate::terrain::Terrain;
+use glam::DVec3;
+use rustc_hash::FxHashSet;
+
+/// The objects of a rule in a tile.
+pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> Vec<Instance> {
+    // Darts that move to a wall can cross into the tile, or come too close to one that is in it.
+    let spacing = rule.disk.spacing();
+    let gap = if rule.slack > 0.0 { spacing + 2.0 * f64::from(rule.spec.sink.abs()).min(spacing) } else { 0.0 };
+    let to_prism = if gap > 0.0 && terrain.space() != Space::Flat { 1.0 } else { 0.0 };
+    let area = widened(&tile.bounds(), gap + rule.slack + to_prism);
+    let mut candidates = rule.disk.thinned_within(&area, rule.least_priority(tile.scale));
+    candidates.retain(|candidate| gap > 0.0 || tile.contains(candidate.foot));
+    // Fields that are looked up, such as distances to rivers, are far faster for a batch of close neighbours.
+    candidates.sort_by_cached_key(|candidate| tile.order(candidate.foot));
+    if matches!(rule.spec.pattern, Pattern::Sites { .. }) {
+        // Other rules may stand on the same sites, and must roll their own numbers.
+        candidates.iter_mut().for_each(|candidate| candidate.hash ^= rule.seed);
+    }
+    let mut filters =
+        Filters { terrain, rule, scale: tile.scale, share: |candidate| Roll::Share.of(candidate), last: None };
+    let (space, growth) = (terrain.blueprint().world.space, rule.growth(tile.scale));
+    let mut landings = filters.run(candidates);
+    if gap > 0.0 {
+        let foot = |landing: &Landing| space.point(landing.hit.at).foot;
+        let hashes: Vec<u64> = landings.iter().map(|landing| landing.candidate.hash).collect();
+        let rivals = NeighbourGrid::new(space, landings.iter().map(foot).collect(), gap);
+        landings.retain(|landing| {
+            tile.contains(foot(landing)) && !rivals.any(foot(landing), |other| hashes[other] > landing.candidate.hash)
+        });
+    }
+    landings.iter().map(|landing| rule.pose(space, &landing.candidate, &landing.hit, growth)).collect()
+}
+
+pub(super) struct Filters<'a> {
+    pub terrain: &'a Terrain,
+    pub rule: &'a Rule,
+    /// That of the tile being filled.
+    pub scale: u8,
+    /// The share over which a candidate is taken.
+    pub share: fn(&PoissonPoint) -> f32,
+    /// The latest filter that dropped anything.
+    pub last: Option<Refusal>,
+}
+
+impl Filters<'_> {
+    /// At most one hold for each candidate.
+    pub fn run(&mut self, mut candidates: Vec<PoissonPoint>) -> Vec<Landing> {
+        self.filter_candidates(&mut candidates);
+        if candidates.is_empty() {
+            return Vec::new();
+        }
+        self.last = Some(Refusal::NoGround);
+        let mut landings = landing::find(self.terrain, self.rule, &candidates, &mut |altitude, water| {
+            let refusal = Refusal::of_level(&self.rule.spec, altitude, water);
+            self.last = refusal.or(self.last);
+            refusal.is_none()
+        });
+        self.filter_landings(&mut landings);
+        landings.chunk_by(|a, b| a.candidate == b.candidate).map(one_storey).collect()
+    }
+
+    /// Walls are sought sideways, so for them nothing can be told from where the candidate fell.
+    fn stays_put(&self) -> bool {
+        self.rule.spec.surface != Facing::Walls
+    }
+
+    fn filter_candidates(&mut self, candidates: &mut Vec<PoissonPoint>) {
+        let (spec, tapes, share) = (&self.rule.spec, self.rule.tapes(self.terrain.blueprint()), self.share);
+        let point = |candidate: &PoissonPoint| Point { foot: candidate.foot, altitude: 0.0 };
+        self.filter(candidates, tapes.site.as_ref(), point, |_, mask| (mask < 0.5).then_some(Refusal::NoSite));
+        if self.stays_put() {
+            let tape = tapes.share.as_ref().filter(|_| tapes.share_is_surface);
+            self.filter(candidates, tape, point, |candidate, mask| {
+                (mask <= share(candidate)).then_some(Refusal::Share(mask))
+            });
+            self.filter(candidates, tapes.biome.as_ref(), point, |_, biome| {
+                let biome = (biome >= 0.0).then_some(biome as usize);
+                biome.is_none_or(|biome| !spec.biomes.contains(&biome)).then_some(Refusal::Biome(biome))
+            });
+            self.filter_rings(candidates, point);
+        }
+    }
+
+    fn filter_landings(&mut self, landings: &mut Vec<Landing>) {
+        let (rule, blueprint, share) = (self.rule, self.terrain.blueprint(), self.share);
+        let (tapes, point) = (rule.tapes(blueprint), |landing: &Landing| blueprint.world.space.point(landing.hit.at));
+        self.keep(landings, |_, landing| Refusal::of_ground(&rule.spec, &landing.hit));
+        let tape = tapes.share.as_ref().filter(|_| !(tapes.share_is_surface && self.stays_put()));
+        self.filter(landings, tape, point, |landing, mask| {
+            (mask <= share(&landing.candidate)).then_some(Refusal::Share(mask))
+        });
+        if !self.stays_put() {
+            self.filter_rings(landings, point);
+        }
+        for (index, avoid) in rule.spec.avoid.iter().enumerate() {
+            if let Avoid::Scatter { rule: other, metres } = *avoid {
+                let feet: Vec<DVec3> = landings.iter().map(|landing| point(landing).foot).collect();
+                let others = self.objects_near(other, &feet, metres.into());
+                self.keep(landings, |at, _| others.any(feet[at], |_| true).then_some(Refusal::Avoids(index)));
+            }
+        }
+    }
+
+    fn filter_rings<T>(&mut self, items: &mut Vec<T>, point: impl Fn(&T) -> Point) {
+        for (index, tape) in &self.rule.tapes(self.terrain.blueprint()).rings {
+            let Avoid::Ring { metres, .. } = self.rule.spec.avoid[*index] else { continue };
+            self.filter(items, Some(tape), &point, |_, edge| (edge < metres).then_some(Refusal::Avoids(*index)));
+        }
+    }
+
+    /// The feet of another rule's objects round `feet`. A distant tile sees them as they are drawn there.
+    fn objects_near(&self, other: usize, feet: &[DVec3], metres: f64) -> NeighbourGrid {
+        let (space, rule) = (self.terrain.blueprint().world.space, &self.terrain.scatterer.rules[other]);
+        let scale =
+            if self.scale == self.rule.full_scale() { Some(rule.full_scale()) } else { rule.scale_for(self.scale) };
+        let mut tiles = FxHashSet::default();
+        for (&foot, scale) in feet.iter().zip(scale.iter().cycle()) {
+            let reach = metres + f64::from(rule.spec.sink.abs());
+            tiles.extend(Tile::under(space, &widened(&Aabb { min: foot, max: foot }, reach), *scale));
+        }
+        let mut others = Vec::new();
+        for tile in tiles {
+            others.extend(self.terrain.tile(other, tile).iter().map(|instance| space.point(instance.at).foot));
+        }
+        NeighbourGrid::new(space, others, metres)
+    }
+
+    /// Drops the items that are refused for a tape's value at their points.
+    fn filter<T>(
+        &mut self,
+        items: &mut Vec<T>,
+        tape: Option<&Tape>,
+        point: impl Fn(&T) -> Point,
+        refusal: impl Fn(&T, f32) -> Option<Refusal>,
+    ) {
+        if let Some(tape) = tape.filter(|_| !items.is_empty()) {
+            let values = tape.sample(&items.iter().map(point).collect::<Vec<_>>()).swap_remove(0);
+            self.keep(items, |index, item| refusal(item, values[index]));
+        }
+    }
+
+    fn keep<T>(&mut self, items: &mut Vec<T>, refusal: impl Fn(usize, &T) -> Option<Refusal>) {
+        let mut indices = 0..;
+        items.retain(|item| {
+            let refusal = indices.next().and_then(|index| refusal(index, item));
+            self.last = refusal.or(self.last);
+            refusal.is_none()
+        });
+    }
+}
+
+/// One of a candidate's holds, since no two objects stand over each other.
+fn one_storey(landings: &[Landing]) -> Landing {
+    landings[((Roll::Storey.of(&landings[0].candidate) * landings.len() as f32) as usize).min(landings.len() - 1)]
+        .clone()
+}
