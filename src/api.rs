@@ -187,7 +187,8 @@ mod tests {
 
     #[test]
     fn an_area_is_meshed_and_a_bad_one_refused() {
-        let (world, mut meshes) = (ramp().set("rise", 0).load().unwrap(), Vec::new());
+        let world = ramp().set("rise", 0).load().unwrap();
+        let mut meshes = Vec::new();
         world.mesh(&[0.0, 0.0, 10.0, 20.0], |mesh| meshes.push(mesh)).unwrap();
         let [ground, water] = &meshes[..] else { panic!("{} meshes", meshes.len()) };
         assert_eq!(

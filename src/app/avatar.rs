@@ -47,7 +47,9 @@ struct Sent {
 impl Avatar {
     pub fn new(pose: Pose) -> std::io::Result<Self> {
         let Pose { space, feet, look, flying } = pose;
-        let (motion, gaze, walker) = (Motion::at(feet), Gaze::along(look, space.up(feet)), Walker::start()?);
+        let motion = Motion::at(feet);
+        let gaze = Gaze::along(look, space.up(feet));
+        let walker = Walker::start()?;
         let (senses, orbit, given, sent) = Default::default();
         Ok(Self { space, flying, senses, motion, gaze, orbit, landing: 0.0, given, walker, sent, seconds: 0.0 })
     }
@@ -71,7 +73,9 @@ impl Avatar {
     }
 
     pub fn teleport(&mut self, feet: DVec3) {
-        (self.motion, self.orbit, self.gaze) = (Motion::at(feet), None, self.gaze.carried(self.space.up(feet)));
+        self.motion = Motion::at(feet);
+        self.orbit = None;
+        self.gaze = self.gaze.carried(self.space.up(feet));
         self.sent.iter_mut().for_each(|sent| sent.stale = true);
     }
 
@@ -113,7 +117,8 @@ impl Avatar {
             return late;
         }
         let Steering { keys, rise, sprint, click } = steer();
-        let (look, seconds) = (self.gaze.direction(), std::mem::take(&mut self.seconds));
+        let look = self.gaze.direction();
+        let seconds = std::mem::take(&mut self.seconds);
         let input = Input { way: self.gaze.way(keys), rise, sprint, fly: self.flying };
         self.walker.send(Errand { terrain: terrain.clone(), motion: self.motion, input, seconds, look });
         self.sent = Some(Sent { stale: false, look, click });
@@ -127,7 +132,8 @@ impl Avatar {
         if up != self.space.up(self.motion.body.feet) {
             self.gaze = self.gaze.carried(up);
         }
-        (self.motion, self.senses) = (motion, senses);
+        self.motion = motion;
+        self.senses = senses;
         sent.click.map(|alt| Shot { alt, eye: motion.eye(self.space, 0.0), direction: sent.look })
     }
 
@@ -135,11 +141,13 @@ impl Avatar {
         orbit.pan(steering.keys * DVec2::new(1.0, -1.0) * ORBIT_PACE * seconds);
         orbit.zoom(-steering.rise * 4.0 * seconds);
         orbit.glide(seconds);
-        (self.orbit, self.senses) = (Some(orbit), Senses::default());
+        self.orbit = Some(orbit);
+        self.senses = Senses::default();
         if orbit.is_down_to(self.landing) {
             let up = self.space.up(orbit.eye());
             self.teleport(orbit.eye() - up * Body::EYES);
-            (self.gaze, self.flying) = (Gaze::along(orbit.direction(), up), false);
+            self.gaze = Gaze::along(orbit.direction(), up);
+            self.flying = false;
         }
     }
 }

@@ -34,7 +34,8 @@ pub struct Chores {
 
 impl Chores {
     pub fn start() -> std::io::Result<Self> {
-        let ((chores, inbox), (outbox, done)) = (unbounded(), unbounded());
+        let (chores, inbox) = unbounded();
+        let (outbox, done) = unbounded();
         let serve = move || {
             for done in inbox.iter().filter_map(perform) {
                 _ = outbox.send(done);

@@ -60,7 +60,8 @@ impl Controls {
 
     /// Takes the taps and the next click. A held button repeats only if `may_repeat`.
     pub fn steer(&mut self, may_repeat: bool) -> Steering {
-        let (tapped, now) = (std::mem::take(&mut self.tapped), Instant::now());
+        let tapped = std::mem::take(&mut self.tapped);
+        let now = Instant::now();
         let down = |action| f64::from(self.held.contains(&action) || tapped.contains(&action));
         if let Some((alt, due)) = self.button.as_mut().filter(|(_, due)| may_repeat && *due <= now) {
             *due = now + REPEAT;

@@ -48,7 +48,8 @@ impl Pace {
     }
 
     pub fn is_due(&self, focused: bool, now: Instant) -> bool {
-        let ((ended, took), needed) = (self.last, self.due.is_some_and(|due| due <= now));
+        let (ended, took) = self.last;
+        let needed = self.due.is_some_and(|due| due <= now);
         let is_wanted = match self.software {
             true => self.new_land && now >= ended + REST.max(took),
             false => focused || self.new_land || now >= ended + IDLE_FRAME,
@@ -58,11 +59,14 @@ impl Pace {
 
     /// The window could not take a frame. Nothing then waits for the display, so trying again at once would spin.
     pub fn missed(&mut self, now: Instant) {
-        (self.due, self.held_until) = (Some(now), now + TICK);
+        self.due = Some(now);
+        self.held_until = now + TICK;
     }
 
     pub fn drew(&mut self, began: Instant, now: Instant) {
-        (self.due, self.new_land, self.last) = (None, false, (now, now - began));
+        self.due = None;
+        self.new_land = false;
+        self.last = (now, now - began);
     }
 }
 
@@ -73,7 +77,8 @@ mod tests {
     #[test]
     fn a_software_adapter_draws_only_changes_and_waits_for_near_land() {
         let start = Instant::now();
-        let (mut pace, later) = (Pace::new(true, start), |millis| start + Duration::from_millis(millis));
+        let mut pace = Pace::new(true, start);
+        let later = |millis| start + Duration::from_millis(millis);
         pace.drew(start, later(200));
         assert!(!pace.is_due(true, later(9000)));
         pace.land_changed();

@@ -51,7 +51,8 @@ impl Screen {
 
     /// Draws a frame, and says whether the window could take one just now.
     pub fn draw(&mut self, window: &Window, view: Option<&View>, mut panels: Drawing) -> Result<bool, GpuError> {
-        let (gpu, freed) = (self.gpu.clone(), std::mem::take(&mut panels.textures.free));
+        let gpu = self.gpu.clone();
+        let freed = std::mem::take(&mut panels.textures.free);
         for (id, changes) in panels.textures.set.drain() {
             changes.iter().for_each(|change| self.painter.update_texture(&gpu.device, &gpu.queue, id, change));
         }

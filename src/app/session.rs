@@ -39,12 +39,15 @@ impl Session {
     /// `wake` is called, on any thread, when there is something to update.
     pub fn open(window: &Arc<Window>, play: Play, wake: Arc<dyn Fn() + Send + Sync>) -> Result<Self> {
         let (gpu, surface) = Gpu::open_for(window.clone()).map_err(|error| NoWindow(error.to_string()))?;
-        let (launch, events, backend) = (play.launch.clone(), play.events.clone(), play.backend.for_view(&gpu)?);
+        let launch = play.launch.clone();
+        let events = play.events.clone();
+        let backend = play.backend.for_view(&gpu)?;
         let options = Options { launch, backend, watch: true, events, began: play.began, wake };
         let game = Game::new(play, options, Preferences::path())?;
         let usual_quality = if gpu.is_software() { Quality::Low } else { Quality::default() };
         let screen = Screen::new(&gpu, surface, game.quality().unwrap_or(usual_quality))?;
-        let (context, scale) = (egui::Context::default(), Some(window.scale_factor() as f32));
+        let context = egui::Context::default();
+        let scale = Some(window.scale_factor() as f32);
         ui::theme::install(&context);
         if gpu.is_software() {
             context.global_style_mut(|style| style.animation_time = 0.0);
@@ -54,7 +57,8 @@ impl Session {
         context.set_request_repaint_callback(move |asked| _ = flag.fetch_or(asked.delay.is_zero(), Relaxed));
         let widest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, widest);
-        let (gauges, now) = (Gauges { adapter: gpu.name(), ..Gauges::default() }, Instant::now());
+        let gauges = Gauges { adapter: gpu.name(), ..Gauges::default() };
+        let now = Instant::now();
         let pace = Pace::new(gpu.is_software(), now);
         let unsent = egui::TexturesDelta::default();
         Ok(Self {
@@ -76,7 +80,8 @@ impl Session {
     /// Brings the game and the renderer's pieces up to the present.
     pub fn update(&mut self) -> Result<()> {
         let now = Instant::now();
-        let (renderer, mut news) = (&mut self.screen.renderer, self.game.take_chores());
+        let renderer = &mut self.screen.renderer;
+        let mut news = self.game.take_chores();
         let revision = renderer.revision();
         if news.cleared {
             renderer.clear();
@@ -107,7 +112,8 @@ impl Session {
     pub fn draw(&mut self, window: &Window) -> Result<()> {
         let began = Instant::now();
         ease(&mut self.gauges.frame, (began - std::mem::replace(&mut self.drawn, began)).min(Duration::from_secs(1)));
-        (self.gauges.drawn, self.gauges.backlog) = (self.screen.renderer.stats(), self.game.live.backlog());
+        self.gauges.drawn = self.screen.renderer.stats();
+        self.gauges.backlog = self.game.live.backlog();
         self.gauges.backend = self.game.live.backend();
         if !self.pace.animates() {
             // No frame may follow this one, so panels whose contents have changed must find their size first.
@@ -164,7 +170,8 @@ impl Session {
         let output = context.run_ui(self.egui.take_egui_input(window), |ui| self.game.show(ui, &self.gauges));
         self.egui.handle_platform_output(window, output.platform_output);
         let again_in = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        let (mut textures, pixels_per_point) = (std::mem::take(&mut self.unsent), output.pixels_per_point);
+        let mut textures = std::mem::take(&mut self.unsent);
+        let pixels_per_point = output.pixels_per_point;
         textures.append(output.textures_delta);
         let primitives = context.tessellate(output.shapes, pixels_per_point);
         (

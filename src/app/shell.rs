@@ -59,13 +59,15 @@ impl Shell {
         if let Some(open) = self.open.take_if(|_| error.is::<GpuError>() && self.revivals < REVIVALS) {
             self.revivals += 1;
             let (window, mut session) = open.into_parts();
-            let (studio, fullscreen) = (session.game.studio.salvage(), session.game.wants.fullscreen);
+            let studio = session.game.studio.salvage();
+            let fullscreen = session.game.wants.fullscreen;
             let play = Play { backend: BackendChoice::Cpu, began: Instant::now(), ..session.game.sequel() };
             drop(session);
             let note = format!("The graphics were started anew, because {error}. Land is now built on the CPU.");
             match self.open(window, play) {
                 Ok(open) => {
-                    (open.session.game.studio, open.session.game.wants.fullscreen) = (studio, fullscreen);
+                    open.session.game.studio = studio;
+                    open.session.game.wants.fullscreen = fullscreen;
                     return open.session.game.panels.notes.warn(&note);
                 }
                 Err(cause) => self.outcome = Err(anyhow::anyhow!("{error}, and then {cause}")),

@@ -41,7 +41,8 @@ impl Motion {
 
     /// The eye some seconds from now, up to the next step. It trails the body by one step, and so moves evenly.
     pub fn eye(&self, space: Space, seconds: f64) -> DVec3 {
-        let (before, after) = (self.before.eye(space), self.body.eye(space));
+        let before = self.before.eye(space);
+        let after = self.body.eye(space);
         before + (after - before) * ((self.owed + seconds) / STEP).min(1.0)
     }
 }
@@ -69,7 +70,8 @@ pub struct Walker {
 
 impl Walker {
     pub fn start() -> std::io::Result<Self> {
-        let ((errands, inbox), (outbox, answers)) = (bounded(1), bounded(1));
+        let (errands, inbox) = bounded(1);
+        let (outbox, answers) = bounded(1);
         std::thread::Builder::new().name("body".into()).spawn(move || serve(&inbox, &outbox))?;
         Ok(Self { errands, answers })
     }
@@ -86,7 +88,8 @@ impl Walker {
 }
 
 fn serve(errands: &Receiver<Errand>, answers: &Sender<(Motion, Senses)>) {
-    let (mut known, mut sensed) = (None::<Surroundings>, None);
+    let mut known = None::<Surroundings>;
+    let mut sensed = None;
     for Errand { terrain, mut motion, input, seconds, look } in errands {
         if known.take_if(|around| !Arc::ptr_eq(around.terrain(), &terrain)).is_some() {
             sensed = None;
@@ -94,7 +97,8 @@ fn serve(errands: &Receiver<Errand>, answers: &Sender<(Motion, Senses)>) {
         let around = known.get_or_insert_with(|| Surroundings::new(terrain.clone()));
         motion.owed += seconds.min(LONGEST);
         while motion.owed >= STEP {
-            (motion.before, motion.body) = (motion.body, motion.body.step(around, &input));
+            motion.before = motion.body;
+            motion.body = motion.body.step(around, &input);
             motion.owed -= STEP;
         }
         let eye = motion.eye(terrain.blueprint().world.space, 0.0);

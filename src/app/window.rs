@@ -94,7 +94,8 @@ impl Open {
 
     /// Says whether the event is not for the panels.
     fn give_to_game(&mut self, event: &WindowEvent) -> bool {
-        let (game, context) = (&mut self.session.game, self.session.egui.egui_ctx());
+        let game = &mut self.session.game;
+        let context = self.session.egui.egui_ctx();
         let playing = game.panels.mode == Mode::Playing;
         let over_world = playing || !context.is_pointer_over_egui() && !context.any_popup_open();
         match *event {
@@ -134,9 +135,11 @@ impl Open {
     }
 
     fn key(&mut self, event: &KeyEvent) -> bool {
-        let (game, context) = (&mut self.session.game, self.session.egui.egui_ctx());
+        let game = &mut self.session.game;
+        let context = self.session.egui.egui_ctx();
         let PhysicalKey::Code(code) = event.physical_key else { return false };
-        let (name, typing) = (format!("{code:?}"), context.egui_wants_keyboard_input());
+        let name = format!("{code:?}");
+        let typing = context.egui_wants_keyboard_input();
         let at_large = game.is_at_large(typing);
         // Shortcuts go by the letter, wherever the layout has it.
         let letter = event.logical_key.to_text().filter(|_| self.modifiers.control_key() || self.modifiers.super_key());

@@ -50,9 +50,11 @@ impl Args {
         terminal::fallback(&*backend);
 
         let stages = backend.take_profile();
-        let (voxels, voxel_bytes) = (survey.voxels(), terrain.usage().voxel_bytes);
-        let (simd, backend, threads) =
-            (SimdLevel::active().name(), backend.name(&terrain), rayon::current_num_threads());
+        let voxels = survey.voxels();
+        let voxel_bytes = terrain.usage().voxel_bytes;
+        let simd = SimdLevel::active().name();
+        let backend = backend.name(&terrain);
+        let threads = rayon::current_num_threads();
         if self.json {
             return terminal::json(&json!({
                 "seconds": seconds, "triangles": triangles, "voxels": voxels, "voxel_bytes": voxel_bytes,
@@ -60,7 +62,8 @@ impl Args {
                 "device_seconds": serde_json::Map::from_iter(stages.iter().map(|&(stage, time)| (stage.into(), time.into()))),
             }));
         }
-        let (speed, held) = (voxels as f64 / seconds / 1e6, voxel_bytes as f64 / f64::from(1 << 20));
+        let speed = voxels as f64 / seconds / 1e6;
+        let held = voxel_bytes as f64 / f64::from(1 << 20);
         let mut out = stdout();
         writeln!(out, "seconds    {seconds:.3}\ntriangles  {triangles}")?;
         writeln!(out, "voxels     {voxels} ({speed:.0} million a second, {held:.1} MiB held)")?;

@@ -57,7 +57,8 @@ impl Args {
         let world = &terrain.blueprint().world;
         let survey = match self.from {
             Some(from) => {
-                let (eye, distance) = (locate(world.space, "--from", from)?, self.view.unwrap_or(ViewFlags::VIEW));
+                let eye = locate(world.space, "--from", from)?;
+                let distance = self.view.unwrap_or(ViewFlags::VIEW);
                 Survey::of_view(terrain, &View { eye, distance, quality: self.quality.unwrap_or_default() })
             }
             None => Survey::of_area(world, self.area.area)?,

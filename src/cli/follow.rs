@@ -38,7 +38,8 @@ impl Follow {
         // A folder that cannot be written should not come to light only after the work.
         Output::rehearse(&output)?;
         let mut live = start(Options { launch, backend, watch, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
-        let (mut has_written, mut progress) = (false, None);
+        let mut has_written = false;
+        let mut progress = None;
         loop {
             let change = live.wait(IDLE);
             if let Some(Change::Loaded | Change::Failed(_)) = change {

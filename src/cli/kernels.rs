@@ -29,7 +29,8 @@ fn best(mut work: impl FnMut()) -> f64 {
 fn simplex() -> f64 {
     let mut graph = Graph::new(Space::Flat);
     let noise = graph.noise3(&NoiseSpec { octaves: OCTAVES, ..NoiseSpec::new(48.0, 1) });
-    let (tape, lattice) = (Tape::new(&graph, &[noise]), ChunkKey { level: 0, index: IVec3::new(2, 0, -1) }.samples());
+    let tape = Tape::new(&graph, &[noise]);
+    let lattice = ChunkKey { level: 0, index: IVec3::new(2, 0, -1) }.samples();
     let points: Vec<_> =
         (0..lattice.count()).map(|index| Space::Flat.point(lattice.position(lattice.cell(index)))).collect();
     let row = |axis: Axis, part: Part| points.iter().map(|point| part.of(axis.of(point))).collect::<Vec<_>>();

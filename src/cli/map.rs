@@ -46,7 +46,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (launch, backend) = (self.world.launch(SaveUse::Read)?, self.world.backend.for_work()?);
+        let launch = self.world.launch(SaveUse::Read)?;
+        let backend = self.world.backend.for_work()?;
         let follow = Follow { launch, backend, events: None, output: self.output, watch: self.watch };
         follow.run(&mut Chart {
             area: self.area.area,
@@ -76,7 +77,8 @@ impl Chart {
 
     fn area(&self, space: Space) -> Result<Area, AreaError> {
         let (Some(view), Space::Flat) = (&self.view, space) else { return Area::to_draw(self.area, space) };
-        let (centre, shape) = (view.at.unwrap_or_default().xz(), UVec2::from(view.size.unwrap_or([1, 1])).as_dvec2());
+        let centre = view.at.unwrap_or_default().xz();
+        let shape = UVec2::from(view.size.unwrap_or([1, 1])).as_dvec2();
         let reach = shape / shape.max_element() * 512.0;
         Ok(Area { low: centre - reach, high: centre + reach, heights: None })
     }

@@ -23,7 +23,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         interrupt::postponed(|| lua::create_mod(&self.name, self.from.as_deref()))?;
-        let (folder, entry) = (self.name.to_string_lossy(), self.name.join("init.lua"));
+        let folder = self.name.to_string_lossy();
+        let entry = self.name.join("init.lua");
         let quote = if folder.contains(' ') { "\"" } else { "" };
         let advice = format!(
             "Run `loam play {quote}{folder}{quote}`, then press F2 there, or edit {} and save.",

@@ -40,7 +40,8 @@ impl Args {
             launch.save = SaveUse::Usual;
         }
         let ViewFlags { at, look, view, size, quality, events } = self.view.clone();
-        let (backend, began) = (self.world.backend, *BEGAN);
+        let backend = self.world.backend;
+        let began = *BEGAN;
         let play = Play {
             launch: launch.clone(),
             backend,
@@ -64,7 +65,8 @@ impl Args {
         let has_terminal = stdin().is_terminal() || stdout().is_terminal() || stderr().is_terminal();
         let watch = has_terminal || self.view.events.is_some();
         let gpu = Gpu::open().ok();
-        let (what, path) = (if gpu.is_some() { "the view" } else { "a map" }, self.preview.display());
+        let what = if gpu.is_some() { "the view" } else { "a map" };
+        let path = self.preview.display();
         terminal::note(reason);
         terminal::note(&match watch {
             true => format!("Keeping {what} up to date in {path} instead. Ctrl+C stops."),

@@ -65,7 +65,8 @@ fn to_text(probe: &Probe) -> String {
 fn section<T>(heading: &str, readings: &[Reading<T>], value: impl Fn(&T) -> String) -> String {
     let place = |reading: &Reading<T>| reading.place.as_ref().map(Place::to_string).unwrap_or_default();
     let width = |column: &dyn Fn(&Reading<T>) -> usize| readings.iter().map(column).max().unwrap_or(0).min(80);
-    let (names, places) = (width(&|it| it.name.chars().count()), width(&|it| place(it).chars().count()));
+    let names = width(&|it| it.name.chars().count());
+    let places = width(&|it| place(it).chars().count());
     let rows = readings.iter().map(|it| format!("  {:names$}  {:places$}  {}\n", it.name, place(it), value(&it.value)));
     if readings.is_empty() { String::new() } else { format!("\n{heading}\n{}", rows.collect::<String>()) }
 }

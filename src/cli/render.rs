@@ -70,7 +70,8 @@ impl Photograph {
         let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
         let distance = self.flags.view_from(camera.eye).distance;
         let mut view = render::View::new(camera, terrain.blueprint().world.clone(), distance as f32);
-        (view.underwater, view.underground) = (terrain.water_color_at(camera.eye), terrain.is_underground(camera.eye));
+        view.underwater = terrain.water_color_at(camera.eye);
+        view.underground = terrain.is_underground(camera.eye);
         view.lamp = view.underground;
         Ok(self.renderer.picture(&view, self.flags.size.unwrap_or(ViewFlags::SIZE))?)
     }

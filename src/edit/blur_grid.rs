@@ -23,7 +23,8 @@ impl BlurGrid {
 
     pub(super) fn blurred(brush: &Brush, space: Space, densities: impl FnOnce(&[DVec3]) -> Vec<f32>) -> Self {
         let padded = Lattice { size: GRID.size + 2, ..GRID };
-        let (axes, limit) = (brush.axes(space), Self::limit(brush));
+        let axes = brush.axes(space);
+        let limit = Self::limit(brush);
         let offset = |cell: IVec3| axes * (((cell - 1).as_vec3() / MIDDLE - 1.0) * brush.half);
         let positions: Vec<_> = (0..padded.count()).map(|i| brush.at + offset(padded.cell(i)).as_dvec3()).collect();
         let densities = densities(&positions);

@@ -52,7 +52,8 @@ impl Edits {
     /// In a flat world, a position between whole metres blends the transforms round it, as the mesh does. So what is felt is
     /// what is seen, and the cost does not grow with the number of edits.
     pub fn transform_at(&self, position: DVec3) -> Option<DensityTransform> {
-        let (head, around) = (self.journal.head()?, Reach::covering(position, position));
+        let head = self.journal.head()?;
+        let around = Reach::covering(position, position);
         if !self.may_touch(Target::Ground, &around) {
             return None;
         }
@@ -64,7 +65,8 @@ impl Edits {
         if around.min == around.max {
             return table.get(cell).copied();
         }
-        let (mut transforms, mut reached) = ([(DensityTransform::NONE, 0.0); 8], false);
+        let mut transforms = [(DensityTransform::NONE, 0.0); 8];
+        let mut reached = false;
         for (slot, (corner, weight)) in transforms.iter_mut().zip(corners((position - around.min.as_dvec3()).as_vec3()))
         {
             let transform = table.get(cell + corner);

@@ -135,7 +135,8 @@ fn corner([x, y, z]: Offsets) -> Vec4 {
 /// The distance to an ellipsoid: exact in sign, and to first order near the surface.
 fn ellipsoid([x, y, z]: Offsets, half: Vec3) -> Vec4 {
     let [x, y, z] = [x / half.x, y / half.y, z / half.z];
-    let (level, steepness) = (norm([x, y, z]), norm([x / half.x, y / half.y, z / half.z]));
+    let level = norm([x, y, z]);
+    let steepness = norm([x / half.x, y / half.y, z / half.z]);
     let deepest = Vec4::splat(-half.min_element());
     Vec4::select(steepness.cmpgt(Vec4::ZERO), (level * (level - 1.0) / steepness).max(deepest), deepest)
 }

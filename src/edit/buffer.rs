@@ -35,7 +35,8 @@ impl QuadBuffer {
 
     /// Its own transforms within its rows, and `transforms` elsewhere.
     pub fn laid_over(&self, mut transforms: &[(u32, DensityTransform)]) -> Transforms {
-        let (width, mut quads) = (self.rows.width, self.quads.iter());
+        let width = self.rows.width;
+        let mut quads = self.quads.iter();
         let mut all = Vec::with_capacity(transforms.len() + 4 * self.quads.len());
         for &start in &self.rows.starts {
             all.extend_from_slice(take_below(&mut transforms, start));

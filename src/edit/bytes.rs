@@ -84,7 +84,9 @@ impl Reader<'_> {
             3 => Edit::Flatten(self.brush(at)?, self.optional_name()?),
             4 => Edit::Smooth(self.brush(at)?, BlurGrid(Arc::new(self.take()?.map(u8::cast_signed)))),
             5 => {
-                let (size, yaw, [solid]) = (self.float()?, self.float()?, self.take()?);
+                let size = self.float()?;
+                let yaw = self.float()?;
+                let [solid] = self.take()?;
                 Edit::place(Placement { model: self.name()?, at, size, yaw, solid: solid != 0 }).ok()?
             }
             6 => Edit::remove(u64::from_le_bytes(self.take()?), at).ok()?,

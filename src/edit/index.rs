@@ -53,7 +53,8 @@ impl Index {
         let all = boxes.iter().fold(Reach::EMPTY, |all, (reach, _)| all.union(*reach));
         nodes[node] = all;
         if boxes.len() > Self::LEAF {
-            let (axis, middle) = ((all.max.as_dvec3() - all.min.as_dvec3()).max_position(), boxes.len() / 2);
+            let axis = (all.max.as_dvec3() - all.min.as_dvec3()).max_position();
+            let middle = boxes.len() / 2;
             boxes.select_nth_unstable_by_key(middle, |(reach, _)| reach.min[axis]);
             let (low, high) = boxes.split_at_mut(middle);
             Self::split(nodes, 2 * node + 1, low);

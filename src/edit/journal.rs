@@ -83,7 +83,8 @@ impl Journal {
     }
 
     pub fn push(&mut self, entry: Entry) {
-        let (runs, place) = (Arc::make_mut(&mut self.runs), self.len % RUN);
+        let runs = Arc::make_mut(&mut self.runs);
+        let place = self.len % RUN;
         runs.resize_with(self.len / RUN + 1, Arc::default);
         let run = Arc::make_mut(&mut runs[self.len / RUN]);
         if run.entries.len() > place {
@@ -121,7 +122,8 @@ impl Journal {
     /// How many entries at the start the two have in common.
     pub fn shared_with(&self, other: &Self) -> usize {
         let hash = |journal: &Self, number| journal.get(number).map(|entry| entry.hash);
-        let (mut same, mut most) = (0, self.len.min(other.len));
+        let mut same = 0;
+        let mut most = self.len.min(other.len);
         while same < most {
             let middle = (same + most) / 2;
             if hash(self, middle) == hash(other, middle) { same = middle + 1 } else { most = middle }

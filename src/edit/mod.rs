@@ -137,7 +137,8 @@ impl Edits {
             Space::Globe { radius } => radius.to_bits(),
         };
         let hash = xxh3_64_with_seed(&encoded, self.journal.head().unwrap_or(start)).max(1);
-        let (reach, material) = (edit.reach(self.space), self.enrol(edit.material())?);
+        let reach = edit.reach(self.space);
+        let material = self.enrol(edit.material())?;
         let entry = Entry { edit, reach, material, begins_step, hash };
         let extent = &mut self.extents[entry.target() as usize];
         *extent = extent.union(reach);

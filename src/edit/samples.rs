@@ -20,9 +20,11 @@ pub(super) trait Samples: Sized {
 
 /// The first and last cells strictly inside an area, if there are any.
 fn cells_inside(lattice: &Lattice, area: &Reach) -> Option<(IVec3, IVec3)> {
-    let (low, high) = (area.min.saturating_sub(lattice.origin), area.max.saturating_sub(lattice.origin));
+    let low = area.min.saturating_sub(lattice.origin);
+    let high = area.max.saturating_sub(lattice.origin);
     let cell = |metres: IVec3| metres.div_euclid(IVec3::splat(lattice.step)).clamp(IVec3::NEG_ONE, lattice.size - 1);
-    let (first, last) = (cell(low) + 1, cell(high.saturating_sub(IVec3::ONE)));
+    let first = cell(low) + 1;
+    let last = cell(high.saturating_sub(IVec3::ONE));
     first.cmple(last).all().then_some((first, last))
 }
 
@@ -46,7 +48,9 @@ impl Samples for Lattice {
 
     fn each_near(&self, area: &Reach, centre: DVec3, mut visit: impl FnMut(usize, Offsets)) -> usize {
         let Some((first, last)) = cells_inside(self, area) else { return 0 };
-        let (origin, step, quads) = (self.origin.as_dvec3(), f64::from(self.step), (self.size.x as usize).div_ceil(4));
+        let origin = self.origin.as_dvec3();
+        let step = f64::from(self.step);
+        let quads = (self.size.x as usize).div_ceil(4);
         let offset = |axis: usize, cell: i32| (origin[axis] + f64::from(cell) * step - centre[axis]) as f32;
         let along = first.x / 4..last.x / 4 + 1;
         for quad in along.clone() {

@@ -21,7 +21,8 @@ impl Quad {
 
     pub const NONE: Self = {
         let DensityTransform { scale, offset, low, high, .. } = DensityTransform::NONE;
-        let (scale, offset) = (Vec4::splat(scale), Vec4::splat(offset));
+        let scale = Vec4::splat(scale);
+        let offset = Vec4::splat(offset);
         Self { low: Vec4::splat(low), high: Vec4::splat(high), scale, offset, material: Vec4::splat(Self::NO_MATERIAL) }
     };
 
@@ -33,24 +34,30 @@ impl Quad {
 
     /// The lanes whose transforms are not [`DensityTransform::NONE`], rising.
     pub fn reached(&self) -> impl Iterator<Item = usize> + use<> {
-        let (none, Self { low, high, scale, offset, material }) = (Self::NONE, self);
+        let none = Self::NONE;
+        let Self { low, high, scale, offset, material } = self;
         let shaped = low.cmpne(none.low) | high.cmpne(none.high) | scale.cmpne(none.scale) | offset.cmpne(none.offset);
         set_bits((shaped | material.cmpne(none.material)).bitmask().into())
     }
 
     pub fn set(&mut self, lane: usize, DensityTransform { scale, offset, low, high, material }: DensityTransform) {
-        (self.scale[lane], self.offset[lane], self.low[lane], self.high[lane]) = (scale, offset, low, high);
+        self.scale[lane] = scale;
+        self.offset[lane] = offset;
+        self.low[lane] = low;
+        self.high[lane] = high;
         self.material[lane] = material.map_or(Self::NO_MATERIAL, f32::from);
     }
 
     fn at_least(&mut self, floor: Vec4, lanes: BVec4A) {
         let floor = Vec4::select(lanes, floor, Self::NONE.low);
-        (self.low, self.high) = (self.low.max(floor), self.high.max(floor));
+        self.low = self.low.max(floor);
+        self.high = self.high.max(floor);
     }
 
     fn at_most(&mut self, ceiling: Vec4, lanes: BVec4A) {
         let ceiling = Vec4::select(lanes, ceiling, Self::NONE.high);
-        (self.low, self.high) = (self.low.min(ceiling), self.high.min(ceiling));
+        self.low = self.low.min(ceiling);
+        self.high = self.high.min(ceiling);
     }
 
     /// Moves the result a share of the way to `target`.
@@ -108,7 +115,8 @@ impl<'a> Stroke<'a> {
         let along = |axis: Vec3| x * axis.x + y * axis.y + z * axis.z;
         let own = self.axes.map_or(offsets, |axes| [along(axes.x_axis), along(axes.y_axis), along(axes.z_axis)]);
         let outside = self.brush.distances(own);
-        let (near, inside) = (outside.cmplt(self.margin), outside.cmple(Vec4::ZERO));
+        let near = outside.cmplt(self.margin);
+        let inside = outside.cmple(Vec4::ZERO);
         match self.edit {
             Edit::Dig(_) => quad.at_most(outside, near),
             Edit::Build(..) => quad.at_least(-outside, near),
@@ -133,7 +141,8 @@ impl<'a> Stroke<'a> {
     }
 
     fn smooth(&self, quad: &mut Quad, blur_grid: &BlurGrid, own: Offsets, outside: Vec4) {
-        let (limit, inside) = (Vec4::splat(BlurGrid::limit(self.brush)), outside.cmplt(Vec4::ZERO));
+        let limit = Vec4::splat(BlurGrid::limit(self.brush));
+        let inside = outside.cmplt(Vec4::ZERO);
         let ease = (outside * -2.0 / self.brush.half.min_element()).min(Vec4::ONE);
         quad.at_least(-limit, inside);
         quad.at_most(limit, inside);

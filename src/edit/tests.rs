@@ -26,7 +26,8 @@ fn scattered(random: &mut Rng, spread: f64) -> DVec3 {
 
 /// An edit of any kind within `spread` metres of the origin.
 pub fn random_edit(random: &mut Rng, spread: f64) -> Edit {
-    let (at, shape) = (scattered(random, spread), Shape::ALL[random.usize(..3)]);
+    let at = scattered(random, spread);
+    let shape = Shape::ALL[random.usize(..3)];
     let size = if random.bool() { DVec3::splat(0.5 + random.f64() * 6.0) } else { scattered(random, 3.0) + 3.5 };
     let brush = Brush::with_size(shape, at, size).unwrap().turned(random.f64() * 360.0).unwrap();
     let name: Arc<str> = format!("test:thing{}", random.u8(..9)).into();
@@ -56,7 +57,8 @@ fn density(edits: &Edits, position: DVec3, unedited: f32) -> f32 {
 
 #[test]
 fn transforms_equal_applying_each_edit_in_turn_through_undo_and_redo() {
-    let (mut random, mut history) = (Rng::with_seed(1), History::default());
+    let mut random = Rng::with_seed(1);
+    let mut history = History::default();
     let lattices = [(-6, 1, IVec3::splat(9)), (-16, 4, IVec3::splat(8)), (0, 2, IVec3::new(9, 1, 9))]
         .map(|(origin, step, size)| Lattice { origin: IVec3::splat(origin), step, size });
     for round in 0..12 {
@@ -79,8 +81,8 @@ fn transforms_equal_applying_each_edit_in_turn_through_undo_and_redo() {
                 let transform =
                     transforms.iter().find(|(sample, _)| *sample as usize == index).map(|&(_, transform)| transform);
                 assert_eq!(transform, edits.transform_at(position));
-                let (transform, (expected, material)) =
-                    (transform.unwrap_or(DensityTransform::NONE), plainly(edits, position, 0.7));
+                let transform = transform.unwrap_or(DensityTransform::NONE);
+                let (expected, material) = plainly(edits, position, 0.7);
                 assert!((transform.apply(0.7) - expected).abs() < 1e-4, "{transform:?} at {position}, not {expected}");
                 assert_eq!(transform.material, material);
             }
@@ -90,7 +92,8 @@ fn transforms_equal_applying_each_edit_in_turn_through_undo_and_redo() {
 
 #[test]
 fn transforms_made_edit_by_edit_equal_those_made_at_once_and_only_the_last_are_kept() {
-    let (mut random, mut history) = (Rng::with_seed(5), History::default());
+    let mut random = Rng::with_seed(5);
+    let mut history = History::default();
     let lattices = [(-9, 1, IVec3::new(19, 14, 17)), (-12, 3, IVec3::splat(7))].map(|(origin, step, size)| Lattice {
         origin: IVec3::splat(origin),
         step,
@@ -102,7 +105,8 @@ fn transforms_made_edit_by_edit_equal_those_made_at_once_and_only_the_last_are_k
         if random.u8(..5) == 0 {
             history.undo();
         }
-        let (edits, mut afresh) = (history.edits(), Edits::default());
+        let edits = history.edits();
+        let mut afresh = Edits::default();
         afresh.decode(&edits.encode(0..edits.len())).unwrap();
         for lattice in &lattices {
             let positions: Vec<_> = (0..lattice.count()).map(|index| lattice.position(lattice.cell(index))).collect();
@@ -121,7 +125,8 @@ fn an_undo_after_a_long_replay_starts_from_a_checkpoint() {
     let lattice = Lattice { origin: IVec3::splat(-8), step: 1, size: IVec3::splat(17) };
     history.edits().transforms(&lattice);
     (0..10).for_each(|_| _ = history.undo());
-    let (edits, mut afresh) = (history.edits(), Edits::default());
+    let edits = history.edits();
+    let mut afresh = Edits::default();
     assert_eq!(edits.start(lattice.hash(), lattice.reach(), None).1.len(), 502);
     afresh.decode(&edits.encode(0..edits.len())).unwrap();
     assert_eq!(edits.transforms(&lattice), afresh.transforms(&lattice));
@@ -180,7 +185,8 @@ fn a_built_and_a_dug_ball_are_meshed_round_at_every_level() {
     for level in 0..5 {
         let chunk = crate::grid::ChunkKey { level, index: IVec3::ZERO };
         let step = f64::from(chunk.step());
-        let (centre, radius) = (DVec3::splat(16.3 * step), 4.0 * step);
+        let centre = DVec3::splat(16.3 * step);
+        let radius = 4.0 * step;
         for (world, edit) in
             [(&empty, Edit::Build(ball(centre, radius), None)), (&solid, Edit::Dig(ball(centre, radius)))]
         {
@@ -304,12 +310,14 @@ fn bad_brushes_are_refused() {
 fn bytes_give_back_the_edits_and_mutated_ones_never_panic() {
     let mut random = Rng::with_seed(4);
     let history = history(Space::Flat, (0..40).map(|_| random_edit(&mut random, 8.0)));
-    let (bytes, mut copy) = (history.edits().encode(0..40), Edits::default());
+    let bytes = history.edits().encode(0..40);
+    let mut copy = Edits::default();
     copy.decode(&bytes).unwrap();
     assert_eq!(&copy, history.edits());
     let mut refused = 0;
     for _ in 0..500 {
-        let (mut bytes, mut edits) = (bytes.clone(), Edits::default());
+        let mut bytes = bytes.clone();
+        let mut edits = Edits::default();
         for place in [(); 4].map(|()| random.usize(..bytes.len())) {
             bytes[place] = random.u8(..);
         }

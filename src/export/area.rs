@@ -85,7 +85,8 @@ impl Area {
         // The world's floor and ceiling are surfaces too.
         let [bottom, top] =
             self.heights.unwrap_or([f64::from(world.altitude[0]) - 2.0, f64::from(world.altitude[1]) + 2.0]);
-        let (min, max) = (DVec3::new(self.low.x, bottom, self.low.y), DVec3::new(self.high.x, top, self.high.y));
+        let min = DVec3::new(self.low.x, bottom, self.low.y);
+        let max = DVec3::new(self.high.x, top, self.high.y);
         let cells = Aabb { min: min.round(), max: max.round() };
         if cells.min.cmplt(cells.max).all() { Ok(cells) } else { Err(AreaError::Empty) }
     }

@@ -20,7 +20,8 @@ impl Heightmap {
     pub fn of_area(space: Space, area: Option<Area>) -> Result<Self, AreaError> {
         let mut area = Area::to_generate(area, space)?;
         if space == Space::Flat {
-            (area.low, area.high) = (area.low.round(), area.high.round());
+            area.low = area.low.round();
+            area.high = area.high.round();
         }
         let size = Raster::extent(space, &area).round() + 1.0;
         if size.min_element() < 2.0 {
@@ -52,7 +53,8 @@ impl Heightmap {
 
     /// Writes the altitudes as floats, NaN for none, and returns whole metres that enclose them.
     fn measure(&self, terrain: &Terrain, heights: &mut File, progress: Progress) -> io::Result<[f64; 2]> {
-        let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+        let mut low = f64::INFINITY;
+        let mut high = f64::NEG_INFINITY;
         for rows in self.raster.bands() {
             let band = self.raster.sample(rows.clone(), |points| {
                 terrain
@@ -62,7 +64,8 @@ impl Heightmap {
                     .collect()
             });
             for &height in &band {
-                (low, high) = (low.min(height.into()), high.max(height.into()));
+                low = low.min(height.into());
+                high = high.max(height.into());
             }
             heights.write_all(bytemuck::cast_slice(&band))?;
             progress(rows.end as f64 / self.raster.size[1] as f64);

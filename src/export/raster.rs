@@ -96,7 +96,8 @@ impl Raster {
 
     /// The same, with `fill` giving the values of a tile's pixels.
     pub fn by_tiles<T: Clone + Send>(&self, rows: Range<usize>, fill: impl Fn(Tile) -> Vec<T> + Sync) -> Vec<T> {
-        let (width, across) = (self.size[0], self.size[0].div_ceil(TILE));
+        let width = self.size[0];
+        let across = self.size[0].div_ceil(TILE);
         let tile = |number: usize| {
             let corner = IVec2::new((number % across * TILE) as i32, (rows.start + number / across * TILE) as i32);
             Tile { corner, size: (IVec2::new(width as i32, rows.end as i32) - corner).min(IVec2::splat(TILE as i32)) }

@@ -123,7 +123,8 @@ impl Survey {
         work: impl Fn(&[PieceKey]) -> T + Sync,
         mut deliver: impl FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (tasks, wave) = (self.tasks(backend), TASKS_PER_WAVE * rayon::current_num_threads());
+        let tasks = self.tasks(backend);
+        let wave = TASKS_PER_WAVE * rayon::current_num_threads();
         for start in (0..tasks).step_by(wave) {
             let end = tasks.min(start + wave);
             let results: Vec<_> =
@@ -137,7 +138,8 @@ impl Survey {
 
     /// Builds every piece, and keeps nothing but the terrain's own caches.
     pub fn count_triangles(&self, backend: &dyn Backend, terrain: &Terrain, progress: Progress) -> usize {
-        let (tasks, done) = (self.tasks(backend), AtomicUsize::new(0));
+        let tasks = self.tasks(backend);
+        let done = AtomicUsize::new(0);
         let count = |task| {
             let pieces = self.build(backend, terrain, &self.task(backend, task));
             progress(done.fetch_add(1, Relaxed) as f64 / tasks as f64);
@@ -168,14 +170,16 @@ impl Survey {
     }
 
     fn task(&self, backend: &dyn Backend, task: usize) -> Vec<PieceKey> {
-        let (count, len) = (self.keys_per_task(backend), self.len());
+        let count = self.keys_per_task(backend);
+        let len = self.len();
         (task * count..len.min((task + 1) * count)).map(|turn| self.key(self.order.place(turn, len))).collect()
     }
 
     fn key(&self, number: usize) -> PieceKey {
         match &self.keys {
             Keys::Block { first, size } => {
-                let (column, y) = (number as i32 / size.y, number as i32 % size.y);
+                let column = number as i32 / size.y;
+                let y = number as i32 % size.y;
                 PieceKey::Chunk(ChunkKey { level: 0, index: first + IVec3::new(column % size.x, y, column / size.x) })
             }
             Keys::Globe(region) => PieceKey::Prisms(region.key(number)),

@@ -61,10 +61,12 @@ impl Term {
         let edges = [0, width, layer, layer + width].map(|start| &rows[start..][..rows.len() - layer - width]);
         let within = |cell: u8| (usize::from(cell) / Blocks::SIDE, SHARES[usize::from(cell) % Blocks::SIDE]);
         for (out, strip) in out.as_chunks_mut::<{ Strip::LENGTH }>().0.iter_mut().zip(strips) {
-            let ((y, up), (z, across)) = (within(strip.y), within(strip.z));
+            let (y, up) = within(strip.y);
+            let (z, across) = within(strip.z);
             let start = y * layer + z * width + usize::from(strip.x);
             let row = |edge: usize| &edges[edge][start..start + Strip::LENGTH];
-            let (rows, mut sums) = ([row(0), row(1), row(2), row(3)], *out);
+            let rows = [row(0), row(1), row(2), row(3)];
+            let mut sums = *out;
             for (lane, sum) in sums.iter_mut().enumerate() {
                 let lower = rows[0][lane] + (rows[1][lane] - rows[0][lane]) * across;
                 let upper = rows[2][lane] + (rows[3][lane] - rows[2][lane]) * across;

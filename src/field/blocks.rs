@@ -57,7 +57,8 @@ impl Blocks {
 
     /// The least and greatest of the values at each block's corners.
     pub(super) fn hulls(&self, values: &[f32]) -> Vec<Interval> {
-        let ([width, layer], size) = (self.corner_strides(), self.firsts().size);
+        let [width, layer] = self.corner_strides();
+        let size = self.firsts().size;
         let mut hulls: Vec<_> =
             values.iter().zip(&values[1..]).map(|(&a, &b)| Interval::at(a).hull(Interval::at(b))).collect();
         for stride in [width, layer] {
@@ -115,7 +116,8 @@ impl Tape {
         };
         let costly = self.steps.iter().enumerate().filter(|(_, step)| step.is_costly());
         let approximations: Vec<_> = costly.map(|(index, step)| (index, approximation(step))).collect();
-        let (mut choices, mut next) = (Choices::default(), approximations.iter());
+        let mut choices = Choices::default();
+        let mut next = approximations.iter();
         let output = self.bound(blocks.firsts().count(), Some(&mut choices), &mut |step, out| {
             match step.op {
                 Op::Leaf(Leaf::Position(axis, part)) => blocks.position(axis, part, out),

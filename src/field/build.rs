@@ -97,14 +97,16 @@ impl Graph {
 
     /// How far `f` has come from `start` to `end`.
     fn share(&mut self, f: impl Operand, start: impl Operand, end: impl Operand) -> Field {
-        let (way, width) = (self.sub(f, start), self.sub(end, start));
+        let way = self.sub(f, start);
+        let width = self.sub(end, start);
         self.div(way, width)
     }
 
     /// `3t² − 2t³` of `t` clamped to 0..1.
     pub fn smoothstep(&mut self, t: impl Operand) -> Field {
         let t = self.clamp(t, 0.0, 1.0);
-        let (square, twice) = (self.mul(t, t), self.mul(t, 2.0));
+        let square = self.mul(t, t);
+        let twice = self.mul(t, 2.0);
         let rest = self.sub(3.0, twice);
         let eased = self.mul(square, rest);
         // Bounds cannot see that the factors pull against each other.
@@ -113,12 +115,14 @@ impl Graph {
 
     /// The lesser, rounded off where the two are within `smooth` of each other.
     pub fn smooth_min(&mut self, a: impl Operand, b: impl Operand, smooth: impl Operand) -> Field {
-        let (sharp, fillet) = (self.min(a, b), self.fillet(a, b, smooth));
+        let sharp = self.min(a, b);
+        let fillet = self.fillet(a, b, smooth);
         self.sub(sharp, fillet)
     }
 
     pub fn smooth_max(&mut self, a: impl Operand, b: impl Operand, smooth: impl Operand) -> Field {
-        let (sharp, fillet) = (self.max(a, b), self.fillet(a, b, smooth));
+        let sharp = self.max(a, b);
+        let fillet = self.fillet(a, b, smooth);
         self.add(sharp, fillet)
     }
 
@@ -128,7 +132,8 @@ impl Graph {
         let gap = self.unary(Unary::Abs, difference);
         let overlap = self.sub(smooth, gap);
         let overlap = self.max(overlap, 0.0);
-        let (square, width) = (self.mul(overlap, overlap), self.mul(smooth, 4.0));
+        let square = self.mul(overlap, overlap);
+        let width = self.mul(smooth, 4.0);
         self.div(square, width)
     }
 
@@ -147,7 +152,8 @@ impl Graph {
     }
 
     pub fn between(&mut self, f: impl Operand, low: impl Operand, high: impl Operand, soft: impl Operand) -> Field {
-        let (above, below) = (self.above(f, low, soft), self.below(f, high, soft));
+        let above = self.above(f, low, soft);
+        let below = self.below(f, high, soft);
         self.min(above, below)
     }
 

@@ -94,7 +94,8 @@ impl Coarse {
         if (high - low).max_element() >= MEMO_POINTS as f32 {
             return false;
         }
-        let (low, high) = (origin(axes) + low.as_i64vec4(), origin(axes) + high.as_i64vec4() + used);
+        let low = origin(axes) + low.as_i64vec4();
+        let high = origin(axes) + high.as_i64vec4() + used;
         if low.cmpge(memo.first).all() && high.cmplt(memo.first + memo.size).all() {
             return true;
         }
@@ -113,16 +114,20 @@ impl Coarse {
         let size = memo.size;
         let strides = I64Vec4::new(1, size.x, size.x * size.y, size.x * size.y * size.z);
         // Whole numbers this small are exact in floats, which every CPU has vectors of.
-        let (mut indices, offsets) = ([0.0; BATCH], (origin(axes) - memo.first).as_vec4());
+        let mut indices = [0.0; BATCH];
+        let offsets = (origin(axes) - memo.first).as_vec4();
         for (axis, along) in axes.iter().enumerate() {
-            let (offset, stride) = (offsets[axis], strides[axis] as f32);
+            let offset = offsets[axis];
+            let stride = strides[axis] as f32;
             indices.iter_mut().zip(&along.cells).for_each(|(index, cell)| *index += (cell + offset) * stride);
         }
         let strides = [0, 1, 2, 3].map(|axis| strides[axis] as usize * usize::from(self.axes >> axis & 1));
 
-        let (mut missing, mut cells) = (Vec::new(), Vec::new());
+        let mut missing = Vec::new();
+        let mut cells = Vec::new();
         for (lane, &index) in indices[..out.len()].iter().enumerate() {
-            let (index, moving) = (index as i32 as usize, across(axes, lane).cmpne(Vec4::ZERO).bitmask());
+            let index = index as i32 as usize;
+            let moving = across(axes, lane).cmpne(Vec4::ZERO).bitmask();
             if memo.taken[index] >> moving & 1 == 0 {
                 let cell = origin(axes) + I64Vec4::from_array(axes.each_ref().map(|axis| axis.cells[lane] as i64));
                 for corner in (0..=moving).filter(|corner| corner & !moving == 0) {
@@ -176,7 +181,8 @@ impl Along {
         const ROUNDER: f32 = (1 << 23) as f32;
         let mut along = Self { origin: 0, cells: [0.0; BATCH], across: [0.0; BATCH] };
         let Some([sectors, locals]) = rows else { return along };
-        let (home, per_metre) = (sectors[0].clamp(-REACH, REACH), (step as f32).recip());
+        let home = sectors[0].clamp(-REACH, REACH);
+        let per_metre = (step as f32).recip();
         along.origin = first_cell(home, step);
         for ((cell, across), (sector, local)) in
             along.cells.iter_mut().zip(&mut along.across).zip(sectors.iter().zip(locals))
@@ -184,7 +190,8 @@ impl Along {
             let cells = local * per_metre;
             let nearest = (cells + ROUNDER) - ROUNDER;
             let whole = if nearest > cells { nearest - 1.0 } else { nearest };
-            (*cell, *across) = ((sector.clamp(-REACH, REACH) - home) * (SECTOR * per_metre) + whole, cells - whole);
+            *cell = (sector.clamp(-REACH, REACH) - home) * (SECTOR * per_metre) + whole;
+            *across = cells - whole;
         }
         along
     }

@@ -26,7 +26,8 @@ impl BlockBounds<'_> {
         hull: &dyn Fn(Leaf) -> Interval,
         load: &mut LoadStrips,
     ) -> Vec<StripSigns> {
-        let (tape, route) = (self.tape, self.tape.route(shortcuts, Step::is_costly));
+        let tape = self.tape;
+        let route = self.tape.route(shortcuts, Step::is_costly);
         let mut supply = |index: usize, first, out: &mut [f32]| {
             let strips = &strips[first / Strip::LENGTH..];
             match tape.steps[index].op {
@@ -41,7 +42,8 @@ impl BlockBounds<'_> {
         let along_x: [_; 9] = std::array::from_fn(|sag| Vec4::from_array(SAGS.map(|more| slack[sag + more])));
         let signs = |(strip, values): (&Strip, &[f32; Strip::LENGTH])| {
             let slack = along_x[SAGS[usize::from(strip.y) % Blocks::SIDE] + SAGS[usize::from(strip.z) % Blocks::SIDE]];
-            let (near, far) = (Vec4::from_slice(values), Vec4::from_slice(&values[Blocks::SIDE..]));
+            let near = Vec4::from_slice(values);
+            let far = Vec4::from_slice(&values[Blocks::SIDE..]);
             StripSigns {
                 above: (near.cmpgt(slack).bitmask() | far.cmpgt(slack).bitmask() << Blocks::SIDE) as u8,
                 not_above: (near.cmple(-slack).bitmask() | far.cmple(-slack).bitmask() << Blocks::SIDE) as u8,
@@ -66,7 +68,9 @@ impl BlockBounds<'_> {
                 (_, &Op::Leaf(leaf)) => (hull(leaf), Slack::default()),
                 (_, &Op::Constant(value)) => (Interval::at(value), Slack::default()),
                 (_, op) => {
-                    let (a, b, c) = (argument(0), argument(1), argument(2));
+                    let a = argument(0);
+                    let b = argument(1);
+                    let c = argument(2);
                     let range = op.range(|index| argument(index).0);
                     (range, std::array::from_fn(|sag| op.slack([a.0, b.0, c.0], [a.1[sag], b.1[sag], c.1[sag]], range)))
                 }
@@ -83,7 +87,8 @@ impl Op {
         if slacks == [0.0; 3] {
             return 0.0;
         }
-        let ([da, db, dc], size) = (slacks, |range: Interval| range.abs().high);
+        let [da, db, dc] = slacks;
+        let size = |range: Interval| range.abs().high;
         let apart = match self {
             Self::Unary(Unary::Neg | Unary::Abs) => da,
             Self::Unary(Unary::Square) => 2.0 * size(a) * da,

@@ -24,7 +24,8 @@ impl Graph {
 
     fn fold_binary(&mut self, op: Binary, a: Field, b: Field) -> Option<Field> {
         use Binary::*;
-        let (left, right) = (self.range(a), self.range(b));
+        let left = self.range(a);
+        let right = self.range(b);
         Some(match (op, self.as_constant(a), self.as_constant(b)) {
             (Add | Sub | Wrap, _, Some(0.0)) | (Mul | Div | Pow, _, Some(1.0)) => a,
             (Add, Some(0.0), _) | (Mul, Some(1.0), _) => b,

@@ -160,7 +160,8 @@ impl Graph {
     ///
     /// The tallest argument comes first, which keeps few values alive at once.
     pub(super) fn reached(&self, roots: &[Field], follow: impl Fn(&Node) -> bool) -> Vec<Field> {
-        let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut order = Vec::new();
+        let mut seen = FxHashSet::default();
         let mut stack: Vec<_> = roots.iter().rev().map(|&root| (root, false)).collect();
         while let Some((field, ready)) = stack.pop() {
             let node = self.node(field);

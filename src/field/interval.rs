@@ -41,7 +41,8 @@ impl Interval {
         let (vectors, rest) = values.as_chunks::<8>();
         let mut all = rest.iter().fold(Self::at(values[0]), |all, &value| all.hull(Self::at(value)));
         if let Some(&first) = vectors.first() {
-            let (mut lows, mut highs) = (first, first);
+            let mut lows = first;
+            let mut highs = first;
             for vector in vectors {
                 lows = std::array::from_fn(|lane| lesser(lows[lane], vector[lane]));
                 highs = std::array::from_fn(|lane| greater(highs[lane], vector[lane]));

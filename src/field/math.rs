@@ -96,7 +96,8 @@ fn log2<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
 #[inline(always)]
 pub fn pow<S: Simd>(simd: S, a: S::f32s, b: S::f32s) -> S::f32s {
     let size = exp2(simd, b * log2(simd, a.abs()));
-    let (whole, odd) = (b.floor().simd_eq(b), (b * 0.5).floor().simd_ne(b * 0.5));
+    let whole = b.floor().simd_eq(b);
+    let odd = (b * 0.5).floor().simd_ne(b * 0.5);
     let signed = (a.simd_lt(0.0) & odd).select(-size, size);
     only::<S>(a.simd_gt(0.0) | (a.simd_lt(0.0) & whole) | b.simd_eq(0.0), signed)
 }
@@ -110,7 +111,8 @@ pub fn div<S: Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
 /// `a − ⌊a / b⌋·b`, which lies between 0 and `b`.
 #[inline(always)]
 pub fn rem<S: Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
-    let (a, size) = (flip::<S>(a, b.to_bits()), b.abs());
+    let a = flip::<S>(a, b.to_bits());
+    let size = b.abs();
     let rest = (-within::<S>(div::<S>(a, size), 1e30).floor()).mul_add_precise(size, a);
     // The quotient can round up to the next whole number.
     let rest = rest.simd_lt(0.0).select(rest + size, rest);

@@ -60,9 +60,11 @@ pub fn charge<T>(account: Account, work: impl FnOnce() -> T) -> T {
 fn switch(next: impl FnOnce(Account) -> Account) -> Option<Account> {
     METER.with_borrow_mut(|meter| {
         let meter = meter.as_mut()?;
-        let (spent, account) = (meter.since.elapsed().saturating_sub(meter.overhead), meter.account);
+        let spent = meter.since.elapsed().saturating_sub(meter.overhead);
+        let account = meter.account;
         *meter.times.entry(account).or_default() += spent;
-        (meter.account, meter.since) = (next(account), Instant::now());
+        meter.account = next(account);
+        meter.since = Instant::now();
         Some(account)
     })
 }

@@ -60,7 +60,8 @@ impl Tape {
     /// Takes a route, batch by batch. `supply` is given a step's index and `deliver` an output's, and both are given
     /// that of the batch's first point.
     pub(super) fn follow(&self, route: &[Turn], count: usize, supply: &mut Supply, deliver: &mut Deliver) {
-        let (mut machine, is_metered) = (Machine::new(self), meter::is_measuring());
+        let mut machine = Machine::new(self);
+        let is_metered = meter::is_measuring();
         for first in (0..count).step_by(BATCH) {
             let count = BATCH.min(count - first);
             machine.lookups.iter_mut().for_each(Vec::clear);
@@ -123,7 +124,8 @@ impl<'a> Machine<'a> {
     /// Kernels work on whole vectors. The lanes past `count` hold stale values, and nothing reads their results.
     #[inline(always)]
     fn turn(&mut self, turn: Turn, first: usize, count: usize, supply: &mut Supply) {
-        let (step, level) = (&self.tape.steps[turn.index()], self.tape.level);
+        let step = &self.tape.steps[turn.index()];
+        let level = self.tape.level;
         let (registers, out) = self.registers.split_at_mut(self.tape.registers);
         let out = &mut out[0].0[..count.next_multiple_of(LANES)];
         let row = |argument: usize| &registers[step.arguments[argument] as usize].0[..];

@@ -65,7 +65,8 @@ impl Tape {
     pub(super) fn route(&self, shortcuts: &Shortcuts, is_supplied: impl Fn(&Step) -> bool) -> Vec<Turn> {
         let mut is_read = vec![false; self.registers];
         self.outputs.iter().for_each(|&output| is_read[output as usize] = true);
-        let (mut turns, mut shortcuts) = (Vec::with_capacity(self.steps.len()), shortcuts.0.iter().rev().peekable());
+        let mut turns = Vec::with_capacity(self.steps.len());
+        let mut shortcuts = shortcuts.0.iter().rev().peekable();
         for (index, step) in self.steps.iter().enumerate().rev() {
             let passed = shortcuts.next_if(|shortcut| shortcut.0 == index).map(|shortcut| step.arguments[shortcut.1]);
             if passed == Some(step.out) || !std::mem::take(&mut is_read[step.out as usize]) {

@@ -64,7 +64,8 @@ impl Graph {
         let position = match self.space() {
             Space::Flat => [Axis::X, Axis::Altitude, Axis::Z].map(|axis| self.coordinate(axis)),
             Space::Globe { radius } => FOOT.map(|axis| {
-                let (foot, up) = (self.coordinate(axis), self.up(axis, radius));
+                let foot = self.coordinate(axis);
+                let up = self.up(axis, radius);
                 let altitude = self.input(Input::Altitude);
                 let rise = self.mul(up, altitude);
                 self.shifted(foot, rise)
@@ -116,7 +117,8 @@ impl Graph {
 
     /// The slope of a density's level surfaces: 0 on a floor, 90 on a wall, 180 on a ceiling.
     pub fn slope(&mut self, density: Field) -> Field {
-        let (sideways, upward) = (self.sideways(density), self.difference(density, Axis::Altitude));
+        let sideways = self.sideways(density);
+        let upward = self.difference(density, Axis::Altitude);
         let downward = self.unary(Unary::Neg, upward);
         self.angle(sideways, downward)
     }

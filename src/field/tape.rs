@@ -115,7 +115,8 @@ impl Tape {
         }
         self.outputs.iter().for_each(|&output| last_use[output as usize] = usize::MAX);
 
-        let (mut homes, mut free) = (Vec::<u32>::new(), Vec::new());
+        let mut homes = Vec::<u32>::new();
+        let mut free = Vec::new();
         for (index, step) in self.steps.iter_mut().enumerate() {
             for argument in &mut step.arguments {
                 let source = *argument as usize;
@@ -147,7 +148,8 @@ impl Writer<'_> {
         if let Some(&step) = self.done.get(&field) {
             return step;
         }
-        let (node, step) = (self.graph.node(field), self.steps.len() as u32);
+        let node = self.graph.node(field);
+        let step = self.steps.len() as u32;
         let op = if (self.is_cut)(node) { Op::Leaf((self.leaf_for)(field, node)) } else { node.op.clone() };
         if let Op::Leaf(_) = op {
             self.done.insert(field, step);

@@ -56,7 +56,8 @@ impl Compute {
     }
 
     fn on(gpu: Gpu) -> Self {
-        let (kernels, idle) = (Kernels::new(&gpu), crossbeam_channel::unbounded());
+        let kernels = Kernels::new(&gpu);
+        let idle = crossbeam_channel::unbounded();
         for _ in 0..rayon::current_num_threads().min(MOST_SLOTS) {
             let mut slot = Slot::new(&gpu, &kernels);
             // A fault is remembered, and told when the first land is asked for.
@@ -70,7 +71,8 @@ impl Compute {
 
     fn bytecode(&self, terrain: &Terrain) -> Result<Arc<Bytecode>, Setback> {
         self.gpu.check()?;
-        let (held, blueprint) = (&mut self.state.lock().bytecode, Arc::downgrade(terrain.blueprint()));
+        let held = &mut self.state.lock().bytecode;
+        let blueprint = Arc::downgrade(terrain.blueprint());
         if !held.0.ptr_eq(&blueprint) {
             let most_work = if self.gpu.is_software() { MOST_SOFTWARE_WORK } else { MOST_WORK };
             *held = (blueprint, Bytecode::new(terrain, HEADER_WORDS / 4, most_work).map(Arc::new));
@@ -79,7 +81,8 @@ impl Compute {
     }
 
     fn try_ground(&self, terrain: &Terrain, requests: &[PieceRequest]) -> Result<Vec<Mesh>, Setback> {
-        let (bytecode, mut meshes) = (self.bytecode(terrain)?, Vec::with_capacity(requests.len()));
+        let bytecode = self.bytecode(terrain)?;
+        let mut meshes = Vec::with_capacity(requests.len());
         while meshes.len() < requests.len() {
             let left = &requests[meshes.len()..];
             let share = left.len().div_ceil(left.len().div_ceil(self.batch_size()));
@@ -104,7 +107,8 @@ impl Compute {
     }
 
     fn note(&self, setback: &Setback) {
-        let (notice, message) = (&mut self.state.lock().notice, setback.to_string());
+        let notice = &mut self.state.lock().notice;
+        let message = setback.to_string();
         if notice.as_ref().is_none_or(|(last, _)| *last != message) {
             *notice = Some((message, false));
         }

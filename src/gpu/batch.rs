@@ -154,12 +154,14 @@ impl<'a> Batch<'a> {
         let [columns, slope_columns] = *stack.places.get_or_insert_with(|| {
             [self.append(&stack.columns), stack.slope.as_ref().map_or(0, |slope| self.append(slope))]
         });
-        let (transforms, edits) = (self.end(), self.terrain.transforms(&lattice));
+        let transforms = self.end();
+        let edits = self.terrain.transforms(&lattice);
         for (sample, transform @ DensityTransform { scale, offset, low, high, .. }) in edits.iter() {
             let material = self.terrain.chosen(transform).map_or(NO_MATERIAL, |material| material.0.into());
             self.body.extend([*sample, scale.to_bits(), offset.to_bits(), low.to_bits(), high.to_bits(), material]);
         }
-        let (transform_count, is_chunk) = (edits.len() as u32, request.face.is_none().into());
+        let transform_count = edits.len() as u32;
+        let is_chunk = request.face.is_none().into();
         let job =
             Job { origin, step, size, columns, slope_columns, transforms, transform_count, is_chunk, ..Job::default() };
         let is_prunable = request.face.is_none() && edits.is_empty();
@@ -170,7 +172,8 @@ impl<'a> Batch<'a> {
 
     /// The layers of a chunk that its mesh can depend on, and the signs of those below and above.
     fn doubtful_layers(&self, chunk: ChunkKey) -> ([u32; 2], [f32; 2]) {
-        let (lattice, columns) = (chunk.samples(), self.terrain.chunk_columns(chunk));
+        let lattice = chunk.samples();
+        let columns = self.terrain.chunk_columns(chunk);
         let altitude = |layer: usize| lattice.position(IVec3::Y * layer as i32).y as f32;
         let sign = |low, high| {
             let bounds = columns.bounds(&self.terrain.program().density, Interval::new(altitude(low), altitude(high)));
@@ -181,7 +184,8 @@ impl<'a> Batch<'a> {
         let plain = |sign: &dyn Fn(usize) -> Option<f32>| {
             runs.iter().map_while(|&run| Some((run as u32 - 2, sign(run)?))).last().unwrap_or_default()
         };
-        let (below, above) = (plain(&|run| sign(0, run - 1)), plain(&|run| sign(SIDE - run, SIDE - 1)));
+        let below = plain(&|run| sign(0, run - 1));
+        let above = plain(&|run| sign(SIDE - run, SIDE - 1));
         ([below.0, SIDE as u32 - above.0], [below.1, above.1])
     }
 }

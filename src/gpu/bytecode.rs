@@ -26,8 +26,11 @@ pub struct Bytecode {
 impl Bytecode {
     /// The bytecode for code that will lie from instruction `first` on. No thread may do more than `most_work`.
     pub fn new(terrain: &Terrain, first: usize, most_work: usize) -> Result<Self, Unsupported> {
-        let (program, blueprint) = (terrain.program(), terrain.blueprint());
-        let (mut code, mut columns, mut work) = (Code::default(), Vec::new(), 0usize);
+        let program = terrain.program();
+        let blueprint = terrain.blueprint();
+        let mut code = Code::default();
+        let mut columns = Vec::new();
+        let mut work = 0usize;
         let mut add = |tape: &Tape, runs: usize| {
             let start = (first + code.instructions.len()) as u32;
             work = work.saturating_add(code.add(tape)?.saturating_mul(runs));

@@ -46,7 +46,10 @@ shared!(Kernel { SIMPLEX PERLIN VALUE CELL_DISTANCE CELL_EDGE CELL_VALUE });
 /// The numbers that the shader needs to read instructions.
 pub fn wgsl() -> String {
     use crate::field::Fractal::{Fbm, Ridged};
-    let (opcodes, kernels, fbm, ridged) = (Opcode::wgsl(), Kernel::wgsl(), Fbm as u32, Ridged as u32);
+    let opcodes = Opcode::wgsl();
+    let kernels = Kernel::wgsl();
+    let fbm = Fbm as u32;
+    let ridged = Ridged as u32;
     format!(
         "{opcodes} {kernels} const FBM = {fbm}u; const RIDGED = {ridged}u; const REGISTERS = {REGISTERS}u;
          const THREADS = {THREADS}u; const CONSTANT_B = {CONSTANT_B}u; const AT_SPOT = {AT_SPOT}u;
@@ -113,7 +116,8 @@ impl Code {
     }
 
     fn step(&mut self, step: &Step, scope: &mut Scope) -> Result<usize, Unsupported> {
-        let (mut work, mut unloaded) = (1, None);
+        let mut work = 1;
+        let mut unloaded = None;
         match &step.op {
             Op::Constant(value) => unloaded = Some(Unloaded::Constant(*value)),
             Op::Leaf(leaf) => unloaded = Some(Unloaded::Leaf(*leaf)),
@@ -197,7 +201,8 @@ impl Code {
         instruction[0] |= if is_at_spot { AT_SPOT } else { 0 };
         self.instructions.push([noise.range.low.to_bits(), noise.range.high.to_bits(), 0, 0]);
         for octave in &noise.octaves {
-            let ([x, y, z], [salt_x, salt_y, salt_z]) = (octave.phase, octave.salt);
+            let [x, y, z] = octave.phase;
+            let [salt_x, salt_y, salt_z] = octave.salt;
             self.instructions.extend([
                 [octave.per_sector as u32, octave.shift, octave.unit.to_bits(), octave.per_metre.to_bits()],
                 [x, y, z, octave.weight].map(f32::to_bits),

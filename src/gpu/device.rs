@@ -87,7 +87,8 @@ impl Gpu {
 
         // Left alone, wgpu panics on an error.
         let fault = Arc::new(Mutex::new(None));
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let on_error = fault.clone();
+        let on_loss = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.lock().get_or_insert(error.into());
         }));

@@ -51,7 +51,8 @@ impl Slot {
         let inputs = gpu.buffer("inputs", INPUT_BYTES, usage);
         let samples = gpu.buffer("samples", (4 * MOST_JOBS * CHUNK_SAMPLES) as u64, usage);
         let rows = gpu.buffer("rows", MOST_JOBS as u64 * u64::from(ROWS) * ROW_BYTES, usage);
-        let (counts, meshes) = (gpu.buffer("counts", COUNTS_BYTES, usage), gpu.buffer("meshes", MESH_BYTES, usage));
+        let counts = gpu.buffer("counts", COUNTS_BYTES, usage);
+        let meshes = gpu.buffer("meshes", MESH_BYTES, usage);
         let buffers = [&inputs, &inputs, &inputs, &samples, &rows, &counts, &meshes, &kernels.cases];
         let timestamps = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| {
             let queries = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 4 };
@@ -100,8 +101,11 @@ impl Slot {
                 if 4 * u64::from(end) > MESH_BYTES {
                     break;
                 }
-                (job.vertex_count, job.vertices, job.indices) = (vertices, words, end - indices);
-                (words, next) = (end, next + 1);
+                job.vertex_count = vertices;
+                job.vertices = words;
+                job.indices = end - indices;
+                words = end;
+                next = next + 1;
             }
             if words > 0 {
                 self.mesh(kernels, batch, words, &counts, &mut outcomes)?;

@@ -114,7 +114,8 @@ fn every_noise_matches_the_cpu() {
             let [solid, level] =
                 [(); 2].map(|()| crate::field::NoiseSpec { kind, scale: 23.0, ..random_noise(&mut random) });
             // A warp by altitude keeps a surface noise from being taken once for each column, on the CPU.
-            let (level, altitude) = (graph.noise2(&level), graph.input(Input::Altitude));
+            let level = graph.noise2(&level);
+            let altitude = graph.input(Input::Altitude);
             let leaning = graph.warp(level, crate::field::Offset { x: Some(altitude), ..Default::default() });
             let solid = graph.noise3(&solid);
             let sum = graph.add(solid, leaning);
@@ -213,7 +214,8 @@ fn hashes(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<u1
 fn a_batch_that_overflows_its_buffers_is_split_and_loses_nothing() {
     let checkers = terrain("loam.layer('checkers', { density = ((loam.x + loam.y + loam.z) % 2 - 0.5) * 1000 })");
     let keys = row_of_chunks(7);
-    let (gpu, cpu) = (SHARED.ground(&checkers, &keys), Cpu.ground(&checkers, &keys));
+    let gpu = SHARED.ground(&checkers, &keys);
+    let cpu = Cpu.ground(&checkers, &keys);
     let bytes: usize = gpu.iter().map(|mesh| size_of_val(&mesh.vertices[..]) + size_of_val(&mesh.indices[..])).sum();
     assert!(bytes as u64 > 2 * slot::MESH_BYTES && SHARED.name(&checkers).starts_with("gpu"));
     assert!(gpu.iter().map(Mesh::triangles).eq(cpu.iter().map(Mesh::triangles)));
@@ -258,7 +260,8 @@ fn a_world_that_does_not_fit_goes_to_the_cpu_with_one_message() {
         for i = 1, 80 do sum = sum + all[i] * all[81 - i] end loam.layer('wide', { density = sum + 9 })";
     let warped = "local sites = loam.sites('sites', { spacing = 40 })
         loam.layer('leaning', { density = sites.distance:warp { x = loam.y } * 0.3 })";
-    let (backend, keys) = (fresh(), row_of_chunks(1));
+    let backend = fresh();
+    let keys = row_of_chunks(1);
     for (terrain, cause) in [(terrain(wide), "values at once"), (chain(21_000), "steps"), (terrain(warped), "warp")] {
         for turn in 0..2 {
             assert_eq!(hashes(&backend, &terrain, &keys), hashes(&Cpu, &terrain, &keys));
@@ -274,7 +277,8 @@ fn a_world_that_does_not_fit_goes_to_the_cpu_with_one_message() {
 fn a_lost_device_or_exhausted_memory_hands_over_to_the_cpu_with_one_message() {
     let lose: fn(&Gpu) = |gpu| gpu.device.destroy();
     let exhaust: fn(&Gpu) = |gpu| gpu.fail(wgpu::Error::OutOfMemory { source: "forced".into() });
-    let (terrain, keys) = (terrain(HILLS), row_of_chunks(2));
+    let terrain = terrain(HILLS);
+    let keys = row_of_chunks(2);
     for (fault, cause) in [(lose, "was lost"), (exhaust, "out of memory")] {
         let backend = fresh();
         assert_eq!((backend.ground(&terrain, &keys).len(), backend.take_notice()), (2, None));

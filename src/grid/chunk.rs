@@ -120,7 +120,8 @@ impl Lattice {
     }
 
     pub fn cell(&self, index: usize) -> IVec3 {
-        let (x, row) = (index as i32 % self.size.x, index as i32 / self.size.x);
+        let x = index as i32 % self.size.x;
+        let row = index as i32 / self.size.x;
         IVec3::new(x, row / self.size.z, row % self.size.z)
     }
 

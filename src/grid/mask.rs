@@ -67,7 +67,8 @@ impl Mask {
     }
 
     pub fn set(&mut self, index: usize, value: bool) {
-        let (row, bit) = (&mut self.0[index / SIDE], index % SIDE);
+        let row = &mut self.0[index / SIDE];
+        let bit = index % SIDE;
         *row = *row & !(1 << bit) | u64::from(value) << bit;
     }
 
@@ -81,13 +82,15 @@ impl Mask {
 
     /// The number of each set sample, in order. Loops over these beat loops over the bits, whose ends the CPU misses.
     pub fn numbers(&self) -> Vec<u16> {
-        let (mut numbers, mut count) = (Vec::new(), 0);
+        let mut numbers = Vec::new();
+        let mut count = 0;
         for y in 0..SIDE {
             if numbers.len() < count + LAYER + 128 {
                 numbers.resize(2 * count + LAYER + 128, 0);
             }
             for z in self.rows_in(y) {
-                let (out, mut written) = (&mut numbers[count..][..64 + 8], 0);
+                let out = &mut numbers[count..][..64 + 8];
+                let mut written = 0;
                 let mut first = [((y * SIDE + z) * SIDE) as u16; 8];
                 for &byte in &self.0[y * SIDE + z].to_le_bytes()[..SIDE.div_ceil(8)] {
                     let places = &BYTES.0[usize::from(byte)];
@@ -113,7 +116,8 @@ impl Mask {
         let mut core = Self::default();
         for y in CORE {
             for (core, row) in core.0[y * SIDE..][CORE].iter_mut().zip(&mut self.0[y * SIDE..][CORE]) {
-                (*core, *row) = (*row & Self::CORE_BITS, *row & !Self::CORE_BITS);
+                *core = *row & Self::CORE_BITS;
+                *row = *row & !Self::CORE_BITS;
             }
         }
         core
@@ -129,7 +133,10 @@ impl Mask {
         let mut ends = Self::default();
         for y in CORE {
             let layer = |y: usize| &self.layer(y.clamp(1, SIDE - 2))[CORE];
-            let (below, here, above, ends) = (layer(y - 1), layer(y), layer(y + 1), &mut ends.0[y * SIDE..][CORE]);
+            let below = layer(y - 1);
+            let here = layer(y);
+            let above = layer(y + 1);
+            let ends = &mut ends.0[y * SIDE..][CORE];
             // What lies beyond the core is taken to be the same as what lies beside it.
             let mut rows = [here[0]; SIDE];
             rows[CORE].copy_from_slice(here);
@@ -167,10 +174,12 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
 
 /// For each byte, the places of its set bits from the lowest, and how many there are.
 static BYTES: ([[u16; 8]; 256], [u8; 256]) = {
-    let (mut places, mut counts) = ([[0; 8]; 256], [0; 256]);
+    let mut places = [[0; 8]; 256];
+    let mut counts = [0; 256];
     let mut index = 0;
     while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
+        let byte = index / 8;
+        let bit = index % 8;
         places[byte][counts[byte] as usize] = bit as u16;
         counts[byte] += (byte >> bit) as u8 & 1;
         index += 1;

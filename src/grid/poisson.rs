@@ -80,8 +80,10 @@ impl PoissonDisk {
 
     /// The same for a flat range with many candidates. Each one's rivals are in the eight squares round its own.
     fn thinned_on_grid(&self, range: &SquareRange, area: &Aabb, least: u64) -> Vec<PoissonPoint> {
-        let (width, reach) = ((range.last.x - range.first.x + 3) as usize, self.spacing * self.spacing);
-        let (mut thrown, mut staying) = (Vec::new(), Vec::new());
+        let width = (range.last.x - range.first.x + 3) as usize;
+        let reach = self.spacing * self.spacing;
+        let mut thrown = Vec::new();
+        let mut staying = Vec::new();
         self.throw(&SquareRange { face: 0, first: range.first - 1, last: range.last + 1 }, 0, &mut thrown);
         for start in (0..thrown.len() - 2 * width).step_by(width) {
             for round in thrown[start..start + 3 * width].windows(2 * width + 3) {
@@ -146,11 +148,14 @@ impl PoissonDisk {
         };
         let range = |face| {
             let [out, u, v] = face_axes(face);
-            let (a, b) = (area.min.dot(out), area.max.dot(out));
+            let a = area.min.dot(out);
+            let b = area.max.dot(out);
             // No point of a face lies nearer the centre along its axis than radius / √3.
-            let (near, far) = (a.min(b).max(radius * 0.577), a.max(b).min(radius));
+            let near = a.min(b).max(radius * 0.577);
+            let far = a.max(b).min(radius);
             let [low, high] = [area.min, area.max].map(|corner| DVec2::new(corner.dot(u), corner.dot(v)));
-            let (low, high) = ((low / near).min(low / far), (high / near).max(high / far));
+            let low = (low / near).min(low / far);
+            let high = (high / near).max(high / far);
             let meets = near <= far && low.max_element() <= 1.0 && high.min_element() >= -1.0;
             meets.then(|| SquareRange { face, first: square(low), last: square(high) })
         };
@@ -215,7 +220,8 @@ impl NeighbourGrid {
     /// Whether `test` holds for the index of any foot that is closer to `foot` than the reach.
     pub fn any(&self, foot: DVec3, mut test: impl FnMut(usize) -> bool) -> bool {
         let square = self.square(foot).clamp(I64Vec2::ZERO, self.size - 1);
-        let (first, last) = ((square - 1).max(I64Vec2::ZERO), (square + 1).min(self.size - 1));
+        let first = (square - 1).max(I64Vec2::ZERO);
+        let last = (square + 1).min(self.size - 1);
         (first.y..=last.y).any(|row| {
             let [start, end] = [first.x, last.x + 1].map(|column| self.starts[(row * self.size.x + column) as usize]);
             self.sorted[start as usize..end as usize].iter().any(|&index| {
@@ -279,7 +285,8 @@ mod tests {
 
     #[test]
     fn the_foremost_candidates_are_some_of_all() {
-        let (candidates, area) = (PoissonDisk::new(Space::Flat, 1.0, 3), Aabb::around(DVec3::ZERO, DVec3::splat(30.0)));
+        let candidates = PoissonDisk::new(Space::Flat, 1.0, 3);
+        let area = Aabb::around(DVec3::ZERO, DVec3::splat(30.0));
         for least in [0.5, 0.76, 0.9] {
             let expected = candidates
                 .within(&area)

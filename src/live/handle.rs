@@ -60,8 +60,9 @@ impl Live {
     pub fn start(Options { launch, backend, watch, events, began, wake }: Options) -> Result<Self, Report> {
         let events = events.as_deref().map(EventFile::open).transpose()?;
         let (world, request) = LoadedWorld::open(&launch)?;
-        let ((notify, notices), (commands, command_inbox), (reloads, reload_inbox)) =
-            (unbounded(), unbounded(), unbounded());
+        let (notify, notices) = unbounded();
+        let (commands, command_inbox) = unbounded();
+        let (reloads, reload_inbox) = unbounded();
         let no_thread = |error| Report::error(format!("cannot start a thread: {error}"));
 
         let notifier = Notifier { notices: notify, wake };
@@ -69,10 +70,12 @@ impl Live {
         let stream =
             Arc::new(Stream::new(backend, move |news| stream_notifier.tell(Notice::News(news))).map_err(no_thread)?);
         // It is never joined: it holds nothing that must be finished, and may be seconds from its end.
-        let ((reviews, review_inbox), review_notifier) = (unbounded(), notifier.clone());
+        let (reviews, review_inbox) = unbounded();
+        let review_notifier = notifier.clone();
         notifier.spawn("review", move || review::serve(&review_inbox, &review_notifier)).map_err(no_thread)?;
         let world_thread = WorldThread::new(world, stream.clone(), events, notifier.clone());
-        let (outbox, to_world) = (reloads.clone(), commands.clone());
+        let outbox = reloads.clone();
+        let to_world = commands.clone();
         let deliver = move |reloaded| _ = to_world.send(WorldCommand::Adopt(Box::new(reloaded)));
         _ = reloads.send(Message::Request(Box::new(request.clone()), began));
         let threads = vec![

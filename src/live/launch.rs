@@ -122,7 +122,8 @@ mod tests {
     #[test]
     fn a_mod_is_found_beside_a_save_from_any_system() {
         let folder = tempfile::tempdir().unwrap();
-        let (save, valley) = (folder.path().join("world.loam"), folder.path().join("valley"));
+        let save = folder.path().join("world.loam");
+        let valley = folder.path().join("valley");
         std::fs::create_dir(&valley).unwrap();
         for path in [r"Q:\gone\valley", "/gone/valley"] {
             let saved = SavedMod { name: "valley".into(), path: Some(path.into()) };

@@ -45,7 +45,8 @@ pub struct Cost {
 impl Profile {
     /// It loads the world anew, so that the tracing of rings and the like is counted. With no eye, it takes the spawn.
     pub fn measure(request: &Request, eye: Option<DVec3>) -> Result<Self, Report> {
-        let (mut load, mut least) = (Duration::MAX, BTreeMap::<Account, Duration>::new());
+        let mut load = Duration::MAX;
+        let mut least = BTreeMap::<Account, Duration>::new();
         let first = Terrain::new(lua::load(request).result?.blueprint, Edits::default());
         let eye = eye.unwrap_or_else(|| first.spawn());
         let plan = stream::plan(&first, &View { eye, distance: REACH, quality: Quality::Medium });
@@ -78,7 +79,8 @@ impl Cost {
 }
 
 fn costs(terrain: &Terrain, times: &BTreeMap<Account, Duration>, total: Duration) -> Vec<Cost> {
-    let (steps, mut costs) = (terrain.program().density.coarse_steps(), BTreeMap::<_, Cost>::new());
+    let steps = terrain.program().density.coarse_steps();
+    let mut costs = BTreeMap::<_, Cost>::new();
     // On a globe, `coarse` leaves 3D fields as they are.
     let is_flat = terrain.space() == Space::Flat;
     for (&account, time) in times {

@@ -153,7 +153,8 @@ impl<F: Fn(Reloaded)> Reloader<F> {
 
     fn start(&mut self, cause: Instant, now: Instant) {
         let request = Request { cancel: Arc::new(AtomicBool::new(false)), ..self.request.clone() };
-        let (outbox, job) = (self.outbox.clone(), request.clone());
+        let outbox = self.outbox.clone();
+        let job = request.clone();
         let load = move || _ = outbox.send(Message::Finished(Box::new(lua::load(&job))));
         match std::thread::Builder::new().name("load".into()).spawn(load) {
             Ok(_) => self.running = Some(Running { request, cause, started: now, cancel_at: None }),

@@ -69,7 +69,9 @@ impl Status {
     pub(super) fn take_load(&mut self, load: Load) -> Change {
         // A bad load may have stopped before it got to most of these.
         if load.result.is_ok() || self.terrain.is_none() {
-            (self.settings, self.mods, self.sources) = (load.settings, load.mods, load.sources);
+            self.settings = load.settings;
+            self.mods = load.mods;
+            self.sources = load.sources;
         } else {
             self.sources.retain(|old| load.sources.iter().all(|new| new.name != old.name));
             self.sources.extend(load.sources);

@@ -65,7 +65,8 @@ fn settled(options: Options) -> (Live, Totals) {
 #[test]
 fn every_way_that_editors_save_reloads() {
     let (_folder, file) = land(&plain(1));
-    let (folder, temporary) = (file.parent().unwrap(), file.with_extension("tmp"));
+    let folder = file.parent().unwrap();
+    let temporary = file.with_extension("tmp");
     let (mut live, _) = settled(options(&file));
     let pause = || std::thread::sleep(Duration::from_millis(20));
     let editors: [&dyn Fn(String); 4] = [
@@ -156,7 +157,8 @@ fn after_500_quick_saves_the_world_is_a_cold_starts_and_no_other_is_held() {
     let rolling = |number: usize| plain(format!("{number} / 50 + loam.noise2('land', {{ scale = 20 }})"));
     let (_folder, file) = land(&rolling(0));
     let (mut live, _) = settled(options(&file));
-    let (mut random, mut worlds) = (fastrand::Rng::with_seed(1), Vec::new());
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut worlds = Vec::new();
     for number in 1..=500 {
         fs::write(&file, if number % 7 == 0 { "oops(".to_owned() } else { rolling(number) }).unwrap();
         while live.wait(Duration::from_millis(if random.u8(..12) == 0 { 12 } else { 0 })).is_some() {

@@ -95,7 +95,8 @@ mod tests {
     #[test]
     fn a_rename_over_a_file_is_heard_even_after_its_folder_is_made_anew() {
         let root = tempfile::tempdir().unwrap();
-        let (folder, temporary) = (root.path().join("land"), root.path().join("draft"));
+        let folder = root.path().join("land");
+        let temporary = root.path().join("draft");
         let (stir, stirs) = crossbeam_channel::unbounded();
         let mut watcher = Watcher::new(move || _ = stir.send(()));
         watcher.follow([folder.join("init.lua")].into_iter());

@@ -65,7 +65,8 @@ impl LoadedWorld {
         };
         let mods: Vec<_> = load.mods.iter().filter(|info| info.requested).map(saved).collect();
         if self.contents.seed.is_none() {
-            (self.contents.seed, self.contents.mods) = (Some(request.seed), mods.clone());
+            self.contents.seed = Some(request.seed);
+            self.contents.mods = mods.clone();
             save.set_world(request.seed, mods.clone());
             for setting in &load.settings {
                 if self.keeps_flags && request.set.iter().any(|(name, _)| names_setting(name, &setting.name)) {

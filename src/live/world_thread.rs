@@ -117,7 +117,8 @@ impl WorldThread {
         let space = terrain.blueprint().world.space;
         let identity = Some((request.mods, request.seed, space));
         if identity != self.identity || self.arrives_on_every_load {
-            (self.identity, self.awaits_view) = (identity, true);
+            self.identity = identity;
+            self.awaits_view = true;
             self.notifier.tell(Notice::Arrived { spawn: terrain.spawn(), saved: self.world.player(space) });
         }
         self.offer();

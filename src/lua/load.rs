@@ -103,19 +103,23 @@ pub struct Loaded {
 pub fn load(request: &Request) -> Load {
     let reader = Arc::new(Reader::new(request.overlays.clone()));
     let record = Arc::new(Record::default());
-    let (mut mods, mut warnings) = (Vec::new(), Vec::new());
+    let mut mods = Vec::new();
+    let mut warnings = Vec::new();
     let result = find_all(&reader, &request.mods, &request.found).and_then(|packages| {
         mods = packages.iter().map(|package| package.info.clone()).collect();
         let allowance =
             Allowance { work: "loading the mods", time: Some(request.limits.time), cancel: request.cancel.clone() };
-        let (request, reader, shared) = (request.clone(), reader.clone(), record.clone());
+        let request = request.clone();
+        let reader = reader.clone();
+        let shared = record.clone();
         let mut runtime = Runtime::start(record.clone(), move || Host::open(request, reader, shared, packages))?;
         let (blueprint, tools, found) = runtime.work(allowance, run_mods)?;
         warnings = found;
         runtime.tools = tools.into();
         Ok(Loaded { blueprint: Arc::new(blueprint), runtime })
     });
-    let (settings, log) = (record.settings.lock().clone(), std::mem::take(&mut *record.log.lock()));
+    let settings = record.settings.lock().clone();
+    let log = std::mem::take(&mut *record.log.lock());
     Load { result, settings, log, warnings, mods, sources: reader.sources(), inputs: reader.inputs() }
 }
 

@@ -57,7 +57,8 @@ pub fn seams_close_the_cracks_on_every_side_of_finer_chunks(backend: &dyn Backen
         let centre = ChunkKey { level: 1, index: IVec3::new(x, 0, 0) };
         let mut keys: Vec<_> = centre.children().map(PieceKey::Chunk).collect();
         for face in Face::all() {
-            let (coarse, back) = (centre.neighbour(face), Face { positive: !face.positive, ..face });
+            let coarse = centre.neighbour(face);
+            let back = Face { positive: !face.positive, ..face };
             keys.extend([PieceKey::Chunk(coarse), PieceKey::Seam(coarse, back)]);
         }
         // The six coarse chunks are open to the outside, but not in the faces that they share with the centre.

@@ -47,18 +47,25 @@ impl Crossings {
         }
         let surface_sample =
             samples.surface_samples[select_unpredictable(samples.density[from] > 0.0, ends[0], ends[1])];
-        (self.edges[lane], self.daylight[lane]) = (edge, surface_sample.daylight);
+        self.edges[lane] = edge;
+        self.daylight[lane] = surface_sample.daylight;
         surface_sample.material
     }
 
     /// For voxels `step` metres wide. Those of lanes that were never filled mean nothing.
     #[inline(always)]
     pub fn vertices(&self, step: f32) -> [Vertex; BATCH] {
-        let (mut places, mut looks) = ([[0.0; BATCH]; 3], [0u32; BATCH]);
+        let mut places = [[0.0; BATCH]; 3];
+        let mut looks = [0u32; BATCH];
         for (lane, look) in looks.iter_mut().enumerate() {
-            let (edge, from, to) = (self.edges[lane], self.densities[0][lane], self.densities[1][lane]);
-            let (share, sample, side) = (crossing(from, to), (edge / 4) as u16, SIDE as u16);
-            let (cell, mut normal) = ([sample % side, sample / (side * side), sample / side % side], [0.0; 3]);
+            let edge = self.edges[lane];
+            let from = self.densities[0][lane];
+            let to = self.densities[1][lane];
+            let share = crossing(from, to);
+            let sample = (edge / 4) as u16;
+            let side = SIDE as u16;
+            let cell = [sample % side, sample / (side * side), sample / side % side];
+            let mut normal = [0.0; 3];
             for axis in 0..3 {
                 let along = if edge % 4 == axis as u32 { 1.0 } else { 0.0 };
                 places[axis][lane] = (f32::from(cell[axis]) - 1.0 + along * share) * step;

@@ -31,7 +31,8 @@ pub static CASES: [Case; 256] = {
         let mut index = 0;
         while index < 15 && class.vertex_index[index] != u8::MAX {
             let ends = REGULAR_VERTEX_DATA[case][class.vertex_index[index] as usize] as u8;
-            let (first, second) = (ends >> 4, ends & 0xf);
+            let first = ends >> 4;
+            let second = ends & 0xf;
             cases[case].edges[index] = 3 * (first & second) + (first ^ second).trailing_zeros() as u8;
             index += 1;
         }
@@ -47,7 +48,8 @@ static REACHES: [[u16; 16]; 256] = {
     let mut index = 0;
     while index < 256 * 15 {
         let edge = CASES[index / 15].edges[index % 15] as usize;
-        let (corner, axis) = (edge / 3, edge % 3);
+        let corner = edge / 3;
+        let axis = edge % 3;
         let sample = (corner & 1) + (corner >> 1 & 1) * LAYER + (corner >> 2) * SIDE;
         reaches[index / 15][index % 15] = (4 * sample + axis) as u16;
         index += 1;
@@ -64,7 +66,8 @@ pub fn march(samples: &Samples, step: f32) -> (Mesh, Vec<MaterialId>) {
         #[inline(always)]
         || {
             let (edges, indices) = connect(&cells(&samples.solid));
-            let (mut vertices, mut materials) = (Vec::with_capacity(edges.len()), Vec::with_capacity(edges.len()));
+            let mut vertices = Vec::with_capacity(edges.len());
+            let mut materials = Vec::with_capacity(edges.len());
             for edges in edges.chunks(BATCH) {
                 let mut batch = Crossings::default();
                 for (lane, &edge) in edges.iter().enumerate() {
@@ -97,7 +100,8 @@ fn cells(solid: &Mask) -> Vec<Cell> {
 
     let mut mixed = Mask::default();
     for y in CORE {
-        let (here, above) = (rows.layer(y), rows.layer(y + 1));
+        let here = rows.layer(y);
+        let above = rows.layer(y + 1);
         for (z, mixed) in mixed.0[y * SIDE..][..=LAST].iter_mut().enumerate().skip(1) {
             let any = here[z] | above[z] | here[z + 1] | above[z + 1];
             let all = here[z] & above[z] & here[z + 1] & above[z + 1];
@@ -107,7 +111,8 @@ fn cells(solid: &Mask) -> Vec<Cell> {
     let firsts = mixed.numbers();
     let mut cells = vec![Cell::default(); firsts.len()];
     for (cell, first) in cells.iter_mut().zip(firsts) {
-        let (row, x) = (usize::from(first) / SIDE, usize::from(first) % SIDE);
+        let row = usize::from(first) / SIDE;
+        let x = usize::from(first) % SIDE;
         let rows = &rows.0[row..][..SIDE + 2];
         let pair = |row: usize| (rows[row] >> x & 3) as u8;
         let case = pair(0) | pair(SIDE) << 2 | pair(1) << 4 | pair(SIDE + 1) << 6;
@@ -122,15 +127,20 @@ fn cells(solid: &Mask) -> Vec<Cell> {
 #[inline(always)]
 fn connect(cells: &[Cell]) -> (Vec<u32>, Vec<u32>) {
     let total = cells.iter().map(|cell| usize::from(cell.length)).sum();
-    let (mut edges, mut indices) = (vec![0; 3 * cells.len()], vec![0; total + 15]);
-    let (mut vertices, mut written, mut numbers) = (0, 0, [0; RING]);
+    let mut edges = vec![0; 3 * cells.len()];
+    let mut indices = vec![0; total + 15];
+    let mut vertices = 0;
+    let mut written = 0;
+    let mut numbers = [0; RING];
     for cell in cells.iter().rev() {
         let first = 4 * usize::from(cell.first);
         for axis in 0..3 {
-            (numbers[(first + axis) % RING], edges[vertices]) = (vertices as u32, (first + axis) as u32);
+            numbers[(first + axis) % RING] = vertices as u32;
+            edges[vertices] = (first + axis) as u32;
             vertices += usize::from((cell.case ^ cell.case >> (1 << axis)) & 1);
         }
-        let (out, reaches) = (&mut indices[written..][..15], &REACHES[usize::from(cell.case)]);
+        let out = &mut indices[written..][..15];
+        let reaches = &REACHES[usize::from(cell.case)];
         let number = |index: usize| numbers[(first + usize::from(reaches[index])) % RING];
         // Few cells have more than three triangles. What is written past a cell's own, the next one overwrites.
         for (index, out) in out[..9].iter_mut().enumerate() {

@@ -14,7 +14,8 @@ const BLIND_BEDDING: f64 = 0.25;
 
 /// The objects that meet the ground in a chunk. `ground` is the chunk's mesh.
 pub fn chunk_objects(terrain: &Terrain, key: ChunkKey, ground: &Mesh) -> Vec<Object> {
-    let (bounds, step) = (key.bounds(), f64::from(key.step()));
+    let bounds = key.bounds();
+    let step = f64::from(key.step());
     let floor = LazyCell::new(|| Floor::new(ground, step));
     let settle = |anchor: DVec3| {
         if key.level == 0 {

@@ -34,11 +34,13 @@ pub fn build_pieces(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey])
     let piece = |&key: &PieceKey| match key {
         PieceKey::Chunk(chunk) => {
             let ground = grounds.next().unwrap_or_default();
-            let (water, objects) = (super::water::water(terrain, chunk), chunk_objects(terrain, chunk, &ground));
+            let water = super::water::water(terrain, chunk);
+            let objects = chunk_objects(terrain, chunk, &ground);
             Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects }
         }
         PieceKey::Seam(chunk, _) => {
-            let (ground, water) = (grounds.next().unwrap_or_default(), Mesh::default());
+            let ground = grounds.next().unwrap_or_default();
+            let water = Mesh::default();
             Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects: Vec::new() }
         }
         PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms, &|_| true),

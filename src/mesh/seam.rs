@@ -29,7 +29,9 @@ pub fn samples(key: ChunkKey, face: Face) -> Lattice {
 pub fn stitch(terrain: &Terrain, key: ChunkKey, face: Face, densities: &[f32]) -> Mesh {
     let lattice = samples(key, face);
     let [first, second] = [1, 2].map(|turn| IVec3::AXES[(usize::from(face.axis) + turn) % 3]);
-    let (mut edges, mut numbers, mut indices) = (Vec::new(), FxHashMap::default(), Vec::new());
+    let mut edges = Vec::new();
+    let mut numbers = FxHashMap::default();
+    let mut indices = Vec::new();
     for cell in (0..CHUNK * CHUNK).map(|cell| 2 * IVec2::new(cell % CHUNK, cell / CHUNK)) {
         let sample = |corner: usize| {
             lattice.index(first * (cell.x + CORNERS[corner][0]) + second * (cell.y + CORNERS[corner][1]))
@@ -61,7 +63,8 @@ pub fn stitch(terrain: &Terrain, key: ChunkKey, face: Face, densities: &[f32]) -
 
 /// A vertex on each edge, exactly where marching cubes puts it at the level that the edge belongs to.
 fn vertices(terrain: &Terrain, key: ChunkKey, lattice: &Lattice, densities: &[f32], edges: &[[usize; 2]]) -> Mesh {
-    let (mut positions, mut crossings) = (Vec::new(), Vec::new());
+    let mut positions = Vec::new();
+    let mut crossings = Vec::new();
     for &edge in edges {
         let [from, to] = edge.map(|end| lattice.position(lattice.cell(end)));
         let [start, end] = edge.map(|end| Voxel::new(densities[end] / from.distance(to) as f32).density());

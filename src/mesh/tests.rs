@@ -103,14 +103,16 @@ fn turf_covers_as_much_at_every_level() {
         let lit = || vertices.iter().filter(|vertex| vertex.normal[3] == 127);
         lit().filter(|vertex| vertex.color == [0x5c, 0x9e, 0x3a, 0]).count() as f64 / lit().count() as f64
     };
-    let (near, far) = (share(0), share(3));
+    let near = share(0);
+    let far = share(3);
     assert!(near > 0.5 && (near - far).abs() < 0.12, "{near} near, {far} far");
 }
 
 #[test]
 fn simplified_and_clipped_meshes_still_meet() {
     let pieces = build_pieces(&Cpu, &ball(DVec3::splat(0.3), 25.0), &round_corner(IVec3::ZERO, 0));
-    let (mut simplified, mut halves) = (Welded::default(), Welded::default());
+    let mut simplified = Welded::default();
+    let mut halves = Welded::default();
     for piece in &pieces {
         simplified.add(&piece.ground.simplified(0.25, 0.5), piece.origin);
         for (west, east) in [(-99.0, 7.0), (7.0, 99.0)] {

@@ -103,7 +103,8 @@ impl Mesh {
 
     /// Other triangles over the same vertices, without those that are left unused.
     fn with_indices(&self, mut indices: Vec<u32>) -> Self {
-        let (mut numbers, mut vertices) = (vec![u32::MAX; self.vertices.len()], Vec::new());
+        let mut numbers = vec![u32::MAX; self.vertices.len()];
+        let mut vertices = Vec::new();
         for index in &mut indices {
             let number = &mut numbers[*index as usize];
             if *number == u32::MAX {

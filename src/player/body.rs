@@ -80,7 +80,8 @@ impl Body {
 
     /// Back at the start if it fell out of the world, and out of whatever has come to stand in its place.
     fn rescued(self, around: &Surroundings, input: &Input) -> Self {
-        let (world, altitude) = (around.world(), around.space().point(self.feet).altitude);
+        let world = around.world();
+        let altitude = around.space().point(self.feet).altitude;
         let bottom = f64::from(world.altitude[0]);
         let margin = match world.space {
             Space::Flat => 32.0,
@@ -127,7 +128,8 @@ impl Body {
     fn walk(&mut self, hull: &Hull, input: &Input) {
         let wish = input.way.reject_from_normalized(hull.up).normalize_or_zero() * input.way.length().min(1.0);
         let wish = wish * WALK[usize::from(input.sprint)];
-        let (level, mut climb) = (self.velocity.reject_from_normalized(hull.up), self.velocity.dot(hull.up));
+        let level = self.velocity.reject_from_normalized(hull.up);
+        let mut climb = self.velocity.dot(hull.up);
         let downhill = if self.grounded { hull.downhill(self.feet) } else { None };
         let level = match downhill {
             Some(down) => approach(level, wish.reject_from_normalized(down) / 2.0 + down * 9.0, 2.5),
@@ -137,23 +139,28 @@ impl Body {
         let firm = self.grounded && (downhill.is_none() || self.velocity == DVec3::ZERO && self.grace < -1.0);
         self.grace = if firm { GRACE } else { self.grace - STEP };
         if input.rise > 0.0 && self.grace > 0.0 {
-            (climb, self.grace, self.grounded) = (JUMP, 0.0, false);
+            climb = JUMP;
+            self.grace = 0.0;
+            self.grounded = false;
         }
         self.velocity = level + hull.up * (climb - GRAVITY * STEP).max(-FASTEST_FALL);
     }
 
     /// Moves by the velocity, and keeps of it what the surroundings allowed.
     fn travel(&mut self, hull: &Hull) {
-        let (mut level, mut climb) = (self.velocity.reject_from_normalized(hull.up), self.velocity.dot(hull.up));
+        let mut level = self.velocity.reject_from_normalized(hull.up);
+        let mut climb = self.velocity.dot(hull.up);
         let mut walked_on_floor = false;
         self.lag *= 1.0 - 14.0 * STEP;
         if level.length() > 0.01 {
             let moved = hull.walk(self.feet, level * STEP, self.grounded);
-            let (shift, rise) = (moved.feet - self.feet, (moved.feet - self.feet).dot(hull.up));
+            let shift = moved.feet - self.feet;
+            let rise = (moved.feet - self.feet).dot(hull.up);
             // A slope moves the eyes at once; only what is steeper than any slope is eased.
             let slope = level.length() * STEP * 1.3;
             self.lag = (self.lag - (rise - rise.clamp(-slope, slope))).clamp(-1.1, 0.1);
-            (self.feet, level) = (moved.feet, shift.reject_from_normalized(hull.up) / STEP);
+            self.feet = moved.feet;
+            level = shift.reject_from_normalized(hull.up) / STEP;
             walked_on_floor = moved.contact && shift != DVec3::ZERO && climb <= 0.0;
         } else {
             level = DVec3::ZERO;

@@ -19,9 +19,11 @@ pub(super) fn way_out(around: &Surroundings, feet: DVec3) -> DVec3 {
 }
 
 fn above(hull: &Hull, feet: DVec3) -> DVec3 {
-    let (space, [bottom, top]) = (hull.around.space(), hull.around.world().altitude.map(f64::from));
+    let space = hull.around.space();
+    let [bottom, top] = hull.around.world().altitude.map(f64::from);
     let point = space.point(feet);
-    let (mut altitude, mut gap) = (point.altitude.max(bottom), HEIGHT / 4.0);
+    let mut altitude = point.altitude.max(bottom);
+    let mut gap = HEIGHT / 4.0;
     // Objects may stand on the very top of the world, but none is this tall.
     while altitude < top + 1e4 {
         let line: Vec<_> =

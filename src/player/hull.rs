@@ -20,7 +20,8 @@ const PLUMB_GAP: f64 = 0.07;
 
 /// The cosine and sine of each twelfth of a turn.
 pub(super) const CLOCK: [DVec2; 12] = {
-    let (far, near) = (0.866_025_403_784_438_6, 0.5);
+    let far = 0.866_025_403_784_438_6;
+    let near = 0.5;
     let mut marks = [DVec2::X; 12];
     let mut hour = 1;
     while hour < 12 {
@@ -82,14 +83,16 @@ impl<'a> Hull<'a> {
 
     /// The height over `feet`, from `-depth` to a step, at which they would rest on a floor.
     pub fn floor(&self, feet: DVec3, depth: f64) -> Option<f64> {
-        let (mut air, mut gap) = (self.step, PLUMB_GAP);
+        let mut air = self.step;
+        let mut gap = PLUMB_GAP;
         let mut count = ((self.step + depth) / gap).ceil() as usize;
         // Each round looks closer at the gap where the last one met the floor, down to a third of a millimetre.
         for round in 0..3 {
             let line: Vec<_> = (1..=count).map(|mark| feet + self.up * (air - gap * mark as f64)).collect();
             let met = self.around.solid(&line).iter().position(|&solid| solid);
             air -= gap * met.or((round > 0).then_some(count - 1))? as f64;
-            (gap, count) = (gap / 16.0, 16);
+            gap = gap / 16.0;
+            count = 16;
         }
         // A hair above the floor, so that rounding never puts the feet in it.
         Some(air + 0.004).filter(|&height| height >= -depth)

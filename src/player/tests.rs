@@ -73,7 +73,8 @@ fn it_holds_to_gentle_slopes_and_slides_off_steep_ones_however_steep_the_density
             let ground = format!("(loam.x:max(0) * {tangent} - loam.y) * {scale}");
             world(&format!("loam.world {{ ground = false }} loam.layer('slope', {{ fill = {ground} }})"), [])
         };
-        let (gentle, steep) = (slope(1.0), slope(1.6));
+        let gentle = slope(1.0);
+        let steep = slope(1.6);
         assert!(after(&gentle, DVec3::ZERO, EAST, 2.0).feet.y > 7.0);
         assert!((after(&gentle, dvec3(9.0, 9.1, 0.0), STILL, 2.0).feet.x - 9.0).abs() < 0.01);
         let down =
@@ -128,7 +129,8 @@ fn a_solid_object_blocks_by_its_shape_and_bears_the_body() {
         { shape = 'box', at = { 0, 4, 0 }, size = { 6, 2, 6 } } } })";
     let tree =
         |solid| Edit::Place(Placement { model: "test:tree".into(), at: DVec3::X * 6.0, size: 1.0, yaw: 20.0, solid });
-    let (solid, ghost) = (world(text, [tree(true)]), world(text, [tree(false)]));
+    let solid = world(text, [tree(true)]);
+    let ghost = world(text, [tree(false)]);
     let from_the_trunk = |body: &Body| body.feet.distance(DVec3::X * 6.0);
     let nearest =
         |around| track(around, Body::at(DVec3::ZERO), EAST, 2.0).iter().map(from_the_trunk).fold(9.0, f64::min);
@@ -142,7 +144,8 @@ fn it_walks_right_round_a_globe_over_both_poles() {
         "loam.world { shape = 'globe', radius = 32 } loam.layer('a', { height = loam.noise2('a', { scale = 30 }) })",
         [],
     );
-    let (mut body, mut gaze) = (Body::at(DVec3::Z * 34.0), Gaze::along(DVec3::Y, DVec3::Z));
+    let mut body = Body::at(DVec3::Z * 34.0);
+    let mut gaze = Gaze::along(DVec3::Y, DVec3::Z);
     for landmark in [DVec3::Y, DVec3::NEG_Z, DVec3::NEG_Y, DVec3::Z] {
         let arrived = (0..1200).any(|_| {
             // Prisms jostle a walker sideways, so it steers back to the meridian.
@@ -173,14 +176,18 @@ fn an_orbit_shows_the_whole_globe_and_dives_to_the_place_beneath() {
 fn wander(name: &str) {
     let load =
         |seed| lua::load(&Request { mods: vec![name.into()], seed, ..Request::default() }).result.unwrap().blueprint;
-    let (mut random, mut history, mut blueprint) = (fastrand::Rng::with_seed(1), History::default(), load(1));
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut history = History::default();
+    let mut blueprint = load(1);
     let space = blueprint.world.space;
     history.set_space(space);
     let mut around = Surroundings::new(Arc::new(Terrain::new(blueprint.clone(), history.edits().clone())));
     let mut body = Body::at(around.terrain().spawn());
-    let (mut gaze, mut covered) = (Gaze::along(DVec3::X, space.up(body.feet)), 0.0);
+    let mut gaze = Gaze::along(DVec3::X, space.up(body.feet));
+    let mut covered = 0.0;
     for _ in 0..1500 {
-        let (up, start) = (space.up(body.feet), body.feet);
+        let up = space.up(body.feet);
+        let start = body.feet;
         let input = Input { way: gaze.way(DVec2::Y), rise: f64::from(random.u8(..3) == 0), sprint: true, fly: false };
         let lap = covered;
         for next in track(&around, body, input, 0.5) {

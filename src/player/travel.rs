@@ -27,7 +27,8 @@ fn strides(distance: f64) -> f64 {
 impl Hull<'_> {
     /// Moves by a level vector: up steps, along walls, and with `cling` down slopes.
     pub fn walk(&self, feet: DVec3, shift: DVec3, cling: bool) -> Moved {
-        let (count, mut moved) = (strides(shift.length()), Moved { feet, contact: cling });
+        let count = strides(shift.length());
+        let mut moved = Moved { feet, contact: cling };
         for _ in 0..count as usize {
             let Some(next) = self.glance(moved.feet, shift / count, moved.contact && cling) else { break };
             moved = next;
@@ -40,7 +41,8 @@ impl Hull<'_> {
         let tread = |stride| self.tread(feet, stride, cling);
         let turned = |degrees: f64| {
             let (sin, cos) = libm::sincos(degrees.to_radians());
-            let (ahead, aside) = (stride * cos * cos, self.up.cross(stride) * sin * cos);
+            let ahead = stride * cos * cos;
+            let aside = self.up.cross(stride) * sin * cos;
             match (tread(ahead + aside), tread(ahead - aside)) {
                 // Head-on to a wall, neither side is the better.
                 (Some(left), Some(_)) => tread(ahead).or(Some(left)),

@@ -145,7 +145,9 @@ mod tests {
     #[test]
     fn allocations_never_overlap_and_all_room_comes_back() {
         let whole = Allocation { units: 2000, page: 0, start: 0 };
-        let (mut free, mut held, mut used) = (FreeList::default(), Vec::<Allocation>::new(), [false; 2000]);
+        let mut free = FreeList::default();
+        let mut held = Vec::<Allocation>::new();
+        let mut used = [false; 2000];
         free.give(whole);
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..5000 {

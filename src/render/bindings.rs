@@ -41,7 +41,8 @@ impl Layouts {
             multisampled,
         };
         let floats = |filterable, dimension| texture(TextureSampleType::Float { filterable }, dimension, false);
-        let (picture, exact) = (floats(true, TextureViewDimension::D2), floats(false, TextureViewDimension::D2));
+        let picture = floats(true, TextureViewDimension::D2);
+        let exact = floats(false, TextureViewDimension::D2);
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let noise = floats(true, TextureViewDimension::D3);
         let shadow_maps = texture(TextureSampleType::Depth, TextureViewDimension::D2Array, false);
@@ -95,7 +96,8 @@ impl Bindings {
             ],
         );
 
-        let (side, layers) = (preset.shadow_size, preset.cascades.len() as u32);
+        let side = preset.shadow_size;
+        let layers = preset.cascades.len() as u32;
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let maps = device.create_texture(&describe([side, side, layers], targets::DEPTH, usage));
         let view = |dimension, base_array_layer, layers| {

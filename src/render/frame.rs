@@ -91,7 +91,8 @@ impl Frame {
             frame.brush_rotation = brush.rotation;
         }
         for (index, cascade) in cascades.iter().enumerate() {
-            (frame.cascades[index], frame.texels[index]) = (cascade.project, cascade.pixel(0.0));
+            frame.cascades[index] = cascade.project;
+            frame.texels[index] = cascade.pixel(0.0);
         }
         frame.glows[..glows.len()].copy_from_slice(glows);
         frame

@@ -59,7 +59,8 @@ impl Lens {
             // Mountains far towards the light still cast their shadows here.
             let depth = 2.0 * radius + f64::from(whole_view);
             let row = |axis: DVec3, offset: f64, scale: f64| (axis.extend(offset) / scale).as_vec4();
-            let (x, y) = (row(axes[0], -centre.x, radius), row(axes[1], -centre.y, radius));
+            let x = row(axes[0], -centre.x, radius);
+            let y = row(axes[1], -centre.y, radius);
             Self::new([x, y, row(-forward, centre.z + radius, depth), Vec4::W], [texel as f32, 0.0])
         };
         preset.cascades.iter().enumerate().map(cascade).collect()
@@ -91,7 +92,8 @@ mod tests {
         let mut culled = 0;
         for _ in 0..2000 {
             let lens = Lens::of_eye(&Camera::new(DVec3::ZERO, point().as_dvec3(), DVec3::Y), [160, 90]);
-            let (min, size) = (point(), point().abs() / 5.0);
+            let min = point();
+            let size = point().abs() / 5.0;
             if !lens.sees(min, min + size) {
                 culled += 1;
                 let clip = lens.project * (min + size * point().abs() / 100.0).extend(1.0);
@@ -103,7 +105,8 @@ mod tests {
 
     #[test]
     fn shadow_texels_stay_put_as_the_eye_moves_far_from_the_origin() {
-        let (preset, spot) = (Preset::of(Quality::Medium), DVec3::new(1e7 + 0.3, 20.0, -1e7));
+        let preset = Preset::of(Quality::Medium);
+        let spot = DVec3::new(1e7 + 0.3, 20.0, -1e7);
         let place_in_texel = |step: f64| {
             let camera = Camera::new(spot + step * 0.37, DVec3::new(step.cos(), -0.2, step.sin()), DVec3::Y);
             let lens = &Lens::cascades(&camera, DVec3::new(0.3, 0.8, 0.5), 2000.0, &preset)[0];

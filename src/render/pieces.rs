@@ -111,7 +111,8 @@ impl Pieces {
             glows.add_surface(ground);
             glows.add_surface(water);
         }
-        let (mut batches, mut skipped) = (Vec::new(), 1);
+        let mut batches = Vec::new();
+        let mut skipped = 1;
         for group in &groups {
             if let Some(emission) = self.models.acquire(&mut self.arena, &group[0].model).filter(|_| lights_matter) {
                 for object in group {
@@ -149,7 +150,8 @@ impl Batch {
 }
 
 fn grouped(objects: &[Object]) -> Vec<Vec<&Object>> {
-    let (mut groups, mut places) = (Vec::<Vec<&Object>>::new(), FxHashMap::default());
+    let mut groups = Vec::<Vec<&Object>>::new();
+    let mut places = FxHashMap::default();
     for object in objects {
         let place = *places.entry((object.model.fingerprint, object.view.to_bits())).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);

@@ -60,7 +60,8 @@ impl Renderer {
 
     /// A renderer for targets of `format`, which may be sRGB or not.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
-        let (preset, sources) = (Preset::of(quality), Sources::built_in());
+        let preset = Preset::of(quality);
+        let sources = Sources::built_in();
         let (bindings, pipelines) = prepare(gpu, &sources, &preset, format);
         let indirect = gpu.device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE);
         Self {
@@ -122,7 +123,8 @@ impl Renderer {
     }
 
     pub fn clear(&mut self) {
-        (self.pieces, self.inbox) = (Pieces::new(&self.gpu), Inbox::default());
+        self.pieces = Pieces::new(&self.gpu);
+        self.inbox = Inbox::default();
         self.revision += 1;
     }
 
@@ -154,7 +156,9 @@ impl Renderer {
         }
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let (arena, arguments, brush) = (&pieces.arena, self.arguments.as_ref(), view.brush.is_some());
+        let arena = &pieces.arena;
+        let arguments = self.arguments.as_ref();
+        let brush = view.brush.is_some();
         Passes { preset, bindings, pipelines, targets, arena, draws: &draws, arguments, brush }
             .record(&mut encoder, target);
         pieces.arena.submit(Some(encoder.finish()));
@@ -189,7 +193,8 @@ impl Renderer {
     /// In a checkout, takes up shaders saved since the last call. `None` if there were none. A bad one changes nothing.
     pub fn reload_shaders(&mut self) -> Option<Result<(), Report>> {
         let sources = self.watch.as_mut()?.changed()?;
-        let (device, prelude) = (&self.gpu.device, self.preset.wgsl());
+        let device = &self.gpu.device;
+        let prelude = self.preset.wgsl();
         let scopes =
             [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation].map(|kind| device.push_error_scope(kind));
         let module = sources.module(device, &prelude);
@@ -198,7 +203,8 @@ impl Renderer {
         if let Some(error) = errors.first() {
             return Some(Err(sources.explain(&module, &prelude, error)));
         }
-        (self.sources, self.pipelines) = (sources, pipelines);
+        self.sources = sources;
+        self.pipelines = pipelines;
         self.revision += 1;
         Some(Ok(()))
     }

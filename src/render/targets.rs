@@ -40,7 +40,8 @@ impl Targets {
             let descriptor = wgpu::TextureDescriptor { sample_count, ..describe([width, height, 1], format, usage) };
             device.create_texture(&descriptor).create_view(&Default::default())
         };
-        let (distance, occlusion) = (texture(DISTANCE, 1, 1), texture(OCCLUSION, 2, 1));
+        let distance = texture(DISTANCE, 1, 1);
+        let occlusion = texture(OCCLUSION, 2, 1);
         let unused = texture(LIGHT, u32::MAX, 1);
         let inputs = |first: &TextureView, second: &TextureView, occlusion: &TextureView| {
             let views = [first, second, &distance, occlusion].map(BindingResource::TextureView);
@@ -50,7 +51,8 @@ impl Targets {
             let view = texture(format, shrink, 1);
             PassTarget { as_input: inputs(&view, &unused, &unused), view }
         };
-        let (solid, whole) = (target(LIGHT, 1), target(LIGHT, 1));
+        let solid = target(LIGHT, 1);
+        let whole = target(LIGHT, 1);
         let bloom = Vec::from([4, 8, 16, 32, 64].map(|shrink| target(LIGHT, shrink)));
         let depth = texture(DEPTH, 1, preset.samples);
         let depth_input = device.create_bind_group(&wgpu::BindGroupDescriptor {

@@ -21,8 +21,8 @@ impl Camera {
 
     /// The unit direction through a point of the picture: to the right and up from its middle, in half-heights.
     pub fn ray(&self, point: Vec2) -> DVec3 {
-        let ([right, top, forward], aside) =
-            (super::lens::axes(self.forward, self.up), (point * self.spread()).as_dvec2());
+        let [right, top, forward] = super::lens::axes(self.forward, self.up);
+        let aside = (point * self.spread()).as_dvec2();
         (forward + right * aside.x + top * aside.y).normalize()
     }
 

@@ -25,7 +25,8 @@ impl Disk {
         file::check_header(path)?;
         let lock = Lock::take(path)?;
         let mut connection = file::connect(path)?;
-        let (revision, contents) = (revision(&connection)?, load::contents(&mut connection)?);
+        let revision = revision(&connection)?;
+        let contents = load::contents(&mut connection)?;
         if connection.is_readonly(rusqlite::MAIN_DB)? {
             return Err(Fault::ReadOnly);
         }
@@ -47,7 +48,8 @@ impl Disk {
             store::update(&change, &Contents::default(), &contents)?;
         }
         change.commit()?;
-        (self.contents, self.revision) = (contents, revision);
+        self.contents = contents;
+        self.revision = revision;
         Ok(())
     }
 }

@@ -54,7 +54,8 @@ pub(super) fn check_header(path: &Path) -> Result<(), Fault> {
     if !path.metadata()?.is_file() {
         return Err(Fault::Foreign);
     }
-    let (mut header, _turn) = (Vec::new(), TURN.lock());
+    let mut header = Vec::new();
+    let _turn = TURN.lock();
     File::open(path)?.take(100).read_to_end(&mut header)?;
     let number = |at: usize| header.get(at..)?.first_chunk().copied().map(u32::from_be_bytes);
     match (number(68), number(60)) {

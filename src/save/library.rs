@@ -24,7 +24,8 @@ fn folder() -> PathBuf {
 
 /// The save for a list of mods and a seed. Each mod is given as on the command line: a path, or a shipped mod's name.
 pub fn default_path(mods: &[impl AsRef<Path>], seed: u64) -> PathBuf {
-    let (mut hash, mut title) = (Xxh3::new(), String::new());
+    let mut hash = Xxh3::new();
+    let mut title = String::new();
     for given in mods.iter().map(AsRef::as_ref).chain(mods.is_empty().then_some(Path::new("meadows"))) {
         hash.update(identity(given).as_os_str().as_encoded_bytes());
         hash.update(&[0]);
@@ -66,6 +67,7 @@ fn listing(path: PathBuf) -> Option<Listing> {
     let connection = file::connect(&path).ok().filter(|connection| load::has_tables(connection) == Ok(true))?;
     let (seed, edits) =
         connection.query_row("SELECT seed, edits FROM world", [], |row| <(i64, i64)>::try_from(row)).ok()?;
-    let (mods, played) = (load::mods(&connection).ok()?, path.metadata().ok()?.modified().ok()?);
+    let mods = load::mods(&connection).ok()?;
+    let played = path.metadata().ok()?.modified().ok()?;
     Some(Listing { path, seed: seed.cast_unsigned(), mods, edits: edits.cast_unsigned(), played })
 }

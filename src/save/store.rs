@@ -59,7 +59,8 @@ fn update_history(change: &Connection, old: &History, new: &History) -> rusqlite
         if old == new {
             continue;
         }
-        let (radius, start) = (file::radius(space), new.shared_with(&old) / file::BATCH * file::BATCH);
+        let radius = file::radius(space);
+        let start = new.shared_with(&old) / file::BATCH * file::BATCH;
         change.execute("DELETE FROM edits WHERE radius = ? AND first >= ?", params![radius, start as i64])?;
         let mut insert = change.prepare("INSERT INTO edits VALUES (?, ?, ?, ?)")?;
         for first in (start..new.len()).step_by(file::BATCH) {

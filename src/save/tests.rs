@@ -36,7 +36,8 @@ fn shapes(history: &History) -> Vec<&Edits> {
 /// Both ways of opening must refuse it alike, and leave it and its folder as they were.
 fn refusal(path: &Path) -> Fault {
     let look = || (fs::read(path).unwrap(), path.parent().unwrap().read_dir().unwrap().count());
-    let (before, error) = (look(), read(path).unwrap_err());
+    let before = look();
+    let error = read(path).unwrap_err();
     assert_eq!(Save::open(path).err().as_ref(), Some(&error));
     assert!(error.to_string().contains("a café.loam") && look() == before, "{error}");
     error.fault
@@ -79,7 +80,9 @@ fn a_save_of_format_1_opens() {
 
 #[test]
 fn the_file_follows_any_run_of_edits_undos_and_shapes() {
-    let ((folder, path), mut random, mut history) = (place(), Rng::with_seed(1), History::default());
+    let (folder, path) = place();
+    let mut random = Rng::with_seed(1);
+    let mut history = History::default();
     let save = begin(&path);
     for _ in 0..25 {
         history.set_space(if random.u8(..4) == 0 { GLOBE } else { Space::Flat });
@@ -98,8 +101,10 @@ fn the_file_follows_any_run_of_edits_undos_and_shapes() {
 
 #[test]
 fn names_stay_text_and_closing_writes_what_is_left() {
-    let ((_folder, path), name) = (place(), "x'); DROP TABLE edits; --\0\"");
-    let (save, mods) = (begin(&path), vec![SavedMod { name: name.into(), path: Some(name.into()) }]);
+    let (_folder, path) = place();
+    let name = "x'); DROP TABLE edits; --\0\"";
+    let save = begin(&path);
+    let mods = vec![SavedMod { name: name.into(), path: Some(name.into()) }];
     let poses = [Space::Flat, GLOBE].map(|space| Pose { space, feet: DVec3::X * 1e7, look: DVec3::Y, flying: false });
     save.set_world(u64::MAX, mods.clone());
     let dependencies = ["b", "a"].map(|name| SavedMod { name: name.into(), path: Some(name.into()) });
@@ -121,8 +126,10 @@ fn names_stay_text_and_closing_writes_what_is_left() {
 
 #[test]
 fn a_full_disk_is_reported_and_the_edits_are_written_once_there_is_room() {
-    let ((_folder, path), mut random) = (place(), Rng::with_seed(2));
-    let (save, history) = (begin(&path), history(Space::Flat, (0..500).map(|_| random_edit(&mut random, 50.0))));
+    let (_folder, path) = place();
+    let mut random = Rng::with_seed(2);
+    let save = begin(&path);
+    let history = history(Space::Flat, (0..500).map(|_| random_edit(&mut random, 50.0)));
     save.limit_pages(1);
     save.set_history(&history);
     assert_eq!(save.flush().unwrap_err().fault, Fault::Full);
@@ -137,7 +144,8 @@ fn a_full_disk_is_reported_and_the_edits_are_written_once_there_is_room() {
 
 #[test]
 fn a_write_that_a_kill_cut_short_is_rolled_back() {
-    let ((folder, path), (_other, copy)) = (place(), place());
+    let (folder, path) = place();
+    let (_other, copy) = place();
     fs::write(&path, FIXTURE).unwrap();
     let writer = Connection::open(&path).unwrap();
     // With so small a cache, SQLite has to change the file before the transaction ends.
@@ -151,8 +159,10 @@ fn a_write_that_a_kill_cut_short_is_rolled_back() {
 
 #[test]
 fn a_save_that_another_program_has_changed_is_written_whole_unless_it_is_now_newer() {
-    let ((_folder, path), mut random) = (place(), Rng::with_seed(3));
-    let (save, mut history) = (begin(&path), history(Space::Flat, (0..600).map(|_| random_edit(&mut random, 50.0))));
+    let (_folder, path) = place();
+    let mut random = Rng::with_seed(3);
+    let save = begin(&path);
+    let mut history = history(Space::Flat, (0..600).map(|_| random_edit(&mut random, 50.0)));
     let mut after = |sql: &str| {
         save.set_history(&history);
         save.flush().unwrap();
@@ -169,7 +179,8 @@ fn a_save_that_another_program_has_changed_is_written_whole_unless_it_is_now_new
 #[test]
 fn a_save_that_is_moved_while_open_says_so_until_it_is_back() {
     let (folder, path) = place();
-    let (save, elsewhere) = (begin(&path), folder.path().join("elsewhere"));
+    let save = begin(&path);
+    let elsewhere = folder.path().join("elsewhere");
     fs::rename(&path, &elsewhere).unwrap();
     save.set_setting("a:b", Some("1".into()));
     assert_eq!(save.flush().unwrap_err().fault, Fault::Moved);
@@ -227,10 +238,13 @@ fn a_save_that_never_got_a_world_leaves_no_file() {
 #[test]
 fn a_mutated_save_gives_its_edits_or_an_error() {
     let rounds = std::env::var("LOAM_MUTATIONS").map_or(400, |rounds| rounds.parse().unwrap());
-    let ((_folder, path), expected, mut refused) = (place(), fixture_history(), 0);
+    let (_folder, path) = place();
+    let expected = fixture_history();
+    let mut refused = 0;
     let in_use: Vec<_> = (0..FIXTURE.len()).filter(|&place| FIXTURE[place] != 0).collect();
     for seed in 0..rounds {
-        let (mut random, mut bytes) = (Rng::with_seed(seed), FIXTURE.to_vec());
+        let mut random = Rng::with_seed(seed);
+        let mut bytes = FIXTURE.to_vec();
         for _ in 0..random.usize(1..4) {
             let place = if random.u8(..4) == 0 { random.usize(..100) } else { in_use[random.usize(..in_use.len())] };
             bytes[place] = random.u8(..);

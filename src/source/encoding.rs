@@ -56,7 +56,8 @@ pub fn encode(text: &str, old: &[u8]) -> Vec<u8> {
 }
 
 fn relined(text: &str, old: &[u8]) -> Vec<u8> {
-    let (ending, is_legacy) = (usual_ending(old), str::from_utf8(old).is_err());
+    let ending = usual_ending(old);
+    let is_legacy = str::from_utf8(old).is_err();
     let mut known = BTreeMap::<_, VecDeque<_>>::new();
     for (line, ending) in lines(old) {
         known.entry(decode_line(line)).or_default().push_back((line, ending));

@@ -46,7 +46,8 @@ pub(super) fn quadtree(terrain: &Terrain, grid: HexGrid, view: &View) -> Vec<Pla
         skyline: skyline(terrain.blueprint()).map(f64::from),
     };
     let fineness = outlook.fineness() * if view.quality == Quality::High { 2.0 } else { 1.0 };
-    let (mut open, mut leaves): (Vec<_>, _) = (Patch::coarsest(grid).collect(), Vec::new());
+    let mut open: Vec<_> = Patch::coarsest(grid).collect();
+    let mut leaves = Vec::new();
     while let Some(patch) = open.pop() {
         let nearest = patch.nearest(grid, outlook.up);
         let distance = outlook.distance(nearest, [-grid.radius, outlook.skyline[1]]);
@@ -88,11 +89,13 @@ impl Outlook<'_> {
 
     /// The chunks of a patch that may hold land or an edit.
     fn slabs(&self, patch: Patch, nearest: DVec3, drawn: &FxHashSet<Patch>) -> Vec<Planned> {
-        let (height, step) = (f64::from(patch.slab_height()), f64::from(1 << patch.level));
+        let height = f64::from(patch.slab_height());
+        let step = f64::from(1 << patch.level);
         let slab_at = |altitude: f64| (altitude / height).floor() as i32;
         let [lowest, highest] = self.terrain.blueprint().world.altitude.map(f64::from);
         let is_edited = |altitudes| self.terrain.edits().stamp(&patch.bounds(self.grid, altitudes)) != 0;
-        let (has_edits, own_slab) = (is_edited([lowest, highest]), slab_at(self.eye.length() - self.grid.radius));
+        let has_edits = is_edited([lowest, highest]);
+        let own_slab = slab_at(self.eye.length() - self.grid.radius);
         let cuts = patch.cuts(self.grid, |other| drawn.contains(&other));
         let planned = |slab: i32| {
             let caves = patch.level <= self.cave_level && slab.abs_diff(own_slab) <= CAVE_SLABS;
@@ -136,7 +139,8 @@ mod tests {
             for (up, altitude) in
                 [(DVec3::Y, 2.0), (direction(), 30.0), (direction(), radius / 9.0), (direction(), radius * 3.0)]
             {
-                let (grid, eye) = (HexGrid::new(radius), up * (radius + altitude));
+                let grid = HexGrid::new(radius);
+                let eye = up * (radius + altitude);
                 let keys = keys(radius, eye);
                 let patches: FxHashSet<_> = keys.iter().map(|key| key.patch).collect();
                 assert!(patches.len() < 700, "{} patches at {altitude} m over {radius} m", patches.len());

@@ -78,7 +78,9 @@ fn octree(view: &View) -> Vec<Planned> {
             open.extend(chunk.children());
             continue;
         }
-        let (bounds, step, distance) = (chunk.bounds(), f64::from(chunk.step()), distance(chunk));
+        let bounds = chunk.bounds();
+        let step = f64::from(chunk.step());
+        let distance = distance(chunk);
         pieces.push(Planned { key: PieceKey::Chunk(chunk), bounds, step, distance });
         for face in Face::all().filter(|&face| is_split(chunk.neighbour(face), view)) {
             let beyond = chunk.neighbour(face).bounds();

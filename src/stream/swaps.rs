@@ -80,7 +80,8 @@ impl DisjointSets {
     }
 
     fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.least(a), self.least(b));
+        let a = self.least(a);
+        let b = self.least(b);
         self.0[a.max(b)] = a.min(b);
     }
 }

@@ -106,7 +106,9 @@ struct Trial {
 impl Trial {
     fn settled(view: View) -> Self {
         let (jobs, scene, updates, near_ready) = Default::default();
-        let (schedule, random, now) = (Schedule::default(), Rng::with_seed(2), Instant::now());
+        let schedule = Schedule::default();
+        let random = Rng::with_seed(2);
+        let now = Instant::now();
         let mut trial = Self { schedule, random, now, jobs, scene, updates, near_ready };
         trial.schedule.offer(Source { terrain: Arc::new(terrain("")), load: 1 });
         trial.schedule.aim(view);
@@ -147,7 +149,8 @@ impl Trial {
 
 #[test]
 fn a_flight_never_shows_a_hole_an_overlap_or_a_crack() {
-    let (mut eye, mut random) = (dvec3(500.0, 3.0, -7.0), Rng::with_seed(3));
+    let mut eye = dvec3(500.0, 3.0, -7.0);
+    let mut random = Rng::with_seed(3);
     let mut trial = Trial::settled(view(eye, 700.0));
     // The flight stays near enough to these that they never leave the view.
     let landmarks: Vec<_> = (0..40).map(|_| eye + within(&mut random, 150.0)).collect();
@@ -184,7 +187,8 @@ fn a_reload_swaps_the_nearest_64_m_first_and_at_once() {
 
 #[test]
 fn a_new_save_cancels_stale_work_but_a_long_drag_keeps_showing() {
-    let (mut trial, terrain) = (Trial::settled(view(DVec3::splat(9.0), 500.0)), Arc::new(terrain("")));
+    let mut trial = Trial::settled(view(DVec3::splat(9.0), 500.0));
+    let terrain = Arc::new(terrain(""));
     for load in 2..100 {
         trial.schedule.offer(Source { terrain: terrain.clone(), load });
         (0..10).for_each(|_| assert!(trial.step()));
@@ -213,7 +217,8 @@ fn the_welded_view_has_no_open_edge_near_or_far_from_the_origin_before_or_after_
     for x in [0.0, 1e7] {
         let (sender, news) = mpsc::channel();
         let stream = Stream::new(Arc::new(Cpu), move |news| _ = sender.send(news)).unwrap();
-        let (eye, mut scene) = (dvec3(x + 60.0, 10.0, 60.0), FxHashMap::default());
+        let eye = dvec3(x + 60.0, 10.0, 60.0);
+        let mut scene = FxHashMap::default();
         let mut settle = || {
             for news in news.iter().take_while(|news| !matches!(news, News::Settled(..))) {
                 let News::Update(update) = news else { continue };

@@ -178,7 +178,8 @@ impl ColumnCasts<'_> {
         let mut doubtful = Vec::new();
         for (index, (walk, bounds)) in walks.iter_mut().zip(bounds).enumerate() {
             if prune::sign(bounds).is_some() && !self.is_edited(stretches[index]) {
-                (walk.altitude, walk.stride) = (end(walk), walk.stride * 2);
+                walk.altitude = end(walk);
+                walk.stride = walk.stride * 2;
             } else if walk.stride > SHORTEST {
                 walk.stride = (walk.stride / 4).max(SHORTEST);
             } else {

@@ -31,7 +31,8 @@ impl Columns {
 
     /// The columns of a lattice, numbered as its lowest layer is.
     pub fn of(program: &Program, lattice: &Lattice) -> Self {
-        let (width, rows) = (lattice.size.x as usize, lattice.size.z as usize);
+        let width = lattice.size.x as usize;
+        let rows = lattice.size.z as usize;
         Self::new(&program.columns, |axis, part| {
             let along = |cell: usize| part.of(lattice.position(glam::IVec3::splat(cell as i32))[axis as usize]);
             match axis {
@@ -89,13 +90,15 @@ impl Columns {
         let count = self.rows[0].len();
         let mut rows = tape.run(count * altitudes.len(), &mut |leaf, mut first, mut out| {
             while !out.is_empty() {
-                let (layer, column) = (first / count, first % count);
+                let layer = first / count;
+                let column = first % count;
                 let (lanes, rest) = out.split_at_mut(out.len().min(count - column));
                 match leaf {
                     Leaf::Position(Axis::Altitude, part) => lanes.fill(part.of(altitudes[layer])),
                     _ => lanes.copy_from_slice(&self.row(leaf)[column..][..lanes.len()]),
                 }
-                (first, out) = (first + lanes.len(), rest);
+                first = first + lanes.len();
+                out = rest;
             }
         });
         rows.swap_remove(0)

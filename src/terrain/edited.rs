@@ -13,7 +13,8 @@ impl Terrain {
 
     /// The transform of each sample that edits reach, by rising index.
     pub fn transforms(&self, lattice: &Lattice) -> Arc<[(u32, DensityTransform)]> {
-        let (transforms, bounds) = (self.edits.transforms(lattice), lattice.bounds());
+        let transforms = self.edits.transforms(lattice);
+        let bounds = lattice.bounds();
         if self.can_edit(bounds.min) && self.can_edit(bounds.max) {
             return transforms;
         }
@@ -41,7 +42,8 @@ impl Terrain {
     }
 
     pub(super) fn can_edit(&self, position: DVec3) -> bool {
-        let (world, altitude) = (&self.blueprint.world, self.space().point(position).altitude as f32);
+        let world = &self.blueprint.world;
+        let altitude = self.space().point(position).altitude as f32;
         world.altitude[0] <= altitude && altitude <= world.altitude[1]
     }
 }

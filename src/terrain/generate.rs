@@ -15,7 +15,8 @@ use glam::IVec3;
 impl Terrain {
     /// With the voxels comes their shell, if they have one, which spares a caller the work of finding it again.
     pub(super) fn generate(&self, key: ChunkKey) -> (Voxels, Option<Shell>) {
-        let (density, columns) = (&self.program().density, self.chunk_columns(key));
+        let density = &self.program().density;
+        let columns = self.chunk_columns(key);
         if !self.is_edited(key)
             && let Some(solid) = prune::chunk_sign(density, &columns, key)
         {
@@ -32,7 +33,8 @@ impl Terrain {
     }
 
     fn generate_with(&self, key: ChunkKey, columns: &Columns, pruner: Option<&Pruner>) -> (Voxels, Option<Shell>) {
-        let (lattice, density) = (key.samples(), &self.program().density);
+        let lattice = key.samples();
+        let density = &self.program().density;
         let transforms = self.transforms(&lattice);
         let Signs { mut solid, doubtful } =
             pruner.map_or_else(|| Signs { solid: Mask::default(), doubtful: Mask::core() }, Pruner::signs);
@@ -82,7 +84,8 @@ impl DensitySampler<'_> {
 
     /// Only the core has bounds, and so shortcuts. Gives the samples' numbers.
     fn take_in_core(&self, wanted: &Mask, samples: &mut Samples) -> Vec<u16> {
-        let (numbers, whole) = (wanted.numbers(), || vec![(0..SIDE, Shortcuts::default())]);
+        let numbers = wanted.numbers();
+        let whole = || vec![(0..SIDE, Shortcuts::default())];
         let first_of = |layer: usize| numbers.partition_point(|&number| usize::from(number) < layer * LAYER);
         for (layers, shortcuts) in self.pruner.map_or_else(whole, |pruner| pruner.shortcuts(wanted)) {
             self.run(&shortcuts, &numbers[first_of(layers.start)..first_of(layers.end)], samples);

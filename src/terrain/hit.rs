@@ -108,7 +108,8 @@ impl ColumnCasts<'_> {
             spots.iter().flat_map(|&spot| [1.0, -1.0].map(|rise| Spot { altitude: spot.altitude + rise, ..spot }));
         let stacked = self.densities(&stacked.collect::<Vec<_>>());
 
-        let (mut normals, mut gradients) = (Vec::new(), Vec::new());
+        let mut normals = Vec::new();
+        let mut gradients = Vec::new();
         for ((&(_, up), &[a, b, c, d]), &[above, below]) in
             frames.iter().zip(round.as_chunks().0).zip(stacked.as_chunks().0)
         {
@@ -131,7 +132,8 @@ impl Terrain {
         let spots = |which: usize| -> Vec<_> {
             (which..points.len()).step_by(3).map(|column| Spot { column, altitude: points[column].altitude }).collect()
         };
-        let (solid, air) = (casts.depths(&spots(1)), casts.depths(&spots(2)));
+        let solid = casts.depths(&spots(1));
+        let air = casts.depths(&spots(2));
         let depth = (0..edges.len()).map(|edge| depth_between([solid[edge], air[edge]], edges[edge].2)).collect();
         let (normals, slope) = casts.lie(&spots(0));
         let conditions = Conditions { density: vec![0.0; edges.len()], depth, slope };

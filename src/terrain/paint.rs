@@ -105,7 +105,8 @@ impl Terrain {
 impl Edge {
     fn to_emptiest(samples: &Samples, solid: u16) -> Self {
         let round = samples.round(solid.into());
-        let (mut air, mut least) = (2 * LAYER, round[2 * LAYER]);
+        let mut air = 2 * LAYER;
+        let mut least = round[2 * LAYER];
         for other in [LAYER + 1, LAYER - 1, LAYER + SIDE, LAYER - SIDE, 0] {
             air = select_unpredictable(round[other] < least, other, air);
             least = if round[other] < least { round[other] } else { least };
@@ -115,14 +116,16 @@ impl Edge {
 
     /// The solid end's column, at the altitude of the crossing.
     fn surface(&self, lattice: &Lattice) -> Spot {
-        let (solid, air) = (spot(lattice, self.solid), spot(lattice, self.air));
+        let solid = spot(lattice, self.solid);
+        let air = spot(lattice, self.air);
         Spot { altitude: solid.altitude + (air.altitude - solid.altitude) * f64::from(self.share), ..solid }
     }
 }
 
 /// The index of each sample that has a transform, with that. Both lists are in order.
 fn edited<'a>(numbers: &[u16], transforms: &'a [(u32, DensityTransform)]) -> Vec<(usize, &'a DensityTransform)> {
-    let (mut pairs, mut index) = (Vec::new(), 0);
+    let mut pairs = Vec::new();
+    let mut index = 0;
     for (number, transform) in transforms {
         index += numbers[index..].iter().take_while(|&&other| u32::from(other) < *number).count();
         if numbers.get(index).is_some_and(|&other| u32::from(other) == *number) {
@@ -133,7 +136,8 @@ fn edited<'a>(numbers: &[u16], transforms: &'a [(u32, DensityTransform)]) -> Vec
 }
 
 fn spot(lattice: &Lattice, index: u16) -> Spot {
-    let (layer, column) = (index / LAYER as u16, index % LAYER as u16);
+    let layer = index / LAYER as u16;
+    let column = index % LAYER as u16;
     Spot { column: column.into(), altitude: lattice.position(IVec3::Y * i32::from(layer)).y }
 }
 

@@ -24,7 +24,8 @@ pub struct Program {
 
 impl Program {
     pub fn new(blueprint: &Blueprint) -> Self {
-        let (graph, mut columns) = (&blueprint.graph, Vec::new());
+        let graph = &blueprint.graph;
+        let mut columns = Vec::new();
         let mut split = |field, given| Tape::over_columns(graph, &[field], given, &mut columns);
         Self {
             density: split(blueprint.density, false),

@@ -87,13 +87,15 @@ impl<'a> Pruner<'a> {
     }
 
     fn block_signs(&self) -> Signs {
-        let (mut solid, mut doubtful) = (Mask::default(), Mask::core());
+        let mut solid = Mask::default();
+        let mut doubtful = Mask::core();
         for (row, bounds) in self.bounds.output.as_chunks::<BLOCKS>().0.iter().enumerate() {
             // A block's bounds hold on all its faces, so it settles the samples that it shares with its neighbours too.
             let covered = |wanted: fn(Interval) -> bool| {
                 (0..BLOCKS).fold(0, |all, x| all | (u64::from(wanted(bounds[x])) * (ACROSS << (1 + x * BLOCK))))
             };
-            let (rock, air) = (covered(|bounds| bounds.low > 0.0), covered(|bounds| bounds.high <= 0.0));
+            let rock = covered(|bounds| bounds.low > 0.0);
+            let air = covered(|bounds| bounds.high <= 0.0);
             let first = (1 + row / BLOCKS * BLOCK) * SIDE + 1 + row % BLOCKS * BLOCK;
             for start in (0..=BLOCK).map(|y| first + y * SIDE) {
                 solid.0[start..][..=BLOCK].iter_mut().for_each(|row| *row |= rock);
@@ -123,7 +125,8 @@ impl<'a> Pruner<'a> {
             pairs.for_each(|(out, strip)| out.copy_from_slice(&row[start(strip)..][..Strip::LENGTH]));
         });
         for (strip, found) in strips.iter().zip(found) {
-            let (row, shift) = ((usize::from(strip.y) + 1) * SIDE + usize::from(strip.z) + 1, strip.x + 1);
+            let row = (usize::from(strip.y) + 1) * SIDE + usize::from(strip.z) + 1;
+            let shift = strip.x + 1;
             signs.solid.0[row] |= u64::from(found.above) << shift & signs.doubtful.0[row];
             signs.doubtful.0[row] &= !(u64::from(found.above | found.not_above) << shift);
         }
@@ -150,7 +153,8 @@ fn strips(wanted: &Mask, layers: Range<usize>) -> Vec<Strip> {
 
 /// Bounds on a surface leaf over the columns of each block in a layer.
 fn footprints(columns: &Columns, leaf: Leaf) -> [Interval; BLOCKS * BLOCKS] {
-    let (rows, mut blocks) = (columns.row(leaf).as_chunks::<SIDE>().0, [Interval::EVERYTHING; BLOCKS * BLOCKS]);
+    let rows = columns.row(leaf).as_chunks::<SIDE>().0;
+    let mut blocks = [Interval::EVERYTHING; BLOCKS * BLOCKS];
     for (blocks, rows) in blocks.chunks_exact_mut(BLOCKS).zip(rows[1..].windows(BLOCK + 1).step_by(BLOCK)) {
         let mut hulls = rows[0].map(Interval::at);
         for row in &rows[1..] {

@@ -51,8 +51,8 @@ impl Terrain {
             return self.cell_material(grid, grid.cell_at(position));
         }
         let points = [self.space().point(position)];
-        let (cast, spots) =
-            (self.cast_columns(&points, Ground::Edited), [Spot { column: 0, altitude: points[0].altitude }]);
+        let cast = self.cast_columns(&points, Ground::Edited);
+        let spots = [Spot { column: 0, altitude: points[0].altitude }];
         let density = cast.densities(&spots);
         (density[0] > 0.0).then(|| cast.buried_materials(&spots, density)[0])
     }
@@ -75,7 +75,8 @@ impl Terrain {
 
     /// The first ground within `reach` metres along a ray, edits included. From inside the ground, that is at `from`.
     pub fn raycast(&self, from: DVec3, direction: DVec3, reach: f64) -> Option<Hit> {
-        let (direction, reach) = (direction.try_normalize()?, reach.min(Self::LONGEST_RAY));
+        let direction = direction.try_normalize()?;
+        let reach = reach.min(Self::LONGEST_RAY);
         if let Some(grid) = self.space().hex_grid() {
             return self.cast_at_cells(grid, from, direction, reach, Ground::Edited);
         }

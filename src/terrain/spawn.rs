@@ -30,7 +30,8 @@ impl Terrain {
     /// The nearest place that is dry, level and clear. Failing that the least steep dry one, or the water's surface.
     fn best_start(&self) -> Option<DVec3> {
         let places: Vec<_> = (0..TRIES).map(|index| spiral(self.space(), index)).collect();
-        let (mut dry, mut wet) = (None::<Hit>, None);
+        let mut dry = None::<Hit>;
+        let mut wet = None;
         for hit in places.chunks(AT_ONCE).flat_map(|places| self.surfaces(places)).flatten() {
             let point = self.space().point(hit.at);
             match self.water_level(point).map(f64::from).filter(|&level| level > hit.altitude - 0.5) {

@@ -16,7 +16,8 @@ impl Terrain {
     pub fn is_underground(&self, position: DVec3) -> bool {
         const DEPTH: f32 = 3.0;
         let points = [self.space().point(position)];
-        let (cast, altitude) = (self.cast_columns(&points, super::Ground::Edited), points[0].altitude);
+        let cast = self.cast_columns(&points, super::Ground::Edited);
+        let altitude = points[0].altitude;
         let depth = self.program().depth.as_ref().unwrap_or(&self.program().density);
         cast.columns.sample(depth, &[super::Spot { column: 0, altitude }])[0] > DEPTH
             && cast.tops().first().is_some_and(|top| top.spot.altitude > altitude)

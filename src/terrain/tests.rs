@@ -30,7 +30,8 @@ fn pruned_equals_unpruned_on_random_graphs() {
         let mut random = fastrand::Rng::with_seed(seed);
         let terrain = with_density(|graph| {
             let fields = random_fields(graph, &mut random, 14);
-            let (lumps, altitude) = (graph.mul(fields[13], 9.0), graph.input(Input::Altitude));
+            let lumps = graph.mul(fields[13], 9.0);
+            let altitude = graph.input(Input::Altitude);
             let ground = graph.sub(lumps, altitude);
             graph.min(ground, fields[if seed % 2 == 0 { 12 } else { 0 }])
         });
@@ -46,11 +47,13 @@ fn pruned_equals_unpruned_on_random_graphs() {
 #[test]
 fn bounds_skip_most_of_the_benchmark_worlds_and_change_nothing() {
     for (lua, most) in [(HILLS.to_owned(), 0.05), (format!("{HILLS}{CAVES}"), 0.11)] {
-        let (terrain, mut sampled) = (terrain(&lua), 0);
+        let terrain = terrain(&lua);
+        let mut sampled = 0;
         for chunk in 0..32 {
             let key = ChunkKey { level: 0, index: IVec3::new(chunk / 4 * 3, chunk % 4 - 2, 1) };
             assert!(*terrain.voxels(key) == terrain.generate_unpruned(key));
-            let (columns, blocks) = (terrain.chunk_columns(key), prune::blocks(key));
+            let columns = terrain.chunk_columns(key);
+            let blocks = prune::blocks(key);
             let signs = prune::Pruner::new(&terrain.program().density, &columns, key, &blocks).signs();
             sampled += signs.doubtful.numbers().len() as u32;
         }
@@ -106,7 +109,8 @@ fn kept_voxels_mesh_as_fresh_ones_do() {
     use crate::mesh::{Backend, Cpu, PieceKey};
     let terrain = terrain(&format!("{HILLS}{CAVES}"));
     let keys: Vec<_> = (-2..2).map(|y| PieceKey::Chunk(ChunkKey { level: 0, index: IVec3::new(3, y, 1) })).collect();
-    let (fresh, kept) = (Cpu.ground(&terrain, &keys), Cpu.ground(&terrain, &keys));
+    let fresh = Cpu.ground(&terrain, &keys);
+    let kept = Cpu.ground(&terrain, &keys);
     assert!(fresh == kept && fresh.iter().any(|mesh| mesh.triangles() > 1000));
     assert_eq!(terrain.usage().chunks_generated, 4);
 }
@@ -131,7 +135,8 @@ fn the_surface_is_the_topmost_crossing_of_a_plain_scan() {
     let crossings = terrain.cast_columns(&points, Ground::Edited).crossings(crate::field::Interval::new(-80.0, 80.0));
     for (column, (point, hit)) in points.iter().zip(terrain.surfaces(&points)).enumerate() {
         let scan: Vec<_> = (-80..=80).map(|y| point.foot.with_y(y.into())).collect();
-        let (densities, hit) = (terrain.densities(&scan), hit.unwrap());
+        let densities = terrain.densities(&scan);
+        let hit = hit.unwrap();
         let top = densities.iter().rposition(|&density| density > 0.0).unwrap();
         assert!((scan[top].y..=scan[top].y + 1.0).contains(&hit.altitude));
         assert!(terrain.densities(&[hit.at])[0].abs() < 5e-3);

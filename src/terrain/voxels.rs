@@ -84,7 +84,8 @@ pub struct Shell {
 impl Shell {
     pub fn of(solid: Mask) -> Self {
         let ends = solid.ends();
-        let (band, skin) = (ends.grown(), ends.with(&solid, |ends, solid| ends & solid));
+        let band = ends.grown();
+        let skin = ends.with(&solid, |ends, solid| ends & solid);
         Self { rest: band.with(&skin, |band, skin| band & !skin).numbers(), skin: skin.numbers(), band, solid }
     }
 }
@@ -94,7 +95,8 @@ impl Voxels {
     pub(super) fn pack(samples: &Samples, shell: &Shell, surface_samples: &[SurfaceSample], step: i32) -> Self {
         let numbers = shell.skin.iter().chain(&shell.rest);
         let densities: Vec<_> = numbers.map(|&index| samples.density[usize::from(index)]).collect();
-        let (per_metre, mut voxels) = ((step as f32).recip(), vec![Voxel::default(); densities.len()]);
+        let per_metre = (step as f32).recip();
+        let mut voxels = vec![Voxel::default(); densities.len()];
         SimdLevel::active().widen(
             #[inline(always)]
             || {
@@ -106,7 +108,8 @@ impl Voxels {
         );
 
         // The entry that each material had when last met, unless another with the same low bits has been met since.
-        let (mut palette, mut entries) = (vec![surface_samples[0].material], [0; 256]);
+        let mut palette = vec![surface_samples[0].material];
+        let mut entries = [0; 256];
         let mut pages = vec![0; surface_samples.len()];
         for ((voxel, page), SurfaceSample { material, .. }) in voxels.iter_mut().zip(&mut pages).zip(surface_samples) {
             let entry = &mut entries[usize::from(material.0) % 256];
@@ -114,7 +117,8 @@ impl Voxels {
                 *entry = palette.iter().position(|known| known == material).unwrap_or(palette.len());
                 palette.extend((*entry == palette.len()).then_some(material));
             }
-            (*voxel, *page) = (voxel.with_slot(*entry % Voxel::SLOTS), (*entry / Voxel::SLOTS) as u16);
+            *voxel = voxel.with_slot(*entry % Voxel::SLOTS);
+            *page = (*entry / Voxel::SLOTS) as u16;
         }
         Self::Mixed(Band {
             signs: changes(&shell.solid),
@@ -141,12 +145,15 @@ impl Voxels {
 
 /// Signs as a [`Band`] keeps them.
 fn changes(solid: &Mask) -> Box<[u64]> {
-    let (mut changes, mut count, mut last) = ([0; LAYER], 0, 0);
+    let mut changes = [0; LAYER];
+    let mut count = 0;
+    let mut last = 0;
     for y in CORE {
         for (row, bits) in (y * SIDE + 1..).zip(&solid.layer(y)[CORE]) {
             let changed = (bits ^ last) & Mask::CORE_BITS;
             changes[count] = changed | (row as u64) << SIDE;
-            (count, last) = (count + usize::from(changed != 0), *bits);
+            count = count + usize::from(changed != 0);
+            last = *bits;
         }
     }
     changes[..count].into()
@@ -154,7 +161,8 @@ fn changes(solid: &Mask) -> Box<[u64]> {
 
 impl Band {
     fn signs(&self) -> Mask {
-        let (mut signs, mut last) = (Mask::default(), 0);
+        let mut signs = Mask::default();
+        let mut last = 0;
         self.signs.iter().for_each(|change| signs.0[(change >> SIDE) as usize] = change & Mask::CORE_BITS);
         for y in CORE {
             for row in &mut signs.0[y * SIDE..][CORE] {

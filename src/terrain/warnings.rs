@@ -36,7 +36,8 @@ impl Terrain {
 
     /// Closer together near the origin, where a modder looks first; even all over a globe.
     fn wide_sample(&self) -> Vec<Point> {
-        let (space, mut random) = (self.space(), Rng::with_seed(0));
+        let space = self.space();
+        let mut random = Rng::with_seed(0);
         let mut signed = || random.f64() * 2.0 - 1.0;
         let mut points = Vec::with_capacity(CLUSTERS * CLUSTER);
         for _ in 0..CLUSTERS {
@@ -138,7 +139,8 @@ impl Terrain {
         random.shuffle(&mut crossings);
         let mut inside = Vec::new();
         for crossing in crossings.iter().take(4 * BATCH) {
-            let (point, inwards) = (points[crossing.spot.column], if crossing.is_floor { -1.0 } else { 1.0 });
+            let point = points[crossing.spot.column];
+            let inwards = if crossing.is_floor { -1.0 } else { 1.0 };
             let depths = [0.02, libm::exp2(random.f64() * 12.0 - 2.0)];
             inside.extend(depths.map(|depth| point.with_altitude(crossing.spot.altitude + inwards * depth)));
         }

@@ -66,8 +66,8 @@ impl Terrain {
             return None;
         }
         let points = [self.cell_point(position)];
-        let (cast, spot) =
-            (self.cast_columns(&points, Ground::Edited), Spot { column: 0, altitude: points[0].altitude });
+        let cast = self.cast_columns(&points, Ground::Edited);
+        let spot = Spot { column: 0, altitude: points[0].altitude };
         let holders = self.water_columns(&cast.columns).map(|water_columns| water_columns.at(0).holds(spot.altitude));
         let (water, _) = self.blueprint.waters.iter().zip(holders).filter(|&(_, holds)| holds).last()?;
         (cast.densities(&[spot])[0] <= 0.0).then_some(water)
@@ -102,7 +102,8 @@ impl Terrain {
 
     /// Whether a chunk may hold a face of some water.
     pub fn may_have_water(&self, key: ChunkKey) -> bool {
-        let (bounds, graph) = (key.bounds(), &self.blueprint.graph);
+        let bounds = key.bounds();
+        let graph = &self.blueprint.graph;
         let altitudes = [bounds.min.y as f32, bounds.max.y as f32 + key.step() as f32];
         self.blueprint.waters.iter().any(|water| graph.range(water.level).high >= altitudes[0])
             && self.water_columns(&self.chunk_columns(key)).any(|water_columns| water_columns.may_reach(altitudes))

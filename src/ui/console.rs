@@ -29,7 +29,8 @@ impl Console {
 
     /// Gives the line that the player entered, if they did, and adds it to `history`.
     pub(super) fn show(&mut self, ui: &mut Ui, history: &mut Vec<String>) -> Option<String> {
-        let (height, row) = (ui.ctx().content_rect().height() * 0.35, ui.text_style_height(&TextStyle::Monospace));
+        let height = ui.ctx().content_rect().height() * 0.35;
+        let row = ui.text_style_height(&TextStyle::Monospace);
         ui.spacing_mut().item_spacing.y = 2.0;
         let scroll = ScrollArea::both().max_height(height).auto_shrink([false, true]).stick_to_bottom(true);
         scroll.show_rows(ui, row, self.transcript.len(), |ui, rows| {
@@ -39,7 +40,8 @@ impl Console {
         });
         ui.add_space(4.0);
         let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as isize;
-        let (back, entered) = (pressed(Key::ArrowUp) - pressed(Key::ArrowDown), pressed(Key::Enter) > 0);
+        let back = pressed(Key::ArrowUp) - pressed(Key::ArrowDown);
+        let entered = pressed(Key::Enter) > 0;
         self.recall(back, history);
         let label = ui.label(RichText::new("Lua").small().color(theme::FAINT));
         let field = TextEdit::singleline(&mut self.line).code_editor().desired_width(f32::INFINITY).margin(6);

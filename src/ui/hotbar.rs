@@ -30,7 +30,8 @@ pub(super) fn show(context: &Context, free: Rect, hand: &mut Hand, tools: &[Tool
                 icons::tool(ui.painter(), area.shrink(2.0), &tool.name, &tool.label, color);
             });
             if index < 10 {
-                let (corner, font) = (response.rect.min + vec2(5.0, 3.0), FontId::monospace(10.0));
+                let corner = response.rect.min + vec2(5.0, 3.0);
+                let font = FontId::monospace(10.0);
                 ui.painter().text(corner, Align2::LEFT_TOP, (index + 1) % 10, font, theme::FAINT);
             }
             if response.clicked() {
@@ -80,7 +81,8 @@ pub(super) fn tile(ui: &mut Ui, side: f32, label: &str, chosen: bool, picture: i
     }
     picture(ui, Rect::from_center_size(area.center() - vec2(0.0, 7.0), egui::Vec2::splat(side - 30.0)));
     let mut job = LayoutJob::simple(label.into(), FontId::proportional(12.0), theme::TEXT, side - 4.0);
-    (job.wrap.max_rows, job.wrap.break_anywhere) = (1, true);
+    job.wrap.max_rows = 1;
+    job.wrap.break_anywhere = true;
     let text = ui.painter().layout_job(job);
     ui.painter().galley(area.center_bottom() - vec2(text.size().x / 2.0, 18.0), text, theme::TEXT);
     response

@@ -49,7 +49,8 @@ pub(super) fn tool(painter: &Painter, area: Rect, name: &str, label: &str, color
 
 /// A brush seen from the side.
 pub(super) fn brush(painter: &Painter, area: Rect, shape: edit::Shape) {
-    let (stroke, square) = (Stroke::new(1.6, theme::TEXT), area.shrink(area.width() / 8.0));
+    let stroke = Stroke::new(1.6, theme::TEXT);
+    let square = area.shrink(area.width() / 8.0);
     let (side, rounding) = match shape {
         edit::Shape::Sphere => (square, square.width() / 2.0),
         edit::Shape::Box => (square, 1.0),
@@ -101,8 +102,10 @@ pub(super) fn model(painter: &Painter, area: Rect, model: &Model) {
 /// The triangles that face the eye, farthest first, in a square 1 wide round the origin.
 fn portrait(model: &Model) -> Mesh {
     let shown = model.distant.as_deref().filter(|_| model.indices.len() > 60 * TRIANGLES).unwrap_or(model);
-    let (turn, [least, most]) = (Mat3::from_rotation_x(0.35) * Mat3::from_rotation_y(0.6), model.bounds);
-    let (middle, width) = ((least + most) / 2.0, (turn.abs() * (most - least)).truncate().max_element().max(1e-6));
+    let turn = Mat3::from_rotation_x(0.35) * Mat3::from_rotation_y(0.6);
+    let [least, most] = model.bounds;
+    let middle = (least + most) / 2.0;
+    let width = (turn.abs() * (most - least)).truncate().max_element().max(1e-6);
     let faces = shown.indices.as_chunks::<3>().0.iter().map(|triangle| {
         let corners = triangle.map(|index| turn * (shown.vertices[index as usize].position - middle) / width);
         (corners, (corners[1] - corners[0]).cross(corners[2] - corners[0]), shown.vertices[triangle[0] as usize].color)

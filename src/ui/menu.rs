@@ -55,7 +55,8 @@ impl Menu {
         Grid::new("keys").spacing([16.0, 3.0]).show(ui, |ui| {
             for row in 0..half {
                 for &(action, description, _) in ACTIONS.iter().skip(row).step_by(half) {
-                    let (label, waiting) = (ui.label(description), self.rebinding == Some(action));
+                    let label = ui.label(description);
+                    let waiting = self.rebinding == Some(action);
                     let text = RichText::new(if waiting { "press a key" } else { keys.label(action) }).monospace();
                     let button = Button::new(text).small().selected(waiting).min_size([104.0, 20.0].into());
                     if ui.add(button).labelled_by(label.id).clicked() {

@@ -100,7 +100,8 @@ impl Panels {
     }
 
     pub fn show(&mut self, ui: &mut Ui, situation: &Situation) -> Vec<Command> {
-        let (context, mut commands) = (&ui.ctx().clone(), Vec::new());
+        let context = &ui.ctx().clone();
+        let mut commands = Vec::new();
         let free = ui.max_rect();
         self.preferences.has_played |= self.mode == Mode::Playing;
         if !self.hidden && self.mode != Mode::Studio {

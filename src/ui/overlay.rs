@@ -26,8 +26,10 @@ pub(super) fn show(ui: &mut Ui, situation: &Situation) {
     let maybe = |time: Option<Duration>| time.map_or("-".into(), millis);
     let mut rows = Vec::new();
     if let Some(terrain) = &status.terrain {
-        let (blueprint, space) = (terrain.blueprint(), terrain.blueprint().world.space);
-        let ([first, second], altitude) = (space.coordinates(space.point(eye)), space.point(eye).altitude);
+        let blueprint = terrain.blueprint();
+        let space = terrain.blueprint().world.space;
+        let [first, second] = space.coordinates(space.point(eye));
+        let altitude = space.point(eye).altitude;
         rows.push(match space {
             Space::Flat => ("eye", format!("{first:.1}, {altitude:.1}, {second:.1}")),
             Space::Globe { .. } => ("eye", format!("{first:.4}°, {second:.4}°, {altitude:.1} m")),

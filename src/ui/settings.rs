@@ -58,7 +58,8 @@ fn row(ui: &mut Ui, setting: &Setting) -> Option<Option<SettingValue>> {
         let reset = |ui: &mut Ui| setting.value != setting.default && ui.small_button("Reset").clicked();
         (label.id, ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), reset).inner)
     });
-    let ((label, reset), mut value) = (heading.inner, setting.value.clone());
+    let (label, reset) = heading.inner;
+    let mut value = setting.value.clone();
     ui.add_space(-4.0);
     control(ui, setting, &mut value).labelled_by(label);
     if reset { Some(None) } else { (value != setting.value).then_some(Some(value)) }
@@ -80,7 +81,8 @@ fn control(ui: &mut Ui, setting: &Setting, value: &mut SettingValue) -> egui::Re
         }
         SettingValue::Text(text) => ui.add(TextEdit::singleline(text).desired_width(WIDTH - 24.0)),
         SettingValue::Number(number) => {
-            let (min, max) = (setting.min.unwrap_or(f64::MIN), setting.max.unwrap_or(f64::MAX));
+            let min = setting.min.unwrap_or(f64::MIN);
+            let max = setting.max.unwrap_or(f64::MAX);
             ui.spacing_mut().slider_width = WIDTH - 84.0;
             if (max - min) < 1e15 {
                 // Merely showing a value must not round it to the step.

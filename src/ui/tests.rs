@@ -193,7 +193,9 @@ fn preferences_are_remembered_and_kept_in_range() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/preferences.toml");
     let mut preferences = Preferences::read(&path).unwrap();
-    (preferences.view, preferences.quality, preferences.history) = (500.0, Some(Quality::Low), vec!["'\"\n".into()]);
+    preferences.view = 500.0;
+    preferences.quality = Some(Quality::Low);
+    preferences.history = vec!["'\"\n".into()];
     preferences.keys.bind(Action::Jump, "KeyJ");
     preferences.write(&path).unwrap();
     assert_eq!(Preferences::read(&path).unwrap(), preferences);
@@ -217,7 +219,8 @@ fn preferences_that_are_a_link_stay_one() {
 
 #[test]
 fn the_manual_lists_every_key() {
-    let (manual, keys) = (include_str!("../../docs/playing.md"), Keys::default());
+    let manual = include_str!("../../docs/playing.md");
+    let keys = Keys::default();
     for (action, ..) in keys::ACTIONS {
         assert!(manual.contains(&format!("<kbd>{}</kbd>", keys.label(action))), "{action:?}");
     }

@@ -47,18 +47,27 @@ pub fn install(context: &Context) {
 
 fn visuals() -> Visuals {
     let mut visuals = Visuals::dark();
-    (visuals.window_fill, visuals.panel_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
-    (visuals.warn_fg_color, visuals.error_fg_color, visuals.hyperlink_color) = (WARNING, ERROR, ACCENT);
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (CHOSEN, Stroke::new(1.0, TEXT));
-    (visuals.weak_text_color, visuals.slider_trailing_fill) = (Some(FAINT), true);
+    visuals.window_fill = PANEL;
+    visuals.panel_fill = PANEL;
+    visuals.extreme_bg_color = WELL;
+    visuals.warn_fg_color = WARNING;
+    visuals.error_fg_color = ERROR;
+    visuals.hyperlink_color = ACCENT;
+    visuals.selection.bg_fill = CHOSEN;
+    visuals.selection.stroke = Stroke::new(1.0, TEXT);
+    visuals.weak_text_color = Some(FAINT);
+    visuals.slider_trailing_fill = true;
     // A caret that blinks would ask for frames all the time.
     visuals.text_cursor.blink = false;
     visuals.text_cursor.stroke.color = ACCENT;
-    let (widgets, lit) = (&mut visuals.widgets, Color32::from_rgb(0x52, 0x4f, 0x49));
+    let widgets = &mut visuals.widgets;
+    let lit = Color32::from_rgb(0x52, 0x4f, 0x49);
     widgets.noninteractive.fg_stroke.color = TEXT;
     widgets.noninteractive.bg_stroke.color = RAISED;
     for (widget, fill) in [(&mut widgets.inactive, RAISED), (&mut widgets.hovered, lit), (&mut widgets.active, lit)] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, CornerRadius::same(5));
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.corner_radius = CornerRadius::same(5);
         widget.fg_stroke.color = TEXT;
     }
     visuals

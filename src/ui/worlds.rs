@@ -26,7 +26,8 @@ impl Worlds {
     /// Fills in the fields with what is being played.
     pub fn start_from(&mut self, mods: &[PathBuf], seed: u64, save: Option<PathBuf>) {
         self.mods = mods.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ");
-        (self.seed, self.current) = (seed.to_string(), save);
+        self.seed = seed.to_string();
+        self.current = save;
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
@@ -42,8 +43,8 @@ impl Worlds {
         theme::caption(ui, "World");
         ui.horizontal_wrapped(|ui| {
             let others = self.mods.split(',').map(str::trim).filter(|&name| name != BRIDGES && !name.is_empty());
-            let (mut world, mut bridges) =
-                (others.collect::<Vec<_>>().join(", "), self.mods().contains(&BRIDGES.into()));
+            let mut world = others.collect::<Vec<_>>().join(", ");
+            let mut bridges = self.mods().contains(&BRIDGES.into());
             let mut changed = false;
             for name in shipped_mods().into_iter().filter(|name| !["base", BRIDGES].contains(name)) {
                 changed |= ui.selectable_value(&mut world, name.into(), theme::title(name)).changed();

@@ -155,7 +155,8 @@ fn a_globes_map_is_equirectangular() {
         sandbox.loam(&format!("map globe.lua -o map.png --size 4x2 --field {field}")).ok();
         sandbox.picture("map.png").bytes.chunks(3).map(|pixel| pixel[1].into()).collect()
     };
-    let (up, east) = (brightness("up"), brightness("east"));
+    let up = brightness("up");
+    let east = brightness("east");
     assert!((0..4).all(|column| up[column] > up[column + 4]));
     assert!(east[..4].is_sorted() && east[0] < east[3] && east[..4] == east[4..]);
 }

@@ -11,7 +11,8 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 
 /// The line of each Lua block's fence, the words after `lua`, and its text.
 fn examples(page: &str) -> Vec<(usize, &str, String)> {
-    let (mut lines, mut examples) = (page.lines().zip(1..), Vec::new());
+    let mut lines = page.lines().zip(1..);
+    let mut examples = Vec::new();
     while let Some((line, number)) = lines.next() {
         if let Some(words) = line.trim_start().strip_prefix("```lua") {
             let body = lines.by_ref().map(|(line, _)| line).take_while(|line| line.trim() != "```");
@@ -23,14 +24,18 @@ fn examples(page: &str) -> Vec<(usize, &str, String)> {
 
 #[test]
 fn every_lua_example_runs() {
-    let (mut count, mut faults) = (0, Vec::new());
+    let mut count = 0;
+    let mut faults = Vec::new();
     for (path, page) in pages() {
-        let (sandbox, mut last_mod, mut last_with) = (Sandbox::new(), String::new(), "");
+        let sandbox = Sandbox::new();
+        let mut last_mod = String::new();
+        let mut last_with = "";
         for (line, words, text) in examples(&page) {
             let (words, with) = words.split_once("with").unwrap_or((words, ""));
             let arguments = match words.split_whitespace().collect::<Vec<_>>()[..] {
                 [] | ["error"] => {
-                    (last_mod, last_with) = (text, with);
+                    last_mod = text;
+                    last_with = with;
                     format!("check {with} example.lua")
                 }
                 ["continued"] => {

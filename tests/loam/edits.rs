@@ -66,7 +66,8 @@ fn a_removed_mods_material_is_a_named_placeholder_and_returns_with_it() {
 #[test]
 fn edits_made_on_another_shape_return_with_it() {
     let sandbox = Sandbox::with_isles();
-    let (dig, look) = ("world:dig { at = world:surface(0, 0).at, radius = 4 }", "print(world:surface(0, 0).altitude)");
+    let dig = "world:dig { at = world:surface(0, 0).at, radius = 4 }";
+    let look = "print(world:surface(0, 0).altitude)";
     let shapes = ["", "loam.world { shape = 'globe', radius = 64 }", "loam.world { shape = 'globe', radius = 90 }"];
     let on = |shape: &str, script: &str| {
         run(sandbox.write("isles.lua", format!("{ISLES}{shape}")), script, "isles.lua --save a.loam")

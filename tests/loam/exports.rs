@@ -20,7 +20,8 @@ impl Scene {
         let bytes = sandbox.read("scene.glb");
         // The parser holds translations as single floats.
         let json: Value = serde_json::from_slice(&gltf::Glb::from_slice(&bytes).unwrap().json).unwrap();
-        let (file, mut scene) = (gltf::Gltf::from_slice(&bytes).unwrap(), Self::default());
+        let file = gltf::Gltf::from_slice(&bytes).unwrap();
+        let mut scene = Self::default();
         for node in file.default_scene().unwrap().nodes() {
             let origin: DVec3 = serde_json::from_value(json["nodes"][node.index()]["translation"].clone()).unwrap();
             let triangles = match node.name().unwrap().split(' ').next().unwrap() {
@@ -122,7 +123,8 @@ fn a_heightmap_has_a_pixel_for_each_metre_and_both_ends() {
 
 #[test]
 fn a_models_name_stays_text_in_a_glb() {
-    let (sandbox, name) = (Sandbox::new(), r#"p\"}]{,é"#);
+    let sandbox = Sandbox::new();
+    let name = r#"p\"}]{,é"#;
     sandbox.write("odd.lua", crate::harness::ISLES.replace("\"post\"", &format!("[[{name}]]")));
     sandbox.loam("export odd.lua -o scene.glb --area -20,-20,45,45").ok();
     let file = gltf::Gltf::from_slice(&sandbox.read("scene.glb")).unwrap();

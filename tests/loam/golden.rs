@@ -24,7 +24,8 @@ fn hashes(sandbox: &Sandbox, mod_name: &str, flags: &str) -> String {
 
 #[test]
 fn each_shipped_world_keeps_its_hashes() {
-    let (sandbox, mut found) = (Sandbox::new(), String::new());
+    let sandbox = Sandbox::new();
+    let mut found = String::new();
     for world in ["autumn", "canyons", "caverns", "meadows", "planet", "skylands", "volcanoes"] {
         let areas = if world == "planet" { ["-6,-6,6,6", "84,150,90,210"] } else { AREAS };
         for (seed, area) in [1, 77].into_iter().zip(areas) {

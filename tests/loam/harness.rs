@@ -127,7 +127,8 @@ impl Sandbox {
 
     pub fn spawn_command(&self, mut command: Command) -> Running {
         let capture = || tempfile::NamedTempFile::new_in(self.aside.path()).unwrap().keep().unwrap();
-        let ((stdout_file, stdout), (stderr_file, stderr)) = (capture(), capture());
+        let (stdout_file, stdout) = capture();
+        let (stderr_file, stderr) = capture();
         let child = command.stdout(stdout_file).stderr(stderr_file).spawn().unwrap();
         Running { child, stdout, stderr, events: self.path("events.jsonl"), events_seen: 0 }
     }

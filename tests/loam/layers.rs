@@ -32,11 +32,13 @@ fn row(module: &str) -> Option<usize> {
 
 /// The module, place and text of each line of code. Tests are left out: they may load mods from any row.
 fn code() -> Vec<(String, String, String)> {
-    let (source, mut lines) = (repository().join("src"), Vec::new());
+    let source = repository().join("src");
+    let mut lines = Vec::new();
     for path in files_under(&source, "rs") {
         let name = path.strip_prefix(&source).unwrap();
         if name.iter().count() > 1 && !name.iter().any(|part| part.to_str().unwrap().contains("tests")) {
-            let (module, text) = (name.iter().next().unwrap().to_str().unwrap(), fs::read_to_string(&path).unwrap());
+            let module = name.iter().next().unwrap().to_str().unwrap();
+            let text = fs::read_to_string(&path).unwrap();
             let shipped = text.lines().zip(1..).take_while(|(line, _)| !line.ends_with("mod tests {"));
             for (line, number) in shipped.filter(|(line, _)| !line.trim_start().starts_with("//")) {
                 lines.push((module.to_owned(), format!("src/{}:{number}", name.display()), line.to_owned()));

@@ -26,7 +26,8 @@ const FONTS: (&str, [&str; 2]) = ("epaint_default_fonts", ["OFL-1.1", "Ubuntu-fo
 fn can_meet(expression: &str, allowed: &[&str]) -> bool {
     /// Reads up to the end, or to the bracket that closes it.
     fn choices<'a>(words: &mut impl Iterator<Item = &'a str>, allowed: &[&str]) -> bool {
-        let (mut is_met, mut choice) = (false, None);
+        let mut is_met = false;
+        let mut choice = None;
         while let Some(word) = words.next().filter(|&word| word != ")") {
             match word {
                 "OR" => is_met |= choice.take() == Some(true),
@@ -71,7 +72,8 @@ fn the_licences_of_all_dependencies_agree_with_ours() {
     let packages = metadata["packages"].as_array().unwrap();
     assert!(packages.iter().any(|package| package["name"] == "mlua"));
     let refuse = |package: &Value| {
-        let (name, licence) = (package["name"].as_str().unwrap(), package["license"].as_str().unwrap_or("none given"));
+        let name = package["name"].as_str().unwrap();
+        let licence = package["license"].as_str().unwrap_or("none given");
         let allowed = [&PERMISSIVE[..], if name == FONTS.0 { &FONTS.1 } else { &[] }].concat();
         (!can_meet(licence, &allowed)).then(|| format!("{name}: {licence}"))
     };

@@ -28,7 +28,8 @@ fn check_warns_and_still_succeeds() {
 #[cfg(unix)]
 #[test]
 fn no_command_lets_a_name_drive_the_terminal_or_choose_a_path() {
-    let (sandbox, folder) = (Sandbox::new(), "m\x1b[2J\u{9b}\u{202e}\u{200f}\"");
+    let sandbox = Sandbox::new();
+    let folder = "m\x1b[2J\u{9b}\u{202e}\u{200f}\"";
     let text = "local name, loud = '../../n\"', '\\27[2J\\r\\u{9b}\\u{202e}' print(loud)
         loam.world { altitude = { -8, 8 } } loam.setting(name, { choices = { loud }, description = loud })
         loam.material(name, { label = loud }) loam.biome(name) loam.noise2('idle') -- \x1b[2J

@@ -36,7 +36,8 @@ fn a_save_supplies_what_is_not_given_and_flags_do_not_rewrite_it() {
 
 #[test]
 fn a_save_finds_a_mod_that_has_moved_with_it() {
-    let (sandbox, moved) = (dug(), Sandbox::with_isles());
+    let sandbox = dug();
+    let moved = Sandbox::with_isles();
     let saved = sandbox.loam(&format!("hash {AREA} --save isles.loam")).ok();
     moved.write("isles.loam", sandbox.read("isles.loam"));
     std::fs::remove_file(sandbox.path("isles.lua")).unwrap();

@@ -79,7 +79,8 @@ fn a_heightmap_survives_a_round_trip() {
 #[ignore = "needs Xvfb, xdotool and an adapter"]
 fn in_a_real_window_a_shipped_mod_is_copied_out_edited_and_saved() {
     use crate::harness::eventually;
-    let (display, sandbox) = (crate::display::Display::new(), Sandbox::new());
+    let display = crate::display::Display::new();
+    let sandbox = Sandbox::new();
     let mut game = display.play(&sandbox, "meadows --at 0,303,0 --look 0,290,-2");
     display.window("windowsize --sync %1 640 480");
     game.event("settled");

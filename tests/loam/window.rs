@@ -14,7 +14,8 @@ fn land(color: &str) -> String {
 }
 
 fn begin(text: &str) -> (Display, Sandbox, Running) {
-    let (display, sandbox) = (Display::new(), Sandbox::new());
+    let display = Display::new();
+    let sandbox = Sandbox::new();
     sandbox.write("land.lua", text);
     let game = display.play(&sandbox, "land.lua");
     (display, sandbox, game)
@@ -51,7 +52,8 @@ const GROUND: [usize; 2] = [100, 195];
 #[test]
 #[ignore = "needs Xvfb, xdotool and an adapter"]
 fn keys_move_the_camera_a_save_changes_the_picture_and_a_broken_one_does_not() {
-    let (display, sandbox) = (Display::new(), Sandbox::new());
+    let display = Display::new();
+    let sandbox = Sandbox::new();
     sandbox.write("land.lua", land("#e01010"));
     let mut game = display.play(&sandbox, "land.lua --at 0,4,0 --look 0,0,-9");
     game.event("settled");
@@ -131,7 +133,8 @@ fn it_opens_on_a_bad_mod_and_survives_resizing_hiding_and_lost_focus() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and an adapter"]
 fn the_console_takes_typing_at_twice_the_scale_and_a_kill_keeps_its_edit() {
-    let (display, sandbox) = (Display::new(), Sandbox::new().with_variable("WINIT_X11_SCALE_FACTOR", "2"));
+    let display = Display::new();
+    let sandbox = Sandbox::new().with_variable("WINIT_X11_SCALE_FACTOR", "2");
     sandbox.write("land.lua", land("#e01010")).write("look.lua", "print(world:material { 5, -3, 5 })");
     let mut game = display.play(&sandbox, "land.lua");
     game.event("settled");

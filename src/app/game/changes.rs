@@ -24,7 +24,10 @@ impl Game {
                 (_, Err(report)) => self.panels.notes.warn(&report.message),
                 (options, Ok(live)) => {
                     self.chores.add(Chore::Close(Box::new(std::mem::replace(&mut self.live, live))));
-                    (self.options, self.avatar, self.panels.mode, news.cleared) = (options, None, Mode::Pointing, true);
+                    self.options = options;
+                    self.avatar = None;
+                    self.panels.mode = Mode::Pointing;
+                    news.cleared = true;
                 }
             },
         }
@@ -36,7 +39,8 @@ impl Game {
             Change::Scene(update) => return Ok(Some(update)),
             Change::Loaded | Change::Failed(_) => {
                 (self.play.on_load)(self.live.status());
-                (news.told, news.rebuilding) = (true, Some(self.live.status().error.is_none()));
+                news.told = true;
+                news.rebuilding = Some(self.live.status().error.is_none());
             }
             Change::Arrived { spawn, saved } => self.arrive(spawn, saved)?,
             Change::Ran { log, error } => {
@@ -51,7 +55,8 @@ impl Game {
             Change::Teleported(feet) => self.avatar.iter_mut().for_each(|avatar| avatar.teleport(feet)),
             Change::NearReady => news.rebuilding = Some(false),
             Change::Trouble(text) => {
-                (news.told, self.warned) = (true, false);
+                news.told = true;
+                self.warned = false;
                 if self.live.status().trouble.is_none() {
                     self.panels.notes.warn(&text);
                 }
@@ -71,7 +76,8 @@ impl Game {
             self.live.status().terrain.as_ref().map(|terrain| terrain.blueprint().world.space).unwrap_or_default();
         let locate =
             |flag, numbers: Option<DVec3>| numbers.map(|numbers| (self.play.locate)(space, flag, numbers)).transpose();
-        let (at, target) = (locate("--at", self.play.at)?, locate("--look", self.play.look)?);
+        let at = locate("--at", self.play.at)?;
+        let target = locate("--look", self.play.look)?;
         let mut pose = saved.unwrap_or(Pose { space, feet: spawn, look: DVec3::ZERO, flying: false });
         if let Some(eye) = at {
             pose = Pose { feet: eye - space.up(eye) * Body::EYES, flying: true, ..pose };
@@ -87,7 +93,9 @@ impl Game {
         if saved.is_none() && at.is_none() && target.is_none() {
             avatar.toggle_orbit(true);
         }
-        (self.spawn, self.play.at, self.play.look) = (spawn, None, None);
+        self.spawn = spawn;
+        self.play.at = None;
+        self.play.look = None;
         Ok(())
     }
 }

@@ -61,13 +61,15 @@ impl Game {
             self.panels.notes.warn("Your latest changes are not saved. Quit again to leave without them.");
         }
         if self.wants.quit && !self.studio.may_quit() {
-            (self.wants.quit, self.panels.mode) = (false, Mode::Studio);
+            self.wants.quit = false;
+            self.panels.mode = Mode::Studio;
         }
         self.wants.quit
     }
 
     pub fn open_menu(&mut self) {
-        let (request, save) = (self.live.request(), self.options.launch.save_path());
+        let request = self.live.request();
+        let save = self.options.launch.save_path();
         let requested =
             self.live.status().mods.iter().filter(|info| info.requested).map(|info| PathBuf::from(&info.name));
         let mods = if request.mods.is_empty() { requested.collect() } else { request.mods.clone() };
@@ -77,7 +79,8 @@ impl Game {
     }
 
     pub(super) fn remember(&mut self) {
-        let (now, (path, before)) = (&self.panels.preferences, &mut self.remembered);
+        let now = &self.panels.preferences;
+        let (path, before) = &mut self.remembered;
         if now != before {
             // A choice made in the menu outranks the command line's.
             self.play.view.take_if(|_| now.view != before.view);

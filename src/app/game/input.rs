@@ -23,7 +23,8 @@ impl Game {
     /// Takes a key by its W3C name, and says whether it was used.
     pub fn press_key(&mut self, key: &str, typing: bool) -> bool {
         let at_large = self.is_at_large(typing);
-        let (action, panels) = (self.panels.preferences.keys.action(key), &mut self.panels);
+        let action = self.panels.preferences.keys.action(key);
+        let panels = &mut self.panels;
         if let Some(action) = panels.menu.rebinding.take() {
             if key != "Escape" {
                 panels.preferences.keys.bind(action, key);
@@ -52,7 +53,8 @@ impl Game {
     }
 
     pub fn act(&mut self, action: Action) {
-        let (panels, flip) = (&mut self.panels, |flag: &mut bool| *flag = !*flag);
+        let panels = &mut self.panels;
+        let flip = |flag: &mut bool| *flag = !*flag;
         match action {
             Action::Fly => {
                 let Some(avatar) = &mut self.avatar else { return };

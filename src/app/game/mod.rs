@@ -67,7 +67,8 @@ pub struct News {
 
 impl Game {
     pub fn new(play: Play, options: Options, preferences: Option<PathBuf>) -> Result<Self> {
-        let (live, mut panels) = (Live::start(options.clone())?, Panels::default());
+        let live = Live::start(options.clone())?;
+        let mut panels = Panels::default();
         let path = preferences.filter(|path| match Preferences::read(path) {
             Ok(read) => {
                 panels.preferences = read;
@@ -79,7 +80,8 @@ impl Game {
             }
         });
         panels.hint = !panels.preferences.has_played;
-        let (remembered, chores) = ((path, panels.preferences.clone()), Chores::start()?);
+        let remembered = (path, panels.preferences.clone());
+        let chores = Chores::start()?;
         let (studio, controls, avatar, spawn, wants) = Default::default();
         Ok(Self {
             live,
@@ -132,8 +134,9 @@ impl Game {
         let (avatar, terrain) = self.avatar.as_ref().zip(self.live.status().terrain.as_ref())?;
         let camera = render::Camera { field_of_view: self.panels.preferences.field_of_view as f32, ..avatar.camera() };
         let mut view = render::View::new(camera, terrain.blueprint().world.clone(), self.distance() as f32);
-        (view.lamp, view.underwater, view.underground) =
-            (self.lamp, avatar.senses.underwater, avatar.senses.underground);
+        view.lamp = self.lamp;
+        view.underwater = avatar.senses.underwater;
+        view.underground = avatar.senses.underground;
         let aim = avatar.senses.aim.as_ref().filter(|_| self.panels.mode == Mode::Playing && !self.panels.hidden);
         view.brush = aim.map(|hit| render::Brush {
             at: hit.at,
@@ -154,7 +157,8 @@ impl Game {
 
     /// Lets some seconds pass.
     pub fn advance(&mut self, seconds: f64) {
-        let (distance, quality) = (self.distance(), self.quality().unwrap_or_default());
+        let distance = self.distance();
+        let quality = self.quality().unwrap_or_default();
         let (Some(avatar), Some(terrain)) = (&mut self.avatar, &self.live.status().terrain) else { return };
         // Between a load that changes the world's shape and the arrival that follows it, the body has no place.
         if avatar.space != terrain.blueprint().world.space {
@@ -174,8 +178,10 @@ impl Game {
     }
 
     fn call(&self, &Shot { alt, eye, direction }: &Shot) -> Option<Call> {
-        let (status, hand) = (self.live.status(), &self.panels.hand);
-        let (tool, blueprint) = (hand.tool(&status.tools)?, status.terrain.as_ref()?.blueprint());
+        let status = self.live.status();
+        let hand = &self.panels.hand;
+        let tool = hand.tool(&status.tools)?;
+        let blueprint = status.terrain.as_ref()?.blueprint();
         let with = ToolUse {
             hit: self.avatar.as_ref()?.senses.aim.clone(),
             eye,

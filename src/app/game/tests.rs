@@ -21,7 +21,8 @@ fn launch(folder: &Path, save: &str) -> Launch {
 }
 
 fn open(folder: &TempDir, at: Option<DVec3>) -> Game {
-    let (launch, began) = (launch(folder.path(), "one.loam"), Instant::now());
+    let launch = launch(folder.path(), "one.loam");
+    let began = Instant::now();
     let options = Options {
         launch: launch.clone(),
         backend: Arc::new(Cpu),
@@ -31,7 +32,8 @@ fn open(folder: &TempDir, at: Option<DVec3>) -> Game {
         wake: Arc::new(|| ()),
     };
     let (backend, events, size, quality, look) = Default::default();
-    let (locate, on_load) = (|_, _: &str, at| Ok(at), |_: &Status| ());
+    let locate = |_, _: &str, at| Ok(at);
+    let on_load = |_: &Status| ();
     let play = Play {
         launch,
         backend,
@@ -137,7 +139,8 @@ fn it_waits_on_a_bad_mod_and_lifts_the_player_out_of_a_reload() {
 
 #[test]
 fn the_at_flag_starts_a_flight_and_a_new_shape_has_its_own_player() {
-    let (folder, eye) = (folder(PLAIN), dvec3(5.0, 70.0, 5.0));
+    let folder = folder(PLAIN);
+    let eye = dvec3(5.0, 70.0, 5.0);
     let mut game = open(&folder, Some(eye));
     until(&mut game, |game| game.view().is_some());
     (0..20).for_each(|_| _ = update(&mut game, STEP));

@@ -57,7 +57,8 @@ impl Lowering<'_> {
         let count = self.order[&Kind::Biome].ids.len();
         let weights = (0..count).map(|position| self.get(Goal::Weight(position, view))).collect::<Step<Vec<_>>>()?;
         let graph = &mut self.graph;
-        let (mut heaviest, mut most) = (graph.constant(-1.0), graph.constant(f32::MIN_POSITIVE));
+        let mut heaviest = graph.constant(-1.0);
+        let mut most = graph.constant(f32::MIN_POSITIVE);
         for (position, weight) in weights.into_iter().enumerate() {
             let wins = graph.at_least(weight, most);
             heaviest = graph.select(wins, position as f32, heaviest);
@@ -117,7 +118,8 @@ impl Lowering<'_> {
         let graph = &mut self.graph;
         let none = graph.constant(0.0);
         values.into_iter().fold(none, |any, value| {
-            let (from, to) = (graph.at_least(field, value as f32), graph.at_least(value as f32, field));
+            let from = graph.at_least(field, value as f32);
+            let to = graph.at_least(value as f32, field);
             let equal = graph.mul(from, to);
             graph.max(any, equal)
         })

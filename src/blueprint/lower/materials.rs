@@ -40,7 +40,8 @@ impl Lowering<'_> {
             Some(by) => Tint::Palette { colors: keys.colors.clone(), by },
             None => Tint::Plain(keys.colors[0]),
         };
-        let (name, label) = (declaration.name.clone(), keys.label.clone());
+        let name = declaration.name.clone();
+        let label = keys.label.clone();
         Ok(Material { name, label, tint, hardness: keys.hardness, glow: keys.glow })
     }
 

@@ -51,7 +51,8 @@ impl Lowering<'_> {
         let declaration = &self.registry[self.volumes.ids[position]];
         self.charge_to(&declaration.place);
         let keys = declaration.spec.layer();
-        let (before, after) = (self.get(Goal::Density(position))?, self.get(Goal::Density(position + 1))?);
+        let before = self.get(Goal::Density(position))?;
+        let after = self.get(Goal::Density(position + 1))?;
         let field = self.expr(keys.field.expr, View::Final)?;
         let weight = self.volume_weight(keys)?;
         let graph = &mut self.graph;

@@ -50,7 +50,8 @@ impl Lowering<'_> {
 
     pub(super) fn lay_rings(&mut self) -> Step<Field> {
         let height = self.get(Goal::Height(self.heights.ids.len()))?;
-        let (rivers, paths) = (self.active(Kind::River), self.active(Kind::Path));
+        let rivers = self.active(Kind::River);
+        let paths = self.active(Kind::Path);
         for &id in rivers.iter().chain(&paths) {
             self.get(Goal::Ring(id))?;
         }

@@ -104,7 +104,8 @@ fn lathe(sides: u32, rings: &[(f32, f32, f32)]) -> Vec<[Vec3; 3]> {
     };
     let mut triangles = Vec::new();
     for pair in rings.windows(2) {
-        let (lower, upper) = (pair[0], pair[1]);
+        let lower = pair[0];
+        let upper = pair[1];
         for side in 0..sides {
             if lower.0 == upper.0 {
                 // A flat end needs no vertex in its middle.
@@ -133,7 +134,8 @@ fn blade(straight: bool) -> Vec<[Vec3; 3]> {
         let [left, right] = across(0.5, -0.5, -0.5);
         vec![[left, right, tip]]
     } else {
-        let ([left, right], [mid_left, mid_right]) = (across(0.3, -0.5, -0.5), across(0.5, 0.1, -0.2));
+        let [left, right] = across(0.3, -0.5, -0.5);
+        let [mid_left, mid_right] = across(0.5, 0.1, -0.2);
         vec![[left, right, mid_right], [left, mid_right, mid_left], [mid_left, mid_right, tip]]
     };
     front.into_iter().flat_map(|[a, b, c]| [[a, b, c], [a, c, b]]).collect()
@@ -186,11 +188,13 @@ pub(super) fn silhouette(parts: &[Part]) -> Vec<Part> {
     let Some(main) = bulkiest(parts).filter(|part| matches!(part.shape, Shape::Sphere | Shape::Cone)) else {
         return Vec::new();
     };
-    let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    let mut min = Vec3::INFINITY;
+    let mut max = Vec3::NEG_INFINITY;
     let kin = || parts.iter().filter(|part| part.shape == main.shape);
     for part in kin() {
         let half = part.turn().abs() * part.size / 2.0;
-        (min, max) = (min.min(part.at - half), max.max(part.at + half));
+        min = min.min(part.at - half);
+        max = max.max(part.at + half);
     }
     min.y = min.y.min(0.0);
     let whole =

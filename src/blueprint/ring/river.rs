@@ -50,7 +50,8 @@ pub struct River {
 impl River {
     /// `height` is the height before rings. It may be left out unless [`RiverSpec::needs_height`].
     pub fn new(graph: &mut Graph, world: &WorldConfig, spec: &RiverSpec, height: Option<Field>) -> Self {
-        let (level, is_raised) = (spec.level(world), spec.needs_height(world));
+        let level = spec.level(world);
+        let is_raised = spec.needs_height(world);
         let allowed = height.filter(|_| is_raised).map(|height| graph.at_least(height, level - TALLEST_RIM));
         let ring = Ring::new(graph, &spec.ring, allowed, STRAND + spec.bank.max(64.0));
         Self { ring, level, is_raised, depth: spec.depth, bank: spec.bank, bed: spec.bed }

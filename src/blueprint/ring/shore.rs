@@ -48,7 +48,8 @@ impl Shore {
     /// Opens the bank to the rivers that are no lower than the lake. Their own banks then hold it in.
     pub fn open_to(self, graph: &mut Graph, rivers: &[River]) -> Self {
         let gap = |river: &River| {
-            let (passes, bed) = (graph.at_least(river.level, self.level), river.profile(graph));
+            let passes = graph.at_least(river.level, self.level);
+            let bed = river.profile(graph);
             graph.select(passes, bed, f32::MAX)
         };
         let gaps: Vec<_> = rivers.iter().map(gap).collect();
@@ -75,7 +76,8 @@ impl Shore {
         if !self.takes_rivers {
             return work;
         }
-        let (no_lower, no_higher) = (graph.at_least(level, self.level), graph.at_least(self.level, level));
+        let no_lower = graph.at_least(level, self.level);
+        let no_higher = graph.at_least(self.level, level);
         let is_level = graph.min(no_lower, no_higher);
         let has_joined = graph.min(is_level, self.mask);
         graph.select(has_joined, super::ABYSS, work)

@@ -36,13 +36,15 @@ impl Land {
     /// Reads the published field whose name ends so, at some feet.
     fn field(&self, name: &str) -> impl Fn(DVec3) -> f64 {
         let (_, &field) = self.blueprint.fields.iter().find(|(full, _)| full.rsplit(':').next() == Some(name)).unwrap();
-        let (tape, space) = (Tape::new(&self.blueprint.graph, &[field]), self.blueprint.world.space);
+        let tape = Tape::new(&self.blueprint.graph, &[field]);
+        let space = self.blueprint.world.space;
         move |foot| tape.sample_at(space.point(foot).with_altitude(0.0))[0].into()
     }
 
     /// Places on a ring's centre lines away from junctions and heads, each with the unit vectors across and along.
     fn centre_line(&self, name: &str) -> Vec<[DVec3; 3]> {
-        let (distance, space) = (self.field(name), self.blueprint.world.space);
+        let distance = self.field(name);
+        let space = self.blueprint.world.space;
         let mut random = fastrand::Rng::with_seed(1);
         let settle = |_| {
             let offset = (DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5) * 1600.0;
@@ -103,7 +105,8 @@ fn paths_meet_on_a_slope_without_a_step() {
     let text = r#"loam.layer("slope", { height = loam.x * 0.3 })
                   loam.path("path", { along = (loam.x - 0.3) * (loam.z - 0.7), width = 4, sink = 0.25 })"#;
     let land = Land::new(text, 1, DVec3::ZERO);
-    let (ground, path) = (land.field("ground"), land.field("path"));
+    let ground = land.field("ground");
+    let path = land.field("path");
     let places =
         (0..80 * 80).map(|index| DVec3::new(f64::from(index % 80 - 40), 0.0, f64::from(index / 80 - 40)) / 4.0);
     for at in places.filter(|&at| path(at) < 2.0) {
@@ -118,7 +121,8 @@ fn a_raised_river_has_a_rim_that_ends_and_keeps_off_low_ground() {
     let text = r#"loam.layer("slope", { height = -loam.x * 0.1 })
                   loam.river("river", { along = loam.z, width = 10, level = 0 })"#;
     let land = Land::new(text, 1, DVec3::ZERO);
-    let (ground, river) = (land.field("ground"), land.field("river"));
+    let ground = land.field("ground");
+    let river = land.field("river");
     assert_eq!(ground(DVec3::new(40.0, 0.0, 7.0)), 0.5);
     assert!((river(DVec3::new(100.0, 0.0, 0.0)) - 50.0).abs() < 0.2);
     assert_eq!(ground(DVec3::new(5000.0, 0.0, 0.0)), -500.0);
@@ -181,7 +185,8 @@ fn a_shore_dams_a_river_only_to_hold_the_lake_in() {
 fn a_path_on_a_shore_is_level_and_does_not_breach_it() {
     for along in ["loam.x + 6", "loam.x + 3", "loam.x - 0.5"] {
         let land = lakeside("level = 15", &format!("loam.path('path', {{ along = {along}, width = 4, sink = 1 }})"));
-        let (ground, path) = (land.field("ground"), land.field("path"));
+        let ground = land.field("ground");
+        let path = land.field("path");
         let across = (-80..80).map(|step| DVec3::X * f64::from(step) / 8.0);
         let heights: Vec<_> = across.filter(|&at| path(at) < 1.99).map(&ground).collect();
         assert!(heights.len() > 20 && heights.iter().all(|height| (height - heights[0]).abs() < 0.02), "{heights:?}");

@@ -54,7 +54,8 @@ impl Args {
             Scenario::Flight => flight(&mut rig),
             Scenario::Soak => soak(&mut rig, duration),
         }?;
-        (figures["chunks"], figures["triangles"]) = (totals.chunks.into(), totals.triangles.into());
+        figures["chunks"] = totals.chunks.into();
+        figures["triangles"] = totals.triangles.into();
         figures["backend"] = rig.live.backend().into();
         terminal::json(&figures)
     }
@@ -120,7 +121,9 @@ fn drag(rig: &mut Rig, duration: Duration) -> Result<Value> {
         single.extend(rig.live.status().near_ready_in);
         rig.photograph.flush()?;
     }
-    let (start, mut work, mut gaps) = (Instant::now(), Vec::new(), Vec::new());
+    let start = Instant::now();
+    let mut work = Vec::new();
+    let mut gaps = Vec::new();
     let mut last = start;
     while start.elapsed() < duration {
         lift(rig, single.len() + work.len());
@@ -145,14 +148,16 @@ fn drag(rig: &mut Rig, duration: Duration) -> Result<Value> {
 
 /// A position 20 m over the ground.
 fn hover(rig: &Rig, over: DVec3) -> Result<DVec3> {
-    let (terrain, space) = (rig.terrain()?, rig.terrain()?.space());
+    let terrain = rig.terrain()?;
+    let space = rig.terrain()?.space();
     let ground = terrain.surface(space.point(over)).map_or(0.0, |hit| hit.altitude.max(0.0));
     Ok(space.position(space.point(over).with_altitude(ground + 20.0)))
 }
 
 /// The whole view is built at each stop.
 fn flight(rig: &mut Rig) -> Result<Value> {
-    let (start, from) = (Instant::now(), rig.eye());
+    let start = Instant::now();
+    let from = rig.eye();
     let stops: Vec<_> = match rig.terrain()?.space() {
         Space::Flat => {
             (1..=313).map(|stop| hover(rig, from + DVec3::X * 64.0 * f64::from(stop))).collect::<Result<_>>()?
@@ -177,8 +182,10 @@ fn flight(rig: &mut Rig) -> Result<Value> {
 fn soak(rig: &mut Rig, duration: Duration) -> Result<Value> {
     const SPEED: f64 = 30.0;
     const TOOLS: [&str; 5] = ["dig", "build", "paint", "smooth", "flatten"];
-    let (start, from) = (Instant::now(), rig.eye());
-    let (mut frames, mut reloads) = (0, 0);
+    let start = Instant::now();
+    let from = rig.eye();
+    let mut frames = 0;
+    let mut reloads = 0;
     while start.elapsed() < duration {
         // Round and round, so that each lap has the same land to hold.
         let (sine, cosine) = libm::sincos(start.elapsed().as_secs_f64() * SPEED / 300.0);

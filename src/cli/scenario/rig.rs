@@ -45,7 +45,8 @@ impl Rig {
     /// Opens a world, and waits for its view.
     pub fn open(launch: Launch, backend: BackendChoice, flags: ViewFlags) -> Result<(Self, Totals)> {
         let gpu = Gpu::open()?;
-        let (backend, events) = (backend.for_view(&gpu)?, flags.events.clone());
+        let backend = backend.for_view(&gpu)?;
+        let events = flags.events.clone();
         let view = flags.view_from(DVec3::ZERO);
         let photograph = Photograph::new(&gpu, flags);
         let live = Live::start(Options { launch, backend, watch: true, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
@@ -93,7 +94,9 @@ impl Rig {
 
     /// One frame at 60 a second, with no drawing. Returns how long its work took, and whether near land became ready.
     pub fn frame(&mut self) -> Result<(Work, bool)> {
-        let (start, busy_before, mut is_near_ready) = (Instant::now(), time_on_core(), false);
+        let start = Instant::now();
+        let busy_before = time_on_core();
+        let mut is_near_ready = false;
         let deadline = self.photograph.renderer.upload_deadline();
         while self.photograph.renderer.receive(deadline)
             && let Some(change) = self.live.poll()

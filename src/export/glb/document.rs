@@ -83,7 +83,8 @@ impl Document {
         let Primitive { look, vertices, bounds: [min, max], indices, index_size } = primitive;
         let view = self.add_view(vertices, json!({ "target": ARRAY_BUFFER, "byteStride": STRIDE }))?;
         let mut attribute = |offset: usize, mut accessor: Value| {
-            (accessor["bufferView"], accessor["byteOffset"]) = (view.into(), offset.into());
+            accessor["bufferView"] = view.into();
+            accessor["byteOffset"] = offset.into();
             accessor["count"] = (vertices.len() / STRIDE).into();
             self.accessors.push(&accessor)
         };
@@ -93,7 +94,8 @@ impl Document {
             "COLOR_0": attribute(24, json!({ "type": "VEC4", "componentType": UNSIGNED_SHORT, "normalized": true }))?,
         });
         let view = self.add_view(indices, json!({ "target": ELEMENT_ARRAY_BUFFER }))?;
-        let (kind, count) = (if *index_size == 2 { UNSIGNED_SHORT } else { UNSIGNED_INT }, indices.len() / index_size);
+        let kind = if *index_size == 2 { UNSIGNED_SHORT } else { UNSIGNED_INT };
+        let count = indices.len() / index_size;
         let indices = self
             .accessors
             .push(&json!({ "bufferView": view, "type": "SCALAR", "componentType": kind, "count": count }))?;
@@ -108,8 +110,9 @@ impl Document {
     }
 
     fn add_view(&mut self, bytes: &[u8], mut view: Value) -> io::Result<usize> {
-        (view["buffer"], view["byteOffset"], view["byteLength"]) =
-            (0.into(), self.binary.length.into(), bytes.len().into());
+        view["buffer"] = 0.into();
+        view["byteOffset"] = self.binary.length.into();
+        view["byteLength"] = bytes.len().into();
         self.binary.append(bytes)?;
         self.binary.append(&[0; 3][..bytes.len().next_multiple_of(4) - bytes.len()])?;
         self.views.push(&view)
@@ -118,7 +121,8 @@ impl Document {
     /// Returns the number of nodes.
     pub fn write(self, output: &mut Output) -> io::Result<usize> {
         let asset = json!({ "version": "2.0", "generator": concat!("Loam ", env!("CARGO_PKG_VERSION")) });
-        let (count, binary) = (self.nodes.count, self.binary.length);
+        let count = self.nodes.count;
+        let binary = self.binary.length;
         // glTF allows no empty list or buffer.
         let (lists, mut end) = if count == 0 {
             (Vec::new(), format!(r#"{{"asset":{asset},"scene":0,"scenes":[{{}}]}}"#))

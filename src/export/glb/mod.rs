@@ -54,12 +54,13 @@ fn prepare(mut piece: Piece, simplify: Option<f32>) -> Prepared {
         PieceKey::Chunk(chunk) => format!("{x} {y} {z} level {}", chunk.level),
         PieceKey::Prisms(_) => format!("{x:.0} {y:.0} {z:.0}"),
         PieceKey::Seam(chunk, face) => {
-            let (sign, axis) = (if face.positive { '+' } else { '-' }, ['x', 'y', 'z'][usize::from(face.axis)]);
+            let sign = if face.positive { '+' } else { '-' };
+            let axis = ['x', 'y', 'z'][usize::from(face.axis)];
             format!("{x} {y} {z} level {} seam {sign}{axis}", chunk.level)
         }
     };
-    let (ground, water) =
-        (Primitive::of_mesh(&piece.ground, Look::Ground), Primitive::of_mesh(&piece.water, Look::Water));
+    let ground = Primitive::of_mesh(&piece.ground, Look::Ground);
+    let water = Primitive::of_mesh(&piece.water, Look::Water);
     Prepared { label, origin: piece.origin, meshes: [("terrain", ground), ("water", water)], objects: piece.objects }
 }
 
@@ -81,8 +82,9 @@ fn add(document: &mut Document, models: &mut FxHashMap<u128, Option<usize>>, pie
             }
         };
         if let Some(mesh) = mesh {
-            let (name, rotation, scale) =
-                (format!("object {}", model.name), rotation.as_dquat().normalize(), [size; 3]);
+            let name = format!("object {}", model.name);
+            let rotation = rotation.as_dquat().normalize();
+            let scale = [size; 3];
             document.add_node(
                 &json!({ "name": name, "mesh": mesh, "translation": at, "rotation": rotation, "scale": scale }),
             )?;

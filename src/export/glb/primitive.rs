@@ -67,7 +67,8 @@ impl Primitive {
         } else {
             (4, indices.iter().flat_map(|index| index.to_le_bytes()).collect())
         };
-        let (mut bytes, mut bounds) = (Vec::with_capacity(vertices.len() * STRIDE), [Vec3::MAX, Vec3::MIN]);
+        let mut bytes = Vec::with_capacity(vertices.len() * STRIDE);
+        let mut bounds = [Vec3::MAX, Vec3::MIN];
         for (position, normal, [red, green, blue, _]) in vertices {
             bounds = [bounds[0].min(position), bounds[1].max(position)];
             for number in [position, normal.normalize_or(Vec3::Y)].iter().flat_map(Vec3::to_array) {

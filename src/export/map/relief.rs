@@ -77,7 +77,8 @@ fn color(sample: &Sample, rise: Vec2, steepness: Vec2) -> Vec3 {
 
 /// A colour and its opacity: clear and pale at the shore, dark where it is deep. What glows is its own colour.
 fn water(look: Vec4, depth: f32) -> (Vec3, f32) {
-    let (own, glow) = (look.truncate(), (look.w / 64.0).min(1.0));
+    let own = look.truncate();
+    let glow = (look.w / 64.0).min(1.0);
     let by_depth = (own * 0.68).lerp(own.lerp(SHALLOWS, 0.45), 7.0 / (7.0 + depth));
     (by_depth.lerp(own, glow), (1.0 - 0.6 / (1.5 + depth)).max(glow))
 }

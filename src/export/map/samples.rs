@@ -36,7 +36,8 @@ impl Sample {
     fn midway(self, other: Self, apart: f32) -> (Self, bool) {
         let kind = |sample: Self| (sample.material, sample.biome, sample.water.map(|(level, _)| level));
         let is_cliff = (self.altitude - other.altitude).abs() > apart;
-        let (altitude, look) = ((self.altitude + other.altitude) / 2.0, (self.look + other.look) / 2.0);
+        let altitude = (self.altitude + other.altitude) / 2.0;
+        let look = (self.look + other.look) / 2.0;
         (Self { altitude, look, ..self }, kind(self) == kind(other) && !is_cliff)
     }
 }
@@ -51,11 +52,14 @@ impl<'a> Samples<'a> {
         let corner = (tile.corner >> 1) - 1;
         let coarse =
             Self::exact(terrain, raster, Tile { corner, size: ((tile.corner + tile.size) >> 1) + 2 - corner }, 2);
-        let (apart, mut doubtful) = (2.0 * raster.pitch(0).as_vec2(), Vec::new());
+        let apart = 2.0 * raster.pitch(0).as_vec2();
+        let mut doubtful = Vec::new();
         let guess = |(index, pixel): (usize, IVec2)| {
-            let (first, odd) = (coarse.tile.index(pixel >> 1), (pixel & 1).as_usizevec2());
+            let first = coarse.tile.index(pixel >> 1);
+            let odd = (pixel & 1).as_usizevec2();
             let along = |first: usize| coarse.values[first].midway(coarse.values[first + odd.x], apart.x);
-            let (upper, lower) = (along(first), along(first + odd.y * coarse.tile.size.x as usize));
+            let upper = along(first);
+            let lower = along(first + odd.y * coarse.tile.size.x as usize);
             let (sample, is_plain) = upper.0.midway(lower.0, apart.y);
             doubtful.extend((!(is_plain && upper.1 && lower.1)).then_some(index));
             sample
@@ -101,7 +105,8 @@ impl<'a> Samples<'a> {
         indices.iter().for_each(|&index| self.values[index] = Sample::NOTHING);
         spots.iter().for_each(|spot| self.values[indices[spot.column]].altitude = spot.altitude as f32);
 
-        let (space, pitches) = (terrain.space(), self.pitches());
+        let space = terrain.space();
+        let pitches = self.pitches();
         let slope = |index: usize| libm::atanf((self.rise(index) / pitches[index / width]).length()).to_degrees();
         let slopes = spots.iter().map(|spot| slope(indices[spot.column])).collect();
         let ups: Vec<_> = spots.iter().map(|spot| space.up(points[spot.column].foot).as_vec3()).collect();
@@ -111,7 +116,8 @@ impl<'a> Samples<'a> {
         let biomes = casts.columns.sample(&terrain.program().biome, &spots);
         for (number, spot) in spots.iter().enumerate() {
             let sample = &mut self.values[indices[spot.column]];
-            (sample.material, sample.look) = (Some(materials[number]), looks[number].map(f32::from).into());
+            sample.material = Some(materials[number]);
+            sample.look = looks[number].map(f32::from).into();
             sample.biome = (biomes[number] >= 0.0).then_some(biomes[number] as u16);
         }
         self.flood(terrain, &casts, &points, indices);

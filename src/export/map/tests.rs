@@ -31,7 +31,8 @@ fn water_land_and_woods_are_where_the_world_has_them() {
 
 #[test]
 fn a_pixel_does_not_depend_on_its_tile() {
-    let (terrain, raster) = (terrain(COAST), raster([150, 100]));
+    let terrain = terrain(COAST);
+    let raster = raster([150, 100]);
     let whole = relief(&terrain, &raster, 0..100);
     let parts = [0..37, 37..71, 71..100].map(|rows| relief(&terrain, &raster, rows)).concat();
     assert!(whole.iter().zip(&parts).all(|(a, b)| a.color.iter().zip(b.color).all(|(a, b)| a.abs_diff(b) <= 1)));
@@ -62,7 +63,8 @@ fn skipping_plain_ground_keeps_shores_paths_and_heights() {
     );
     let raster = Raster::covering(Space::Flat, &Area::to_draw(None, Space::Flat).unwrap(), [1024, 1024]);
     let tile = Tile { corner: glam::IVec2::new(301, 90), size: glam::IVec2::new(200, 150) };
-    let (quick, exact) = (Samples::of(&terrain, &raster, tile), Samples::exact(&terrain, &raster, tile, 1));
+    let quick = Samples::of(&terrain, &raster, tile);
+    let exact = Samples::exact(&terrain, &raster, tile, 1);
     let differs = |(a, b): &(&Sample, &Sample)| {
         a.material != b.material || a.water.is_some() != b.water.is_some() || (a.altitude - b.altitude).abs() > 0.5
     };

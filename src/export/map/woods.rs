@@ -46,7 +46,8 @@ pub fn draw(terrain: &Terrain, samples: &Samples, colors: &mut [Vec3]) {
 }
 
 fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
-    let (space, raster) = (terrain.space(), samples.raster);
+    let space = terrain.space();
+    let raster = samples.raster;
     let level = (libm::log2(raster.pitch(raster.size[1] as i32 / 2).max_element()).round() as u8)
         .saturating_add(1)
         .max(LEVELS[0]);
@@ -65,7 +66,8 @@ fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
 
     let mut colors = FxHashMap::default();
     let crown = |Object { model, at, size, id, .. }: Object| {
-        let (point, [least, most]) = (space.point(at), model.bounds);
+        let point = space.point(at);
+        let [least, most] = model.bounds;
         let centre = raster.pixel(point);
         let radius = f64::from((most.x - least.x + most.z - least.z) / 4.0 * size).min(widest);
         let color = *colors.entry(model.fingerprint).or_insert_with(|| color_from_above(&model));
@@ -87,7 +89,8 @@ fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
 /// The mean colour of the triangles that face up, by the area that each shows.
 fn color_from_above(model: &Model) -> Vec3 {
     let triangles = model.indices.as_chunks::<3>().0;
-    let (mut sum, mut total) = (Vec3::ZERO, 0.0);
+    let mut sum = Vec3::ZERO;
+    let mut total = 0.0;
     for triangle in triangles.iter().step_by(triangles.len() / TRIANGLES_SAMPLED + 1) {
         let [a, b, c] = triangle.map(|index| model.vertices[index as usize]);
         let area = (b.position - a.position).cross(c.position - a.position).y.max(1e-9);

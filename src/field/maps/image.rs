@@ -54,7 +54,8 @@ impl Image {
     /// Reads a PNG of any depth and colour type. Colours count by their luma, and alpha is ignored.
     pub fn decode(bytes: &[u8]) -> Result<Self, ImageError> {
         let reader = open_png(bytes, Transformations::IDENTITY)?;
-        let (width, height) = (reader.info().width as usize, reader.info().height as usize);
+        let width = reader.info().width as usize;
+        let height = reader.info().height as usize;
         let pixels = if shade_size(&reader) == 1 { Pixels::Eight } else { Pixels::Sixteen }(read_shades(reader)?);
         Ok(Self { width, height, pixels, range: Interval::new(0.0, 1.0), hash: xxh3_128(bytes) })
     }
@@ -104,7 +105,8 @@ impl Image {
 
     /// The shade between pixels' centres. The column after the last is the first.
     fn interpolate(&self, at: DVec2) -> f64 {
-        let (column, row) = (at.x as usize % self.width, at.y as usize);
+        let column = at.x as usize % self.width;
+        let row = at.y as usize;
         let along = |row| mix(self.shade(column, row), self.shade((column + 1) % self.width, row), at.x.fract());
         mix(along(row), along((row + 1).min(self.height - 1)), at.y.fract())
     }

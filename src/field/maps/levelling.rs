@@ -37,7 +37,8 @@ impl Contours {
     /// `height` as it is along the lines, carried level to either side for `reach` metres. Beyond, it means nothing.
     /// Along the lines it is smoothed over about `half_width`.
     pub fn levelled(self: &Arc<Self>, graph: &mut Graph, height: Field, half_width: f32, reach: f32) -> Field {
-        let (half_width, reach) = (f64::from(half_width), f64::from(reach));
+        let half_width = f64::from(half_width);
+        let reach = f64::from(reach);
         let prints = [self.fingerprint(), graph.fingerprint(height)];
         let map: Arc<dyn SurfaceMap> = Arc::new(Levelling {
             lines: self.clone(),
@@ -76,7 +77,8 @@ impl Levelling {
 
     fn mean(&self, foot: Foot) -> f32 {
         let support = self.reach + 1.0;
-        let (mut total, mut weights) = (0.0, 0.0);
+        let mut total = 0.0;
+        let mut weights = 0.0;
         for tile in self.lines.tiling().near(foot, support + 0.1) {
             let stakes = self.cache.get(tile, || self.survey(tile));
             let is_near = |run: &&[Stake]| {

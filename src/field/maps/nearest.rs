@@ -37,7 +37,8 @@ pub trait Layout {
 /// Calls `found(index, feature, distance)` for each foot that has a feature nearer than `reach`, in a straight line.
 /// Of features equally near, the first in the tiling's order wins.
 pub fn nearest<L: Layout>(layout: &L, feet: &[Foot], reach: f64, mut found: impl FnMut(usize, &L::Feature, f64)) {
-    let (mut places, mut search) = (places(layout.tiling(), feet), Search::new(reach));
+    let mut places = places(layout.tiling(), feet);
+    let mut search = Search::new(reach);
     let mut groups = vec![&mut places[..]];
     while let Some(group) = groups.pop().filter(|group| !group.is_empty()) {
         let ball = Ball::around(group);
@@ -72,7 +73,8 @@ pub fn nearest_listed<F: Feature>(
     let mut places: Vec<_> =
         places(tiling, feet).into_iter().map(|place| (tiling.containing(place.0), place)).collect();
     places.sort_by_key(|(tile, _)| (tile.face, tile.index.y, tile.index.x));
-    let (mut search, mut group) = (Search::new(reach), Vec::new());
+    let mut search = Search::new(reach);
+    let mut group = Vec::new();
     for sharing in places.chunk_by(|a, b| a.0 == b.0) {
         search.stack.clear();
         search.stack.extend_from_slice(&shortlist(sharing[0].0));
@@ -159,7 +161,8 @@ impl<F: Feature> Search<F> {
 
     /// Stacks those candidates from `start` on that can win somewhere in a ball, and returns where they start.
     fn sift(&mut self, ball: &Ball, start: usize) -> usize {
-        let (end, (farthest, best)) = (self.stack.len(), self.farthest(ball, start));
+        let end = self.stack.len();
+        let (farthest, best) = self.farthest(ball, start);
         let diameter = 2.0 * (ball.radius + SLACK);
         for (index, &way) in (start..end).zip(&self.ways) {
             // Across the ball, a rival's squared distance gains on the best one's by the diameter times the gap between
@@ -189,11 +192,13 @@ impl<F: Feature> Search<F> {
 
     fn compare(&self, places: &[Place], start: usize, found: &mut impl FnMut(usize, &F, f64)) {
         for &(foot, index) in places {
-            let (mut least, mut winner) = (self.reach * self.reach, None);
+            let mut least = self.reach * self.reach;
+            let mut winner = None;
             for feature in &self.stack[start..] {
                 let distance = feature.way_to(foot).length_squared();
                 if distance < least {
-                    (least, winner) = (distance, Some(feature));
+                    least = distance;
+                    winner = Some(feature);
                 }
             }
             if let Some(feature) = winner {

@@ -30,9 +30,13 @@ pub(super) fn shade_size(reader: &Reader<Cursor<&[u8]>>) -> usize {
 
 /// The picture's shades, row by row, with the high byte first. A colour counts by its luma, and alpha is ignored.
 pub(super) fn read_shades(mut reader: Reader<Cursor<&[u8]>>) -> Result<Vec<u8>, ImageError> {
-    let (samples, depth) = (reader.output_color_type().0.samples(), shade_size(&reader));
-    let (stride, height) = (reader.info().width as usize * depth, reader.info().height as usize);
-    let (mut shades, mut line, mut rows) = (vec![0; stride * height], Vec::new(), 0);
+    let samples = reader.output_color_type().0.samples();
+    let depth = shade_size(&reader);
+    let stride = reader.info().width as usize * depth;
+    let height = reader.info().height as usize;
+    let mut shades = vec![0; stride * height];
+    let mut line = Vec::new();
+    let mut rows = 0;
     while let Some(row) = reader.next_interlaced_row()? {
         line.clear();
         row.data().chunks_exact(samples * depth).for_each(|pixel| push_shade(pixel, depth, &mut line));

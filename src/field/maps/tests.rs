@@ -127,7 +127,8 @@ fn only_samples_too_far_apart_to_show_a_map_leave_it_out() {
     let mut graph = Graph::new(Space::Flat);
     let x = graph.input(Input::X);
     let distance = graph.contour_distance(x, 100.0);
-    let (tape, point) = (Tape::new(&graph, &[distance]), Space::Flat.locate([7.0, 0.0]));
+    let tape = Tape::new(&graph, &[distance]);
+    let point = Space::Flat.locate([7.0, 0.0]);
     assert_eq!([1.0, 199.0, 200.0].map(|pitch| tape.blurred(pitch).sample_at(point)[0]), [7.0, 7.0, 100.0]);
 }
 
@@ -191,7 +192,8 @@ fn png(size: [u32; 2], color: png::ColorType, depth: png::BitDepth, data: &[u8])
 /// A 16-bit grey PNG with the header given, and `rows` as its only data, stored without compression.
 fn raw_png(side: u32, interlaced: bool, rows: &[u8]) -> Vec<u8> {
     let mut info = png::Info::with_size(side, side);
-    (info.bit_depth, info.interlaced) = (png::BitDepth::Sixteen, interlaced);
+    info.bit_depth = png::BitDepth::Sixteen;
+    info.interlaced = interlaced;
     let (a, b) = rows.iter().fold((1, 0), |(a, b), &byte| (a + u32::from(byte), b + a + u32::from(byte)));
     let length = rows.len() as u8;
     let stream = [&[0x78, 1, 1, length, 0, !length, 0xff], rows, &(b << 16 | a).to_be_bytes()].concat();
@@ -218,7 +220,8 @@ fn every_kind_of_png_gives_the_same_field() {
         raw_png(2, true, &[0, 0, 0, 0, 51, 51, 0, 255, 255, 51, 51]),
     ];
     for file in files {
-        let (mut graph, image) = (Graph::new(Space::Flat), Image::decode(&file).unwrap());
+        let mut graph = Graph::new(Space::Flat);
+        let image = Image::decode(&file).unwrap();
         let extent = image.extent(10.0);
         let field = graph.image(Arc::new(image), extent, [100.0, 200.0]);
         let places = [[-5.0, -5.0], [5.0, -5.0], [-5.0, 5.0], [0.0, 0.0], [-1e7, 900.0]];

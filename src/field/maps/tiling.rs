@@ -56,7 +56,8 @@ impl Tiling {
         match self.space {
             Space::Flat => DVec3::new(at.x, 0.0, at.y) * self.side,
             Space::Globe { radius } => {
-                let (axis, half) = (usize::from(tile.face / 2), self.across / 2.0);
+                let axis = usize::from(tile.face / 2);
+                let half = self.across / 2.0;
                 let mut on_cube = DVec3::splat(if tile.face % 2 == 1 { 1.0 } else { -1.0 });
                 [on_cube[(axis + 1) % 3], on_cube[(axis + 2) % 3]] = spread((at - half) / half).to_array();
                 on_cube * (radius / on_cube.length())
@@ -96,7 +97,8 @@ impl Tiling {
 
     /// Every tile that comes within `reach` of `centre`, and maybe more. Any two tiles always come in the same order.
     pub fn near(&self, centre: DVec3, reach: f64) -> impl Iterator<Item = Tile> + use<> {
-        let (tiling, faces) = (*self, if self.space == Space::Flat { 1 } else { 6 });
+        let tiling = *self;
+        let faces = if self.space == Space::Flat { 1 } else { 6 };
         (0..faces).filter_map(move |face| Some((face, tiling.span(face, centre, reach)?))).flat_map(
             |(face, [low, high])| {
                 (low.y..=high.y)
@@ -114,7 +116,8 @@ impl Tiling {
         let axis = usize::from(face / 2);
         let out = if face % 2 == 1 { centre[axis] } else { -centre[axis] };
         // No part of a face is nearer to the plane through the globe's centre than its corners, at 1/√3.
-        let (near, far) = ((out - reach).max(radius * 0.57), (out + reach).min(radius));
+        let near = (out - reach).max(radius * 0.57);
+        let far = (out + reach).min(radius);
         let aside = DVec2::new(centre[(axis + 1) % 3], centre[(axis + 2) % 3]);
         let low = ((aside - reach) / near).min((aside - reach) / far);
         let high = ((aside + reach) / near).max((aside + reach) / far);

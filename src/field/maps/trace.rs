@@ -112,7 +112,8 @@ pub fn trim(tiling: &Tiling, segments: Vec<[Foot; 2]>, keep: &Tape) -> Vec<[Foot
         return segments;
     }
     let ends: Vec<_> = segments.as_flattened().iter().map(|&end| tiling.point(end)).collect();
-    let (mut kept, mut brackets) = (Vec::new(), Vec::new());
+    let mut kept = Vec::new();
+    let mut brackets = Vec::new();
     for (&[start, end], &[at_start, at_end]) in segments.iter().zip(keep.sample(&ends)[0].as_chunks().0) {
         match Bracket::new((start, at_start), (end, at_end)) {
             Some(bracket) => brackets.push(bracket),

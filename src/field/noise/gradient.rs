@@ -14,7 +14,8 @@ const PERLIN_3: f32 = 0.87;
 /// The product of `way` and a random gradient: one of eight directions 45° apart, or one of a cube's diagonals.
 #[inline(always)]
 fn slope<S: Simd, const D: usize>(hash: S::u32s, way: [S::f32s; D]) -> S::f32s {
-    let (x, y) = (flip::<S>(way[0], hash), flip::<S>(way[1], hash << 1));
+    let x = flip::<S>(way[0], hash);
+    let y = flip::<S>(way[1], hash << 1);
     if D == 3 {
         return x + y + flip::<S>(way[D - 1], hash << 2);
     }
@@ -37,7 +38,9 @@ fn add_corner<S: Simd, const D: usize>(sum: S::f32s, key: [S::u32s; D], way: [S:
 #[inline(always)]
 pub fn simplex<S: Simd, const D: usize>(simd: S, cell: &Cell<S, D>) -> S::f32s {
     let unskew = 1.0 / (3 + D) as f32;
-    let (x, y, z) = (cell.within[0], cell.within[1], cell.within[D - 1]);
+    let x = cell.within[0];
+    let y = cell.within[1];
+    let z = cell.within[D - 1];
     let total = if D == 3 { x + y + z } else { x + y };
     let mut first = cell.within;
     for way in &mut first {
@@ -46,11 +49,14 @@ pub fn simplex<S: Simd, const D: usize>(simd: S, cell: &Cell<S, D>) -> S::f32s {
     let mut sum = add_corner::<S, D>(S::f32s::splat(simd, 0.0), cell.key, first);
 
     // The corners follow from stepping along the axes, in the order of how far the place lies along each.
-    let (xy, yz, xz) = (x.simd_ge(y), y.simd_ge(z), x.simd_ge(z));
+    let xy = x.simd_ge(y);
+    let yz = y.simd_ge(z);
+    let xz = x.simd_ge(z);
     let stepped = [[xy & xz, !xy & yz, !(xz | yz)], [xy | xz, !xy | yz, !(xz & yz)]];
     let one = S::f32s::splat(simd, 1.0);
     for corner in 1..D {
-        let (mut key, mut way) = (cell.key, first);
+        let mut key = cell.key;
+        let mut way = first;
         for axis in 0..D {
             let step = stepped[corner - 1][axis];
             key[axis] += step.to_vector().cast_unsigned() & STRIDES[axis];
@@ -59,7 +65,8 @@ pub fn simplex<S: Simd, const D: usize>(simd: S, cell: &Cell<S, D>) -> S::f32s {
         sum = add_corner::<S, D>(sum, key, way);
     }
 
-    let (mut key, mut way) = (cell.key, first);
+    let mut key = cell.key;
+    let mut way = first;
     for axis in 0..D {
         key[axis] += STRIDES[axis];
         way[axis] += D as f32 * unskew - 1.0;

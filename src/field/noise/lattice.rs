@@ -119,7 +119,8 @@ impl<S: Simd, const D: usize> Cell<S, D> {
     /// The hash of the cell that lies `steps` from this one, and the way from its first corner to the place.
     #[inline(always)]
     pub fn corner(&self, steps: [i32; 3]) -> (S::u32s, [S::f32s; D]) {
-        let (mut key, mut way) = (self.key, self.within);
+        let mut key = self.key;
+        let mut way = self.within;
         for axis in 0..D {
             key[axis] += STRIDES[axis].wrapping_mul(steps[axis] as u32);
             way[axis] -= steps[axis] as f32;

@@ -56,7 +56,8 @@ impl Sum<'_> {
     #[inline(always)]
     fn load<S: Simd, const D: usize>(&self, simd: S, coordinates: &[&[f32]], count: usize, lines: &mut [Line; 3]) {
         let width = S::f32s::LEN;
-        let (mut sector, mut local) = ([S::i32s::splat(simd, 0); D], [S::f32s::splat(simd, 0.0); D]);
+        let mut sector = [S::i32s::splat(simd, 0); D];
+        let mut local = [S::f32s::splat(simd, 0.0); D];
         let mut strays = S::mask32s::splat(simd, false);
         for start in (0..count.min(BATCH)).step_by(width) {
             for axis in 0..D {
@@ -65,9 +66,11 @@ impl Sum<'_> {
                 sector[axis] = within::<S>(sectors, 1e9).to_int();
                 local[axis] = S::f32s::from_slice(simd, &coordinates[2 * axis + 1][start..][..width]);
             }
-            let (mut sectors, mut locals) = (sector[0], local[0]);
+            let mut sectors = sector[0];
+            let mut locals = local[0];
             for axis in 1..D {
-                (sectors, locals) = (sectors + sector[axis], locals + local[axis]);
+                sectors = sectors + sector[axis];
+                locals = locals + local[axis];
             }
             for axis in 0..D {
                 if self.kind == NoiseKind::Simplex {
@@ -91,7 +94,8 @@ impl Sum<'_> {
         scratch: &mut Scratch,
         out: &mut [f32],
     ) {
-        let (width, Scratch { positions, cells }) = (S::f32s::LEN, scratch);
+        let width = S::f32s::LEN;
+        let Scratch { positions, cells } = scratch;
         self.load::<S, D>(simd, coordinates, out.len(), positions);
 
         macro_rules! add_octaves {
@@ -116,7 +120,8 @@ impl Sum<'_> {
             NoiseKind::Cellular(output) => add_octaves!(cell => cellular(simd, cell, output)),
         }
 
-        let (low, high) = (S::f32s::splat(simd, self.range.low), S::f32s::splat(simd, self.range.high));
+        let low = S::f32s::splat(simd, self.range.low);
+        let high = S::f32s::splat(simd, self.range.high);
         for out in out.chunks_exact_mut(width) {
             max::<S>(min::<S>(S::f32s::from_slice(simd, out), high), low).store_slice(out);
         }

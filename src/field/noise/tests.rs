@@ -73,7 +73,9 @@ fn cellular_distances_are_in_metres() {
             let moved: Vec<_> = points.iter().map(|point| at(point.foot.x + x, 0.0, point.foot.z + z)).collect();
             tape(&spec, 2).sample(&moved).concat()
         };
-        let (here, east, south) = (sample(0.0, 0.0), sample(0.125, 0.0), sample(0.0, 0.125));
+        let here = sample(0.0, 0.0);
+        let east = sample(0.125, 0.0);
+        let south = sample(0.0, 0.125);
         let gradient = |i: usize| (east[i] - here[i]).hypot(south[i] - here[i]) * 8.0;
         assert!((0..200).filter(|&i| (gradient(i) - 1.0).abs() < 0.03).count() > 185, "{output:?}");
     }
@@ -84,8 +86,10 @@ fn a_fractal_is_its_shaped_octaves_over_their_weights() {
     let points = cloud(500);
     let sample =
         |fractal, octaves| tape(&NoiseSpec { fractal, octaves, ..NoiseSpec::new(90.0, 5) }, 2).sample(&points).concat();
-    let (first, both) = (sample(Fractal::Fbm, 1), sample(Fractal::Fbm, 2));
-    let (ridged, billow) = (sample(Fractal::Ridged, 2), sample(Fractal::Billow, 2));
+    let first = sample(Fractal::Fbm, 1);
+    let both = sample(Fractal::Fbm, 2);
+    let ridged = sample(Fractal::Ridged, 2);
+    let billow = sample(Fractal::Billow, 2);
     for i in 0..points.len() {
         let second = (both[i] * 1.5 - first[i]) * 2.0;
         let expected = (1.0 - 2.0 * first[i].abs() + 0.5 * (1.0 - 2.0 * second.abs())) / 1.5;

@@ -21,7 +21,8 @@ fn elementary_functions_match_double_precision() {
     let mut random = Rng::with_seed(1);
     for _ in 0..20_000 {
         let [a, b] = [(); 2].map(|()| (random.f32() - 0.5) * 2f32.powi(random.i32(-4..6)));
-        let (x, y) = (f64::from(a), f64::from(b));
+        let x = f64::from(a);
+        let y = f64::from(b);
         assert_near(Unary::Sin.apply(a * 1024.0), (x * 1024.0).sin(), 1e-6, ("sin", a));
         assert_near(Unary::Cos.apply(a * 1024.0), (x * 1024.0).cos(), 1e-6, ("cos", a));
         assert_near(Unary::Exp.apply(a), x.exp(), 3e-6, ("exp", a));
@@ -73,7 +74,8 @@ fn a_warp_reads_the_field_at_the_moved_position_exactly() {
     let xs = [0.0, -1023.75, 1e7 + 0.125];
     for offset in [0.5, -3000.25, 1e6] {
         let warped = |graph: &mut Graph, _| {
-            let (noise, x) = (graph.noise3(&spec), Some(graph.constant(offset)));
+            let noise = graph.noise3(&spec);
+            let x = Some(graph.constant(offset));
             graph.warp(noise, Offset { x, ..Offset::default() })
         };
         assert_eq!(along_x(warped, &xs), along_x(|graph, _| graph.noise3(&spec), &xs.map(|x| x + f64::from(offset))));
@@ -85,7 +87,8 @@ fn coarse_interpolates_trilinearly() {
     let mut graph = Graph::new(Space::Flat);
     let noise = graph.noise3(&NoiseSpec::new(9.0, 1));
     let coarse = graph.coarse(noise, [4, 8, 2]);
-    let (noise, coarse) = (Tape::new(&graph, &[noise]), Tape::new(&graph, &[coarse]));
+    let noise = Tape::new(&graph, &[noise]);
+    let coarse = Tape::new(&graph, &[coarse]);
     let mut random = Rng::with_seed(2);
     let steps = DVec3::new(4.0, 8.0, 2.0);
     let positions = [(); 600].map(|()| DVec3::from_array([(); 3].map(|()| f64::from(random.i8(..)) / 8.0)));
@@ -124,7 +127,8 @@ fn slopes_are_in_degrees_on_both_shapes() {
 fn equal_subexpressions_are_shared_and_constants_folded() {
     let mut graph = Graph::new(Space::Flat);
     let [first, second] = [(); 2].map(|()| {
-        let (noise, six) = (graph.noise2(&NoiseSpec::new(50.0, 1)), graph.mul(2.0, 3.0));
+        let noise = graph.noise2(&NoiseSpec::new(50.0, 1));
+        let six = graph.mul(2.0, 3.0);
         graph.mul(noise, six)
     });
     assert_eq!(first, second);

@@ -89,9 +89,11 @@ fn samples_lie_within_their_block_s_bounds() {
 
 #[test]
 fn a_estimate_is_never_sure_of_a_wrong_sign() {
-    let (mut sure, mut all) = (0, 0);
+    let mut sure = 0;
+    let mut all = 0;
     for seed in 0..150 {
-        let (mut random, mut graph) = (Rng::with_seed(seed), Graph::new(Space::Flat));
+        let mut random = Rng::with_seed(seed);
+        let mut graph = Graph::new(Space::Flat);
         let step = 1 << random.u8(..3);
         let origin = IVec3::new([0, -1000, 312_500][random.usize(..3)], random.i32(-3..3), random.i32(-9..9)) * 32;
         let blocks = Blocks::new(Lattice { origin, step: 4 * step, size: IVec3::splat(3) });
@@ -121,7 +123,8 @@ fn a_estimate_is_never_sure_of_a_wrong_sign() {
                 let signs = found[index / 8];
                 let [above, not_above] = [signs.above, signs.not_above].map(|bits| bits >> (index % 8) & 1 == 1);
                 assert!(if value > 0.0 { !not_above } else { !above }, "graph {seed}: {value} is {signs:?}");
-                (sure, all) = (sure + usize::from(above || not_above), all + 1);
+                sure = sure + usize::from(above || not_above);
+                all = all + 1;
             }
         }
     }

@@ -34,7 +34,8 @@ static FACES: LazyLock<[Face; 20]> = LazyLock::new(|| {
 /// The place of a column on the icosahedron, enlarged `n` times.
 pub fn spoke(n: i32, Column { root, at }: Column) -> DVec3 {
     let half = i32::from(at.y > n);
-    let (x, y) = (at.x, at.y - half * n);
+    let x = at.x;
+    let y = at.y - half * n;
     let (flipped, x, y) = if x + y > n { (1, n - x, n - y) } else { (0, x, y) };
     let face = &FACES[usize::from(root) * 4 + half as usize * 2 + flipped];
     face.vertices * DVec3::new((n - x - y).into(), x.into(), y.into())

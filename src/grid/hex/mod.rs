@@ -109,7 +109,8 @@ impl HexGrid {
 
     /// The one name that stands for a column, given any that lies within its root.
     pub fn owner(self, column: Column) -> Column {
-        let (n, IVec2 { x, y }) = (self.n, column.at);
+        let n = self.n;
+        let IVec2 { x, y } = column.at;
         let next = |x, y| Column { root: (column.root + 1) % 5, at: IVec2::new(x, y) };
         match (x, y) {
             (0, 0) => Column { root: 0, ..column },
@@ -123,7 +124,8 @@ impl HexGrid {
 
     /// The neighbours of a column, by their owners' names.
     pub fn neighbours(self, column: Column) -> Around {
-        let (n, column) = (self.n, self.owner(column));
+        let n = self.n;
+        let column = self.owner(column);
         let mut around = Around { columns: [column; 6], count: 0 };
         for (turn, step) in (0..).zip(STEPS) {
             let neighbour = match column.at {
@@ -142,7 +144,8 @@ impl HexGrid {
 
     /// Carries a place that may be one step past a side that its root owns into the root to the west.
     fn wrap_west(self, root: u8, at: IVec2) -> Column {
-        let (n, IVec2 { x, y }) = (self.n, at);
+        let n = self.n;
+        let IVec2 { x, y } = at;
         let west = |x, y| Column { root: (root + 4) % 5, at: IVec2::new(x, y) };
         match (x > n, y) {
             (_, ..0) => west(-y, x + y),
@@ -165,7 +168,8 @@ impl HexGrid {
 
     /// The unit vectors to a column's corners. Corner `i` lies between neighbours `i` and `i + 1`.
     pub fn corners(self, column: Column) -> impl Iterator<Item = DVec3> {
-        let (centre, around) = (self.spoke(column), self.neighbours(column));
+        let centre = self.spoke(column);
+        let around = self.neighbours(column);
         let spoke = move |index: usize| self.spoke(around[index % around.len()]);
         (0..around.len()).map(move |index| (centre + spoke(index) + spoke(index + 1)).normalize())
     }
@@ -187,10 +191,12 @@ impl HexGrid {
 
     /// A column's five or six sides.
     pub fn sides(self, column: Column) -> impl Iterator<Item = Side> {
-        let (around, mut corners) = (self.neighbours(column), [DVec3::ZERO; 6]);
+        let around = self.neighbours(column);
+        let mut corners = [DVec3::ZERO; 6];
         corners.iter_mut().zip(self.corners(column)).for_each(|(slot, corner)| *slot = corner);
         (0..around.len()).map(move |index| {
-            let (corner, before) = (corners[index], corners[(index + around.len() - 1) % around.len()]);
+            let corner = corners[index];
+            let before = corners[(index + around.len() - 1) % around.len()];
             Side { beyond: around[index], corner, outward: (corner - before).cross(corner).normalize() }
         })
     }
@@ -211,7 +217,8 @@ impl HexGrid {
 
 /// The lattice point nearest to a place: of the triangle that holds it, the corner with the most weight.
 fn nearest(at: DVec2) -> IVec2 {
-    let (corner, within) = (at.floor(), at - at.floor());
+    let corner = at.floor();
+    let within = at - at.floor();
     let (weight, apex) = match within.element_sum() - 1.0 {
         excess if excess < 0.0 => (-excess, IVec2::ZERO),
         excess => (excess, IVec2::ONE),

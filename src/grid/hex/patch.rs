@@ -50,7 +50,8 @@ impl Patch {
 
     /// Whether the column at a spot is this patch's to draw. Each column is exactly one patch's.
     pub fn owns(self, grid: HexGrid, spot: IVec2) -> bool {
-        let (grid, column) = (grid.coarser(self.level), self.column(spot));
+        let grid = grid.coarser(self.level);
+        let column = self.column(spot);
         let is_pole = column.at == IVec2::ZERO || column.at == IVec2::new(grid.n, 2 * grid.n);
         if is_pole { grid.owner(column) == column } else { spot.x > 0 && spot.y < CHUNK }
     }
@@ -91,7 +92,8 @@ impl Patch {
         let aside = (1.0 - middle * middle).max(DVec3::ZERO).map(f64::sqrt) * sine;
         let farthest =
             |along: DVec3| DVec3::select(along.cmpge(DVec3::splat(cosine)), DVec3::ONE, along * cosine + aside);
-        let (least, most) = (-farthest(-middle), farthest(middle));
+        let least = -farthest(-middle);
+        let most = farthest(middle);
         let [low, high] = altitudes.map(|altitude| (grid.radius + altitude).max(0.0));
         Aabb { min: (least * low).min(least * high), max: (most * low).max(most * high) }
     }

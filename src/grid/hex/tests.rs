@@ -40,7 +40,8 @@ fn neighbours_are_mutual_near_and_counter_clockwise() {
     for n in [2, 5, 32] {
         let grid = HexGrid { radius: 50.0, n };
         for name in names(grid) {
-            let (column, around) = (grid.owner(name), grid.neighbours(name));
+            let column = grid.owner(name);
+            let around = grid.neighbours(name);
             assert_eq!(grid.spoke(name), grid.spoke(column));
             for (index, &neighbour) in around.iter().enumerate() {
                 let next = around[(index + 1) % around.len()];
@@ -59,8 +60,8 @@ fn each_column_is_owned_by_one_patch() {
         let owned = |patch: Patch| {
             spots(IVec2::splat(CHUNK)).filter(move |&spot| patch.owns(grid, spot)).map(move |spot| patch.column(spot))
         };
-        let (columns, grid): (Vec<_>, _) =
-            (patches(grid, level).into_iter().flat_map(owned).collect(), grid.coarser(level));
+        let columns: Vec<_> = patches(grid, level).into_iter().flat_map(owned).collect();
+        let grid = grid.coarser(level);
         assert!(columns.iter().all(|&column| grid.owner(column) == column));
         assert_eq!(columns.len() as i32, 10 * grid.n * grid.n + 2);
         assert_eq!(columns.iter().collect::<FxHashSet<_>>().len(), columns.len());
@@ -99,7 +100,8 @@ fn a_patchs_bounds_hold_its_cells() {
     let mut random = fastrand::Rng::with_seed(6);
     for grid in [32.0, 400.0, 6_371_000.0].map(HexGrid::new) {
         for _ in 0..500 {
-            let (position, level) = (direction(&mut random) * grid.radius, random.u8(0..=grid.coarsest_level()));
+            let position = direction(&mut random) * grid.radius;
+            let level = random.u8(0..=grid.coarsest_level());
             let patch = Patch::containing(grid, position, level);
             assert!(level == 0 || patch.children().any(|child| child == Patch::containing(grid, position, level - 1)));
             let bounds = patch.bounds(grid, [-3.0, 9.0]);

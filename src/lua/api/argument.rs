@@ -143,7 +143,8 @@ impl<'a> Argument<'a> {
     }
 
     pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
-        let (given, words) = (self.text().unwrap_or_default(), choices.iter().map(|&(word, _)| word));
+        let given = self.text().unwrap_or_default();
+        let words = choices.iter().map(|&(word, _)| word);
         let chosen = choices.iter().find(|&&(word, _)| word == given).map(|&(_, choice)| choice);
         chosen.ok_or_else(|| self.must_be(&either(words.clone())).suggesting(&given, words).into())
     }

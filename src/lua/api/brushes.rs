@@ -74,7 +74,8 @@ fn outline(keys: &Keys) -> Result<Brush> {
 }
 
 fn full_name(call: &Call, kind: Kind, given: &Argument) -> Result<Arc<str>> {
-    let (name, blueprint) = (given.text()?, call.play(|play| play.blueprint().clone())?);
+    let name = given.text()?;
+    let blueprint = call.play(|play| play.blueprint().clone())?;
     // The built-in grey has no definition.
     if kind == Kind::Material && blueprint.material(&name).is_some() {
         return Ok(name.into());

@@ -62,7 +62,8 @@ pub fn new_name(given: &Argument) -> Result<String> {
 
 /// `loam.field`.
 pub fn publish(call: &Call) -> Result<Value> {
-    let (name, slot) = (new_name(&call.argument(0))?, call.argument(1).slot()?);
+    let name = new_name(&call.argument(0))?;
+    let slot = call.argument(1).slot()?;
     publish_slot(call, name, slot)
 }
 
@@ -77,7 +78,8 @@ fn publish_slot(call: &Call, name: String, slot: Slot) -> Result<Value> {
 
 /// `loam.KIND(name, spec)`.
 pub fn define(call: &Call, kind: Kind) -> Result<Value> {
-    let (lua, origin) = (call.lua, call.origin()?);
+    let lua = call.lua;
+    let origin = call.origin()?;
     let name = new_name(&call.argument(0))?;
     call.argument(1).keys(signature(kind).parameters[1].kind)?;
     let table = sandbox::copy::<Option<Table>>(lua, call.argument(1).value)?.map_or_else(|| lua.create_table(), Ok)?;

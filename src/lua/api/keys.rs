@@ -63,7 +63,8 @@ impl<'a> Keys<'a> {
         // The same key is blamed on every run.
         let ordered = sandbox::ordered_keys(self.whole.lua, &self.table)?;
         let unknown = ordered.sequence_values().flatten().find(|key| !is_known(key)).unwrap_or(Value::Nil);
-        let (word, sampler) = (shown_key(&unknown), self.whole.sampler);
+        let word = shown_key(&unknown);
+        let sampler = self.whole.sampler;
         let origin = self.overridden.get(&word).cloned().map_or_else(|| self.whole.origin(), Ok)?;
         let table = if self.whole.key == "spec" {
             format!("`{sampler}`")

@@ -21,7 +21,8 @@ pub fn look_up(methods: &Table, others: &[&str], key: &Value, owner: &str) -> Re
 }
 
 fn no_such_key(table: &Table, others: &[&str], key: &Value, owner: &str) -> Report {
-    let (key, known) = (shown_key(key), string_keys(table));
+    let key = shown_key(key);
+    let known = string_keys(table);
     Report::error(format!("{owner} has no `{key}`"))
         .with_fix("docs/reference.md lists all that there is")
         .suggesting(&key, known.iter().map(String::as_str).chain(others.iter().copied()))

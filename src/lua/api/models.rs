@@ -31,7 +31,9 @@ pub fn model(keys: &Keys, name: &str) -> Result<ModelKeys> {
 }
 
 fn read_file(given: &Argument, name: &str, scale: Option<f32>) -> Result<Model> {
-    let (file, origin, host) = (given.text()?, given.origin()?, Host::of(given.lua));
+    let file = given.text()?;
+    let origin = given.origin()?;
+    let host = Host::of(given.lua);
     let mut read =
         |path: &str| host.reader.asset(&origin.package.folder, path).map_err(|error| format!("`{path}` {error}"));
     let model = Model::from_file(name, &file, scale, &mut read).map_err(|error| {

@@ -105,7 +105,8 @@ impl Definitions {
 }
 
 fn override_field(id: Id, given: &Argument) -> Result<()> {
-    let (lua, host) = (given.lua, Host::of(given.lua));
+    let lua = given.lua;
+    let host = Host::of(given.lua);
     let slot = if given.value.is_function() {
         let old = host.in_draft(|registry| registry[id].spec.field().expr)?;
         given.field_from(fields::value(lua, old)?)?.slot()?
@@ -117,7 +118,8 @@ fn override_field(id: Id, given: &Argument) -> Result<()> {
 
 impl Written {
     fn overridden_by(mut self, given: &Argument) -> Result<Self> {
-        let (lua, origin) = (given.lua, given.origin()?);
+        let lua = given.lua;
+        let origin = given.origin()?;
         let class = signature(self.kind).parameters[1].kind;
         let changes = match &given.value {
             Value::Function(function) => self.changes_by(given, function)?,

@@ -24,7 +24,8 @@ pub fn print(lua: &Lua, values: MultiValue) -> Result<()> {
             sandbox::stop(lua, Report::error(format!("cannot write to standard output: {error}"))).into()
         });
     }
-    let (text, place) = (line(lua, values, LONGEST_LOG_LINE)?, sandbox::caller(lua));
+    let text = line(lua, values, LONGEST_LOG_LINE)?;
+    let place = sandbox::caller(lua);
     let mut log = host.record.log.lock();
     match log.len() {
         ..MOST_LOG_LINES => log.push(LogLine { place, text }),

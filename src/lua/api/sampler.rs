@@ -48,7 +48,9 @@ fn layer(kind: NoiseKind, seed: u32) -> Layer {
 }
 
 fn sum_octaves(layers: &[Layer], point: [f64; 3]) -> f64 {
-    let (mut sum, mut weights, mut weight) = (0.0, 0.0, 1.0);
+    let mut sum = 0.0;
+    let mut weights = 0.0;
+    let mut weight = 1.0;
     for (layer, gain) in layers {
         // The shift keeps whole numbers off the lattice, where gradient noise is 0. The crate panics on huge inputs.
         let shifted = [0, 1, 2].map(|axis| (point[axis] / weight).clamp(-1e12, 1e12) + [0.37, 0.61, 0.19][axis]);

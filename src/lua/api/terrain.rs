@@ -137,7 +137,8 @@ pub fn layer(keys: &Keys, id: Id) -> Result<LayerKeys> {
 
 /// Calls a layer's `reshape` with a stand-in for the height before it.
 fn reshaped<'a>(given: &Argument<'a>, id: Id) -> Result<Argument<'a>> {
-    let (lua, host) = (given.lua, Host::of(given.lua));
+    let lua = given.lua;
+    let host = Host::of(given.lua);
     let function = given
         .function()
         .map_err(|_| given.must_be("a function").with_fix("write `reshape = function(h) return ... end`"))?;

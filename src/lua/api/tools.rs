@@ -68,7 +68,9 @@ impl Definitions {
         table.set("shape", with.shape.as_str())?;
         table.set("material", with.material.as_str())?;
         table.set("model", with.model.as_deref())?;
-        let (origin, function, host) = (callback.origin()?, callback.function()?, Host::of(lua));
+        let origin = callback.origin()?;
+        let function = callback.function()?;
+        let host = Host::of(lua);
         *host.record.whereabouts.lock() = Some(origin.place);
         let world = WorldHandle::value(lua)?;
         host.on_behalf_of(&origin.package, || sandbox::call(lua, &function, (world, table)))?;

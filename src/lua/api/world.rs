@@ -115,7 +115,8 @@ fn space(call: &Call) -> Result<Space> {
 
 /// The point that the first two arguments name.
 fn foot(call: &Call) -> Result<Point> {
-    let (space, [first, second]) = (space(call)?, [0, 1].map(|position| call.argument(position)));
+    let space = space(call)?;
+    let [first, second] = [0, 1].map(|position| call.argument(position));
     let named = |key, given: Argument<'_>, most: f64| {
         Argument::new(call.lua, given.value, key, given.sampler, None).number(-most..=most)
     };
@@ -152,7 +153,8 @@ fn surface(call: &Call) -> Result<Value> {
 
 fn raycast(call: &Call) -> Result<Value> {
     let terrain = call.play(Play::terrain)?;
-    let (from, given) = (call.argument(0).position()?, call.argument(1));
+    let from = call.argument(0).position()?;
+    let given = call.argument(1);
     let direction =
         given.position()?.try_normalize().ok_or_else(|| given.fault("has no length, so it points nowhere"))?;
     let reach = call.optional(2).map_or(Ok(1000.0), |reach| reach.number(0.0..=f64::INFINITY))?;
@@ -165,7 +167,8 @@ fn water(call: &Call) -> Result<Value> {
 
 fn sample(call: &Call) -> Result<Value> {
     let blueprint = call.play(|play| play.blueprint().clone())?;
-    let (name, at) = (call.argument(0).text()?, call.argument(1).position()?);
+    let name = call.argument(0).text()?;
+    let at = call.argument(1).position()?;
     let own = blueprint.fields.get(&format!("{}:{name}", call.host.current().name)).copied();
     let value = match own {
         None if name == "density" => call.play(Play::terrain)?.densities(&[at])[0],
@@ -181,12 +184,14 @@ fn sample(call: &Call) -> Result<Value> {
 }
 
 fn material(call: &Call) -> Result<Value> {
-    let (terrain, at) = (call.play(Play::terrain)?, call.argument(0).position()?);
+    let terrain = call.play(Play::terrain)?;
+    let at = call.argument(0).position()?;
     call.lua.pack(terrain.substance(at))
 }
 
 fn objects(call: &Call) -> Result<Value> {
-    let (lua, terrain) = (call.lua, call.play(Play::terrain)?);
+    let lua = call.lua;
+    let terrain = call.play(Play::terrain)?;
     let table = |object: &Object| {
         let table = lua.create_table()?;
         table.set("id", object.id.cast_signed())?;
@@ -197,7 +202,8 @@ fn objects(call: &Call) -> Result<Value> {
         table.set("yaw", object.yaw)?;
         Ok::<_, mlua::Error>(table)
     };
-    let (at, radius) = (call.argument(0).position()?, call.argument(1).number(0.0..=256.0)?);
+    let at = call.argument(0).position()?;
+    let radius = call.argument(1).number(0.0..=256.0)?;
     let widest = widest_search(terrain.blueprint());
     if radius > widest {
         let report = call.argument(1).fault("would take in more than the limit of 4,000,000 places of scatters");
@@ -223,7 +229,8 @@ fn widest_search(blueprint: &Blueprint) -> f64 {
 }
 
 fn cell(call: &Call) -> Result<Value> {
-    let (lua, at) = (call.lua, call.argument(0).position()?);
+    let lua = call.lua;
+    let at = call.argument(0).position()?;
     let Some(grid) = space(call)?.hex_grid() else { return Ok(Value::Nil) };
     let cell = grid.cell_at(at);
     let neighbours = lua.create_table()?;

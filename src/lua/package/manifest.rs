@@ -18,7 +18,8 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Vec<Dependency>, Report> {
     })?;
     let mut depends = Vec::new();
     for (key, value) in table.get_ref() {
-        let (at, key) = (place(file, key.span()), key.get_ref().as_ref());
+        let at = place(file, key.span());
+        let key = key.get_ref().as_ref();
         match key {
             "description" | "version" => _ = text(file, key, value)?,
             "depends" | "optional" => depends.extend(dependencies(file, key, value)?),

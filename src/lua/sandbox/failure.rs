@@ -77,7 +77,8 @@ pub fn of_error(lua: &Lua, error: &Error) -> Report {
 
 fn of_message(lua: &Lua, mut message: &str) -> Report {
     let sandbox = Sandbox::of(lua);
-    let (mut place, mut in_library) = (None, None);
+    let mut place = None;
+    let mut in_library = None;
     while let Some((prefix, rest)) = sandbox.chunks.borrow().strip_prefix(message) {
         *(if prefix.is_library { &mut in_library } else { &mut place }) = prefix.place;
         message = rest;

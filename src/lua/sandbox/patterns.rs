@@ -9,7 +9,8 @@ const MOST_CAPTURES: usize = 32;
 
 /// `string.find`.
 pub fn find(lua: &Lua, (text, pattern, from, plain): (LuaString, LuaString, Option<i64>, bool)) -> Result<MultiValue> {
-    let (text, pattern) = (text.as_bytes(), pattern.as_bytes());
+    let text = text.as_bytes();
+    let pattern = pattern.as_bytes();
     let mut matcher = Matcher::new(lua, &text, &pattern);
     let from = start(from.unwrap_or(1), text.len());
     let is_plain = plain || !pattern.iter().any(|c| b"^$*+?.([%-".contains(c));
@@ -20,7 +21,8 @@ pub fn find(lua: &Lua, (text, pattern, from, plain): (LuaString, LuaString, Opti
 
 /// `string.match`.
 pub fn first_match(lua: &Lua, (text, pattern, from): (LuaString, LuaString, Option<i64>)) -> Result<MultiValue> {
-    let (text, pattern) = (text.as_bytes(), pattern.as_bytes());
+    let text = text.as_bytes();
+    let pattern = pattern.as_bytes();
     let mut matcher = Matcher::new(lua, &text, &pattern);
     match matcher.search(start(from.unwrap_or(1), text.len()), None, true)? {
         Some(found) => matcher.values(Some(found)),
@@ -31,7 +33,8 @@ pub fn first_match(lua: &Lua, (text, pattern, from): (LuaString, LuaString, Opti
 /// For `gmatch` and `gsub`: the start, end and captures of the next match that does not end at `last_end`.
 pub fn search(lua: &Lua, arguments: (LuaString, LuaString, i64, Option<usize>, bool)) -> Result<MultiValue> {
     let (text, pattern, from, last_end, anchors) = arguments;
-    let (text, pattern) = (text.as_bytes(), pattern.as_bytes());
+    let text = text.as_bytes();
+    let pattern = pattern.as_bytes();
     let mut matcher = Matcher::new(lua, &text, &pattern);
     let Some(found) = matcher.search(start(from, text.len()), last_end, anchors)? else { return Ok(MultiValue::new()) };
     (found.start + 1, found.end, matcher.values(Some(found))?).into_lua_multi(lua)
@@ -152,7 +155,8 @@ impl<'a> Matcher<'a> {
                 }
             };
             let Some(reached) = reached else { return Ok(None) };
-            (at, next) = (reached, next + length);
+            at = reached;
+            next = next + length;
         }
     }
 

@@ -30,7 +30,8 @@ pub fn rerouted(code: &str) -> Option<String> {
     let mut is_changed = false;
     // `^` binds tighter than any other operator, so its base is all that follows the last operator, keyword or comma
     // inside the same brackets. These are where that starts in `text`: here, and in each bracket further out.
-    let (mut operand, mut outer) = (None, Vec::new());
+    let mut operand = None;
+    let mut outer = Vec::new();
     let mut tokens = tokens(code);
     while let Some(token) = tokens.next() {
         match token {

@@ -36,7 +36,8 @@ fn patterns_match_as_those_of_the_c_library() {
         let text: String = (0..random.usize(..9))
             .map(|_| random.choice("aaabbc1 .()]-".chars().collect::<Vec<_>>()).unwrap())
             .collect();
-        let (from, both) = (random.i32(-4..6), format!("'{text}', '{pattern}'"));
+        let from = random.i32(-4..6);
+        let both = format!("'{text}', '{pattern}'");
         body += &match random.u8(..6) {
             0 => format!("show(pcall(string.find, {both}, {from}, {}))\n", random.bool()),
             1 => format!("show(pcall(string.match, {both}, {from}))\n"),
@@ -138,7 +139,8 @@ fn powers_have_the_same_bits_on_every_system() {
     let mut random = Rng::with_seed(1);
     let pairs: Vec<_> = (0..300).map(|_| (random.f64() * 100.0, random.f64() * 20.0 - 10.0)).collect();
     let lines = pairs.iter().map(|(a, b)| {
-        let (power, square) = (libm::pow(*a, *b), libm::pow(*a, 2.0));
+        let power = libm::pow(*a, *b);
+        let square = libm::pow(*a, 2.0);
         format!("a, b = {a}, {b} print({a} ^ {b} == {power:e}, a ^ b == {power:e}, '{a}' ^ b == a ^ '{b}', a ^ 2 == {square})")
     });
     let text = lines.collect::<Vec<_>>().join("\n");

@@ -9,7 +9,8 @@ fn ground(texts: &[(&str, &str)]) -> f32 {
 
 #[test]
 fn a_bare_name_is_the_mods_own_or_else_the_only_match() {
-    let (one, two) = (("one", "loam.field('f', 1)"), ("two", "loam.field('f', 2)"));
+    let one = ("one", "loam.field('f', 1)");
+    let two = ("two", "loam.field('f', 2)");
     let user = "loam.layer('a', { height = loam.get('f') })";
     assert_eq!(ground(&[("user", user), two]), 2.0);
     assert_eq!(ground(&[one, two, ("user", &format!("{user} loam.field('f', 3)"))]), 3.0);

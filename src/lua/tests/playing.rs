@@ -48,7 +48,9 @@ impl Session {
     fn click(&mut self, name: &str, alt: bool, target: [f64; 3]) -> Result<String, Report> {
         let eye = DVec3::Y * 5.0;
         let direction = (DVec3::from(target) - eye).normalize();
-        let (shape, material, model) = ("sphere".into(), "base:brick".into(), Some("base:lantern".into()));
+        let shape = "sphere".into();
+        let material = "base:brick".into();
+        let model = Some("base:lantern".into());
         let with = ToolUse {
             hit: self.scene.terrain.raycast(eye, direction, 200.0),
             eye,

@@ -13,7 +13,8 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn whole(&mut self, hex_columns: &HexColumns, column: usize) {
-        let (centre, around) = (hex_columns.spokes[column], hex_columns.around(column));
+        let centre = hex_columns.spokes[column];
+        let around = hex_columns.around(column);
         let pairs = around.iter().zip(around.iter().cycle().skip(1)).map(|(&a, &b)| (a as usize, b as usize));
         self.corners.clear();
         self.corners.extend(
@@ -26,7 +27,8 @@ impl Footprint {
         let neighbour = |turn: usize| HexColumns::index(spot + STEPS[turn % 6]);
         let first = (0..6).find(|&turn| neighbour(turn).is_some() && neighbour(turn + 5).is_none()).unwrap_or(0);
         let fan: Vec<_> = (first..first + 6).map_while(neighbour).collect();
-        let (centre, last) = (hex_columns.spokes[column], fan[fan.len() - 1]);
+        let centre = hex_columns.spokes[column];
+        let last = fan[fan.len() - 1];
         // Across an edge of the icosahedron, the middle of a side is not the middle of the step to the neighbour.
         let middle = |beyond: usize| {
             let around = hex_columns.around(column);

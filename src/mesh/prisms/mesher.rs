@@ -76,7 +76,8 @@ impl PrismMesher {
 
     /// The bottom and the top of a run, if they are bare and in this slab.
     fn lids(&mut self, footprint: &Footprint, column: usize, run: Run, [bottom, top]: [bool; 2]) {
-        let (corners, up) = (footprint.corners.iter(), footprint.corners[0].0);
+        let corners = footprint.corners.iter();
+        let up = footprint.corners[0].0;
         if bottom && (self.slab.low..self.slab.high).contains(&run.low) {
             self.face(corners.clone().rev().map(|corner| (corner.0, run.low)), -up, column, run.low);
         }

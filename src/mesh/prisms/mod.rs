@@ -27,7 +27,8 @@ pub type Keep<'a> = &'a dyn Fn(DVec3) -> bool;
 
 /// The ground, water and objects of some of a chunk's columns. It is empty unless the world is a globe.
 pub fn piece(terrain: &Terrain, key: PrismKey, keep: Keep) -> Piece {
-    let (ground, mut water) = (Mesh::default(), Mesh::default());
+    let ground = Mesh::default();
+    let mut water = Mesh::default();
     let empty =
         Piece { key: PieceKey::Prisms(key), origin: DVec3::ZERO, ground, water: Mesh::default(), objects: Vec::new() };
     let Some(grid) = terrain.space().hex_grid() else { return empty };
@@ -56,7 +57,8 @@ pub fn hash_cells(terrain: &Terrain, key: PrismKey, keep: Keep) -> u128 {
 
 /// The objects that meet the ground in a chunk, set down on its prisms.
 fn objects(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey) -> Vec<Object> {
-    let (patch, [bottom, top]) = (key.patch, key.altitudes().map(f64::from));
+    let patch = key.patch;
+    let [bottom, top] = key.altitudes().map(f64::from);
     let altitude = |anchor: DVec3| anchor.length() - grid.radius;
     // A top at a slab's upper limit is that slab's, whichever way the anchor on it was rounded.
     let owns = |anchor| {
@@ -76,7 +78,8 @@ fn objects(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey) -> Vec<
 
 /// The faces of the ground, and of each of the slab's waters.
 fn lay(slab: &Slab, grid: HexGrid, key: PrismKey, keep: Keep) -> (PrismMesher, Vec<PrismMesher>) {
-    let (mut footprint, mut ground) = (Footprint::default(), PrismMesher::new(grid, key));
+    let mut footprint = Footprint::default();
+    let mut ground = PrismMesher::new(grid, key);
     let mut waters: Vec<_> = slab.waters.iter().map(|_| PrismMesher::new(grid, key)).collect();
     for (column, spot) in HexColumns::spots().enumerate() {
         let is_cut = key.cuts.contains(spot);

@@ -76,7 +76,8 @@ fn every_face_parts_the_cells_that_queries_find() {
     for piece in &pieces {
         for corners in piece.ground.corners().step_by(199) {
             let [a, b, c] = corners.map(|vertex| piece.origin + vertex.position.as_dvec3());
-            let (middle, out) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize() * 0.02);
+            let middle = (a + b + c) / 3.0;
+            let out = (b - a).cross(c - a).normalize() * 0.02;
             assert_eq!(terrain.material(middle + out), None);
             let material = terrain.material(middle - out).unwrap();
             assert_eq!(terrain.colors(&[material], |_| middle), [corners[0].color]);
@@ -99,7 +100,8 @@ fn land_and_sea_share_the_globe_with_no_overlap() {
     for (radius, sea) in [(40.0, 0.0), (40.0, 1.5), (400.0, -2.3)] {
         let (terrain, grid) = globe(radius, &format!("loam.world {{ sea_level = {sea} }} {HILLS}"));
         let pieces = whole(&terrain, grid);
-        let (mut land, water) = (weld(&pieces, |piece| &piece.ground), weld(&pieces, |piece| &piece.water));
+        let mut land = weld(&pieces, |piece| &piece.ground);
+        let water = weld(&pieces, |piece| &piece.water);
         let surface = radius + (sea - 0.5f64).ceil();
         assert!(water.0.as_flattened().iter().all(|corner| (corner.length() - surface).abs() < 0.01));
         land.0.retain(|corners| corners.iter().all(|corner| corner.length() > surface - 0.01));
@@ -158,7 +160,8 @@ fn plumb_lines_and_rays_stop_at_the_first_prism() {
     for radius in [40.0, 6_371_000.0] {
         let (terrain, _) = globe(radius, &format!("{HILLS} {CAVES}"));
         for _ in 0..40 {
-            let (up, way) = (direction(), direction());
+            let up = direction();
+            let way = direction();
             let top = terrain.surface(terrain.space().point(up * radius)).unwrap();
             let from = up * (radius + 9.3);
             assert!(

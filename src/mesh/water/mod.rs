@@ -26,7 +26,9 @@ pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
     if !terrain.may_have_water(key) {
         return mesh;
     }
-    let (columns, voxels, origin) = (terrain.chunk_columns(key), terrain.voxels(key), key.origin().as_dvec3());
+    let columns = terrain.chunk_columns(key);
+    let voxels = terrain.voxels(key);
+    let origin = key.origin().as_dvec3();
     if *voxels == (Voxels::Plain { solid: true }) {
         return mesh;
     }
@@ -53,7 +55,8 @@ struct Basin<'a> {
 
 impl<'a> Basin<'a> {
     fn new(key: ChunkKey, water_columns: &WaterColumns, solid: &'a Mask) -> Self {
-        let (step, base) = (key.step() as f32, key.origin().y as f32);
+        let step = key.step() as f32;
+        let base = key.origin().y as f32;
         let corner = |spot: IVec2| {
             let water_column = water_columns.at((spot.y as usize + 1) * SIDE + spot.x as usize + 1);
             Corner {
@@ -88,9 +91,11 @@ impl<'a> Basin<'a> {
         let hull = |of: fn(&Corner) -> f32| {
             corners.iter().map(of).fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)])
         };
-        let ([lowest, highest], extents) = (hull(|corner| corner.level), hull(|corner| corner.extent));
+        let [lowest, highest] = hull(|corner| corner.level);
+        let extents = hull(|corner| corner.extent);
         let floors = hull(|corner| corner.floor).map(|floor| floor - SINK * self.step);
-        let (depth, sink) = (hull(|corner| corner.level - corner.floor)[1], SINK * self.step);
+        let depth = hull(|corner| corner.level - corner.floor)[1];
+        let sink = SINK * self.step;
         if extents[1] <= 0.0 || depth <= -sink {
             return false;
         }

@@ -45,7 +45,8 @@ impl Outline {
         }
         self.0.rotate_left(first);
         let cut = |kept: Corner, lost: Corner| kept.towards(lost, inside(&kept) / (inside(&kept) - inside(&lost)));
-        let (mut corners, mut sides) = (Vec::new(), Vec::new());
+        let mut corners = Vec::new();
+        let mut sides = Vec::new();
         for (&from, &to) in self.0.iter().zip(self.0.iter().cycle().skip(1)) {
             match (inside(&from) >= 0.0, inside(&to) >= 0.0) {
                 (true, true) => corners.push(from),

@@ -132,7 +132,8 @@ fn pictures_match_their_references() {
 fn the_picture_is_the_same_ten_thousand_kilometres_out() {
     // Clouds and ripples repeat at this spacing.
     let offset = DVec3::new(306.0, 0.0, -306.0) * 32_768.0;
-    let (mut near, mut far) = (shore(Quality::Low), shore_at(offset, Quality::Low));
+    let mut near = shore(Quality::Low);
+    let mut far = shore_at(offset, Quality::Low);
     for step in 0..3 {
         let mut view = from_the_sea();
         view.camera.eye.x += 0.13 * f64::from(step);
@@ -150,7 +151,8 @@ fn only_what_can_be_seen_is_drawn() {
         picture(&mut renderer, &view);
         renderer.stats()
     };
-    let (towards, away) = (drawn(view([0.0, 30.0, 70.0], [0.0; 3])), drawn(view([0.0, 30.0, 70.0], [0.0, 30.0, 99.0])));
+    let towards = drawn(view([0.0, 30.0, 70.0], [0.0; 3]));
+    let away = drawn(view([0.0, 30.0, 70.0], [0.0, 30.0, 99.0]));
     assert!(towards.pieces > 12 && towards.objects == 3 && towards.draw_calls <= 7, "{towards:?}");
     assert_eq!((away.triangles, drawn(view([0.0, 30.0, 130.0], [0.0; 3])).objects), (0, 0));
 
@@ -168,7 +170,8 @@ fn only_what_can_be_seen_is_drawn() {
 #[ignore = "needs a graphics adapter"]
 fn replaced_and_removed_pieces_give_their_memory_back() {
     let mut renderer = shore(Quality::Low);
-    let (before, bytes) = (picture(&mut renderer, &from_the_sea()), renderer.stats().bytes);
+    let before = picture(&mut renderer, &from_the_sea());
+    let bytes = renderer.stats().bytes;
     (0..100).for_each(|_| renderer.show(inserting(&SHORE.1)));
     assert_eq!(difference(&before, &picture(&mut renderer, &from_the_sea())), 0.0);
     assert_eq!(renderer.stats().bytes, bytes);

@@ -90,7 +90,8 @@ impl HexColumns {
 
     /// The level part of the gradient of some densities round a column: a plane's best fit, as the cell is nearly regular.
     fn gradient(&self, column: usize, densities: &[f32; STENCIL]) -> DVec3 {
-        let (mut sum, mut spread) = (DVec3::ZERO, 0.0);
+        let mut sum = DVec3::ZERO;
+        let mut spread = 0.0;
         for (&neighbour, &density) in self.around(column).iter().zip(&densities[3..]) {
             let way = self.feet[neighbour as usize] - self.feet[column];
             sum += way * f64::from(density - densities[0]);

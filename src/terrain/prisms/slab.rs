@@ -33,9 +33,11 @@ pub struct Slab {
 
 /// The lowest and highest altitude between which a world, edits aside, has anything to be seen from the sky.
 pub fn skyline(blueprint: &Blueprint) -> [f32; 2] {
-    let ([lowest, highest], graph) = (blueprint.world.altitude, &blueprint.graph);
+    let [lowest, highest] = blueprint.world.altitude;
+    let graph = &blueprint.graph;
     let tape = Tape::new(graph, &[blueprint.density]);
-    let (mut bottom, mut top) = (lowest, highest);
+    let mut bottom = lowest;
+    let mut top = highest;
     while top - bottom > 8.0 {
         let middle = bottom.midpoint(top);
         let bounds = tape.bounds(1, &mut |leaf, out| {
@@ -53,7 +55,8 @@ impl Terrain {
     /// A chunk's cells, edits included, unless it has nothing to draw.
     pub fn slab(&self, grid: HexGrid, key: PrismKey) -> Option<Slab> {
         let hex_columns = self.hex_columns(grid, key.patch);
-        let ([lowest, highest], [bottom, top]) = (self.blueprint.world.altitude, key.altitudes());
+        let [lowest, highest] = self.blueprint.world.altitude;
+        let [bottom, top] = key.altitudes();
         let rise = self.rise(key.patch);
         let bounds = key.patch.bounds(grid, [bottom - rise, top + rise].map(f64::from));
         let is_edited = self.edits.stamp(&bounds) != 0;
@@ -140,7 +143,8 @@ impl Terrain {
         }
         let mut runs = Runs::default();
         for column in 0..count {
-            let (mut below, mut low) = (densities[column], -ENDLESS);
+            let mut below = densities[column];
+            let mut low = -ENDLESS;
             for (sample, &above) in (first..).zip(densities[column..].iter().step_by(count).skip(1)) {
                 if (below > 0.0) != (above > 0.0) {
                     let turn = sample * rise + ((below / (below - above) * rise as f32).ceil() as i32).clamp(1, rise);

@@ -59,7 +59,8 @@ impl<T> Reading<T> {
 impl Terrain {
     /// Explains a position. On a globe it explains the cell there.
     pub fn probe(&self, at: DVec3) -> Probe {
-        let (blueprint, point) = (&self.blueprint, self.cell_point(at));
+        let blueprint = &self.blueprint;
+        let point = self.cell_point(at);
         let fields = blueprint.outline.iter().flat_map(|definition| match definition.effect {
             Effect::Height { before, after } | Effect::Density { before, after } => vec![before, after],
             Effect::Value(field) | Effect::Ring { distance: field, .. } | Effect::Lake { dam: field } => vec![field],
@@ -89,8 +90,8 @@ impl Terrain {
             of_kind.filter_map(read).collect()
         };
         let scatters = self.scatter_verdicts(point).into_iter().map(|verdict| {
-            let (rule, value) =
-                (&blueprint.scatters[verdict.rule], (verdict.refusal.is_none(), verdict.explain(blueprint)));
+            let rule = &blueprint.scatters[verdict.rule];
+            let value = (verdict.refusal.is_none(), verdict.explain(blueprint));
             Reading { name: rule.name.to_string(), place: rule.place.clone(), value }
         });
         Probe {
@@ -113,7 +114,10 @@ impl Terrain {
     }
 
     fn height_terms(&self, value: &dyn Fn(Field) -> f32) -> Vec<Reading<f32>> {
-        let (mut terms, mut shores, mut rings, mut height) = (Vec::new(), Vec::new(), Vec::new(), 0.0);
+        let mut terms = Vec::new();
+        let mut shores = Vec::new();
+        let mut rings = Vec::new();
+        let mut height = 0.0;
         for definition in &self.blueprint.outline {
             match definition.effect {
                 Effect::Height { before, after } => {
@@ -145,7 +149,8 @@ impl Terrain {
             Effect::Density { before, after } => Some((definition, value(before), value(after))),
             _ => None,
         });
-        let (layers, unedited): (Vec<_>, _) = (layers.collect(), value(blueprint.density));
+        let layers: Vec<_> = layers.collect();
+        let unedited = value(blueprint.density);
         let bare = if blueprint.world.ground { value(blueprint.ground) - point.altitude as f32 } else { unedited };
         let start = layers.first().map_or(bare, |layer| layer.1);
         let mut terms =

@@ -45,7 +45,8 @@ impl std::fmt::Display for Outcome {
 
 impl Terrain {
     pub(super) fn painting(&self, at: DVec3) -> Painting {
-        let (point, conditions) = (self.cell_point(at), self.conditions(at));
+        let point = self.cell_point(at);
+        let conditions = self.conditions(at);
         let paints: Vec<_> = self.blueprint.outline.iter().filter(|it| it.kind == Kind::Paint && !it.muted).collect();
         let tests = paints.iter().flat_map(|paint| &paint.tests).map(|&(_, test)| test);
         let mut results = self
@@ -88,14 +89,16 @@ impl Terrain {
             return self.paint_cells(&hex_columns, &spots, 1.0, Ground::Edited).1;
         }
         let cast = self.cast_columns(&points, Ground::Edited);
-        let (density, depth) = (cast.densities(&spots)[0], cast.depths(&spots)[0]);
+        let density = cast.densities(&spots)[0];
+        let depth = cast.depths(&spots)[0];
         let snap = |value: f32| vec![if density < SURFACE && value < SURFACE { 0.0 } else { value.max(0.0) }];
         Conditions { density: snap(density), depth: snap(depth), slope: cast.lie(&spots).1 }
     }
 
     /// Samples fields that read the given ones, as painting does.
     fn sample_painted(&self, fields: &[Field], point: Point, conditions: &Conditions) -> Vec<f32> {
-        let (graph, mut columns) = (&self.blueprint.graph, Vec::new());
+        let graph = &self.blueprint.graph;
+        let mut columns = Vec::new();
         let tape = Tape::over_columns(graph, fields, true, &mut columns);
         let columns = Tape::new(graph, &columns).sample_at(point);
         let rows = tape.run(1, &mut |leaf, _, out| match leaf {

@@ -20,14 +20,17 @@ const LAND: &str = r##"
 #[test]
 fn contributions_add_up_and_the_winner_has_the_worlds_material() {
     for shape in ["'flat'", "'globe'"] {
-        let (terrain, mut random) = (terrain(&LAND.replace("SHAPE", shape)), fastrand::Rng::with_seed(3));
-        let (space, mut winners) = (terrain.space(), std::collections::BTreeSet::new());
+        let terrain = terrain(&LAND.replace("SHAPE", shape));
+        let mut random = fastrand::Rng::with_seed(3);
+        let space = terrain.space();
+        let mut winners = std::collections::BTreeSet::new();
         for round in 0..90 {
             let point = space.locate([random.f64() * 160.0 - 80.0, random.f64() * 300.0 - 150.0]);
             let hit = terrain.surface(point).unwrap();
             let rise = [0.0, random.f64() * -6.0 - 0.2, random.f64() * 90.0 - 60.0][round % 3];
             let at = hit.inside(space) + space.up(hit.at) * rise;
-            let (probe, cell) = (terrain.probe(at), terrain.cell_point(at));
+            let probe = terrain.probe(at);
+            let cell = terrain.cell_point(at);
             let sum = |terms: &[Reading<f32>]| terms.iter().map(|term| term.value).sum::<f32>();
             let sampled = Tape::new(&terrain.blueprint.graph, &[terrain.blueprint.ground, terrain.blueprint.density])
                 .sample_at(cell);

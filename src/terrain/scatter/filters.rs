@@ -28,7 +28,8 @@ pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> Vec<Instance> 
     }
     let mut filters =
         Filters { terrain, rule, scale: tile.scale, share: |candidate| Roll::Share.of(candidate), last: None };
-    let (space, growth) = (terrain.blueprint().world.space, rule.growth(tile.scale));
+    let space = terrain.blueprint().world.space;
+    let growth = rule.growth(tile.scale);
     let mut landings = filters.run(candidates);
     if gap > 0.0 {
         let foot = |landing: &Landing| space.point(landing.hit.at).foot;
@@ -75,7 +76,9 @@ impl Filters<'_> {
     }
 
     fn filter_candidates(&mut self, candidates: &mut Vec<PoissonPoint>) {
-        let (spec, tapes, share) = (&self.rule.spec, self.rule.tapes(self.terrain.blueprint()), self.share);
+        let spec = &self.rule.spec;
+        let tapes = self.rule.tapes(self.terrain.blueprint());
+        let share = self.share;
         let point = |candidate: &PoissonPoint| Point { foot: candidate.foot, altitude: 0.0 };
         self.filter(candidates, tapes.site.as_ref(), point, |_, mask| (mask < 0.5).then_some(Refusal::NoSite));
         if self.stays_put() {
@@ -92,8 +95,11 @@ impl Filters<'_> {
     }
 
     fn filter_landings(&mut self, landings: &mut Vec<Landing>) {
-        let (rule, blueprint, share) = (self.rule, self.terrain.blueprint(), self.share);
-        let (tapes, point) = (rule.tapes(blueprint), |landing: &Landing| blueprint.world.space.point(landing.hit.at));
+        let rule = self.rule;
+        let blueprint = self.terrain.blueprint();
+        let share = self.share;
+        let tapes = rule.tapes(blueprint);
+        let point = |landing: &Landing| blueprint.world.space.point(landing.hit.at);
         self.keep(landings, |_, landing| Refusal::of_ground(&rule.spec, &landing.hit));
         let tape = tapes.share.as_ref().filter(|_| !(tapes.share_is_surface && self.stays_put()));
         self.filter(landings, tape, point, |landing, mask| {
@@ -120,7 +126,8 @@ impl Filters<'_> {
 
     /// The feet of another rule's objects round `feet`. A distant tile sees them as they are drawn there.
     fn objects_near(&self, other: usize, feet: &[DVec3], metres: f64) -> NeighbourGrid {
-        let (space, rule) = (self.terrain.blueprint().world.space, &self.terrain.scatterer.rules[other]);
+        let space = self.terrain.blueprint().world.space;
+        let rule = &self.terrain.scatterer.rules[other];
         let scale =
             if self.scale == self.rule.full_scale() { Some(rule.full_scale()) } else { rule.scale_for(self.scale) };
         let mut tiles = FxHashSet::default();

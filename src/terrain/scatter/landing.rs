@@ -68,7 +68,8 @@ fn beside(
     admits: &mut Admits,
 ) -> Vec<Landing> {
     let world = &terrain.blueprint().world;
-    let (low, high) = (altitudes.low.max(world.altitude[0]), altitudes.high.min(world.altitude[1]));
+    let low = altitudes.low.max(world.altitude[0]);
+    let high = altitudes.high.min(world.altitude[1]);
     let sides = |candidate: &PoissonPoint| [-slack, slack].map(|side| aside(world.space, candidate, side, 0.0));
     let points: Vec<_> = candidates.iter().flat_map(sides).collect();
     let casts = terrain.cast_columns(&points, Ground::Unedited);

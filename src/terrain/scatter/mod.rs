@@ -119,7 +119,8 @@ impl Terrain {
     /// The objects to draw in a plot. At level 0 that is all of them. Coarser plots leave out the rules that cannot be
     /// seen from so far, use plainer models, and stand fewer and larger objects in for a crowd.
     pub fn objects_of(&self, plot: &Plot) -> Vec<Object> {
-        let (mut objects, digs) = (self.placed(plot), Digs::within(self, plot));
+        let mut objects = self.placed(plot);
+        let digs = Digs::within(self, plot);
         for (index, _) in self.scatterer.rules.iter().enumerate().filter(|(_, rule)| rule.view > plot.distance()) {
             objects.extend(self.scattered(index, plot, &digs));
         }

@@ -116,7 +116,8 @@ impl Rule {
 
     pub fn tapes(&self, blueprint: &Blueprint) -> &Tapes {
         self.tapes.get_or_init(|| {
-            let (graph, spec) = (&blueprint.graph, &self.spec);
+            let graph = &blueprint.graph;
+            let spec = &self.spec;
             let tape = |field: Field| Tape::new(graph, &[field]);
             let ring = |(index, avoid): (usize, &Avoid)| match avoid {
                 Avoid::Ring { edge, .. } => Some((index, tape(*edge))),
@@ -188,7 +189,8 @@ impl Rule {
             Facing::Ceilings => -up,
         };
         let tilt = Quat::IDENTITY.lerp(Quat::from_rotation_arc(up.as_vec3(), hit.normal), self.spec.align);
-        let ([least, most], yaw) = (self.spec.size, Roll::Yaw.of(candidate) * 360.0);
+        let [least, most] = self.spec.size;
+        let yaw = Roll::Yaw.of(candidate) * 360.0;
         Instance {
             id: candidate.hash,
             anchor: hit.at - outward * HAIR,

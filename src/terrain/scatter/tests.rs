@@ -113,7 +113,8 @@ fn a_player_does_not_start_in_a_tree() {
 
 #[test]
 fn a_filter_keeps_exactly_the_objects_that_meet_it() {
-    let (all, land) = (posts(""), terrain(HILLS, ""));
+    let all = posts("");
+    let land = terrain(HILLS, "");
     let hits = land.surfaces(&all.iter().map(|object| Space::Flat.point(object.at)).collect::<Vec<_>>());
     let check = |keys: &str, meets: fn(&crate::terrain::Hit) -> bool| {
         let expected = ids(all.iter().zip(&hits).filter(|(_, hit)| meets(hit.as_ref().unwrap())).map(|pair| pair.0));
@@ -169,7 +170,8 @@ fn one_object_stands_on_each_site() {
         loam.field("gap", loam.sites("wells", { spacing = 20, where = loam.x:above(0) }).distance)
         loam.scatter("wells", { model = "post", sites = "wells" })"#;
     let terrain = terrain(HILLS, rules);
-    let (blueprint, objects) = (terrain.blueprint(), terrain.objects_in(&area(128.0)));
+    let blueprint = terrain.blueprint();
+    let objects = terrain.objects_in(&area(128.0));
     assert_spaced(Space::Flat, &objects, 20.0);
     let gap = blueprint.fields.iter().find(|(name, _)| name.ends_with("gap")).unwrap().1;
     let tape = crate::field::Tape::new(&blueprint.graph, &[*gap]);
@@ -205,7 +207,8 @@ fn floors_ceilings_and_sheer_walls_are_found_in_caves() {
 
 #[test]
 fn size_and_sink_apply() {
-    let (plain, sunk) = (posts(""), posts("size = { 2, 3 }, sink = 0.5"));
+    let plain = posts("");
+    let sunk = posts("size = { 2, 3 }, sink = 0.5");
     assert!(plain.iter().zip(&sunk).all(|(a, b)| a.at - DVec3::Y * 0.5 == b.at && (2.0..=3.0).contains(&b.size)));
     assert!(plain.iter().all(|object| (object.rotation * Vec3::Y).abs_diff_eq(Vec3::Y, 1e-5) && object.size == 1.0));
 }
@@ -213,7 +216,8 @@ fn size_and_sink_apply() {
 #[test]
 fn objects_stand_upright_and_apart_all_over_a_globe() {
     let rules = r#"loam.world { shape = "globe", radius = 60 } loam.scatter("posts", { model = "post", spacing = 5 })"#;
-    let (terrain, space) = (terrain(HILLS, rules), Space::Globe { radius: 60.0 });
+    let terrain = terrain(HILLS, rules);
+    let space = Space::Globe { radius: 60.0 };
     let objects = terrain.objects(DVec3::ZERO, 100.0);
     assert_spaced(space, &objects, 5.0 - 1e-6);
     assert!((0.32..0.40).contains(&(objects.len() as f64 * 25.0 / (4.0 * std::f64::consts::PI * 3600.0))));
@@ -226,7 +230,8 @@ fn objects_stand_upright_and_apart_all_over_a_globe() {
 fn edits_take_objects_away_and_move_none() {
     let terrain = terrain(HILLS, r#"loam.scatter("posts", { model = "post", spacing = 3, solid = true })"#);
     let before = terrain.objects(DVec3::ZERO, 40.0);
-    let (dug, removed) = (&before[0], &before[before.len() - 1]);
+    let dug = &before[0];
+    let removed = &before[before.len() - 1];
     let edits = [Edit::Dig(ball(dug.at, 2.0)), Edit::remove(removed.id, removed.at).unwrap()];
     let edited = terrain.successor(terrain.blueprint().clone(), history(Space::Flat, edits).edits().clone());
     assert_eq!(ids(edited.objects(DVec3::ZERO, 40.0)), ids(&before[1..before.len() - 1]));
@@ -243,7 +248,8 @@ fn distant_pieces_keep_woods_on_their_ground_and_leave_out_grass() {
         loam.scatter("grass", { model = "post", spacing = 1, view = 60 })"#;
     let terrain = terrain(HILLS, rules);
     let piece = |level| drawn(&terrain, level, [IVec3::ZERO].into_iter()).remove(0);
-    let (near, far) = (piece(2), piece(6));
+    let near = piece(2);
+    let far = piece(6);
     let is_tree = |object: &Object| object.rule.as_ref().unwrap().ends_with("woods");
     let bounds = ChunkKey { level: 2, index: IVec3::ZERO }.bounds();
     assert_eq!(ids(&near.objects), ids(terrain.objects_in(&bounds).into_iter().filter(is_tree)));

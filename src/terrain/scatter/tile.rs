@@ -46,7 +46,8 @@ impl Tile {
             Space::Flat => Aabb { min: area.min.with_y(0.0), max: area.max.map(f64::next_down).with_y(0.0) },
             Space::Globe { radius } => {
                 let [outer, inner] = radii(area).map(|distance| radius / distance.max(1e-9));
-                let (min, max) = ((area.min * outer).min(area.min * inner), (area.max * outer).max(area.max * inner));
+                let min = (area.min * outer).min(area.min * inner);
+                let max = (area.max * outer).max(area.max * inner);
                 Aabb { min: min.max(DVec3::splat(-radius)), max: max.min(DVec3::splat(radius)) }
             }
         };

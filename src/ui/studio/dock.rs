@@ -46,7 +46,10 @@ pub fn show(
 }
 
 fn header(ui: &mut Ui, files: &mut Files, editor: &mut Editor, status: &Status) {
-    let (mut chosen, mut wants_save, mut wants_find, mut wants_revert) = (None, false, false, false);
+    let mut chosen = None;
+    let mut wants_save = false;
+    let mut wants_find = false;
+    let mut wants_revert = false;
     let is_edited = files.edited().next().is_some();
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 4.0;

@@ -90,7 +90,9 @@ pub struct Studio {
 impl Studio {
     /// Call it on every frame, open or not, before anything else is put in `ui`.
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, is_open: bool) -> Vec<Command> {
-        let (context, mut commands, mut request) = (&ui.ctx().clone(), Vec::new(), scene.request.clone());
+        let context = &ui.ctx().clone();
+        let mut commands = Vec::new();
+        let mut request = scene.request.clone();
         if is_open {
             self.keyboard.meter(context);
             self.files.follow(context, scene.status);
@@ -139,7 +141,8 @@ impl Studio {
                 self.editor.go_to(ui.ctx(), document, document.line_of(&place).unwrap_or(1));
             }
         }
-        let (width, marks) = (ui.available_width(), self.profiler.marks().filter(|_| self.tab == Some(Tab::Profile)));
+        let width = ui.available_width();
+        let marks = self.profiler.marks().filter(|_| self.tab == Some(Tab::Profile));
         let dock = Panel::left("dock").frame(Frame::new().fill(theme::PANEL).inner_margin(10)).resizable(true);
         let dock = dock.default_size((width * 0.44).min(820.0)).size_range((width * 0.25).min(320.0)..=width * 0.75);
         dock.show(ui, |ui| {

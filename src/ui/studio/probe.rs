@@ -132,7 +132,8 @@ fn name<T>(ui: &mut Ui, reading: &Reading<T>, color: Color32, go_to: &mut Option
 
 fn terms(ui: &mut Ui, title: (&str, String), terms: &[Reading<f32>], go_to: &mut Option<Place>) {
     for term in listed(ui, title, terms) {
-        let (counts, amount) = (term.value.abs() >= 0.005, figure(term.value.abs()));
+        let counts = term.value.abs() >= 0.005;
+        let amount = figure(term.value.abs());
         let amount =
             if counts { format!("{}{amount}", if term.value < 0.0 { '−' } else { '+' }) } else { "0".into() };
         row(
@@ -155,7 +156,8 @@ fn paints(ui: &mut Ui, probe: &Probe, go_to: &mut Option<Place>) {
 
 /// A short reason stands beside the name, and a long one under it.
 fn verdict<T>(ui: &mut Ui, reading: &Reading<T>, is_taken: bool, why: &str, go_to: &mut Option<Place>) {
-    let (reason, is_short) = (prose(why, 12.5, if is_taken { theme::ACCENT } else { theme::FAINT }), why.len() <= 20);
+    let reason = prose(why, 12.5, if is_taken { theme::ACCENT } else { theme::FAINT });
+    let is_short = why.len() <= 20;
     row(ui, |ui| _ = is_short.then(|| ui.label(reason.clone())), |ui| name(ui, reading, ink(is_taken), go_to));
     if !is_short {
         ui.add_space(-3.0);

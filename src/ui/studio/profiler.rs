@@ -40,12 +40,14 @@ impl PartialEq for Question {
 impl Profiler {
     /// Measures each world that stays for a moment.
     pub fn update(&mut self, context: &Context, blueprint: &Arc<Blueprint>, request: &Request, eye: DVec3) {
-        let (now, subject) = (context.input(|input| input.time), Arc::downgrade(blueprint));
+        let now = context.input(|input| input.time);
+        let subject = Arc::downgrade(blueprint);
         if !std::mem::replace(&mut self.subject, subject).ptr_eq(&self.subject) {
             self.due = Some(if self.profile.is_some() { now + SETTLE } else { now });
         }
         if let Some(answer) = self.worker.answer() {
-            (self.profile, self.is_busy) = (answer.or(self.profile.take()), false);
+            self.profile = answer.or(self.profile.take());
+            self.is_busy = false;
         }
         if self.due.take_if(|due| *due <= now).is_some() {
             self.is_busy = true;

@@ -39,7 +39,8 @@ pub struct Viewer {
 impl Viewer {
     /// A section cuts across the player's view, so that its left and right are theirs.
     pub fn turn_to(&mut self, sight: Sight, scene: &Scene) {
-        (self.sight, self.is_stale) = (sight, true);
+        self.sight = sight;
+        self.is_stale = true;
         if let Some((terrain, camera)) = scene.world() {
             let [east, north] = compass(terrain.space(), camera.eye).map(|way| way.dot(camera.forward));
             self.bearing = (east.atan2(north).to_degrees() + 90.0).round().rem_euclid(360.0);
@@ -127,7 +128,8 @@ impl Viewer {
             chart.centre(plane, camera.eye, response.rect);
         }
         let place = chart.show(ui, response, terrain, &self.subject, camera)?;
-        let (point, is_map) = (chart.plane()?.point(place), self.sight == Sight::Map);
+        let point = chart.plane()?.point(place);
+        let is_map = self.sight == Sight::Map;
         if response.clicked() {
             // From a map, the altitude is kept only where there is no ground.
             let target =
@@ -148,7 +150,8 @@ impl Viewer {
 
 /// Where the feet go to arrive over or under a position, and whether the player must fly there.
 fn landing(terrain: &Terrain, target: DVec3) -> (DVec3, bool) {
-    let (space, point) = (terrain.space(), terrain.space().point(target));
+    let space = terrain.space();
+    let point = terrain.space().point(target);
     let tops =
         terrain.surface(point).map(|hit| hit.altitude).into_iter().chain(terrain.water_level(point).map(f64::from));
     tops.reduce(f64::max).map_or((target, true), |top| (space.position(point.with_altitude(top + LANDING)), false))
@@ -156,7 +159,8 @@ fn landing(terrain: &Terrain, target: DVec3) -> (DVec3, bool) {
 
 /// Dragging turns the view. It returns what the pointer is on.
 fn look_about(ui: &Ui, response: &Response, camera: &Camera, commands: &mut Vec<Command>) -> Option<Aim> {
-    let (half, drag) = (response.rect.size() / 2.0, response.drag_delta());
+    let half = response.rect.size() / 2.0;
+    let drag = response.drag_delta();
     if drag != egui::Vec2::ZERO {
         let degrees = f64::from(camera.field_of_view / half.y);
         commands.push(Command::Turn(DVec2::new(drag.x.into(), drag.y.into()) * degrees));

@@ -30,7 +30,8 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Worker<Q, A> {
             return;
         }
         if self.line.is_none() {
-            let ((send, jobs), (answers, receive)) = (unbounded(), unbounded());
+            let (send, jobs) = unbounded();
+            let (answers, receive) = unbounded();
             let reply = Reply { answers, jobs, context: context.clone() };
             let started = std::thread::Builder::new().name("studio".into()).spawn(move || reply.serve());
             self.line = started.ok().map(|_| (send, receive));

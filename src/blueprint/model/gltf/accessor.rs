@@ -122,7 +122,8 @@ impl Rows<'_> {
     }
 
     fn find(&self, value: usize) -> Option<usize> {
-        let (mut low, mut high) = (0, self.count);
+        let mut low = 0;
+        let mut high = self.count;
         while low < high {
             let middle = low.midpoint(high);
             match (self.get(middle).x as usize).cmp(&value) {

@@ -32,7 +32,8 @@ impl Spent {
 }
 
 pub(super) fn load(file: &str, scale: f32, read: &mut ReadFile) -> Result<Triangles, ModelError> {
-    let (bytes, mut spent) = (read(file).map_err(ModelError::Unreadable)?, Spent::default());
+    let bytes = read(file).map_err(ModelError::Unreadable)?;
+    let mut spent = Spent::default();
     spent.add(bytes.len())?;
     let (root, mut embedded) = description::parse(&bytes, &mut spent)?;
     let mut files = Files::new(file, read, spent);
@@ -41,7 +42,8 @@ pub(super) fn load(file: &str, scale: f32, read: &mut ReadFile) -> Result<Triang
         None => embedded.take().ok_or_else(|| damaged("a buffer has no data")),
     };
     let buffers = root.buffers.iter().map(buffer).collect::<Result<_, _>>()?;
-    let (nodes, roots) = (root.nodes.iter().map(node).collect::<Vec<_>>(), roots(&root)?);
+    let nodes = root.nodes.iter().map(node).collect::<Vec<_>>();
+    let roots = roots(&root)?;
     let document = Document { root, buffers };
     scene::flatten(&nodes, &roots, Mat4::from_scale(Vec3::splat(scale)), |index| {
         let mut triangles = Triangles::default();

@@ -51,7 +51,8 @@ impl Look {
         };
         // With a texture the factor says how bright the lit spots are, and most of the surface is not lit.
         let light = if material.emissive_texture.is_some() { Vec3::ZERO } else { material.emissive_factor.0.into() };
-        let (base, glow) = (Vec4::from(surface.base_color_factor.0).xyz(), light.max_element().clamp(0.0, 1.0));
+        let base = Vec4::from(surface.base_color_factor.0).xyz();
+        let glow = light.max_element().clamp(0.0, 1.0);
         let color = base * (1.0 - glow) + light;
         Ok(Self { color, glow, wrapping, two_sided: material.double_sided })
     }
@@ -67,7 +68,8 @@ pub(super) fn add_primitive(
         primitive.attributes.get(&Checked::Valid(semantic)).map(|&index| document.accessor(index)).transpose()
     };
     let Some(positions) = attribute(Semantic::Positions)? else { return Ok(()) };
-    let (normals, colors) = (attribute(Semantic::Normals)?, attribute(Semantic::Colors(0))?);
+    let normals = attribute(Semantic::Normals)?;
+    let colors = attribute(Semantic::Colors(0))?;
     let uvs = attribute(Semantic::TexCoords(look.wrapping.as_ref().map_or(0, |wrapping| wrapping.coordinates)))?;
     let indices = primitive.indices.map(|index| document.accessor(index)).transpose()?;
     let corners = indices.as_ref().unwrap_or(&positions).count;

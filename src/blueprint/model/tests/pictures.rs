@@ -108,7 +108,8 @@ fn mutate_bytes(random: &mut Rng, bytes: &mut Vec<u8>) {
 }
 
 fn mutate_chunks(random: &mut Rng, chunks: &mut Vec<Chunk>) {
-    let (at, other) = (random.usize(..chunks.len()), random.usize(1..=chunks.len()));
+    let at = random.usize(..chunks.len());
+    let other = random.usize(1..=chunks.len());
     match random.u8(..10) {
         0 if chunks.len() > 1 => _ = chunks.remove(at),
         1 => chunks.insert(other, chunks[at].clone()),
@@ -130,7 +131,9 @@ fn mutated_pngs_give_a_sound_image_and_texture_or_an_error() {
     for (kind, is_interlaced) in kinds.flat_map(|kind| [(kind, false), (kind, true)]) {
         let sound = png(&noise(&mut random, kind, is_interlaced));
         assert!(Image::decode(&sound).is_ok() && as_texture(&sound).is_ok(), "{kind:?}");
-        let (rounds, mut images, mut textures) = (rounds() / 4, 0, 0);
+        let rounds = rounds() / 4;
+        let mut images = 0;
+        let mut textures = 0;
         for _ in 0..rounds {
             let mut chunks = noise(&mut random, kind, is_interlaced);
             (0..random.usize(1..4)).for_each(|_| mutate_chunks(&mut random, &mut chunks));

@@ -64,7 +64,8 @@ impl Canvas {
 
     /// A section's lines of equal altitude.
     pub fn draw_altitudes(&self, painter: &Painter) {
-        let (step, [low, high]) = (round_below(110.0 * self.scale), self.corners());
+        let step = round_below(110.0 * self.scale);
+        let [low, high] = self.corners();
         for level in ((low.y / step).ceil() as i64..=(high.y / step).floor() as i64).map(|level| level as f64 * step) {
             let y = self.point(DVec2::new(self.centre.x, level)).y;
             painter.hline(self.rect.x_range(), y, Stroke::new(1.0, Color32::from_black_alpha(36)));
@@ -79,7 +80,8 @@ impl Canvas {
 
     /// The player, at one place and on a map looking towards another.
     pub fn draw_player(&self, painter: &Painter, [place, ahead]: [DVec2; 2]) {
-        let (at, way) = (self.point(place), Vec2::from((ahead - place).normalize_or(DVec2::X).as_vec2().to_array()));
+        let at = self.point(place);
+        let way = Vec2::from((ahead - place).normalize_or(DVec2::X).as_vec2().to_array());
         let fan = [-0.5, -0.25, 0.0, 0.25, 0.5].map(|turn: f32| at + Vec2::angled(way.angle() + turn) * 30.0);
         if let Plane::Map(_) = self.plane {
             painter.add(Shape::convex_polygon(

@@ -48,10 +48,13 @@ fn ends(ui: &mut Ui, left: RichText, right: String) {
 /// With `is_ramped`, the colours of the values run along its foot.
 fn histogram(ui: &mut Ui, picture: &Picture, is_ramped: bool) {
     let (whole, response) = ui.allocate_exact_size(vec2(WIDTH, 44.0), Sense::hover());
-    let (counts, step) = (picture.histogram.map(|count| count as f32), WIDTH / BINS as f32);
-    let (most, floor) = (counts.into_iter().fold(1.0, f32::max), whole.bottom() - if is_ramped { 10.0 } else { 0.0 });
+    let counts = picture.histogram.map(|count| count as f32);
+    let step = WIDTH / BINS as f32;
+    let most = counts.into_iter().fold(1.0, f32::max);
+    let floor = whole.bottom() - if is_ramped { 10.0 } else { 0.0 };
     for (bin, count) in counts.into_iter().enumerate() {
-        let (left, height) = (whole.left() + bin as f32 * step, (count / most * (floor - whole.top())).ceil());
+        let left = whole.left() + bin as f32 * step;
+        let height = (count / most * (floor - whole.top())).ceil();
         ui.painter().rect_filled(
             Rect::from_min_size(pos2(left, floor - height), vec2(step - 1.0, height)),
             0,
@@ -61,7 +64,8 @@ fn histogram(ui: &mut Ui, picture: &Picture, is_ramped: bool) {
         ui.painter().rect_filled(Rect::from_min_size(pos2(left, floor + 2.0), vec2(step, 8.0)), 0, color);
     }
     if let Some(pointer) = response.hover_pos() {
-        let (bin, [low, high]) = ((((pointer.x - whole.left()) / step) as usize).min(BINS - 1), picture.range);
+        let bin = (((pointer.x - whole.left()) / step) as usize).min(BINS - 1);
+        let [low, high] = picture.range;
         let share = counts[..=bin].iter().sum::<f32>() / counts.iter().sum::<f32>().max(1.0);
         let value = low + (high - low) * (bin + 1) as f32 / BINS as f32;
         response.on_hover_text_at_pointer(format!("{:.0}% is below {}", share * 100.0, figure(value)));

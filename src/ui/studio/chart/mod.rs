@@ -72,7 +72,8 @@ impl Chart {
             canvas.steer(response.drag_delta(), zoom.into(), pointer);
             ui.set_cursor_icon(if response.dragged() { CursorIcon::Grabbing } else { CursorIcon::Crosshair });
         }
-        let (canvas, painter) = (*canvas, ui.painter_at(response.rect));
+        let canvas = *canvas;
+        let painter = ui.painter_at(response.rect);
         self.update(ui, &canvas, terrain, subject);
         painter.rect_filled(response.rect, 0, theme::WELL);
         for (picture, texture) in self.layers.iter().flatten().filter(|layer| layer.0.request.plane == canvas.plane) {
@@ -110,7 +111,8 @@ impl Chart {
     pub fn read(&self, place: DVec2) -> Option<String> {
         let (picture, (value, class)) =
             self.layers.iter().flatten().rev().find_map(|(picture, _)| Some((picture, picture.read(place)?)))?;
-        let (request, mut point) = (&picture.request, picture.request.plane.point(place));
+        let request = &picture.request;
+        let mut point = picture.request.plane.point(place);
         let what = match &request.subject {
             Subject::Field(name) => format!("{} {}", short_name(name), value.map_or("unknown".into(), figure)),
             _ => {

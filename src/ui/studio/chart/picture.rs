@@ -38,8 +38,8 @@ pub struct Class {
 
 /// Answers with a quick sketch, and then with the whole picture.
 pub fn draw(request: &ChartRequest, reply: &Reply<Picture>) {
-    let (began, sketch) =
-        (Instant::now(), ChartRequest { size: request.size.map(|side| side.div_ceil(SKETCH)), ..request.clone() });
+    let began = Instant::now();
+    let sketch = ChartRequest { size: request.size.map(|side| side.div_ceil(SKETCH)), ..request.clone() };
     let Some(sketch) = Picture::make(sketch, &|| reply.is_outdated() && began.elapsed() > GRACE) else { return };
     reply.send(Picture { is_sketch: true, ..sketch });
     Picture::make(request.clone(), &|| reply.is_outdated()).into_iter().for_each(|picture| reply.send(picture));
@@ -64,7 +64,8 @@ impl Picture {
 
     /// The value at a place, and the name of its class, where it has them.
     pub fn read(&self, place: DVec2) -> Option<(Option<f32>, Option<String>)> {
-        let ([low, high], [width, height]) = (self.request.corners, self.request.size);
+        let [low, high] = self.request.corners;
+        let [width, height] = self.request.size;
         let share = Some((place - low) / (high - low))
             .filter(|share| share.min_element() >= 0.0 && share.max_element() < 1.0)?;
         let sample =

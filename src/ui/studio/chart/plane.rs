@@ -15,7 +15,8 @@ pub enum Plane {
 impl Plane {
     /// The cut through a position whose picture has a compass bearing, in degrees, to its right.
     pub fn section(space: Space, through: DVec3, bearing: f64) -> Self {
-        let ([east, north], (sin, cos)) = (compass(space, through), bearing.to_radians().sin_cos());
+        let [east, north] = compass(space, through);
+        let (sin, cos) = bearing.to_radians().sin_cos();
         Self::Section { space, foot: space.point(through).foot, way: east * sin + north * cos }
     }
 

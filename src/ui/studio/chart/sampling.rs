@@ -41,8 +41,10 @@ pub struct Sample {
 impl ChartRequest {
     /// Each row of pixels from the top, unless it is told to give up.
     pub fn sample(&self, give_up: &dyn Fn() -> bool) -> Option<Vec<Sample>> {
-        let ([width, height], is_map) = (self.size, matches!(self.plane, Plane::Map(_)));
-        let (strips, mut samples) = (if is_map { height } else { width }, Vec::with_capacity(width * height));
+        let [width, height] = self.size;
+        let is_map = matches!(self.plane, Plane::Map(_));
+        let strips = if is_map { height } else { width };
+        let mut samples = Vec::with_capacity(width * height);
         for first in (0..strips).step_by(STRIP) {
             if give_up() {
                 return None;
@@ -66,7 +68,8 @@ impl ChartRequest {
 
     /// The place of a pixel's centre.
     fn place(&self, pixel: [usize; 2]) -> DVec2 {
-        let ([low, high], whole) = (self.corners, |pair: [usize; 2]| DVec2::from(pair.map(|it| it as f64)));
+        let [low, high] = self.corners;
+        let whole = |pair: [usize; 2]| DVec2::from(pair.map(|it| it as f64));
         low + (high - low) * (whole(pixel) + 0.5) / whole(self.size)
     }
 
@@ -86,7 +89,8 @@ impl ChartRequest {
             return values.into_iter().map(|value| Sample { color: Color32::WHITE, value, class: None }).collect();
         }
         let sample = |pixel: map::Pixel| {
-            let (color, value) = (opaque(pixel.color), pixel.altitude);
+            let color = opaque(pixel.color);
+            let value = pixel.altitude;
             if self.subject == Subject::Land || pixel.material.is_none() {
                 return Sample { color, value, class: pixel.material.map(|material| material.0) };
             }
@@ -106,9 +110,8 @@ impl ChartRequest {
         let spot = |column, row| Spot { column, altitude: -self.place([0, row]).y };
         let spots: Vec<_> =
             (0..points.len()).flat_map(|column| (0..self.size[1]).map(move |row| spot(column, row))).collect();
-        let (casts, point) = (self.terrain.cast_columns(&points, Ground::Edited), |spot: &Spot| {
-            points[spot.column].with_altitude(spot.altitude)
-        });
+        let casts = self.terrain.cast_columns(&points, Ground::Edited);
+        let point = |spot: &Spot| points[spot.column].with_altitude(spot.altitude);
         let densities = casts.densities(&spots);
         if let Some(field) = self.field() {
             let tape = Tape::new(&self.terrain.blueprint().graph, &[field]);

@@ -81,7 +81,8 @@ impl Dyer {
         }
         if self.asked.replace(subject.clone()).as_ref() != Some(subject) {
             let plane = Plane::Map(terrain.space());
-            let (centre, reach) = (plane.place(eye, 0.0), DVec2::splat(REACH / plane.unit()));
+            let centre = plane.place(eye, 0.0);
+            let reach = DVec2::splat(REACH / plane.unit());
             let [low, high] = plane.limits(centre.x);
             let corners = [centre - reach, centre + reach].map(|corner| corner.clamp(low, high));
             let request = ChartRequest {

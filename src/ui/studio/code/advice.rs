@@ -141,7 +141,8 @@ impl<'a> Advisor<'a> {
         for definition in self.outline.iter().rev().filter(|definition| definition.kind.word() == kind) {
             let bare =
                 definition.name.rsplit(':').next().filter(|bare| entries.iter().all(|entry| entry.name != *bare));
-            let (detail, about) = (format!("{kind} {}", definition.name), format!("Defined at {}.", definition.place));
+            let detail = format!("{kind} {}", definition.name);
+            let about = format!("Defined at {}.", definition.place);
             entries.push(Entry { detail, about, ..plain(bare.unwrap_or(&definition.name)) });
         }
         entries
@@ -205,7 +206,8 @@ impl<'a> Advisor<'a> {
 
 /// The innermost bracket that the words leave open, and the start of the last item in it.
 fn opening(words: &[&str]) -> Option<(usize, usize)> {
-    let (mut depth, mut item) = (0, None);
+    let mut depth = 0;
+    let mut item = None;
     for (index, &word) in words.iter().enumerate().rev() {
         match word {
             ")" | "}" | "]" => depth += 1,
@@ -255,7 +257,8 @@ mod tests {
 
     /// Asks at the `|` of a text.
     fn ask<T>(marked: &str, question: impl Fn(&Advisor, usize) -> T) -> T {
-        let (text, blueprint) = (marked.replace('|', ""), crate::lua::blueprint("loam.material('moss')"));
+        let text = marked.replace('|', "");
+        let blueprint = crate::lua::blueprint("loam.material('moss')");
         question(
             &Advisor { text: &text, tokens: &tokens(&text), outline: &blueprint.outline },
             marked.find('|').unwrap(),

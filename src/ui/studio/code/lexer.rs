@@ -31,9 +31,11 @@ impl Token {
 
 /// Every token in order. White space lies between them.
 pub fn tokens(text: &str) -> Vec<Token> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
-        let ((class, length), start) = (token(rest, first), text.len() - rest.len());
+        let (class, length) = token(rest, first);
+        let start = text.len() - rest.len();
         tokens.push(Token { class, span: start..start + length });
         rest = rest[length..].trim_start();
     }

@@ -117,7 +117,8 @@ mod tests {
         let mut text =
             || (0..random.usize(0..6)).map(|_| ['a', 'é', 'è', '\n'][random.usize(0..4)]).collect::<String>();
         for _ in 0..2000 {
-            let (old, new) = (text(), text());
+            let old = text();
+            let new = text();
             let mut text = old.clone();
             let undo = Splice::between(&old, &new).apply(&mut text);
             assert_eq!((made(&text, undo), text), (old, new));

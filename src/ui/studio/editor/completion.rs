@@ -27,7 +27,8 @@ impl Completion {
     /// The list for a caret, if there is anything to offer. Unless `asked` for, it waits for the start of a word.
     pub fn at(advisor: &Advisor, caret: usize, asked: bool) -> Option<Self> {
         let (span, entries) = advisor.completions(caret);
-        let (first, is_member) = (entries.first()?, advisor.text[..span.start].ends_with(['.', ':', '"', '\'']));
+        let first = entries.first()?;
+        let is_member = advisor.text[..span.start].ends_with(['.', ':', '"', '\'']);
         let is_sure = asked || is_member || !first.detail.is_empty();
         let is_begun = caret - span.start
             >= if is_member {
@@ -81,13 +82,15 @@ impl Completion {
 
     fn rows(&mut self, ui: &mut Ui) -> bool {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let (first, mut clicked) = ((self.chosen + 1).saturating_sub(ROWS), false);
+        let first = (self.chosen + 1).saturating_sub(ROWS);
+        let mut clicked = false;
         for (index, entry) in self.entries.iter().enumerate().skip(first).take(ROWS) {
             let name = RichText::new(harmless(&entry.name)).monospace();
             let row =
                 Button::selectable(index == self.chosen, (name, egui::Atom::grow())).min_size([150.0, 20.0].into());
             if ui.add(row.wrap_mode(egui::TextWrapMode::Extend).sense(egui::Sense::CLICK)).clicked() {
-                (self.chosen, clicked) = (index, true);
+                self.chosen = index;
+                clicked = true;
             }
         }
         if let Some(more) = self.entries.len().checked_sub(first + ROWS).filter(|&more| more > 0) {

@@ -26,7 +26,9 @@ pub enum Sign {
 
 /// Draws the gutter, and returns the tints that go behind whole lines. `current` is the caret's line.
 pub fn show(ui: &Ui, page: &Page, document: &Document, marks: &[Mark], current: u32) -> Vec<Shape> {
-    let (view, painter, mut tints) = (ui.clip_rect(), ui.painter(), Vec::new());
+    let view = ui.clip_rect();
+    let painter = ui.painter();
+    let mut tints = Vec::new();
     let marks: Vec<_> = marks.iter().filter_map(|mark| Some((document.line_of(mark.place)?, mark))).collect();
     for (line, heights) in page.lines().filter(|(_, heights)| heights.intersects(view.y_range())) {
         let whole = Rect::from_x_y_ranges(ui.max_rect().x_range(), heights);

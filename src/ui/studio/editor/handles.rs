@@ -29,13 +29,14 @@ struct Grip {
 impl Handles {
     /// Lays handles over the visible text, and says whether one was used. They may edit the text.
     pub fn show(&mut self, ui: &Ui, page: &Page, document: &mut Document) -> bool {
-        let (visible, tokens) = (page.within(ui.clip_rect()), document.tokens());
+        let visible = page.within(ui.clip_rect());
+        let tokens = document.tokens();
         let [first, last] = [visible.start, visible.end].map(|at| tokens.partition_point(|token| token.span.end <= at));
         let colors = tokens[first..last]
             .iter()
             .filter_map(|token| Some((token.span.clone(), code::color_of(token.of(document.text()))?)));
-        let (colors, numbers): (Vec<_>, Vec<_>) =
-            (colors.collect(), code::numbers(document.text(), tokens, first..last).collect());
+        let colors: Vec<_> = colors.collect();
+        let numbers: Vec<_> = code::numbers(document.text(), tokens, first..last).collect();
         let handle = |span: &Range<usize>, name: &str, sense| {
             let id = ui.scope_id().with((name, document.text()[..span.start].trim_end().len()));
             let response = ui.interact(page.rect(span).expand2([1.0, 0.0].into()), id, sense);
@@ -51,7 +52,8 @@ impl Handles {
         let colors: Vec<_> =
             colors.into_iter().map(|(span, color)| (handle(&span, "Pick", Sense::CLICK), span, color)).collect();
 
-        let (revision, mut is_used) = (document.revision(), false);
+        let revision = document.revision();
+        let mut is_used = false;
         for (response, number) in numbers {
             is_used |= document.revision() == revision && self.number(ui, page, &response, number, document);
         }
@@ -66,7 +68,8 @@ impl Handles {
     }
 
     pub fn let_go(&mut self) {
-        (self.grip, self.picking) = (None, None);
+        self.grip = None;
+        self.picking = None;
     }
 
     fn number(&mut self, ui: &Ui, page: &Page, response: &Response, number: Number, document: &mut Document) -> bool {
@@ -122,8 +125,8 @@ impl Handles {
         let response = response.on_hover_cursor(CursorIcon::PointingHand);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
             document.end_step();
-            (document.selection, self.picking) =
-                ([page.at(pointer); 2], Some((span.start, Hsva::from_srgb(color).into())));
+            document.selection = [page.at(pointer); 2];
+            self.picking = Some((span.start, Hsva::from_srgb(color).into()));
         }
         let Some((_, hue)) = self.picking.as_mut().filter(|(start, _)| *start == span.start) else { return false };
         let mut is_open = true;

@@ -47,7 +47,8 @@ impl Editor {
     pub fn go_to(&mut self, context: &Context, document: &mut Document, line: u32) {
         let span = code::line_span(document.text(), line);
         document.selection = [span.end - document.text()[span].trim_start().len(); 2];
-        (self.reveal, self.glow_until) = (Some(Some(Align::Center)), context.input(|input| input.time) + GLOW);
+        self.reveal = Some(Some(Align::Center));
+        self.glow_until = context.input(|input| input.time) + GLOW;
         context.request_repaint();
     }
 
@@ -71,7 +72,8 @@ impl Editor {
             self.completion = None;
             self.handles.let_go();
         }
-        let (id, selection) = (Id::unique(("source", &document.name)), document.selection);
+        let id = Id::unique(("source", &document.name));
+        let selection = document.selection;
         let is_squeezed = std::mem::replace(&mut self.height, ui.available_height()) > self.height;
         let asked = self.take_keys(ui.ctx(), id, document);
         if self.search.is_open && self.search.show(ui, document) {
@@ -92,7 +94,8 @@ impl Editor {
 
     /// Takes the shortcuts, and says whether completion was asked for.
     fn take_keys(&mut self, context: &Context, id: Id, document: &mut Document) -> bool {
-        let (has_keys, command) = (context.memory(|memory| memory.has_focus(id)), Modifiers::COMMAND);
+        let has_keys = context.memory(|memory| memory.has_focus(id));
+        let command = Modifiers::COMMAND;
         self.completion.take_if(|completion| has_keys && !completion.take_keys(context, document));
         if pressed(context, command, Key::F) {
             self.search.open(context, document);
@@ -127,12 +130,14 @@ impl Editor {
         (outline, marks): (&[Definition], &[Mark]),
         asked: bool,
     ) {
-        let (behind, revision) = (ui.painter().add(Shape::Noop), document.revision());
+        let behind = ui.painter().add(Shape::Noop);
+        let revision = document.revision();
         let (page, response) = text_field(ui, id, document);
         if page.galley.text() != document.text() {
             return ui.ctx().request_repaint();
         }
-        let (caret, advisor) = (document.selection[1], advisor(document, outline));
+        let caret = document.selection[1];
+        let advisor = advisor(document, outline);
         if document.revision() != revision {
             self.handles.let_go();
         }
@@ -170,7 +175,8 @@ impl Editor {
 
     /// What search has found, and the glow of a line that was jumped to.
     fn tints(&self, ui: &Ui, page: &Page, document: &Document) -> Vec<Shape> {
-        let (visible, selected) = (page.within(ui.clip_rect()), document.selected());
+        let visible = page.within(ui.clip_rect());
+        let selected = document.selected();
         let found = self.search.matches(document.text()).into_iter().filter(|span| visible.contains(&span.start));
         let tint = |span| (page.rect(&span), theme::WARNING.gamma_multiply(if span == selected { 0.5 } else { 0.2 }));
         let mut tints: Vec<_> = found.map(tint).collect();
@@ -202,7 +208,8 @@ fn edit_lines(context: &Context, document: &mut Document) {
     ];
     for (modifiers, key, edit) in edits {
         for _ in 0..presses(context, modifiers, key) {
-            let (selected, splice) = (document.selected(), edit(document.text(), document.selected()));
+            let selected = document.selected();
+            let splice = edit(document.text(), document.selected());
             document.edit(&splice, if key == Key::Enter { Stroke::Typing } else { Stroke::Single });
             let tail = splice.span.end.saturating_sub(selected.end);
             document.selection = match selected.is_empty() || key == Key::Enter {
@@ -230,7 +237,8 @@ fn text_field(ui: &mut Ui, id: Id, document: &mut Document) -> (Page, Response) 
         let tokens = if text == document.text() { document.tokens() } else { &code::tokens(text) };
         ui.fonts_mut(|fonts| fonts.layout_job(highlight::layout(text, tokens, width)))
     };
-    let (mut text, mut fixed) = (document.text().to_owned(), document.text());
+    let mut text = document.text().to_owned();
+    let mut fixed = document.text();
     let keys = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
     let margin = Margin { left: gutter::WIDTH as i8, right: 12, top: 2, bottom: 60 };
     let field = TextEdit::multiline(if document.path.is_some() { &mut text } else { &mut fixed }).id(id).code_editor();

@@ -24,7 +24,8 @@ impl Page {
 
     /// A span, as far as its first row goes.
     pub fn rect(&self, span: &Range<usize>) -> Rect {
-        let (start, end) = (self.caret(span.start), self.caret(span.end));
+        let start = self.caret(span.start);
+        let end = self.caret(span.end);
         start.with_max_x(if end.top() > start.top() { self.origin.x + self.galley.size().x } else { end.right() })
     }
 

@@ -24,7 +24,8 @@ fn gradient(ui: &mut Ui, height: f32, chosen: Vec2, color: impl Fn(Vec2) -> Hsva
     response.widget_info(|| egui::WidgetInfo::new(egui::Role::ColorWell));
     let mut mesh = Mesh::default();
     for index in 0..(CELLS + 1) * (CELLS + 1) {
-        let (column, row) = (index % (CELLS + 1), index / (CELLS + 1));
+        let column = index % (CELLS + 1);
+        let row = index / (CELLS + 1);
         let at = vec2(column as f32, row as f32) / CELLS as f32;
         mesh.colored_vertex(rect.lerp_inside(at), color(at).into());
         if column < CELLS && row < CELLS {

@@ -39,9 +39,11 @@ impl Search {
 
     /// Shows the bar, and says whether it selected something.
     pub fn show(&mut self, ui: &mut Ui, document: &mut Document) -> bool {
-        let (before, has_keys) = (document.selection, ui.memory(|memory| memory.has_focus(Id::unique("find"))));
+        let before = document.selection;
+        let has_keys = ui.memory(|memory| memory.has_focus(Id::unique("find")));
         let enter = |modifiers| has_keys && pressed(ui.ctx(), modifiers, Key::Enter);
-        let (back, mut onward) = (enter(Modifiers::SHIFT), enter(Modifiers::NONE));
+        let back = enter(Modifiers::SHIFT);
+        let mut onward = enter(Modifiers::NONE);
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 6.0;
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -60,7 +62,8 @@ impl Search {
             let all = ui.add_enabled(can_replace, Button::new("All")).clicked();
             if all || replace {
                 self.replace(document, if all { &found } else { current.map_or(&[], |at| &found[at..=at]) });
-                (found, onward) = (self.matches(document.text()), true);
+                found = self.matches(document.text());
+                onward = true;
             }
             let [back, onward] = [(back, "↑"), (onward, "↓")].map(|(key, arrow)| ui.button(arrow).clicked() || key);
             let from = if onward { document.selected().end } else { document.selected().start };

@@ -44,9 +44,12 @@ pub struct Document {
 
 impl Document {
     pub fn new(source: &SourceFile) -> Self {
-        let (name, path, text) = (source.name.clone(), source.path.clone(), source.text.clone());
+        let name = source.name.clone();
+        let path = source.path.clone();
+        let text = source.text.clone();
         let (selection, rival, failure, history, growing) = Default::default();
-        let (tokens, saved) = (code::tokens(&text), text.clone());
+        let tokens = code::tokens(&text);
+        let saved = text.clone();
         Self { name, path, selection, rival, failure, text, tokens, saved, history, growing, revision: 0 }
     }
 
@@ -121,7 +124,8 @@ impl Document {
         if let Some(splice) = self.history[usize::from(forwards)].pop() {
             let back = self.splice(&splice);
             self.history[usize::from(!forwards)].push(back);
-            (self.selection, self.growing) = ([splice.end(); 2], None);
+            self.selection = [splice.end(); 2];
+            self.growing = None;
         }
     }
 
@@ -137,7 +141,8 @@ impl Document {
     }
 
     pub fn wrote(&mut self, text: String) {
-        (self.saved, self.failure) = (text, None);
+        self.saved = text;
+        self.failure = None;
     }
 
     /// Answers the question that a rival raises. Taking the disk's text can be undone.
@@ -152,7 +157,8 @@ impl Document {
     fn splice(&mut self, splice: &Splice) -> Splice {
         let undo = splice.apply(&mut self.text);
         self.selection = self.selection.map(|at| splice.carry(at));
-        (self.tokens, self.revision) = (code::tokens(&self.text), self.revision + 1);
+        self.tokens = code::tokens(&self.text);
+        self.revision = self.revision + 1;
         undo
     }
 }

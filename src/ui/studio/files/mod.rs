@@ -66,7 +66,8 @@ impl Files {
 
     /// Copies a shipped mod to `folder`, and goes on with `file` there.
     pub fn copy_out(&mut self, name: &str, folder: PathBuf, file: &str) {
-        (self.awaited, self.trouble) = (Some(folder.join(file)), None);
+        self.awaited = Some(folder.join(file));
+        self.trouble = None;
         self.send(FileRequest::CopyOut { name: name.into(), folder });
     }
 
@@ -106,7 +107,8 @@ impl Files {
         }
         answers.into_iter().for_each(|answer| self.take(answer));
 
-        let (revisions, now) = (self.open.iter().map(Document::revision).sum(), context.input(|input| input.time));
+        let revisions = self.open.iter().map(Document::revision).sum();
+        let now = context.input(|input| input.time);
         if revisions != self.changed.0 {
             self.changed = (revisions, now);
         }

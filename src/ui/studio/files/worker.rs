@@ -56,7 +56,8 @@ pub struct FileWorker {
 
 impl FileWorker {
     pub fn start(context: egui::Context) -> io::Result<Self> {
-        let ((requests, inbox), (outbox, answers)) = (unbounded(), unbounded());
+        let (requests, inbox) = unbounded();
+        let (outbox, answers) = unbounded();
         let tell = move |answer| {
             _ = outbox.send(answer);
             context.request_repaint();

@@ -129,7 +129,8 @@ fn every_panel_survives_a_tiny_window() {
     ]) {
         for sight in [Sight::Map, Sight::Section, Sight::World] {
             let studio = &mut user.harness.state_mut().studio;
-            (studio.viewer.sight, studio.tab) = (sight, Some(tab));
+            studio.viewer.sight = sight;
+            studio.tab = Some(tab);
             user.harness.set_size(size.into()).run_steps(3);
         }
     }

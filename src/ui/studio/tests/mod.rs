@@ -43,7 +43,8 @@ impl User {
     }
 
     fn of(the_mod: PathBuf, folder: tempfile::TempDir) -> Self {
-        let (launch, backend) = (Launch { mods: vec![the_mod], ..Launch::default() }, Arc::new(crate::mesh::Cpu));
+        let launch = Launch { mods: vec![the_mod], ..Launch::default() };
+        let backend = Arc::new(crate::mesh::Cpu);
         let options =
             Options { launch, backend, watch: true, events: None, began: Instant::now(), wake: Arc::new(|| ()) };
         let desk = Desk {
