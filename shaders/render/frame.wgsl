@@ -2,7 +2,7 @@
 // (src/render/preset.rs). Positions are metres from the eye, and colours are linear.
 
 // Mirrors `Frame` in src/render/frame.rs.
-struct Frame {
+struct FrameUniforms {
     eye_cell: vec3i,
     // In seconds. It wraps at 4096, so give whatever moves a speed that is a multiple of 1/128.
     time: f32,
@@ -28,7 +28,7 @@ struct Frame {
     underground: f32,
     // Towards what casts the shadows: the sun, or the moon.
     key: vec3f,
-    glow_count: u32,
+    light_count: u32,
     sky_color: vec3f,
     underwater: f32,
     water_color: vec3f,
@@ -41,16 +41,16 @@ struct Frame {
     // The width of each cascade's texel, in metres.
     texels: vec4f,
     cascades: array<mat4x4f, 4>,
-    glows: array<Glow, 128>,
+    lights: array<PointLight, 128>,
 }
 
-struct Glow {
+struct PointLight {
     at: vec3f,
     reach: f32,
     color: vec4f,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(0) var<uniform> frame: FrameUniforms;
 // To clip space: the eye's, or a cascade's in a shadow pass.
 @group(0) @binding(1) var<uniform> project: mat4x4f;
 @group(0) @binding(2) var white_noise: texture_3d<f32>;

@@ -56,8 +56,8 @@ fn local_light(p: vec3f, normal: vec3f) -> vec3f {
     let beam = 0.45 + 0.9 * ramp(0.72, 0.96, dot(normalize(p), frame.forward));
     let falloff = ramp(70.0, 25.0, length(to_lamp)) / (1.0 + dot(to_lamp, to_lamp) / 70.0);
     var light = LAMP_COLOR * frame.lamp * beam * falloff * (0.15 + saturate(dot(normal, normalize(to_lamp))));
-    for (var index = 0u; index < frame.glow_count; index++) {
-        let glow = frame.glows[index];
+    for (var index = 0u; index < frame.light_count; index++) {
+        let glow = frame.lights[index];
         let to_glow = (glow.at - p) / glow.reach;
         let squared = dot(to_glow, to_glow);
         let window = saturate(1.0 - squared);

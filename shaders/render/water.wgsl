@@ -35,9 +35,9 @@ fn screen_place(p: vec3f) -> vec3f {
 fn mirrored(p: vec3f, direction: vec3f) -> vec4f {
     var before = 0.0;
     var after = 0.3 + length(p) * 0.015;
-    let growth = pow(max(frame.edge / after, 2.0), 1.0 / f32(max(MIRROR_STEPS, 1)));
+    let growth = pow(max(frame.edge / after, 2.0), 1.0 / f32(max(REFLECTION_STEPS, 1)));
     var found = false;
-    for (var step = 0; step < MIRROR_STEPS; step++) {
+    for (var step = 0; step < REFLECTION_STEPS; step++) {
         let at = screen_place(p + direction * after);
         if at.z < NEAR || any(at.xy != saturate(at.xy)) {
             break;

@@ -1,9 +1,9 @@
 //! The player: a body and a gaze, or an eye in orbit.
 
 use super::controls::Steering;
-use super::walker::{Errand, Motion, Senses, Walker};
+use super::walker::{InterpolatedBody, Perception, StepRequest, Walker};
 use crate::grid::Space;
-use crate::player::{Body, Gaze, Input, Orbit};
+use crate::player::{Body, Input, Orbit, Orientation};
 use crate::render::Camera;
 use crate::save::Pose;
 use crate::terrain::Terrain;
@@ -11,10 +11,10 @@ use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
 /// How many degrees of view a second the keys move an eye in orbit.
-const ORBIT_PACE: f64 = 35.0;
+const ORBIT_SPEED: f64 = 35.0;
 
 /// A click, with what it was aimed at.
-pub struct Shot {
+pub struct AimedClick {
     pub alt: bool,
     pub eye: DVec3,
     pub direction: DVec3,
@@ -23,21 +23,21 @@ pub struct Shot {
 pub struct Avatar {
     pub space: Space,
     pub flying: bool,
-    pub senses: Senses,
-    motion: Motion,
-    gaze: Gaze,
+    pub perception: Perception,
+    motion: InterpolatedBody,
+    orientation: Orientation,
     orbit: Option<Orbit>,
     /// The altitude at which a dive from orbit ends.
     landing: f64,
     given: Option<Pose>,
     walker: Walker,
-    /// The errand that the walker is on.
-    sent: Option<Sent>,
+    /// The request that the walker is on.
+    pending: Option<PendingStep>,
     /// The time that has not been given to the walker yet.
     seconds: f64,
 }
 
-struct Sent {
+struct PendingStep {
     /// Whether the body was put elsewhere meanwhile.
     stale: bool,
     look: DVec3,
@@ -47,15 +47,27 @@ struct Sent {
 impl Avatar {
     pub fn new(pose: Pose) -> std::io::Result<Self> {
         let Pose { space, feet, look, flying } = pose;
-        let motion = Motion::at(feet);
-        let gaze = Gaze::along(look, space.up(feet));
+        let motion = InterpolatedBody::at(feet);
+        let orientation = Orientation::along(look, space.up(feet));
         let walker = Walker::start()?;
-        let (senses, orbit, given, sent) = Default::default();
-        Ok(Self { space, flying, senses, motion, gaze, orbit, landing: 0.0, given, walker, sent, seconds: 0.0 })
+        let (perception, orbit, given, pending) = Default::default();
+        Ok(Self {
+            space,
+            flying,
+            perception,
+            motion,
+            orientation,
+            orbit,
+            landing: 0.0,
+            given,
+            walker,
+            pending,
+            seconds: 0.0,
+        })
     }
 
     pub fn pose(&self) -> Pose {
-        Pose { space: self.space, feet: self.motion.body.feet, look: self.gaze.direction(), flying: self.flying }
+        Pose { space: self.space, feet: self.motion.body.feet, look: self.orientation.direction(), flying: self.flying }
     }
 
     /// The pose, if it has changed since this last gave one. An eye in orbit has none.
@@ -68,15 +80,15 @@ impl Avatar {
         let eye = self.motion.eye(self.space, self.seconds);
         match self.orbit {
             Some(orbit) => Camera::new(orbit.eye(), orbit.direction(), orbit.top()),
-            None => Camera::new(eye, self.gaze.direction(), self.space.up(eye)),
+            None => Camera::new(eye, self.orientation.direction(), self.space.up(eye)),
         }
     }
 
     pub fn teleport(&mut self, feet: DVec3) {
-        self.motion = Motion::at(feet);
+        self.motion = InterpolatedBody::at(feet);
         self.orbit = None;
-        self.gaze = self.gaze.carried(self.space.up(feet));
-        self.sent.iter_mut().for_each(|sent| sent.stale = true);
+        self.orientation = self.orientation.carried(self.space.up(feet));
+        self.pending.iter_mut().for_each(|pending| pending.stale = true);
     }
 
     pub fn orbit(&mut self) -> Option<&mut Orbit> {
@@ -101,52 +113,57 @@ impl Avatar {
         match &mut self.orbit {
             _ if by == DVec2::ZERO => {}
             Some(orbit) => orbit.pan(by),
-            None => self.gaze = self.gaze.turned(by),
+            None => self.orientation = self.orientation.turned(by),
         }
     }
 
     /// Lets time pass. `steer` is asked only when its answer can be used, so that no tap of a key is lost.
-    pub fn advance(&mut self, terrain: &Arc<Terrain>, seconds: f64, steer: impl FnOnce() -> Steering) -> Option<Shot> {
+    pub fn advance(
+        &mut self,
+        terrain: &Arc<Terrain>,
+        seconds: f64,
+        steer: impl FnOnce() -> Steering,
+    ) -> Option<AimedClick> {
         if let Some(orbit) = self.orbit {
             self.circle(orbit, seconds, steer());
             return None;
         }
         self.seconds += seconds;
         let late = self.collect(false);
-        if late.is_some() || self.sent.is_some() || !self.motion.is_due(self.seconds) {
+        if late.is_some() || self.pending.is_some() || !self.motion.is_due(self.seconds) {
             return late;
         }
         let Steering { keys, rise, sprint, click } = steer();
-        let look = self.gaze.direction();
+        let look = self.orientation.direction();
         let seconds = std::mem::take(&mut self.seconds);
-        let input = Input { way: self.gaze.way(keys), rise, sprint, fly: self.flying };
-        self.walker.send(Errand { terrain: terrain.clone(), motion: self.motion, input, seconds, look });
-        self.sent = Some(Sent { stale: false, look, click });
+        let input = Input { way: self.orientation.way(keys), rise, sprint, fly: self.flying };
+        self.walker.send(StepRequest { terrain: terrain.clone(), motion: self.motion, input, seconds, look });
+        self.pending = Some(PendingStep { stale: false, look, click });
         self.collect(true)
     }
 
-    fn collect(&mut self, wait: bool) -> Option<Shot> {
-        let (motion, senses) = self.walker.answer(wait)?;
-        let sent = self.sent.take().filter(|sent| !sent.stale)?;
+    fn collect(&mut self, wait: bool) -> Option<AimedClick> {
+        let (motion, perception) = self.walker.answer(wait)?;
+        let pending = self.pending.take().filter(|pending| !pending.stale)?;
         let up = self.space.up(motion.body.feet);
         if up != self.space.up(self.motion.body.feet) {
-            self.gaze = self.gaze.carried(up);
+            self.orientation = self.orientation.carried(up);
         }
         self.motion = motion;
-        self.senses = senses;
-        sent.click.map(|alt| Shot { alt, eye: motion.eye(self.space, 0.0), direction: sent.look })
+        self.perception = perception;
+        pending.click.map(|alt| AimedClick { alt, eye: motion.eye(self.space, 0.0), direction: pending.look })
     }
 
     fn circle(&mut self, mut orbit: Orbit, seconds: f64, steering: Steering) {
-        orbit.pan(steering.keys * DVec2::new(1.0, -1.0) * ORBIT_PACE * seconds);
+        orbit.pan(steering.keys * DVec2::new(1.0, -1.0) * ORBIT_SPEED * seconds);
         orbit.zoom(-steering.rise * 4.0 * seconds);
         orbit.glide(seconds);
         self.orbit = Some(orbit);
-        self.senses = Senses::default();
+        self.perception = Perception::default();
         if orbit.is_down_to(self.landing) {
             let up = self.space.up(orbit.eye());
             self.teleport(orbit.eye() - up * Body::EYES);
-            self.gaze = Gaze::along(orbit.direction(), up);
+            self.orientation = Orientation::along(orbit.direction(), up);
             self.flying = false;
         }
     }

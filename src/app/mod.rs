@@ -1,22 +1,22 @@
 //! The window and its loop.
 //!
-//! `shell` runs the loop. `window` turns the system's events into calls on a `Game`, which knows nothing of windows,
+//! `event_loop` runs the loop. `window` turns the system's events into calls on a `Game`, which knows nothing of windows,
 //! and a `Session` has a `Screen` draw it. Whatever may take long runs elsewhere: the world in `live`, the body in
-//! `walker`, and files in `chores`.
+//! `walker`, and files in `io_thread`.
 
 mod avatar;
-mod chores;
 mod controls;
+mod event_loop;
 mod game;
-mod pace;
+mod io_thread;
+mod pacer;
 mod screen;
 mod session;
-mod shell;
 mod walker;
 mod window;
 mod world_texture;
 
-pub use shell::play;
+pub use event_loop::play;
 
 use crate::grid::Space;
 use crate::live::{BackendChoice, Launch, Status};

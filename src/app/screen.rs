@@ -2,7 +2,7 @@
 
 use super::world_texture::WorldTexture;
 use crate::gpu::{Gpu, GpuError};
-use crate::render::{Renderer, View};
+use crate::render::{RenderView, Renderer};
 use crate::stream::Quality;
 use crate::ui::studio::Viewport;
 use wgpu::CurrentSurfaceTexture;
@@ -23,7 +23,7 @@ pub struct Screen {
 }
 
 /// A frame of the panels.
-pub struct Drawing {
+pub struct UiFrame {
     pub primitives: Vec<egui::ClippedPrimitive>,
     pub textures: egui::TexturesDelta,
     pub pixels_per_point: f32,
@@ -50,7 +50,7 @@ impl Screen {
     }
 
     /// Draws a frame, and says whether the window could take one just now.
-    pub fn draw(&mut self, window: &Window, view: Option<&View>, mut panels: Drawing) -> Result<bool, GpuError> {
+    pub fn draw(&mut self, window: &Window, view: Option<&RenderView>, mut panels: UiFrame) -> Result<bool, GpuError> {
         let gpu = self.gpu.clone();
         let freed = std::mem::take(&mut panels.textures.free);
         for (id, changes) in panels.textures.set.drain() {
@@ -72,7 +72,7 @@ impl Screen {
     }
 
     /// Draws the world where the panels leave room for it, and says whether that is all of the target.
-    fn draw_world(&mut self, view: &View, target: &wgpu::TextureView, panels: &mut Drawing) -> bool {
+    fn draw_world(&mut self, view: &RenderView, target: &wgpu::TextureView, panels: &mut UiFrame) -> bool {
         match panels.viewport {
             Viewport::Whole => self.renderer.draw(view, target),
             Viewport::Part(rect) => {
@@ -114,7 +114,7 @@ impl Screen {
         }
     }
 
-    fn paint(&mut self, panels: &Drawing, target: &wgpu::TextureView, clear: bool) {
+    fn paint(&mut self, panels: &UiFrame, target: &wgpu::TextureView, clear: bool) {
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels: self.size(), pixels_per_point: panels.pixels_per_point };
         let Gpu { device, queue, .. } = &self.gpu;

@@ -1,15 +1,15 @@
 //! A game on a screen: its updates and its frames.
 
-use super::chores::Chore;
 use super::game::Game;
-use super::pace::Pace;
-use super::screen::{Drawing, Screen};
+use super::io_thread::IoTask;
+use super::pacer::FramePacer;
+use super::screen::{Screen, UiFrame};
 use super::{NoWindow, Play};
 use crate::gpu::{Gpu, GpuError};
 use crate::live::Options;
-use crate::render::{Brush, Camera, View};
+use crate::render::{BrushOutline, Camera, RenderView};
 use crate::stream::Quality;
-use crate::ui::{self, Gauges, Preferences};
+use crate::ui::{self, FrameStats, Preferences};
 use anyhow::Result;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -19,9 +19,9 @@ use winit::window::Window;
 pub struct Session {
     pub game: Game,
     pub egui: egui_winit::State,
-    pub pace: Pace,
+    pub pacer: FramePacer,
     screen: Screen,
-    gauges: Gauges,
+    frame_stats: FrameStats,
     /// The panels' changes to their textures that no frame has taken yet.
     unsent: egui::TexturesDelta,
     /// The renderer's quality if the player has chosen none.
@@ -30,9 +30,9 @@ pub struct Session {
     updated: Instant,
     drawn: Instant,
     /// What the last frame showed of the things that change with no event.
-    shown: Option<(Camera, Option<Brush>)>,
+    shown: Option<(Camera, Option<BrushOutline>)>,
     /// Whether a panel's own thread has asked for a frame.
-    stirred: Arc<AtomicBool>,
+    repaint_requested: Arc<AtomicBool>,
 }
 
 impl Session {
@@ -52,28 +52,28 @@ impl Session {
         if gpu.is_software() {
             context.global_style_mut(|style| style.animation_time = 0.0);
         }
-        let stirred = Arc::new(AtomicBool::new(false));
-        let flag = stirred.clone();
+        let repaint_requested = Arc::new(AtomicBool::new(false));
+        let flag = repaint_requested.clone();
         context.set_request_repaint_callback(move |asked| _ = flag.fetch_or(asked.delay.is_zero(), Relaxed));
         let widest = Some(gpu.device.limits().max_texture_dimension_2d as usize);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, widest);
-        let gauges = Gauges { adapter: gpu.name(), ..Gauges::default() };
+        let frame_stats = FrameStats { adapter: gpu.name(), ..FrameStats::default() };
         let now = Instant::now();
-        let pace = Pace::new(gpu.is_software(), now);
+        let pacer = FramePacer::new(gpu.is_software(), now);
         let unsent = egui::TexturesDelta::default();
         Ok(Self {
             game,
             egui,
-            pace,
+            pacer,
             screen,
-            gauges,
+            frame_stats,
             unsent,
             usual_quality,
             began: now,
             updated: now,
             drawn: now,
             shown: None,
-            stirred,
+            repaint_requested,
         })
     }
 
@@ -81,71 +81,74 @@ impl Session {
     pub fn update(&mut self) -> Result<()> {
         let now = Instant::now();
         let renderer = &mut self.screen.renderer;
-        let mut news = self.game.take_chores();
+        let mut dirty = self.game.poll_io();
         let revision = renderer.revision();
-        if news.cleared {
+        if dirty.cleared {
             renderer.clear();
         }
         // Later changes wait for the land before them, so that `near_ready` is not told early.
         let deadline = renderer.upload_deadline();
         while renderer.receive(deadline) {
-            let Some(update) = self.game.next_update(&mut news)? else { break };
+            let Some(update) = self.game.next_update(&mut dirty)? else { break };
             renderer.offer(update);
         }
         self.game.advance((now - std::mem::replace(&mut self.updated, now)).as_secs_f64());
         if renderer.revision() != revision {
-            self.pace.land_changed();
+            self.pacer.land_changed();
         }
         let shaders = renderer.reload_shaders().inspect(|reloaded| match reloaded {
-            Ok(()) => self.game.panels.notes.tell("Reloaded the shaders"),
-            Err(report) => self.game.panels.notes.report(report),
+            Ok(()) => self.game.panels.toasts.tell("Reloaded the shaders"),
+            Err(report) => self.game.panels.toasts.report(report),
         });
-        news.rebuilding.into_iter().for_each(|rebuilding| self.pace.set_rebuilding(rebuilding, now));
-        let is_told = self.stirred.swap(false, Relaxed) || news.told;
-        if is_told || shaders.is_some() || self.shown != self.game.view().map(|view| (view.camera, view.brush)) {
-            self.pace.need_frame_by(now);
+        dirty.rebuilding.into_iter().for_each(|rebuilding| self.pacer.set_rebuilding(rebuilding, now));
+        let panels_changed = self.repaint_requested.swap(false, Relaxed) || dirty.panels;
+        if panels_changed || shaders.is_some() || self.shown != self.game.view().map(|view| (view.camera, view.brush)) {
+            self.pacer.need_frame_by(now);
         }
-        ease(&mut self.gauges.own_work, now.elapsed());
+        ease(&mut self.frame_stats.own_work, now.elapsed());
         Ok(())
     }
 
     pub fn draw(&mut self, window: &Window) -> Result<()> {
         let began = Instant::now();
-        ease(&mut self.gauges.frame, (began - std::mem::replace(&mut self.drawn, began)).min(Duration::from_secs(1)));
-        self.gauges.drawn = self.screen.renderer.stats();
-        self.gauges.backlog = self.game.live.backlog();
-        self.gauges.backend = self.game.live.backend();
-        if !self.pace.animates() {
+        ease(
+            &mut self.frame_stats.frame,
+            (began - std::mem::replace(&mut self.drawn, began)).min(Duration::from_secs(1)),
+        );
+        self.frame_stats.drawn = self.screen.renderer.stats();
+        self.frame_stats.backlog = self.game.live.backlog();
+        self.frame_stats.backend = self.game.live.backend();
+        if !self.pacer.animates() {
             // No frame may follow this one, so panels whose contents have changed must find their size first.
             self.catch_up(window);
         }
         let (panels, again_in) = self.lay_out(window);
         let mut view = self.game.view();
-        if let Some(view) = view.as_mut().filter(|_| self.pace.animates()) {
+        if let Some(view) = view.as_mut().filter(|_| self.pacer.animates()) {
             view.time = self.began.elapsed().as_secs_f64();
         }
         self.shown = view.as_ref().map(|view| (view.camera, view.brush));
         self.screen.renderer.set_quality(self.game.quality().unwrap_or(self.usual_quality));
         let drawn = self.screen.draw(window, view.as_ref(), panels)?;
-        if let (true, Some(view)) = (std::mem::take(&mut self.game.wants.screenshot), view) {
-            self.take_screenshot(&View { brush: None, ..view })?;
+        if let (true, Some(view)) = (std::mem::take(&mut self.game.requests.screenshot), view) {
+            self.take_screenshot(&RenderView { brush: None, ..view })?;
         }
         if drawn {
-            self.pace.drew(began, Instant::now());
-            Instant::now().checked_add(again_in).into_iter().for_each(|time| self.pace.need_frame_by(time));
+            self.pacer.drew(began, Instant::now());
+            Instant::now().checked_add(again_in).into_iter().for_each(|time| self.pacer.need_frame_by(time));
         } else {
-            self.pace.missed(Instant::now());
+            self.pacer.missed(Instant::now());
         }
         Ok(())
     }
 
-    fn take_screenshot(&mut self, view: &View) -> Result<(), GpuError> {
+    fn take_screenshot(&mut self, view: &RenderView) -> Result<(), GpuError> {
         let size = self.screen.size();
         match self.screen.renderer.picture(view, size) {
-            Ok(pixels) => self.game.chores.add(Chore::Screenshot(size, pixels)),
+            Ok(pixels) => self.game.io.add(IoTask::Screenshot(size, pixels)),
             // A window may be larger than a picture, and the device is none the worse for it.
             Err(error @ GpuError::PictureSize { .. }) => {
-                self.game.panels.notes.warn(&format!("No screenshot: {error}"))
+                self.game.panels.toasts.warn(&format!("No screenshot: {error}"))
             }
             Err(error) => return Err(error),
         }
@@ -164,10 +167,10 @@ impl Session {
     }
 
     /// Runs the panels, and says how soon they want to be run again.
-    fn lay_out(&mut self, window: &Window) -> (Drawing, Duration) {
+    fn lay_out(&mut self, window: &Window) -> (UiFrame, Duration) {
         let context = self.egui.egui_ctx().clone();
         context.set_zoom_factor(self.game.panels.preferences.panel_scale as f32);
-        let output = context.run_ui(self.egui.take_egui_input(window), |ui| self.game.show(ui, &self.gauges));
+        let output = context.run_ui(self.egui.take_egui_input(window), |ui| self.game.show(ui, &self.frame_stats));
         self.egui.handle_platform_output(window, output.platform_output);
         let again_in = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         let mut textures = std::mem::take(&mut self.unsent);
@@ -175,7 +178,7 @@ impl Session {
         textures.append(output.textures_delta);
         let primitives = context.tessellate(output.shapes, pixels_per_point);
         (
-            Drawing { primitives, textures, pixels_per_point, viewport: self.game.studio.viewport },
+            UiFrame { primitives, textures, pixels_per_point, viewport: self.game.studio.viewport },
             again_in.unwrap_or(Duration::MAX),
         )
     }

@@ -15,41 +15,41 @@ use std::{sync::Arc, time::Duration};
 const REACH: f64 = 96.0;
 
 /// How long a frame waits for its own answer.
-const PATIENCE: Duration = Duration::from_micros(1500);
+const FRAME_WAIT: Duration = Duration::from_micros(1500);
 
 /// The most time that is caught up on at once, in seconds. After a longer stall the rest is dropped.
-const LONGEST: f64 = 0.5;
+const MAX_CATCH_UP: f64 = 0.5;
 
 /// A body between two of its fixed steps.
 #[derive(Clone, Copy)]
-pub struct Motion {
+pub struct InterpolatedBody {
     pub body: Body,
     before: Body,
     /// The seconds that have passed and have not been stepped through.
-    owed: f64,
+    accumulator: f64,
 }
 
-impl Motion {
+impl InterpolatedBody {
     pub fn at(feet: DVec3) -> Self {
-        Self { body: Body::at(feet), before: Body::at(feet), owed: 0.0 }
+        Self { body: Body::at(feet), before: Body::at(feet), accumulator: 0.0 }
     }
 
     /// Whether a step will be due once more time has passed.
     pub fn is_due(&self, seconds: f64) -> bool {
-        self.owed + seconds >= STEP
+        self.accumulator + seconds >= STEP
     }
 
     /// The eye some seconds from now, up to the next step. It trails the body by one step, and so moves evenly.
     pub fn eye(&self, space: Space, seconds: f64) -> DVec3 {
         let before = self.before.eye(space);
         let after = self.body.eye(space);
-        before + (after - before) * ((self.owed + seconds) / STEP).min(1.0)
+        before + (after - before) * ((self.accumulator + seconds) / STEP).min(1.0)
     }
 }
 
-pub struct Errand {
+pub struct StepRequest {
     pub terrain: Arc<Terrain>,
-    pub motion: Motion,
+    pub motion: InterpolatedBody,
     pub input: Input,
     pub seconds: f64,
     pub look: DVec3,
@@ -57,60 +57,60 @@ pub struct Errand {
 
 /// What the eye finds round it.
 #[derive(Clone, Default, PartialEq)]
-pub struct Senses {
+pub struct Perception {
     pub aim: Option<Hit>,
     pub underwater: Option<Color>,
     pub underground: bool,
 }
 
 pub struct Walker {
-    errands: Sender<Errand>,
-    answers: Receiver<(Motion, Senses)>,
+    requests: Sender<StepRequest>,
+    answers: Receiver<(InterpolatedBody, Perception)>,
 }
 
 impl Walker {
     pub fn start() -> std::io::Result<Self> {
-        let (errands, inbox) = bounded(1);
+        let (requests, inbox) = bounded(1);
         let (outbox, answers) = bounded(1);
         std::thread::Builder::new().name("body".into()).spawn(move || serve(&inbox, &outbox))?;
-        Ok(Self { errands, answers })
+        Ok(Self { requests, answers })
     }
 
-    /// Give it one errand at a time.
-    pub fn send(&self, errand: Errand) {
-        _ = self.errands.try_send(errand);
+    /// Give it one request at a time.
+    pub fn send(&self, request: StepRequest) {
+        _ = self.requests.try_send(request);
     }
 
-    /// The answer to the errand, if it is ready. With `wait`, it is given a moment.
-    pub fn answer(&self, wait: bool) -> Option<(Motion, Senses)> {
-        self.answers.recv_timeout(if wait { PATIENCE } else { Duration::ZERO }).ok()
+    /// The answer to the request, if it is ready. With `wait`, it is given a moment.
+    pub fn answer(&self, wait: bool) -> Option<(InterpolatedBody, Perception)> {
+        self.answers.recv_timeout(if wait { FRAME_WAIT } else { Duration::ZERO }).ok()
     }
 }
 
-fn serve(errands: &Receiver<Errand>, answers: &Sender<(Motion, Senses)>) {
+fn serve(requests: &Receiver<StepRequest>, answers: &Sender<(InterpolatedBody, Perception)>) {
     let mut known = None::<Surroundings>;
-    let mut sensed = None;
-    for Errand { terrain, mut motion, input, seconds, look } in errands {
+    let mut perceived = None;
+    for StepRequest { terrain, mut motion, input, seconds, look } in requests {
         if known.take_if(|around| !Arc::ptr_eq(around.terrain(), &terrain)).is_some() {
-            sensed = None;
+            perceived = None;
         }
         let around = known.get_or_insert_with(|| Surroundings::new(terrain.clone()));
-        motion.owed += seconds.min(LONGEST);
-        while motion.owed >= STEP {
+        motion.accumulator += seconds.min(MAX_CATCH_UP);
+        while motion.accumulator >= STEP {
             motion.before = motion.body;
             motion.body = motion.body.step(around, &input);
-            motion.owed -= STEP;
+            motion.accumulator -= STEP;
         }
         let eye = motion.eye(terrain.blueprint().world.space, 0.0);
-        sensed.take_if(|(from, _)| *from != (eye, look));
-        let (_, senses) = sensed.get_or_insert_with(|| ((eye, look), sense(&terrain, eye, look)));
-        if answers.send((motion, senses.clone())).is_err() {
+        perceived.take_if(|(from, _)| *from != (eye, look));
+        let (_, perception) = perceived.get_or_insert_with(|| ((eye, look), perceive(&terrain, eye, look)));
+        if answers.send((motion, perception.clone())).is_err() {
             return;
         }
     }
 }
 
-fn sense(terrain: &Terrain, eye: DVec3, look: DVec3) -> Senses {
+fn perceive(terrain: &Terrain, eye: DVec3, look: DVec3) -> Perception {
     let aim = terrain.raycast(eye, look, REACH);
-    Senses { aim, underwater: terrain.water_color_at(eye), underground: terrain.is_underground(eye) }
+    Perception { aim, underwater: terrain.water_color_at(eye), underground: terrain.is_underground(eye) }
 }

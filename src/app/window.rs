@@ -9,7 +9,7 @@ use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
 use winit::window::{CursorGrabMode, Fullscreen, Window};
 
-pub struct Open {
+pub struct OpenWindow {
     pub session: Session,
     window: Arc<Window>,
     modifiers: ModifiersState,
@@ -20,13 +20,13 @@ pub struct Open {
     occluded: bool,
 }
 
-impl Open {
+impl OpenWindow {
     pub fn new(window: Arc<Window>, session: Session) -> Self {
         let (modifiers, wheel, captured, fullscreen, occluded) = Default::default();
         Self { session, window, modifiers, wheel, captured, fullscreen, occluded }
     }
 
-    /// Leaves the window as [`Open::new`] expects to find it.
+    /// Leaves the window as [`OpenWindow::new`] expects to find it.
     pub fn into_parts(mut self) -> (Arc<Window>, Session) {
         self.capture(false);
         (self.window, self.session)
@@ -35,11 +35,11 @@ impl Open {
     pub fn tick(&mut self) -> Result<()> {
         self.session.update()?;
         self.capture(self.session.game.panels.mode == Mode::Playing);
-        if self.fullscreen != self.session.game.wants.fullscreen {
+        if self.fullscreen != self.session.game.requests.fullscreen {
             self.fullscreen = !self.fullscreen;
             self.window.set_fullscreen(self.fullscreen.then_some(Fullscreen::Borderless(None)));
         }
-        if self.is_visible() && self.session.pace.is_due(self.window.has_focus(), Instant::now()) {
+        if self.is_visible() && self.session.pacer.is_due(self.window.has_focus(), Instant::now()) {
             self.window.request_redraw();
         }
         Ok(())
@@ -87,7 +87,7 @@ impl Open {
             self.session.catch_up(&self.window);
         }
         if repaint && !(self.captured && matches!(event, WindowEvent::CursorMoved { .. })) {
-            self.session.pace.need_frame_by(Instant::now());
+            self.session.pacer.need_frame_by(Instant::now());
         }
         Ok(())
     }
@@ -99,8 +99,8 @@ impl Open {
         let playing = game.panels.mode == Mode::Playing;
         let over_world = playing || !context.is_pointer_over_egui() && !context.any_popup_open();
         match *event {
-            WindowEvent::CloseRequested => game.wants.quit = true,
-            WindowEvent::Destroyed => (game.wants.quit, game.studio) = (true, Default::default()),
+            WindowEvent::CloseRequested => game.requests.quit = true,
+            WindowEvent::Destroyed => (game.requests.quit, game.studio) = (true, Default::default()),
             WindowEvent::Focused(false) => game.lose_focus(),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
@@ -140,18 +140,20 @@ impl Open {
         let PhysicalKey::Code(code) = event.physical_key else { return false };
         let name = format!("{code:?}");
         let typing = context.egui_wants_keyboard_input();
-        let at_large = game.is_at_large(typing);
+        let player_has_keys = game.player_has_keys(typing);
         // Shortcuts go by the letter, wherever the layout has it.
         let letter = event.logical_key.to_text().filter(|_| self.modifiers.control_key() || self.modifiers.super_key());
         match letter.map(str::to_lowercase).as_deref() {
             _ if !event.state.is_pressed() => game.release_key(&name),
             Some(letter) if letter != "q" && game.panels.mode == Mode::Studio => return false,
-            Some("z") if at_large => game.act(if self.modifiers.shift_key() { Action::Redo } else { Action::Undo }),
-            Some("y") if at_large => game.act(Action::Redo),
-            Some("q") => game.wants.quit = true,
+            Some("z") if player_has_keys => {
+                game.act(if self.modifiers.shift_key() { Action::Redo } else { Action::Undo })
+            }
+            Some("y") if player_has_keys => game.act(Action::Redo),
+            Some("q") => game.requests.quit = true,
             _ if event.repeat => {}
-            _ => return game.press_key(&name, typing) || at_large,
+            _ => return game.press_key(&name, typing) || player_has_keys,
         }
-        at_large && event.state.is_pressed()
+        player_has_keys && event.state.is_pressed()
     }
 }

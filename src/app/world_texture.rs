@@ -1,6 +1,6 @@
 //! The world drawn in a part of the window. Its picture is kept, so that typing beside it does not draw it again.
 
-use crate::render::{Renderer, View};
+use crate::render::{RenderView, Renderer};
 use egui::epaint::{Mesh, Primitive};
 use egui::{ClippedPrimitive, Color32, Rect, TextureId, pos2};
 
@@ -8,7 +8,7 @@ pub struct WorldTexture {
     picture: wgpu::TextureView,
     pub id: TextureId,
     /// What the picture shows, and the renderer's revision when it was drawn.
-    shown: Option<(View, u64)>,
+    shown: Option<(RenderView, u64)>,
 }
 
 impl WorldTexture {
@@ -24,7 +24,7 @@ impl WorldTexture {
     }
 
     /// Brings the picture up to date, and returns what shows it in a rectangle.
-    pub fn draw(&mut self, renderer: &mut Renderer, view: &View, rect: Rect) -> ClippedPrimitive {
+    pub fn draw(&mut self, renderer: &mut Renderer, view: &RenderView, rect: Rect) -> ClippedPrimitive {
         if self.shown.replace((view.clone(), renderer.revision())) != self.shown {
             renderer.draw(view, &self.picture);
         }

@@ -12,13 +12,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// How often an idle subject is asked whether it wants another picture.
+/// How often an idle source is asked whether it wants another picture.
 const IDLE: Duration = Duration::from_millis(200);
 
 /// Something that makes pictures of a live world.
-pub trait Subject {
+pub trait ImageSource {
     /// Takes in a change, or `None` when there has been none for a while, and says whether a picture is due.
-    fn notice(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool>;
+    fn on_change(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool>;
 
     fn write_picture(&mut self, live: &Live, path: &Path) -> Result<()>;
 }
@@ -33,7 +33,7 @@ pub struct Follow {
 }
 
 impl Follow {
-    pub fn run(self, subject: &mut dyn Subject) -> Result<()> {
+    pub fn run(self, source: &mut dyn ImageSource) -> Result<()> {
         let Self { launch, backend, events, output, watch } = self;
         // A folder that cannot be written should not come to light only after the work.
         Output::rehearse(&output)?;
@@ -54,9 +54,9 @@ impl Follow {
                     terminal::report(&Report::warning(reason));
                     Ok(false)
                 }
-                change => subject.notice(&mut live, change),
+                change => source.on_change(&mut live, change),
             };
-            match is_due.and_then(|is_due| is_due.then(|| subject.write_picture(&live, &output)).transpose()) {
+            match is_due.and_then(|is_due| is_due.then(|| source.write_picture(&live, &output)).transpose()) {
                 Ok(None) => {}
                 Ok(Some(())) if watch => {
                     has_written = true;

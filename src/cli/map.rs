@@ -1,7 +1,7 @@
 //! `loam map`.
 
 use super::flags::{AreaFlag, ViewFlags, WorldFlags, picture_name};
-use super::follow::{Follow, Subject};
+use super::follow::{Follow, ImageSource};
 use super::terminal::Progress;
 use super::{numbers, render};
 use crate::export::{Area, AreaError, Raster, map, write_png};
@@ -49,7 +49,7 @@ impl Args {
         let launch = self.world.launch(SaveUse::Read)?;
         let backend = self.world.backend.for_work()?;
         let follow = Follow { launch, backend, events: None, output: self.output, watch: self.watch };
-        follow.run(&mut Chart {
+        follow.run(&mut MapImage {
             area: self.area.area,
             size: self.size,
             field: self.field,
@@ -60,7 +60,7 @@ impl Args {
 }
 
 /// A map.
-pub struct Chart {
+pub struct MapImage {
     area: Option<Area>,
     size: Option<[u32; 2]>,
     field: Option<String>,
@@ -69,7 +69,7 @@ pub struct Chart {
     view: Option<ViewFlags>,
 }
 
-impl Chart {
+impl MapImage {
     /// The map that stands in for a view: a kilometre round its eye.
     pub fn instead_of(view: ViewFlags) -> Self {
         Self { area: None, size: view.size, field: None, cut: None, view: Some(view) }
@@ -84,8 +84,8 @@ impl Chart {
     }
 }
 
-impl Subject for Chart {
-    fn notice(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool> {
+impl ImageSource for MapImage {
+    fn on_change(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool> {
         match (change, self.view.as_ref().filter(|view| view.events.is_some())) {
             (Some(Change::Arrived { spawn, saved }), Some(view)) => {
                 render::aim(live, view, spawn, saved).map(|_| false)

@@ -2,8 +2,8 @@
 
 use super::flags::{ViewFlags, WorldFlags, locate, picture_name};
 use super::follow::Follow;
-use super::map::Chart;
-use super::render::Photograph;
+use super::map::MapImage;
+use super::render::OffscreenView;
 use super::{BEGAN, terminal};
 use crate::app::{self, NoWindow, Play};
 use crate::gpu::Gpu;
@@ -76,8 +76,8 @@ impl Args {
         let backend = gpu.as_ref().map_or_else(|| choice.for_work(), |gpu| choice.for_view(gpu))?;
         let follow = Follow { launch, backend, events: self.view.events.clone(), output: self.preview, watch };
         match gpu {
-            Some(gpu) => follow.run(&mut Photograph::new(&gpu, self.view)),
-            None => follow.run(&mut Chart::instead_of(self.view)),
+            Some(gpu) => follow.run(&mut OffscreenView::new(&gpu, self.view)),
+            None => follow.run(&mut MapImage::instead_of(self.view)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `loam render`.
 
 use super::flags::{ViewFlags, WorldFlags, locate, picture_name};
-use super::follow::{Follow, Subject};
+use super::follow::{Follow, ImageSource};
 use super::{Usage, terminal};
 use crate::export::write_png;
 use crate::gpu::Gpu;
@@ -39,19 +39,19 @@ impl Args {
         let backend = self.world.backend.for_view(&gpu)?;
         let follow =
             Follow { launch, backend, events: self.view.events.clone(), output: self.output, watch: self.watch };
-        follow.run(&mut Photograph::new(&gpu, self.view))
+        follow.run(&mut OffscreenView::new(&gpu, self.view))
     }
 }
 
 /// The rendered view.
-pub struct Photograph {
+pub struct OffscreenView {
     pub renderer: Renderer,
     flags: ViewFlags,
     camera: Option<Camera>,
     is_settled: bool,
 }
 
-impl Photograph {
+impl OffscreenView {
     pub fn new(gpu: &Gpu, flags: ViewFlags) -> Self {
         let renderer = Renderer::new(gpu, Renderer::PICTURE_FORMAT, flags.quality.unwrap_or_default());
         Self { renderer, flags, camera: None, is_settled: false }
@@ -66,10 +66,10 @@ impl Photograph {
     }
 
     /// The picture's pixels.
-    pub fn expose(&mut self, live: &Live) -> Result<Vec<u8>> {
+    pub fn render_pixels(&mut self, live: &Live) -> Result<Vec<u8>> {
         let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
         let distance = self.flags.view_from(camera.eye).distance;
-        let mut view = render::View::new(camera, terrain.blueprint().world.clone(), distance as f32);
+        let mut view = render::RenderView::new(camera, terrain.blueprint().world.clone(), distance as f32);
         view.underwater = terrain.water_color_at(camera.eye);
         view.underground = terrain.is_underground(camera.eye);
         view.lamp = view.underground;
@@ -78,13 +78,13 @@ impl Photograph {
 
     /// Draws a frame with nothing in it, which sends the device the meshes that are waiting for one.
     pub fn flush(&mut self) -> Result<()> {
-        let view = render::View::new(Camera::new(DVec3::Y * 1e8, DVec3::Y, DVec3::Z), Default::default(), 1.0);
+        let view = render::RenderView::new(Camera::new(DVec3::Y * 1e8, DVec3::Y, DVec3::Z), Default::default(), 1.0);
         Ok(self.renderer.picture(&view, [1, 1]).map(drop)?)
     }
 }
 
-impl Subject for Photograph {
-    fn notice(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool> {
+impl ImageSource for OffscreenView {
+    fn on_change(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool> {
         match change {
             Some(Change::Arrived { spawn, saved }) => self.camera = Some(aim(live, &self.flags, spawn, saved)?),
             Some(Change::Scene(update)) => {
@@ -109,7 +109,7 @@ impl Subject for Photograph {
         if let Some(Err(report)) = self.renderer.reload_shaders() {
             terminal::report(&report);
         }
-        Ok(write_png(path, self.flags.size.unwrap_or(ViewFlags::SIZE), &self.expose(live)?)?)
+        Ok(write_png(path, self.flags.size.unwrap_or(ViewFlags::SIZE), &self.render_pixels(live)?)?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! How a body answers to its player and to gravity.
 
-use super::hull::Hull;
-use super::{Surroundings, escape};
+use super::body_collider::BodyCollider;
+use super::{Surroundings, depenetration};
 use crate::grid::{Space, is_in_world};
 use glam::DVec3;
 
@@ -14,10 +14,10 @@ const SWIM: [f64; 2] = [2.8, 4.6];
 const FLY: [f64; 2] = [16.0, 70.0];
 const GRAVITY: f64 = 24.0;
 const JUMP: f64 = 7.9;
-const FASTEST_FALL: f64 = 55.0;
+const TERMINAL_VELOCITY: f64 = 55.0;
 
 /// How long after leaving the ground a jump still counts.
-const GRACE: f64 = 0.12;
+const COYOTE_TIME: f64 = 0.12;
 
 /// Water over this height above the feet bears the body, with its eyes above the surface.
 const CHEST: f64 = 1.25;
@@ -42,9 +42,9 @@ pub struct Body {
     pub grounded: bool,
     pub swimming: bool,
     /// The seconds left in which it may jump.
-    grace: f64,
+    coyote_time: f64,
     /// How far the eyes trail above or below their place, so that a step does not jolt the view.
-    lag: f64,
+    eye_offset: f64,
 }
 
 impl Body {
@@ -56,25 +56,26 @@ impl Body {
     }
 
     pub fn eye(&self, space: Space) -> DVec3 {
-        self.feet + space.up(self.feet) * (Self::EYES + self.lag)
+        self.feet + space.up(self.feet) * (Self::EYES + self.eye_offset)
     }
 
     /// The body [`STEP`] seconds later. It is never in anything solid, even if it was before.
     pub fn step(self, around: &Surroundings, input: &Input) -> Self {
         let mut body = self.rescued(around, input);
-        let hull = Hull::at(around, body.feet);
-        body.swimming = !input.fly && around.is_wet(body.feet + hull.up * (CHEST - 0.25));
+        let collider = BodyCollider::at(around, body.feet);
+        body.swimming = !input.fly && around.is_wet(body.feet + collider.up * (CHEST - 0.25));
         body.grounded &= !input.fly;
         if input.fly {
-            body.fly(&hull, input);
+            body.fly(&collider, input);
         } else if body.swimming {
-            body.swim(&hull, input);
+            body.swim(&collider, input);
         } else {
-            body.walk(&hull, input);
+            body.walk(&collider, input);
         }
-        body.travel(&hull);
+        body.travel(&collider);
         // On a globe, upright has turned a little on the way.
-        body.feet = if around.space() == Space::Flat { body.feet } else { escape::way_out(around, body.feet) };
+        body.feet =
+            if around.space() == Space::Flat { body.feet } else { depenetration::depenetrate(around, body.feet) };
         body
     }
 
@@ -90,77 +91,77 @@ impl Body {
         let fell_out = !world.ground && !input.fly && altitude < bottom - margin;
         let lost = !is_in_world(self.feet);
         let body = if fell_out || lost { Self::at(around.terrain().spawn()) } else { self };
-        let feet = escape::way_out(around, body.feet);
+        let feet = depenetration::depenetrate(around, body.feet);
         if feet.distance(body.feet) < 0.5 { Self { feet, ..body } } else { Self::at(feet) }
     }
 
-    fn fly(&mut self, hull: &Hull, input: &Input) {
+    fn fly(&mut self, collider: &BodyCollider, input: &Input) {
         // Far above a globe, the ground would otherwise seem to stand still.
-        let haste = match hull.around.space() {
+        let speed_factor = match collider.around.space() {
             Space::Flat => 1.0,
             space => (space.point(self.feet).altitude / 60.0).clamp(1.0, 1e5),
         };
-        let way = (input.way + hull.up * input.rise).clamp_length_max(1.0);
-        self.velocity = approach(self.velocity, way * FLY[usize::from(input.sprint)] * haste, 9.0);
+        let way = (input.way + collider.up * input.rise).clamp_length_max(1.0);
+        self.velocity = approach(self.velocity, way * FLY[usize::from(input.sprint)] * speed_factor, 9.0);
     }
 
-    fn swim(&mut self, hull: &Hull, input: &Input) {
-        let way = (input.way + hull.up * input.rise).clamp_length_max(1.0) * SWIM[usize::from(input.sprint)];
-        let under = hull.around.is_wet(self.feet + hull.up * CHEST);
-        let climb = match way.dot(hull.up) {
+    fn swim(&mut self, collider: &BodyCollider, input: &Input) {
+        let way = (input.way + collider.up * input.rise).clamp_length_max(1.0) * SWIM[usize::from(input.sprint)];
+        let under = collider.around.is_wet(self.feet + collider.up * CHEST);
+        let climb = match way.dot(collider.up) {
             // At the surface, a kick is enough to get onto a bank.
-            _ if !under && input.rise > 0.0 && self.is_held_back(hull, input) => {
-                return self.velocity = self.velocity.reject_from_normalized(hull.up) + hull.up * JUMP;
+            _ if !under && input.rise > 0.0 && self.is_held_back(collider, input) => {
+                return self.velocity = self.velocity.reject_from_normalized(collider.up) + collider.up * JUMP;
             }
             climb if climb < -1.0 => climb,
             climb if under => climb + 0.7,
             _ => -0.1,
         };
         self.grounded &= climb <= 0.0;
-        self.velocity = approach(self.velocity, way.reject_from_normalized(hull.up) + hull.up * climb, 5.0);
+        self.velocity = approach(self.velocity, way.reject_from_normalized(collider.up) + collider.up * climb, 5.0);
     }
 
-    fn is_held_back(&self, hull: &Hull, input: &Input) -> bool {
-        let ahead = input.way.reject_from_normalized(hull.up).normalize_or_zero() * 0.3;
-        !hull.fits(self.feet + ahead)
+    fn is_held_back(&self, collider: &BodyCollider, input: &Input) -> bool {
+        let ahead = input.way.reject_from_normalized(collider.up).normalize_or_zero() * 0.3;
+        !collider.fits(self.feet + ahead)
     }
 
-    fn walk(&mut self, hull: &Hull, input: &Input) {
-        let wish = input.way.reject_from_normalized(hull.up).normalize_or_zero() * input.way.length().min(1.0);
+    fn walk(&mut self, collider: &BodyCollider, input: &Input) {
+        let wish = input.way.reject_from_normalized(collider.up).normalize_or_zero() * input.way.length().min(1.0);
         let wish = wish * WALK[usize::from(input.sprint)];
-        let level = self.velocity.reject_from_normalized(hull.up);
-        let mut climb = self.velocity.dot(hull.up);
-        let downhill = if self.grounded { hull.downhill(self.feet) } else { None };
+        let level = self.velocity.reject_from_normalized(collider.up);
+        let mut climb = self.velocity.dot(collider.up);
+        let downhill = if self.grounded { collider.downhill(self.feet) } else { None };
         let level = match downhill {
             Some(down) => approach(level, wish.reject_from_normalized(down) / 2.0 + down * 9.0, 2.5),
             None => approach(level, wish, if self.grounded { 14.0 } else { 3.0 }),
         };
         // A body that is wedged on a steep slope, and so is not sliding, must be able to jump free.
-        let firm = self.grounded && (downhill.is_none() || self.velocity == DVec3::ZERO && self.grace < -1.0);
-        self.grace = if firm { GRACE } else { self.grace - STEP };
-        if input.rise > 0.0 && self.grace > 0.0 {
+        let firm = self.grounded && (downhill.is_none() || self.velocity == DVec3::ZERO && self.coyote_time < -1.0);
+        self.coyote_time = if firm { COYOTE_TIME } else { self.coyote_time - STEP };
+        if input.rise > 0.0 && self.coyote_time > 0.0 {
             climb = JUMP;
-            self.grace = 0.0;
+            self.coyote_time = 0.0;
             self.grounded = false;
         }
-        self.velocity = level + hull.up * (climb - GRAVITY * STEP).max(-FASTEST_FALL);
+        self.velocity = level + collider.up * (climb - GRAVITY * STEP).max(-TERMINAL_VELOCITY);
     }
 
     /// Moves by the velocity, and keeps of it what the surroundings allowed.
-    fn travel(&mut self, hull: &Hull) {
-        let mut level = self.velocity.reject_from_normalized(hull.up);
-        let mut climb = self.velocity.dot(hull.up);
+    fn travel(&mut self, collider: &BodyCollider) {
+        let mut level = self.velocity.reject_from_normalized(collider.up);
+        let mut climb = self.velocity.dot(collider.up);
         let mut walked_on_floor = false;
-        self.lag *= 1.0 - 14.0 * STEP;
+        self.eye_offset *= 1.0 - 14.0 * STEP;
         if level.length() > 0.01 {
-            let moved = hull.walk(self.feet, level * STEP, self.grounded);
+            let moved = collider.walk(self.feet, level * STEP, self.grounded);
             let shift = moved.feet - self.feet;
-            let rise = (moved.feet - self.feet).dot(hull.up);
+            let rise = (moved.feet - self.feet).dot(collider.up);
             // A slope moves the eyes at once; only what is steeper than any slope is eased.
             let slope = level.length() * STEP * 1.3;
-            self.lag = (self.lag - (rise - rise.clamp(-slope, slope))).clamp(-1.1, 0.1);
+            self.eye_offset = (self.eye_offset - (rise - rise.clamp(-slope, slope))).clamp(-1.1, 0.1);
             self.feet = moved.feet;
-            level = shift.reject_from_normalized(hull.up) / STEP;
+            level = shift.reject_from_normalized(collider.up) / STEP;
             walked_on_floor = moved.contact && shift != DVec3::ZERO && climb <= 0.0;
         } else {
             level = DVec3::ZERO;
@@ -169,13 +170,13 @@ impl Body {
         if walked_on_floor {
             climb = 0.0;
         } else if climb.abs() > 0.01 {
-            let moved = hull.rise(self.feet, climb * STEP);
+            let moved = collider.rise(self.feet, climb * STEP);
             // At rest, finding the same floor again must not make the feet creep.
             self.feet = if moved.contact && moved.feet.distance(self.feet) < 0.002 { self.feet } else { moved.feet };
             self.grounded = moved.contact && climb < 0.0;
             climb = if moved.contact { 0.0 } else { climb };
         }
-        self.velocity = level + hull.up * climb;
+        self.velocity = level + collider.up * climb;
     }
 }
 

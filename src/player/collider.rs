@@ -26,7 +26,7 @@ impl Collider {
     pub fn of(model: &Model) -> Arc<Self> {
         static KNOWN: LazyLock<Cache<u128, Arc<Collider>>> = LazyLock::new(|| Cache::new(64));
         KNOWN.get(&model.fingerprint).unwrap_or_else(|| {
-            let collider = Arc::new(Self::cast(model));
+            let collider = Arc::new(Self::voxelize(model));
             KNOWN.insert(model.fingerprint, collider.clone());
             collider
         })
@@ -36,18 +36,20 @@ impl Collider {
         self.index(self.cell(position)).is_some_and(|index| !self.open[index])
     }
 
-    fn cast(model: &Model) -> Self {
+    fn voxelize(model: &Model) -> Self {
         let [least, most] = model.bounds;
         let width = ((most - least).max_element() / CELLS).max(FINEST);
         // A layer of air all round lets one flood reach every side.
         let size = ((most - least) / width).as_ivec3().clamp(IVec3::ZERO, IVec3::splat(CELLS as i32)) + 4;
         let grid = Lattice { origin: IVec3::ZERO, step: 1, size };
         let mut collider = Self { corner: least - 1.5 * width, width, grid, open: vec![false; grid.count()] };
-        let skin = collider.skin(model);
+        let surface_cells = collider.surface_cells(model);
         let mut front = vec![IVec3::ZERO];
         while let Some(cell) = front.pop() {
             for next in IVec3::AXES.into_iter().flat_map(|axis| [cell + axis, cell - axis]) {
-                if let Some(index) = collider.index(next).filter(|&index| !skin[index] && !collider.open[index]) {
+                if let Some(index) =
+                    collider.index(next).filter(|&index| !surface_cells[index] && !collider.open[index])
+                {
                     collider.open[index] = true;
                     front.push(next);
                 }
@@ -57,8 +59,8 @@ impl Collider {
     }
 
     /// For each cell, whether a triangle passes through it.
-    fn skin(&self, model: &Model) -> Vec<bool> {
-        let mut skin = vec![false; self.grid.count()];
+    fn surface_cells(&self, model: &Model) -> Vec<bool> {
+        let mut surface_cells = vec![false; self.grid.count()];
         let triangles = model.indices.as_chunks::<3>().0;
         let most_cuts = (2.0 * BUDGET / triangles.len() as f32).sqrt().min(4.0 * CELLS);
         for triangle in triangles {
@@ -68,11 +70,11 @@ impl Collider {
             for (along, across) in (0..=cuts).flat_map(|along| (0..=cuts - along).map(move |across| (along, across))) {
                 let position = a + ((b - a) * along as f32 + (c - a) * across as f32) / cuts as f32;
                 if let Some(index) = self.index(self.cell(position)) {
-                    skin[index] = true;
+                    surface_cells[index] = true;
                 }
             }
         }
-        skin
+        surface_cells
     }
 
     fn cell(&self, position: Vec3) -> IVec3 {

@@ -4,17 +4,17 @@
 //! whether points are solid, so steep densities, a globe's prisms and solid objects all feel alike.
 
 mod body;
+mod body_collider;
 mod collider;
-mod escape;
-mod gaze;
-mod hull;
+mod depenetration;
 mod orbit;
+mod orientation;
 mod surroundings;
+mod sweep;
 #[cfg(test)]
 mod tests;
-mod travel;
 
 pub use body::{Body, Input, STEP};
-pub use gaze::Gaze;
 pub use orbit::Orbit;
+pub use orientation::Orientation;
 pub use surroundings::Surroundings;

@@ -8,7 +8,7 @@ use glam::DVec3;
 use std::{cell::RefCell, sync::Arc};
 
 /// How far past a question the objects are fetched, in metres, so that the next questions need no new search.
-const FORESIGHT: f64 = 6.0;
+const PREFETCH_MARGIN: f64 = 6.0;
 
 /// A terrain as a body feels it.
 pub struct Surroundings {
@@ -51,7 +51,7 @@ impl Surroundings {
         let Aabb { min, max } = Aabb::enclosing(positions.iter().copied());
         let mut nearby = self.nearby.borrow_mut();
         if !positions.is_empty() && nearby.area.is_none_or(|area| area.gap(min) + area.gap(max) != DVec3::ZERO) {
-            let area = Aabb { min: min - FORESIGHT, max: max + FORESIGHT };
+            let area = Aabb { min: min - PREFETCH_MARGIN, max: max + PREFETCH_MARGIN };
             let objects = self.terrain.solid_objects(&area).into_iter();
             let objects = objects.map(|object| (Collider::of(&object.model), object));
             *nearby = Nearby { area: Some(area), objects: objects.collect() };

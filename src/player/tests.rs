@@ -1,4 +1,4 @@
-use super::hull::{HEIGHT, Hull};
+use super::body_collider::{BodyCollider, HEIGHT};
 use super::*;
 use crate::edit::tests::{ball, history};
 use crate::edit::{Brush, Edit, History, Placement, Shape};
@@ -28,7 +28,10 @@ fn block(at: DVec3, size: DVec3) -> Edit {
 fn assert_free(around: &Surroundings, body: &Body) {
     let up = around.space().up(body.feet);
     let line = [0.0, 0.5, 1.0].map(|share| body.feet + up * HEIGHT * share);
-    assert!(!around.ground(&line).contains(&true) && Hull::at(around, body.feet).fits(body.feet), "{body:?} is buried");
+    assert!(
+        !around.ground(&line).contains(&true) && BodyCollider::at(around, body.feet).fits(body.feet),
+        "{body:?} is buried"
+    );
 }
 
 /// Every state of a body over some seconds, none of which may be in the ground.
@@ -145,13 +148,13 @@ fn it_walks_right_round_a_globe_over_both_poles() {
         [],
     );
     let mut body = Body::at(DVec3::Z * 34.0);
-    let mut gaze = Gaze::along(DVec3::Y, DVec3::Z);
+    let mut orientation = Orientation::along(DVec3::Y, DVec3::Z);
     for landmark in [DVec3::Y, DVec3::NEG_Z, DVec3::NEG_Y, DVec3::Z] {
         let arrived = (0..1200).any(|_| {
             // Prisms jostle a walker sideways, so it steers back to the meridian.
-            let way = (gaze.way(DVec2::Y) - DVec3::X * body.feet.x * 0.2).normalize();
+            let way = (orientation.way(DVec2::Y) - DVec3::X * body.feet.x * 0.2).normalize();
             body = body.step(&globe, &Input { way, sprint: true, ..EAST });
-            gaze = gaze.carried(body.feet.normalize());
+            orientation = orientation.carried(body.feet.normalize());
             assert_free(&globe, &body);
             body.feet.normalize().distance(landmark) < 0.06
         });
@@ -183,28 +186,31 @@ fn wander(name: &str) {
     history.set_space(space);
     let mut around = Surroundings::new(Arc::new(Terrain::new(blueprint.clone(), history.edits().clone())));
     let mut body = Body::at(around.terrain().spawn());
-    let mut gaze = Gaze::along(DVec3::X, space.up(body.feet));
+    let mut orientation = Orientation::along(DVec3::X, space.up(body.feet));
     let mut covered = 0.0;
     for _ in 0..1500 {
         let up = space.up(body.feet);
         let start = body.feet;
-        let input = Input { way: gaze.way(DVec2::Y), rise: f64::from(random.u8(..3) == 0), sprint: true, fly: false };
+        let input =
+            Input { way: orientation.way(DVec2::Y), rise: f64::from(random.u8(..3) == 0), sprint: true, fly: false };
         let lap = covered;
         for next in track(&around, body, input, 0.5) {
             // Being lifted out or brought back to the start is not walking.
             covered +=
-                Some((next.feet - body.feet).reject_from(up).length()).filter(|&stride| stride < 0.3).unwrap_or(0.0);
+                Some((next.feet - body.feet).reject_from(up).length()).filter(|&substep| substep < 0.3).unwrap_or(0.0);
             body = next;
         }
         if covered >= 500.0 {
             return;
         }
         let is_stuck = body.feet.distance(start) < 1.0;
-        gaze = gaze
+        orientation = orientation
             .carried(space.up(body.feet))
             .turned(DVec2::X * (random.f64() - 0.5) * if is_stuck { 360.0 } else { 60.0 });
-        let brush =
-            ball(body.feet + gaze.direction() * 3.0 * random.f64() + up * random.f64(), 1.0 + 2.0 * random.f64());
+        let brush = ball(
+            body.feet + orientation.direction() * 3.0 * random.f64() + up * random.f64(),
+            1.0 + 2.0 * random.f64(),
+        );
         match random.u8(..16) {
             0..3 => history.push(Edit::Dig(brush)).unwrap(),
             3 => history.push(Edit::Build(brush, None)).unwrap(),

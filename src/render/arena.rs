@@ -3,7 +3,7 @@
 use crate::gpu::Gpu;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Blocks start at multiples of this many bytes, which an instance, a vertex and an index all divide.
+/// Allocations start at multiples of this many bytes, which an instance, a vertex and an index all divide.
 const UNIT: u64 = 40;
 /// In units: 16 MB.
 const PAGE: u32 = 400_000;
@@ -116,7 +116,7 @@ impl Arena {
     }
 
     pub fn page(&self, page: u32) -> &wgpu::Buffer {
-        self.pages[page as usize].as_ref().expect("a page outlives its blocks")
+        self.pages[page as usize].as_ref().expect("a page outlives its allocations")
     }
 
     pub fn bytes(&self) -> u64 {

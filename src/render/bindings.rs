@@ -1,7 +1,7 @@
 //! What the shaders are given whatever the picture's size: uniforms, noise and shadow maps.
 
-use super::frame::Frame;
-use super::lens::Lens;
+use super::frame::FrameUniforms;
+use super::frustum::Frustum;
 use super::preset::Preset;
 use super::targets::{self, describe};
 use crate::gpu::{Gpu, bind};
@@ -9,8 +9,8 @@ use glam::Mat4;
 use wgpu::util::DeviceExt;
 use wgpu::{BindGroupLayout, BindingResource, BindingType, TextureSampleType, TextureUsages, TextureViewDimension};
 
-/// Bytes from one lens's projection to the next. Every device can bind at this spacing.
-pub const LENS_STRIDE: u32 = 256;
+/// Bytes from one frustum's projection to the next. Every device can bind at this spacing.
+pub const FRUSTUM_STRIDE: u32 = 256;
 
 pub struct Layouts {
     /// Group 0.
@@ -46,9 +46,9 @@ impl Layouts {
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let noise = floats(true, TextureViewDimension::D3);
         let shadow_maps = texture(TextureSampleType::Depth, TextureViewDimension::D2Array, false);
-        let [frame, lens] = [uniform(false, size_of::<Frame>()), uniform(true, size_of::<Mat4>())];
+        let [frame, frustum] = [uniform(false, size_of::<FrameUniforms>()), uniform(true, size_of::<Mat4>())];
         Self {
-            frame: layout(0, &[frame, lens, noise, sampler, sampler]),
+            frame: layout(0, &[frame, frustum, noise, sampler, sampler]),
             shadows: layout(0, &[shadow_maps, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)]),
             inputs: layout(0, &[picture, picture, exact, picture]),
             depth: layout(3, &[texture(TextureSampleType::Depth, TextureViewDimension::D2, preset.samples > 1)]),
@@ -61,18 +61,18 @@ pub struct Bindings {
     pub frame: wgpu::BindGroup,
     pub shadows: wgpu::BindGroup,
     pub shadow_maps: Vec<wgpu::TextureView>,
-    /// The lenses, then the frame.
+    /// The frusta, then the frame.
     uniforms: wgpu::Buffer,
 }
 
 impl Bindings {
-    const FRAME_AT: usize = 5 * LENS_STRIDE as usize;
+    const FRAME_AT: usize = 5 * FRUSTUM_STRIDE as usize;
 
     pub fn new(gpu: &Gpu, preset: &Preset) -> Self {
         let device = &gpu.device;
         let layouts = Layouts::new(device, preset);
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let uniforms = gpu.buffer("frame", (Self::FRAME_AT + size_of::<Frame>()) as u64, usage);
+        let uniforms = gpu.buffer("frame", (Self::FRAME_AT + size_of::<FrameUniforms>()) as u64, usage);
         let sampler = |mode, compare| {
             device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: mode,
@@ -121,10 +121,10 @@ impl Bindings {
         Self { layouts, frame, shadows, shadow_maps, uniforms }
     }
 
-    pub fn write(&self, queue: &wgpu::Queue, lenses: &[Lens], frame: &Frame) {
+    pub fn write(&self, queue: &wgpu::Queue, frusta: &[Frustum], frame: &FrameUniforms) {
         let mut bytes = vec![0; Self::FRAME_AT];
-        for (slot, lens) in bytes.chunks_mut(LENS_STRIDE as usize).zip(lenses) {
-            slot[..size_of::<Mat4>()].copy_from_slice(bytemuck::bytes_of(&lens.project));
+        for (slot, frustum) in bytes.chunks_mut(FRUSTUM_STRIDE as usize).zip(frusta) {
+            slot[..size_of::<Mat4>()].copy_from_slice(bytemuck::bytes_of(&frustum.project));
         }
         bytes.extend_from_slice(bytemuck::bytes_of(frame));
         queue.write_buffer(&self.uniforms, 0, &bytes);

@@ -1,12 +1,12 @@
 //! Choosing what a frame draws, and drawing it in a few calls.
 
 use super::arena::Arena;
-use super::glow::{self, Glow};
-use super::instance::{Instances, Triangles};
-use super::lens::Lens;
+use super::frustum::Frustum;
+use super::instance::{IndexRange, InstanceRange};
+use super::lights::{self, PointLight};
 use super::pieces::{Bounds, Pieces, Resident};
 use super::preset::Preset;
-use super::{Stats, View};
+use super::{RenderView, Stats};
 use glam::Vec3;
 use wgpu::util::DrawIndexedIndirectArgs;
 
@@ -22,7 +22,7 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    fn push(&mut self, triangles: Triangles, instances: Instances) {
+    fn push(&mut self, triangles: IndexRange, instances: InstanceRange) {
         if triangles.indices == 0 {
             return;
         }
@@ -68,18 +68,18 @@ impl DrawList {
     }
 }
 
-/// The opaque things that one lens sees.
+/// The opaque things that one frustum sees.
 #[derive(Default)]
-pub struct Solids {
+pub struct OpaqueDraws {
     pub ground: DrawList,
     pub objects: DrawList,
 }
 
 pub struct Draws {
-    /// For each lens: the eye's, then the cascades'.
-    pub solids: Vec<Solids>,
+    /// For each frustum: the eye's, then the cascades'.
+    pub opaque: Vec<OpaqueDraws>,
     pub water: DrawList,
-    pub glows: Vec<Glow>,
+    pub lights: Vec<PointLight>,
 }
 
 /// A piece as the eye finds it.
@@ -95,48 +95,57 @@ impl Placed<'_> {
         Vec3::ZERO.max(bounds.min + self.origin).min(bounds.max + self.origin).length()
     }
 
-    fn shows(&self, bounds: Bounds, lens: &Lens) -> bool {
-        lens.sees(bounds.min + self.origin, bounds.max + self.origin)
+    fn shows(&self, bounds: Bounds, frustum: &Frustum) -> bool {
+        frustum.intersects(bounds.min + self.origin, bounds.max + self.origin)
     }
 }
 
 impl Draws {
-    /// `lenses` are the eye's, then the cascades'.
-    pub fn choose(pieces: &Pieces, view: &View, lenses: &[Lens], preset: &Preset) -> Self {
-        let solids = lenses.iter().map(|_| Solids::default()).collect();
-        let mut draws = Self { solids, water: DrawList::default(), glows: Vec::new() };
-        let mut seen_by = Vec::with_capacity(lenses.len());
+    /// `frusta` are the eye's, then the cascades'.
+    pub fn choose(pieces: &Pieces, view: &RenderView, frusta: &[Frustum], preset: &Preset) -> Self {
+        let opaque = frusta.iter().map(|_| OpaqueDraws::default()).collect();
+        let mut draws = Self { opaque, water: DrawList::default(), lights: Vec::new() };
+        let mut seen_by = Vec::with_capacity(frusta.len());
         for placed in nearest_first(pieces, view) {
             let piece = placed.piece;
             seen_by.clear();
-            seen_by.extend((0..lenses.len()).filter(|&lens| placed.shows(piece.bounds, &lenses[lens])));
-            seen_by.iter().for_each(|&lens| draws.solids[lens].ground.push(piece.ground, piece.instance));
+            seen_by.extend((0..frusta.len()).filter(|&frustum| placed.shows(piece.bounds, &frusta[frustum])));
+            seen_by.iter().for_each(|&frustum| draws.opaque[frustum].ground.push(piece.ground, piece.instance));
             if seen_by.first() == Some(&0) {
                 draws.water.push(piece.water, piece.instance);
             }
-            draws.add_objects(&placed, pieces, lenses, &seen_by, preset);
-            if placed.distance < glow::RANGE {
-                let glows = piece.glows.iter().map(|glow| Glow { at: glow.at + placed.origin, ..*glow });
-                draws.glows.extend(glows.filter(|glow| lenses[0].sees(glow.at - glow.reach, glow.at + glow.reach)));
+            draws.add_objects(&placed, pieces, frusta, &seen_by, preset);
+            if placed.distance < lights::RANGE {
+                let lights = piece.lights.iter().map(|light| PointLight { at: light.at + placed.origin, ..*light });
+                draws.lights.extend(
+                    lights.filter(|light| frusta[0].intersects(light.at - light.reach, light.at + light.reach)),
+                );
             }
         }
-        glow::keep_nearest(&mut draws.glows, preset.glows);
+        lights::keep_nearest(&mut draws.lights, preset.lights);
         draws
     }
 
-    fn add_objects(&mut self, placed: &Placed, pieces: &Pieces, lenses: &[Lens], seen_by: &[usize], preset: &Preset) {
+    fn add_objects(
+        &mut self,
+        placed: &Placed,
+        pieces: &Pieces,
+        frusta: &[Frustum],
+        seen_by: &[usize],
+        preset: &Preset,
+    ) {
         for batch in placed.piece.batches.iter().filter(|batch| !seen_by.is_empty() && placed.distance < batch.view) {
             let distance = placed.distance_to(batch.bounds);
-            for &lens in seen_by {
+            for &frustum in seen_by {
                 // A shadow needs no more detail than its texels hold, nor than the eye can tell.
-                let pixel = lenses[lens].pixel(distance).max(lenses[0].pixel(distance));
-                let least = if lens == 0 { 0.3 * pixel } else { 2.0 * lenses[lens].pixel(distance) };
+                let pixel = frusta[frustum].pixel(distance).max(frusta[0].pixel(distance));
+                let least = if frustum == 0 { 0.3 * pixel } else { 2.0 * frusta[frustum].pixel(distance) };
                 if distance < batch.view
                     && batch.radius > least
-                    && placed.shows(batch.bounds, &lenses[lens])
-                    && let Some(level) = pieces.models.level(batch.model, pixel * preset.model_error / batch.size)
+                    && placed.shows(batch.bounds, &frusta[frustum])
+                    && let Some(lod) = pieces.models.lod(batch.model, pixel * preset.model_error / batch.size)
                 {
-                    self.solids[lens].objects.push(level, batch.instances);
+                    self.opaque[frustum].objects.push(lod, batch.instances);
                 }
             }
         }
@@ -145,19 +154,19 @@ impl Draws {
     /// All the draws as the device reads them. Each list remembers its place.
     pub fn arguments(&mut self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        let solids = self.solids.iter_mut().flat_map(|solids| [&mut solids.ground, &mut solids.objects]);
-        for list in solids.chain([&mut self.water]) {
+        let opaque = self.opaque.iter_mut().flat_map(|opaque| [&mut opaque.ground, &mut opaque.objects]);
+        for list in opaque.chain([&mut self.water]) {
             list.offset = bytes.len() as u64;
             list.groups.iter().for_each(|group| bytes.extend_from_slice(bytemuck::cast_slice(&group.1)));
         }
         bytes
     }
 
-    /// What the eye sees, and the calls for all lenses.
+    /// What the eye sees, and the calls for all frusta.
     pub fn stats(&self) -> Stats {
-        let Solids { ground, objects } = &self.solids[0];
+        let OpaqueDraws { ground, objects } = &self.opaque[0];
         let seen = [ground, objects, &self.water].into_iter().flat_map(DrawList::draws);
-        let calls = self.solids.iter().map(|solids| solids.ground.groups.len() + solids.objects.groups.len());
+        let calls = self.opaque.iter().map(|opaque| opaque.ground.groups.len() + opaque.objects.groups.len());
         Stats {
             pieces: ground.draws().count(),
             triangles: seen.map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count)).sum(),
@@ -169,7 +178,7 @@ impl Draws {
 }
 
 /// In this order, the depth test spares most hidden pixels their shading.
-fn nearest_first<'a>(pieces: &'a Pieces, view: &View) -> Vec<Placed<'a>> {
+fn nearest_first<'a>(pieces: &'a Pieces, view: &RenderView) -> Vec<Placed<'a>> {
     let place = |piece: &'a Resident| {
         let placed = Placed { piece, origin: (piece.origin - view.camera.eye).as_vec3(), distance: 0.0 };
         Placed { distance: placed.distance_to(piece.bounds), ..placed }

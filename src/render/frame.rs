@@ -1,17 +1,17 @@
 //! A view as the shaders read it.
 
-use super::glow::Glow;
-use super::lens::{self, Lens};
-use super::{BrushShape, View};
+use super::frustum::{self, Frustum};
+use super::lights::PointLight;
+use super::{BrushShape, RenderView};
 use crate::blueprint::WorldConfig;
 use crate::grid::Space;
 use bytemuck::Zeroable;
 use glam::{DQuat, DVec3, IVec3, Mat4, Quat, Vec3, Vec4};
 
-/// Mirrors `Frame` in shaders/render/frame.wgsl, which says what each field is.
+/// Mirrors `FrameUniforms` in shaders/render/frame.wgsl, which says what each field is.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Frame {
+pub struct FrameUniforms {
     eye_cell: IVec3,
     time: f32,
     eye_fraction: Vec3,
@@ -29,7 +29,7 @@ pub struct Frame {
     sun: Vec3,
     underground: f32,
     key: Vec3,
-    glow_count: u32,
+    light_count: u32,
     sky_color: Vec3,
     underwater: f32,
     water_color: Vec3,
@@ -40,15 +40,15 @@ pub struct Frame {
     brush_rotation: Quat,
     texels: [f32; 4],
     cascades: [Mat4; 4],
-    glows: [Glow; 128],
+    lights: [PointLight; 128],
 }
 
-impl Frame {
+impl FrameUniforms {
     /// `encode` says that the target stores what it is given, and so needs sRGB from the shader.
-    pub fn new(view: &View, size: [u32; 2], cascades: &[Lens], glows: &[Glow], encode: bool) -> Self {
-        let View { camera, world, .. } = view;
-        let [right, top, forward] = lens::axes(camera.forward, camera.up).map(|axis| axis.as_vec3());
-        let [across, high] = lens::spread(camera, size);
+    pub fn new(view: &RenderView, size: [u32; 2], cascades: &[Frustum], lights: &[PointLight], encode: bool) -> Self {
+        let RenderView { camera, world, .. } = view;
+        let [right, top, forward] = frustum::axes(camera.forward, camera.up).map(|axis| axis.as_vec3());
+        let [across, high] = frustum::half_extents(camera, size);
         let sea = f64::from(world.sea_level.unwrap_or(0.0));
         let mut frame = Self {
             eye_cell: camera.eye.floor().as_ivec3(),
@@ -66,7 +66,7 @@ impl Frame {
             sun: sun(world).as_vec3(),
             underground: f32::from(view.underground),
             key: key_light(world).as_vec3(),
-            glow_count: glows.len() as u32,
+            light_count: lights.len() as u32,
             sky_color: linear(world.sky.color.0),
             underwater: f32::from(view.underwater.is_some()),
             water_color: view.underwater.map_or(Vec3::ZERO, |color| linear(color.0)),
@@ -94,7 +94,7 @@ impl Frame {
             frame.cascades[index] = cascade.project;
             frame.texels[index] = cascade.pixel(0.0);
         }
-        frame.glows[..glows.len()].copy_from_slice(glows);
+        frame.lights[..lights.len()].copy_from_slice(lights);
         frame
     }
 }

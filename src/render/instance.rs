@@ -52,20 +52,20 @@ impl Instance {
 
 /// Indexed triangles in a page of the arena.
 #[derive(Clone, Copy, Debug)]
-pub struct Triangles {
+pub struct IndexRange {
     pub page: u32,
     pub base_vertex: i32,
     pub first_index: u32,
     pub indices: u32,
 }
 
-impl Triangles {
-    /// Triangles whose vertices and indices begin at these byte offsets in `block`.
-    pub fn within(block: Allocation, [vertices_at, indices_at]: [usize; 2], indices: usize) -> Self {
+impl IndexRange {
+    /// Triangles whose vertices and indices begin at these byte offsets in `allocation`.
+    pub fn within(allocation: Allocation, [vertices_at, indices_at]: [usize; 2], indices: usize) -> Self {
         Self {
-            page: block.page,
-            base_vertex: ((block.offset() + vertices_at as u64) / size_of::<Vertex>() as u64) as i32,
-            first_index: ((block.offset() + indices_at as u64) / 4) as u32,
+            page: allocation.page,
+            base_vertex: ((allocation.offset() + vertices_at as u64) / size_of::<Vertex>() as u64) as i32,
+            first_index: ((allocation.offset() + indices_at as u64) / 4) as u32,
             indices: indices as u32,
         }
     }
@@ -73,16 +73,16 @@ impl Triangles {
 
 /// A run of instances in a page of the arena.
 #[derive(Clone, Copy, Debug)]
-pub struct Instances {
+pub struct InstanceRange {
     pub page: u32,
     pub first: u32,
     pub count: u32,
 }
 
-impl Instances {
-    /// `count` of the instances that `block` begins with, after the first `skipped`.
-    pub fn within(block: Allocation, skipped: usize, count: usize) -> Self {
-        let first = block.offset() / size_of::<Instance>() as u64 + skipped as u64;
-        Self { page: block.page, first: first as u32, count: count as u32 }
+impl InstanceRange {
+    /// `count` of the instances that `allocation` begins with, after the first `skipped`.
+    pub fn within(allocation: Allocation, skipped: usize, count: usize) -> Self {
+        let first = allocation.offset() / size_of::<Instance>() as u64 + skipped as u64;
+        Self { page: allocation.page, first: first as u32, count: count as u32 }
     }
 }

@@ -1,8 +1,8 @@
 //! The models that pieces use, each kept on the device once, with its stand-ins.
 
 use super::arena::{Allocation, Arena};
-use super::glow::{self, Emission};
-use super::instance::Triangles;
+use super::instance::IndexRange;
+use super::lights::{self, Emission};
 use crate::blueprint::Model;
 use crate::mesh::{Mesh, Vertex};
 use rustc_hash::FxHashMap;
@@ -11,31 +11,31 @@ use std::collections::hash_map::Entry;
 /// A model's fingerprint, so that one that a reload leaves as it was is not sent again.
 pub type ModelKey = u128;
 
-struct Level {
-    block: Allocation,
-    triangles: Triangles,
+struct Lod {
+    allocation: Allocation,
+    triangles: IndexRange,
     /// Roughly how far it lies from the model, in metres.
     error: f32,
 }
 
-struct Held {
+struct GpuModel {
     users: usize,
     /// From the finest.
-    levels: Vec<Level>,
+    lods: Vec<Lod>,
     emission: Option<Emission>,
 }
 
-impl Held {
+impl GpuModel {
     fn new(arena: &mut Arena, model: &Model) -> Self {
         let meshes: Vec<_> =
             std::iter::successors(Some(model), |model| model.distant.as_deref()).map(mesh_of).collect();
         let store = |mesh: &Mesh| {
             let vertices = bytemuck::cast_slice(&mesh.vertices);
-            let block = arena.store(&[vertices, bytemuck::cast_slice(&mesh.indices)])?;
-            let triangles = Triangles::within(block, [0, vertices.len()], mesh.indices.len());
-            Some(Level { block, triangles, error: 0.4 * model.extent() / (mesh.triangles() as f32).sqrt() })
+            let allocation = arena.store(&[vertices, bytemuck::cast_slice(&mesh.indices)])?;
+            let triangles = IndexRange::within(allocation, [0, vertices.len()], mesh.indices.len());
+            Some(Lod { allocation, triangles, error: 0.4 * model.extent() / (mesh.triangles() as f32).sqrt() })
         };
-        Self { users: 0, levels: meshes.iter().filter_map(store).collect(), emission: glow::of_model(&meshes[0]) }
+        Self { users: 0, lods: meshes.iter().filter_map(store).collect(), emission: lights::of_model(&meshes[0]) }
     }
 }
 
@@ -48,28 +48,28 @@ fn mesh_of(model: &Model) -> Mesh {
 }
 
 #[derive(Default)]
-pub struct Models(FxHashMap<ModelKey, Held>);
+pub struct Models(FxHashMap<ModelKey, GpuModel>);
 
 impl Models {
     /// Counts one more user of a model. Returns the light that it gives.
     pub fn acquire(&mut self, arena: &mut Arena, model: &Model) -> Option<Emission> {
-        let held = self.0.entry(model.fingerprint).or_insert_with(|| Held::new(arena, model));
-        held.users += 1;
-        held.emission
+        let entry = self.0.entry(model.fingerprint).or_insert_with(|| GpuModel::new(arena, model));
+        entry.users += 1;
+        entry.emission
     }
 
     pub fn release(&mut self, arena: &mut Arena, key: ModelKey) {
-        if let Entry::Occupied(mut held) = self.0.entry(key) {
-            held.get_mut().users -= 1;
-            if held.get().users == 0 {
-                held.remove().levels.iter().for_each(|level| arena.release(level.block));
+        if let Entry::Occupied(mut entry) = self.0.entry(key) {
+            entry.get_mut().users -= 1;
+            if entry.get().users == 0 {
+                entry.remove().lods.iter().for_each(|lod| arena.release(lod.allocation));
             }
         }
     }
 
     /// The coarsest level that is off by no more than `error` metres, or else the finest.
-    pub fn level(&self, key: ModelKey, error: f32) -> Option<Triangles> {
-        let levels = &self.0.get(&key)?.levels;
-        levels.iter().rfind(|level| level.error <= error).or(levels.first()).map(|level| level.triangles)
+    pub fn lod(&self, key: ModelKey, error: f32) -> Option<IndexRange> {
+        let lods = &self.0.get(&key)?.lods;
+        lods.iter().rfind(|lod| lod.error <= error).or(lods.first()).map(|lod| lod.triangles)
     }
 }

@@ -1,7 +1,7 @@
 //! The passes of one frame, in order.
 
 use super::arena::Arena;
-use super::bindings::{Bindings, LENS_STRIDE};
+use super::bindings::{Bindings, FRUSTUM_STRIDE};
 use super::draws::{DrawList, Draws};
 use super::pipelines::Pipelines;
 use super::preset::Preset;
@@ -29,7 +29,7 @@ impl Passes<'_> {
         let wet = !self.draws.water.is_empty();
         let occluded = self.preset.occlusion_taps > 0;
         self.shadows(encoder);
-        self.solids(encoder);
+        self.opaque(encoder);
         if wet || occluded {
             self.screen(encoder, &pipelines.distance, &targets.depth.as_input, &targets.distance, CLEAR);
         }
@@ -48,18 +48,18 @@ impl Passes<'_> {
     }
 
     fn shadows(&self, encoder: &mut CommandEncoder) {
-        for (lens, (map, solids)) in (1..).zip(self.bindings.shadow_maps.iter().zip(&self.draws.solids[1..])) {
+        for (frustum, (map, opaque)) in (1..).zip(self.bindings.shadow_maps.iter().zip(&self.draws.opaque[1..])) {
             let mut pass = begin(encoder, None, Some((map, LoadOp::Clear(0.0))));
-            pass.set_bind_group(0, &self.bindings.frame, &[lens * LENS_STRIDE]);
-            self.draw(&mut pass, &self.pipelines.ground_shadow, &solids.ground);
-            self.draw(&mut pass, &self.pipelines.object_shadow, &solids.objects);
+            pass.set_bind_group(0, &self.bindings.frame, &[frustum * FRUSTUM_STRIDE]);
+            self.draw(&mut pass, &self.pipelines.ground_shadow, &opaque.ground);
+            self.draw(&mut pass, &self.pipelines.object_shadow, &opaque.objects);
         }
     }
 
-    fn solids(&self, encoder: &mut CommandEncoder) {
+    fn opaque(&self, encoder: &mut CommandEncoder) {
         let mut pass = self.scene(encoder, &self.targets.solid.view, CLEAR, LoadOp::Clear(0.0));
-        self.draw(&mut pass, &self.pipelines.ground, &self.draws.solids[0].ground);
-        self.draw(&mut pass, &self.pipelines.object, &self.draws.solids[0].objects);
+        self.draw(&mut pass, &self.pipelines.ground, &self.draws.opaque[0].ground);
+        self.draw(&mut pass, &self.pipelines.object, &self.draws.opaque[0].objects);
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);
         if self.brush {

@@ -2,8 +2,8 @@
 
 use super::arena::{Allocation, Arena};
 use super::daylight::Daylight;
-use super::glow::{self, Gathering, Glow};
-use super::instance::{Instance, Instances, Triangles};
+use super::instance::{IndexRange, Instance, InstanceRange};
+use super::lights::{self, LightClusters, PointLight};
 use super::models::{ModelKey, Models};
 use crate::gpu::Gpu;
 use crate::mesh::{Mesh, Piece, PieceKey};
@@ -35,9 +35,9 @@ impl Bounds {
 }
 
 /// A piece's objects that share a model and a draw distance.
-pub struct Batch {
+pub struct InstanceBatch {
     pub model: ModelKey,
-    pub instances: Instances,
+    pub instances: InstanceRange,
     pub bounds: Bounds,
     pub view: f32,
     /// The greatest scale among them, and the radius that gives the model, in metres.
@@ -46,15 +46,15 @@ pub struct Batch {
 }
 
 pub struct Resident {
-    block: Allocation,
+    allocation: Allocation,
     pub origin: DVec3,
     pub bounds: Bounds,
     /// Where the ground and water stand.
-    pub instance: Instances,
-    pub ground: Triangles,
-    pub water: Triangles,
-    pub batches: Vec<Batch>,
-    pub glows: Vec<Glow>,
+    pub instance: InstanceRange,
+    pub ground: IndexRange,
+    pub water: IndexRange,
+    pub batches: Vec<InstanceBatch>,
+    pub lights: Vec<PointLight>,
     /// Whether it has ground, and no daylight reaches any of it.
     pub buried: bool,
 }
@@ -78,11 +78,11 @@ impl Pieces {
 
     pub fn remove(&mut self, key: PieceKey) {
         let Some(resident) = self.residents.remove(&key) else { return };
-        self.arena.release(resident.block);
+        self.arena.release(resident.allocation);
         resident.batches.iter().for_each(|batch| self.models.release(&mut self.arena, batch.model));
     }
 
-    /// Stores a piece as one block: its instances, then its vertices, then its indices.
+    /// Stores a piece in one allocation: its instances, then its vertices, then its indices.
     pub fn upload(&mut self, piece: &Piece) -> Option<Resident> {
         let Piece { origin, ground, water, .. } = piece;
         if ground.indices.is_empty() && water.indices.is_empty() && piece.objects.is_empty() {
@@ -102,14 +102,14 @@ impl Pieces {
             bytemuck::cast_slice(&ground.indices),
             bytemuck::cast_slice(&water.indices),
         ];
-        let block = self.arena.store(&parts)?;
+        let allocation = self.arena.store(&parts)?;
         let start = |part: usize| parts[..part].iter().map(|bytes| bytes.len()).sum();
 
-        let mut glows = Gathering::default();
-        let lights_matter = (bounds.max - bounds.min).max_element() < glow::RANGE;
+        let mut lights = LightClusters::default();
+        let lights_matter = (bounds.max - bounds.min).max_element() < lights::RANGE;
         if lights_matter {
-            glows.add_surface(ground);
-            glows.add_surface(water);
+            lights.add_surface(ground);
+            lights.add_surface(water);
         }
         let mut batches = Vec::new();
         let mut skipped = 1;
@@ -117,30 +117,30 @@ impl Pieces {
             if let Some(emission) = self.models.acquire(&mut self.arena, &group[0].model).filter(|_| lights_matter) {
                 for object in group {
                     let at = (object.at - origin).as_vec3();
-                    glows.add(emission.placed(object.size, |centre| at + object.rotation * (centre + Vec3::Y * 0.5)));
+                    lights.add(emission.placed(object.size, |centre| at + object.rotation * (centre + Vec3::Y * 0.5)));
                 }
             }
-            let batch = Batch::new(group, *origin, Instances::within(block, skipped, group.len()));
+            let batch = InstanceBatch::new(group, *origin, InstanceRange::within(allocation, skipped, group.len()));
             bounds = bounds.union(batch.bounds);
             skipped += group.len();
             batches.push(batch);
         }
         Some(Resident {
-            block,
+            allocation,
             origin: *origin,
             bounds,
-            instance: Instances::within(block, 0, 1),
-            ground: Triangles::within(block, [start(1), start(3)], ground.indices.len()),
-            water: Triangles::within(block, [start(2), start(4)], water.indices.len()),
+            instance: InstanceRange::within(allocation, 0, 1),
+            ground: IndexRange::within(allocation, [start(1), start(3)], ground.indices.len()),
+            water: IndexRange::within(allocation, [start(2), start(4)], water.indices.len()),
             batches,
-            glows: glows.lights(),
+            lights: lights.lights(),
             buried: !ground.vertices.is_empty() && ground.vertices.iter().all(|vertex| vertex.normal[3] <= 0),
         })
     }
 }
 
-impl Batch {
-    fn new(objects: &[&Object], origin: DVec3, instances: Instances) -> Self {
+impl InstanceBatch {
+    fn new(objects: &[&Object], origin: DVec3, instances: InstanceRange) -> Self {
         let Object { model, view, .. } = objects[0];
         let size = objects.iter().map(|object| object.size).fold(0.0, f32::max);
         let radius = model.reach() * size;

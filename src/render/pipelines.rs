@@ -41,7 +41,7 @@ pub struct Pipelines {
 
 /// How one pipeline differs from another.
 #[derive(Clone, Copy)]
-struct Recipe<'a> {
+struct PipelineDesc<'a> {
     groups: &'a [Option<&'a BindGroupLayout>],
     vertex: &'a str,
     buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
@@ -53,7 +53,7 @@ struct Recipe<'a> {
     samples: u32,
 }
 
-impl Recipe<'_> {
+impl PipelineDesc<'_> {
     fn compile(self, device: &wgpu::Device, module: &wgpu::ShaderModule) -> RenderPipeline {
         let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: self.groups, immediate_size: 0 };
         let targets = [self.fragment.map(|(_, format)| wgpu::ColorTargetState { blend: self.blend, ..format.into() })];
@@ -98,7 +98,7 @@ impl Pipelines {
     ) -> Self {
         let all = [&layouts.frame, &layouts.shadows, &layouts.inputs].map(Some);
         let both_sides = wgpu::PrimitiveState::default();
-        let screen = |entry, format| Recipe {
+        let screen = |entry, format| PipelineDesc {
             groups: &all,
             vertex: "whole_screen",
             buffers: &[],
@@ -108,7 +108,7 @@ impl Pipelines {
             depth: None,
             samples: 1,
         };
-        let scene = |vertex, entry| Recipe {
+        let scene = |vertex, entry| PipelineDesc {
             groups: &all[..2],
             vertex,
             buffers: &MESH_BUFFERS,
@@ -117,7 +117,7 @@ impl Pipelines {
             samples: preset.samples,
             ..screen(entry, LIGHT)
         };
-        let shadow = |vertex| Recipe {
+        let shadow = |vertex| PipelineDesc {
             groups: &all[..1],
             primitive: both_sides,
             fragment: None,
@@ -129,21 +129,25 @@ impl Pipelines {
         let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
         let blur = screen("bloom_blur_fragment", LIGHT);
         let depth_groups = [all[0], all[1], Some(&layouts.depth)];
-        let compile = |recipe: Recipe| recipe.compile(device, module);
+        let compile = |desc: PipelineDesc| desc.compile(device, module);
         Self {
             ground_shadow: compile(shadow("ground_shadow")),
             object_shadow: compile(shadow("object_shadow")),
             ground: compile(scene("ground_vertex", "ground_fragment")),
             object: compile(scene("object_vertex", "object_fragment")),
-            sky: compile(Recipe { buffers: &[], primitive: both_sides, ..scene("whole_screen", "sky_fragment") }),
-            water: compile(Recipe { groups: &all, primitive: both_sides, ..scene("water_vertex", "water_fragment") }),
-            brush: compile(Recipe { buffers: &[], primitive: lines, ..scene("brush_vertex", "brush_fragment") }),
-            distance: compile(Recipe { groups: &depth_groups, ..screen("distance_fragment", DISTANCE) }),
+            sky: compile(PipelineDesc { buffers: &[], primitive: both_sides, ..scene("whole_screen", "sky_fragment") }),
+            water: compile(PipelineDesc {
+                groups: &all,
+                primitive: both_sides,
+                ..scene("water_vertex", "water_fragment")
+            }),
+            brush: compile(PipelineDesc { buffers: &[], primitive: lines, ..scene("brush_vertex", "brush_fragment") }),
+            distance: compile(PipelineDesc { groups: &depth_groups, ..screen("distance_fragment", DISTANCE) }),
             occlusion: compile(screen("occlusion_fragment", OCCLUSION)),
             occlusion_blur: compile(screen("occlusion_blur_fragment", OCCLUSION)),
             bloom_start: compile(screen("bloom_start_fragment", LIGHT)),
             bloom_down: compile(blur),
-            bloom_up: compile(Recipe { blend: Some(wgpu::BlendState { color: add, alpha: add }), ..blur }),
+            bloom_up: compile(PipelineDesc { blend: Some(wgpu::BlendState { color: add, alpha: add }), ..blur }),
             finish: compile(screen("finish_fragment", format)),
             copy: compile(screen("copy_fragment", LIGHT)),
         }

@@ -14,11 +14,11 @@ pub struct Preset {
     pub shadow_taps: u32,
     pub occlusion_taps: u32,
     /// Steps along a ray that water reflects. With none, it reflects only the sky.
-    pub mirror_steps: u32,
+    pub reflection_steps: u32,
     pub bloom: bool,
     pub clouds: bool,
     /// How many glowing places light their surroundings at once.
-    pub glows: usize,
+    pub lights: usize,
     /// How many pixels a simplified model may be off by.
     pub model_error: f32,
 }
@@ -31,10 +31,10 @@ impl Preset {
             shadow_size: 2048,
             shadow_taps: 2,
             occlusion_taps: 10,
-            mirror_steps: 20,
+            reflection_steps: 20,
             bloom: true,
             clouds: true,
-            glows: 64,
+            lights: 64,
             model_error: 1.5,
         };
         match quality {
@@ -44,10 +44,10 @@ impl Preset {
                 shadow_size: 1024,
                 shadow_taps: 1,
                 occlusion_taps: 0,
-                mirror_steps: 0,
+                reflection_steps: 0,
                 bloom: false,
                 clouds: false,
-                glows: 12,
+                lights: 12,
                 model_error: 3.0,
             },
             Quality::Medium => medium,
@@ -56,8 +56,8 @@ impl Preset {
                 shadow_size: 4096,
                 shadow_taps: 3,
                 occlusion_taps: 20,
-                mirror_steps: 40,
-                glows: 128,
+                reflection_steps: 40,
+                lights: 128,
                 model_error: 0.7,
                 ..medium
             },
@@ -66,12 +66,12 @@ impl Preset {
 
     /// The preset as the shaders read it.
     pub fn wgsl(&self) -> String {
-        let Self { samples, shadow_taps, occlusion_taps, mirror_steps, bloom, clouds, .. } = self;
+        let Self { samples, shadow_taps, occlusion_taps, reflection_steps, bloom, clouds, .. } = self;
         let cascades = self.cascades.len();
         let depth = if *samples > 1 { "texture_depth_multisampled_2d" } else { "texture_depth_2d" };
         format!(
             "const SAMPLES = {samples}; const CASCADES = {cascades}; const SHADOW_TAPS = {shadow_taps};
-             const OCCLUSION_TAPS = {occlusion_taps}; const MIRROR_STEPS = {mirror_steps};
+             const OCCLUSION_TAPS = {occlusion_taps}; const REFLECTION_STEPS = {reflection_steps};
              const BLOOM = {bloom}; const CLOUDS = {clouds}; alias DepthBuffer = {depth};\n"
         )
     }

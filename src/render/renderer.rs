@@ -1,17 +1,17 @@
 //! The renderer's face to the rest of the program.
 
-use super::View;
+use super::RenderView;
 use super::bindings::Bindings;
 use super::draws::Draws;
-use super::frame::{self, Frame};
-use super::inbox::Inbox;
-use super::lens::Lens;
+use super::frame::{self, FrameUniforms};
+use super::frustum::Frustum;
 use super::passes::Passes;
 use super::pieces::Pieces;
 use super::pipelines::Pipelines;
 use super::preset::Preset;
-use super::shaders::{Sources, Watch};
+use super::shaders::{ShaderSources, ShaderWatcher};
 use super::targets::{self, Targets};
+use super::upload_queue::UploadQueue;
 use crate::gpu::{Gpu, GpuError};
 use crate::source::Report;
 use crate::stream::{Quality, Update};
@@ -27,13 +27,13 @@ pub struct Renderer {
     format: wgpu::TextureFormat,
     preset: Preset,
     /// The last that compiled.
-    sources: Sources,
-    pub(super) watch: Option<Watch>,
+    sources: ShaderSources,
+    pub(super) watcher: Option<ShaderWatcher>,
     bindings: Bindings,
     pipelines: Pipelines,
     targets: Option<Targets>,
     pieces: Pieces,
-    inbox: Inbox,
+    uploads: UploadQueue,
     /// For indirect draws, if the device has them.
     pub(super) arguments: Option<wgpu::Buffer>,
     revision: u64,
@@ -61,7 +61,7 @@ impl Renderer {
     /// A renderer for targets of `format`, which may be sRGB or not.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
         let preset = Preset::of(quality);
-        let sources = Sources::built_in();
+        let sources = ShaderSources::built_in();
         let (bindings, pipelines) = prepare(gpu, &sources, &preset, format);
         let indirect = gpu.device.features().contains(wgpu::Features::INDIRECT_FIRST_INSTANCE);
         Self {
@@ -69,12 +69,12 @@ impl Renderer {
             format,
             preset,
             sources,
-            watch: Watch::find(),
+            watcher: ShaderWatcher::find(),
             bindings,
             pipelines,
             targets: None,
             pieces: Pieces::new(gpu),
-            inbox: Inbox::default(),
+            uploads: UploadQueue::default(),
             arguments: indirect.then(|| argument_buffer(gpu, 1 << 16)),
             revision: 0,
             stats: Stats::default(),
@@ -98,7 +98,7 @@ impl Renderer {
     /// Takes an update, to be shown whole once [`Renderer::receive`] has uploaded it. Any before it is finished first.
     pub fn offer(&mut self, update: Update) {
         self.receive_all();
-        self.inbox.put(update);
+        self.uploads.put(update);
     }
 
     /// Takes an update, and shows it however long that takes.
@@ -109,13 +109,13 @@ impl Renderer {
 
     /// When the uploads of a frame that starts now must stop.
     pub fn upload_deadline(&mut self) -> Instant {
-        self.inbox.deadline(Instant::now())
+        self.uploads.deadline(Instant::now())
     }
 
     /// Uploads until the deadline. Returns whether all that was offered is shown.
     pub fn receive(&mut self, deadline: Instant) -> bool {
-        self.revision += u64::from(self.inbox.work(&mut self.pieces, deadline));
-        self.inbox.is_empty()
+        self.revision += u64::from(self.uploads.work(&mut self.pieces, deadline));
+        self.uploads.is_empty()
     }
 
     fn receive_all(&mut self) {
@@ -124,7 +124,7 @@ impl Renderer {
 
     pub fn clear(&mut self) {
         self.pieces = Pieces::new(&self.gpu);
-        self.inbox = Inbox::default();
+        self.uploads = UploadQueue::default();
         self.revision += 1;
     }
 
@@ -135,18 +135,18 @@ impl Renderer {
     }
 
     /// Draws a frame over all of `target`, and submits it.
-    pub fn draw(&mut self, view: &View, target: &wgpu::TextureView) {
+    pub fn draw(&mut self, view: &RenderView, target: &wgpu::TextureView) {
         let start = Instant::now();
         let Self { gpu, preset, bindings, pipelines, pieces, .. } = self;
         let size = [target.texture().width(), target.texture().height()];
         self.targets.take_if(|targets| targets.size != size);
         let targets = self.targets.get_or_insert_with(|| Targets::new(&gpu.device, &bindings.layouts, preset, size));
 
-        let mut lenses = vec![Lens::of_eye(&view.camera, size)];
-        lenses.extend(Lens::cascades(&view.camera, frame::key_light(&view.world), view.distance, preset));
-        let mut draws = Draws::choose(pieces, view, &lenses, preset);
-        let frame = Frame::new(view, size, &lenses[1..], &draws.glows, !self.format.is_srgb());
-        bindings.write(&gpu.queue, &lenses, &frame);
+        let mut frusta = vec![Frustum::of_eye(&view.camera, size)];
+        frusta.extend(Frustum::cascades(&view.camera, frame::key_light(&view.world), view.distance, preset));
+        let mut draws = Draws::choose(pieces, view, &frusta, preset);
+        let frame = FrameUniforms::new(view, size, &frusta[1..], &draws.lights, !self.format.is_srgb());
+        bindings.write(&gpu.queue, &frusta, &frame);
         if let Some(buffer) = &mut self.arguments {
             let bytes = draws.arguments();
             if buffer.size() < bytes.len() as u64 {
@@ -166,7 +166,7 @@ impl Renderer {
     }
 
     /// A frame as rows of sRGB pixels from the top: red, green, blue and 255. The format must have 8-bit channels.
-    pub fn picture(&mut self, view: &View, [width, height]: [u32; 2]) -> Result<Vec<u8>, GpuError> {
+    pub fn picture(&mut self, view: &RenderView, [width, height]: [u32; 2]) -> Result<Vec<u8>, GpuError> {
         let gpu = self.gpu.clone();
         let limit = gpu.device.limits().max_texture_dimension_2d.min(LONGEST_SIDE);
         if !(1..=limit).contains(&width) || !(1..=limit).contains(&height) {
@@ -192,7 +192,7 @@ impl Renderer {
 
     /// In a checkout, takes up shaders saved since the last call. `None` if there were none. A bad one changes nothing.
     pub fn reload_shaders(&mut self) -> Option<Result<(), Report>> {
-        let sources = self.watch.as_mut()?.changed()?;
+        let sources = self.watcher.as_mut()?.changed()?;
         let device = &self.gpu.device;
         let prelude = self.preset.wgsl();
         let scopes =
@@ -214,7 +214,7 @@ impl Renderer {
     }
 }
 
-fn prepare(gpu: &Gpu, sources: &Sources, preset: &Preset, format: wgpu::TextureFormat) -> (Bindings, Pipelines) {
+fn prepare(gpu: &Gpu, sources: &ShaderSources, preset: &Preset, format: wgpu::TextureFormat) -> (Bindings, Pipelines) {
     let bindings = Bindings::new(gpu, preset);
     let module = sources.module(&gpu.device, &preset.wgsl());
     let pipelines = Pipelines::new(&gpu.device, &module, &bindings.layouts, preset, format);

@@ -18,9 +18,9 @@ pub const FILES: [(&str, &str); 10] =
 
 /// The text of each of [`FILES`].
 #[derive(Clone, PartialEq)]
-pub struct Sources(Vec<String>);
+pub struct ShaderSources(Vec<String>);
 
-impl Sources {
+impl ShaderSources {
     pub fn built_in() -> Self {
         Self(FILES.map(|(_, text)| text.to_owned()).into())
     }
@@ -68,13 +68,13 @@ fn summary(message: &str) -> String {
 }
 
 /// Follows the shaders of a checkout.
-pub struct Watch {
+pub struct ShaderWatcher {
     folder: PathBuf,
-    last: Sources,
+    last: ShaderSources,
     next_look: Instant,
 }
 
-impl Watch {
+impl ShaderWatcher {
     /// The checkout that is the current folder, or else the one that the program lies in.
     pub fn find() -> Option<Self> {
         let program = std::env::current_exe().unwrap_or_default();
@@ -83,11 +83,11 @@ impl Watch {
     }
 
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, last: Sources::built_in(), next_look: Instant::now() }
+        Self { folder, last: ShaderSources::built_in(), next_look: Instant::now() }
     }
 
     /// The files, if they have changed. It looks only a few times a second.
-    pub fn changed(&mut self) -> Option<Sources> {
+    pub fn changed(&mut self) -> Option<ShaderSources> {
         if Instant::now() < self.next_look {
             return None;
         }
@@ -95,7 +95,7 @@ impl Watch {
         // An editor may leave a file missing or empty for a moment.
         let read = |name| std::fs::read(self.folder.join(name)).ok().filter(|bytes| !bytes.is_empty());
         let decode = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
-        let sources = Sources(FILES.iter().map(|(name, _)| read(name).map(decode)).collect::<Option<_>>()?);
+        let sources = ShaderSources(FILES.iter().map(|(name, _)| read(name).map(decode)).collect::<Option<_>>()?);
         (sources != self.last).then(|| {
             self.last = sources.clone();
             sources

@@ -21,26 +21,26 @@ impl Camera {
 
     /// The unit direction through a point of the picture: to the right and up from its middle, in half-heights.
     pub fn ray(&self, point: Vec2) -> DVec3 {
-        let [right, top, forward] = super::lens::axes(self.forward, self.up);
-        let aside = (point * self.spread()).as_dvec2();
+        let [right, top, forward] = super::frustum::axes(self.forward, self.up);
+        let aside = (point * self.half_extents()).as_dvec2();
         (forward + right * aside.x + top * aside.y).normalize()
     }
 
     /// The point of the picture that shows a position, if that is ahead.
     pub fn project(&self, position: DVec3) -> Option<Vec2> {
         let [right, top, ahead] =
-            super::lens::axes(self.forward, self.up).map(|axis| axis.dot(position - self.eye) as f32);
-        (ahead > 0.0).then(|| Vec2::new(right, top) / ahead / self.spread())
+            super::frustum::axes(self.forward, self.up).map(|axis| axis.dot(position - self.eye) as f32);
+        (ahead > 0.0).then(|| Vec2::new(right, top) / ahead / self.half_extents())
     }
 
-    fn spread(&self) -> f32 {
-        super::lens::spread(self, [1, 1])[1]
+    fn half_extents(&self) -> f32 {
+        super::frustum::half_extents(self, [1, 1])[1]
     }
 }
 
 /// The outline of what a tool is about to change.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Brush {
+pub struct BrushOutline {
     pub at: DVec3,
     /// Half its extent along each of its axes, in metres.
     pub reach: Vec3,
@@ -58,7 +58,7 @@ pub enum BrushShape {
 
 /// All that a frame depends on, besides the pieces.
 #[derive(Clone, Debug, PartialEq)]
-pub struct View {
+pub struct RenderView {
     pub camera: Camera,
     /// Its space, sea level and sky are used.
     pub world: WorldConfig,
@@ -71,10 +71,10 @@ pub struct View {
     pub underwater: Option<Color>,
     /// Whether the eye is in a cave. Distant caves are drawn only then.
     pub underground: bool,
-    pub brush: Option<Brush>,
+    pub brush: Option<BrushOutline>,
 }
 
-impl View {
+impl RenderView {
     /// From the open air, at time 0, with no lamp or brush.
     pub fn new(camera: Camera, world: WorldConfig, distance: f32) -> Self {
         Self { camera, world, distance, time: 0.0, lamp: false, underwater: None, underground: false, brush: None }

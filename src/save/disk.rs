@@ -2,11 +2,11 @@
 
 use super::error::Fault;
 use super::lock::Lock;
-use super::{Contents, file, load, store};
+use super::{Contents, file, load, tables};
 use rusqlite::{Connection, TransactionBehavior};
 use std::{fs, path::Path};
 
-pub(super) struct Disk {
+pub(super) struct OpenFile {
     pub connection: Connection,
     /// What the file holds, unless another program has written it.
     pub contents: Contents,
@@ -16,7 +16,7 @@ pub(super) struct Disk {
     _lock: Lock,
 }
 
-impl Disk {
+impl OpenFile {
     pub fn open(path: &Path) -> Result<Self, Fault> {
         if !path.exists() {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -37,15 +37,15 @@ impl Disk {
 
     /// Gives the file these contents, which have a seed: all of them, or none.
     pub fn write(&mut self, contents: Contents) -> Result<(), Fault> {
-        let _turn = file::TURN.lock();
+        let _access = file::FILE_ACCESS.lock();
         let change = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let revision = revision(&change)?;
         if self.contents.seed.is_some() && revision == self.revision {
-            store::update(&change, &self.contents, &contents)?;
+            tables::update(&change, &self.contents, &contents)?;
         } else {
             // On top of another program's changes, only the difference would leave a file that cannot be read.
-            store::clear(&change)?;
-            store::update(&change, &Contents::default(), &contents)?;
+            tables::clear(&change)?;
+            tables::update(&change, &Contents::default(), &contents)?;
         }
         change.commit()?;
         self.contents = contents;

@@ -29,7 +29,7 @@ pub(super) const TABLES: [&str; 5] = [
 
 /// Held while writing a save, and while one is open other than through SQLite. On POSIX, closing any handle to a file
 /// drops all the process's locks on it, and another process would then take the write for one that a kill cut short.
-pub(super) static TURN: Mutex<()> = Mutex::new(());
+pub(super) static FILE_ACCESS: Mutex<()> = Mutex::new(());
 
 /// How a shape of world is stored: as its radius, which is 0 when flat.
 pub(super) fn radius(space: Space) -> f64 {
@@ -55,7 +55,7 @@ pub(super) fn check_header(path: &Path) -> Result<(), Fault> {
         return Err(Fault::Foreign);
     }
     let mut header = Vec::new();
-    let _turn = TURN.lock();
+    let _access = FILE_ACCESS.lock();
     File::open(path)?.take(100).read_to_end(&mut header)?;
     let number = |at: usize| header.get(at..)?.first_chunk().copied().map(u32::from_be_bytes);
     match (number(68), number(60)) {

@@ -6,7 +6,7 @@ mod file;
 mod library;
 mod load;
 mod lock;
-mod store;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod writer;

@@ -1,6 +1,6 @@
 //! A save that is open for writing, and the thread that writes it.
 
-use super::disk::Disk;
+use super::disk::OpenFile;
 use super::error::Fault;
 use super::{Contents, Pose, SaveError, SavedMod};
 use crate::edit::History;
@@ -29,7 +29,7 @@ struct Shared {
     pending: Mutex<PendingWrite>,
     closing: Condvar,
     /// `None` once [`close_all`] has taken it.
-    disk: Mutex<Option<Disk>>,
+    disk: Mutex<Option<OpenFile>>,
 }
 
 struct PendingWrite {
@@ -57,7 +57,7 @@ impl Save {
     pub fn open(path: &Path) -> Result<(Self, Contents), SaveError> {
         // Held from before the lock file is made, so that a signal meanwhile finds this save to close.
         let mut open = OPEN.lock();
-        let disk = Disk::open(path).map_err(|fault| fault.in_file(path))?;
+        let disk = OpenFile::open(path).map_err(|fault| fault.in_file(path))?;
         let contents = disk.contents.clone();
         let pending = PendingWrite { contents: contents.clone(), unwritten: false, trouble: None, closed: false };
         let shared = Arc::new(Shared {
@@ -152,7 +152,7 @@ impl Shared {
         self.disk.lock().as_mut().map_or(Ok(()), |disk| self.write_to(disk))
     }
 
-    fn write_to(&self, disk: &mut Disk) -> Result<(), SaveError> {
+    fn write_to(&self, disk: &mut OpenFile) -> Result<(), SaveError> {
         let mut pending = self.pending.lock();
         if !std::mem::take(&mut pending.unwritten) || pending.contents.seed.is_none() {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Panels. They know nothing of the window: they are shown a [`Situation`], and answer with [`Command`]s.
+//! Panels. They know nothing of the window: they are shown a [`PanelInputs`], and answer with [`Command`]s.
 
 mod console;
 mod hand;
@@ -19,7 +19,7 @@ mod worlds;
 
 pub use hand::Hand;
 pub use keys::{Action, Keys};
-pub use overlay::Gauges;
+pub use overlay::FrameStats;
 pub use preferences::Preferences;
 
 use crate::grid::Space;
@@ -47,9 +47,9 @@ pub enum Mode {
 
 /// What the panels are shown.
 #[derive(Clone, Copy)]
-pub struct Situation<'a> {
+pub struct PanelInputs<'a> {
     pub status: &'a Status,
-    pub gauges: &'a Gauges,
+    pub frame_stats: &'a FrameStats,
     pub eye: DVec3,
     /// The ground under the crosshair, if it is within reach.
     pub aim: Option<&'a Hit>,
@@ -87,7 +87,7 @@ pub struct Panels {
     pub hint: bool,
     pub preferences: Preferences,
     pub hand: Hand,
-    pub notes: notices::Notes,
+    pub toasts: notices::Toasts,
     pub console: console::Console,
     pub menu: menu::Menu,
 }
@@ -99,26 +99,26 @@ impl Panels {
         self.menu.rebinding = None;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, situation: &Situation) -> Vec<Command> {
+    pub fn show(&mut self, ui: &mut Ui, inputs: &PanelInputs) -> Vec<Command> {
         let context = &ui.ctx().clone();
         let mut commands = Vec::new();
         let free = ui.max_rect();
         self.preferences.has_played |= self.mode == Mode::Playing;
         if !self.hidden && self.mode != Mode::Studio {
-            self.show_play(context, free, situation, &mut commands);
+            self.show_play(context, free, inputs, &mut commands);
         }
-        self.show_messages(context, free, situation);
-        self.show_dialog(context, situation, &mut commands);
+        self.show_messages(context, free, inputs);
+        self.show_dialog(context, inputs, &mut commands);
         commands
     }
 
-    fn show_play(&mut self, context: &Context, free: Rect, situation: &Situation, commands: &mut Vec<Command>) {
-        let Situation { status, orbiting, .. } = *situation;
+    fn show_play(&mut self, context: &Context, free: Rect, inputs: &PanelInputs, commands: &mut Vec<Command>) {
+        let PanelInputs { status, orbiting, .. } = *inputs;
         let corner = |name: &str, align: Align2, lift: f32| {
             Area::new(Id::unique(name)).anchor(align, -align.to_sign() * INSET - vec2(0.0, lift)).constrain_to(free)
         };
         if self.preferences.show_overlay {
-            let overlay = |ui: &mut Ui| theme::chip().show(ui, |ui| overlay::show(ui, situation));
+            let overlay = |ui: &mut Ui| theme::chip().show(ui, |ui| overlay::show(ui, inputs));
             corner("overlay", Align2::LEFT_TOP, 0.0).interactable(false).show(context, overlay);
         }
         if self.mode == Mode::Pointing && free.width() > 2.0 * settings::WIDTH {
@@ -146,7 +146,7 @@ impl Panels {
         }
     }
 
-    fn show_messages(&mut self, context: &Context, free: Rect, Situation { status, .. }: &Situation) {
+    fn show_messages(&mut self, context: &Context, free: Rect, PanelInputs { status, .. }: &PanelInputs) {
         // A setting may be the cause of an error, so the message must not cover the settings.
         let beside_settings = self.mode == Mode::Pointing && free.width() > 2.0 * settings::WIDTH;
         let free = if beside_settings { free.with_max_x(free.max.x - settings::WIDTH - 3.0 * INSET) } else { free };
@@ -168,14 +168,19 @@ impl Panels {
         } else if status.terrain.is_none() && status.error.is_none() {
             middle("loading", Align2::CENTER_CENTER, 0.0).show(context, |ui| ui.heading("Loading the world"));
         }
-        let notes = middle("notes", Align2::CENTER_BOTTOM, -hotbar::HEIGHT - INSET).order(egui::Order::Tooltip);
-        notes.interactable(false).show(context, |ui| {
+        let toasts = middle("notes", Align2::CENTER_BOTTOM, -hotbar::HEIGHT - INSET).order(egui::Order::Tooltip);
+        toasts.interactable(false).show(context, |ui| {
             ui.set_max_width(width);
-            self.notes.show(ui, free.height() - hotbar::HEIGHT - INSET);
+            self.toasts.show(ui, free.height() - hotbar::HEIGHT - INSET);
         });
     }
 
-    fn show_dialog(&mut self, context: &Context, Situation { status, .. }: &Situation, commands: &mut Vec<Command>) {
+    fn show_dialog(
+        &mut self,
+        context: &Context,
+        PanelInputs { status, .. }: &PanelInputs,
+        commands: &mut Vec<Command>,
+    ) {
         let dialog = |name: &str| {
             Modal::new(Id::unique(name)).frame(theme::dialog()).backdrop_color(Color32::from_black_alpha(90))
         };

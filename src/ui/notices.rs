@@ -1,23 +1,23 @@
-//! Messages over the world: the current error, passing notes, and the hint of the keys.
+//! Messages over the world: the current error, passing toasts, and the hint of the keys.
 
 use super::{Action, Keys, theme};
 use crate::source::{Report, harmless};
 use egui::{Color32, Grid, Label, RichText, ScrollArea, Stroke, Ui};
 use std::time::{Duration, Instant};
 
-/// How many notes show at once.
-const NOTES: usize = 4;
+/// How many toasts show at once.
+const MAX_TOASTS: usize = 4;
 
-/// Notes that go away by themselves.
+/// Messages that go away by themselves.
 #[derive(Default)]
-pub struct Notes(Vec<Note>);
+pub struct Toasts(Vec<Toast>);
 
-struct Note {
+struct Toast {
     text: RichText,
     until: Instant,
 }
 
-impl Notes {
+impl Toasts {
     pub fn tell(&mut self, text: &str) {
         self.add(plain(text, theme::TEXT), 3);
     }
@@ -31,18 +31,18 @@ impl Notes {
     }
 
     fn add(&mut self, text: RichText, seconds: u64) {
-        self.0.retain(|note| note.text.text() != text.text());
-        self.0.push(Note { text, until: Instant::now() + Duration::from_secs(seconds) });
-        self.0.drain(..self.0.len().saturating_sub(NOTES));
+        self.0.retain(|toast| toast.text.text() != text.text());
+        self.0.push(Toast { text, until: Instant::now() + Duration::from_secs(seconds) });
+        self.0.drain(..self.0.len().saturating_sub(MAX_TOASTS));
     }
 
     /// The older ones go early if all need more than `height` points.
     pub(super) fn show(&mut self, ui: &mut Ui, height: f32) {
         let now = Instant::now();
-        self.0.retain(|note| note.until > now);
-        for note in &self.0 {
-            theme::chip().show(ui, |ui| ui.label(note.text.clone()));
-            ui.ctx().request_repaint_after(note.until - now);
+        self.0.retain(|toast| toast.until > now);
+        for toast in &self.0 {
+            theme::chip().show(ui, |ui| ui.label(toast.text.clone()));
+            ui.ctx().request_repaint_after(toast.until - now);
         }
         if self.0.len() > 1 && ui.min_rect().height() > height {
             self.0.remove(0);

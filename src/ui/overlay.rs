@@ -1,6 +1,6 @@
 //! Position and timings.
 
-use super::{Situation, theme};
+use super::{PanelInputs, theme};
 use crate::grid::Space;
 use crate::render::Stats;
 use crate::source::harmless;
@@ -9,7 +9,7 @@ use std::time::Duration;
 
 /// How the window is doing.
 #[derive(Clone, Debug, Default)]
-pub struct Gauges {
+pub struct FrameStats {
     /// From one frame to the next, and the part of that which is not drawing.
     pub frame: Duration,
     pub own_work: Duration,
@@ -20,8 +20,8 @@ pub struct Gauges {
     pub adapter: String,
 }
 
-pub(super) fn show(ui: &mut Ui, situation: &Situation) {
-    let Situation { status, gauges, eye, .. } = *situation;
+pub(super) fn show(ui: &mut Ui, inputs: &PanelInputs) {
+    let PanelInputs { status, frame_stats, eye, .. } = *inputs;
     let millis = |time: Duration| format!("{:.1} ms", time.as_secs_f64() * 1000.0);
     let maybe = |time: Option<Duration>| time.map_or("-".into(), millis);
     let mut rows = Vec::new();
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, situation: &Situation) {
             Space::Flat => ("eye", format!("{first:.1}, {altitude:.1}, {second:.1}")),
             Space::Globe { .. } => ("eye", format!("{first:.4}°, {second:.4}°, {altitude:.1} m")),
         });
-        if let Some(hit) = situation.aim {
+        if let Some(hit) = inputs.aim {
             let missing = hit.material.missing_index().map_or("", |_| " (its mod is missing)");
             let material = terrain.material_name(hit.material).to_owned() + missing;
             let biome = hit.biome.and_then(|index| blueprint.biomes.get(index));
@@ -43,14 +43,14 @@ pub(super) fn show(ui: &mut Ui, situation: &Situation) {
         }
         rows.push(("world", format!("seed {}, {} edits", blueprint.seed, terrain.edits().len())));
     }
-    let Stats { pieces, triangles, objects, bytes, .. } = gauges.drawn;
+    let Stats { pieces, triangles, objects, bytes, .. } = frame_stats.drawn;
     rows.extend([
-        ("frame", format!("{}, {} besides drawing", millis(gauges.frame), millis(gauges.own_work))),
+        ("frame", format!("{}, {} besides drawing", millis(frame_stats.frame), millis(frame_stats.own_work))),
         ("reload", format!("near {}, all {}", maybe(status.near_ready_in), maybe(status.settled_in))),
         ("drawn", format!("{triangles} triangles, {objects} objects")),
-        ("pieces", format!("{pieces}, {} to come, {} MiB", gauges.backlog, bytes >> 20)),
-        ("back end", gauges.backend.clone()),
-        ("adapter", gauges.adapter.clone()),
+        ("pieces", format!("{pieces}, {} to come, {} MiB", frame_stats.backlog, bytes >> 20)),
+        ("back end", frame_stats.backend.clone()),
+        ("adapter", frame_stats.adapter.clone()),
     ]);
     Grid::new("overlay").spacing([10.0, 1.0]).min_row_height(0.0).show(ui, |ui| {
         for (name, value) in rows {

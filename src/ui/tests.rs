@@ -33,11 +33,11 @@ fn desk(text: &str, mode: Mode) -> Harness<'static, Desk> {
         }
         Err(report) => status.error = Some(report),
     }
-    let gauges = Gauges { backend: "cpu".into(), adapter: "a test adapter".into(), ..Gauges::default() };
+    let frame_stats = FrameStats { backend: "cpu".into(), adapter: "a test adapter".into(), ..FrameStats::default() };
     let show = move |ui: &mut Ui, desk: &mut Desk| {
         let eye = DVec3::new(1.0, 2.0, -3.0);
-        let situation = Situation { status: &desk.status, gauges: &gauges, eye, aim: None, orbiting: false };
-        desk.commands.extend(desk.panels.show(ui, &situation));
+        let inputs = PanelInputs { status: &desk.status, frame_stats: &frame_stats, eye, aim: None, orbiting: false };
+        desk.commands.extend(desk.panels.show(ui, &inputs));
     };
     let desk = Desk { panels: Panels { mode, ..Panels::default() }, status, commands: Vec::new() };
     let builder = Harness::builder().with_size([1280.0, 720.0]).with_context_setup(theme::install);
@@ -158,12 +158,12 @@ fn the_overlay_gives_the_position_the_back_end_and_the_adapter() {
 #[test]
 fn older_notes_give_way_in_a_low_window() {
     let mut desk = desk("", Mode::Playing);
-    let notes = ["first", "second", "third", "fourth"];
-    notes.iter().for_each(|note| desk.state_mut().panels.notes.warn(note));
+    let toasts = ["first", "second", "third", "fourth"];
+    toasts.iter().for_each(|note| desk.state_mut().panels.toasts.warn(note));
     for (height, expected) in [(720.0, [true; 4]), (100.0, [false, false, false, true])] {
         desk.set_size([400.0, height].into());
         desk.run_steps(8);
-        assert_eq!(notes.map(|note| desk.query_by_label(note).is_some()), expected);
+        assert_eq!(toasts.map(|note| desk.query_by_label(note).is_some()), expected);
     }
 }
 

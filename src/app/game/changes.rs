@@ -1,8 +1,8 @@
 //! Taking in what other threads have done.
 
-use super::{Game, News};
+use super::{DirtyFlags, Game};
 use crate::app::avatar::Avatar;
-use crate::app::chores::{Chore, Done};
+use crate::app::io_thread::{IoResult, IoTask};
 use crate::edit::upright;
 use crate::grid::Space;
 use crate::live::Change;
@@ -14,56 +14,56 @@ use anyhow::Result;
 use glam::DVec3;
 
 impl Game {
-    pub(super) fn take_chore(&mut self, done: Done, news: &mut News) {
-        news.told = true;
+    pub(super) fn take_io_result(&mut self, done: IoResult, dirty: &mut DirtyFlags) {
+        dirty.panels = true;
         match done {
-            Done::Note(text) => self.panels.notes.tell(&text),
-            Done::Warning(text) => self.panels.notes.warn(&text),
-            Done::Saves(saves) => self.panels.menu.worlds.saves = saves,
-            Done::Opened(opened) => match *opened {
-                (_, Err(report)) => self.panels.notes.warn(&report.message),
+            IoResult::Note(text) => self.panels.toasts.tell(&text),
+            IoResult::Warning(text) => self.panels.toasts.warn(&text),
+            IoResult::Saves(saves) => self.panels.menu.worlds.saves = saves,
+            IoResult::Opened(opened) => match *opened {
+                (_, Err(report)) => self.panels.toasts.warn(&report.message),
                 (options, Ok(live)) => {
-                    self.chores.add(Chore::Close(Box::new(std::mem::replace(&mut self.live, live))));
+                    self.io.add(IoTask::Close(Box::new(std::mem::replace(&mut self.live, live))));
                     self.options = options;
                     self.avatar = None;
                     self.panels.mode = Mode::Pointing;
-                    news.cleared = true;
+                    dirty.cleared = true;
                 }
             },
         }
     }
 
     /// A change of the land is passed on.
-    pub(super) fn take_change(&mut self, change: Change, news: &mut News) -> Result<Option<Update>> {
+    pub(super) fn take_change(&mut self, change: Change, dirty: &mut DirtyFlags) -> Result<Option<Update>> {
         match change {
             Change::Scene(update) => return Ok(Some(update)),
             Change::Loaded | Change::Failed(_) => {
                 (self.play.on_load)(self.live.status());
-                news.told = true;
-                news.rebuilding = Some(self.live.status().error.is_none());
+                dirty.panels = true;
+                dirty.rebuilding = Some(self.live.status().error.is_none());
             }
             Change::Arrived { spawn, saved } => self.arrive(spawn, saved)?,
             Change::Ran { log, error } => {
                 (self.play.on_call)(&log, error.as_ref());
-                news.told |= !log.is_empty() || error.is_some();
+                dirty.panels |= !log.is_empty() || error.is_some();
                 self.panels.console.answer(&log, error.as_ref());
                 if self.panels.mode != Mode::Console {
-                    log.iter().rev().take(2).rev().for_each(|line| self.panels.notes.tell(&line.text));
-                    error.iter().for_each(|report| self.panels.notes.report(report));
+                    log.iter().rev().take(2).rev().for_each(|line| self.panels.toasts.tell(&line.text));
+                    error.iter().for_each(|report| self.panels.toasts.report(report));
                 }
             }
             Change::Teleported(feet) => self.avatar.iter_mut().for_each(|avatar| avatar.teleport(feet)),
-            Change::NearReady => news.rebuilding = Some(false),
+            Change::NearReady => dirty.rebuilding = Some(false),
             Change::Trouble(text) => {
-                news.told = true;
+                dirty.panels = true;
                 self.warned = false;
                 if self.live.status().trouble.is_none() {
-                    self.panels.notes.warn(&text);
+                    self.panels.toasts.warn(&text);
                 }
             }
             Change::FellBack(reason) => {
-                news.told = true;
-                self.panels.notes.warn(&reason);
+                dirty.panels = true;
+                self.panels.toasts.warn(&reason);
             }
             Change::Edited | Change::Settled(_) => {}
         }

@@ -2,36 +2,38 @@
 
 use super::Game;
 use crate::app::avatar::Avatar;
-use crate::app::chores::Chore;
+use crate::app::io_thread::IoTask;
 use crate::live::Options;
 use crate::lua::Call;
-use crate::ui::studio::Scene;
-use crate::ui::{Command, Gauges, Mode, Situation};
+use crate::ui::studio::StudioInputs;
+use crate::ui::{Command, FrameStats, Mode, PanelInputs};
 use std::{path::PathBuf, time::Instant};
 
 impl Game {
     /// Shows the panels, and does what the player asks for in them.
-    pub fn show(&mut self, ui: &mut egui::Ui, gauges: &Gauges) {
-        let scene = Scene {
+    pub fn show(&mut self, ui: &mut egui::Ui, frame_stats: &FrameStats) {
+        let inputs = StudioInputs {
             status: self.live.status(),
             request: self.live.request(),
             camera: self.view().map(|view| view.camera),
         };
-        for command in self.studio.show(ui, &scene, self.panels.mode == Mode::Studio) {
-            self.obey(command);
+        for command in self.studio.show(ui, &inputs, self.panels.mode == Mode::Studio) {
+            self.execute(command);
         }
         let orbiting = self.avatar.as_mut().is_some_and(|avatar| avatar.orbit().is_some());
         let eye = self.avatar.as_ref().map_or(self.spawn, |avatar| avatar.camera().eye);
-        let aim = self.avatar.as_ref().and_then(|avatar| avatar.senses.aim.as_ref());
-        for command in self.panels.show(ui, &Situation { status: self.live.status(), gauges, eye, aim, orbiting }) {
-            self.obey(command);
+        let aim = self.avatar.as_ref().and_then(|avatar| avatar.perception.aim.as_ref());
+        for command in
+            self.panels.show(ui, &PanelInputs { status: self.live.status(), frame_stats, eye, aim, orbiting })
+        {
+            self.execute(command);
         }
         if !ui.input(|input| input.pointer.any_down()) {
             self.remember();
         }
     }
 
-    pub fn obey(&mut self, command: Command) {
+    pub fn execute(&mut self, command: Command) {
         match command {
             Command::Set(name, value) => self.live.set_setting(&name, value),
             Command::Run(line) => self.live.run(Call::Console(line)),
@@ -39,7 +41,7 @@ impl Game {
                 self.panels.mode = Mode::Playing;
             }
             Command::Open(launch) => {
-                self.chores.add(Chore::Open(Options { launch, began: Instant::now(), ..self.options.clone() }.into()));
+                self.io.add(IoTask::Open(Options { launch, began: Instant::now(), ..self.options.clone() }.into()));
             }
             Command::Reload(request) => self.live.reload(|old| *old = *request),
             Command::Travel { feet, flying } => self.avatar.iter_mut().for_each(|avatar| {
@@ -50,21 +52,21 @@ impl Game {
             Command::Zoom(notches) => {
                 self.avatar.iter_mut().filter_map(Avatar::orbit).for_each(|orbit| orbit.zoom(notches))
             }
-            Command::Quit => self.wants.quit = true,
+            Command::Quit => self.requests.quit = true,
         }
     }
 
     /// Whether to end now. Whatever is unsaved holds that up until the player has answered for it.
     pub fn quits(&mut self) -> bool {
-        if self.wants.quit && self.live.status().trouble.is_some() && !std::mem::replace(&mut self.warned, true) {
-            self.wants.quit = false;
-            self.panels.notes.warn("Your latest changes are not saved. Quit again to leave without them.");
+        if self.requests.quit && self.live.status().trouble.is_some() && !std::mem::replace(&mut self.warned, true) {
+            self.requests.quit = false;
+            self.panels.toasts.warn("Your latest changes are not saved. Quit again to leave without them.");
         }
-        if self.wants.quit && !self.studio.may_quit() {
-            self.wants.quit = false;
+        if self.requests.quit && !self.studio.may_quit() {
+            self.requests.quit = false;
             self.panels.mode = Mode::Studio;
         }
-        self.wants.quit
+        self.requests.quit
     }
 
     pub fn open_menu(&mut self) {
@@ -74,7 +76,7 @@ impl Game {
             self.live.status().mods.iter().filter(|info| info.requested).map(|info| PathBuf::from(&info.name));
         let mods = if request.mods.is_empty() { requested.collect() } else { request.mods.clone() };
         self.panels.menu.worlds.start_from(&mods, request.seed, save);
-        self.chores.add(Chore::ListSaves);
+        self.io.add(IoTask::ListSaves);
         self.panels.toggle(Mode::Menu);
     }
 
@@ -86,7 +88,7 @@ impl Game {
             self.play.view.take_if(|_| now.view != before.view);
             self.play.quality.take_if(|_| now.quality != before.quality);
             before.clone_from(now);
-            path.iter().for_each(|path| self.chores.add(Chore::Remember(now.clone(), path.clone())));
+            path.iter().for_each(|path| self.io.add(IoTask::Remember(now.clone(), path.clone())));
         }
     }
 }

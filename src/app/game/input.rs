@@ -5,7 +5,7 @@ use crate::ui::{Action, Mode};
 use glam::DVec2;
 
 /// How many degrees the view turns for each unit that the mouse moves, at sensitivity 1.
-const MOUSE_PACE: f64 = 0.1;
+const MOUSE_SPEED: f64 = 0.1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Button {
@@ -16,13 +16,13 @@ pub enum Button {
 
 impl Game {
     /// Whether the keys are the player's, rather than a panel's. `typing` is whether a field has the keyboard.
-    pub fn is_at_large(&self, typing: bool) -> bool {
+    pub fn player_has_keys(&self, typing: bool) -> bool {
         self.panels.mode == Mode::Playing || matches!(self.panels.mode, Mode::Pointing | Mode::Studio) && !typing
     }
 
     /// Takes a key by its W3C name, and says whether it was used.
     pub fn press_key(&mut self, key: &str, typing: bool) -> bool {
-        let at_large = self.is_at_large(typing);
+        let player_has_keys = self.player_has_keys(typing);
         let action = self.panels.preferences.keys.action(key);
         let panels = &mut self.panels;
         if let Some(action) = panels.menu.rebinding.take() {
@@ -39,8 +39,8 @@ impl Game {
             (_, mode) if key == "Escape" => panels.toggle(mode),
             (Some(Action::Console), Mode::Console) => panels.toggle(Mode::Console),
             (Some(Action::Picker), Mode::Picker) if !typing => panels.toggle(Mode::Picker),
-            (Some(action), _) if at_large || is_function => self.act(action),
-            (None, _) if at_large && digit.is_some() => {
+            (Some(action), _) if player_has_keys || is_function => self.act(action),
+            (None, _) if player_has_keys && digit.is_some() => {
                 digit.iter().for_each(|digit| panels.hand.take_tool(&self.live.status().tools, (digit + 9) % 10));
             }
             _ => return false,
@@ -59,11 +59,11 @@ impl Game {
             Action::Fly => {
                 let Some(avatar) = &mut self.avatar else { return };
                 flip(&mut avatar.flying);
-                panels.notes.tell(if avatar.flying { "Flying" } else { "Walking" });
+                panels.toasts.tell(if avatar.flying { "Flying" } else { "Walking" });
             }
             Action::Orbit => {
                 if !self.avatar.as_mut().is_some_and(|avatar| avatar.toggle_orbit(false)) {
-                    panels.notes.tell("Only a globe can be orbited");
+                    panels.toasts.tell("Only a globe can be orbited");
                 }
             }
             Action::Home => self.avatar.iter_mut().for_each(|avatar| avatar.teleport(self.spawn)),
@@ -81,8 +81,8 @@ impl Game {
             Action::Hint => flip(&mut panels.hint),
             Action::Overlay => flip(&mut panels.preferences.show_overlay),
             Action::Hide => flip(&mut panels.hidden),
-            Action::Fullscreen => flip(&mut self.wants.fullscreen),
-            Action::Screenshot => self.wants.screenshot = true,
+            Action::Fullscreen => flip(&mut self.requests.fullscreen),
+            Action::Screenshot => self.requests.screenshot = true,
             held => self.controls.press(held),
         }
     }
@@ -92,7 +92,7 @@ impl Game {
         match (self.panels.mode, button) {
             (Mode::Pointing | Mode::Console, _) if self.avatar.is_some() => self.panels.mode = Mode::Playing,
             (Mode::Playing, Button::Take) => {
-                let aim = self.avatar.as_ref().and_then(|avatar| avatar.senses.aim.as_ref());
+                let aim = self.avatar.as_ref().and_then(|avatar| avatar.perception.aim.as_ref());
                 let aimed = aim.zip(self.live.status().terrain.as_ref());
                 let found =
                     aimed.and_then(|(hit, terrain)| terrain.blueprint().materials.get(usize::from(hit.material.0)));
@@ -111,9 +111,9 @@ impl Game {
 
     pub fn move_mouse(&mut self, by: DVec2) {
         let preferences = &self.panels.preferences;
-        let sense = DVec2::new(1.0, if preferences.invert_mouse { -1.0 } else { 1.0 });
+        let signs = DVec2::new(1.0, if preferences.invert_mouse { -1.0 } else { 1.0 });
         if let (Some(avatar), Mode::Playing) = (&mut self.avatar, self.panels.mode) {
-            avatar.turn(by * sense * MOUSE_PACE * preferences.sensitivity);
+            avatar.turn(by * signs * MOUSE_SPEED * preferences.sensitivity);
         }
     }
 

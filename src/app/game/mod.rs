@@ -9,9 +9,9 @@ mod tests;
 pub use input::Button;
 
 use super::Play;
-use super::avatar::{Avatar, Shot};
-use super::chores::Chores;
+use super::avatar::{AimedClick, Avatar};
 use super::controls::Controls;
+use super::io_thread::IoThread;
 use crate::edit::{Shape, upright};
 use crate::live::{Live, Options};
 use crate::lua::{Call, ToolUse};
@@ -24,20 +24,20 @@ use glam::{DVec3, Quat, Vec3};
 use std::path::PathBuf;
 
 /// How many degrees a second the keys turn the view.
-const TURN_PACE: f64 = 100.0;
+const TURN_SPEED: f64 = 100.0;
 
 pub struct Game {
     pub live: Live,
     pub panels: Panels,
     pub studio: Studio,
     pub controls: Controls,
-    pub chores: Chores,
+    pub io: IoThread,
     /// There is none until the world has loaded.
     pub avatar: Option<Avatar>,
     /// Where a new player would start.
     pub spawn: DVec3,
     pub lamp: bool,
-    pub wants: Wants,
+    pub requests: WindowRequests,
     /// Whether the player was told that quitting would lose changes.
     warned: bool,
     play: Play,
@@ -48,7 +48,7 @@ pub struct Game {
 
 /// What the game asks of its window.
 #[derive(Default)]
-pub struct Wants {
+pub struct WindowRequests {
     pub quit: bool,
     pub screenshot: bool,
     pub fullscreen: bool,
@@ -56,11 +56,11 @@ pub struct Wants {
 
 /// What an update leaves for the renderer and its pacing.
 #[derive(Default)]
-pub struct News {
+pub struct DirtyFlags {
     /// Whether to drop every piece first.
     pub cleared: bool,
     /// Whether the panels may have something else to show.
-    pub told: bool,
+    pub panels: bool,
     /// Whether a load has come whose near land is not there yet, if that changed.
     pub rebuilding: Option<bool>,
 }
@@ -75,24 +75,24 @@ impl Game {
                 true
             }
             Err(error) => {
-                panels.notes.warn(&format!("{} is ignored, and left as it is: {error}", path.display()));
+                panels.toasts.warn(&format!("{} is ignored, and left as it is: {error}", path.display()));
                 false
             }
         });
         panels.hint = !panels.preferences.has_played;
         let remembered = (path, panels.preferences.clone());
-        let chores = Chores::start()?;
-        let (studio, controls, avatar, spawn, wants) = Default::default();
+        let io = IoThread::start()?;
+        let (studio, controls, avatar, spawn, requests) = Default::default();
         Ok(Self {
             live,
             panels,
             studio,
             controls,
-            chores,
+            io,
             avatar,
             spawn,
             lamp: false,
-            wants,
+            requests,
             warned: false,
             play,
             options,
@@ -101,23 +101,23 @@ impl Game {
     }
 
     /// What would go on with this game from its save.
-    pub fn sequel(&self) -> Play {
+    pub fn resume_options(&self) -> Play {
         Play { launch: self.options.launch.clone(), ..self.play.clone() }
     }
 
-    /// Takes in the chores that are done.
-    pub fn take_chores(&mut self) -> News {
-        let mut news = News::default();
-        while let Some(done) = self.chores.poll() {
-            self.take_chore(done, &mut news);
+    /// Takes in the I/O tasks that are done.
+    pub fn poll_io(&mut self) -> DirtyFlags {
+        let mut dirty = DirtyFlags::default();
+        while let Some(done) = self.io.poll() {
+            self.take_io_result(done, &mut dirty);
         }
-        news
+        dirty
     }
 
     /// Takes in what has happened in the world, up to the next change of the land, if there is one.
-    pub fn next_update(&mut self, news: &mut News) -> Result<Option<Update>> {
+    pub fn next_update(&mut self, dirty: &mut DirtyFlags) -> Result<Option<Update>> {
         while let Some(change) = self.live.poll() {
-            if let Some(update) = self.take_change(change, news)? {
+            if let Some(update) = self.take_change(change, dirty)? {
                 return Ok(Some(update));
             }
         }
@@ -130,15 +130,15 @@ impl Game {
     }
 
     /// What the next frame is to show, once there is a world.
-    pub fn view(&self) -> Option<render::View> {
+    pub fn view(&self) -> Option<render::RenderView> {
         let (avatar, terrain) = self.avatar.as_ref().zip(self.live.status().terrain.as_ref())?;
         let camera = render::Camera { field_of_view: self.panels.preferences.field_of_view as f32, ..avatar.camera() };
-        let mut view = render::View::new(camera, terrain.blueprint().world.clone(), self.distance() as f32);
+        let mut view = render::RenderView::new(camera, terrain.blueprint().world.clone(), self.distance() as f32);
         view.lamp = self.lamp;
-        view.underwater = avatar.senses.underwater;
-        view.underground = avatar.senses.underground;
-        let aim = avatar.senses.aim.as_ref().filter(|_| self.panels.mode == Mode::Playing && !self.panels.hidden);
-        view.brush = aim.map(|hit| render::Brush {
+        view.underwater = avatar.perception.underwater;
+        view.underground = avatar.perception.underground;
+        let aim = avatar.perception.aim.as_ref().filter(|_| self.panels.mode == Mode::Playing && !self.panels.hidden);
+        view.brush = aim.map(|hit| render::BrushOutline {
             at: hit.at,
             reach: Vec3::splat(self.panels.hand.radius as f32),
             rotation: Quat::from_mat3(&upright(avatar.space, hit.at)),
@@ -166,24 +166,24 @@ impl Game {
         }
         let seconds = if self.panels.mode == Mode::Menu { 0.0 } else { seconds };
         let may_repeat = self.live.status().calls_waiting == 0;
-        avatar.turn(self.controls.turning() * TURN_PACE * seconds.min(0.25));
-        let shot = avatar.advance(terrain, seconds, || self.controls.steer(may_repeat));
+        avatar.turn(self.controls.turning() * TURN_SPEED * seconds.min(0.25));
+        let click = avatar.advance(terrain, seconds, || self.controls.steer(may_repeat));
         self.live.set_view(stream::View { eye: avatar.camera().eye, distance, quality });
         if let Some(pose) = avatar.new_pose() {
             self.live.set_player(pose);
         }
-        if let Some(call) = shot.and_then(|shot| self.call(&shot)) {
+        if let Some(call) = click.and_then(|click| self.call(&click)) {
             self.live.run(call);
         }
     }
 
-    fn call(&self, &Shot { alt, eye, direction }: &Shot) -> Option<Call> {
+    fn call(&self, &AimedClick { alt, eye, direction }: &AimedClick) -> Option<Call> {
         let status = self.live.status();
         let hand = &self.panels.hand;
         let tool = hand.tool(&status.tools)?;
         let blueprint = status.terrain.as_ref()?.blueprint();
         let with = ToolUse {
-            hit: self.avatar.as_ref()?.senses.aim.clone(),
+            hit: self.avatar.as_ref()?.perception.aim.clone(),
             eye,
             direction,
             radius: hand.radius,

@@ -83,11 +83,11 @@ fn tap(game: &mut Game, key: &str) -> bool {
 }
 
 /// What a frame does, with no renderer to give the land to.
-fn update(game: &mut Game, seconds: f64) -> News {
-    let mut news = game.take_chores();
-    while game.next_update(&mut news).unwrap().is_some() {}
+fn update(game: &mut Game, seconds: f64) -> DirtyFlags {
+    let mut dirty = game.poll_io();
+    while game.next_update(&mut dirty).unwrap().is_some() {}
     game.advance(seconds);
-    news
+    dirty
 }
 
 #[test]
@@ -157,13 +157,13 @@ fn the_at_flag_starts_a_flight_and_a_new_shape_has_its_own_player() {
 fn the_menu_opens_another_save_and_keeps_this_one_if_it_cannot() {
     let folder = folder(PLAIN);
     let mut game = begin(&folder);
-    game.obey(Command::Run("world:dig { at = { 9, 0, 9 }, radius = 2 }".into()));
+    game.execute(Command::Run("world:dig { at = { 9, 0, 9 }, radius = 2 }".into()));
     until(&mut game, |game| edits(game) == 1);
-    game.obey(Command::Open(launch(folder.path(), "land.lua")));
-    game.obey(Command::Open(Launch { seed: Some(5), ..launch(folder.path(), "two.loam") }));
+    game.execute(Command::Open(launch(folder.path(), "land.lua")));
+    game.execute(Command::Open(Launch { seed: Some(5), ..launch(folder.path(), "two.loam") }));
     until(&mut game, |game| game.live.request().seed == 5 && game.avatar.is_some());
     assert_eq!((edits(&game), fs::read_to_string(folder.path().join("land.lua")).unwrap()), (0, PLAIN.into()));
-    game.obey(Command::Open(launch(folder.path(), "one.loam")));
+    game.execute(Command::Open(launch(folder.path(), "one.loam")));
     until(&mut game, |game| edits(game) == 1);
 }
 

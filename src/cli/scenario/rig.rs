@@ -2,8 +2,8 @@
 
 use crate::cli::BEGAN;
 use crate::cli::flags::ViewFlags;
-use crate::cli::follow::Subject;
-use crate::cli::render::Photograph;
+use crate::cli::follow::ImageSource;
+use crate::cli::render::OffscreenView;
 use crate::gpu::Gpu;
 use crate::live::{BackendChoice, Change, Launch, Live, Options};
 use crate::save::Pose;
@@ -16,9 +16,9 @@ use std::time::{Duration, Instant};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(300);
+const TIMEOUT: Duration = Duration::from_secs(300);
 
-pub struct Work {
+pub struct FrameTime {
     /// The time that the thread had a core.
     pub own: Duration,
     /// That, and the time that it waited for one.
@@ -35,7 +35,7 @@ fn time_on_core() -> Duration {
 
 pub struct Rig {
     pub live: Live,
-    pub photograph: Photograph,
+    pub offscreen: OffscreenView,
     view: View,
     /// How many loads have failed.
     pub failures: usize,
@@ -48,12 +48,12 @@ impl Rig {
         let backend = backend.for_view(&gpu)?;
         let events = flags.events.clone();
         let view = flags.view_from(DVec3::ZERO);
-        let photograph = Photograph::new(&gpu, flags);
+        let offscreen = OffscreenView::new(&gpu, flags);
         let live = Live::start(Options { launch, backend, watch: true, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
-        let mut rig = Self { live, photograph, view, failures: 0 };
+        let mut rig = Self { live, offscreen, view, failures: 0 };
         let totals = rig.settle()?;
-        rig.move_to(rig.photograph.camera().context("there is no view")?.eye)?;
-        rig.photograph.flush()?;
+        rig.move_to(rig.offscreen.camera().context("there is no view")?.eye)?;
+        rig.offscreen.flush()?;
         Ok((rig, totals))
     }
 
@@ -74,9 +74,9 @@ impl Rig {
 
     /// Takes in changes as they come, up to one for which `wanted` has a value.
     pub fn until<T>(&mut self, wanted: impl Fn(&Change) -> Option<T>) -> Result<T> {
-        while !self.photograph.renderer.receive(Instant::now() + FRAME) {}
+        while !self.offscreen.renderer.receive(Instant::now() + FRAME) {}
         loop {
-            let change = self.live.wait(PATIENCE).context("nothing happened")?;
+            let change = self.live.wait(TIMEOUT).context("nothing happened")?;
             if let Change::Failed(report) | Change::Ran { error: Some(report), .. } = change {
                 bail!(report);
             }
@@ -93,21 +93,21 @@ impl Rig {
     }
 
     /// One frame at 60 a second, with no drawing. Returns how long its work took, and whether near land became ready.
-    pub fn frame(&mut self) -> Result<(Work, bool)> {
+    pub fn frame(&mut self) -> Result<(FrameTime, bool)> {
         let start = Instant::now();
         let busy_before = time_on_core();
         let mut is_near_ready = false;
-        let deadline = self.photograph.renderer.upload_deadline();
-        while self.photograph.renderer.receive(deadline)
+        let deadline = self.offscreen.renderer.upload_deadline();
+        while self.offscreen.renderer.receive(deadline)
             && let Some(change) = self.live.poll()
         {
             is_near_ready |= matches!(change, Change::NearReady);
             match change {
-                Change::Scene(update) => self.photograph.renderer.offer(update),
+                Change::Scene(update) => self.offscreen.renderer.offer(update),
                 change => self.take(change)?,
             }
         }
-        let work = Work { own: time_on_core() - busy_before, elapsed: start.elapsed() };
+        let work = FrameTime { own: time_on_core() - busy_before, elapsed: start.elapsed() };
         std::thread::sleep(FRAME.saturating_sub(work.elapsed));
         Ok((work, is_near_ready))
     }
@@ -116,7 +116,7 @@ impl Rig {
         match change {
             Change::Trouble(message) => bail!(message),
             Change::Failed(_) => self.failures += 1,
-            change => _ = self.photograph.notice(&mut self.live, Some(change))?,
+            change => _ = self.offscreen.on_change(&mut self.live, Some(change))?,
         }
         Ok(())
     }

@@ -1,18 +1,18 @@
 //! Pieces as binary glTF. Each is a node at its origin, and objects share their models' meshes.
 
-mod document;
 mod primitive;
+mod writer;
 
 use super::{Output, Progress, Survey, WriteError};
 use crate::mesh::{Backend, Piece, PieceKey};
 use crate::terrain::{Object, Terrain};
-use document::Document;
 use glam::DVec3;
-use primitive::{Look, Primitive};
+use primitive::{GlbMaterial, Primitive};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 use std::collections::hash_map::Entry;
 use std::io;
+use writer::GlbWriter;
 
 /// A piece with its meshes in glTF's layout, which the threads make so that the writer need not.
 struct Prepared {
@@ -32,15 +32,15 @@ pub fn write_glb(
     progress: Progress,
 ) -> Result<usize, WriteError> {
     output.fill(|output| {
-        let mut document = Document::new(output)?;
+        let mut writer = GlbWriter::new(output)?;
         let mut models = FxHashMap::default();
         let work = |keys: &[PieceKey]| {
             survey.build(backend, terrain, keys).into_iter().map(|piece| prepare(piece, simplify)).collect::<Vec<_>>()
         };
         survey.walk((backend, terrain), progress, work, |pieces| {
-            pieces.into_iter().try_for_each(|piece| add(&mut document, &mut models, piece))
+            pieces.into_iter().try_for_each(|piece| add(&mut writer, &mut models, piece))
         })?;
-        document.write(output)
+        writer.write(output)
     })
 }
 
@@ -59,25 +59,25 @@ fn prepare(mut piece: Piece, simplify: Option<f32>) -> Prepared {
             format!("{x} {y} {z} level {} seam {sign}{axis}", chunk.level)
         }
     };
-    let ground = Primitive::of_mesh(&piece.ground, Look::Ground);
-    let water = Primitive::of_mesh(&piece.water, Look::Water);
+    let ground = Primitive::of_mesh(&piece.ground, GlbMaterial::Ground);
+    let water = Primitive::of_mesh(&piece.water, GlbMaterial::Water);
     Prepared { label, origin: piece.origin, meshes: [("terrain", ground), ("water", water)], objects: piece.objects }
 }
 
 /// `models` has the mesh of each model written so far, by its fingerprint.
-fn add(document: &mut Document, models: &mut FxHashMap<u128, Option<usize>>, piece: Prepared) -> io::Result<()> {
+fn add(writer: &mut GlbWriter, models: &mut FxHashMap<u128, Option<usize>>, piece: Prepared) -> io::Result<()> {
     for (kind, primitive) in piece.meshes {
         if let Some(primitive) = primitive {
             let name = format!("{kind} {}", piece.label);
-            let mesh = document.add_mesh(&name, &primitive)?;
-            document.add_node(&json!({ "name": name, "mesh": mesh, "translation": piece.origin }))?;
+            let mesh = writer.add_mesh(&name, &primitive)?;
+            writer.add_node(&json!({ "name": name, "mesh": mesh, "translation": piece.origin }))?;
         }
     }
     for Object { model, at, rotation, size, .. } in piece.objects {
         let mesh = match models.entry(model.fingerprint) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => {
-                let mesh = Primitive::of_model(&model).map(|primitive| document.add_mesh(&model.name, &primitive));
+                let mesh = Primitive::of_model(&model).map(|primitive| writer.add_mesh(&model.name, &primitive));
                 *new.insert(mesh.transpose()?)
             }
         };
@@ -85,7 +85,7 @@ fn add(document: &mut Document, models: &mut FxHashMap<u128, Option<usize>>, pie
             let name = format!("object {}", model.name);
             let rotation = rotation.as_dquat().normalize();
             let scale = [size; 3];
-            document.add_node(
+            writer.add_node(
                 &json!({ "name": name, "mesh": mesh, "translation": at, "rotation": rotation, "scale": scale }),
             )?;
         }

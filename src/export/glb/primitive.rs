@@ -10,13 +10,13 @@ pub const STRIDE: usize = 32;
 
 /// The file's materials, in order.
 #[derive(Clone, Copy)]
-pub enum Look {
+pub enum GlbMaterial {
     Ground,
     Water,
     Object,
 }
 
-impl Look {
+impl GlbMaterial {
     pub fn materials() -> Value {
         let matte = json!({ "metallicFactor": 0, "roughnessFactor": 1 });
         let clear = json!({ "metallicFactor": 0, "roughnessFactor": 0.1, "baseColorFactor": [1, 1, 1, 0.8] });
@@ -30,7 +30,7 @@ impl Look {
 
 /// At least one triangle.
 pub struct Primitive {
-    pub look: Look,
+    pub material: GlbMaterial,
     pub vertices: Vec<u8>,
     /// The least and greatest position.
     pub bounds: [Vec3; 2],
@@ -40,21 +40,21 @@ pub struct Primitive {
 }
 
 impl Primitive {
-    pub fn of_mesh(mesh: &Mesh, look: Look) -> Option<Self> {
+    pub fn of_mesh(mesh: &Mesh, material: GlbMaterial) -> Option<Self> {
         let vertices = mesh.vertices.iter().map(|vertex| {
             let [x, y, z, _] = vertex.normal.map(f32::from);
             (vertex.position, Vec3::new(x, y, z), vertex.color)
         });
-        Self::new(look, vertices, &mesh.indices)
+        Self::new(material, vertices, &mesh.indices)
     }
 
     pub fn of_model(model: &Model) -> Option<Self> {
         let vertices = model.vertices.iter().map(|vertex| (vertex.position, vertex.normal, vertex.color));
-        Self::new(Look::Object, vertices, &model.indices)
+        Self::new(GlbMaterial::Object, vertices, &model.indices)
     }
 
     fn new(
-        look: Look,
+        material: GlbMaterial,
         vertices: impl ExactSizeIterator<Item = (Vec3, Vec3, [u8; 4])>,
         indices: &[u32],
     ) -> Option<Self> {
@@ -78,6 +78,6 @@ impl Primitive {
                 bytes.extend(((linear(level) * 65535.0 + 0.5) as u16).to_le_bytes());
             }
         }
-        Some(Self { look, vertices: bytes, bounds, indices, index_size })
+        Some(Self { material, vertices: bytes, bounds, indices, index_size })
     }
 }

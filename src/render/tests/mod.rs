@@ -1,6 +1,6 @@
 //! Pictures of a small world. `LOAM_BLESS=1` writes the references anew; look at them before you commit them.
 
-use super::shaders::{FILES, Watch};
+use super::shaders::{FILES, ShaderWatcher};
 use super::*;
 use crate::blueprint::{Color, WorldConfig};
 use crate::gpu::{Gpu, GpuError};
@@ -58,15 +58,15 @@ fn shore(quality: Quality) -> Renderer {
     shore_at(DVec3::ZERO, quality)
 }
 
-fn view(eye: [f64; 3], look: [f64; 3]) -> View {
-    View::new(Camera::new(eye.into(), DVec3::from(look) - DVec3::from(eye), DVec3::Y), SHORE.0.clone(), 95.0)
+fn view(eye: [f64; 3], look: [f64; 3]) -> RenderView {
+    RenderView::new(Camera::new(eye.into(), DVec3::from(look) - DVec3::from(eye), DVec3::Y), SHORE.0.clone(), 95.0)
 }
 
-fn from_the_sea() -> View {
+fn from_the_sea() -> RenderView {
     view([12.0, 7.0, 40.0], [3.0, 6.0, 0.0])
 }
 
-fn picture(renderer: &mut Renderer, view: &View) -> Vec<u8> {
+fn picture(renderer: &mut Renderer, view: &RenderView) -> Vec<u8> {
     renderer.picture(view, SIZE).unwrap_or_else(|error| panic!("{error}"))
 }
 
@@ -102,8 +102,8 @@ fn pictures_match_their_references() {
         view.world.sky.hour = hour;
         view
     };
-    let cave = View { underground: true, ..view([-2.0, -22.0, 7.0], [2.0, -26.0, -5.0]) };
-    let brush = Brush {
+    let cave = RenderView { underground: true, ..view([-2.0, -22.0, 7.0], [2.0, -26.0, -5.0]) };
+    let brush = BrushOutline {
         at: DVec3::new(3.0, 3.0, 18.0),
         reach: Vec3::splat(5.0),
         rotation: Quat::IDENTITY,
@@ -115,9 +115,12 @@ fn pictures_match_their_references() {
         ("dusk", at_hour(18.2)),
         ("night", at_hour(23.0)),
         ("cave", cave.clone()),
-        ("lamp", View { lamp: true, ..cave }),
-        ("underwater", View { underwater: Some(Color([40, 110, 160])), ..view([8.0, -2.0, 33.0], [3.0, 0.0, 0.0]) }),
-        ("brush", View { brush: Some(brush), ..from_the_sea() }),
+        ("lamp", RenderView { lamp: true, ..cave }),
+        (
+            "underwater",
+            RenderView { underwater: Some(Color([40, 110, 160])), ..view([8.0, -2.0, 33.0], [3.0, 0.0, 0.0]) },
+        ),
+        ("brush", RenderView { brush: Some(brush), ..from_the_sea() }),
     ] {
         assert_matches(name, &picture(&mut renderer, &view));
     }
@@ -147,7 +150,7 @@ fn the_picture_is_the_same_ten_thousand_kilometres_out() {
 #[ignore = "needs a graphics adapter"]
 fn only_what_can_be_seen_is_drawn() {
     let mut renderer = shore(Quality::Low);
-    let mut drawn = |view: View| {
+    let mut drawn = |view: RenderView| {
         picture(&mut renderer, &view);
         renderer.stats()
     };
@@ -161,7 +164,7 @@ fn only_what_can_be_seen_is_drawn() {
     renderer.clear();
     renderer.show(inserting(&[buried]));
     for (height, underground, pieces) in [(50.0, false, 1), (200.0, false, 0), (200.0, true, 1)] {
-        picture(&mut renderer, &View { underground, ..view([-48.0, height, -48.0], [-48.0, 0.0, -48.0]) });
+        picture(&mut renderer, &RenderView { underground, ..view([-48.0, height, -48.0], [-48.0, 0.0, -48.0]) });
         assert_eq!(renderer.stats().pieces, pieces);
     }
 }
@@ -235,7 +238,7 @@ fn a_saved_shader_reloads_and_a_bad_one_reports_its_line() {
     let mut save = |from: &str, to: &str| {
         assert!(text.contains(from));
         std::fs::write(folder.path().join(name), text.replace(from, to)).unwrap();
-        renderer.watch = Some(Watch::new(folder.path().into()));
+        renderer.watcher = Some(ShaderWatcher::new(folder.path().into()));
         (renderer.reload_shaders(), picture(&mut renderer, &from_the_sea()))
     };
     assert!(save("const EXPOSURE =", "const EXPOSURE =").0.is_none());

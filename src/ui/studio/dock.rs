@@ -1,6 +1,6 @@
 //! The dock at the left: the open files, what needs attention, and the editor.
 
-use super::editor::{Editor, Mark, Sign, prose};
+use super::editor::{Editor, Mark, MarkKind, prose};
 use super::files::Files;
 use super::problems::{self, notice};
 use super::rows::{row, short_file};
@@ -37,7 +37,7 @@ pub fn show(
     }
     let problems = status.error.iter().chain(&status.warnings).filter_map(|report| {
         let text = harmless(&report.message).into();
-        Some(Mark { place: report.place.as_ref()?, sign: Sign::Problem(problems::color(report)), text })
+        Some(Mark { place: report.place.as_ref()?, kind: MarkKind::Problem(problems::color(report)), text })
     });
     let outline = status.terrain.as_ref().map_or(&[][..], |terrain| &terrain.blueprint().outline);
     if let Some(document) = files.front() {
@@ -109,7 +109,7 @@ fn questions(ui: &mut Ui, files: &mut Files) {
         .for_each(|trouble| _ = notice(ui, theme::ERROR, |ui| ui.label(prose(trouble, 15.0, theme::ERROR))));
     for document in &mut files.open {
         let name = short_file(&document.name);
-        if document.rival.is_some() {
+        if document.conflict.is_some() {
             notice(ui, theme::WARNING, |ui| {
                 ui.label(format!(
                     "Another program changed {name}, and you have unsaved edits to it. Which do you want?"

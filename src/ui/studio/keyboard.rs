@@ -5,11 +5,11 @@ use egui::{Context, Event, Key, Modifiers};
 
 /// The keys that wait for a later frame.
 #[derive(Default)]
-pub struct Keyboard(Vec<Event>);
+pub struct KeyQueue(Vec<Event>);
 
-impl Keyboard {
+impl KeyQueue {
     /// Leaves this frame either a run of plain typing, or presses of one shortcut.
-    pub fn meter(&mut self, context: &Context) {
+    pub fn release_batch(&mut self, context: &Context) {
         let is_typed = |event: &mut Event| {
             matches!(
                 event,

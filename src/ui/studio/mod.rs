@@ -9,11 +9,11 @@ mod dock;
 mod editor;
 mod files;
 mod keyboard;
-mod leaving;
 mod outline;
 mod probe;
 mod problems;
 mod profiler;
+mod quitting;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -32,21 +32,21 @@ use egui::{
     Align2, Area, Button, CentralPanel, Context, Frame, Id, Key, Modifiers, Panel, Rect, ScrollArea, Sense, Ui, vec2,
 };
 use std::sync::Arc;
-use viewer::Sight;
+use viewer::ViewMode;
 
 /// The width of the inspector's contents, and the height of the bar over it, in points.
 const INSPECTOR: f32 = 290.0;
 const BAR: f32 = 44.0;
 
 /// What the studio is shown.
-pub struct Scene<'a> {
+pub struct StudioInputs<'a> {
     pub status: &'a Status,
     /// The latest request for a load.
     pub request: &'a Request,
     pub camera: Option<Camera>,
 }
 
-impl Scene<'_> {
+impl StudioInputs<'_> {
     fn world(&self) -> Option<(&Arc<Terrain>, &Camera)> {
         self.status.terrain.as_ref().zip(self.camera.as_ref())
     }
@@ -76,47 +76,47 @@ pub struct Studio {
     pub viewport: Viewport,
     files: files::Files,
     editor: editor::Editor,
-    keyboard: keyboard::Keyboard,
+    keyboard: keyboard::KeyQueue,
     viewer: viewer::Viewer,
-    dyer: chart::Dyer,
+    false_color: chart::FalseColorFitter,
     prober: probe::Prober,
     profiler: profiler::Profiler,
     tab: Option<Tab>,
-    leaving: leaving::Leaving,
+    quit_state: quitting::QuitState,
     /// The line that a panel has asked the editor to show.
     go_to: Option<Place>,
 }
 
 impl Studio {
     /// Call it on every frame, open or not, before anything else is put in `ui`.
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, is_open: bool) -> Vec<Command> {
+    pub fn show(&mut self, ui: &mut Ui, inputs: &StudioInputs, is_open: bool) -> Vec<Command> {
         let context = &ui.ctx().clone();
         let mut commands = Vec::new();
-        let mut request = scene.request.clone();
+        let mut request = inputs.request.clone();
         if is_open {
-            self.keyboard.meter(context);
-            self.files.follow(context, scene.status);
+            self.keyboard.release_batch(context);
+            self.files.follow(context, inputs.status);
             if keyboard::pressed(context, Modifiers::COMMAND, Key::S) {
                 self.files.save_all();
             }
-            self.show_dock(ui, scene);
-            CentralPanel::no_frame().show(ui, |ui| self.show_stage(ui, scene, &mut request, &mut commands));
+            self.show_dock(ui, inputs);
+            CentralPanel::no_frame().show(ui, |ui| self.show_viewer(ui, inputs, &mut request, &mut commands));
         } else {
             self.viewport = Viewport::Whole;
         }
         let must_reload = self.files.update(context, is_open && self.editor.is_completing());
         request.overlays.clone_from(self.files.overlays());
         if let Some((terrain, camera)) =
-            scene.world().filter(|_| self.viewer.sight == Sight::World || self.viewer.subject == Subject::Land)
+            inputs.world().filter(|_| self.viewer.mode == ViewMode::World || self.viewer.subject == Subject::Land)
         {
-            request.dye = self.dyer.dye(context, terrain, &self.viewer.subject, camera.eye);
+            request.dye = self.false_color.dye(context, terrain, &self.viewer.subject, camera.eye);
         }
         if !is_open {
-            leaving::remind(context, &self.files, &request);
+            quitting::remind(context, &self.files, &request);
         }
-        commands.extend(self.leaving.show(context, &mut self.files).then_some(Command::Quit));
+        commands.extend(self.quit_state.show(context, &mut self.files).then_some(Command::Quit));
         let asks = |it: &Request| (it.overlays.clone(), it.muted.clone(), it.solo.clone(), it.dye.clone());
-        if must_reload || asks(&request) != asks(scene.request) {
+        if must_reload || asks(&request) != asks(inputs.request) {
             commands.insert(0, Command::Reload(Box::new(request)));
         }
         commands
@@ -124,7 +124,7 @@ impl Studio {
 
     /// Says whether the program may end now. If not, the studio asks what is to become of unsaved edits.
     pub fn may_quit(&mut self) -> bool {
-        self.leaving.may_quit(&self.files)
+        self.quit_state.may_quit(&self.files)
     }
 
     /// A studio for another window, with this one's open files.
@@ -134,7 +134,7 @@ impl Studio {
         next
     }
 
-    fn show_dock(&mut self, ui: &mut Ui, scene: &Scene) {
+    fn show_dock(&mut self, ui: &mut Ui, inputs: &StudioInputs) {
         if let Some(place) = self.go_to.take() {
             self.files.bring_up(&place.file);
             if let Some(document) = self.files.front() {
@@ -146,39 +146,39 @@ impl Studio {
         let dock = Panel::left("dock").frame(Frame::new().fill(theme::PANEL).inner_margin(10)).resizable(true);
         let dock = dock.default_size((width * 0.44).min(820.0)).size_range((width * 0.25).min(320.0)..=width * 0.75);
         dock.show(ui, |ui| {
-            dock::show(ui, &mut self.files, &mut self.editor, scene.status, marks.collect(), &mut self.go_to)
+            dock::show(ui, &mut self.files, &mut self.editor, inputs.status, marks.collect(), &mut self.go_to)
         });
     }
 
-    fn show_stage(&mut self, ui: &mut Ui, scene: &Scene, request: &mut Request, commands: &mut Vec<Command>) {
+    fn show_viewer(&mut self, ui: &mut Ui, inputs: &StudioInputs, request: &mut Request, commands: &mut Vec<Command>) {
         let bar = Frame::new().fill(theme::PANEL).inner_margin(10);
         let bar = Panel::top("bar").frame(bar).min_size(BAR).show_separator_line(false);
-        bar.show(ui, |ui| self.show_bar(ui, scene));
+        bar.show(ui, |ui| self.show_bar(ui, inputs));
         let rect = ui.available_rect_before_wrap();
-        let response = ui.interact(rect, Id::unique("stage"), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Stage"));
+        let response = ui.interact(rect, Id::unique("viewer"), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewer"));
         if response.is_pointer_button_down_on() {
             ui.memory_mut(egui::Memory::stop_text_input);
         }
         if rect.is_positive()
-            && self.viewer.show(ui, &response, scene, (&mut self.prober, self.tab == Some(Tab::Probe)), commands)
+            && self.viewer.show(ui, &response, inputs, (&mut self.prober, self.tab == Some(Tab::Probe)), commands)
         {
             self.tab = Some(Tab::Probe);
         }
-        self.viewport = if self.viewer.sight == Sight::World && rect.is_positive() {
+        self.viewport = if self.viewer.mode == ViewMode::World && rect.is_positive() {
             Viewport::Part(rect)
         } else {
             Viewport::Hidden
         };
         self.show_legend(ui.ctx(), rect);
         if let Some(tab) = self.tab {
-            let height = rect.height() - 4.0 * INSET - if self.viewer.sight == Sight::World { 0.0 } else { 44.0 };
+            let height = rect.height() - 4.0 * INSET - if self.viewer.mode == ViewMode::World { 0.0 } else { 44.0 };
             corner("inspector", Align2::RIGHT_TOP, rect).default_height(height).show(ui.ctx(), |ui| {
                 theme::card().show(ui, |ui| {
                     ui.set_width(INSPECTOR);
                     let scroll =
                         ScrollArea::vertical().id_salt(tab as u8).max_height(height).min_scrolled_height(height);
-                    scroll.show(ui, |ui| self.show_tab(ui, tab, scene, (request, commands), height));
+                    scroll.show(ui, |ui| self.show_tab(ui, tab, inputs, (request, commands), height));
                 });
             });
         }
@@ -187,26 +187,26 @@ impl Studio {
         }
     }
 
-    fn show_bar(&mut self, ui: &mut Ui, scene: &Scene) {
+    fn show_bar(&mut self, ui: &mut Ui, inputs: &StudioInputs) {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 8.0;
-        let warnings = match scene.status.warnings.len() {
+        let warnings = match inputs.status.warnings.len() {
             0 => egui::RichText::new("Warnings"),
             count => egui::RichText::new(format!("Warnings {count}")).color(theme::WARNING),
         };
         ui.horizontal_wrapped(|ui| {
-            for sight in [Sight::World, Sight::Map, Sight::Section] {
-                if ui.add(Button::selectable(self.viewer.sight == sight, format!("{sight:?}"))).clicked() {
-                    self.viewer.turn_to(sight, scene);
+            for mode in [ViewMode::World, ViewMode::Map, ViewMode::Section] {
+                if ui.add(Button::selectable(self.viewer.mode == mode, format!("{mode:?}"))).clicked() {
+                    self.viewer.turn_to(mode, inputs);
                 }
             }
             ui.add_space(6.0);
-            scene.status.terrain.iter().for_each(|terrain| self.viewer.subject.choose(ui, terrain.blueprint()));
+            inputs.status.terrain.iter().for_each(|terrain| self.viewer.subject.choose(ui, terrain.blueprint()));
             ui.add_space((ui.available_size_before_wrap().x - 372.0).max(6.0));
             for tab in [Tab::Outline, Tab::Probe, Tab::Profile, Tab::Warnings, Tab::Settings] {
                 let label = match tab {
                     Tab::Warnings => warnings.clone(),
-                    Tab::Outline if is_muting(scene.request) => egui::RichText::new("Outline").color(theme::WARNING),
+                    Tab::Outline if is_muting(inputs.request) => egui::RichText::new("Outline").color(theme::WARNING),
                     _ => format!("{tab:?}").into(),
                 };
                 if ui.add(Button::selectable(self.tab == Some(tab), label)).clicked() {
@@ -228,7 +228,7 @@ impl Studio {
                 self.viewer.show_controls(&mut card.content_ui);
                 card.end(ui);
             } else if self.viewer.subject != Subject::Land {
-                theme::card().show(ui, |ui| self.dyer.show_legend(ui));
+                theme::card().show(ui, |ui| self.false_color.show_legend(ui));
             }
             if self.tab.is_none() {
                 theme::chip().show(ui, |ui| ui.add(egui::Label::new(egui::RichText::new(advice).size(13.0)).extend()));
@@ -240,17 +240,17 @@ impl Studio {
         &mut self,
         ui: &mut Ui,
         tab: Tab,
-        scene: &Scene,
+        inputs: &StudioInputs,
         (request, commands): (&mut Request, &mut Vec<Command>),
         height: f32,
     ) {
         if tab == Tab::Settings {
-            return settings::show(ui, height, scene.status, commands);
+            return settings::show(ui, height, inputs.status, commands);
         }
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().interact_size.y = 18.0;
-        match (tab, scene.world()) {
-            (Tab::Warnings, _) => problems::show_warnings(ui, &scene.status.warnings, &mut self.go_to),
+        match (tab, inputs.world()) {
+            (Tab::Warnings, _) => problems::show_warnings(ui, &inputs.status.warnings, &mut self.go_to),
             (_, None) => _ = ui.weak("There is no world yet."),
             (Tab::Probe, Some((terrain, _))) => self.prober.show(ui, terrain.space(), &mut self.go_to),
             (Tab::Profile, Some((terrain, camera))) => {

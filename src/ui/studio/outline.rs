@@ -1,6 +1,6 @@
 //! The world's definitions in the order that they apply, each with its switches.
 
-use super::rows::{heading, link, row, short_name, whereabouts};
+use super::rows::{heading, link, location_label, row, short_name};
 use crate::blueprint::{Definition, Kind};
 use crate::lua::Request;
 use crate::source::Place;
@@ -64,7 +64,7 @@ fn name(ui: &mut Ui, definition: &Definition, go_to: &mut Option<Place>) {
     );
     match definition.overrides.last() {
         Some(place) => link(ui, RichText::new("overridden").size(11.0).color(theme::WARNING), Some(place), go_to),
-        None => link(ui, whereabouts(&definition.place), Some(&definition.place), go_to),
+        None => link(ui, location_label(&definition.place), Some(&definition.place), go_to),
     };
 }
 

@@ -1,9 +1,9 @@
 //! The probe: why the place under the cursor is as it is.
 
-use super::chart::spell;
+use super::chart::format_position;
 use super::editor::prose;
-use super::rows::{bar, figure, heading, link, row, short_name, whereabouts};
-use super::worker::{Same, Worker};
+use super::rows::{bar, heading, link, location_label, row, short_name, three_digits};
+use super::worker::{ByAddress, Worker};
 use crate::grid::{Point, Space};
 use crate::source::Place;
 use crate::terrain::{Outcome, Probe, Reading, Terrain};
@@ -19,7 +19,7 @@ const MOST: usize = 100;
 
 /// What is being pointed at. It is found anew in each world, so the probe stays on ground that moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Aim {
+pub enum ProbeTarget {
     Ray {
         eye: DVec3,
         direction: DVec3,
@@ -31,18 +31,18 @@ pub enum Aim {
 
 #[derive(Default)]
 pub struct Prober {
-    pub pin: Option<Aim>,
+    pub pin: Option<ProbeTarget>,
     /// The last place that was found, and whether the latest aim found it.
     pub found: Option<Probe>,
     pub is_current: bool,
-    worker: Worker<(Same<Terrain>, Aim), Option<Probe>>,
+    worker: Worker<(ByAddress<Terrain>, ProbeTarget), Option<Probe>>,
 }
 
 impl Prober {
     /// Follows the pin, or else the cursor.
-    pub fn aim(&mut self, context: &Context, terrain: &Arc<Terrain>, cursor: Option<Aim>) {
+    pub fn aim(&mut self, context: &Context, terrain: &Arc<Terrain>, cursor: Option<ProbeTarget>) {
         if let Some(aim) = self.pin.or(cursor) {
-            self.worker.ask(context, (Same(terrain.clone()), aim), |(terrain, aim), reply| {
+            self.worker.ask(context, (ByAddress(terrain.clone()), aim), |(terrain, aim), reply| {
                 reply.send(aim.locate(terrain).map(|at| terrain.probe(at)));
             });
         }
@@ -73,13 +73,15 @@ impl Prober {
         row(ui, unpin, |ui| {
             ui.label(RichText::new(theme::title(&probe.material)).size(19.0));
             ui.add(
-                egui::Label::new(RichText::new(spell(space, space.point(probe.at))).small().color(theme::FAINT))
-                    .truncate(),
+                egui::Label::new(
+                    RichText::new(format_position(space, space.point(probe.at))).small().color(theme::FAINT),
+                )
+                .truncate(),
             );
         });
-        terms(ui, ("Ground", figure(probe.ground) + " m"), &probe.heights, go_to);
+        terms(ui, ("Ground", three_digits(probe.ground) + " m"), &probe.heights, go_to);
         if probe.densities.len() > 1 || probe.density.abs() > 1.0 {
-            terms(ui, ("Density", figure(probe.density)), &probe.densities, go_to);
+            terms(ui, ("Density", three_digits(probe.density)), &probe.densities, go_to);
         }
         for biome in listed(ui, ("Biomes", String::new()), &probe.biomes) {
             let weight = |ui: &mut Ui| {
@@ -93,12 +95,12 @@ impl Prober {
             verdict(ui, rule, rule.value.0, if rule.value.0 { "may stand here" } else { &rule.value.1 }, go_to);
         }
         for field in listed(ui, ("Fields", String::new()), &probe.fields) {
-            row(ui, |ui| _ = ui.monospace(figure(field.value)), |ui| name(ui, field, theme::TEXT, go_to));
+            row(ui, |ui| _ = ui.monospace(three_digits(field.value)), |ui| name(ui, field, theme::TEXT, go_to));
         }
     }
 }
 
-impl Aim {
+impl ProbeTarget {
     fn locate(self, terrain: &Terrain) -> Option<DVec3> {
         let space = terrain.space();
         let hit = match self {
@@ -127,13 +129,13 @@ fn listed<'a, T>(ui: &mut Ui, (title, total): (&str, String), readings: &'a [Rea
 
 fn name<T>(ui: &mut Ui, reading: &Reading<T>, color: Color32, go_to: &mut Option<Place>) {
     link(ui, RichText::new(short_name(&reading.name)).color(color), reading.place.as_ref(), go_to);
-    reading.place.iter().for_each(|place| _ = link(ui, whereabouts(place), Some(place), go_to));
+    reading.place.iter().for_each(|place| _ = link(ui, location_label(place), Some(place), go_to));
 }
 
 fn terms(ui: &mut Ui, title: (&str, String), terms: &[Reading<f32>], go_to: &mut Option<Place>) {
     for term in listed(ui, title, terms) {
         let counts = term.value.abs() >= 0.005;
-        let amount = figure(term.value.abs());
+        let amount = three_digits(term.value.abs());
         let amount =
             if counts { format!("{}{amount}", if term.value < 0.0 { '−' } else { '+' }) } else { "0".into() };
         row(

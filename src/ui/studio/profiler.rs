@@ -1,7 +1,7 @@
 //! The profiler's panel: which lines the time goes to.
 
-use super::editor::{Mark, NUMBER, Sign, prose};
-use super::rows::{bar, link, row, whereabouts};
+use super::editor::{Mark, MarkKind, NUMBER, prose};
+use super::rows::{bar, link, location_label, row};
 use super::worker::Worker;
 use crate::blueprint::Blueprint;
 use crate::live::Profile;
@@ -24,14 +24,14 @@ pub struct Profiler {
     subject: Weak<Blueprint>,
     due: Option<f64>,
     is_busy: bool,
-    worker: Worker<Question, Option<Profile>>,
+    worker: Worker<ProfileRequest, Option<Profile>>,
 }
 
 /// Each is a new one.
 #[derive(Clone)]
-struct Question(Request, DVec3);
+struct ProfileRequest(Request, DVec3);
 
-impl PartialEq for Question {
+impl PartialEq for ProfileRequest {
     fn eq(&self, _: &Self) -> bool {
         false
     }
@@ -51,8 +51,8 @@ impl Profiler {
         }
         if self.due.take_if(|due| *due <= now).is_some() {
             self.is_busy = true;
-            let question = Question(Request { dye: None, ..request.clone() }, eye);
-            self.worker.ask(context, question, |Question(request, eye), reply| {
+            let question = ProfileRequest(Request { dye: None, ..request.clone() }, eye);
+            self.worker.ask(context, question, |ProfileRequest(request, eye), reply| {
                 reply.send(Profile::measure(request, Some(*eye)).ok())
             });
         }
@@ -64,7 +64,7 @@ impl Profiler {
         costs.filter_map(|cost| {
             let text =
                 format!("{:.0}% of the time to build land. {}", cost.share * 100.0, cost.advice().unwrap_or_default());
-            Some(Mark { place: cost.place.as_ref()?, sign: Sign::Cost(cost.share), text })
+            Some(Mark { place: cost.place.as_ref()?, kind: MarkKind::Cost(cost.share), text })
         })
     }
 
@@ -91,7 +91,7 @@ impl Profiler {
                 row(ui, share, |ui| ui.weak("The engine's own work"));
                 continue;
             };
-            row(ui, share, |ui| link(ui, whereabouts(place).size(12.5), Some(place), go_to));
+            row(ui, share, |ui| link(ui, location_label(place).size(12.5), Some(place), go_to));
             ui.add_space(-3.0);
             link(
                 ui,

@@ -16,7 +16,7 @@ pub fn short_file(name: &str) -> String {
 }
 
 /// A number to about three digits.
-pub fn figure(value: f32) -> String {
+pub fn three_digits(value: f32) -> String {
     match value.abs() {
         1e6.. => format!("{value:.1e}"),
         100.0.. => format!("{value:.0}"),
@@ -59,7 +59,7 @@ pub fn link(ui: &mut Ui, text: RichText, place: Option<&Place>, go_to: &mut Opti
 }
 
 /// A place, small and faint.
-pub fn whereabouts(place: &Place) -> RichText {
+pub fn location_label(place: &Place) -> RichText {
     RichText::new(format!("{}:{}", short_file(&place.file.name), place.line))
         .size(11.0)
         .color(theme::FAINT.gamma_multiply(0.8))

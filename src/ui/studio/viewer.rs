@@ -1,9 +1,9 @@
 //! The part of the window that the dock leaves free. It shows the world, the map or a cross-section.
 
-use super::Scene;
+use super::StudioInputs;
 use super::chart::{Chart, Plane, Subject, compass};
-use super::probe::{Aim, Prober};
-use super::worker::{Same, Worker};
+use super::probe::{ProbeTarget, Prober};
+use super::worker::{ByAddress, Worker};
 use crate::render::Camera;
 use crate::terrain::Terrain;
 use crate::ui::{Command, theme};
@@ -15,7 +15,7 @@ use std::sync::Arc;
 const LANDING: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sight {
+pub enum ViewMode {
     #[default]
     World,
     Map,
@@ -24,7 +24,7 @@ pub enum Sight {
 
 #[derive(Default)]
 pub struct Viewer {
-    pub sight: Sight,
+    pub mode: ViewMode,
     pub subject: Subject,
     map: Chart,
     section: Chart,
@@ -33,25 +33,25 @@ pub struct Viewer {
     /// Whether the chart is to be centred on the player.
     is_stale: bool,
     /// Finds where to land.
-    scout: Worker<(Same<Terrain>, DVec3), (DVec3, bool)>,
+    landing_finder: Worker<(ByAddress<Terrain>, DVec3), (DVec3, bool)>,
 }
 
 impl Viewer {
     /// A section cuts across the player's view, so that its left and right are theirs.
-    pub fn turn_to(&mut self, sight: Sight, scene: &Scene) {
-        self.sight = sight;
+    pub fn turn_to(&mut self, mode: ViewMode, inputs: &StudioInputs) {
+        self.mode = mode;
         self.is_stale = true;
-        if let Some((terrain, camera)) = scene.world() {
+        if let Some((terrain, camera)) = inputs.world() {
             let [east, north] = compass(terrain.space(), camera.eye).map(|way| way.dot(camera.forward));
             self.bearing = (east.atan2(north).to_degrees() + 90.0).round().rem_euclid(360.0);
         }
     }
 
     pub fn chart(&self) -> Option<&Chart> {
-        match self.sight {
-            Sight::World => None,
-            Sight::Map => Some(&self.map),
-            Sight::Section => Some(&self.section),
+        match self.mode {
+            ViewMode::World => None,
+            ViewMode::Map => Some(&self.map),
+            ViewMode::Section => Some(&self.section),
         }
     }
 
@@ -61,7 +61,7 @@ impl Viewer {
         ui.spacing_mut().interact_size.y = 25.0;
         ui.horizontal(|ui| {
             self.is_stale |= ui.button("Centre on me").clicked();
-            if self.sight == Sight::Section {
+            if self.mode == ViewMode::Section {
                 let dial = ui.add(egui::DragValue::new(&mut self.bearing).max_decimals(0).suffix("°"));
                 self.is_stale |= dial.on_hover_text("The bearing of the cut, to its right. Drag to turn it.").changed();
                 self.bearing = self.bearing.rem_euclid(360.0);
@@ -74,17 +74,17 @@ impl Viewer {
         &mut self,
         ui: &Ui,
         response: &Response,
-        scene: &Scene,
+        inputs: &StudioInputs,
         (prober, is_probing): (&mut Prober, bool),
         commands: &mut Vec<Command>,
     ) -> bool {
-        let Some((terrain, camera)) = scene.world() else { return false };
-        if let Some((feet, flying)) = self.scout.answer() {
+        let Some((terrain, camera)) = inputs.world() else { return false };
+        if let Some((feet, flying)) = self.landing_finder.answer() {
             commands.push(Command::Travel { feet, flying });
-            self.sight = Sight::World;
+            self.mode = ViewMode::World;
         }
-        let (aim, pins, readout) = match self.sight {
-            Sight::World => (
+        let (aim, pins, readout) = match self.mode {
+            ViewMode::World => (
                 look_about(ui, response, camera, commands),
                 response.clicked(),
                 prober.summary().filter(|_| !is_probing),
@@ -98,7 +98,7 @@ impl Viewer {
         prober.aim(
             ui.ctx(),
             terrain,
-            aim.filter(|_| !response.dragged() && (is_probing || self.sight == Sight::World)),
+            aim.filter(|_| !response.dragged() && (is_probing || self.mode == ViewMode::World)),
         );
         if let Some(probe) = prober.found.as_ref().filter(|_| prober.pin.is_some()) {
             let point =
@@ -117,10 +117,10 @@ impl Viewer {
         response: &Response,
         terrain: &Arc<Terrain>,
         camera: &Camera,
-    ) -> Option<(Aim, Option<String>)> {
+    ) -> Option<(ProbeTarget, Option<String>)> {
         let space = terrain.space();
-        let (chart, plane) = match self.sight {
-            Sight::Section => (&mut self.section, Plane::section(space, camera.eye, self.bearing)),
+        let (chart, plane) = match self.mode {
+            ViewMode::Section => (&mut self.section, Plane::section(space, camera.eye, self.bearing)),
             _ => (&mut self.map, Plane::Map(space)),
         };
         let fits = |(Plane::Map(old) | Plane::Section { space: old, .. })| old == space;
@@ -129,22 +129,22 @@ impl Viewer {
         }
         let place = chart.show(ui, response, terrain, &self.subject, camera)?;
         let point = chart.plane()?.point(place);
-        let is_map = self.sight == Sight::Map;
+        let is_map = self.mode == ViewMode::Map;
         if response.clicked() {
             // From a map, the altitude is kept only where there is no ground.
             let target =
                 space.position(if is_map { point.with_altitude(space.point(camera.eye).altitude) } else { point });
-            self.scout.forget();
-            self.scout.ask(
+            self.landing_finder.forget();
+            self.landing_finder.ask(
                 ui.ctx(),
-                (Same(terrain.clone()), target),
+                (ByAddress(terrain.clone()), target),
                 match is_map {
                     true => |(terrain, target), reply| reply.send(landing(terrain, *target)),
                     false => |(_, target), reply| reply.send((*target, true)),
                 },
             );
         }
-        Some((if is_map { Aim::Top(point) } else { Aim::At(point) }, chart.read(place)))
+        Some((if is_map { ProbeTarget::Top(point) } else { ProbeTarget::At(point) }, chart.read(place)))
     }
 }
 
@@ -158,7 +158,7 @@ fn landing(terrain: &Terrain, target: DVec3) -> (DVec3, bool) {
 }
 
 /// Dragging turns the view. It returns what the pointer is on.
-fn look_about(ui: &Ui, response: &Response, camera: &Camera, commands: &mut Vec<Command>) -> Option<Aim> {
+fn look_about(ui: &Ui, response: &Response, camera: &Camera, commands: &mut Vec<Command>) -> Option<ProbeTarget> {
     let half = response.rect.size() / 2.0;
     let drag = response.drag_delta();
     if drag != egui::Vec2::ZERO {
@@ -168,7 +168,7 @@ fn look_about(ui: &Ui, response: &Response, camera: &Camera, commands: &mut Vec<
     let offset = (response.hover_pos()? - response.rect.center()) / half.y;
     let wheel = ui.input(|input| input.smooth_scroll_delta.y);
     commands.extend((wheel != 0.0).then(|| Command::Zoom(f64::from(wheel) / 40.0)));
-    Some(Aim::Ray { eye: camera.eye, direction: camera.ray(Vec2::new(offset.x, -offset.y)) })
+    Some(ProbeTarget::Ray { eye: camera.eye, direction: camera.ray(Vec2::new(offset.x, -offset.y)) })
 }
 
 fn project(camera: &Camera, response: &Response, position: DVec3) -> Option<Pos2> {

@@ -2,24 +2,24 @@
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-type Job<A> = Box<dyn FnOnce(&Reply<A>) + Send>;
+type StudioJob<A> = Box<dyn FnOnce(&Reply<A>) + Send>;
 
 /// A thread that answers questions `Q` with `A`s. It starts with the first question, and ends when this is dropped.
 pub struct Worker<Q, A> {
     asked: Option<Q>,
-    line: Option<(Sender<Job<A>>, Receiver<A>)>,
+    channels: Option<(Sender<StudioJob<A>>, Receiver<A>)>,
 }
 
 /// How a job answers, once or many times.
 pub struct Reply<A> {
     answers: Sender<A>,
-    jobs: Receiver<Job<A>>,
+    jobs: Receiver<StudioJob<A>>,
     context: egui::Context,
 }
 
 impl<Q, A> Default for Worker<Q, A> {
     fn default() -> Self {
-        Self { asked: None, line: None }
+        Self { asked: None, channels: None }
     }
 }
 
@@ -29,14 +29,14 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Worker<Q, A> {
         if self.asked.as_ref() == Some(&question) {
             return;
         }
-        if self.line.is_none() {
+        if self.channels.is_none() {
             let (send, jobs) = unbounded();
             let (answers, receive) = unbounded();
             let reply = Reply { answers, jobs, context: context.clone() };
             let started = std::thread::Builder::new().name("studio".into()).spawn(move || reply.serve());
-            self.line = started.ok().map(|_| (send, receive));
+            self.channels = started.ok().map(|_| (send, receive));
         }
-        if let Some((jobs, _)) = &self.line {
+        if let Some((jobs, _)) = &self.channels {
             self.asked = Some(question.clone());
             _ = jobs.send(Box::new(move |reply| job(&question, reply)));
         }
@@ -49,7 +49,7 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Worker<Q, A> {
 
     /// The newest answer since the last call. It may be to an earlier question.
     pub fn answer(&self) -> Option<A> {
-        self.line.as_ref()?.1.try_iter().last()
+        self.channels.as_ref()?.1.try_iter().last()
     }
 }
 
@@ -72,21 +72,21 @@ impl<A> Reply<A> {
 }
 
 /// Something shared, as part of a question: it equals only itself.
-pub struct Same<T>(pub std::sync::Arc<T>);
+pub struct ByAddress<T>(pub std::sync::Arc<T>);
 
-impl<T> Clone for Same<T> {
+impl<T> Clone for ByAddress<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<T> PartialEq for Same<T> {
+impl<T> PartialEq for ByAddress<T> {
     fn eq(&self, other: &Self) -> bool {
         std::sync::Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl<T> std::ops::Deref for Same<T> {
+impl<T> std::ops::Deref for ByAddress<T> {
     type Target = T;
 
     fn deref(&self) -> &T {

@@ -25,12 +25,12 @@ fn size(number: USize64) -> usize {
 }
 
 /// A file's description, with the bytes of each buffer.
-pub(super) struct Document<'a> {
+pub(super) struct ParsedGltf<'a> {
     pub root: Root,
     pub buffers: Vec<Buffer<'a>>,
 }
 
-impl Document<'_> {
+impl ParsedGltf<'_> {
     pub fn view(&self, index: Index<json::buffer::View>) -> Result<&[u8], ModelError> {
         let view = entry(&self.root.buffer_views, index)?;
         let buffer = self.buffers.get(view.buffer.value());

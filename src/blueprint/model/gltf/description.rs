@@ -1,6 +1,6 @@
 //! The JSON of a glTF file.
 
-use super::Spent;
+use super::MemoryBudget;
 use crate::blueprint::model::{ModelError, damaged};
 use gltf::json::{self, Index};
 use serde::Deserialize;
@@ -32,7 +32,7 @@ pub(super) struct Scene {
 /// What says whether the rest can be understood.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Needs {
+struct Requirements {
     asset: Asset,
     #[serde(default)]
     extensions_required: Vec<String>,
@@ -47,9 +47,9 @@ struct Asset {
 pub(super) type Buffer<'a> = Cow<'a, [u8]>;
 
 /// The description, and a binary file's own buffer.
-pub(super) fn parse<'a>(bytes: &'a [u8], spent: &mut Spent) -> Result<(Root, Option<Buffer<'a>>), ModelError> {
+pub(super) fn parse<'a>(bytes: &'a [u8], budget: &mut MemoryBudget) -> Result<(Root, Option<Buffer<'a>>), ModelError> {
     if !bytes.starts_with(b"glTF") {
-        return Ok((read_json(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes), spent)?, None));
+        return Ok((read_json(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes), budget)?, None));
     }
     // `gltf` takes the header's size from this length unchecked.
     if bytes.get(8..).and_then(<[u8]>::first_chunk).is_none_or(|length| u32::from_le_bytes(*length) < 12) {
@@ -59,10 +59,10 @@ pub(super) fn parse<'a>(bytes: &'a [u8], spent: &mut Spent) -> Result<(Root, Opt
         gltf::Error::Binary(gltf::binary::Error::Version(version)) => ModelError::Version(version.to_string()),
         error => damaged(error),
     })?;
-    Ok((read_json(&glb.json, spent)?, glb.bin))
+    Ok((read_json(&glb.json, budget)?, glb.bin))
 }
 
-fn read_json(text: &[u8], spent: &mut Spent) -> Result<Root, ModelError> {
+fn read_json(text: &[u8], budget: &mut MemoryBudget) -> Result<Root, ModelError> {
     // The two bytes `{}` can become a node of hundreds.
     let unpacked = |byte: &u8| match byte {
         b'{' => 512,
@@ -70,8 +70,8 @@ fn read_json(text: &[u8], spent: &mut Spent) -> Result<Root, ModelError> {
         b',' => 64,
         _ => 1,
     };
-    spent.add(text.iter().map(unpacked).fold(0, usize::saturating_add))?;
-    let Needs { asset, extensions_required } = serde_json::from_slice(text).map_err(damaged)?;
+    budget.add(text.iter().map(unpacked).fold(0, usize::saturating_add))?;
+    let Requirements { asset, extensions_required } = serde_json::from_slice(text).map_err(damaged)?;
     let brief = |text: &str| text.chars().take(100).collect();
     if !asset.version.starts_with("2.") {
         return Err(ModelError::Version(brief(&asset.version)));

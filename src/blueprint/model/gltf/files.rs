@@ -1,7 +1,7 @@
 //! What a glTF file's URIs lead to.
 
-use super::Spent;
-use super::accessor::Document;
+use super::MemoryBudget;
+use super::accessor::ParsedGltf;
 use super::texture::Texture;
 use crate::blueprint::model::{ModelError, ReadFile, damaged};
 use base64::Engine;
@@ -9,16 +9,16 @@ use gltf::json::{self, Index};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-pub(super) struct Files<'a, 'b> {
+pub(super) struct UriLoader<'a, 'b> {
     model: &'a str,
     read: &'a mut ReadFile<'b>,
-    spent: Spent,
+    budget: MemoryBudget,
     textures: FxHashMap<usize, Rc<Texture>>,
 }
 
-impl<'a, 'b> Files<'a, 'b> {
-    pub fn new(model: &'a str, read: &'a mut ReadFile<'b>, spent: Spent) -> Self {
-        Self { model, read, spent, textures: FxHashMap::default() }
+impl<'a, 'b> UriLoader<'a, 'b> {
+    pub fn new(model: &'a str, read: &'a mut ReadFile<'b>, budget: MemoryBudget) -> Self {
+        Self { model, read, budget, textures: FxHashMap::default() }
     }
 
     pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, ModelError> {
@@ -29,18 +29,18 @@ impl<'a, 'b> Files<'a, 'b> {
             let path = beside(self.model, uri).ok_or_else(|| ModelError::Outside(uri.chars().take(200).collect()))?;
             (self.read)(&path).map_err(|why| ModelError::Unreadable(format!("it needs `{path}`: {why}")))?
         };
-        self.spent.add(bytes.len())?;
+        self.budget.add(bytes.len())?;
         Ok(bytes)
     }
 
     /// A texture's picture. Some exporters write textures that have none.
     pub fn texture(
         &mut self,
-        document: &Document,
+        parsed: &ParsedGltf,
         source: Index<json::Image>,
     ) -> Result<Option<Rc<Texture>>, ModelError> {
         let source = source.value();
-        let Some(image) = document.root.images.get(source) else { return Ok(None) };
+        let Some(image) = parsed.root.images.get(source) else { return Ok(None) };
         if let Some(known) = self.textures.get(&source) {
             return Ok(Some(known.clone()));
         }
@@ -48,15 +48,15 @@ impl<'a, 'b> Files<'a, 'b> {
             (Some(uri), _) => &self.fetch(uri)?,
             (None, Some(view)) => {
                 // Many images can share a view, and each takes time to decode.
-                let bytes = document.view(view)?;
-                self.spent.add(bytes.len())?;
+                let bytes = parsed.view(view)?;
+                self.budget.add(bytes.len())?;
                 bytes
             }
             (None, None) => return Ok(None),
         };
         let file = image.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
         let name = file.map_or_else(|| format!("number {source}"), |uri| format!("`{uri:.200}`"));
-        let texture = Texture::decode(&name, bytes, &mut self.spent)?;
+        let texture = Texture::decode(&name, bytes, &mut self.budget)?;
         Ok(Some(self.textures.entry(source).or_insert(Rc::new(texture)).clone()))
     }
 }

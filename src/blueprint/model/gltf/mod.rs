@@ -8,12 +8,12 @@ mod texture;
 
 use super::scene::{self, Node};
 use super::{ModelError, ReadFile, Triangles, damaged};
-use accessor::{Document, entry};
+use accessor::{ParsedGltf, entry};
 use description::Root;
-use files::Files;
+use files::UriLoader;
 use glam::{Mat4, Quat, Vec3, Vec4};
 use gltf::json;
-use primitive::{Look, add_primitive};
+use primitive::{BaseMaterial, add_primitive};
 use std::borrow::Cow;
 
 /// For all that is read and decoded on a model's behalf.
@@ -21,9 +21,9 @@ const MAX_BYTES: usize = 256 << 20;
 
 /// The memory that reading a model has taken.
 #[derive(Clone, Copy, Default)]
-struct Spent(usize);
+struct MemoryBudget(usize);
 
-impl Spent {
+impl MemoryBudget {
     /// Asked before the bytes are set aside.
     fn add(&mut self, bytes: usize) -> Result<(), ModelError> {
         self.0 = self.0.saturating_add(bytes);
@@ -33,10 +33,10 @@ impl Spent {
 
 pub(super) fn load(file: &str, scale: f32, read: &mut ReadFile) -> Result<Triangles, ModelError> {
     let bytes = read(file).map_err(ModelError::Unreadable)?;
-    let mut spent = Spent::default();
-    spent.add(bytes.len())?;
-    let (root, mut embedded) = description::parse(&bytes, &mut spent)?;
-    let mut files = Files::new(file, read, spent);
+    let mut budget = MemoryBudget::default();
+    budget.add(bytes.len())?;
+    let (root, mut embedded) = description::parse(&bytes, &mut budget)?;
+    let mut files = UriLoader::new(file, read, budget);
     let buffer = |buffer: &json::Buffer| match &buffer.uri {
         Some(uri) => files.fetch(uri).map(Cow::Owned),
         None => embedded.take().ok_or_else(|| damaged("a buffer has no data")),
@@ -44,11 +44,11 @@ pub(super) fn load(file: &str, scale: f32, read: &mut ReadFile) -> Result<Triang
     let buffers = root.buffers.iter().map(buffer).collect::<Result<_, _>>()?;
     let nodes = root.nodes.iter().map(node).collect::<Vec<_>>();
     let roots = roots(&root)?;
-    let document = Document { root, buffers };
+    let parsed = ParsedGltf { root, buffers };
     scene::flatten(&nodes, &roots, Mat4::from_scale(Vec3::splat(scale)), |index| {
         let mut triangles = Triangles::default();
-        for primitive in &entry(&document.root.meshes, json::Index::new(index as u32))?.primitives {
-            add_primitive(&mut triangles, &document, primitive, &Look::of(primitive, &document, &mut files)?)?;
+        for primitive in &entry(&parsed.root.meshes, json::Index::new(index as u32))?.primitives {
+            add_primitive(&mut triangles, &parsed, primitive, &BaseMaterial::of(primitive, &parsed, &mut files)?)?;
         }
         Ok(triangles)
     })

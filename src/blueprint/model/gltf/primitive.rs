@@ -1,7 +1,7 @@
 //! The triangles of a glTF mesh, with their material turned into colours at their corners.
 
-use super::accessor::{Document, entry, valid};
-use super::files::Files;
+use super::accessor::{ParsedGltf, entry, valid};
+use super::files::UriLoader;
 use super::texture::Texture;
 use crate::blueprint::material::srgb;
 use crate::blueprint::model::{ModelError, ModelVertex, Triangles};
@@ -12,41 +12,41 @@ use gltf::json::validation::Checked;
 use std::rc::Rc;
 
 /// As much of a material as Loam draws.
-pub(super) struct Look {
+pub(super) struct BaseMaterial {
     color: Vec3,
     glow: f32,
-    wrapping: Option<Wrapping>,
+    binding: Option<TextureBinding>,
     two_sided: bool,
 }
 
 /// A texture as a material applies it.
-struct Wrapping {
+struct TextureBinding {
     texture: Rc<Texture>,
     /// The number of its texture coordinates.
     coordinates: u32,
     wrap: [WrappingMode; 2],
 }
 
-impl Wrapping {
-    fn of(info: &Info, document: &Document, files: &mut Files) -> Result<Option<Self>, ModelError> {
-        let texture = entry(&document.root.textures, info.index)?;
-        let wrap = match texture.sampler.map(|sampler| entry(&document.root.samplers, sampler)).transpose()? {
+impl TextureBinding {
+    fn of(info: &Info, parsed: &ParsedGltf, files: &mut UriLoader) -> Result<Option<Self>, ModelError> {
+        let texture = entry(&parsed.root.textures, info.index)?;
+        let wrap = match texture.sampler.map(|sampler| entry(&parsed.root.samplers, sampler)).transpose()? {
             Some(sampler) => [valid(&sampler.wrap_s)?, valid(&sampler.wrap_t)?],
             None => [WrappingMode::Repeat; 2],
         };
-        Ok(files.texture(document, texture.source)?.map(|texture| Self { texture, coordinates: info.tex_coord, wrap }))
+        Ok(files.texture(parsed, texture.source)?.map(|texture| Self { texture, coordinates: info.tex_coord, wrap }))
     }
 }
 
-impl Look {
-    pub fn of(primitive: &Primitive, document: &Document, files: &mut Files) -> Result<Self, ModelError> {
+impl BaseMaterial {
+    pub fn of(primitive: &Primitive, parsed: &ParsedGltf, files: &mut UriLoader) -> Result<Self, ModelError> {
         let Some(material) = primitive.material else {
-            return Ok(Self { color: Vec3::ONE, glow: 0.0, wrapping: None, two_sided: false });
+            return Ok(Self { color: Vec3::ONE, glow: 0.0, binding: None, two_sided: false });
         };
-        let material = entry(&document.root.materials, material)?;
+        let material = entry(&parsed.root.materials, material)?;
         let surface = &material.pbr_metallic_roughness;
-        let wrapping = match &surface.base_color_texture {
-            Some(info) => Wrapping::of(info, document, files)?,
+        let binding = match &surface.base_color_texture {
+            Some(info) => TextureBinding::of(info, parsed, files)?,
             None => None,
         };
         // With a texture the factor says how bright the lit spots are, and most of the surface is not lit.
@@ -54,24 +54,23 @@ impl Look {
         let base = Vec4::from(surface.base_color_factor.0).xyz();
         let glow = light.max_element().clamp(0.0, 1.0);
         let color = base * (1.0 - glow) + light;
-        Ok(Self { color, glow, wrapping, two_sided: material.double_sided })
+        Ok(Self { color, glow, binding, two_sided: material.double_sided })
     }
 }
 
 pub(super) fn add_primitive(
     out: &mut Triangles,
-    document: &Document,
+    parsed: &ParsedGltf,
     primitive: &Primitive,
-    look: &Look,
+    material: &BaseMaterial,
 ) -> Result<(), ModelError> {
-    let attribute = |semantic| {
-        primitive.attributes.get(&Checked::Valid(semantic)).map(|&index| document.accessor(index)).transpose()
-    };
+    let attribute =
+        |semantic| primitive.attributes.get(&Checked::Valid(semantic)).map(|&index| parsed.accessor(index)).transpose();
     let Some(positions) = attribute(Semantic::Positions)? else { return Ok(()) };
     let normals = attribute(Semantic::Normals)?;
     let colors = attribute(Semantic::Colors(0))?;
-    let uvs = attribute(Semantic::TexCoords(look.wrapping.as_ref().map_or(0, |wrapping| wrapping.coordinates)))?;
-    let indices = primitive.indices.map(|index| document.accessor(index)).transpose()?;
+    let uvs = attribute(Semantic::TexCoords(material.binding.as_ref().map_or(0, |binding| binding.coordinates)))?;
+    let indices = primitive.indices.map(|index| parsed.accessor(index)).transpose()?;
     let corners = indices.as_ref().unwrap_or(&positions).count;
     let (count, corners_of): (usize, fn(usize) -> [usize; 3]) = match valid(&primitive.mode)? {
         Mode::Triangles => (corners / 3, |n| [3 * n, 3 * n + 1, 3 * n + 2]),
@@ -80,7 +79,7 @@ pub(super) fn add_primitive(
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => return Ok(()),
     };
     out.make_room(count)?;
-    let plain = look.color.to_array().map(srgb);
+    let plain = material.color.to_array().map(srgb);
     for number in 0..count {
         let mut corners = corners_of(number);
         if let Some(indices) = &indices {
@@ -91,7 +90,7 @@ pub(super) fn add_primitive(
         let normals = normals.as_ref().map(|normals| normals.triple(corners)).transpose()?;
         let mut tints =
             colors.as_ref().map(|all| all.triple(corners)).transpose()?.map(|t| t.map(|t| t.xyz().as_vec3()));
-        if let (Some(Wrapping { texture, wrap, .. }), Some(uvs)) = (&look.wrapping, &uvs) {
+        if let (Some(TextureBinding { texture, wrap, .. }), Some(uvs)) = (&material.binding, &uvs) {
             // Corners lie on the borders of their part of the picture, so look a little inside.
             let uvs = uvs.triple(corners)?.map(|uv| uv.xy());
             let middle = uvs.iter().sum::<DVec2>() / 3.0;
@@ -100,12 +99,12 @@ pub(super) fn add_primitive(
             tints = Some([0, 1, 2].map(tint));
         }
         let [a, b, c] = [0, 1, 2].map(|i| {
-            let [red, green, blue] = tints.map_or(plain, |tints| (tints[i] * look.color).to_array().map(srgb));
+            let [red, green, blue] = tints.map_or(plain, |tints| (tints[i] * material.color).to_array().map(srgb));
             let normal = normals.map_or(facing, |normals| normals[i].xyz().as_vec3().normalize_or(facing));
-            ModelVertex { position: points[i], normal, color: [red, green, blue, (look.glow * 255.0) as u8] }
+            ModelVertex { position: points[i], normal, color: [red, green, blue, (material.glow * 255.0) as u8] }
         });
         out.push([a, b, c])?;
-        if look.two_sided {
+        if material.two_sided {
             out.push([a, c, b].map(|vertex| ModelVertex { normal: -vertex.normal, ..vertex }))?;
         }
     }

@@ -1,6 +1,6 @@
 //! The pictures that colour a glTF model. Loam keeps only their colours at its vertices.
 
-use super::Spent;
+use super::MemoryBudget;
 use crate::blueprint::material::linear;
 use crate::blueprint::model::ModelError;
 use crate::field::open_png;
@@ -18,7 +18,7 @@ pub(super) struct Texture {
 
 impl Texture {
     /// Decodes a PNG or JPEG, which errors call by `name`.
-    pub fn decode(name: &str, bytes: &[u8], spent: &mut Spent) -> Result<Self, ModelError> {
+    pub fn decode(name: &str, bytes: &[u8], budget: &mut MemoryBudget) -> Result<Self, ModelError> {
         let refuse = |why: String| ModelError::Texture(name.into(), why);
         let damaged = |why: &dyn Display| refuse(format!("is damaged: {}", why.to_string().trim_end()));
         let (size, pixels) = if bytes.starts_with(b"\xff\xd8") {
@@ -29,16 +29,16 @@ impl Texture {
             decoder.decode_headers().map_err(|why| damaged(&why))?;
             // A file that gives its height only after its rows is counted at the greatest.
             let length = decoder.output_buffer_size().unwrap_or(usize::MAX);
-            spent.add(length)?;
+            budget.add(length)?;
             // While one with several scans is decoded, each of up to four samples takes two more bytes.
-            let mut meanwhile = *spent;
+            let mut meanwhile = *budget;
             meanwhile.add(length / 3 * 8)?;
             let pixels = decoder.decode().map_err(|why| damaged(&why))?;
             (decoder.dimensions().unwrap_or_default().into(), pixels)
         } else if bytes.starts_with(b"\x89PNG") {
             let mut reader = open_png(bytes, png::Transformations::STRIP_16).map_err(|why| refuse(why.to_string()))?;
             let length = reader.output_buffer_size().unwrap_or(usize::MAX);
-            spent.add(length)?;
+            budget.add(length)?;
             let mut pixels = vec![0; length];
             let frame = reader.next_frame(&mut pixels).map_err(|why| damaged(&why))?;
             ([frame.width as usize, frame.height as usize], pixels)

@@ -1,10 +1,10 @@
 //! What a chart's colours mean, and how its values are spread.
 
 use super::Subject;
-use super::picture::{BINS, Picture};
+use super::picture::{BINS, ChartImage};
 use super::sampling::opaque;
 use crate::export::map::ramp;
-use crate::ui::studio::rows::{figure, short_name};
+use crate::ui::studio::rows::{short_name, three_digits};
 use crate::ui::theme;
 use egui::{Align, Color32, Layout, Rect, RichText, Sense, Ui, pos2, vec2};
 
@@ -12,29 +12,29 @@ const WIDTH: f32 = 192.0;
 /// How many materials or biomes are named.
 const ROWS: usize = 7;
 
-pub fn show(ui: &mut Ui, picture: &Picture) {
+pub fn show(ui: &mut Ui, picture: &ChartImage) {
     ui.set_width(WIDTH);
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().interact_size.y = 15.0;
-    for class in picture.classes.iter().take(ROWS) {
+    for category in picture.categories.iter().take(ROWS) {
         ui.horizontal(|ui| {
             let (swatch, _) = ui.allocate_exact_size(vec2(11.0, 11.0), Sense::hover());
-            ui.painter().rect_filled(swatch, 3, class.color);
-            let share = if class.share < 0.005 { "<1%".into() } else { format!("{:.0}%", class.share * 100.0) };
-            ends(ui, RichText::new(short_name(&class.name)).size(13.0), share);
+            ui.painter().rect_filled(swatch, 3, category.color);
+            let share = if category.share < 0.005 { "<1%".into() } else { format!("{:.0}%", category.share * 100.0) };
+            ends(ui, RichText::new(short_name(&category.name)).size(13.0), share);
         });
     }
-    if picture.classes.len() > ROWS {
-        ui.small(format!("and {} more", picture.classes.len() - ROWS));
+    if picture.categories.len() > ROWS {
+        ui.small(format!("and {} more", picture.categories.len() - ROWS));
     }
     let (name, unit) = match &picture.request.subject {
         Subject::Field(name) => (short_name(name), ""),
         _ => ("altitude".into(), " m"),
     };
-    ui.add_space(if picture.classes.is_empty() { 0.0 } else { 6.0 });
+    ui.add_space(if picture.categories.is_empty() { 0.0 } else { 6.0 });
     theme::caption(ui, &name);
     histogram(ui, picture, unit.is_empty());
-    let [low, high] = picture.range.map(|end| figure(end) + unit);
+    let [low, high] = picture.range.map(|end| three_digits(end) + unit);
     ui.horizontal(|ui| ends(ui, RichText::new(low).small().color(theme::FAINT), high));
 }
 
@@ -46,7 +46,7 @@ fn ends(ui: &mut Ui, left: RichText, right: String) {
 }
 
 /// With `is_ramped`, the colours of the values run along its foot.
-fn histogram(ui: &mut Ui, picture: &Picture, is_ramped: bool) {
+fn histogram(ui: &mut Ui, picture: &ChartImage, is_ramped: bool) {
     let (whole, response) = ui.allocate_exact_size(vec2(WIDTH, 44.0), Sense::hover());
     let counts = picture.histogram.map(|count| count as f32);
     let step = WIDTH / BINS as f32;
@@ -68,6 +68,6 @@ fn histogram(ui: &mut Ui, picture: &Picture, is_ramped: bool) {
         let [low, high] = picture.range;
         let share = counts[..=bin].iter().sum::<f32>() / counts.iter().sum::<f32>().max(1.0);
         let value = low + (high - low) * (bin + 1) as f32 / BINS as f32;
-        response.on_hover_text_at_pointer(format!("{:.0}% is below {}", share * 100.0, figure(value)));
+        response.on_hover_text_at_pointer(format!("{:.0}% is below {}", share * 100.0, three_digits(value)));
     }
 }

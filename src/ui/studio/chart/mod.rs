@@ -7,11 +7,11 @@ mod plane;
 mod sampling;
 mod subject;
 
-pub use plane::{Plane, compass, spell};
-pub use subject::{Dyer, Subject};
+pub use plane::{Plane, compass, format_position};
+pub use subject::{FalseColorFitter, Subject};
 
-use super::rows::{figure, short_name};
-use super::worker::{Same, Worker};
+use super::rows::{short_name, three_digits};
+use super::worker::{ByAddress, Worker};
 use crate::grid::Space;
 use crate::render::Camera;
 use crate::terrain::Terrain;
@@ -19,7 +19,7 @@ use crate::ui::theme;
 use canvas::Canvas;
 use egui::{Color32, CursorIcon, Rect, Response, TextureHandle, TextureOptions, Ui, pos2};
 use glam::{DVec2, DVec3};
-use picture::Picture;
+use picture::ChartImage;
 use sampling::ChartRequest;
 use std::sync::Arc;
 
@@ -31,9 +31,9 @@ const LONGEST_SIDE: f32 = 2048.0;
 pub struct Chart {
     /// There is none until it is first shown.
     canvas: Option<Canvas>,
-    painter: Worker<ChartRequest, Picture>,
-    /// The newest sketch, and over it the last whole picture while that still holds.
-    layers: [Option<(Picture, TextureHandle)>; 2],
+    painter: Worker<ChartRequest, ChartImage>,
+    /// The newest preview, and over it the last whole picture while that still holds.
+    layers: [Option<(ChartImage, TextureHandle)>; 2],
 }
 
 impl Chart {
@@ -109,19 +109,19 @@ impl Chart {
 
     /// What the picture has at a place, in words.
     pub fn read(&self, place: DVec2) -> Option<String> {
-        let (picture, (value, class)) =
+        let (picture, (value, category)) =
             self.layers.iter().flatten().rev().find_map(|(picture, _)| Some((picture, picture.read(place)?)))?;
         let request = &picture.request;
         let mut point = picture.request.plane.point(place);
         let what = match &request.subject {
-            Subject::Field(name) => format!("{} {}", short_name(name), value.map_or("unknown".into(), figure)),
+            Subject::Field(name) => format!("{} {}", short_name(name), value.map_or("unknown".into(), three_digits)),
             _ => {
                 point.altitude =
                     value.filter(|_| matches!(request.plane, Plane::Map(_))).map_or(point.altitude, f64::from);
-                class.map_or("no ground".into(), |class| short_name(&class))
+                category.map_or("no ground".into(), |category| short_name(&category))
             }
         };
-        Some(format!("{what}   {}", spell(request.terrain.space(), point)))
+        Some(format!("{what}   {}", format_position(request.terrain.space(), point)))
     }
 
     fn update(&mut self, ui: &Ui, canvas: &Canvas, terrain: &Arc<Terrain>, subject: &Subject) {
@@ -131,7 +131,7 @@ impl Chart {
             (pixels * (LONGEST_SIDE / pixels.max_element()).min(1.0)).to_array().map(|side| side.round() as usize);
         if !size.contains(&0) {
             let request = ChartRequest {
-                terrain: Same(terrain.clone()),
+                terrain: ByAddress(terrain.clone()),
                 subject: subject.clone(),
                 plane: canvas.plane,
                 corners,
@@ -150,7 +150,7 @@ impl Chart {
             };
             self.layers[1].take_if(|(old, _)| !holds(&old.request));
             self.layers[0] = None;
-            let layer = usize::from(!picture.is_sketch);
+            let layer = usize::from(!picture.is_preview);
             self.layers[layer] = Some((picture, texture));
         }
     }

@@ -1,7 +1,7 @@
 //! A finished chart: its image, and the figures for its legend.
 
 use super::Subject;
-use super::sampling::{ChartRequest, Sample, opaque};
+use super::sampling::{ChartRequest, PixelSample, opaque};
 use crate::blueprint::MaterialId;
 use crate::export::map;
 use crate::ui::studio::worker::Reply;
@@ -12,40 +12,40 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub const BINS: usize = 48;
-/// A sketch has one pixel for so many each way.
-const SKETCH: usize = 4;
-/// How long a sketch goes on after a newer order has come. If it gave up at once, a long drag would show nothing.
+/// A preview has one pixel for so many each way.
+const PREVIEW_SCALE: usize = 4;
+/// How long a preview goes on after a newer request has come. If it gave up at once, a long drag would show nothing.
 const GRACE: Duration = Duration::from_millis(400);
 
-pub struct Picture {
+pub struct ChartImage {
     pub request: ChartRequest,
-    pub is_sketch: bool,
+    pub is_preview: bool,
     pub image: Arc<ColorImage>,
-    samples: Vec<Sample>,
+    samples: Vec<PixelSample>,
     /// The least and greatest value, and how many pixels have a value in each part of that range.
     pub range: [f32; 2],
     pub histogram: [u32; BINS],
     /// The materials or biomes: the commonest first.
-    pub classes: Vec<Class>,
+    pub categories: Vec<Category>,
 }
 
-pub struct Class {
+pub struct Category {
     pub name: String,
     pub color: Color32,
-    /// Of the pixels that have any class.
+    /// Of the pixels that have any category.
     pub share: f32,
 }
 
-/// Answers with a quick sketch, and then with the whole picture.
-pub fn draw(request: &ChartRequest, reply: &Reply<Picture>) {
+/// Answers with a quick preview, and then with the whole picture.
+pub fn draw(request: &ChartRequest, reply: &Reply<ChartImage>) {
     let began = Instant::now();
-    let sketch = ChartRequest { size: request.size.map(|side| side.div_ceil(SKETCH)), ..request.clone() };
-    let Some(sketch) = Picture::make(sketch, &|| reply.is_outdated() && began.elapsed() > GRACE) else { return };
-    reply.send(Picture { is_sketch: true, ..sketch });
-    Picture::make(request.clone(), &|| reply.is_outdated()).into_iter().for_each(|picture| reply.send(picture));
+    let preview = ChartRequest { size: request.size.map(|side| side.div_ceil(PREVIEW_SCALE)), ..request.clone() };
+    let Some(preview) = ChartImage::make(preview, &|| reply.is_outdated() && began.elapsed() > GRACE) else { return };
+    reply.send(ChartImage { is_preview: true, ..preview });
+    ChartImage::make(request.clone(), &|| reply.is_outdated()).into_iter().for_each(|picture| reply.send(picture));
 }
 
-impl Picture {
+impl ChartImage {
     pub fn make(request: ChartRequest, give_up: &dyn Fn() -> bool) -> Option<Self> {
         let samples = request.sample(give_up)?;
         let range @ [low, high] = map::value_range(&samples.iter().map(|sample| sample.value).collect::<Vec<_>>());
@@ -55,14 +55,22 @@ impl Picture {
             histogram[((share(sample.value) * BINS as f32) as usize).min(BINS - 1)] += 1;
         }
         let is_field = matches!(request.subject, Subject::Field(_));
-        let color = |sample: &Sample| {
+        let color = |sample: &PixelSample| {
             if is_field { opaque(map::ramp(share(sample.value))) * sample.color } else { sample.color }
         };
         let image = Arc::new(ColorImage::new(request.size, samples.iter().map(color).collect()));
-        Some(Self { classes: classes(&request, &samples), request, is_sketch: false, image, samples, range, histogram })
+        Some(Self {
+            categories: categories(&request, &samples),
+            request,
+            is_preview: false,
+            image,
+            samples,
+            range,
+            histogram,
+        })
     }
 
-    /// The value at a place, and the name of its class, where it has them.
+    /// The value at a place, and the name of its category, where it has them.
     pub fn read(&self, place: DVec2) -> Option<(Option<f32>, Option<String>)> {
         let [low, high] = self.request.corners;
         let [width, height] = self.request.size;
@@ -72,32 +80,36 @@ impl Picture {
             self.samples.get((share.y * height as f64) as usize * width + (share.x * width as f64) as usize)?;
         Some((
             Some(sample.value).filter(|value| value.is_finite()),
-            sample.class.map(|class| name(&self.request, class)),
+            sample.category.map(|category| name(&self.request, category)),
         ))
     }
 }
 
-fn classes(request: &ChartRequest, samples: &[Sample]) -> Vec<Class> {
+fn categories(request: &ChartRequest, samples: &[PixelSample]) -> Vec<Category> {
     let mut counts = BTreeMap::<u16, usize>::new();
-    samples.iter().filter_map(|sample| sample.class).for_each(|class| *counts.entry(class).or_default() += 1);
+    samples.iter().filter_map(|sample| sample.category).for_each(|category| *counts.entry(category).or_default() += 1);
     let total = counts.values().sum::<usize>() as f32;
-    let color = |class: u16| match request.subject {
+    let color = |category: u16| match request.subject {
         Subject::Biomes => {
-            let [red, green, blue] = request.terrain.blueprint().biome_color(usize::from(class).checked_sub(1)).0;
+            let [red, green, blue] = request.terrain.blueprint().biome_color(usize::from(category).checked_sub(1)).0;
             Color32::from_rgb(red, green, blue)
         }
-        _ => opaque(request.terrain.colors(&[MaterialId(class)], |_| glam::DVec3::ZERO)[0]),
+        _ => opaque(request.terrain.colors(&[MaterialId(category)], |_| glam::DVec3::ZERO)[0]),
     };
-    let class = |(class, count)| Class { name: name(request, class), color: color(class), share: count as f32 / total };
-    let mut classes: Vec<_> = counts.into_iter().map(class).collect();
-    classes.sort_by(|a, b| b.share.total_cmp(&a.share));
-    classes
+    let category = |(category, count)| Category {
+        name: name(request, category),
+        color: color(category),
+        share: count as f32 / total,
+    };
+    let mut categories: Vec<_> = counts.into_iter().map(category).collect();
+    categories.sort_by(|a, b| b.share.total_cmp(&a.share));
+    categories
 }
 
-fn name(request: &ChartRequest, class: u16) -> String {
-    match (&request.subject, usize::from(class).checked_sub(1)) {
+fn name(request: &ChartRequest, category: u16) -> String {
+    match (&request.subject, usize::from(category).checked_sub(1)) {
         (Subject::Biomes, Some(biome)) => request.terrain.blueprint().biomes[biome].name.clone(),
         (Subject::Biomes, None) => "no biome".into(),
-        _ => request.terrain.material_name(MaterialId(class)).into(),
+        _ => request.terrain.material_name(MaterialId(category)).into(),
     }
 }

@@ -83,7 +83,7 @@ pub fn compass(space: Space, position: DVec3) -> [DVec3; 2] {
 }
 
 /// A position as people write it, and as `--at` takes it.
-pub fn spell(space: Space, point: Point) -> String {
+pub fn format_position(space: Space, point: Point) -> String {
     match (space, space.coordinates(point)) {
         (Space::Flat, [x, z]) => format!("{x:.0}, {:.0}, {z:.0}", point.altitude),
         (_, [latitude, longitude]) => format!("{latitude:.2}°, {longitude:.2}°, {:.0} m", point.altitude),

@@ -5,7 +5,7 @@ use crate::blueprint::MaterialId;
 use crate::export::map;
 use crate::field::{Field, Tape};
 use crate::terrain::{ColumnCasts, Ground, Spot, Terrain};
-use crate::ui::studio::worker::Same;
+use crate::ui::studio::worker::ByAddress;
 use egui::Color32;
 use glam::DVec2;
 use rayon::prelude::*;
@@ -20,7 +20,7 @@ const CAVE: Color32 = Color32::from_rgb(0x24, 0x21, 0x26);
 /// A picture to make.
 #[derive(Clone, PartialEq)]
 pub struct ChartRequest {
-    pub terrain: Same<Terrain>,
+    pub terrain: ByAddress<Terrain>,
     pub subject: Subject,
     pub plane: Plane,
     pub corners: [DVec2; 2],
@@ -29,18 +29,18 @@ pub struct ChartRequest {
 }
 
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct PixelSample {
     /// A field's colours are not known until all its values are. Until then this is the light that falls on it.
     pub color: Color32,
     /// The field's value, or else the ground's altitude. NaN where there is none.
     pub value: f32,
     /// The index of its material, or of its biome counted from 1.
-    pub class: Option<u16>,
+    pub category: Option<u16>,
 }
 
 impl ChartRequest {
     /// Each row of pixels from the top, unless it is told to give up.
-    pub fn sample(&self, give_up: &dyn Fn() -> bool) -> Option<Vec<Sample>> {
+    pub fn sample(&self, give_up: &dyn Fn() -> bool) -> Option<Vec<PixelSample>> {
         let [width, height] = self.size;
         let is_map = matches!(self.plane, Plane::Map(_));
         let strips = if is_map { height } else { width };
@@ -82,30 +82,33 @@ impl ChartRequest {
         (Color32::from_rgb(red, green, blue), Some(biome.map_or(0, |index| index as u16 + 1)))
     }
 
-    fn map_rows(&self, rows: std::ops::Range<usize>) -> Vec<Sample> {
+    fn map_rows(&self, rows: std::ops::Range<usize>) -> Vec<PixelSample> {
         let raster = Plane::raster(self.terrain.space(), self.corners, self.size);
         if let Some(field) = self.field() {
             let values = map::field_values(&self.terrain, &raster, field, rows);
-            return values.into_iter().map(|value| Sample { color: Color32::WHITE, value, class: None }).collect();
+            return values
+                .into_iter()
+                .map(|value| PixelSample { color: Color32::WHITE, value, category: None })
+                .collect();
         }
         let sample = |pixel: map::Pixel| {
             let color = opaque(pixel.color);
             let value = pixel.altitude;
             if self.subject == Subject::Land || pixel.material.is_none() {
-                return Sample { color, value, class: pixel.material.map(|material| material.0) };
+                return PixelSample { color, value, category: pixel.material.map(|material| material.0) };
             }
-            let (tint, class) = self.biome(pixel.biome.map(usize::from));
-            Sample {
+            let (tint, category) = self.biome(pixel.biome.map(usize::from));
+            PixelSample {
                 color: tint.lerp_to_gamma(Color32::from_gray((color.intensity() * 255.0) as u8), 0.35),
                 value,
-                class,
+                category,
             }
         };
         map::relief(&self.terrain, &raster, rows).into_iter().map(sample).collect()
     }
 
     /// Column by column, each from the top.
-    fn section_columns(&self, columns: &[usize]) -> Vec<Sample> {
+    fn section_columns(&self, columns: &[usize]) -> Vec<PixelSample> {
         let points: Vec<_> = columns.iter().map(|&column| self.plane.point(self.place([column, 0]))).collect();
         let spot = |column, row| Spot { column, altitude: -self.place([0, row]).y };
         let spots: Vec<_> =
@@ -130,7 +133,7 @@ impl ChartRequest {
             return values
                 .into_iter()
                 .enumerate()
-                .map(|(at, value)| Sample { color: light(at), value, class: None })
+                .map(|(at, value)| PixelSample { color: light(at), value, category: None })
                 .collect();
         }
         let position = |spot: &Spot| self.terrain.space().position(point(spot));
@@ -145,14 +148,14 @@ impl ChartRequest {
             let colors = self.terrain.colors(&materials, |index| position(&spots[index]));
             colors.into_iter().zip(materials).map(|(color, MaterialId(id))| (opaque(color), Some(id))).collect()
         };
-        for ((at, spot), (color, class)) in solid.into_iter().zip(spots).zip(looks) {
-            samples[at] = Sample { color, value: spot.altitude as f32, class };
+        for ((at, spot), (color, category)) in solid.into_iter().zip(spots).zip(looks) {
+            samples[at] = PixelSample { color, value: spot.altitude as f32, category };
         }
         samples
     }
 
     /// What each spot would be with no ground in it: sky, cave or water.
-    fn air(&self, casts: &ColumnCasts, spots: &[Spot], position: &dyn Fn(&Spot) -> glam::DVec3) -> Vec<Sample> {
+    fn air(&self, casts: &ColumnCasts, spots: &[Spot], position: &dyn Fn(&Spot) -> glam::DVec3) -> Vec<PixelSample> {
         let shade = |depth: f32| SKY.lerp_to_gamma(CAVE, (depth / 4.0).clamp(0.0, 1.0));
         let mut colors: Vec<_> = casts.depths(spots).into_iter().map(shade).collect();
         for water_columns in self.terrain.water_columns(&casts.columns) {
@@ -161,7 +164,7 @@ impl ChartRequest {
             let looks = self.terrain.water_colors(water_columns.water, wet.len(), |index| position(&spots[wet[index]]));
             wet.iter().zip(looks).for_each(|(&at, look)| colors[at] = opaque(look));
         }
-        colors.into_iter().map(|color| Sample { color, value: f32::NAN, class: None }).collect()
+        colors.into_iter().map(|color| PixelSample { color, value: f32::NAN, category: None }).collect()
     }
 }
 

@@ -1,13 +1,13 @@
 //! What is shown: the land as it is, its biomes, or a field. In the world's own view, the last two dye the land.
 
-use super::picture::Picture;
+use super::picture::ChartImage;
 use super::sampling::ChartRequest;
 use super::{Plane, legend};
 use crate::blueprint::{Blueprint, Color, Dye};
 use crate::export::map::ramp;
 use crate::terrain::Terrain;
 use crate::ui::studio::rows::short_name;
-use crate::ui::studio::worker::{Same, Worker};
+use crate::ui::studio::worker::{ByAddress, Worker};
 use egui::{ComboBox, Context, Ui};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
@@ -66,13 +66,13 @@ impl Subject {
 
 /// Fits a dye to the land round the eye. It then keeps its colours while the field is edited, so that changes show.
 #[derive(Default)]
-pub struct Dyer {
-    sampler: Worker<ChartRequest, Picture>,
+pub struct FalseColorFitter {
+    sampler: Worker<ChartRequest, ChartImage>,
     asked: Option<Subject>,
-    survey: Option<Picture>,
+    survey: Option<ChartImage>,
 }
 
-impl Dyer {
+impl FalseColorFitter {
     /// The dye for a subject, once it is known.
     pub fn dye(&mut self, context: &Context, terrain: &Arc<Terrain>, subject: &Subject, eye: DVec3) -> Option<Dye> {
         if *subject == Subject::Land {
@@ -86,14 +86,14 @@ impl Dyer {
             let [low, high] = plane.limits(centre.x);
             let corners = [centre - reach, centre + reach].map(|corner| corner.clamp(low, high));
             let request = ChartRequest {
-                terrain: Same(terrain.clone()),
+                terrain: ByAddress(terrain.clone()),
                 subject: subject.clone(),
                 plane,
                 corners,
                 size: [SAMPLES; 2],
             };
             self.sampler.ask(context, request, |request, reply| {
-                Picture::make(request.clone(), &|| reply.is_outdated())
+                ChartImage::make(request.clone(), &|| reply.is_outdated())
                     .into_iter()
                     .for_each(|picture| reply.send(picture));
             });

@@ -1,10 +1,10 @@
 //! The list of what the word being typed could become.
 
 use super::help;
-use super::page::Page;
+use super::layout::TextLayout;
 use crate::source::harmless;
-use crate::ui::studio::code::{Advisor, Entry, Splice};
-use crate::ui::studio::files::{Document, Stroke};
+use crate::ui::studio::code::{CodeAssist, CompletionItem, Splice};
+use crate::ui::studio::files::{Document, UndoGroup};
 use crate::ui::studio::keyboard::{pressed, presses};
 use crate::ui::theme;
 use egui::{Button, Context, Id, Key, Modifiers, Popup, RichText, Ui};
@@ -17,7 +17,7 @@ pub struct Completion {
     /// The word, and the caret in it.
     span: Range<usize>,
     pub caret: usize,
-    entries: Vec<Entry>,
+    entries: Vec<CompletionItem>,
     chosen: usize,
     /// Whether Enter takes the entry. Where a name could as well be a new one, Enter still ends the line.
     is_sure: bool,
@@ -25,10 +25,10 @@ pub struct Completion {
 
 impl Completion {
     /// The list for a caret, if there is anything to offer. Unless `asked` for, it waits for the start of a word.
-    pub fn at(advisor: &Advisor, caret: usize, asked: bool) -> Option<Self> {
-        let (span, entries) = advisor.completions(caret);
+    pub fn at(assist: &CodeAssist, caret: usize, asked: bool) -> Option<Self> {
+        let (span, entries) = assist.completions(caret);
         let first = entries.first()?;
-        let is_member = advisor.text[..span.start].ends_with(['.', ':', '"', '\'']);
+        let is_member = assist.text[..span.start].ends_with(['.', ':', '"', '\'']);
         let is_sure = asked || is_member || !first.detail.is_empty();
         let is_begun = caret - span.start
             >= if is_member {
@@ -38,7 +38,7 @@ impl Completion {
             } else {
                 2
             };
-        let is_done = first.name == advisor.text[span.clone()];
+        let is_done = first.name == assist.text[span.clone()];
         (asked || is_begun && !is_done).then_some(Self { span, caret, entries, chosen: 0, is_sure })
     }
 
@@ -57,8 +57,8 @@ impl Completion {
     }
 
     /// Shows the list under its word, and says whether an entry was clicked.
-    pub fn show(&mut self, ui: &Ui, page: &Page) -> bool {
-        let list = Popup::new(Id::unique("completion"), ui.ctx().clone(), page.caret(self.span.start), ui.layer_id());
+    pub fn show(&mut self, ui: &Ui, layout: &TextLayout) -> bool {
+        let list = Popup::new(Id::unique("completion"), ui.ctx().clone(), layout.caret(self.span.start), ui.layer_id());
         let shown = list.gap(2.0).show(|ui| {
             ui.horizontal_top(|ui| {
                 let clicked = ui.vertical(|ui| self.rows(ui)).inner;
@@ -72,11 +72,11 @@ impl Completion {
     }
 
     pub fn accept(&self, document: &mut Document) {
-        let Entry { name, tail, .. } = &self.entries[self.chosen];
+        let CompletionItem { name, tail, .. } = &self.entries[self.chosen];
         let has_tail = document.text()[self.span.end..].trim_start().starts_with(tail.trim());
         let splice = Splice { span: self.span.clone(), text: format!("{name}{}", if has_tail { "" } else { tail }) };
         document.end_step();
-        document.edit(&splice, Stroke::Typing);
+        document.edit(&splice, UndoGroup::Typing);
         document.selection = [splice.end(); 2];
     }
 

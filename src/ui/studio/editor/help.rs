@@ -2,13 +2,13 @@
 
 use super::highlight;
 use crate::source::harmless;
-use crate::ui::studio::code::{self, Entry};
+use crate::ui::studio::code::{self, CompletionItem};
 use crate::ui::theme;
 use egui::{Color32, FontId, RichText, TextFormat, Ui, text::LayoutJob};
 
 pub const WIDTH: f32 = 420.0;
 
-pub fn show(ui: &mut Ui, entry: &Entry) {
+pub fn show(ui: &mut Ui, entry: &CompletionItem) {
     ui.set_max_width(WIDTH);
     ui.label(RichText::new(harmless(&entry.detail)).monospace().color(highlight::CALL));
     for (index, part) in entry.about.split("```").enumerate() {

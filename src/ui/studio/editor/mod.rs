@@ -5,28 +5,28 @@ mod gutter;
 mod handles;
 mod help;
 mod highlight;
-mod page;
+mod layout;
 mod picker;
 mod search;
 
-pub use gutter::{Mark, Sign};
+pub use gutter::{Mark, MarkKind};
 pub use help::prose;
 pub use highlight::NUMBER;
 
-use super::code::{self, Advisor, Splice};
-use super::files::{Document, Stroke};
+use super::code::{self, CodeAssist, Splice};
+use super::files::{Document, UndoGroup};
 use super::keyboard::{pressed, presses};
 use crate::blueprint::Definition;
 use crate::ui::theme;
 use completion::Completion;
 use egui::text::CCursorRange;
 use egui::{Align, Context, EventFilter, Frame, Id, Key, Margin, Modifiers, Response, ScrollArea, Shape, TextEdit, Ui};
-use page::Page;
+use layout::TextLayout;
 
 /// The longest file that is shown, in bytes. Laying out a longer one would hold up every frame.
 const LONGEST: usize = 256 << 10;
-/// For how many seconds a line that was jumped to glows.
-const GLOW: f64 = 1.2;
+/// For how many seconds a line that was jumped to flashes.
+const FLASH: f64 = 1.2;
 
 #[derive(Default)]
 pub struct Editor {
@@ -37,7 +37,7 @@ pub struct Editor {
     shown: (String, u64),
     /// Whether to scroll to the caret, and to where in the view if not merely into it.
     reveal: Option<Option<Align>>,
-    glow_until: f64,
+    flash_until: f64,
     /// The room that it had on the last frame.
     height: f32,
 }
@@ -48,7 +48,7 @@ impl Editor {
         let span = code::line_span(document.text(), line);
         document.selection = [span.end - document.text()[span].trim_start().len(); 2];
         self.reveal = Some(Some(Align::Center));
-        self.glow_until = context.input(|input| input.time) + GLOW;
+        self.flash_until = context.input(|input| input.time) + FLASH;
         context.request_repaint();
     }
 
@@ -109,8 +109,8 @@ impl Editor {
         let revision = document.revision();
         if has_keys || !context.text_edit_focused() {
             let redos = presses(context, command | Modifiers::SHIFT, Key::Z) + presses(context, command, Key::Y);
-            (0..redos).for_each(|_| document.retrace(true));
-            (0..presses(context, command, Key::Z)).for_each(|_| document.retrace(false));
+            (0..redos).for_each(|_| document.step_history(true));
+            (0..presses(context, command, Key::Z)).for_each(|_| document.step_history(false));
         }
         if has_keys && document.path.is_some() {
             edit_lines(context, document);
@@ -132,66 +132,66 @@ impl Editor {
     ) {
         let behind = ui.painter().add(Shape::Noop);
         let revision = document.revision();
-        let (page, response) = text_field(ui, id, document);
-        if page.galley.text() != document.text() {
+        let (layout, response) = text_field(ui, id, document);
+        if layout.galley.text() != document.text() {
             return ui.ctx().request_repaint();
         }
         let caret = document.selection[1];
-        let advisor = advisor(document, outline);
+        let assist = assist(document, outline);
         if document.revision() != revision {
             self.handles.let_go();
         }
         let is_typed = ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Text(_))));
         if asked || document.revision() != revision && (is_typed || self.completion.is_some()) {
-            self.completion = Completion::at(&advisor, caret, asked).filter(|_| document.path.is_some());
+            self.completion = Completion::at(&assist, caret, asked).filter(|_| document.path.is_some());
         }
         self.completion.take_if(|completion| completion.caret != caret);
         if let Some(align) = self.reveal.take() {
-            ui.scroll_to_rect(page.caret(caret).expand(4.0), align);
+            ui.scroll_to_rect(layout.caret(caret).expand(4.0), align);
         }
-        let mut tints = gutter::show(ui, &page, document, marks, code::line_at(document.text(), caret));
-        tints.extend(self.tints(ui, &page, document));
+        let mut tints = gutter::show(ui, &layout, document, marks, code::line_at(document.text(), caret));
+        tints.extend(self.tints(ui, &layout, document));
         ui.painter().set(behind, tints);
         if self.completion.is_none() {
-            hover_help(ui, &page, &response, &advisor);
+            hover_help(ui, &layout, &response, &assist);
         }
 
         let mut is_used = false;
-        if let Some(completion) = self.completion.take_if(|completion| completion.show(ui, &page)) {
+        if let Some(completion) = self.completion.take_if(|completion| completion.show(ui, &layout)) {
             completion.accept(document);
             is_used = true;
         } else if document.path.is_some() {
-            is_used = self.handles.show(ui, &page, document);
+            is_used = self.handles.show(ui, &layout, document);
         }
         if is_used {
             response.request_focus();
         } else if !response.has_focus() && !ui.input(|input| input.pointer.any_down()) {
             self.completion = None;
         }
-        if page.galley.text() != document.text() {
+        if layout.galley.text() != document.text() {
             ui.ctx().request_repaint();
         }
     }
 
-    /// What search has found, and the glow of a line that was jumped to.
-    fn tints(&self, ui: &Ui, page: &Page, document: &Document) -> Vec<Shape> {
-        let visible = page.within(ui.clip_rect());
+    /// What search has found, and the flash of a line that was jumped to.
+    fn tints(&self, ui: &Ui, layout: &TextLayout, document: &Document) -> Vec<Shape> {
+        let visible = layout.within(ui.clip_rect());
         let selected = document.selected();
         let found = self.search.matches(document.text()).into_iter().filter(|span| visible.contains(&span.start));
-        let tint = |span| (page.rect(&span), theme::WARNING.gamma_multiply(if span == selected { 0.5 } else { 0.2 }));
+        let tint = |span| (layout.rect(&span), theme::WARNING.gamma_multiply(if span == selected { 0.5 } else { 0.2 }));
         let mut tints: Vec<_> = found.map(tint).collect();
-        let glow = ((self.glow_until - ui.input(|input| input.time)) / GLOW) as f32;
-        if glow > 0.0 {
-            let line = egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), page.caret(selected.end).y_range());
-            tints.push((line, theme::ACCENT.gamma_multiply(0.4 * glow)));
+        let flash = ((self.flash_until - ui.input(|input| input.time)) / FLASH) as f32;
+        if flash > 0.0 {
+            let line = egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), layout.caret(selected.end).y_range());
+            tints.push((line, theme::ACCENT.gamma_multiply(0.4 * flash)));
             ui.ctx().request_repaint_after_secs(0.05);
         }
         tints.into_iter().map(|(rect, color)| Shape::rect_filled(rect, 2, color)).collect()
     }
 }
 
-fn advisor<'a>(document: &'a Document, outline: &'a [Definition]) -> Advisor<'a> {
-    Advisor { text: document.text(), tokens: document.tokens(), outline }
+fn assist<'a>(document: &'a Document, outline: &'a [Definition]) -> CodeAssist<'a> {
+    CodeAssist { text: document.text(), tokens: document.tokens(), outline }
 }
 
 /// Enter, Tab, and commenting out.
@@ -210,7 +210,7 @@ fn edit_lines(context: &Context, document: &mut Document) {
         for _ in 0..presses(context, modifiers, key) {
             let selected = document.selected();
             let splice = edit(document.text(), document.selected());
-            document.edit(&splice, if key == Key::Enter { Stroke::Typing } else { Stroke::Single });
+            document.edit(&splice, if key == Key::Enter { UndoGroup::Typing } else { UndoGroup::Single });
             let tail = splice.span.end.saturating_sub(selected.end);
             document.selection = match selected.is_empty() || key == Key::Enter {
                 true => [splice.end() - tail.min(splice.text.trim_start().len()); 2],
@@ -221,12 +221,12 @@ fn edit_lines(context: &Context, document: &mut Document) {
 }
 
 /// Shows the text in egui's own field, and takes over what that does to it.
-fn text_field(ui: &mut Ui, id: Id, document: &mut Document) -> (Page, Response) {
+fn text_field(ui: &mut Ui, id: Id, document: &mut Document) -> (TextLayout, Response) {
     let selection =
-        |text: &str, range: CCursorRange| [range.secondary, range.primary].map(|end| page::offset_of(text, end));
+        |text: &str, range: CCursorRange| [range.secondary, range.primary].map(|end| layout::offset_of(text, end));
     let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
     if state.cursor.char_range().map(|range| selection(document.text(), range)) != Some(document.selection) {
-        let [fixed, moving] = document.selection.map(|at| page::cursor_at(document.text(), at));
+        let [fixed, moving] = document.selection.map(|at| layout::cursor_at(document.text(), at));
         state.cursor.set_char_range(Some(CCursorRange::two(fixed, moving)));
     }
     state.clear_undoer();
@@ -248,28 +248,32 @@ fn text_field(ui: &mut Ui, id: Id, document: &mut Document) -> (Page, Response) 
 
     let is_pasted =
         ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Paste(_) | egui::Event::Cut)));
-    document.edit(&Splice::between(document.text(), &text), if is_pasted { Stroke::Single } else { Stroke::Typing });
+    document
+        .edit(&Splice::between(document.text(), &text), if is_pasted { UndoGroup::Single } else { UndoGroup::Typing });
     // Without the focus the field drops its selection, which a search goes on from.
     if let Some(range) = output.state.cursor.char_range().filter(|_| ui.memory(|memory| memory.has_focus(id))) {
         document.selection = selection(document.text(), range);
     }
-    (Page { galley: output.galley, origin: output.galley_pos }, output.response.response.accessible_name("Source"))
+    (
+        TextLayout { galley: output.galley, origin: output.galley_pos },
+        output.response.response.accessible_name("Source"),
+    )
 }
 
-fn hover_help(ui: &Ui, page: &Page, field: &Response, advisor: &Advisor) -> Option<()> {
+fn hover_help(ui: &Ui, layout: &TextLayout, field: &Response, assist: &CodeAssist) -> Option<()> {
     let pointer = field.hover_pos()?;
-    let at = page.at(pointer);
-    let near = advisor.tokens[advisor.tokens.partition_point(|token| token.span.end < at)..].iter().take(2);
-    let token = near.into_iter().find(|token| page.rect(&token.span).contains(pointer))?;
-    let entry = advisor.help(token.span.start + 1).filter(|_| token.class != code::Class::Symbol)?;
-    let word = ui.interact(page.rect(&token.span), field.id.with(token.span.start), egui::Sense::hover());
+    let at = layout.at(pointer);
+    let near = assist.tokens[assist.tokens.partition_point(|token| token.span.end < at)..].iter().take(2);
+    let token = near.into_iter().find(|token| layout.rect(&token.span).contains(pointer))?;
+    let entry = assist.help(token.span.start + 1).filter(|_| token.class != code::Class::Symbol)?;
+    let word = ui.interact(layout.rect(&token.span), field.id.with(token.span.start), egui::Sense::hover());
     word.on_hover_ui(|ui| help::show(ui, &entry));
     Some(())
 }
 
 /// A line on the key or the call that the caret is in.
 fn hint(ui: &mut Ui, document: &Document, outline: &[Definition]) {
-    let text = match advisor(document, outline).surroundings(document.selection[1]) {
+    let text = match assist(document, outline).surroundings(document.selection[1]) {
         Some(entry) => format!("`{}`   {}", entry.detail, entry.about.split("\n\n").next().unwrap_or_default()),
         None if document.path.is_some() => "Drag a number, click a colour, or point at a name for help.".into(),
         None => "Point at a name for help.".into(),

@@ -1,7 +1,7 @@
 //! Finding and replacing in the file in front.
 
 use crate::ui::studio::code::Splice;
-use crate::ui::studio::files::{Document, Stroke};
+use crate::ui::studio::files::{Document, UndoGroup};
 use crate::ui::studio::keyboard::pressed;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Context, Id, Key, Modifiers, TextEdit, Ui};
@@ -85,6 +85,6 @@ impl Search {
     fn replace(&self, document: &mut Document, spans: &[Range<usize>]) {
         let mut text = document.text().to_owned();
         spans.iter().rev().for_each(|span| text.replace_range(span.clone(), &self.replacement));
-        document.edit(&Splice::between(document.text(), &text), Stroke::Single);
+        document.edit(&Splice::between(document.text(), &text), UndoGroup::Single);
     }
 }

@@ -10,7 +10,7 @@ const STEPS: usize = 1000;
 
 /// How an edit joins the one before it in the history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stroke {
+pub enum UndoGroup {
     /// It is a step of its own.
     Single,
     /// A word is one step.
@@ -27,7 +27,7 @@ pub struct Document {
     /// The end of the selection that stays, and the end that moves.
     pub selection: [usize; 2],
     /// What another program wrote while there were unsaved edits, until the user chooses.
-    pub rival: Option<String>,
+    pub conflict: Option<String>,
     /// Why the last save failed.
     pub failure: Option<String>,
     text: String,
@@ -37,7 +37,7 @@ pub struct Document {
     /// The splices that undo each step, and those that redo them.
     history: [Vec<Splice>; 2],
     /// The kind of the step that may still grow.
-    growing: Option<Stroke>,
+    growing: Option<UndoGroup>,
     /// How many times the text has changed.
     revision: u64,
 }
@@ -47,10 +47,10 @@ impl Document {
         let name = source.name.clone();
         let path = source.path.clone();
         let text = source.text.clone();
-        let (selection, rival, failure, history, growing) = Default::default();
+        let (selection, conflict, failure, history, growing) = Default::default();
         let tokens = code::tokens(&text);
         let saved = text.clone();
-        Self { name, path, selection, rival, failure, text, tokens, saved, history, growing, revision: 0 }
+        Self { name, path, selection, conflict, failure, text, tokens, saved, history, growing, revision: 0 }
     }
 
     pub fn text(&self) -> &str {
@@ -74,7 +74,7 @@ impl Document {
     }
 
     pub fn is_typing(&self) -> bool {
-        self.growing == Some(Stroke::Typing)
+        self.growing == Some(UndoGroup::Typing)
     }
 
     pub fn selected(&self) -> Range<usize> {
@@ -94,23 +94,23 @@ impl Document {
     }
 
     /// Makes an edit, and carries the selection along.
-    pub fn edit(&mut self, splice: &Splice, stroke: Stroke) {
+    pub fn edit(&mut self, splice: &Splice, group: UndoGroup) {
         if self.path.is_none() || self.text[splice.span.clone()] == splice.text {
             return;
         }
-        let goes_on = |last: &Splice| match stroke {
-            Stroke::Single => false,
-            Stroke::Typing => last.span.end == splice.span.end && !splice.text.starts_with(char::is_whitespace),
-            Stroke::Gesture => true,
+        let goes_on = |last: &Splice| match group {
+            UndoGroup::Single => false,
+            UndoGroup::Typing => last.span.end == splice.span.end && !splice.text.starts_with(char::is_whitespace),
+            UndoGroup::Gesture => true,
         };
-        let grows = self.growing.replace(stroke) == Some(stroke);
+        let grows = self.growing.replace(group) == Some(group);
         let mut before = self.text.clone();
         if let Some(last) = self.history[0].pop_if(|last| grows && goes_on(last)) {
             last.apply(&mut before);
         }
         let undo = self.splice(splice);
         let [undos, redos] = &mut self.history;
-        undos.push(if grows && stroke != Stroke::Single { Splice::between(&self.text, &before) } else { undo });
+        undos.push(if grows && group != UndoGroup::Single { Splice::between(&self.text, &before) } else { undo });
         undos.drain(..undos.len().saturating_sub(STEPS));
         redos.clear();
     }
@@ -120,7 +120,7 @@ impl Document {
     }
 
     /// Undoes a step, or redoes one.
-    pub fn retrace(&mut self, forwards: bool) {
+    pub fn step_history(&mut self, forwards: bool) {
         if let Some(splice) = self.history[usize::from(forwards)].pop() {
             let back = self.splice(&splice);
             self.history[usize::from(!forwards)].push(back);
@@ -131,11 +131,11 @@ impl Document {
 
     /// Takes note of what the disk holds. With no edits to lose, the text follows it.
     pub fn saw(&mut self, disk: String) {
-        self.rival = None;
+        self.conflict = None;
         if disk != self.saved && disk != self.text && self.is_edited() {
-            self.rival = Some(disk);
+            self.conflict = Some(disk);
         } else if disk != self.saved {
-            self.edit(&Splice::between(&self.text, &disk), Stroke::Single);
+            self.edit(&Splice::between(&self.text, &disk), UndoGroup::Single);
             self.saved = disk;
         }
     }
@@ -145,11 +145,11 @@ impl Document {
         self.failure = None;
     }
 
-    /// Answers the question that a rival raises. Taking the disk's text can be undone.
+    /// Answers the question that a conflict raises. Taking the disk's text can be undone.
     pub fn choose(&mut self, keep_mine: bool) {
-        self.saved = self.rival.take().unwrap_or_else(|| self.saved.clone());
+        self.saved = self.conflict.take().unwrap_or_else(|| self.saved.clone());
         if !keep_mine {
-            self.edit(&Splice::between(&self.text, &self.saved), Stroke::Single);
+            self.edit(&Splice::between(&self.text, &self.saved), UndoGroup::Single);
             self.failure = None;
         }
     }
@@ -175,24 +175,24 @@ mod tests {
     fn words_and_gestures_are_undone_whole() {
         let mut document = Document::new(&source(""));
         for (at, letter) in "size = 1".char_indices() {
-            document.edit(&Splice { span: at..at, text: letter.into() }, Stroke::Typing);
+            document.edit(&Splice { span: at..at, text: letter.into() }, UndoGroup::Typing);
         }
         for number in ["5", "15", "7"] {
-            document.edit(&Splice { span: 7..document.text.len(), text: number.into() }, Stroke::Gesture);
+            document.edit(&Splice { span: 7..document.text.len(), text: number.into() }, UndoGroup::Gesture);
         }
-        let mut retrace = |forwards| {
-            document.retrace(forwards);
+        let mut step_history = |forwards| {
+            document.step_history(forwards);
             document.text.clone()
         };
-        assert_eq!([false; 5].map(&mut retrace), ["size = 1", "size =", "size", "", ""]);
-        assert_eq!([true; 5].map(&mut retrace), ["size", "size =", "size = 1", "size = 7", "size = 7"]);
+        assert_eq!([false; 5].map(&mut step_history), ["size = 1", "size =", "size", "", ""]);
+        assert_eq!([true; 5].map(&mut step_history), ["size", "size =", "size = 1", "size = 7", "size = 7"]);
     }
 
     #[test]
     fn a_place_follows_its_line_through_edits_above_it() {
         let place = Place { file: source("a\nb\nc\n").into(), line: 3 };
         let mut document = Document::new(&place.file);
-        document.edit(&Splice { span: 1..1, text: "\nx\ny".into() }, Stroke::Single);
+        document.edit(&Splice { span: 1..1, text: "\nx\ny".into() }, UndoGroup::Single);
         assert_eq!(document.line_of(&place), Some(5));
     }
 }

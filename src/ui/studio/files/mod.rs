@@ -3,7 +3,7 @@
 mod document;
 mod worker;
 
-pub use document::{Document, Stroke};
+pub use document::{Document, UndoGroup};
 
 use crate::live::Status;
 use crate::source::SourceFile;
@@ -58,7 +58,7 @@ impl Files {
             document.end_step();
             document.failure = None;
         }
-        for document in self.edited().filter(|document| document.rival.is_none()) {
+        for document in self.edited().filter(|document| document.conflict.is_none()) {
             let Some(path) = document.path.clone() else { continue };
             self.send(FileRequest::Save { path, text: document.text().into(), expected: document.saved().into() });
         }

@@ -36,13 +36,13 @@ pub enum Answer {
     Copied(Result<(), String>),
 }
 
-type Stamp = Option<(SystemTime, u64)>;
+type FileStamp = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
-struct Watch {
+struct WatchedFile {
     /// How the file looked last time, and when it was last read.
-    looked: Stamp,
-    read: Stamp,
+    looked: FileStamp,
+    read: FileStamp,
     /// What was last written to it from here, which the editor may not have heard of yet.
     written: Option<String>,
 }
@@ -62,7 +62,7 @@ impl FileWorker {
             _ = outbox.send(answer);
             context.request_repaint();
         };
-        let thread = std::thread::Builder::new().name("clerk".into()).spawn(move || serve(&inbox, tell))?;
+        let thread = std::thread::Builder::new().name("studio files".into()).spawn(move || serve(&inbox, tell))?;
         Ok(Self { requests: Some(requests), answers, thread: Some(thread) })
     }
 
@@ -79,10 +79,10 @@ impl Drop for FileWorker {
 }
 
 fn serve(inbox: &Receiver<FileRequest>, tell: impl Fn(Answer)) {
-    let mut watches = BTreeMap::<PathBuf, Watch>::new();
+    let mut watches = BTreeMap::<PathBuf, WatchedFile>::new();
     loop {
         match inbox.recv_timeout(LOOK) {
-            Ok(FileRequest::Watch(path)) => _ = watches.insert(path, Watch::default()),
+            Ok(FileRequest::Watch(path)) => _ = watches.insert(path, WatchedFile::default()),
             Ok(FileRequest::Save { path, text, expected }) => {
                 let watch = watches.entry(path.clone()).or_default();
                 tell(watch.save(path, text, &expected));
@@ -99,7 +99,7 @@ fn serve(inbox: &Receiver<FileRequest>, tell: impl Fn(Answer)) {
     }
 }
 
-impl Watch {
+impl WatchedFile {
     fn look(&mut self, path: &Path) -> Option<Answer> {
         let stamp = path.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok();
         if std::mem::replace(&mut self.looked, stamp) != stamp || std::mem::replace(&mut self.read, stamp) == stamp {

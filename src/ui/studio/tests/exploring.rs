@@ -2,7 +2,7 @@ use super::*;
 
 impl User {
     fn viewer(&self) -> Rect {
-        self.harness.get_by_label("Stage").rect()
+        self.harness.get_by_label("Viewer").rect()
     }
 
     /// Where the next journey leads, and whether through the air.
@@ -67,7 +67,7 @@ fn the_map_has_a_legend_pans_zooms_and_travels() {
     user.click_at(centre + vec2(50.0, -30.0), PointerButton::Primary);
     let (feet, flying) = user.journey();
     assert!(feet.distance(DVec3::new(150.0, 13.5, -30.0)) < 0.01 && !flying, "{feet}");
-    assert_eq!(user.harness.state().studio.viewer.sight, Sight::World);
+    assert_eq!(user.harness.state().studio.viewer.mode, ViewMode::World);
 }
 
 #[test]
@@ -127,9 +127,9 @@ fn every_panel_survives_a_tiny_window() {
         Tab::Settings,
         Tab::Warnings,
     ]) {
-        for sight in [Sight::Map, Sight::Section, Sight::World] {
+        for mode in [ViewMode::Map, ViewMode::Section, ViewMode::World] {
             let studio = &mut user.harness.state_mut().studio;
-            studio.viewer.sight = sight;
+            studio.viewer.mode = mode;
             studio.tab = Some(tab);
             user.harness.set_size(size.into()).run_steps(3);
         }

@@ -160,8 +160,8 @@ impl User {
 fn frame(ui: &mut Ui, desk: &mut Desk) {
     while desk.live.poll().is_some() {}
     let camera = Some(Camera::new(DVec3::new(20.0, 40.0, 0.0), DVec3::new(0.0, -1.0, -1.0), DVec3::Y));
-    let scene = Scene { status: desk.live.status(), request: desk.live.request(), camera };
-    for command in desk.studio.show(ui, &scene, desk.is_open) {
+    let inputs = StudioInputs { status: desk.live.status(), request: desk.live.request(), camera };
+    for command in desk.studio.show(ui, &inputs, desk.is_open) {
         match command {
             Command::Reload(request) => desk.live.reload(|old| *old = *request),
             command => desk.commands.push(command),

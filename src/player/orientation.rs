@@ -8,13 +8,13 @@ const STEEPEST: f64 = 89.5f64.to_radians();
 
 /// A heading and a pitch. The heading is a vector and no compass angle, so it passes smoothly over a globe's poles.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gaze {
+pub struct Orientation {
     up: DVec3,
     heading: DVec3,
     pitch: f64,
 }
 
-impl Gaze {
+impl Orientation {
     pub fn along(direction: DVec3, up: DVec3) -> Self {
         let direction = direction.normalize_or_zero();
         let north = up.cross(grid::east(up));

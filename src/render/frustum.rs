@@ -8,7 +8,7 @@ use glam::{DMat3, DVec3, Mat4, Vec3, Vec3A, Vec4};
 const NEAR: f32 = 0.1;
 
 /// A projection with reversed depth: 1 is nearest.
-pub struct Lens {
+pub struct Frustum {
     pub project: Mat4,
     /// The four sides and the back. Their normals point inwards.
     planes: [Vec4; 5],
@@ -26,12 +26,12 @@ pub fn axes(forward: DVec3, up: DVec3) -> [DVec3; 3] {
 }
 
 /// From the middle of the picture to its right and top edges, one metre ahead.
-pub fn spread(camera: &Camera, [width, height]: [u32; 2]) -> [f32; 2] {
+pub fn half_extents(camera: &Camera, [width, height]: [u32; 2]) -> [f32; 2] {
     let top = (camera.field_of_view.to_radians() / 2.0).tan();
     [top * width as f32 / height as f32, top]
 }
 
-impl Lens {
+impl Frustum {
     fn new(rows: [Vec4; 4], pixel: [f32; 2]) -> Self {
         let [x, y, z, w] = rows;
         Self { project: Mat4::from_cols(x, y, z, w).transpose(), planes: [w + x, w - x, w + y, w - y, z], pixel }
@@ -40,7 +40,7 @@ impl Lens {
     /// A perspective with no far plane.
     pub fn of_eye(camera: &Camera, size: [u32; 2]) -> Self {
         let [right, top, forward] = axes(camera.forward, camera.up).map(|axis| axis.as_vec3().extend(0.0));
-        let [across, high] = spread(camera, size);
+        let [across, high] = half_extents(camera, size);
         Self::new([right / across, top / high, Vec4::W * NEAR, forward], [0.0, 2.0 * high / size[1] as f32])
     }
 
@@ -67,7 +67,7 @@ impl Lens {
     }
 
     /// Whether any of a box may be seen.
-    pub fn sees(&self, min: Vec3, max: Vec3) -> bool {
+    pub fn intersects(&self, min: Vec3, max: Vec3) -> bool {
         self.planes.iter().all(|&plane| {
             let normal = Vec3A::from_vec4(plane);
             (normal * Vec3A::from(min)).max(normal * Vec3A::from(max)).element_sum() + plane.w >= 0.0
@@ -91,12 +91,12 @@ mod tests {
         let mut point = move || Vec3::from_array([(); 3].map(|()| random.f32() * 200.0 - 100.0));
         let mut culled = 0;
         for _ in 0..2000 {
-            let lens = Lens::of_eye(&Camera::new(DVec3::ZERO, point().as_dvec3(), DVec3::Y), [160, 90]);
+            let frustum = Frustum::of_eye(&Camera::new(DVec3::ZERO, point().as_dvec3(), DVec3::Y), [160, 90]);
             let min = point();
             let size = point().abs() / 5.0;
-            if !lens.sees(min, min + size) {
+            if !frustum.intersects(min, min + size) {
                 culled += 1;
-                let clip = lens.project * (min + size * point().abs() / 100.0).extend(1.0);
+                let clip = frustum.project * (min + size * point().abs() / 100.0).extend(1.0);
                 assert!(clip.x.abs() > clip.w || clip.y.abs() > clip.w);
             }
         }
@@ -109,8 +109,8 @@ mod tests {
         let spot = DVec3::new(1e7 + 0.3, 20.0, -1e7);
         let place_in_texel = |step: f64| {
             let camera = Camera::new(spot + step * 0.37, DVec3::new(step.cos(), -0.2, step.sin()), DVec3::Y);
-            let lens = &Lens::cascades(&camera, DVec3::new(0.3, 0.8, 0.5), 2000.0, &preset)[0];
-            lens.project.transform_point3((spot - camera.eye).as_vec3()).truncate() * preset.shadow_size as f32 / 2.0
+            let frustum = &Frustum::cascades(&camera, DVec3::new(0.3, 0.8, 0.5), 2000.0, &preset)[0];
+            frustum.project.transform_point3((spot - camera.eye).as_vec3()).truncate() * preset.shadow_size as f32 / 2.0
         };
         for step in 1..20 {
             let moved = place_in_texel(f64::from(step)) - place_in_texel(0.0);

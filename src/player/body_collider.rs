@@ -1,7 +1,7 @@
 //! The shape of a body, and how it feels for room and for a floor.
 //!
-//! It is an upright line from the feet to the crown, with hoops round it from the height of a step upwards. Whatever
-//! is lower than a step passes under the hoops, and the feet are then lifted onto it.
+//! It is an upright line from the feet to the crown, with rings round it from the height of a step upwards. Whatever
+//! is lower than a step passes under the rings, and the feet are then lifted onto it.
 
 use super::Surroundings;
 use crate::grid::{self, Space};
@@ -11,29 +11,29 @@ pub(super) const HEIGHT: f64 = 1.8;
 const RADIUS: f64 = 0.3;
 
 /// The tangent of the steepest slope that a body stands on: 50°.
-const GRIP: f64 = 1.19;
-/// How far to each side the slope is measured. A ledge lower than this times [`GRIP`] is never steep.
-const STANCE: f64 = 0.45;
+const MAX_SLOPE: f64 = 1.19;
+/// How far to each side the slope is measured. A ledge lower than this times [`MAX_SLOPE`] is never steep.
+const SLOPE_PROBE_RADIUS: f64 = 0.45;
 
 /// The distance between the first samples of a vertical ray. A thinner floor may be missed.
-const PLUMB_GAP: f64 = 0.07;
+const RAY_STEP: f64 = 0.07;
 
 /// The cosine and sine of each twelfth of a turn.
-pub(super) const CLOCK: [DVec2; 12] = {
+pub(super) const DIRECTIONS: [DVec2; 12] = {
     let far = 0.866_025_403_784_438_6;
     let near = 0.5;
     let mut marks = [DVec2::X; 12];
-    let mut hour = 1;
-    while hour < 12 {
-        let DVec2 { x, y } = marks[hour - 1];
-        marks[hour] = DVec2::new(x * far - y * near, x * near + y * far);
-        hour += 1;
+    let mut index = 1;
+    while index < 12 {
+        let DVec2 { x, y } = marks[index - 1];
+        marks[index] = DVec2::new(x * far - y * near, x * near + y * far);
+        index += 1;
     }
     marks
 };
 
 /// A body's shape among its surroundings, upright at one place.
-pub(super) struct Hull<'a> {
+pub(super) struct BodyCollider<'a> {
     pub around: &'a Surroundings,
     pub up: DVec3,
     /// The highest ledge that it walks onto.
@@ -41,7 +41,7 @@ pub(super) struct Hull<'a> {
     sides: [DVec3; 2],
 }
 
-impl<'a> Hull<'a> {
+impl<'a> BodyCollider<'a> {
     pub fn at(around: &'a Surroundings, feet: DVec3) -> Self {
         let up = around.space().up(feet);
         let east = grid::east(up);
@@ -77,14 +77,15 @@ impl<'a> Hull<'a> {
     fn points(&self, feet: DVec3, lowest: f64) -> impl Iterator<Item = DVec3> {
         let line = (0..=12).map(|mark| f64::from(mark) * HEIGHT / 12.0).filter(move |&height| height >= lowest);
         let heights = [self.step, (self.step + HEIGHT - 0.1) / 2.0, HEIGHT - 0.1];
-        let hoops = heights.into_iter().flat_map(|height| CLOCK.map(|way| self.up * height + self.level(way) * RADIUS));
-        line.map(|height| self.up * height).chain(hoops).map(move |offset| feet + offset)
+        let rings =
+            heights.into_iter().flat_map(|height| DIRECTIONS.map(|way| self.up * height + self.level(way) * RADIUS));
+        line.map(|height| self.up * height).chain(rings).map(move |offset| feet + offset)
     }
 
     /// The height over `feet`, from `-depth` to a step, at which they would rest on a floor.
     pub fn floor(&self, feet: DVec3, depth: f64) -> Option<f64> {
         let mut air = self.step;
-        let mut gap = PLUMB_GAP;
+        let mut gap = RAY_STEP;
         let mut count = ((self.step + depth) / gap).ceil() as usize;
         // Each round looks closer at the gap where the last one met the floor, down to a third of a millimetre.
         for round in 0..3 {
@@ -101,12 +102,14 @@ impl<'a> Hull<'a> {
     /// The level direction down the floor at `feet`, if that is too steep to stand on.
     pub fn downhill(&self, feet: DVec3) -> Option<DVec3> {
         // It is steep only if it both rises on one side and falls on the other: not on a ledge, nor at a wall's foot.
-        let beside = CLOCK.map(|way| feet + self.level(way) * STANCE);
-        let probes: Vec<_> =
-            beside.iter().flat_map(|&at| [1.0, -1.0].map(|side| at + self.up * side * STANCE * GRIP)).collect();
+        let beside = DIRECTIONS.map(|way| feet + self.level(way) * SLOPE_PROBE_RADIUS);
+        let probes: Vec<_> = beside
+            .iter()
+            .flat_map(|&at| [1.0, -1.0].map(|side| at + self.up * side * SLOPE_PROBE_RADIUS * MAX_SLOPE))
+            .collect();
         let solid = self.around.solid(&probes);
-        let steep = |hour: &usize| solid[2 * hour] && !solid[2 * ((hour + 6) % 12) + 1];
-        let uphill: DVec2 = (0..12).filter(steep).map(|hour| CLOCK[hour]).sum();
+        let steep = |index: &usize| solid[2 * index] && !solid[2 * ((index + 6) % 12) + 1];
+        let uphill: DVec2 = (0..12).filter(steep).map(|index| DIRECTIONS[index]).sum();
         let underfoot = uphill.try_normalize().map(|way| -self.level(way))?;
         // On a ledge with a wall behind it, the floor right by the feet is level.
         let lower =

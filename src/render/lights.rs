@@ -7,10 +7,10 @@ use glam::{IVec3, Vec3, Vec4};
 /// Only what glows within this many metres of the eye lights anything.
 pub const RANGE: f32 = 180.0;
 
-/// Mirrors `Glow` in shaders/render/frame.wgsl.
+/// Mirrors `PointLight` in shaders/render/frame.wgsl.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Glow {
+pub struct PointLight {
     pub at: Vec3,
     /// Where its light ends, in metres.
     pub reach: f32,
@@ -63,11 +63,11 @@ pub fn of_model(mesh: &Mesh) -> Option<Emission> {
 
 /// Gathers a piece's emissions into a few lights.
 #[derive(Default)]
-pub struct Gathering {
+pub struct LightClusters {
     cells: Vec<(IVec3, Emission)>,
 }
 
-impl Gathering {
+impl LightClusters {
     /// The width of the cubes that each become one light, in metres.
     const CELL: f32 = 32.0 / 3.0;
     /// Far pieces are large, and their lights would never be near enough to count.
@@ -86,26 +86,26 @@ impl Gathering {
         }
     }
 
-    pub fn lights(self) -> Vec<Glow> {
+    pub fn lights(self) -> Vec<PointLight> {
         let light = |(_, sum): (IVec3, Emission)| {
             let strength = sum.power / (sum.power + 6.0);
             let color = sum.color / sum.power * (0.5 + 2.2 * strength);
-            Glow { at: sum.centre(), reach: 7.0 + 17.0 * strength, color: color.extend(0.0) }
+            PointLight { at: sum.centre(), reach: 7.0 + 17.0 * strength, color: color.extend(0.0) }
         };
         self.cells.into_iter().filter(|(_, sum)| sum.power > 0.01).map(light).collect()
     }
 }
 
 /// Keeps the `most` nearest the eye, and fades the last of them so that none pops in.
-pub fn keep_nearest(glows: &mut Vec<Glow>, most: usize) {
+pub fn keep_nearest(lights: &mut Vec<PointLight>, most: usize) {
     let mut limit = RANGE;
-    if glows.len() > most {
+    if lights.len() > most {
         let (_, first_dropped, _) =
-            glows.select_nth_unstable_by(most, |a, b| a.at.length_squared().total_cmp(&b.at.length_squared()));
+            lights.select_nth_unstable_by(most, |a, b| a.at.length_squared().total_cmp(&b.at.length_squared()));
         limit = first_dropped.at.length().clamp(1.0, RANGE);
-        glows.truncate(most);
+        lights.truncate(most);
     }
-    for glow in glows {
-        glow.color *= ((1.0 - glow.at.length() / limit) * 3.0).clamp(0.0, 1.0);
+    for light in lights {
+        light.color *= ((1.0 - light.at.length() / limit) * 3.0).clamp(0.0, 1.0);
     }
 }

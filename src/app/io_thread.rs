@@ -8,7 +8,7 @@ use crossbeam_channel::{Receiver, Sender, unbounded};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
-pub enum Chore {
+pub enum IoTask {
     Remember(Preferences, PathBuf),
     /// A picture's size and pixels.
     Screenshot([u32; 2], Vec<u8>),
@@ -18,65 +18,69 @@ pub enum Chore {
     Close(Box<Live>),
 }
 
-pub enum Done {
+pub enum IoResult {
     Note(String),
     Warning(String),
     Saves(Vec<Listing>),
     Opened(Box<(Options, Result<Live, Report>)>),
 }
 
-/// Does chores in their order. Dropping it waits for those that are left.
-pub struct Chores {
-    chores: Option<Sender<Chore>>,
-    done: Receiver<Done>,
+/// Does I/O tasks in their order. Dropping it waits for those that are left.
+pub struct IoThread {
+    tasks: Option<Sender<IoTask>>,
+    done: Receiver<IoResult>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Chores {
+impl IoThread {
     pub fn start() -> std::io::Result<Self> {
-        let (chores, inbox) = unbounded();
+        let (tasks, inbox) = unbounded();
         let (outbox, done) = unbounded();
         let serve = move || {
             for done in inbox.iter().filter_map(perform) {
                 _ = outbox.send(done);
             }
         };
-        let thread = std::thread::Builder::new().name("chores".into()).spawn(serve)?;
-        Ok(Self { chores: Some(chores), done, thread: Some(thread) })
+        let thread = std::thread::Builder::new().name("io".into()).spawn(serve)?;
+        Ok(Self { tasks: Some(tasks), done, thread: Some(thread) })
     }
 
-    pub fn add(&self, chore: Chore) {
-        _ = self.chores.as_ref().map(|chores| chores.send(chore));
+    pub fn add(&self, task: IoTask) {
+        _ = self.tasks.as_ref().map(|tasks| tasks.send(task));
     }
 
-    pub fn poll(&self) -> Option<Done> {
+    pub fn poll(&self) -> Option<IoResult> {
         self.done.try_recv().ok()
     }
 }
 
-impl Drop for Chores {
+impl Drop for IoThread {
     fn drop(&mut self) {
-        self.chores = None;
+        self.tasks = None;
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-fn perform(chore: Chore) -> Option<Done> {
-    match chore {
-        Chore::Remember(preferences, path) => {
+fn perform(task: IoTask) -> Option<IoResult> {
+    match task {
+        IoTask::Remember(preferences, path) => {
             let error = anyhow::Error::from(preferences.write(&path).err()?);
-            Some(Done::Warning(format!("Cannot remember the options in {}: {}", path.display(), error.root_cause())))
+            Some(IoResult::Warning(format!(
+                "Cannot remember the options in {}: {}",
+                path.display(),
+                error.root_cause()
+            )))
         }
-        Chore::Screenshot(size, pixels) => {
+        IoTask::Screenshot(size, pixels) => {
             let path = screenshot_path();
             Some(match crate::export::write_png(&path, size, &pixels) {
-                Ok(()) => Done::Note(format!("Saved {}", path.display())),
-                Err(error) => Done::Warning(format!("No screenshot: {:#}", anyhow::Error::from(error))),
+                Ok(()) => IoResult::Note(format!("Saved {}", path.display())),
+                Err(error) => IoResult::Warning(format!("No screenshot: {:#}", anyhow::Error::from(error))),
             })
         }
-        Chore::ListSaves => Some(Done::Saves(save::list())),
-        Chore::Open(options) => Some(Done::Opened(Box::new(((*options).clone(), Live::start(*options))))),
-        Chore::Close(live) => {
+        IoTask::ListSaves => Some(IoResult::Saves(save::list())),
+        IoTask::Open(options) => Some(IoResult::Opened(Box::new(((*options).clone(), Live::start(*options))))),
+        IoTask::Close(live) => {
             drop(live);
             None
         }

@@ -15,7 +15,7 @@ const IDLE_FRAME: Duration = Duration::from_millis(50);
 const RELOAD_FIRST: Duration = Duration::from_millis(500);
 const REST: Duration = Duration::from_millis(100);
 
-pub struct Pace {
+pub struct FramePacer {
     software: bool,
     /// When the player or the panels next need a frame.
     due: Option<Instant>,
@@ -25,7 +25,7 @@ pub struct Pace {
     last: (Instant, Duration),
 }
 
-impl Pace {
+impl FramePacer {
     pub fn new(software: bool, now: Instant) -> Self {
         Self { software, due: Some(now), new_land: false, held_until: now, last: (now, Duration::ZERO) }
     }
@@ -77,27 +77,27 @@ mod tests {
     #[test]
     fn a_software_adapter_draws_only_changes_and_waits_for_near_land() {
         let start = Instant::now();
-        let mut pace = Pace::new(true, start);
+        let mut pacer = FramePacer::new(true, start);
         let later = |millis| start + Duration::from_millis(millis);
-        pace.drew(start, later(200));
-        assert!(!pace.is_due(true, later(9000)));
-        pace.land_changed();
-        assert!(!pace.is_due(true, later(300)) && pace.is_due(true, later(400)));
-        pace.set_rebuilding(true, later(400));
-        pace.need_frame_by(later(400));
-        assert!(!pace.is_due(true, later(500)) && pace.is_due(true, later(900)));
-        pace.set_rebuilding(false, later(500));
-        assert!(pace.is_due(true, later(500)));
+        pacer.drew(start, later(200));
+        assert!(!pacer.is_due(true, later(9000)));
+        pacer.land_changed();
+        assert!(!pacer.is_due(true, later(300)) && pacer.is_due(true, later(400)));
+        pacer.set_rebuilding(true, later(400));
+        pacer.need_frame_by(later(400));
+        assert!(!pacer.is_due(true, later(500)) && pacer.is_due(true, later(900)));
+        pacer.set_rebuilding(false, later(500));
+        assert!(pacer.is_due(true, later(500)));
     }
 
     #[test]
     fn a_frame_that_the_window_could_not_take_is_tried_again_after_a_tick() {
         for software in [false, true] {
             let now = Instant::now();
-            let mut pace = Pace::new(software, now);
-            pace.drew(now, now);
-            pace.missed(now);
-            assert!(!pace.is_due(true, now) && pace.is_due(false, now + TICK));
+            let mut pacer = FramePacer::new(software, now);
+            pacer.drew(now, now);
+            pacer.missed(now);
+            assert!(!pacer.is_due(true, now) && pacer.is_due(false, now + TICK));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A glTF file put together on disk, since its JSON comes first and grows with the area as its meshes do.
 
-use super::primitive::{Look, Primitive, STRIDE};
+use super::primitive::{GlbMaterial, Primitive, STRIDE};
 use crate::export::Output;
 use serde_json::{Value, json};
 use std::fs::File;
@@ -12,7 +12,7 @@ const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
-pub struct Document {
+pub struct GlbWriter {
     binary: Spool,
     views: List,
     accessors: List,
@@ -65,7 +65,7 @@ impl List {
     }
 }
 
-impl Document {
+impl GlbWriter {
     pub fn new(output: &Output) -> io::Result<Self> {
         let list = || List::new(output);
         Ok(Self {
@@ -80,7 +80,7 @@ impl Document {
 
     /// Returns the mesh's index.
     pub fn add_mesh(&mut self, name: &str, primitive: &Primitive) -> io::Result<usize> {
-        let Primitive { look, vertices, bounds: [min, max], indices, index_size } = primitive;
+        let Primitive { material, vertices, bounds: [min, max], indices, index_size } = primitive;
         let view = self.add_view(vertices, json!({ "target": ARRAY_BUFFER, "byteStride": STRIDE }))?;
         let mut attribute = |offset: usize, mut accessor: Value| {
             accessor["bufferView"] = view.into();
@@ -99,7 +99,7 @@ impl Document {
         let indices = self
             .accessors
             .push(&json!({ "bufferView": view, "type": "SCALAR", "componentType": kind, "count": count }))?;
-        let primitive = json!({ "attributes": attributes, "indices": indices, "material": *look as usize });
+        let primitive = json!({ "attributes": attributes, "indices": indices, "material": *material as usize });
         self.meshes.push(&json!({ "name": name, "primitives": [primitive] }))
     }
 
@@ -134,7 +134,7 @@ impl Document {
                 (r#"],"accessors":["#.to_owned(), self.accessors),
                 (r#"],"bufferViews":["#.to_owned(), self.views),
             ];
-            (lists, format!(r#"],"materials":{},"buffers":[{{"byteLength":{binary}}}]}}"#, Look::materials()))
+            (lists, format!(r#"],"materials":{},"buffers":[{{"byteLength":{binary}}}]}}"#, GlbMaterial::materials()))
         };
         let bare =
             lists.iter().map(|(start, list)| start.len() as u64 + list.text.length).sum::<u64>() + end.len() as u64;

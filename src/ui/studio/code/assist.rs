@@ -11,7 +11,7 @@ const LOOK_BACK: usize = 600;
 
 /// Something that can be typed.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Entry {
+pub struct CompletionItem {
     pub name: String,
     /// What is typed after the name, such as ` = `.
     pub tail: &'static str,
@@ -22,32 +22,33 @@ pub struct Entry {
 }
 
 #[derive(Clone, Copy)]
-pub struct Advisor<'a> {
+pub struct CodeAssist<'a> {
     pub text: &'a str,
     pub tokens: &'a [Token],
     /// The definitions of the last good world.
     pub outline: &'a [Definition],
 }
 
-impl<'a> Advisor<'a> {
+impl<'a> CodeAssist<'a> {
     /// The word being typed at a position, and what it could become: best first.
-    pub fn completions(&self, at: usize) -> (Range<usize>, Vec<Entry>) {
+    pub fn completions(&self, at: usize) -> (Range<usize>, Vec<CompletionItem>) {
         let Some((span, mut entries)) = self.word(at) else { return (at..at, Vec::new()) };
         let typed = self.text[span.start..at].to_lowercase();
-        let found_at = |entry: &Entry| entry.name.to_lowercase().find(&typed).filter(|&at| at == 0 || typed.len() > 2);
+        let found_at =
+            |entry: &CompletionItem| entry.name.to_lowercase().find(&typed).filter(|&at| at == 0 || typed.len() > 2);
         entries.retain(|entry| found_at(entry).is_some());
         entries.sort_by_key(|entry| (entry.name != typed, found_at(entry) != Some(0)));
         (span, entries)
     }
 
     /// What the word at a position means, if the manual or the world knows.
-    pub fn help(&self, at: usize) -> Option<Entry> {
+    pub fn help(&self, at: usize) -> Option<CompletionItem> {
         let (span, entries) = self.word(at)?;
         entries.into_iter().find(|entry| entry.name == self.text[span.clone()] && !entry.detail.is_empty())
     }
 
     /// The key whose value a position is in, or else the call that it is in.
-    pub fn surroundings(&self, at: usize) -> Option<Entry> {
+    pub fn surroundings(&self, at: usize) -> Option<CompletionItem> {
         let words = self.words_before(at);
         let mut words = &words[..];
         loop {
@@ -67,7 +68,7 @@ impl<'a> Advisor<'a> {
     }
 
     /// The word or the inside of the string at a position, and all that could stand there.
-    fn word(&self, at: usize) -> Option<(Range<usize>, Vec<Entry>)> {
+    fn word(&self, at: usize) -> Option<(Range<usize>, Vec<CompletionItem>)> {
         let token = self.tokens[..self.tokens.partition_point(|token| token.span.start < at)].last();
         match token.filter(|token| at <= token.span.end) {
             Some(token @ Token { class: Class::Text, span }) => {
@@ -90,7 +91,7 @@ impl<'a> Advisor<'a> {
         code.map(|token| token.of(self.text)).collect()
     }
 
-    fn names(&self, words: &[&str], start: usize) -> Vec<Entry> {
+    fn names(&self, words: &[&str], start: usize) -> Vec<CompletionItem> {
         if let [.., owner, mark @ ("." | ":")] = *words {
             let functions = self.members(owner, mark).map(|(manual, function)| function_entry(manual, function));
             let class =
@@ -108,7 +109,7 @@ impl<'a> Advisor<'a> {
     }
 
     /// The names that the text uses on their own, and the language's.
-    fn variables(&self, typing_at: usize) -> Vec<Entry> {
+    fn variables(&self, typing_at: usize) -> Vec<CompletionItem> {
         let used =
             self.tokens.windows(2).filter(|pair| pair[1].class == Class::Name && pair[1].span.start != typing_at);
         let used =
@@ -117,12 +118,12 @@ impl<'a> Advisor<'a> {
             used.chain(["loam", "math", "print", "require", "ipairs", "pairs"]).chain(KEYWORDS).collect();
         names.sort_unstable();
         names.dedup();
-        names.into_iter().map(|name| Entry { name: name.into(), ..Entry::default() }).collect()
+        names.into_iter().map(|name| CompletionItem { name: name.into(), ..CompletionItem::default() }).collect()
     }
 
     /// What a string could say: one of a key's choices, or the name of a definition or a module.
-    fn strings(&self, words: &[&str]) -> Vec<Entry> {
-        let plain = |name: &str| Entry { name: name.into(), ..Entry::default() };
+    fn strings(&self, words: &[&str]) -> Vec<CompletionItem> {
+        let plain = |name: &str| CompletionItem { name: name.into(), ..CompletionItem::default() };
         let kind = match words {
             [.., "require"] | [.., "require", "("] => return manual::modules().map(|(name, _)| plain(name)).collect(),
             [.., "override" | "remove", "("] => return Kind::ALL.map(|kind| plain(kind.word())).into(),
@@ -136,14 +137,14 @@ impl<'a> Advisor<'a> {
                 if matches!(key.name, "on" | "bed") { "material" } else { key.name }
             }
         };
-        let mut entries = Vec::<Entry>::new();
+        let mut entries = Vec::<CompletionItem>::new();
         // Later mods come first, and `base` last, as bare names match.
         for definition in self.outline.iter().rev().filter(|definition| definition.kind.word() == kind) {
             let bare =
                 definition.name.rsplit(':').next().filter(|bare| entries.iter().all(|entry| entry.name != *bare));
             let detail = format!("{kind} {}", definition.name);
             let about = format!("Defined at {}.", definition.place);
-            entries.push(Entry { detail, about, ..plain(bare.unwrap_or(&definition.name)) });
+            entries.push(CompletionItem { detail, about, ..plain(bare.unwrap_or(&definition.name)) });
         }
         entries
     }
@@ -229,8 +230,8 @@ fn keys_of(manual: &Manual, kind: &str) -> Vec<Key> {
         .collect()
 }
 
-fn key_entry(key: Key, tail: &'static str) -> Entry {
-    Entry {
+fn key_entry(key: Key, tail: &'static str) -> CompletionItem {
+    CompletionItem {
         name: key.name.into(),
         tail,
         detail: format!("{}: {}", key.name, key.kind.replace("loam.", "")),
@@ -238,7 +239,7 @@ fn key_entry(key: Key, tail: &'static str) -> Entry {
     }
 }
 
-fn function_entry(manual: &Manual, function: &Signature) -> Entry {
+fn function_entry(manual: &Manual, function: &Signature) -> CompletionItem {
     let described = function.parameters.iter().filter(|key| !key.about.is_empty());
     let mut about =
         described.fold(function.about.clone(), |about, key| format!("{about}\n\n`{}`: {}", key.name, key.about));
@@ -247,7 +248,7 @@ fn function_entry(manual: &Manual, function: &Signature) -> Entry {
     if !keys.is_empty() {
         about += &format!("\n\nKeys: {}.", keys.join(", "));
     }
-    Entry { name: function.short_name().into(), tail: "", detail: function.usage(), about }
+    CompletionItem { name: function.short_name().into(), tail: "", detail: function.usage(), about }
 }
 
 #[cfg(test)]
@@ -256,11 +257,11 @@ mod tests {
     use super::*;
 
     /// Asks at the `|` of a text.
-    fn ask<T>(marked: &str, question: impl Fn(&Advisor, usize) -> T) -> T {
+    fn ask<T>(marked: &str, question: impl Fn(&CodeAssist, usize) -> T) -> T {
         let text = marked.replace('|', "");
         let blueprint = crate::lua::blueprint("loam.material('moss')");
         question(
-            &Advisor { text: &text, tokens: &tokens(&text), outline: &blueprint.outline },
+            &CodeAssist { text: &text, tokens: &tokens(&text), outline: &blueprint.outline },
             marked.find('|').unwrap(),
         )
     }
@@ -285,18 +286,18 @@ mod tests {
             ("x = 1.|", ""),
         ] {
             let names =
-                ask(text, |advisor, at| advisor.completions(at).1.into_iter().map(|it| it.name).collect::<Vec<_>>());
+                ask(text, |assist, at| assist.completions(at).1.into_iter().map(|it| it.name).collect::<Vec<_>>());
             assert_eq!(names.join(" "), expected, "{text}");
         }
     }
 
     #[test]
     fn explains_functions_keys_and_names() {
-        let help = |text| ask(text, |advisor, at| advisor.help(at)).unwrap();
+        let help = |text| ask(text, |assist, at| assist.help(at)).unwrap();
         assert_eq!(help("h:cl|amp(0, 1)").detail, "f:clamp(lo, hi)");
         assert!(help("loam.noise2('a', { sc|ale = 3 })").about.starts_with("Metres"));
         assert_eq!(help("loam.paint('a', { material = 'mo|ss' })").about, "Defined at test.lua:1.");
-        let around = ask("loam.paint('a', { slope = { 0, 3|5 } })", |advisor, at| advisor.surroundings(at));
+        let around = ask("loam.paint('a', { slope = { 0, 3|5 } })", |assist, at| assist.surroundings(at));
         assert_eq!(around.unwrap().name, "slope");
     }
 
@@ -307,11 +308,11 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..1500 {
             let text: String = (0..12).map(|_| words[random.usize(..words.len())]).collect();
-            let advisor = Advisor { text: &text, tokens: &tokens(&text), outline: &[] };
+            let assist = CodeAssist { text: &text, tokens: &tokens(&text), outline: &[] };
             for at in text.char_indices().map(|(at, _)| at).chain([text.len()]) {
-                let (span, _) = advisor.completions(at);
+                let (span, _) = assist.completions(at);
                 assert!(text.get(span.clone()).is_some() && span.start <= at && at <= span.end, "{text:?} at {at}");
-                _ = (advisor.help(at), advisor.surroundings(at));
+                _ = (assist.help(at), assist.surroundings(at));
             }
         }
     }

@@ -8,7 +8,7 @@ use egui::{Align2, Area, Button, Context, Id, Modal, RichText};
 
 /// How far the program has got with ending.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Leaving {
+pub enum QuitState {
     #[default]
     Staying,
     Asking,
@@ -17,7 +17,7 @@ pub enum Leaving {
     Decided,
 }
 
-impl Leaving {
+impl QuitState {
     pub fn may_quit(&mut self, files: &Files) -> bool {
         let may = *self == Self::Decided || files.edited().next().is_none();
         *self = if may { *self } else { Self::Asking };
@@ -30,7 +30,7 @@ impl Leaving {
             self.ask(context, files);
         }
         if *self == Self::Saving
-            && files.edited().all(|document| document.failure.is_some() || document.rival.is_some())
+            && files.edited().all(|document| document.failure.is_some() || document.conflict.is_some())
         {
             // The dock says what went wrong.
             *self = if files.edited().next().is_none() { Self::Decided } else { Self::Staying };
@@ -63,8 +63,8 @@ impl Leaving {
 /// While the studio is closed, says how the world on screen differs from its files.
 pub fn remind(context: &Context, files: &Files, request: &Request) {
     let differences = [
-        (files.edited().any(|document| document.rival.is_some()), "a file changed on disk under unsaved edits"),
-        (files.edited().any(|document| document.rival.is_none()), "unsaved edits"),
+        (files.edited().any(|document| document.conflict.is_some()), "a file changed on disk under unsaved edits"),
+        (files.edited().any(|document| document.conflict.is_none()), "unsaved edits"),
         (super::is_muting(request), "muted definitions"),
         (request.dye.is_some(), "false colours"),
     ];

@@ -4,7 +4,7 @@ use egui::text::CCursor;
 use egui::{Galley, Pos2, Rangef, Rect};
 use std::{ops::Range, sync::Arc};
 
-pub struct Page {
+pub struct TextLayout {
     pub galley: Arc<Galley>,
     pub origin: Pos2,
 }
@@ -17,7 +17,7 @@ pub fn offset_of(text: &str, cursor: CCursor) -> usize {
     text.char_indices().nth(cursor.index.0).map_or(text.len(), |(at, _)| at)
 }
 
-impl Page {
+impl TextLayout {
     pub fn caret(&self, at: usize) -> Rect {
         self.galley.pos_from_cursor(cursor_at(self.galley.text(), at)).translate(self.origin.to_vec2())
     }

@@ -12,14 +12,14 @@ const ALLOWANCE: Duration = Duration::from_millis(2);
 const CATCHING_UP: f32 = 0.01;
 
 #[derive(Default)]
-pub struct Inbox {
+pub struct UploadQueue {
     /// What is left to upload, and what is to go when that is done.
     update: Option<Update>,
     uploaded: Vec<(PieceKey, Option<Resident>)>,
     behind_since: Option<Instant>,
 }
 
-impl Inbox {
+impl UploadQueue {
     /// When the uploads of a frame that starts `now` must stop.
     pub fn deadline(&mut self, now: Instant) -> Instant {
         self.behind_since = self.update.as_ref().map(|_| self.behind_since.unwrap_or(now));
