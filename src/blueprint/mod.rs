@@ -12,13 +12,13 @@ mod scatter;
 mod water;
 
 pub use dye::Dye;
-pub use lower::Conditions;
+pub use lower::LoweringOptions;
 pub use material::{Color, Material, MaterialId, Tint, linear};
-pub use model::{Model, ModelId, Part, Shape};
+pub use model::{Model, ModelId, Part, PartShape};
 pub use names::{BASE, Names, split_name};
 pub use outline::{Definition, Effect, Kind};
-pub use ring::{Course, Crossing, Path, PathSpec, Ring, RingSpec, Rings, River, RiverSpec};
-pub use scatter::{Avoid, Facing, Pattern, Scatter};
+pub use ring::{Course, Path, PathSpec, Ring, RingSpec, Rings, River, RiverCrossing, RiverSpec};
+pub use scatter::{Avoid, Distribution, Facing, Scatter};
 pub use water::{LakeSpec, Water, Waters};
 
 use crate::field::{Field, Graph};

@@ -14,7 +14,7 @@ pub struct Scatter {
     pub place: Option<Place>,
     /// At least one.
     pub models: Vec<ModelId>,
-    pub pattern: Pattern,
+    pub distribution: Distribution,
     /// The key `where`: the share of places taken.
     pub share: Option<Field>,
     /// The materials that it may stand on; any, if empty.
@@ -42,7 +42,7 @@ pub struct Scatter {
 
 /// The places that a rule chooses from.
 #[derive(Clone, Copy, Debug)]
-pub enum Pattern {
+pub enum Distribution {
     /// Places of the rule's own, this many metres apart: at least [`Scatter::MIN_SPACING`].
     Spacing(f64),
     /// The places of a `loam.sites`: those candidates at which `mask`, a surface field, is at least 0.5.
@@ -76,12 +76,12 @@ impl Scatter {
     pub const MAX_AVOID_SPACINGS: f64 = 64.0;
 
     /// A rule with every other key at its default.
-    pub fn new(name: &str, models: Vec<ModelId>, pattern: Pattern) -> Self {
+    pub fn new(name: &str, models: Vec<ModelId>, distribution: Distribution) -> Self {
         Self {
             name: name.into(),
             place: None,
             models,
-            pattern,
+            distribution,
             share: None,
             on: Vec::new(),
             slope: None,

@@ -24,7 +24,7 @@ pub struct LogLine {
 pub struct Record {
     pub settings: Mutex<Vec<Setting>>,
     pub log: Mutex<Vec<LogLine>>,
-    pub whereabouts: sandbox::Whereabouts,
+    pub last_line: sandbox::LastLine,
 }
 
 pub struct Host {
@@ -53,7 +53,7 @@ impl Host {
         record: Arc<Record>,
         packages: Vec<Package>,
     ) -> mlua::Result<Lua> {
-        let lua = sandbox::open(request.limits.memory, record.whereabouts.clone())?;
+        let lua = sandbox::open(request.limits.memory, record.last_line.clone())?;
         let packages: Vec<_> = packages.into_iter().map(Rc::new).collect();
         lua.set_app_data(Rc::new(Self {
             registry: RefCell::new(Some(Registry::new(request.seed))),
@@ -87,7 +87,7 @@ impl Host {
     }
 
     /// Works on the registry. No Lua may run meanwhile.
-    pub fn with_draft<T>(&self, work: impl FnOnce(&mut Registry) -> Result<T, Report>) -> Result<T, Report> {
+    pub fn try_registry<T>(&self, work: impl FnOnce(&mut Registry) -> Result<T, Report>) -> Result<T, Report> {
         let too_late = || {
             Report::error("fields and definitions can be made only while the mods load")
                 .with_fix("make it in a mod, outside any tool; read a published field with `world:sample(name, at)`")
@@ -96,8 +96,8 @@ impl Host {
     }
 
     /// The same, for work that cannot fail.
-    pub fn in_draft<T>(&self, work: impl FnOnce(&mut Registry) -> T) -> Result<T, Report> {
-        self.with_draft(|registry| Ok(work(registry)))
+    pub fn with_registry<T>(&self, work: impl FnOnce(&mut Registry) -> T) -> Result<T, Report> {
+        self.try_registry(|registry| Ok(work(registry)))
     }
 
     pub fn globals(&self, lua: &Lua, package: &Rc<Package>, is_library: bool) -> mlua::Result<Table> {

@@ -4,7 +4,7 @@ use super::host::{Host, LogLine, Record};
 use super::package::{ModInfo, Reader, find_all};
 use super::sandbox::{self, Allowance};
 use super::{Inputs, Runtime, Setting, Tool, api};
-use crate::blueprint::{Blueprint, Conditions, Dye, Kind, registry::Registry};
+use crate::blueprint::{Blueprint, Dye, Kind, LoweringOptions, registry::Registry};
 use crate::source::{Report, SourceFile};
 use mlua::Lua;
 use std::collections::{BTreeMap, BTreeSet};
@@ -131,8 +131,8 @@ fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {
     host.definitions.apply_changes(lua)?;
     let registry: Registry = host.registry.take().unwrap_or_default();
     api::check_set(&host.request.set, registry.names())?;
-    host.record.whereabouts.lock().take();
-    let mut blueprint = registry.lower(&Conditions {
+    host.record.last_line.lock().take();
+    let mut blueprint = registry.lower(&LoweringOptions {
         is_muted: &|kind, name| host.request.is_muted(kind, name),
         spend: &|bytes| if bytes == 0 { sandbox::check(lua) } else { sandbox::hold(lua, bytes) },
     })?;

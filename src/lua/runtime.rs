@@ -102,7 +102,7 @@ impl Runtime {
                 RecvTimeoutError::Timeout => allowance.overrun(),
                 RecvTimeoutError::Disconnected => Report::error("Loam's Lua thread has failed, which is a bug in Loam"),
             };
-            Err(Report { place: self.record.whereabouts.lock().clone(), ..report })
+            Err(Report { place: self.record.last_line.lock().clone(), ..report })
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::scatter::Verdict;
 use super::{Ground, Terrain};
-use crate::blueprint::{Definition, Effect, Kind, Pattern};
+use crate::blueprint::{Definition, Distribution, Effect, Kind};
 use crate::field::{Field, Interval, Tape};
 use crate::grid::{Aabb, Point, Space};
 use crate::source::Report;
@@ -149,9 +149,9 @@ impl Terrain {
 
     fn idle_scatter(&self, rule: usize, points: &[Point]) -> Option<Report> {
         let scatter = &self.blueprint.scatters[rule];
-        let on_sites = match scatter.pattern {
-            Pattern::Spacing(_) => Vec::new(),
-            Pattern::Sites { disk, .. } => {
+        let on_sites = match scatter.distribution {
+            Distribution::Spacing(_) => Vec::new(),
+            Distribution::Sites { disk, .. } => {
                 let area = |point: &Point| Aabb::around(point.foot, DVec3::splat(2.0 * disk.spacing()));
                 let sites = points.iter().step_by(CLUSTER).flat_map(|point| disk.within(&area(point)));
                 sites.map(|candidate| Point { foot: candidate.foot, altitude: 0.0 }).collect()

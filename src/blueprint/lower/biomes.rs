@@ -1,8 +1,8 @@
 //! Biomes, and the keys `where` and `biome` that confine other definitions.
 
 use super::Lowering;
-use super::goals::{Goal, Step, View};
-use crate::blueprint::registry::{Extent, Slot};
+use super::goals::{Attempt, Goal, View};
+use crate::blueprint::registry::{FieldArg, Scope};
 use crate::blueprint::{Biome, Effect, Kind};
 use crate::field::Field;
 use crate::source::Report;
@@ -21,14 +21,14 @@ impl Lowering<'_> {
     }
 
     /// A mask, held within 0 to 1.
-    fn mask(&mut self, slot: &Option<Slot>, view: View) -> Step<Option<Field>> {
+    fn mask(&mut self, slot: &Option<FieldArg>, view: View) -> Attempt<Option<Field>> {
         let Some(mask) = self.optional(slot, view)? else { return Ok(None) };
         let range = self.graph.range(mask);
         Ok(Some(if range.low >= 0.0 && range.high <= 1.0 { mask } else { self.graph.clamp(mask, 0.0, 1.0) }))
     }
 
     /// What a biome would weigh if no later one covered it.
-    fn claim(&mut self, position: usize, view: View) -> Step<Field> {
+    fn claim(&mut self, position: usize, view: View) -> Attempt<Field> {
         let id = self.order[&Kind::Biome].ids[position];
         if self.is_muted(id) {
             return Ok(self.graph.constant(0.0));
@@ -36,7 +36,7 @@ impl Lowering<'_> {
         Ok(self.mask(&self.registry[id].spec.biome().mask, view)?.unwrap_or_else(|| self.graph.constant(1.0)))
     }
 
-    pub(super) fn unclaimed(&mut self, position: usize, view: View) -> Step<Field> {
+    pub(super) fn unclaimed(&mut self, position: usize, view: View) -> Attempt<Field> {
         if position == self.order[&Kind::Biome].ids.len() {
             return Ok(self.graph.constant(1.0));
         }
@@ -46,16 +46,16 @@ impl Lowering<'_> {
         Ok(self.graph.mul(left, spared))
     }
 
-    pub(super) fn weight(&mut self, position: usize, view: View) -> Step<Field> {
+    pub(super) fn weight(&mut self, position: usize, view: View) -> Attempt<Field> {
         let left = self.get(Goal::Unclaimed(position + 1, view))?;
         let claim = self.claim(position, view)?;
         Ok(self.graph.mul(left, claim))
     }
 
     /// Of equal weights the later wins.
-    pub(super) fn heaviest(&mut self, view: View) -> Step<Field> {
+    pub(super) fn heaviest(&mut self, view: View) -> Attempt<Field> {
         let count = self.order[&Kind::Biome].ids.len();
-        let weights = (0..count).map(|position| self.get(Goal::Weight(position, view))).collect::<Step<Vec<_>>>()?;
+        let weights = (0..count).map(|position| self.get(Goal::Weight(position, view))).collect::<Attempt<Vec<_>>>()?;
         let graph = &mut self.graph;
         let mut heaviest = graph.constant(-1.0);
         let mut most = graph.constant(f32::MIN_POSITIVE);
@@ -68,7 +68,7 @@ impl Lowering<'_> {
     }
 
     /// The positions of the biomes listed, each once.
-    pub(super) fn listed_biomes(&self, extent: &Extent) -> Result<Vec<usize>, Report> {
+    pub(super) fn listed_biomes(&self, extent: &Scope) -> Result<Vec<usize>, Report> {
         let positions = extent.biomes.iter().map(|biome| self.position(Kind::Biome, biome));
         let mut positions = positions.collect::<Result<Vec<_>, _>>()?;
         positions.sort_unstable();
@@ -77,15 +77,15 @@ impl Lowering<'_> {
     }
 
     /// How strongly a layer applies: its `where`, times the weight of its biomes.
-    pub(super) fn weight_of(&mut self, extent: &Extent) -> Step<Option<Field>> {
+    pub(super) fn weight_of(&mut self, extent: &Scope) -> Attempt<Option<Field>> {
         let mask = self.mask(&extent.mask, View::Final)?;
         let weights = self.listed_biomes(extent)?.into_iter().map(|biome| self.get(Goal::Weight(biome, View::Final)));
-        let sum = weights.collect::<Step<Vec<_>>>()?.into_iter().reduce(|sum, weight| self.graph.add(sum, weight));
+        let sum = weights.collect::<Attempt<Vec<_>>>()?.into_iter().reduce(|sum, weight| self.graph.add(sum, weight));
         Ok(self.both(mask, sum))
     }
 
     /// A mask that is 0.5 or more where `where` is, and one of the biomes is the heaviest.
-    pub(super) fn filter_of(&mut self, extent: &Extent, view: View) -> Step<Option<Field>> {
+    pub(super) fn filter_of(&mut self, extent: &Scope, view: View) -> Attempt<Option<Field>> {
         let mask = self.optional(&extent.mask, view)?;
         if extent.biomes.is_empty() {
             return Ok(mask);
@@ -97,14 +97,14 @@ impl Lowering<'_> {
     }
 
     /// The same, for what is laid out on the map.
-    pub(super) fn surface_filter_of(&mut self, extent: &Extent, view: View) -> Step<Option<Field>> {
+    pub(super) fn surface_filter_of(&mut self, extent: &Scope, view: View) -> Attempt<Option<Field>> {
         self.optional_surface(&extent.mask, view)?;
         let filter = self.filter_of(extent, view)?;
         self.check_surface_biomes(filter, extent)?;
         Ok(filter)
     }
 
-    pub(super) fn check_surface_biomes(&self, mask: Option<Field>, extent: &Extent) -> Result<(), Report> {
+    pub(super) fn check_surface_biomes(&self, mask: Option<Field>, extent: &Scope) -> Result<(), Report> {
         let Some(biome) = extent.biomes.first().filter(|_| mask.is_some_and(|mask| !self.graph.is_surface(mask)))
         else {
             return Ok(());

@@ -1,8 +1,8 @@
 //! Lowers the registry's expressions.
 
 use super::Lowering;
-use super::goals::{Goal, Step, View};
-use crate::blueprint::registry::{Engine, Expr, Formula, Id, Node, Op, Reference, SiteValue, Slot};
+use super::goals::{Attempt, Goal, View};
+use crate::blueprint::registry::{Engine, Expr, FieldArg, Formula, Id, Node, Op, Reference, SiteValue};
 use crate::blueprint::{Effect, Kind, split_name};
 use crate::field::{Field, Given, Input, Sites, SitesSpec, seed_from};
 use crate::source::Report;
@@ -14,7 +14,7 @@ pub enum Published {
 }
 
 impl Lowering<'_> {
-    pub(super) fn expr(&mut self, expr: Expr, view: View) -> Step<Field> {
+    pub(super) fn expr(&mut self, expr: Expr, view: View) -> Attempt<Field> {
         let (engine, field) = match expr {
             Expr::Number(number) => return Ok(self.graph.constant(number)),
             Expr::Input(input) => return Ok(self.graph.input(input)),
@@ -29,7 +29,7 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn engine(&mut self, engine: Engine, view: View) -> Step<Field> {
+    pub(super) fn engine(&mut self, engine: Engine, view: View) -> Attempt<Field> {
         let goal = match (engine, view) {
             (Engine::Ground, View::BeforeRings) => return self.get(Goal::Height(self.heights.ids.len())),
             (Engine::Ground, View::BeforeShores) => return self.get(Goal::Rings),
@@ -43,7 +43,7 @@ impl Lowering<'_> {
     }
 
     /// The field given for a key that takes only surface fields.
-    pub(super) fn surface(&mut self, slot: &Slot, view: View) -> Step<Field> {
+    pub(super) fn surface(&mut self, slot: &FieldArg, view: View) -> Attempt<Field> {
         let field = self.expr(slot.expr, view)?;
         if self.graph.is_surface(field) {
             return Ok(field);
@@ -55,16 +55,16 @@ impl Lowering<'_> {
         Err(report.at(&slot.place).narrowed_to(slot.key).into())
     }
 
-    pub(super) fn optional_surface(&mut self, slot: &Option<Slot>, view: View) -> Step<Option<Field>> {
+    pub(super) fn optional_surface(&mut self, slot: &Option<FieldArg>, view: View) -> Attempt<Option<Field>> {
         slot.as_ref().map(|slot| self.surface(slot, view)).transpose()
     }
 
-    pub(super) fn optional(&mut self, slot: &Option<Slot>, view: View) -> Step<Option<Field>> {
+    pub(super) fn optional(&mut self, slot: &Option<FieldArg>, view: View) -> Attempt<Option<Field>> {
         slot.as_ref().map(|slot| self.expr(slot.expr, view)).transpose()
     }
 
     /// Says that `taker` needs a surface field, and follows the expression to where altitude enters it.
-    fn not_surface(&self, mut expr: Expr, view: View, sampler: &str) -> Report {
+    fn not_surface(&self, mut expr: Expr, view: View, callee: &str) -> Report {
         let is_solid = |expr: &Expr| match *expr {
             Expr::Number(_) => false,
             Expr::Input(input) => matches!(input, Input::Y | Input::Altitude),
@@ -87,7 +87,7 @@ impl Lowering<'_> {
             expr = next;
         }
         let report = Report::error(format!(
-            "{sampler} needs a surface field, but this is a 3D field: it changes with altitude"
+            "{callee} needs a surface field, but this is a 3D field: it changes with altitude"
         ))
         .with_fix(
             "build it from `loam.noise2`, `loam.x` and `loam.z`, without `loam.noise3`, `loam.y` or `loam.altitude`",
@@ -95,17 +95,17 @@ impl Lowering<'_> {
         source.into_iter().fold(report, |report, place| report.with_related(place, "altitude comes in here"))
     }
 
-    pub(super) fn node(&mut self, node: &Node, view: View) -> Step<Field> {
+    pub(super) fn node(&mut self, node: &Node, view: View) -> Attempt<Field> {
         self.charge_to(&node.place);
-        let operands = node.operands.iter().map(|&operand| self.expr(operand, view)).collect::<Step<Vec<_>>>()?;
-        let sampler = match node.op {
+        let operands = node.operands.iter().map(|&operand| self.expr(operand, view)).collect::<Attempt<Vec<_>>>()?;
+        let callee = match node.op {
             Op::Formula(Formula::Steepness) => Some("`steepness`"),
             Op::ContourDistance(_) => Some("`contour_distance`"),
             Op::Site(_, SiteValue::At) => Some("`at`"),
             _ => None,
         };
-        if let Some(sampler) = sampler.filter(|_| !self.graph.is_surface(operands[0])) {
-            return Err(self.not_surface(node.operands[0], view, sampler).into());
+        if let Some(callee) = callee.filter(|_| !self.graph.is_surface(operands[0])) {
+            return Err(self.not_surface(node.operands[0], view, callee).into());
         }
         match &node.op {
             Op::Formula(formula) => Ok(formula.apply(&mut self.graph, &operands)),
@@ -143,11 +143,11 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn published_value(&mut self, id: Id, view: View) -> Step<Field> {
+    pub(super) fn published_value(&mut self, id: Id, view: View) -> Attempt<Field> {
         self.expr(self.registry[id].spec.field().expr, view)
     }
 
-    fn site(&mut self, id: Id, value: SiteValue, operands: &[Field]) -> Step<Field> {
+    fn site(&mut self, id: Id, value: SiteValue, operands: &[Field]) -> Attempt<Field> {
         self.get(Goal::Sites(self.registry.check_present(id)?))?;
         let sites = &self.sites[&id];
         Ok(match value {
@@ -159,7 +159,7 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn lay_sites(&mut self, id: Id) -> Step<Field> {
+    pub(super) fn lay_sites(&mut self, id: Id) -> Attempt<Field> {
         let keys = self.registry[id].spec.sites();
         let filter = self.optional_surface(&keys.mask, View::Final)?;
         let spec = SitesSpec { seed: self.seed_of(id), spacing: keys.spacing, filter };

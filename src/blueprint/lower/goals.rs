@@ -75,15 +75,15 @@ impl From<Report> for Stall {
     }
 }
 
-pub type Step<T> = Result<T, Stall>;
+pub type Attempt<T> = Result<T, Stall>;
 
 impl Lowering<'_> {
-    pub(super) fn get(&self, goal: Goal) -> Step<Field> {
+    pub(super) fn get(&self, goal: Goal) -> Attempt<Field> {
         self.met.get(&goal).copied().ok_or(Stall::Needs(goal))
     }
 
     /// Runs a step until it has all that it needs.
-    pub(super) fn solve<T>(&mut self, step: impl Fn(&mut Self) -> Step<T>) -> Result<T, Report> {
+    pub(super) fn solve<T>(&mut self, step: impl Fn(&mut Self) -> Attempt<T>) -> Result<T, Report> {
         loop {
             match step(self) {
                 Ok(result) => return self.check_room().map(|()| result),
@@ -118,7 +118,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn step(&mut self, goal: Goal) -> Step<Field> {
+    fn step(&mut self, goal: Goal) -> Attempt<Field> {
         self.graph.set_tag(0);
         if let Some(id) = self.subject(goal) {
             self.charge_to(&self.registry[id].place);

@@ -1,7 +1,7 @@
 //! Layers: the height, and then the density.
 
 use super::Lowering;
-use super::goals::{Goal, Step, View};
+use super::goals::{Attempt, Goal, View};
 use crate::blueprint::Effect;
 use crate::blueprint::registry::{LayerKeys, LayerMode};
 use crate::field::{Field, Input, Unary};
@@ -12,7 +12,7 @@ const EMPTY: f32 = -32.0;
 const LIMIT_STEEPNESS: f32 = 1024.0;
 
 impl Lowering<'_> {
-    pub(super) fn height(&mut self, count: usize) -> Step<Field> {
+    pub(super) fn height(&mut self, count: usize) -> Attempt<Field> {
         let Some(position) = count.checked_sub(1) else { return Ok(self.graph.constant(0.0)) };
         let id = self.heights.ids[position];
         let before = self.get(Goal::Height(position))?;
@@ -32,7 +32,7 @@ impl Lowering<'_> {
         Ok(after)
     }
 
-    pub(super) fn density(&mut self, count: usize) -> Step<Field> {
+    pub(super) fn density(&mut self, count: usize) -> Attempt<Field> {
         let Some(position) = count.checked_sub(1) else { return self.bare_density() };
         let id = self.volumes.ids[position];
         let before = self.get(Goal::Density(position))?;
@@ -44,7 +44,7 @@ impl Lowering<'_> {
         Ok(after)
     }
 
-    pub(super) fn depth(&mut self, count: usize) -> Step<Field> {
+    pub(super) fn depth(&mut self, count: usize) -> Attempt<Field> {
         let Some(position) = count.checked_sub(1) else { return self.bare_density() };
         let id = self.volumes.ids[position];
         let keys = self.registry[id].spec.layer();
@@ -54,7 +54,7 @@ impl Lowering<'_> {
         if self.is_muted(id) || keys.mode == LayerMode::Carve { Ok(before) } else { self.apply_volume(keys, before) }
     }
 
-    fn bare_density(&mut self) -> Step<Field> {
+    fn bare_density(&mut self) -> Attempt<Field> {
         let ground = self.get(Goal::Ground)?;
         if !self.world.ground {
             return Ok(self.graph.constant(EMPTY));
@@ -63,7 +63,7 @@ impl Lowering<'_> {
         Ok(self.graph.sub(ground, altitude))
     }
 
-    fn apply_volume(&mut self, keys: &LayerKeys, before: Field) -> Step<Field> {
+    fn apply_volume(&mut self, keys: &LayerKeys, before: Field) -> Attempt<Field> {
         let field = self.expr(keys.field.expr, View::Final)?;
         let smooth = self.optional(&keys.smooth, View::Final)?.unwrap_or_else(|| self.graph.constant(0.0));
         let weight = self.volume_weight(keys)?;
@@ -82,7 +82,7 @@ impl Lowering<'_> {
     }
 
     /// How strongly a volume layer applies: by its `where` and `biome`, and less near rings.
-    pub(super) fn volume_weight(&mut self, keys: &LayerKeys) -> Step<Option<Field>> {
+    pub(super) fn volume_weight(&mut self, keys: &LayerKeys) -> Attempt<Option<Field>> {
         let weight = self.weight_of(&keys.extent)?;
         let openness = self.openness()?;
         Ok(self.both(weight, openness))

@@ -58,9 +58,9 @@ impl Lowering<'_> {
         };
         let model = Model::from_parts(name, &parts)
             .map_err(|error| Report::error(format!("the model `{name}` cannot be made: {error}")))?;
-        (self.conditions.spend)(model.bytes())?;
+        (self.options.spend)(model.bytes())?;
         // So that time which ran out here is blamed on this model.
-        (self.conditions.spend)(0)?;
+        (self.options.spend)(0)?;
         Ok(Arc::new(model))
     }
 

@@ -24,7 +24,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How a registry is lowered.
-pub struct Conditions<'a> {
+pub struct LoweringOptions<'a> {
     /// Whether a definition, by its full name, is to have no effect.
     pub is_muted: &'a dyn Fn(Kind, &str) -> bool,
     /// Asked often, with the bytes that have just been set aside. Its error ends the work.
@@ -33,7 +33,7 @@ pub struct Conditions<'a> {
 
 struct Lowering<'a> {
     registry: &'a Registry,
-    conditions: &'a Conditions<'a>,
+    options: &'a LoweringOptions<'a>,
     world: WorldConfig,
     order: BTreeMap<Kind, Sequence>,
     heights: Sequence,
@@ -53,13 +53,13 @@ struct Lowering<'a> {
 }
 
 impl Registry {
-    pub fn lower(&self, conditions: &Conditions) -> Result<Blueprint, Report> {
-        Lowering::new(self, conditions)?.finish()
+    pub fn lower(&self, options: &LoweringOptions) -> Result<Blueprint, Report> {
+        Lowering::new(self, options)?.finish()
     }
 }
 
 impl<'a> Lowering<'a> {
-    fn new(registry: &'a Registry, conditions: &'a Conditions) -> Result<Self, Report> {
+    fn new(registry: &'a Registry, options: &'a LoweringOptions) -> Result<Self, Report> {
         let arranged = Kind::ALL.into_iter().map(|kind| Ok((kind, order::arrange(registry, kind)?)));
         let order: BTreeMap<_, _> = arranged.collect::<Result<_, Report>>()?;
         let is_volume = |id: &Id| matches!(&registry[*id].spec, Spec::Layer(keys) if keys.mode.is_volume());
@@ -71,7 +71,7 @@ impl<'a> Lowering<'a> {
         }
         Ok(Self {
             registry,
-            conditions,
+            options,
             graph: Graph::new(world.space),
             world,
             order,
@@ -185,7 +185,7 @@ impl<'a> Lowering<'a> {
 
     fn is_muted(&self, id: Id) -> bool {
         let declaration = &self.registry[id];
-        declaration.kind.can_mute() && (self.conditions.is_muted)(declaration.kind, &declaration.name)
+        declaration.kind.can_mute() && (self.options.is_muted)(declaration.kind, &declaration.name)
     }
 
     /// The position, among its kind, of what a reference means.
@@ -212,7 +212,7 @@ impl<'a> Lowering<'a> {
             let fix = "nest fewer of them: each `warp`, `coarse` and `steepness` copies the field that it reads";
             return Err(Report::error(message).with_fix(fix));
         }
-        (self.conditions.spend)(0)
+        (self.options.spend)(0)
     }
 
     /// The product of two masks, either of which may be absent.

@@ -1,7 +1,7 @@
 //! Paints: the field that gives solid ground its material.
 
 use super::Lowering;
-use super::goals::{Goal, Step, View};
+use super::goals::{Attempt, Goal, View};
 use crate::blueprint::registry::{Engine, Expr, Id, PaintKeys};
 use crate::blueprint::{Effect, Facing, Kind, MaterialId};
 use crate::field::{Field, Input, Interval};
@@ -47,7 +47,7 @@ impl Lowering<'_> {
     }
 
     /// 1 in a fill, and on the surface that it makes, where its own field is only 0.
-    fn filled(&mut self, position: usize) -> Step<Field> {
+    fn filled(&mut self, position: usize) -> Attempt<Field> {
         let declaration = &self.registry[self.volumes.ids[position]];
         self.charge_to(&declaration.place);
         let keys = declaration.spec.layer();
@@ -67,7 +67,7 @@ impl Lowering<'_> {
         Ok(graph.mul(inside, strong))
     }
 
-    fn apply_paint(&mut self, id: Id, painted: Painted) -> Step<Painted> {
+    fn apply_paint(&mut self, id: Id, painted: Painted) -> Attempt<Painted> {
         self.charge_to(&self.registry[id].place);
         let keys = self.registry[id].spec.paint();
         let material = self.material(&keys.material)?;
@@ -90,7 +90,7 @@ impl Lowering<'_> {
     }
 
     /// Masks of 0 or 1, all of which a place must meet, each with its key.
-    fn paint_tests(&mut self, keys: &PaintKeys) -> Step<Vec<(&'static str, Field)>> {
+    fn paint_tests(&mut self, keys: &PaintKeys) -> Attempt<Vec<(&'static str, Field)>> {
         const DEPTHS: Interval = Interval::new(0.0, f32::INFINITY);
         const SLOPES: Interval = Interval::new(0.0, 180.0);
         const ANY: Interval = Interval::new(f32::NEG_INFINITY, f32::INFINITY);

@@ -1,7 +1,7 @@
 //! Rivers, paths and lakes, from the height before them to the final ground.
 
 use super::Lowering;
-use super::goals::{Goal, Step, View};
+use super::goals::{Attempt, Goal, View};
 use crate::blueprint::registry::{Id, Reference, Way};
 use crate::blueprint::{Course, Effect, Kind, LakeSpec, MaterialId, Path, PathSpec, Ring, RingSpec};
 use crate::blueprint::{Rings, River, RiverSpec, Waters};
@@ -12,7 +12,7 @@ use crate::source::Report;
 const FAR: f32 = 256.0;
 
 impl Lowering<'_> {
-    pub(super) fn trace_ring(&mut self, id: Id) -> Step<Field> {
+    pub(super) fn trace_ring(&mut self, id: Id) -> Attempt<Field> {
         if self.is_muted(id) {
             return Ok(self.graph.constant(FAR));
         }
@@ -40,7 +40,7 @@ impl Lowering<'_> {
         Ok(distance)
     }
 
-    fn height_if(&self, needed: bool) -> Step<Option<Field>> {
+    fn height_if(&self, needed: bool) -> Attempt<Option<Field>> {
         needed.then(|| self.get(Goal::Height(self.heights.ids.len()))).transpose()
     }
 
@@ -48,7 +48,7 @@ impl Lowering<'_> {
         material.as_ref().map(|material| self.material(material)).transpose()
     }
 
-    pub(super) fn lay_rings(&mut self) -> Step<Field> {
+    pub(super) fn lay_rings(&mut self) -> Attempt<Field> {
         let height = self.get(Goal::Height(self.heights.ids.len()))?;
         let rivers = self.active(Kind::River);
         let paths = self.active(Kind::Path);
@@ -60,7 +60,7 @@ impl Lowering<'_> {
         Ok(self.rings.insert(Rings::new(&mut self.graph, &self.world, height, rivers, paths)).ground)
     }
 
-    fn lake(&mut self, id: Id) -> Step<LakeSpec> {
+    fn lake(&mut self, id: Id) -> Attempt<LakeSpec> {
         let keys = self.registry[id].spec.water();
         let level = self.optional_surface(&keys.level, View::BeforeShores)?;
         Ok(LakeSpec {
@@ -71,17 +71,17 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn lake_level(&mut self, id: Id) -> Step<Field> {
+    pub(super) fn lake_level(&mut self, id: Id) -> Attempt<Field> {
         Ok(self.lake(id)?.level)
     }
 
-    pub(super) fn lay_waters(&mut self) -> Step<Field> {
+    pub(super) fn lay_waters(&mut self) -> Attempt<Field> {
         self.get(Goal::Rings)?;
         let ids = self.active(Kind::Water);
         for &id in &ids {
             self.get(Goal::Lake(id))?;
         }
-        let lakes = ids.iter().map(|&id| self.lake(id)).collect::<Step<Vec<_>>>()?;
+        let lakes = ids.iter().map(|&id| self.lake(id)).collect::<Attempt<Vec<_>>>()?;
         let rings = self.rings.as_ref().expect("the rings have been laid");
         let waters = Waters::new(&mut self.graph, &self.world, rings, &lakes);
         self.effects.extend(ids.into_iter().zip(waters.dams.iter().map(|&dam| Effect::Lake { dam })));
@@ -89,14 +89,14 @@ impl Lowering<'_> {
     }
 
     /// How much of the volume layers the rings let through, unless that is all of them everywhere.
-    pub(super) fn openness(&mut self) -> Step<Option<Field>> {
+    pub(super) fn openness(&mut self) -> Attempt<Option<Field>> {
         let ground = self.get(Goal::Ground)?;
         let rings = self.rings.as_ref().filter(|_| self.world.ground);
         let openness = rings.map(|rings| rings.openness(&mut self.graph, ground));
         Ok(openness.filter(|&openness| self.graph.as_constant(openness) != Some(1.0)))
     }
 
-    pub(super) fn ring_materials(&mut self) -> Step<Vec<(Field, MaterialId)>> {
+    pub(super) fn ring_materials(&mut self) -> Attempt<Vec<(Field, MaterialId)>> {
         let ground = self.get(Goal::Ground)?;
         Ok(self.rings.as_ref().map(|rings| rings.overlays(&mut self.graph, ground)).unwrap_or_default())
     }

@@ -1,9 +1,9 @@
 //! Scatter rules, with their names resolved.
 
 use super::Lowering;
-use super::goals::{Goal, Step, View};
+use super::goals::{Attempt, Goal, View};
 use crate::blueprint::registry::{Id, Places, Reference, ScatterKeys};
-use crate::blueprint::{Avoid, Effect, Kind, ModelId, Pattern, Scatter};
+use crate::blueprint::{Avoid, Distribution, Effect, Kind, ModelId, Scatter};
 use crate::source::Report;
 use std::collections::BTreeSet;
 
@@ -22,12 +22,12 @@ impl Lowering<'_> {
         Ok(rules)
     }
 
-    fn scatter(&mut self, id: Id) -> Step<Scatter> {
+    fn scatter(&mut self, id: Id) -> Attempt<Scatter> {
         let declaration = &self.registry[id];
         let keys = declaration.spec.scatter();
         let model = |model| Ok(ModelId(self.position(Kind::Model, model)? as u32));
         let models = keys.models.iter().map(model).collect::<Result<_, Report>>()?;
-        let usual = Scatter::new(&declaration.name, models, self.pattern(keys)?);
+        let usual = Scatter::new(&declaration.name, models, self.distribution(keys)?);
         Ok(Scatter {
             place: Some(declaration.place.clone()),
             share: self.optional(&keys.extent.mask, View::Final)?,
@@ -47,14 +47,14 @@ impl Lowering<'_> {
         })
     }
 
-    fn pattern(&mut self, keys: &ScatterKeys) -> Step<Pattern> {
+    fn distribution(&mut self, keys: &ScatterKeys) -> Attempt<Distribution> {
         let id = match &keys.places {
-            Places::Spacing(spacing) => return Ok(Pattern::Spacing(*spacing)),
+            Places::Spacing(spacing) => return Ok(Distribution::Spacing(*spacing)),
             Places::Sites(sites) => self.registry.resolve(&[Kind::Sites], sites)?,
         };
         self.get(Goal::Sites(id))?;
         let mask = self.optional(&self.registry[id].spec.sites().mask, View::Final)?;
-        Ok(Pattern::Sites { disk: self.sites[&id].disk, mask })
+        Ok(Distribution::Sites { disk: self.sites[&id].disk, mask })
     }
 
     /// What a rule keeps away from: whatever it lists, and the paths that it does not.
@@ -90,9 +90,9 @@ fn avoid_rule(name: &str, metres: f32, reference: &Reference, earlier: &[Scatter
         let message = "more than 16 scatters avoid each other in a chain, which is the limit";
         return Err(reference.blame(Report::error(message)));
     }
-    let spacing = match earlier[rule].pattern {
-        Pattern::Spacing(spacing) => spacing,
-        Pattern::Sites { disk, .. } => disk.spacing(),
+    let spacing = match earlier[rule].distribution {
+        Distribution::Spacing(spacing) => spacing,
+        Distribution::Sites { disk, .. } => disk.spacing(),
     };
     let most = spacing * Scatter::MAX_AVOID_SPACINGS;
     if f64::from(metres) > most {

@@ -8,7 +8,7 @@ mod tests;
 mod triangles;
 mod vox;
 
-pub use parts::{Part, Shape};
+pub use parts::{Part, PartShape};
 
 use glam::Vec3;
 use std::sync::Arc;

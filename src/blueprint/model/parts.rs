@@ -7,7 +7,7 @@ use noise::{NoiseFn, Perlin};
 use std::f32::consts::{PI, TAU};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum PartShape {
     Box,
     Sphere,
     /// Its point is up.
@@ -20,7 +20,7 @@ pub enum Shape {
 /// One solid of a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Part {
-    pub shape: Shape,
+    pub shape: PartShape,
     /// The centre.
     pub at: Vec3,
     /// The full extent along each axis, before it is turned.
@@ -42,7 +42,7 @@ pub struct Part {
 
 impl Part {
     /// A grey solid a metre wide, centred on the origin.
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: PartShape) -> Self {
         Self {
             shape,
             at: Vec3::ZERO,
@@ -75,10 +75,10 @@ impl Part {
         let sides = self.sides.unwrap_or(8).clamp(3, 64);
         let prism = [(-0.5, 0.0, 0.0), (-0.5, 1.0, 0.0), (0.5, self.taper, 0.0), (0.5, 0.0, 0.0)];
         match self.shape {
-            Shape::Box => lathe(4, &prism.map(|(y, radius, _)| (y, radius, 0.5))),
-            Shape::Cylinder => lathe(sides, &prism),
-            Shape::Cone => lathe(sides, &[prism[0], prism[1], prism[3]]),
-            Shape::Sphere => {
+            PartShape::Box => lathe(4, &prism.map(|(y, radius, _)| (y, radius, 0.5))),
+            PartShape::Cylinder => lathe(sides, &prism),
+            PartShape::Cone => lathe(sides, &[prism[0], prism[1], prism[3]]),
+            PartShape::Sphere => {
                 let bands = sides / 2 + 1;
                 let ring = |band: u32| {
                     let (radius, depth) = libm::sincosf(PI * band as f32 / bands as f32);
@@ -86,7 +86,7 @@ impl Part {
                 };
                 lathe(sides, &(0..=bands).map(ring).collect::<Vec<_>>())
             }
-            Shape::Blade => blade(sides == 3),
+            PartShape::Blade => blade(sides == 3),
         }
     }
 
@@ -157,7 +157,7 @@ pub(super) fn build(parts: &[Part]) -> Result<Triangles, ModelError> {
         for units in part.unit_triangles() {
             let positions = units.map(place);
             let mut normal = Triangles::facing(positions);
-            if part.shape == Shape::Blade {
+            if part.shape == PartShape::Blade {
                 // Light comes through a leaf, so its two sides look alike, and much like the ground under it.
                 normal = (normal * 0.3 + Vec3::Y).normalize();
             }
@@ -176,7 +176,7 @@ fn bulkiest(parts: &[Part]) -> Option<&Part> {
 pub(super) fn coarsened(parts: &[Part]) -> Vec<Part> {
     let least = bulkiest(parts).map_or(0.0, Part::bulk) / 24.0;
     let coarse = |part: &Part| {
-        let sides = if matches!(part.shape, Shape::Sphere | Shape::Cone) { 4 } else { 3 };
+        let sides = if matches!(part.shape, PartShape::Sphere | PartShape::Cone) { 4 } else { 3 };
         Part { sides: Some(part.sides.map_or(sides, |own| own.min(sides))), ..*part }
     };
     parts.iter().filter(|part| part.bulk() >= least).map(coarse).collect()
@@ -185,7 +185,7 @@ pub(super) fn coarsened(parts: &[Part]) -> Vec<Part> {
 /// The bulkiest part, grown to cover the others of its shape and the gap beneath them: a tree becomes its crown.
 /// Nothing, if they are mostly gaps, as a few flowers are.
 pub(super) fn silhouette(parts: &[Part]) -> Vec<Part> {
-    let Some(main) = bulkiest(parts).filter(|part| matches!(part.shape, Shape::Sphere | Shape::Cone)) else {
+    let Some(main) = bulkiest(parts).filter(|part| matches!(part.shape, PartShape::Sphere | PartShape::Cone)) else {
         return Vec::new();
     };
     let mut min = Vec3::INFINITY;

@@ -1,7 +1,7 @@
 //! The keys of each kind of definition, checked one by one but with their names unresolved.
 
 use super::{Expr, Reference};
-use crate::blueprint::{Color, Crossing, Facing, Model, Part};
+use crate::blueprint::{Color, Facing, Model, Part, RiverCrossing};
 use crate::field::Interval;
 use crate::source::Place;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub enum Spec {
     /// Nothing to lower: a setting, a noise or a tool.
     Blank,
-    Field(Slot),
+    Field(FieldArg),
     Sites(SitesKeys),
     Biome(BiomeKeys),
     Material(MaterialKeys),
@@ -24,7 +24,7 @@ pub enum Spec {
 
 /// A field that was given for a key.
 #[derive(Clone, Debug)]
-pub struct Slot {
+pub struct FieldArg {
     pub expr: Expr,
     pub key: &'static str,
     pub place: Place,
@@ -32,20 +32,20 @@ pub struct Slot {
 
 /// The keys `where` and `biome`.
 #[derive(Debug)]
-pub struct Extent {
-    pub mask: Option<Slot>,
+pub struct Scope {
+    pub mask: Option<FieldArg>,
     pub biomes: Vec<Reference>,
 }
 
 #[derive(Debug)]
 pub struct SitesKeys {
     pub spacing: f64,
-    pub mask: Option<Slot>,
+    pub mask: Option<FieldArg>,
 }
 
 #[derive(Debug)]
 pub struct BiomeKeys {
-    pub mask: Option<Slot>,
+    pub mask: Option<FieldArg>,
     pub color: Option<Color>,
 }
 
@@ -54,7 +54,7 @@ pub struct MaterialKeys {
     pub label: String,
     /// At least one.
     pub colors: Vec<Color>,
-    pub by: Option<Slot>,
+    pub by: Option<FieldArg>,
     pub hardness: f32,
     pub glow: f32,
 }
@@ -62,10 +62,10 @@ pub struct MaterialKeys {
 #[derive(Debug)]
 pub struct LayerKeys {
     pub mode: LayerMode,
-    pub field: Slot,
-    pub smooth: Option<Slot>,
+    pub field: FieldArg,
+    pub smooth: Option<FieldArg>,
     pub material: Option<Reference>,
-    pub extent: Extent,
+    pub extent: Scope,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,17 +91,17 @@ pub struct PaintKeys {
     pub altitude: Option<Interval>,
     pub surface: Option<Facing>,
     pub on: Vec<Reference>,
-    pub extent: Extent,
+    pub extent: Scope,
 }
 
 #[derive(Debug)]
 pub struct RingKeys {
     pub scale: f64,
     pub count: u32,
-    pub along: Option<Slot>,
+    pub along: Option<FieldArg>,
     pub width: f32,
     pub clearance: f32,
-    pub extent: Extent,
+    pub extent: Scope,
     /// A river's bed, or a path's surface.
     pub material: Option<Reference>,
     pub way: Way,
@@ -110,14 +110,14 @@ pub struct RingKeys {
 #[derive(Clone, Copy, Debug)]
 pub enum Way {
     River { depth: f32, level: Option<f32>, bank: f32 },
-    Path { sink: f32, shoulder: f32, crossing: Crossing },
+    Path { sink: f32, shoulder: f32, crossing: RiverCrossing },
 }
 
 #[derive(Debug)]
 pub struct WaterKeys {
-    pub level: Option<Slot>,
-    pub bottom: Option<Slot>,
-    pub extent: Extent,
+    pub level: Option<FieldArg>,
+    pub bottom: Option<FieldArg>,
+    pub extent: Scope,
     pub material: Option<Reference>,
 }
 
@@ -140,7 +140,7 @@ pub struct PartKeys {
 pub struct ScatterKeys {
     pub models: Vec<Reference>,
     pub places: Places,
-    pub extent: Extent,
+    pub extent: Scope,
     pub on: Vec<Reference>,
     pub slope: Option<Interval>,
     pub altitude: Option<Interval>,
@@ -176,7 +176,7 @@ macro_rules! keys_by_kind {
 }
 
 keys_by_kind! {
-    field: Field(Slot),
+    field: Field(FieldArg),
     sites: Sites(SitesKeys),
     biome: Biome(BiomeKeys),
     material: Material(MaterialKeys),

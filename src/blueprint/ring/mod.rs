@@ -9,7 +9,7 @@ mod shore;
 #[cfg(test)]
 mod tests;
 
-pub use path::{Crossing, Path, PathSpec};
+pub use path::{Path, PathSpec, RiverCrossing};
 pub use river::{River, RiverSpec};
 pub(super) use shore::{BOUNDLESS, Shore};
 

@@ -6,7 +6,7 @@ use crate::field::{Field, Graph};
 
 /// How a path meets a river.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Crossing {
+pub enum RiverCrossing {
     /// It stays dry, on a bank across the channel.
     #[default]
     Causeway,
@@ -22,7 +22,7 @@ pub struct PathSpec {
     pub sink: f32,
     /// From 0 to 200 metres.
     pub shoulder: f32,
-    pub crossing: Crossing,
+    pub crossing: RiverCrossing,
 }
 
 impl PathSpec {
@@ -38,7 +38,7 @@ pub struct Path {
     pub(super) material: Option<MaterialId>,
     sink: f32,
     shoulder: f32,
-    crossing: Crossing,
+    crossing: RiverCrossing,
 }
 
 impl Path {
@@ -58,7 +58,7 @@ impl Path {
     /// The height that it would have on `ground`. A causeway keeps above `dry`.
     pub(super) fn crown(&self, graph: &mut Graph, ground: Field, dry: Option<Field>) -> Field {
         let sunk = graph.sub(ground, self.sink);
-        dry.filter(|_| self.crossing == Crossing::Causeway).map_or(sunk, |dry| graph.max(sunk, dry))
+        dry.filter(|_| self.crossing == RiverCrossing::Causeway).map_or(sunk, |dry| graph.max(sunk, dry))
     }
 
     /// Levels `ground` to the height that `crown` has along the centre lines.

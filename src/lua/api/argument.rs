@@ -3,7 +3,7 @@
 use super::fields::{FieldValue, SitesValue};
 use super::vec::VecValue;
 use crate::blueprint::Color;
-use crate::blueprint::registry::{Expr, Op, Reference, Slot};
+use crate::blueprint::registry::{Expr, FieldArg, Op, Reference};
 use crate::field::Interval;
 use crate::grid::is_in_world;
 use crate::lua::host::Host;
@@ -26,7 +26,7 @@ pub struct Origin {
 
 impl Origin {
     pub fn here(lua: &Lua) -> Result<Self> {
-        let place = sandbox::whereabouts(lua).ok_or_else(|| Report::error("this must be called from a mod's file"))?;
+        let place = sandbox::current_line(lua).ok_or_else(|| Report::error("this must be called from a mod's file"))?;
         Ok(Self { package: Host::of(lua).current(), place })
     }
 
@@ -42,7 +42,7 @@ pub struct Argument<'a> {
     pub value: Value,
     pub key: &'static str,
     /// The function that it was given to.
-    pub sampler: &'static str,
+    pub callee: &'static str,
     /// Unless it comes from the line that is running.
     pub written: Option<Origin>,
     /// Its position in a list, from 1.
@@ -50,8 +50,8 @@ pub struct Argument<'a> {
 }
 
 impl<'a> Argument<'a> {
-    pub fn new(lua: &'a Lua, value: Value, key: &'static str, sampler: &'static str, written: Option<Origin>) -> Self {
-        Self { lua, value, key, sampler, written, item: None }
+    pub fn new(lua: &'a Lua, value: Value, key: &'static str, callee: &'static str, written: Option<Origin>) -> Self {
+        Self { lua, value, key, callee, written, item: None }
     }
 
     /// Another value, to be blamed on the same key.
@@ -66,7 +66,7 @@ impl<'a> Argument<'a> {
     /// An error at its line. `complaint` reads on from its name.
     pub fn fault(&self, complaint: impl std::fmt::Display) -> Report {
         let item = self.item.map(|item| format!("item {item} of ")).unwrap_or_default();
-        let report = Report::error(format!("{item}`{}` in `{}` {complaint}", self.key, self.sampler));
+        let report = Report::error(format!("{item}`{}` in `{}` {complaint}", self.key, self.callee));
         Report { place: self.origin().ok().map(|origin| origin.place), ..report }.narrowed_to(self.key)
     }
 
@@ -188,10 +188,10 @@ impl<'a> Argument<'a> {
     }
 
     /// A field that a definition takes.
-    pub fn slot(&self) -> Result<Slot> {
+    pub fn slot(&self) -> Result<FieldArg> {
         let expr = self.field()?;
-        Host::of(self.lua).in_draft(|registry| registry.note_use(expr))?;
-        Ok(Slot { expr, key: self.key, place: self.origin()?.place })
+        Host::of(self.lua).with_registry(|registry| registry.note_use(expr))?;
+        Ok(FieldArg { expr, key: self.key, place: self.origin()?.place })
     }
 
     /// A table with the keys 1 to n and no others.
@@ -280,7 +280,7 @@ impl<'a> Argument<'a> {
                 Err(self.must_be("a name").into())
             };
         };
-        let name = Host::of(self.lua).with_draft(|registry| {
+        let name = Host::of(self.lua).try_registry(|registry| {
             Ok(match (data.borrow::<SitesValue>(), self.field()) {
                 (Ok(sites), _) => Some(registry[sites.0].name.clone()),
                 (_, Ok(Expr::Node(index))) => match &registry.nodes()[index].op {

@@ -4,9 +4,9 @@ use super::argument::{Argument, Origin};
 use super::call::Call;
 use super::fields::{self, SitesValue};
 use super::keys::Keys;
-use super::overrides::Change;
+use super::overrides::Override;
 use super::{models, rings, scatter, terrain};
-use crate::blueprint::registry::{Anchor, Expr, Id, Op, Slot, Spec};
+use crate::blueprint::registry::{Anchor, Expr, FieldArg, Id, Op, Spec};
 use crate::blueprint::{Kind, split_name};
 use crate::lua::manual::{Signature, manual};
 use crate::lua::{host::Host, sandbox};
@@ -20,7 +20,7 @@ const LONGEST_NAME: usize = 128;
 #[derive(Default)]
 pub struct Definitions {
     pub(super) written: RefCell<BTreeMap<Id, Written>>,
-    pub(super) changes: RefCell<Vec<Change>>,
+    pub(super) changes: RefCell<Vec<Override>>,
     /// What each layer's `reshape` gave, so that it runs only once.
     pub(super) reshaped: RefCell<BTreeMap<Id, (Function, Expr)>>,
 }
@@ -46,7 +46,7 @@ impl Written {
 /// The full name for a new definition of the running mod.
 pub fn new_name(given: &Argument) -> Result<String> {
     let name = given.text().map_err(|_| {
-        given.must_be("a string").with_fix(format!("begin with a name: `{}(\"name\", ...)`", given.sampler))
+        given.must_be("a string").with_fix(format!("begin with a name: `{}(\"name\", ...)`", given.callee))
     })?;
     let package = Host::of(given.lua).current();
     let (owner, bare) = split_name(&name);
@@ -67,8 +67,8 @@ pub fn publish(call: &Call) -> Result<Value> {
     publish_slot(call, name, slot)
 }
 
-fn publish_slot(call: &Call, name: String, slot: Slot) -> Result<Value> {
-    call.host.with_draft(|registry| {
+fn publish_slot(call: &Call, name: String, slot: FieldArg) -> Result<Value> {
+    call.host.try_registry(|registry| {
         let id = registry.declare(Kind::Field, &name, &slot.place)?;
         registry[id].spec = Spec::Field(slot);
         Ok(())
@@ -83,7 +83,7 @@ pub fn define(call: &Call, kind: Kind) -> Result<Value> {
     let name = new_name(&call.argument(0))?;
     call.argument(1).keys(signature(kind).parameters[1].kind)?;
     let table = sandbox::copy::<Option<Table>>(lua, call.argument(1).value)?.map_or_else(|| lua.create_table(), Ok)?;
-    let id = call.host.with_draft(|registry| registry.declare(kind, &name, &origin.place))?;
+    let id = call.host.try_registry(|registry| registry.declare(kind, &name, &origin.place))?;
     let result =
         read(lua, id, Written { kind, table, origin, overridden: BTreeMap::new() }).and_then(|()| match kind {
             Kind::Biome => fields::node(lua, Op::Weight(id), Vec::new()),
@@ -97,7 +97,7 @@ pub fn define(call: &Call, kind: Kind) -> Result<Value> {
         });
     if result.is_err() {
         // The mod may catch the error and go on.
-        call.host.in_draft(|registry| registry.withdraw(id))?;
+        call.host.with_registry(|registry| registry.withdraw(id))?;
     }
     result
 }
@@ -110,7 +110,7 @@ pub fn signature(kind: Kind) -> &'static Signature {
 pub fn read(lua: &Lua, id: Id, written: Written) -> Result<()> {
     let host = Host::of(lua);
     let keys = written.keys(lua)?;
-    let name = host.in_draft(|registry| registry[id].name.clone())?;
+    let name = host.with_registry(|registry| registry[id].name.clone())?;
     let spec = match written.kind {
         Kind::Sites => Spec::Sites(terrain::sites(&keys)?),
         Kind::Biome => Spec::Biome(terrain::biome(&keys)?),
@@ -126,7 +126,7 @@ pub fn read(lua: &Lua, id: Id, written: Written) -> Result<()> {
         Kind::Setting | Kind::Noise | Kind::Field => Spec::Blank,
     };
     let anchor = anchor(&keys)?;
-    host.in_draft(|registry| (registry[id].spec, registry[id].anchor) = (spec, anchor))?;
+    host.with_registry(|registry| (registry[id].spec, registry[id].anchor) = (spec, anchor))?;
     host.definitions.written.borrow_mut().insert(id, written);
     Ok(())
 }

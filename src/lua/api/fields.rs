@@ -132,7 +132,7 @@ pub fn value(lua: &Lua, expr: Expr) -> Result<Value> {
 pub fn add_node(lua: &Lua, op: Op, operands: Vec<Expr>) -> Result<Expr> {
     let place = Origin::here(lua)?.place;
     sandbox::hold(lua, size_of::<Node>() + 2 * size_of_val(&operands[..]))?;
-    let added = Host::of(lua).in_draft(|registry| registry.add(Node { op, operands, place }))?;
+    let added = Host::of(lua).with_registry(|registry| registry.add(Node { op, operands, place }))?;
     Ok(added.map_err(|report| sandbox::stop(lua, report))?)
 }
 

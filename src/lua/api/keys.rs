@@ -1,7 +1,7 @@
 //! Reads a spec: a table that may have the keys that the manual gives its class, and no others.
 
 use super::argument::{Argument, Origin, shown_key};
-use crate::blueprint::registry::Extent;
+use crate::blueprint::registry::Scope;
 use crate::lua::manual::{Key, manual};
 use crate::lua::sandbox;
 use crate::source::{Report, either};
@@ -64,12 +64,12 @@ impl<'a> Keys<'a> {
         let ordered = sandbox::ordered_keys(self.whole.lua, &self.table)?;
         let unknown = ordered.sequence_values().flatten().find(|key| !is_known(key)).unwrap_or(Value::Nil);
         let word = shown_key(&unknown);
-        let sampler = self.whole.sampler;
+        let callee = self.whole.callee;
         let origin = self.overridden.get(&word).cloned().map_or_else(|| self.whole.origin(), Ok)?;
         let table = if self.whole.key == "spec" {
-            format!("`{sampler}`")
+            format!("`{callee}`")
         } else {
-            format!("`{}` in `{sampler}`", self.whole.key)
+            format!("`{}` in `{callee}`", self.whole.key)
         };
         let message = match unknown.is_string() {
             true => format!("{table} has no key `{word}`"),
@@ -85,7 +85,7 @@ impl<'a> Keys<'a> {
     fn argument(&self, key: &'static str) -> Argument<'a> {
         debug_assert!(self.known.iter().any(|known| known.name == key), "the definitions lack `{key}`");
         let written = self.overridden.get(key).or(self.whole.written.as_ref()).cloned();
-        Argument::new(self.whole.lua, self.table.raw_get(key).unwrap_or(Value::Nil), key, self.whole.sampler, written)
+        Argument::new(self.whole.lua, self.table.raw_get(key).unwrap_or(Value::Nil), key, self.whole.callee, written)
     }
 
     pub fn get(&self, key: &'static str) -> Option<Argument<'a>> {
@@ -125,7 +125,7 @@ impl<'a> Keys<'a> {
     }
 
     pub fn lacks(&self, keys: &[&str]) -> Report {
-        let report = Report::error(format!("`{}` needs the key {}", self.whole.sampler, either(keys)));
+        let report = Report::error(format!("`{}` needs the key {}", self.whole.callee, either(keys)));
         let place = self.whole.origin().ok().map(|origin| origin.place);
         Report {
             place,
@@ -138,8 +138,8 @@ impl<'a> Keys<'a> {
         self.get(key).map_or(Ok(()), |value| Err(value.fault(format_args!("works only {condition}")).into()))
     }
 
-    pub fn extent(&self) -> Result<Extent> {
-        Ok(Extent { mask: self.read("where", Argument::slot)?, biomes: self.list("biome", Argument::references)? })
+    pub fn extent(&self) -> Result<Scope> {
+        Ok(Scope { mask: self.read("where", Argument::slot)?, biomes: self.list("biome", Argument::references)? })
     }
 
     pub fn has_key(&self, key: &str) -> bool {

@@ -3,19 +3,19 @@
 use super::argument::Argument;
 use super::keys::Keys;
 use crate::blueprint::registry::{ModelKeys, PartKeys};
-use crate::blueprint::{Model, Part, Shape};
+use crate::blueprint::{Model, Part, PartShape};
 use crate::lua::{host::Host, sandbox};
 use crate::source::Report;
 use mlua::Result;
 use std::sync::Arc;
 
 const MOST_PARTS: usize = 20_000;
-const SHAPES: [(&str, Shape); 5] = [
-    ("box", Shape::Box),
-    ("sphere", Shape::Sphere),
-    ("cone", Shape::Cone),
-    ("cylinder", Shape::Cylinder),
-    ("blade", Shape::Blade),
+const SHAPES: [(&str, PartShape); 5] = [
+    ("box", PartShape::Box),
+    ("sphere", PartShape::Sphere),
+    ("cone", PartShape::Cone),
+    ("cylinder", PartShape::Cylinder),
+    ("blade", PartShape::Blade),
 ];
 
 pub fn model(keys: &Keys, name: &str) -> Result<ModelKeys> {

@@ -49,7 +49,7 @@ pub fn noise(call: &Call, solid: bool) -> Result<Value> {
 /// `name` is a full name, which may have been used before.
 pub fn noise_node(lua: &Lua, name: &str, spec: NoiseSpec, solid: bool) -> Result<Expr> {
     let place = Origin::here(lua)?.place;
-    let id = Host::of(lua).with_draft(|registry| {
+    let id = Host::of(lua).try_registry(|registry| {
         registry.find(Kind::Noise, name).map_or_else(|| registry.declare(Kind::Noise, name, &place), Ok)
     })?;
     fields::add_node(lua, Op::Noise { id, spec, solid }, Vec::new())

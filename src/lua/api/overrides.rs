@@ -26,7 +26,7 @@ const ALTERNATIVES: [(Option<Kind>, &[&str]); 8] = [
 
 /// A call of `loam.override`, or of `loam.remove` if it has no value.
 #[derive(Clone)]
-pub struct Change {
+pub struct Override {
     kind: Kind,
     name: String,
     origin: Origin,
@@ -50,7 +50,7 @@ pub fn queue_removal(call: &Call) -> Result<Value> {
 }
 
 fn queue(call: &Call, value: Option<Value>) -> Result<Value> {
-    call.host.in_draft(|_| ())?;
+    call.host.with_registry(|_| ())?;
     let kind = call.argument(0).choice(&Kind::ALL.map(|kind| (kind.word(), kind)))?;
     let fix = match kind {
         Kind::Setting => Some("set it with `--set name=value`, or with its control"),
@@ -60,7 +60,7 @@ fn queue(call: &Call, value: Option<Value>) -> Result<Value> {
     if let Some(fix) = fix {
         return Err(Report::error(format!("a {kind} cannot be overridden or removed")).with_fix(fix).into());
     }
-    let change = Change { kind, name: call.argument(1).reference()?.name, origin: call.origin()?, value };
+    let change = Override { kind, name: call.argument(1).reference()?.name, origin: call.origin()?, value };
     let mut changes = call.host.definitions.changes.borrow_mut();
     if changes.len() >= MOST_CHANGES {
         return Err(Report::error("the mods have passed the limit of 10,000 overrides and removals").into());
@@ -75,22 +75,23 @@ impl Definitions {
         let host = Host::of(lua);
         for change in (0..).map_while(|index| self.changes.borrow().get(index).cloned()) {
             let Origin { package, place } = &change.origin;
-            *host.record.whereabouts.lock() = Some(place.clone());
+            *host.record.last_line.lock() = Some(place.clone());
             host.on_behalf_of(package, || self.apply(lua, &change)).map_err(|error| sandbox::report(lua, &error))?;
         }
         Ok(())
     }
 
-    fn apply(&self, lua: &Lua, Change { kind, name, origin, value }: &Change) -> Result<()> {
+    fn apply(&self, lua: &Lua, Override { kind, name, origin, value }: &Override) -> Result<()> {
         let host = Host::of(lua);
         let reference = origin.reference(name.clone());
         let Some(value) = value else {
             return Ok(
-                host.with_draft(|registry| registry.remove(registry.lookup(&[*kind], &reference)?, &origin.place))?
+                host.try_registry(|registry| registry.remove(registry.lookup(&[*kind], &reference)?, &origin.place))?
             );
         };
-        let (id, full_name) = host
-            .with_draft(|registry| registry.resolve(&[*kind], &reference).map(|id| (id, registry[id].name.clone())))?;
+        let (id, full_name) = host.try_registry(|registry| {
+            registry.resolve(&[*kind], &reference).map(|id| (id, registry[id].name.clone()))
+        })?;
         // What one override draws from `math.random` does not depend on the others.
         host.restart_random(lua, None, seed_from(0, split_name(&full_name).1).cast_signed())?;
         let given = Argument::new(lua, value.clone(), "change", "loam.override", Some(origin.clone()));
@@ -100,7 +101,7 @@ impl Definitions {
             let old = self.written.borrow()[&id].clone();
             read(lua, id, old.overridden_by(&given)?)?;
         }
-        Ok(host.in_draft(|registry| registry[id].overrides.push(origin.place.clone()))?)
+        Ok(host.with_registry(|registry| registry[id].overrides.push(origin.place.clone()))?)
     }
 }
 
@@ -108,12 +109,12 @@ fn override_field(id: Id, given: &Argument) -> Result<()> {
     let lua = given.lua;
     let host = Host::of(given.lua);
     let slot = if given.value.is_function() {
-        let old = host.in_draft(|registry| registry[id].spec.field().expr)?;
+        let old = host.with_registry(|registry| registry[id].spec.field().expr)?;
         given.field_from(fields::value(lua, old)?)?.slot()?
     } else {
         given.slot()?
     };
-    Ok(host.in_draft(|registry| registry[id].spec = Spec::Field(slot))?)
+    Ok(host.with_registry(|registry| registry[id].spec = Spec::Field(slot))?)
 }
 
 impl Written {

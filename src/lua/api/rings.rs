@@ -3,7 +3,7 @@
 use super::argument::Argument;
 use super::keys::Keys;
 use super::terrain::ALTITUDES;
-use crate::blueprint::Crossing;
+use crate::blueprint::RiverCrossing;
 use crate::blueprint::registry::{RingKeys, WaterKeys, Way};
 use mlua::Result;
 
@@ -17,11 +17,11 @@ pub fn river(keys: &Keys) -> Result<RingKeys> {
 }
 
 pub fn path(keys: &Keys) -> Result<RingKeys> {
-    let crossings = [("causeway", Crossing::Causeway), ("ford", Crossing::Ford)];
+    let crossings = [("causeway", RiverCrossing::Causeway), ("ford", RiverCrossing::Ford)];
     let way = Way::Path {
         sink: keys.float("sink", -1000.0..=1000.0)?.unwrap_or(0.0),
         shoulder: keys.float("shoulder", 0.0..=200.0)?.unwrap_or(4.0),
-        crossing: keys.read("crossing", |crossing| crossing.choice(&crossings))?.unwrap_or(Crossing::Causeway),
+        crossing: keys.read("crossing", |crossing| crossing.choice(&crossings))?.unwrap_or(RiverCrossing::Causeway),
     };
     ring(keys, way)
 }

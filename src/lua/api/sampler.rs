@@ -18,25 +18,26 @@ pub fn sampler(call: &Call) -> Result<Value> {
         Value::String(_) => Ok(seed_from(world, &seed.text()?)),
         _ => seed.seed().map(i64::cast_unsigned),
     })?;
-    let layers: Vec<_> =
-        (0..octaves).map(|octave| layer(kind, seed_from(seed.unwrap_or(world), &octave.to_string()) as u32)).collect();
+    let stack: Vec<_> = (0..octaves)
+        .map(|octave| octave_noise(kind, seed_from(seed.unwrap_or(world), &octave.to_string()) as u32))
+        .collect();
     // Each octave has a table of 256 bytes.
-    sandbox::hold(call.lua, 300 * layers.len())?;
-    let sampler = call.signature.name;
+    sandbox::hold(call.lua, 300 * stack.len())?;
+    let callee = call.signature.name;
     let sample = move |lua: &Lua, (x, y, z): (Value, Value, Value)| {
         let axis = |name, value: Value| match value {
             Value::Nil if name != "x" => Ok(0.0),
-            value => Argument::new(lua, value, name, sampler, None).finite(),
+            value => Argument::new(lua, value, name, callee, None).finite(),
         };
-        Ok(sum_octaves(&layers, [axis("x", x)?, axis("y", y)?, axis("z", z)?].map(|metres| metres / scale)))
+        Ok(sum_octaves(&stack, [axis("x", x)?, axis("y", y)?, axis("z", z)?].map(|metres| metres / scale)))
     };
     call.lua.create_function(sample).map(Value::Function)
 }
 
 /// One octave, and the factor that brings it to about -1 to 1.
-type Layer = (Box<dyn NoiseFn<f64, 3>>, f64);
+type Octave = (Box<dyn NoiseFn<f64, 3>>, f64);
 
-fn layer(kind: NoiseKind, seed: u32) -> Layer {
+fn octave_noise(kind: NoiseKind, seed: u32) -> Octave {
     match kind {
         NoiseKind::Simplex => (Box::new(OpenSimplex::new(seed)), 1.8),
         NoiseKind::Perlin => (Box::new(Perlin::new(seed)), 1.0),
@@ -47,14 +48,14 @@ fn layer(kind: NoiseKind, seed: u32) -> Layer {
     }
 }
 
-fn sum_octaves(layers: &[Layer], point: [f64; 3]) -> f64 {
+fn sum_octaves(stack: &[Octave], point: [f64; 3]) -> f64 {
     let mut sum = 0.0;
     let mut weights = 0.0;
     let mut weight = 1.0;
-    for (layer, gain) in layers {
+    for (noise, gain) in stack {
         // The shift keeps whole numbers off the lattice, where gradient noise is 0. The crate panics on huge inputs.
         let shifted = [0, 1, 2].map(|axis| (point[axis] / weight).clamp(-1e12, 1e12) + [0.37, 0.61, 0.19][axis]);
-        sum += weight * (gain * layer.get(shifted)).clamp(-1.0, 1.0);
+        sum += weight * (gain * noise.get(shifted)).clamp(-1.0, 1.0);
         weights += weight;
         weight /= 2.0;
     }

@@ -93,7 +93,7 @@ pub fn declare(call: &Call) -> Result<Value> {
     } else if let Some(value) = setting.pick(&request.remembered).and_then(|(_, text)| setting.parse(text).ok()) {
         setting.value = value;
     }
-    call.host.with_draft(|registry| registry.declare(Kind::Setting, &setting.name, &setting.place))?;
+    call.host.try_registry(|registry| registry.declare(Kind::Setting, &setting.name, &setting.place))?;
     sandbox::hold(call.lua, setting.choices.iter().map(|choice| 32 + choice.to_string().len()).sum())?;
     // Whole numbers print without a point, and serve as counts and keys. Large ones would wrap round in arithmetic.
     let value = match &setting.value {

@@ -5,7 +5,7 @@ use super::call::Call;
 use super::keys::Keys;
 use super::{fields, noises};
 use crate::blueprint::registry::{
-    BiomeKeys, Expr, Formula, Id, LayerKeys, LayerMode, MaterialKeys, Op, PaintKeys, SitesKeys, Slot,
+    BiomeKeys, Expr, FieldArg, Formula, Id, LayerKeys, LayerMode, MaterialKeys, Op, PaintKeys, SitesKeys,
 };
 use crate::blueprint::{Color, Facing, split_name};
 use crate::field::{NoiseSpec, seed_from};
@@ -28,7 +28,7 @@ const LAYER_MODES: [(&str, LayerMode); 5] = [
 
 pub fn world(call: &Call) -> Result<Value> {
     let keys = call.argument(0).keys("loam.WorldSpec")?;
-    let (mut world, radius) = call.host.in_draft(|registry| (registry.world.clone(), registry.radius))?;
+    let (mut world, radius) = call.host.with_registry(|registry| (registry.world.clone(), registry.radius))?;
     let radius = keys.number("radius", 32.0..=6_371_000.0)?.or(radius);
     let is_globe = keys.read("shape", |shape| shape.choice(&[("flat", false), ("globe", true)]))?;
     let is_globe = is_globe.unwrap_or(world.space != Space::Flat);
@@ -44,7 +44,7 @@ pub fn world(call: &Call) -> Result<Value> {
         sky.fog = keys.float("fog", 0.0..=100.0)?.unwrap_or(sky.fog);
         sky.hour = keys.float("hour", 0.0..=24.0)?.unwrap_or(sky.hour);
     }
-    call.host.in_draft(|registry| (registry.world, registry.radius) = (world, radius))?;
+    call.host.with_registry(|registry| (registry.world, registry.radius) = (world, radius))?;
     Ok(Value::Nil)
 }
 
@@ -97,7 +97,7 @@ pub fn material(keys: &Keys, name: &str) -> Result<MaterialKeys> {
     })
 }
 
-fn palette(given: &Argument, name: &str) -> Result<(Vec<Color>, Option<Slot>)> {
+fn palette(given: &Argument, name: &str) -> Result<(Vec<Color>, Option<FieldArg>)> {
     if given.value.as_table().is_some_and(|table| table.raw_len() > 0) {
         let fix = "write \"#rrggbb\", or `{ palette = { \"#...\", \"#...\" }, by = mask }`";
         return Err(given.fault("must be a colour or a palette, not a list").with_fix(fix).into());

@@ -71,7 +71,7 @@ impl Definitions {
         let origin = callback.origin()?;
         let function = callback.function()?;
         let host = Host::of(lua);
-        *host.record.whereabouts.lock() = Some(origin.place);
+        *host.record.last_line.lock() = Some(origin.place);
         let world = WorldHandle::value(lua)?;
         host.on_behalf_of(&origin.package, || sandbox::call(lua, &function, (world, table)))?;
         Ok(())

@@ -4,7 +4,7 @@ use super::argument::Argument;
 use super::call::{self, Binding, Call};
 use super::lookup::look_up;
 use super::{brushes, vec};
-use crate::blueprint::{Blueprint, Pattern};
+use crate::blueprint::{Blueprint, Distribution};
 use crate::edit::History;
 use crate::field::{Field, Tape};
 use crate::grid::{Cell, Point, Space, WORLD_EDGE};
@@ -118,7 +118,7 @@ fn foot(call: &Call) -> Result<Point> {
     let space = space(call)?;
     let [first, second] = [0, 1].map(|position| call.argument(position));
     let named = |key, given: Argument<'_>, most: f64| {
-        Argument::new(call.lua, given.value, key, given.sampler, None).number(-most..=most)
+        Argument::new(call.lua, given.value, key, given.callee, None).number(-most..=most)
     };
     Ok(space.locate(match space {
         Space::Flat => [named("x", first, WORLD_EDGE)?, named("z", second, WORLD_EDGE)?],
@@ -220,9 +220,9 @@ fn objects(call: &Call) -> Result<Value> {
 
 /// The radius whose square holds [`MOST_PLACES`], counting one for each scatter in each square of its spacing.
 fn widest_search(blueprint: &Blueprint) -> f64 {
-    let spacings = blueprint.scatters.iter().map(|scatter| match scatter.pattern {
-        Pattern::Spacing(spacing) => spacing,
-        Pattern::Sites { disk, .. } => disk.spacing(),
+    let spacings = blueprint.scatters.iter().map(|scatter| match scatter.distribution {
+        Distribution::Spacing(spacing) => spacing,
+        Distribution::Sites { disk, .. } => disk.spacing(),
     });
     let in_square_metre = spacings.fold(0.0, |sum, spacing| sum + 1.0 / (spacing * spacing));
     (MOST_PLACES / in_square_metre).sqrt() / 2.0

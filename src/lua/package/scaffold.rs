@@ -40,12 +40,12 @@ fn write_whole(folder: &Path, files: &Files) -> io::Result<()> {
     let parent = std::path::absolute(folder)?.with_file_name("");
     fs::create_dir_all(&parent)?;
     let scratch = tempfile::Builder::new().prefix(".loam-").tempdir_in(parent)?;
-    let registry = scratch.path().join("mod");
+    let staged = scratch.path().join("mod");
     for (path, contents) in files {
-        fs::create_dir_all(registry.join(path).with_file_name(""))?;
-        fs::write(registry.join(path), contents)?;
+        fs::create_dir_all(staged.join(path).with_file_name(""))?;
+        fs::write(staged.join(path), contents)?;
     }
-    fs::rename(registry, folder)
+    fs::rename(staged, folder)
 }
 
 fn files(from: Option<&str>) -> Result<Files, Report> {

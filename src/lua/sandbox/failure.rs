@@ -1,6 +1,6 @@
 //! Turns whatever Lua raises into a report with file, line and, where one is known, the fix.
 
-use super::{Sandbox, stop, whereabouts};
+use super::{Sandbox, current_line, stop};
 use crate::lua::manual::manual;
 use crate::source::{Report, pasted_text_fix};
 use mlua::{Error, Lua, Value};
@@ -13,7 +13,7 @@ const LONGEST_MESSAGE: usize = 2000;
 pub fn placed(lua: &Lua, report: Report) -> Report {
     match report.place {
         Some(_) => report,
-        None => Report { place: whereabouts(lua), ..report },
+        None => Report { place: current_line(lua), ..report },
     }
 }
 

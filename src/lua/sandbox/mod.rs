@@ -25,12 +25,12 @@ use std::{rc::Rc, sync::Arc};
 const HOOK_PERIOD: i32 = 100;
 
 /// A line that Lua ran not long ago, for errors that leave no stack behind. Other threads may read it.
-pub type Whereabouts = Arc<Mutex<Option<Place>>>;
+pub type LastLine = Arc<Mutex<Option<Place>>>;
 
 pub struct Sandbox {
     budget: Budget,
     chunks: RefCell<Chunks>,
-    whereabouts: Whereabouts,
+    last_line: LastLine,
     ticks: Cell<u32>,
     prelude: OnceCell<Prelude>,
 }
@@ -42,14 +42,14 @@ impl From<Report> for mlua::Error {
 }
 
 /// A state that may use `memory` bytes.
-pub fn open(memory: usize, whereabouts: Whereabouts) -> mlua::Result<Lua> {
+pub fn open(memory: usize, last_line: LastLine) -> mlua::Result<Lua> {
     let libraries = StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::UTF8 | StdLib::COROUTINE;
     let lua = Lua::new_with(libraries, LuaOptions::new())?;
     lua.set_memory_limit(memory)?;
     let sandbox = Rc::new(Sandbox {
         budget: Budget::new(memory),
         chunks: RefCell::default(),
-        whereabouts,
+        last_line,
         ticks: Cell::new(0),
         prelude: OnceCell::new(),
     });
@@ -75,7 +75,7 @@ pub fn begin(lua: &Lua, allowance: Allowance) -> mlua::Result<()> {
     let sandbox = Sandbox::of(lua);
     sandbox.budget.begin(allowance);
     sandbox.ticks.set(0);
-    sandbox.whereabouts.lock().take();
+    sandbox.last_line.lock().take();
     hook::set_period(lua, HOOK_PERIOD)
 }
 
@@ -111,13 +111,13 @@ pub fn hold(lua: &Lua, bytes: usize) -> Result<(), Report> {
 pub fn caller(lua: &Lua) -> Option<Place> {
     let sandbox = Sandbox::of(lua);
     let place = sandbox.chunks.borrow().caller(lua)?;
-    *sandbox.whereabouts.lock() = Some(place.clone());
+    *sandbox.last_line.lock() = Some(place.clone());
     Some(place)
 }
 
 /// The same, or else the last line known to have run.
-pub fn whereabouts(lua: &Lua) -> Option<Place> {
-    caller(lua).or_else(|| Sandbox::of(lua).whereabouts.lock().clone())
+pub fn current_line(lua: &Lua) -> Option<Place> {
+    caller(lua).or_else(|| Sandbox::of(lua).last_line.lock().clone())
 }
 
 /// Compiles source text, and never bytecode. Errors in a library's file are blamed on the line that called it.
@@ -131,7 +131,7 @@ pub fn compile(
     let sandbox = Sandbox::of(lua);
     let name = sandbox.chunks.borrow_mut().add(file, is_library);
     if !is_library {
-        *sandbox.whereabouts.lock() = Some(Place { file: file.clone(), line: 1 });
+        *sandbox.last_line.lock() = Some(Place { file: file.clone(), line: 1 });
     }
     let code = if code.starts_with("#!") { code.trim_start_matches(|c| c != '\n') } else { code };
     let load = |code: &str| {

@@ -4,7 +4,7 @@ use super::Refusal;
 use super::landing::{self, Landing};
 use super::rule::{Instance, Roll, Rule};
 use super::tile::{Tile, widened};
-use crate::blueprint::{Avoid, Facing, Pattern};
+use crate::blueprint::{Avoid, Distribution, Facing};
 use crate::field::Tape;
 use crate::grid::{Aabb, NeighbourGrid, Point, PoissonPoint, Space};
 use crate::terrain::Terrain;
@@ -22,7 +22,7 @@ pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> Vec<Instance> 
     candidates.retain(|candidate| gap > 0.0 || tile.contains(candidate.foot));
     // Fields that are looked up, such as distances to rivers, are far faster for a batch of close neighbours.
     candidates.sort_by_cached_key(|candidate| tile.order(candidate.foot));
-    if matches!(rule.spec.pattern, Pattern::Sites { .. }) {
+    if matches!(rule.spec.distribution, Distribution::Sites { .. }) {
         // Other rules may stand on the same sites, and must roll their own numbers.
         candidates.iter_mut().for_each(|candidate| candidate.hash ^= rule.seed);
     }

@@ -1,7 +1,7 @@
 //! A scatter rule made ready to run: its candidates, its tapes, and how it poses an object.
 
 use super::tile;
-use crate::blueprint::{Avoid, Blueprint, Facing, Model, Pattern, Scatter};
+use crate::blueprint::{Avoid, Blueprint, Distribution, Facing, Model, Scatter};
 use crate::field::{Field, Tape, seed_from};
 use crate::grid::{Aabb, CHUNK, PoissonDisk, PoissonPoint, Space};
 use crate::terrain::{Hit, Object};
@@ -98,13 +98,13 @@ pub(super) fn turn(up: Vec3, yaw: f32, tilt: Quat) -> Quat {
 impl Rule {
     pub fn new(blueprint: &Blueprint, spec: &Scatter) -> Self {
         let seed = seed_from(blueprint.seed, &spec.name);
-        let disk = match spec.pattern {
-            Pattern::Sites { disk, .. } => disk,
-            Pattern::Spacing(spacing) => PoissonDisk::new(blueprint.world.space, spacing, seed),
+        let disk = match spec.distribution {
+            Distribution::Sites { disk, .. } => disk,
+            Distribution::Spacing(spacing) => PoissonDisk::new(blueprint.world.space, spacing, seed),
         };
-        let slack = match (spec.surface, spec.pattern) {
-            (Facing::Walls, Pattern::Spacing(spacing)) => spacing.min(MAX_SLACK),
-            (Facing::Walls, Pattern::Sites { .. }) => disk.spacing().min(0.5),
+        let slack = match (spec.surface, spec.distribution) {
+            (Facing::Walls, Distribution::Spacing(spacing)) => spacing.min(MAX_SLACK),
+            (Facing::Walls, Distribution::Sites { .. }) => disk.spacing().min(0.5),
             _ => 0.0,
         };
         let models: Vec<_> = spec.models.iter().map(|id| blueprint.models[id.0 as usize].clone()).collect();
@@ -124,7 +124,7 @@ impl Rule {
                 Avoid::Scatter { .. } => None,
             };
             Tapes {
-                site: if let Pattern::Sites { mask, .. } = spec.pattern { mask.map(tape) } else { None },
+                site: if let Distribution::Sites { mask, .. } = spec.distribution { mask.map(tape) } else { None },
                 share: spec.share.map(tape),
                 share_is_surface: spec.share.is_some_and(|share| graph.is_surface(share)),
                 biome: (!spec.biomes.is_empty() && graph.is_surface(blueprint.biome)).then(|| tape(blueprint.biome)),
