@@ -1,12 +1,11 @@
 """Sections that generate land with no view."""
 
-import json
 import subprocess
 from functools import partial
 from statistics import median
 from typing import Iterator
 
-from .rig import HILLS, MIB, TWO_CORES, WORKLOADS, Figure, Rig, build, side_by_side
+from .rig import HILLS, MIB, TWO_CORES, WORKLOADS, Figure, Rig, Word, build, side_by_side
 
 
 def bench(rig: Rig, workload: str, threads: int) -> dict[str, float]:
@@ -18,10 +17,13 @@ def seconds(rig: Rig, workload: str, threads: int) -> float:
 
 
 def seconds_beside_a_twin(rig: Rig, workload: str) -> float:
-    """One thread's time while another process does the same. They share nothing, so it shows what the cores can give."""
-    words = [rig.loam, "bench", *WORKLOADS[workload], "--threads", "1", "--backend", "cpu"]
-    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
-        return seconds(rig, workload, 1)
+    """One thread's time while another process does the same. They share nothing, so it is all that the cores give."""
+    words: list[Word] = [rig.loam, "bench", *WORKLOADS[workload], "--threads", "1", "--backend", "cpu"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as twin:
+        try:
+            return seconds(rig, workload, 1)
+        finally:
+            twin.kill()
 
 
 def generate(rig: Rig) -> Iterator[Figure]:
@@ -39,7 +41,7 @@ def generate(rig: Rig) -> Iterator[Figure]:
 def kernels(rig: Rig) -> Iterator[Figure]:
     """the noise and the mesher alone, against quick-noise and fast-surface-nets"""
     peers = build("peers")
-    runs = [(json.loads(subprocess.check_output([peers])), rig.json("bench", "--kernels")) for _ in range(rig.rounds)]
+    runs = [(rig.peer(peers), rig.json("bench", "--kernels")) for _ in range(rig.rounds)]
     for key, what in (
         ("simplex_ns", "3D simplex against quick-noise, per sample"),
         ("mesher_ns", "the mesher against fast-surface-nets, per chunk"),

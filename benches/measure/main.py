@@ -2,11 +2,12 @@
 
 import argparse
 import os
+import subprocess
 import tempfile
 from pathlib import Path
 from typing import Callable, Iterator
 
-from . import generating, luanti, playing, soak
+from . import features, generating, luanti, playing, saving, soak
 from .rig import Figure, Rig, Unavailable, build
 
 Section = Callable[[Rig], Iterator[Figure]]
@@ -17,7 +18,10 @@ USUAL: list[Section] = [
     generating.area,
     generating.maps,
     luanti.luanti,
+    features.features,
     playing.reload,
+    saving.recover,
+    saving.reuse,
     playing.view,
     playing.flight,
     playing.dig,
@@ -41,11 +45,12 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--baseline", type=Path, metavar="FILE", help="the same, for the baseline")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="how many runs each time is the median of")
     parser.add_argument("--minutes", type=float, default=30, metavar="N", help="how long the soak lasts")
+    parser.add_argument("--timeout", type=float, default=300, metavar="N", help="the seconds that one run may take")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section is called {', '.join(sorted(unknown))}")
-    if arguments.rounds < 1 or arguments.minutes <= 0:
-        parser.error("--rounds and --minutes must be above 0")
+    if arguments.rounds < 1 or arguments.minutes <= 0 or arguments.timeout <= 0:
+        parser.error("--rounds, --minutes and --timeout must be above 0")
     return arguments
 
 
@@ -56,7 +61,7 @@ def main() -> int:
     baseline = arguments.baseline.resolve() if arguments.baseline else None
     faults = 0
     with tempfile.TemporaryDirectory() as folder:
-        rig = Rig(loam, baseline, Path(folder), arguments.rounds, arguments.minutes)
+        rig = Rig(loam, baseline, Path(folder), arguments.rounds, arguments.minutes, arguments.timeout)
         simd = rig.json("bench", "--area", "0,0,8,8", "--json")["simd"]
         print(f"{rig.output('--version').strip()}, {simd}, {os.cpu_count()} cores")
         for section in [SECTIONS[name] for name in arguments.sections] or USUAL:
@@ -67,7 +72,7 @@ def main() -> int:
                     faults += not figure.holds
             except Unavailable as reason:
                 print(f"  not measured: {reason}")
-            except RuntimeError as error:
+            except (RuntimeError, subprocess.TimeoutExpired) as error:
                 print(f"  FAILED: {error}")
                 faults += 1
     return int(faults > 0)

@@ -1,18 +1,15 @@
 """Sections that keep a view built, with a renderer. They need an adapter; a software one will do."""
 
-import json
-import time
 from pathlib import Path
 from statistics import median
-from typing import Any, Callable, Iterator
+from typing import Callable, Iterator
 
 from .rig import HILLS, ROOT, TWO_CORES, WORKLOADS, Figure, Rig, Unavailable, Word
+from .watching import SMALL_PICTURE, Events, watching
 
-MEADOWS, PLANET = ROOT / "mods/meadows", ROOT / "mods/planet"
+MEADOWS = ROOT / "mods/meadows"
+PLANET = ROOT / "mods/planet"
 EARTH = ("--set", "radius=6371000")
-SMALL_PICTURE = ("--size", "64x36")
-
-Events = dict[str, dict[str, Any]]
 
 
 def lifted(text: str, step: int) -> str:
@@ -29,29 +26,9 @@ def recoloured(text: str, step: int) -> str:
 
 def loads(rig: Rig, source: Path, change: Callable[[str, int], str], *flags: Word, saves: int) -> list[Events]:
     """The events of the first load of a mod, and of each save to it, in `render --watch`."""
-    mod, log = rig.copy(source), rig.folder / "events.jsonl"
-    file = mod / "init.lua" if mod.is_dir() else mod
-    text, results = file.read_text(), list[Events]()
-    log.write_text("")
-    process = rig.start("render", mod, "-o", "view.png", "--watch", "--events", log, *SMALL_PICTURE, *flags)
-    try:
-        with open(log) as lines:
-            for step in range(saves + 1):
-                if step:
-                    file.write_text(change(text, step))
-                results.append({})
-                while "settled" not in results[-1]:
-                    if line := lines.readline():
-                        event = json.loads(line)
-                        results[-1][event["event"]] = event
-                    elif process.poll() is not None or "error" in results[-1]:
-                        raise rig.failure()
-                    else:
-                        time.sleep(0.05)
-    finally:
-        process.kill()
-        process.wait()
-    return results
+    with watching(rig, source, *flags) as watcher:
+        first = watcher.until("settled")
+        return [first, *(watcher.settle(change(watcher.text, step + 1)) for step in range(saves))]
 
 
 def seconds(results: list[Events], event: str) -> float:

@@ -1,19 +1,24 @@
 """Builds and runs the programs, and states figures."""
 
 import json
+import math
 import os
 import shutil
+import signal
 import subprocess
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import median
+from threading import Timer
 from typing import Any, Callable, NamedTuple, Optional, Union
 
 ROOT = Path(__file__).resolve().parents[2]
-HILLS = ROOT / "benches/workloads/hills.lua"
-CAVES = ROOT / "benches/workloads/caves.lua"
+WORKLOAD_FOLDER = ROOT / "benches/workloads"
+HILLS = WORKLOAD_FOLDER / "hills.lua"
+CAVES = WORKLOAD_FOLDER / "caves.lua"
+PLAIN = WORKLOAD_FOLDER / "plain.lua"
 WORKLOADS: dict[str, list[Path]] = {"hills": [HILLS], "caves": [HILLS, CAVES]}
 MIB = 1 << 20
 TWO_CORES = ("--threads", "2", "--backend", "cpu")
@@ -25,6 +30,10 @@ class Unavailable(Exception):
     """This machine lacks what a section needs."""
 
 
+class TimedOut(RuntimeError):
+    """The program was stopped, since it took too long."""
+
+
 @dataclass
 class Figure:
     what: str
@@ -33,6 +42,20 @@ class Figure:
     at_most: Optional[float] = None
     at_least: Optional[float] = None
     detail: str = ""
+
+    @staticmethod
+    def target(what: str, unit: str, at_most: float) -> "Figure":
+        """A figure that is still to be measured, and so does not hold."""
+        return Figure(what, math.inf, unit, at_most)
+
+    def measured(self, value: float, detail: str) -> "Figure":
+        return replace(self, value=value, detail=detail)
+
+    def missed(self, reason: TimedOut) -> "Figure":
+        return replace(self, value=math.inf, detail="; ".join(filter(None, [str(reason), self.detail])))
+
+    def at(self, place: object) -> "Figure":
+        return replace(self, detail=f"{self.detail}; at {place}")
 
     @property
     def holds(self) -> bool:
@@ -44,7 +67,7 @@ class Figure:
         target = "".join(f"{sign} {bound:g}" for sign, bound in bounds if bound is not None)
         verdict = "" if not target else "ok" if self.holds else "MISSED"
         value = f"{self.value:.0f}" if abs(self.value) >= 100 else f"{self.value:.3g}"
-        return f"{self.what:58}{value:>8} {self.unit:6}{target:10}{verdict:8}{self.detail}".rstrip()
+        return f"{self.what:58}{value:>8} {self.unit:7}{target:10}{verdict:8}{self.detail}".rstrip()
 
 
 class Usage(NamedTuple):
@@ -71,11 +94,23 @@ def build(name: str) -> Path:
     return folder / "target/release" / name
 
 
+def status(pid: int) -> dict[str, str]:
+    return dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+
+
 def usage(pid: int) -> Optional[Usage]:
     """None where the system has no /proc, or the process has ended."""
     try:
-        status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
-        return Usage(int(status["VmRSS"].split()[0]) / 1024, int(status["Threads"]), len(os.listdir(f"/proc/{pid}/fd")))
+        now = status(pid)
+        return Usage(int(now["VmRSS"].split()[0]) / 1024, int(now["Threads"]), len(os.listdir(f"/proc/{pid}/fd")))
+    except (OSError, KeyError):
+        return None
+
+
+def peak_mib(pid: int) -> Optional[float]:
+    """The most resident memory that a process has held so far. None as for `usage`."""
+    try:
+        return int(status(pid)["VmHWM"].split()[0]) / 1024
     except (OSError, KeyError):
         return None
 
@@ -92,21 +127,34 @@ class Rig:
     folder: Path
     rounds: int
     minutes: float
+    timeout: float
+    """The most seconds that one run may take, or one load under a watcher."""
 
     @cached_property
     def baseline(self) -> Path:
         return self.given_baseline or build("baseline")
 
     def baseline_seconds(self, workload: str) -> float:
-        return float(json.loads(subprocess.check_output([self.baseline, workload]))["seconds"])
+        return float(self.peer(self.baseline, workload)["seconds"])
+
+    def peer(self, *words: Word) -> Any:
+        """Runs a program other than Loam, and reads the JSON that it prints."""
+        return json.loads(subprocess.check_output(words, timeout=self.timeout))
 
     @cached_property
     def b(self) -> float:
         """1 B, in seconds."""
         return median(self.baseline_seconds("hills") for _ in range(self.rounds))
 
+    def target_in_b(self, what: str, at_most: Optional[float]) -> Figure:
+        """A time that is still to be measured."""
+        target = "" if at_most is None else f"the target is {at_most * self.b * 1000:.1f} ms; "
+        return Figure(what, math.inf, "B", at_most, detail=f"{target}B is {self.b * 1000:.0f} ms")
+
     def in_b(self, what: str, seconds: float, at_most: Optional[float]) -> Figure:
-        return Figure(what, seconds / self.b, "B", at_most, detail=f"{seconds * 1000:.1f} ms; B is {self.b:.3f} s")
+        """A time in B, with its milliseconds and its target's beside it."""
+        target = self.target_in_b(what, at_most)
+        return target.measured(seconds / self.b, f"{seconds * 1000:.1f} ms; {target.detail}")
 
     def copy(self, source: Path) -> Path:
         """A mod that may be changed. It has the same name, and so the same land."""
@@ -127,9 +175,18 @@ class Rig:
         said = (self.folder / "stderr").read_text().strip()[-1000:]
         return Unavailable(said) if "no graphics adapter" in said else RuntimeError(said or "it ended with no message")
 
-    def run(self, *words: Word, meanwhile: Optional[Callable[[], None]] = None) -> Ran:
-        """Runs Loam to its end. If `meanwhile` is given, it is called and usage is sampled ten times a second."""
-        began, process, usages = time.perf_counter(), self.start(*words), list[Usage]()
+    def run(self, *words: Word, meanwhile: Optional[Callable[[], None]] = None, lasting: float = 0) -> Ran:
+        """Runs Loam to its end. If `meanwhile` is given, it is called and usage is sampled ten times a second.
+
+        `lasting` is the seconds that the run is meant to last, which the timeout comes on top of.
+        """
+        timeout = self.timeout + lasting
+        usages = list[Usage]()
+        began = time.perf_counter()
+        process = self.start(*words)
+        # `process.kill` would first poll, and so could take the exit status away from `wait4`.
+        watchdog = Timer(timeout, os.kill, (process.pid, signal.SIGKILL))
+        watchdog.start()
         try:
             while not (ended := os.wait4(process.pid, os.WNOHANG if meanwhile else 0))[0] and meanwhile:
                 usages.extend(filter(None, [usage(process.pid)]))
@@ -137,8 +194,11 @@ class Rig:
                 time.sleep(0.1)
             process.returncode = os.waitstatus_to_exitcode(ended[1])
         finally:
+            watchdog.cancel()
             process.kill()
         seconds = time.perf_counter() - began
+        if seconds >= timeout:
+            raise TimedOut(f"`loam {words[0]}` did not end in {timeout:g} s")
         if process.returncode != 0:
             raise self.failure()
         return Ran((self.folder / "stdout").read_text(), seconds, ended[2].ru_maxrss / 1024, usages)

@@ -36,7 +36,7 @@ def soak(rig: Rig) -> Iterator[Figure]:
 
     seconds = str(max(1, round(rig.minutes * 60)))
     flags = "--save", "soak.loam", "--events", log, "--seconds", seconds, "--at", "0,90,0"
-    ran = rig.run("scenario", "soak", file.parent, *flags, meanwhile=save)
+    ran = rig.run("scenario", "soak", file.parent, *flags, meanwhile=save, lasting=rig.minutes * 60)
     counts = json.loads(ran.output)
     detail = f"{saves} saves, {counts['reloads']} shown, {counts['failures']} refused; {counts['edits']} edits"
     yield Figure("the soak", ran.seconds / 60, "min", detail=detail)
