@@ -29,6 +29,7 @@ mod live;
 mod lua;
 mod mesh;
 mod player;
+mod region;
 mod render;
 mod save;
 mod source;

@@ -3,9 +3,10 @@
 use crate::harness::{files_under, repository};
 use std::fs;
 
-const ROWS: [&[&str]; 10] = [
+const ROWS: [&[&str]; 11] = [
     &["source", "grid"],
     &["field"],
+    &["region"],
     &["blueprint", "edit"],
     &["terrain"],
     &["mesh", "player", "save"],

@@ -4,7 +4,8 @@ use super::Lowering;
 use super::goals::{Attempt, Goal, View};
 use crate::blueprint::registry::{Engine, Expr, FieldArg, Formula, Id, Node, Op, Reference, SiteValue};
 use crate::blueprint::{Effect, Kind, split_name};
-use crate::field::{Field, Given, Input, Sites, SitesSpec, seed_from};
+use crate::field::{Field, Given, Input, seed_from};
+use crate::region::{Sites, SitesSpec};
 use crate::source::Report;
 
 /// What a name given to `loam.get` means.

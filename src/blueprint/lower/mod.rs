@@ -14,8 +14,9 @@ mod scatter;
 
 use super::registry::{Engine, Id, Op, Reference, Registry, Spec};
 use super::{Blueprint, Definition, Effect, Kind, Names, Path, Rings, River, Waters, WorldConfig};
-use crate::field::{Field, Graph, Sites};
+use crate::field::{Field, Graph};
 use crate::grid::Space;
+use crate::region::Sites;
 use crate::source::{Place, Report, SourceFile};
 use goals::{Goal, View};
 use order::Sequence;

@@ -1,8 +1,9 @@
 //! Fields as mods write them: expressions that may name what is defined later.
 
 use super::{Id, Reference};
-use crate::field::{Binary, Field, Graph, Image, Input, NoiseSpec, Offset, Unary};
+use crate::field::{Binary, Field, Graph, Input, NoiseSpec, Offset, Unary};
 use crate::grid::Space;
+use crate::region::Image;
 use crate::source::Place;
 use std::sync::Arc;
 

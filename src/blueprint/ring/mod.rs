@@ -14,7 +14,8 @@ pub use river::{River, RiverSpec};
 pub(super) use shore::{BOUNDLESS, Shore};
 
 use super::{MaterialId, WorldConfig};
-use crate::field::{ContourSpec, Contours, Field, Graph, NoiseSpec, seed_from};
+use crate::field::{Field, Graph, NoiseSpec, seed_from};
+use crate::region::{ContourSpec, Contours};
 use std::sync::Arc;
 
 /// The rise of banks, rims and shores in each metre: the tangent of 35°.

@@ -1,7 +1,8 @@
 //! The banks that hold lakes in, and how rivers and paths meet them.
 
 use super::{FREEBOARD, River, embankment};
-use crate::field::{ContourSpec, Contours, Field, Graph};
+use crate::field::{Field, Graph};
+use crate::region::{ContourSpec, Contours};
 
 /// The level top of a shore, in metres to either side of the lake's edge.
 const CREST: f32 = 2.0;

@@ -4,8 +4,9 @@ use super::argument::{Argument, Origin, described};
 use super::call::{self, Binding, Call};
 use super::lookup::look_up;
 use crate::blueprint::registry::{Expr, Formula, Id, Node, Op, SiteValue};
-use crate::field::{Binary, MAX_REACH, Unary};
+use crate::field::{Binary, Unary};
 use crate::lua::{host::Host, sandbox};
+use crate::region::MAX_REACH;
 use crate::source::Report;
 use mlua::{AnyUserData, Lua, Result, UserDataFields, UserDataMethods, Value};
 

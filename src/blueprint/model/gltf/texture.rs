@@ -3,7 +3,7 @@
 use super::MemoryBudget;
 use crate::blueprint::material::linear;
 use crate::blueprint::model::ModelError;
-use crate::field::open_png;
+use crate::region::open_png;
 use glam::{DVec2, Vec3};
 use gltf::json::texture::WrappingMode;
 use std::fmt::Display;

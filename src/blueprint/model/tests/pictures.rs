@@ -3,8 +3,9 @@
 use super::gltf::{glb, textured};
 use super::{load, rounds};
 use crate::blueprint::model::{Model, ModelError};
-use crate::field::{Graph, Image, Tape};
+use crate::field::{Graph, Tape};
 use crate::grid::Space;
+use crate::region::Image;
 use fastrand::Rng;
 use std::sync::{Arc, LazyLock};
 

@@ -5,7 +5,7 @@
 
 mod contour;
 mod image;
-mod inner;
+
 mod levelling;
 mod nearest;
 mod png_file;

@@ -12,7 +12,7 @@ const LEAST_BLUR: f64 = 60.0;
 
 impl Graph {
     /// A tape for a map to hold. It counts towards [`Graph::is_full`], and one nested too deep fills the graph.
-    pub(super) fn inner_tape(&mut self, outputs: &[Field]) -> Tape {
+    pub fn inner_tape(&mut self, outputs: &[Field]) -> Tape {
         if !self.is_full() {
             let tape = Tape::new(self, outputs);
             self.charge(20 * tape.steps.len());
@@ -42,7 +42,7 @@ impl Tape {
     }
 
     /// The length of the longest chain of maps that it reads.
-    pub(super) fn nesting(&self) -> usize {
+    pub fn nesting(&self) -> usize {
         let nesting = |op: &Op| match op {
             Op::Map(map, _) => map.nesting(),
             Op::Coarse(coarse) => coarse.inner.nesting(),
@@ -52,7 +52,7 @@ impl Tape {
     }
 
     /// The least `scale` of the noises that it reads, in metres, or infinity.
-    pub(super) fn least_scale(&self) -> f64 {
+    pub fn least_scale(&self) -> f64 {
         let scale = |op: &Op| match op {
             Op::Noise(noise) => {
                 let skew = if noise.kind == NoiseKind::Simplex { 3.0 } else { 1.0 };
