@@ -111,6 +111,10 @@ fn serve(requests: &Receiver<StepRequest>, answers: &Sender<(InterpolatedBody, P
 }
 
 fn perceive(terrain: &Terrain, eye: DVec3, look: DVec3) -> Perception {
-    let aim = terrain.raycast(eye, look, REACH);
-    Perception { aim, underwater: terrain.water_color_at(eye), underground: terrain.is_underground(eye) }
+    let aim = terrain.query().raycast(eye, look, REACH);
+    Perception {
+        aim,
+        underwater: terrain.query().water_color_at(eye),
+        underground: terrain.query().is_underground(eye),
+    }
 }

@@ -8,7 +8,7 @@ use crate::live::{BackendChoice, Launch, LoadedWorld, SaveUse};
 use crate::lua;
 use crate::stream::{Quality, View};
 use crate::terrain::Terrain;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::ValueHint;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use glam::DVec3;
@@ -120,14 +120,5 @@ pub fn picture_name() -> impl TypedValueParser<Value = PathBuf> {
 
 /// The position that a flag's three numbers name: on a globe they are latitude, longitude and altitude.
 pub fn locate(space: Space, flag: &str, numbers: DVec3) -> Result<DVec3> {
-    match space {
-        Space::Flat => Ok(numbers),
-        Space::Globe { .. } if numbers.x.abs() > 90.0 => {
-            bail!(Usage(format!("{flag}: a latitude must be from -90 to 90, not {}", numbers.x)))
-        }
-        Space::Globe { radius } if numbers.z <= -radius => {
-            bail!(Usage(format!("{flag}: an altitude must be above the globe's centre, at {}", -radius)))
-        }
-        Space::Globe { .. } => Ok(space.position(space.locate([numbers.x, numbers.y]).with_altitude(numbers.z))),
-    }
+    space.parse(numbers).map_err(|error| Usage(format!("{flag}: {error}")).into())
 }

@@ -2,7 +2,7 @@
 
 use super::flags::{WorldFlags, locate};
 use super::{numbers, terminal};
-use crate::grid::Space;
+use crate::grid::Cells;
 use crate::source::{Place, harmless};
 use crate::terrain::{Outcome, Probe, Reading};
 use anyhow::Result;
@@ -29,11 +29,11 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let terrain = self.world.terrain()?;
-        let probe = terrain.probe(locate(terrain.space(), "--at", self.at)?);
+        let probe = Probe::of(&terrain, locate(terrain.space(), "--at", self.at)?);
         if self.json {
             return terminal::json(&to_json(&probe));
         }
-        let cell = if terrain.space() == Space::Flat { "" } else { ", in its cell" };
+        let cell = if terrain.cells() == Cells::Smooth { "" } else { ", in its cell" };
         let DVec3 { x, y, z } = self.at;
         Ok(write!(stdout(), "{}", harmless(&format!("{} at {x},{y},{z}{cell}\n{}", probe.material, to_text(&probe))))?)
     }

@@ -70,8 +70,8 @@ impl OffscreenView {
         let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
         let distance = self.flags.view_from(camera.eye).distance;
         let mut view = render::RenderView::new(camera, terrain.blueprint().world.clone(), distance as f32);
-        view.underwater = terrain.water_color_at(camera.eye);
-        view.underground = terrain.is_underground(camera.eye);
+        view.underwater = terrain.query().water_color_at(camera.eye);
+        view.underground = terrain.query().is_underground(camera.eye);
         view.lamp = view.underground;
         Ok(self.renderer.picture(&view, self.flags.size.unwrap_or(ViewFlags::SIZE))?)
     }
@@ -115,7 +115,7 @@ impl ImageSource for OffscreenView {
 
 /// Has the view built that the flags ask for. By default it is the player's, or on a new globe the one from orbit.
 pub fn aim(live: &mut Live, flags: &ViewFlags, spawn: DVec3, saved: Option<Pose>) -> Result<Camera> {
-    let space = live.status().terrain.as_ref().map_or(Space::Flat, |terrain| terrain.blueprint().world.space);
+    let space = live.status().terrain.as_ref().map_or(Space::Flat, |terrain| terrain.space());
     let eye = match (flags.at, saved, space) {
         (Some(at), ..) => locate(space, "--at", at)?,
         (None, Some(pose), _) => pose.feet + space.up(pose.feet) * Body::EYES,
@@ -130,7 +130,7 @@ pub fn aim(live: &mut Live, flags: &ViewFlags, spawn: DVec3, saved: Option<Pose>
         (Some(look), ..) => locate(space, "--look", look)? - eye,
         (None, Some(pose), _) => pose.look,
         (None, None, Space::Flat) => DVec3::new(0.0, -0.1, -1.0),
-        (None, None, Space::Globe { radius }) if eye.length() > radius * 1.5 => -up,
+        (None, None, _) if space.is_in_orbit(eye) => -up,
         (None, None, Space::Globe { .. }) => DVec3::Y.reject_from(up).normalize_or(DVec3::Z) - up * 0.1,
     };
     ensure!(forward.length() > 1e-6, Usage("--look must be a different point from the eye".into()));

@@ -132,10 +132,7 @@ impl Edits {
         }
         let mut encoded = Vec::with_capacity(96);
         bytes::write(&edit, begins_step, &mut encoded);
-        let start = match self.space {
-            Space::Flat => 0,
-            Space::Globe { radius } => radius.to_bits(),
-        };
+        let start = self.space.to_number().to_bits();
         let hash = xxh3_64_with_seed(&encoded, self.journal.head().unwrap_or(start)).max(1);
         let reach = edit.reach(self.space);
         let material = self.enrol(edit.material())?;

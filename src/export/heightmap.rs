@@ -58,6 +58,7 @@ impl Heightmap {
         for rows in self.raster.bands() {
             let band = self.raster.sample(rows.clone(), |points| {
                 terrain
+                    .query()
                     .surfaces(points)
                     .into_iter()
                     .map(|hit| hit.map_or(f32::NAN, |hit| hit.altitude as f32))

@@ -2,13 +2,13 @@
 
 mod area;
 mod glb;
+mod globe_area;
 mod hashes;
 mod heightmap;
 pub mod map;
 mod output;
 mod picture;
 mod raster;
-mod region;
 mod survey;
 
 pub use area::{Area, AreaError};

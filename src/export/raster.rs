@@ -17,7 +17,7 @@ pub struct Raster {
     pub size: [usize; 2],
     /// The altitude at which to read a field, if not on the ground.
     pub cut: Option<f64>,
-    /// The centre of the first pixel, and the step to the next column and row, as (x, z) or (longitude, latitude).
+    /// The centre of the first pixel, and the step to the next column and row, in a map's coordinates.
     first: DVec2,
     step: DVec2,
 }
@@ -38,44 +38,30 @@ impl Raster {
 
     /// An area's width and height in metres. On a globe the width is as at the equator.
     pub fn extent(space: Space, area: &Area) -> DVec2 {
-        Self::frame(space, area).1.abs() * Self::unit(space)
+        Self::frame(space, area).1 * space.map_unit()
     }
 
-    fn frame(space: Space, Area { low, high, .. }: &Area) -> (DVec2, DVec2) {
-        match space {
-            Space::Flat => (*low, high - low),
-            Space::Globe { .. } => (DVec2::new(low.y, high.x), DVec2::new(high.y - low.y, low.x - high.x)),
-        }
-    }
-
-    fn unit(space: Space) -> f64 {
-        match space {
-            Space::Flat => 1.0,
-            Space::Globe { radius } => radius.to_radians(),
-        }
+    /// An area's top left corner and its size, in a map's coordinates.
+    fn frame(space: Space, area: &Area) -> (DVec2, DVec2) {
+        let [a, b] = [area.low, area.high].map(|corner| space.coordinates_to_map(corner.into()));
+        (a.min(b), (b - a).abs())
     }
 
     /// The point at altitude 0 under a place on the picture. Pixels' centres are at whole numbers.
     pub fn point(&self, pixel: DVec2) -> Point {
-        let DVec2 { x, y } = self.first + pixel * self.step;
-        self.space.locate(if self.space == Space::Flat { [x, y] } else { [y, x] })
+        self.space.locate(self.space.map_to_coordinates(self.first + pixel * self.step))
     }
 
     /// The inverse of [`Raster::point`].
     pub fn pixel(&self, point: Point) -> DVec2 {
-        let [first, second] = self.space.coordinates(point);
         let middle = self.first.x + self.step.x * self.size[0] as f64 / 2.0;
-        let place = match self.space {
-            Space::Flat => DVec2::new(first, second),
-            Space::Globe { .. } => DVec2::new(middle + (second - middle + 180.0).rem_euclid(360.0) - 180.0, first),
-        };
-        (place - self.first) / self.step
+        (self.space.map_place(point, middle) - self.first) / self.step
     }
 
     /// The metres from a pixel in this row to the next across, and down.
     pub fn pitch(&self, row: i32) -> DVec2 {
-        let latitude = if self.space == Space::Flat { 0.0 } else { self.first.y + f64::from(row) * self.step.y };
-        self.step.abs() * Self::unit(self.space) * DVec2::new(libm::cos(latitude.to_radians()).max(0.01), 1.0)
+        let aspect = self.space.map_aspect(self.first.y + f64::from(row) * self.step.y);
+        self.step * self.space.map_unit() * DVec2::new(aspect, 1.0)
     }
 
     pub fn points(&self, tile: Tile) -> Vec<Point> {

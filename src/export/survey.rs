@@ -1,10 +1,10 @@
 //! Walks the pieces of an area or a view on all threads, in memory that does not grow with it.
 
 use super::area::limit;
-use super::region::Region;
+use super::globe_area::GlobeArea;
 use super::{Area, AreaError, Progress};
 use crate::blueprint::WorldConfig;
-use crate::grid::{Aabb, CHUNK, ChunkKey};
+use crate::grid::{Aabb, CHUNK, Cells, ChunkKey};
 use crate::mesh::{Backend, Piece, PieceKey, hash_voxels, prisms};
 use crate::stream::{self, View};
 use crate::terrain::Terrain;
@@ -36,11 +36,11 @@ pub struct Survey {
 
 enum Keys {
     /// Full-detail chunks, column by column, since those of a column share their surface fields.
-    Block {
+    Cuboid {
         first: IVec3,
         size: IVec3,
     },
-    Globe(Region),
+    Prisms(GlobeArea),
     List(Vec<PieceKey>),
 }
 
@@ -48,17 +48,17 @@ impl Survey {
     /// An area at full detail; the usual one, if none is given.
     pub fn of_area(world: &WorldConfig, area: Option<Area>) -> Result<Self, AreaError> {
         let area = Area::to_generate(area, world.space)?;
-        if let Some(grid) = world.space.hex_grid() {
-            let region = Region::new(world, grid, area)?;
-            limit(region.chunks() as u128, MOST_CHUNKS, "chunks")?;
-            return Ok(Self { keys: Keys::Globe(region), order: Traversal::Forward, clip: None });
+        if let Cells::Prisms(grid) = Cells::of(world.space) {
+            let area = GlobeArea::new(world, grid, area)?;
+            limit(area.chunks() as u128, MOST_CHUNKS, "chunks")?;
+            return Ok(Self { keys: Keys::Prisms(area), order: Traversal::Forward, clip: None });
         }
         let cells = area.cells(world)?;
         let first = ChunkKey::containing(cells.min, 0).index;
         let size = ChunkKey::containing(cells.max - 1.0, 0).index - first + 1;
         limit(size.x as u128 * size.z as u128, MOST_COLUMNS, "squares of 32 m")?;
         limit(size.x as u128 * size.y as u128 * size.z as u128, MOST_CHUNKS, "cubes of 32 m")?;
-        Ok(Self { keys: Keys::Block { first, size }, order: Traversal::Forward, clip: Some(cells) })
+        Ok(Self { keys: Keys::Cuboid { first, size }, order: Traversal::Forward, clip: Some(cells) })
     }
 
     /// The levels of detail that a view has, with their seams.
@@ -79,9 +79,9 @@ impl Survey {
 
     /// The pieces among `keys` that have anything in them, cut to the area.
     pub fn build(&self, backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Piece> {
-        if let Keys::Globe(region) = &self.keys {
+        if let Keys::Prisms(area) = &self.keys {
             let pieces = keys.iter().filter_map(|&key| match key {
-                PieceKey::Prisms(key) => Some(prisms::piece(terrain, key, &|foot| region.holds(foot))),
+                PieceKey::Prisms(key) => Some(prisms::piece(terrain, key, &|foot| area.holds(foot))),
                 _ => None,
             });
             return pieces
@@ -106,8 +106,8 @@ impl Survey {
     pub fn hash_voxels(&self, terrain: &Terrain, key: PieceKey) -> u128 {
         match (key, &self.keys, &self.clip) {
             (PieceKey::Chunk(chunk), _, Some(area)) => hash_voxels(terrain, chunk, area),
-            (PieceKey::Prisms(key), Keys::Globe(region), _) => {
-                prisms::hash_cells(terrain, key, &|foot| region.holds(foot))
+            (PieceKey::Prisms(key), Keys::Prisms(area), _) => {
+                prisms::hash_cells(terrain, key, &|foot| area.holds(foot))
             }
             _ => 0,
         }
@@ -150,8 +150,8 @@ impl Survey {
 
     fn len(&self) -> usize {
         match &self.keys {
-            Keys::Block { size, .. } => size.element_product() as usize,
-            Keys::Globe(region) => region.chunks(),
+            Keys::Cuboid { size, .. } => size.element_product() as usize,
+            Keys::Prisms(area) => area.chunks(),
             Keys::List(keys) => keys.len(),
         }
     }
@@ -159,8 +159,8 @@ impl Survey {
     /// Whole columns, so that no two threads sample the same one.
     fn keys_per_task(&self, backend: &dyn Backend) -> usize {
         match self.keys {
-            Keys::Block { size, .. } => size.y as usize * backend.batch_size().div_ceil(2),
-            Keys::Globe(ref region) => region.slabs(),
+            Keys::Cuboid { size, .. } => size.y as usize * backend.batch_size().div_ceil(2),
+            Keys::Prisms(ref area) => area.slabs(),
             Keys::List(_) => backend.batch_size().max(2),
         }
     }
@@ -177,12 +177,12 @@ impl Survey {
 
     fn key(&self, number: usize) -> PieceKey {
         match &self.keys {
-            Keys::Block { first, size } => {
+            Keys::Cuboid { first, size } => {
                 let column = number as i32 / size.y;
                 let y = number as i32 % size.y;
                 PieceKey::Chunk(ChunkKey { level: 0, index: first + IVec3::new(column % size.x, y, column / size.x) })
             }
-            Keys::Globe(region) => PieceKey::Prisms(region.key(number)),
+            Keys::Prisms(area) => PieceKey::Prisms(area.key(number)),
             Keys::List(keys) => keys[number],
         }
     }

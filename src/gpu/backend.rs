@@ -7,7 +7,7 @@ use super::kernels::Kernels;
 use super::slot::{INPUT_BYTES, Outcome, STAGES, Slot};
 use super::{Gpu, GpuError};
 use crate::blueprint::{Blueprint, MaterialId};
-use crate::grid::Space;
+use crate::grid::Cells;
 use crate::mesh::{Backend, Cpu, Mesh, PieceKey, seam};
 use crate::terrain::Terrain;
 use crossbeam_channel::{Receiver, Sender};
@@ -132,7 +132,7 @@ fn finish(terrain: &Terrain, request: PieceRequest, outcome: Outcome) -> Mesh {
 
 impl Backend for Compute {
     fn name(&self, terrain: &Terrain) -> String {
-        match terrain.space() == Space::Flat && self.bytecode(terrain).is_ok() {
+        match terrain.cells() == Cells::Smooth && self.bytecode(terrain).is_ok() {
             true => format!("gpu ({})", self.gpu.name()),
             false => Cpu.name(terrain),
         }

@@ -85,7 +85,7 @@ impl Tally {
 /// Up to `most` chunks with ground in them, near a place and near its surface.
 fn chunks_with_ground(terrain: &Terrain, place: DVec3, level: u8, most: usize) -> Vec<ChunkKey> {
     let around = (0..200).map(|index| place + DVec3::new(f64::from(index % 15), 0.0, f64::from(index / 15)) * 97.0);
-    let tops = around.filter_map(|at| terrain.surface(Space::Flat.point(at))).map(|hit| hit.at);
+    let tops = around.filter_map(|at| terrain.query().surface(Space::Flat.point(at))).map(|hit| hit.at);
     let chunks = tops.flat_map(|top| [0.0, 40.0].map(|depth| ChunkKey::containing(top - DVec3::Y * depth, level)));
     chunks.filter(|&chunk| terrain.may_have_ground(chunk)).take(most).collect()
 }
@@ -132,8 +132,9 @@ fn every_noise_matches_the_cpu() {
 fn is_chaotic(terrain: &Terrain, place: DVec3) -> bool {
     let mut random = fastrand::Rng::with_seed(1);
     let spots: Vec<_> = (0..500).map(|_| place + DVec3::from_array([(); 3].map(|()| random.f64() * 32.0))).collect();
-    let nudged = terrain.densities(&spots.iter().map(|spot| spot + 0.001).collect::<Vec<_>>());
-    terrain.densities(&spots).iter().zip(nudged).filter(|&(here, there)| (here - there).abs() > 0.1).count() > 10
+    let nudged = terrain.query().densities(&spots.iter().map(|spot| spot + 0.001).collect::<Vec<_>>());
+    terrain.query().densities(&spots).iter().zip(nudged).filter(|&(here, there)| (here - there).abs() > 0.1).count()
+        > 10
 }
 
 #[test]
@@ -171,7 +172,7 @@ fn random_graphs_match_the_cpu() {
 #[ignore = "needs a graphics adapter"]
 fn edits_and_their_materials_match_the_cpu() {
     let plain = terrain(&format!("{HILLS}{CAVES}"));
-    let top = plain.surface(Default::default()).unwrap().at;
+    let top = plain.query().surface(Default::default()).unwrap().at;
     let dirt = plain.blueprint().materials.iter().find(|material| material.name.ends_with(":dirt")).unwrap();
     let edits = [
         Edit::Dig(ball(top - 4.0, 14.0)),

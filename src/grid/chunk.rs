@@ -32,6 +32,11 @@ impl Aabb {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    /// The least and greatest distance from the origin to a point of the box.
+    pub fn radii(&self) -> [f64; 2] {
+        [self.gap(DVec3::ZERO).length(), self.min.abs().max(self.max.abs()).length()]
+    }
+
     /// How far `position` lies outside the box along each axis.
     pub fn gap(&self, position: DVec3) -> DVec3 {
         (position - position.clamp(self.min, self.max)).abs()

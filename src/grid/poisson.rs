@@ -3,14 +3,14 @@
 //! Each square of a grid holds one candidate with a priority, and a candidate stays unless one of higher priority lies within
 //! the spacing. A globe has a grid on each face of a cube round it, and candidates are compared across the cube's edges.
 
-use super::{Aabb, Space};
+use super::{Aabb, Space, SurfaceGrid, Warp};
 use glam::{DVec2, DVec3, I64Vec2};
-use std::f64::consts::FRAC_PI_4;
 
 /// An endless pattern of places at altitude 0, no two closer than a spacing: about 0.36 / spacing² to the m².
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PoissonDisk {
     space: Space,
+    grid: SurfaceGrid,
     spacing: f64,
     seed: u64,
 }
@@ -32,7 +32,7 @@ impl PoissonPoint {
 
 /// A rectangle of one face's squares, ends included.
 struct SquareRange {
-    face: usize,
+    face: u8,
     first: I64Vec2,
     last: I64Vec2,
 }
@@ -40,7 +40,7 @@ struct SquareRange {
 impl PoissonDisk {
     /// `spacing` is in metres, above 0.
     pub fn new(space: Space, spacing: f64, seed: u64) -> Self {
-        Self { space, spacing, seed }
+        Self { space, grid: SurfaceGrid::new(space, spacing, Warp::Tangent), spacing, seed }
     }
 
     pub fn spacing(&self) -> f64 {
@@ -56,14 +56,12 @@ impl PoissonDisk {
 
     /// Those of [`PoissonDisk::within`] whose priority, from 0 to 1, is at least `least`, at little cost for the others.
     pub fn thinned_within(&self, area: &Aabb, least: f64) -> Vec<PoissonPoint> {
-        let area = match self.space {
-            Space::Flat => Aabb { min: area.min.with_y(0.0), max: area.max.with_y(0.0) },
-            Space::Globe { .. } => *area,
-        };
+        let is_plane = matches!(self.grid, SurfaceGrid::Plane { .. });
+        let area = if is_plane { self.space.feet(area) } else { *area };
         let least = (least * u64::MAX as f64) as u64;
         let reach = Aabb { min: area.min - self.spacing, max: area.max + self.spacing };
         let ranges = self.ranges(&reach);
-        if self.space == Space::Flat && least < u64::MAX / 4 * 3 {
+        if is_plane && least < u64::MAX / 4 * 3 {
             return self.thinned_on_grid(&ranges[0], &area, least);
         }
         let mut thrown = Vec::new();
@@ -106,7 +104,7 @@ impl PoissonDisk {
     /// Adds a range's candidates whose hash is at least `least`, row by row.
     fn throw(&self, range: &SquareRange, least: u64, thrown: &mut Vec<PoissonPoint>) {
         for row in range.first.y..=range.last.y {
-            let row_hash = mix(mix(self.seed ^ range.face as u64) ^ row as u64);
+            let row_hash = mix(mix(self.seed ^ u64::from(range.face)) ^ row as u64);
             for column in range.first.x..=range.last.x {
                 let hash = mix(row_hash ^ column as u64);
                 if hash >= least {
@@ -116,57 +114,17 @@ impl PoissonDisk {
         }
     }
 
-    /// Squares along a side of a globe's cube.
-    fn squares(&self, radius: f64) -> f64 {
-        // A face has a sixth of the area, so this makes the mean square about `spacing` wide.
-        (radius * 1.447 / self.spacing).ceil()
-    }
-
-    fn foot(&self, face: usize, square: I64Vec2, hash: u64) -> DVec3 {
+    fn foot(&self, face: u8, square: I64Vec2, hash: u64) -> DVec3 {
         let bits = mix(hash);
         let at = square.as_dvec2() + DVec2::new((bits >> 32) as f64, f64::from(bits as u32)) / (1u64 << 32) as f64;
-        match self.space {
-            Space::Flat => DVec3::new(at.x, 0.0, at.y) * self.spacing,
-            Space::Globe { radius } => {
-                let across = (at * (2.0 / self.squares(radius)) - 1.0).map(|t| libm::tan(t * FRAC_PI_4));
-                let [out, u, v] = face_axes(face);
-                (out + u * across.x + v * across.y).normalize() * radius
-            }
-        }
+        self.grid.foot(face, at)
     }
 
     /// Squares that cover all of `area`.
     fn ranges(&self, area: &Aabb) -> Vec<SquareRange> {
-        let Space::Globe { radius } = self.space else {
-            let square = |corner: DVec3| (DVec2::new(corner.x, corner.z) / self.spacing).floor().as_i64vec2();
-            return vec![SquareRange { face: 0, first: square(area.min), last: square(area.max) }];
-        };
-        let squares = self.squares(radius);
-        let square = |across: DVec2| {
-            let angle = across.map(|t| libm::atan(t) / FRAC_PI_4);
-            ((angle + 1.0) * (squares / 2.0)).floor().clamp(DVec2::ZERO, DVec2::splat(squares - 1.0)).as_i64vec2()
-        };
-        let range = |face| {
-            let [out, u, v] = face_axes(face);
-            let a = area.min.dot(out);
-            let b = area.max.dot(out);
-            // No point of a face lies nearer the centre along its axis than radius / √3.
-            let near = a.min(b).max(radius * 0.577);
-            let far = a.max(b).min(radius);
-            let [low, high] = [area.min, area.max].map(|corner| DVec2::new(corner.dot(u), corner.dot(v)));
-            let low = (low / near).min(low / far);
-            let high = (high / near).max(high / far);
-            let meets = near <= far && low.max_element() <= 1.0 && high.min_element() >= -1.0;
-            meets.then(|| SquareRange { face, first: square(low), last: square(high) })
-        };
-        (0..6).filter_map(range).collect()
+        let range = |face| self.grid.span(face, area).map(|[first, last]| SquareRange { face, first, last });
+        self.grid.faces().filter_map(range).collect()
     }
-}
-
-/// A cube face's outward axis, and the two along it.
-fn face_axes(face: usize) -> [DVec3; 3] {
-    let axis = |turn| DVec3::AXES[(face / 2 + turn) % 3];
-    [if face.is_multiple_of(2) { axis(0) } else { -axis(0) }, axis(1), axis(2)]
 }
 
 /// The finaliser of SplitMix64.

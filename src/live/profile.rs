@@ -48,7 +48,7 @@ impl Profile {
         let mut load = Duration::MAX;
         let mut least = BTreeMap::<Account, Duration>::new();
         let first = Terrain::new(lua::load(request).result?.blueprint, Edits::default());
-        let eye = eye.unwrap_or_else(|| first.spawn());
+        let eye = eye.unwrap_or_else(|| first.query().spawn());
         let plan = stream::plan(&first, &View { eye, distance: REACH, quality: Quality::Medium });
         for _ in 0..RUNS {
             let began = Instant::now();

@@ -44,7 +44,7 @@ fn until(live: &mut Live, mut wanted: impl FnMut(&Live, &Change) -> bool) -> Cha
 }
 
 fn height(live: &Live) -> f32 {
-    live.status().terrain.as_ref().unwrap().densities(&[DVec3::ZERO])[0]
+    live.status().terrain.as_ref().unwrap().query().densities(&[DVec3::ZERO])[0]
 }
 
 fn settle(live: &mut Live) -> Totals {

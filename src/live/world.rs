@@ -99,7 +99,7 @@ impl LoadedWorld {
         };
         let space = terrain.blueprint().world.space;
         let pose = self.player(space);
-        let player = pose.map_or_else(|| terrain.spawn(), |pose| pose.feet);
+        let player = pose.map_or_else(|| terrain.query().spawn(), |pose| pose.feet);
         let outcome = runtime.run(call, Scene { terrain, history: self.contents.history.clone(), player });
         let result = outcome.result.map(|Changes { history, teleport }| {
             self.change_history(|kept| std::mem::replace(kept, history).edits() != kept.edits());

@@ -119,7 +119,7 @@ impl WorldThread {
         if identity != self.identity || self.arrives_on_every_load {
             self.identity = identity;
             self.awaits_view = true;
-            self.notifier.tell(Notice::Arrived { spawn: terrain.spawn(), saved: self.world.player(space) });
+            self.notifier.tell(Notice::Arrived { spawn: terrain.query().spawn(), saved: self.world.player(space) });
         }
         self.offer();
     }

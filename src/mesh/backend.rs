@@ -53,7 +53,7 @@ impl Backend for Cpu {
         let ground = |&key: &PieceKey| match key {
             PieceKey::Chunk(chunk) => mesh_chunk(terrain, chunk),
             PieceKey::Seam(chunk, face) => {
-                seam::stitch(terrain, chunk, face, &terrain.lattice_densities(&seam::samples(chunk, face)))
+                seam::stitch(terrain, chunk, face, &terrain.query().lattice_densities(&seam::samples(chunk, face)))
             }
             PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms, &|_| true).ground,
         };

@@ -80,7 +80,7 @@ pub fn a_view_has_no_open_edge_before_or_after_a_dig(backend: &dyn Backend) {
     let plain = terrain(&format!("{HILLS}{river}"));
     for place in [DVec3::X * -10.0, DVec3::new(1e7 - 10.0, 0.0, -1e7)] {
         let view = View {
-            eye: plain.surface(Space::Flat.point(place)).unwrap().at,
+            eye: plain.query().surface(Space::Flat.point(place)).unwrap().at,
             distance: 100.0,
             quality: Quality::Medium,
         };
@@ -88,7 +88,7 @@ pub fn a_view_has_no_open_edge_before_or_after_a_dig(backend: &dyn Backend) {
         keys.retain(|key| !matches!(key, PieceKey::Chunk(chunk) if !plain.may_have_ground(*chunk)));
         // The holes lie along a line, so that some cross the border between two levels.
         let along = (0..5).map(|hole| view.eye + DVec3::X * (52.0 + 9.0 * f64::from(hole)));
-        let holes = along.map(|at| plain.surface(Space::Flat.point(at)).unwrap().at);
+        let holes = along.map(|at| plain.query().surface(Space::Flat.point(at)).unwrap().at);
         let history = edit::tests::history(Space::Flat, holes.map(|at| Edit::Dig(edit::tests::ball(at, 7.3))));
         let dug = plain.successor(plain.blueprint().clone(), history.edits().clone());
         let mut counts = Vec::new();

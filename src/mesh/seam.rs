@@ -72,7 +72,7 @@ fn vertices(terrain: &Terrain, key: ChunkKey, lattice: &Lattice, densities: &[f3
         positions.push(from + (to - from) * f64::from(share));
         crossings.push(if start > 0.0 { (from, to, share) } else { (to, from, 1.0 - share) });
     }
-    let surface_samples = terrain.surface_samples(&crossings);
+    let surface_samples = terrain.query().surface_samples(&crossings);
     let origin = key.origin().as_dvec3();
     let vertex = |(position, (normal, surface_sample)): (&DVec3, &(Vec3, SurfaceSample))| {
         Vertex::new((position - origin).as_vec3(), (*normal).into(), surface_sample.daylight)

@@ -84,13 +84,10 @@ impl Body {
         let world = around.world();
         let altitude = around.space().point(self.feet).altitude;
         let bottom = f64::from(world.altitude[0]);
-        let margin = match world.space {
-            Space::Flat => 32.0,
-            Space::Globe { radius } => ((radius + bottom) / 2.0).min(32.0),
-        };
+        let margin = ((world.space.curvature_radius() + bottom) / 2.0).min(32.0);
         let fell_out = !world.ground && !input.fly && altitude < bottom - margin;
         let lost = !is_in_world(self.feet);
-        let body = if fell_out || lost { Self::at(around.terrain().spawn()) } else { self };
+        let body = if fell_out || lost { Self::at(around.terrain().query().spawn()) } else { self };
         let feet = depenetration::depenetrate(around, body.feet);
         if feet.distance(body.feet) < 0.5 { Self { feet, ..body } } else { Self::at(feet) }
     }

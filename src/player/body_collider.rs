@@ -4,7 +4,7 @@
 //! is lower than a step passes under the rings, and the feet are then lifted onto it.
 
 use super::Surroundings;
-use crate::grid::{self, Space};
+use crate::grid::{self};
 use glam::{DVec2, DVec3};
 
 pub(super) const HEIGHT: f64 = 1.8;
@@ -45,8 +45,8 @@ impl<'a> BodyCollider<'a> {
     pub fn at(around: &'a Surroundings, feet: DVec3) -> Self {
         let up = around.space().up(feet);
         let east = grid::east(up);
-        // A globe's ground rises by whole cells.
-        let step = if around.space() == Space::Flat { 0.65 } else { 1.1 };
+        // Prisms rise by whole cells, and a step must clear one.
+        let step = (around.terrain().cells().grain() + 0.1).max(0.65);
         Self { around, up, step, sides: [east, east.cross(up)] }
     }
 

@@ -42,7 +42,7 @@ impl Surroundings {
 
     /// Whether each position is in the ground.
     pub(super) fn ground(&self, positions: &[DVec3]) -> Vec<bool> {
-        self.terrain.are_solid(positions)
+        self.terrain.query().are_solid(positions)
     }
 
     /// Whether each of some neighbouring positions is in the ground or in a solid object.
@@ -66,6 +66,6 @@ impl Surroundings {
     }
 
     pub(super) fn is_wet(&self, position: DVec3) -> bool {
-        self.terrain.water_at(position).is_some()
+        self.terrain.query().water_at(position).is_some()
     }
 }

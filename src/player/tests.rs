@@ -185,7 +185,7 @@ fn wander(name: &str) {
     let space = blueprint.world.space;
     history.set_space(space);
     let mut around = Surroundings::new(Arc::new(Terrain::new(blueprint.clone(), history.edits().clone())));
-    let mut body = Body::at(around.terrain().spawn());
+    let mut body = Body::at(around.terrain().query().spawn());
     let mut orientation = Orientation::along(DVec3::X, space.up(body.feet));
     let mut covered = 0.0;
     for _ in 0..1500 {

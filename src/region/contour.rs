@@ -4,7 +4,6 @@ use super::nearest::{Layout, nearest_listed, shortlist};
 use super::tiling::{Tile, TileCache, Tiling};
 use super::trace::{CELLS, Segment, trace, trim};
 use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
-use crate::grid::Space;
 use std::sync::Arc;
 
 /// The greatest reach of a contour distance, in metres.
@@ -49,10 +48,7 @@ impl Contours {
             (fields.least_scale() / 48.0).min(reach / if is_noise { 32.0 } else { 64.0 })
         });
         // The lower bound caps the samples that a lone query can cost.
-        let mut cell = cell.max(reach / 128.0).max(0.25);
-        if let Space::Globe { radius } = graph.space() {
-            cell = cell.min(radius / 32.0);
-        }
+        let cell = cell.max(reach / 128.0).max(0.25).min(graph.space().curvature_radius() / 32.0);
         let keep = spec.filter.map(|filter| graph.sub(filter, 0.5));
         let prints: Vec<_> = spec.fields.iter().chain(&keep).map(|&field| graph.fingerprint(field)).collect();
         let numbers = [reach, cell, spec.breadth.into(), spec.fields.len() as f64, f64::from(spec.cell.is_some())];

@@ -3,7 +3,7 @@
 use super::nearest::{Feature, Layout, nearest};
 use super::tiling::{Tile, TileCache, Tiling};
 use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
-use crate::grid::{PoissonDisk, PoissonPoint, Space};
+use crate::grid::{PoissonDisk, PoissonPoint};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -107,14 +107,7 @@ impl Pattern {
 
     /// The way from a site to a place `distance` from it: along x and z, or east and south.
     fn offset(&self, site: Foot, foot: Foot, distance: f64) -> DVec2 {
-        let way = self.tiling.project(foot) - site;
-        match self.tiling.space {
-            Space::Flat => DVec2::new(way.x, way.z),
-            Space::Globe { radius } => {
-                let east = crate::grid::east(site);
-                DVec2::new(way.dot(east), way.dot(east.cross(site / radius))).normalize_or(DVec2::X) * distance
-            }
-        }
+        self.tiling.space.offset(site, self.tiling.project(foot), distance)
     }
 }
 

@@ -1,7 +1,6 @@
 //! What makes a file a save: its header and its tables.
 
 use super::error::Fault;
-use crate::grid::Space;
 use parking_lot::Mutex;
 use rusqlite::{Connection, OpenFlags};
 use std::{fs::File, io::Read, path::Path, time::Duration};
@@ -30,18 +29,6 @@ pub(super) const TABLES: [&str; 5] = [
 /// Held while writing a save, and while one is open other than through SQLite. On POSIX, closing any handle to a file
 /// drops all the process's locks on it, and another process would then take the write for one that a kill cut short.
 pub(super) static FILE_ACCESS: Mutex<()> = Mutex::new(());
-
-/// How a shape of world is stored: as its radius, which is 0 when flat.
-pub(super) fn radius(space: Space) -> f64 {
-    match space {
-        Space::Flat => 0.0,
-        Space::Globe { radius } => radius,
-    }
-}
-
-pub(super) fn space(radius: f64) -> Space {
-    if radius > 0.0 { Space::Globe { radius } } else { Space::Flat }
-}
 
 pub(super) fn checksum(radius: f64, body: &[u8]) -> i64 {
     xxh3_64_with_seed(body, radius.to_bits()).cast_signed()

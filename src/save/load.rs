@@ -3,6 +3,7 @@
 use super::error::Fault;
 use super::{Contents, Pose, SavedMod, file};
 use crate::edit::{Edits, History};
+use crate::grid::Space;
 use glam::DVec3;
 use rusqlite::{Connection, Row};
 use std::path::PathBuf;
@@ -62,7 +63,7 @@ fn history(connection: &Connection) -> Result<History, Fault> {
     let mut batches = statement.query([])?;
     while let Some(batch) = batches.next()? {
         let (radius, first, body, checksum) = <(f64, u32, Vec<u8>, i64)>::try_from(batch)?;
-        let space = file::space(radius);
+        let space = Space::from_number(radius);
         let mut edits = shapes.pop_if(|edits| edits.space() == space).unwrap_or_else(|| Edits::new(space));
         let in_place = first as usize == edits.len() && edits.len().is_multiple_of(file::BATCH) && radius >= 0.0;
         if !in_place || checksum != file::checksum(radius, &body) || edits.decode(&body).is_err() {
@@ -76,7 +77,7 @@ fn history(connection: &Connection) -> Result<History, Fault> {
 fn pose(row: &Row) -> rusqlite::Result<Pose> {
     let vector =
         |first: usize| Ok::<_, rusqlite::Error>(DVec3::new(row.get(first)?, row.get(first + 1)?, row.get(first + 2)?));
-    Ok(Pose { space: file::space(row.get(0)?), feet: vector(1)?, look: vector(4)?, flying: row.get(7)? })
+    Ok(Pose { space: Space::from_number(row.get(0)?), feet: vector(1)?, look: vector(4)?, flying: row.get(7)? })
 }
 
 fn rows<T>(

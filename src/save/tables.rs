@@ -36,7 +36,7 @@ pub(super) fn update(change: &Connection, old: &Contents, new: &Contents) -> rus
         }
     }
     for &Pose { space, feet, look, flying } in new.poses.iter().filter(|pose| !old.poses.contains(pose)) {
-        let values = params![file::radius(space), feet.x, feet.y, feet.z, look.x, look.y, look.z, flying];
+        let values = params![space.to_number(), feet.x, feet.y, feet.z, look.x, look.y, look.z, flying];
         change.execute("REPLACE INTO player VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)?;
     }
     update_history(change, &old.history, &new.history)
@@ -59,7 +59,7 @@ fn update_history(change: &Connection, old: &History, new: &History) -> rusqlite
         if old == new {
             continue;
         }
-        let radius = file::radius(space);
+        let radius = space.to_number();
         let start = new.shared_with(&old) / file::BATCH * file::BATCH;
         change.execute("DELETE FROM edits WHERE radius = ? AND first >= ?", params![radius, start as i64])?;
         let mut insert = change.prepare("INSERT INTO edits VALUES (?, ?, ?, ?)")?;

@@ -29,7 +29,7 @@ fn begin(path: &Path) -> Save {
 
 fn shapes(history: &History) -> Vec<&Edits> {
     let mut shapes: Vec<_> = history.shapes().filter(|edits| !edits.is_empty()).collect();
-    shapes.sort_by(|a, b| file::radius(a.space()).total_cmp(&file::radius(b.space())));
+    shapes.sort_by(|a, b| a.space().to_number().total_cmp(&b.space().to_number()));
     shapes
 }
 

@@ -42,7 +42,7 @@ pub(super) fn quadtree(terrain: &Terrain, grid: HexGrid, view: &View) -> Vec<Pla
         eye: view.eye,
         up: terrain.space().up(view.eye),
         reach: terrain.space().sight(view.eye, view.distance.clamp(1.0, View::FARTHEST)),
-        cave_level: CAVE_LEVELS[usize::from(terrain.is_underground(view.eye))],
+        cave_level: CAVE_LEVELS[usize::from(terrain.query().is_underground(view.eye))],
         skyline: skyline(terrain.blueprint()).map(f64::from),
     };
     let fineness = outlook.fineness() * if view.quality == Quality::High { 2.0 } else { 1.0 };

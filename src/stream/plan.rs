@@ -1,7 +1,7 @@
 //! The one place that chooses the pieces of a view.
 
 use super::globe::quadtree;
-use crate::grid::{Aabb, CHUNK, ChunkKey, Face, is_in_world};
+use crate::grid::{Aabb, CHUNK, Cells, ChunkKey, Face, is_in_world};
 use crate::mesh::PieceKey;
 use crate::terrain::Terrain;
 use glam::{DVec3, IVec3};
@@ -54,7 +54,10 @@ pub fn plan(terrain: &Terrain, view: &View) -> Vec<Planned> {
     if !is_in_world(view.eye) {
         return Vec::new();
     }
-    let mut pieces = terrain.space().hex_grid().map_or_else(|| octree(view), |grid| quadtree(terrain, grid, view));
+    let mut pieces = match terrain.cells() {
+        Cells::Smooth => octree(view),
+        Cells::Prisms(grid) => quadtree(terrain, grid, view),
+    };
     pieces.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     pieces
 }

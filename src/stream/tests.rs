@@ -234,7 +234,7 @@ fn the_welded_view_has_no_open_edge_near_or_far_from_the_origin_before_or_after_
         stream.aim(view(eye, 100.0));
         stream.offer(terrain.clone(), 1);
         let seams = settle();
-        let border = terrain.surface(Space::Flat.locate([x + 128.0, 64.0])).unwrap().at;
+        let border = terrain.query().surface(Space::Flat.locate([x + 128.0, 64.0])).unwrap().at;
         stream.offer(dug(&terrain, border), 1);
         assert_ne!(settle(), seams, "the dig cuts a seam");
     }

@@ -23,15 +23,6 @@ impl Terrain {
         transforms.iter().copied().filter(is_within).collect()
     }
 
-    /// Edits densities, given the position with each one's index.
-    pub(super) fn apply_edits(&self, densities: &mut [f32], position: impl Fn(usize) -> DVec3) {
-        if !self.edits.is_empty() {
-            for (index, density) in densities.iter_mut().enumerate() {
-                *density = self.transform_at(position(index)).map_or(*density, |transform| transform.apply(*density));
-            }
-        }
-    }
-
     /// A hash of the edits that a chunk's voxels depend on, or 0 if there are none.
     pub(super) fn stamp(&self, key: ChunkKey) -> u64 {
         self.edits.stamp(&key.samples().bounds())

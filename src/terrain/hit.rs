@@ -1,16 +1,16 @@
 //! What the ground is like at a place: its normal, slope, material and biome.
 
-use super::cast::{ColumnCasts, Crossing, Ground};
+use super::cast::{ColumnCasts, Crossing};
 use super::columns::Spot;
 use super::paint::{Conditions, depth_between, slopes};
-use super::{SurfaceSample, Terrain};
+use super::{Query, SurfaceSample};
 use crate::blueprint::MaterialId;
 use glam::{DVec3, Vec3};
 
 /// How far either side of the surface a place is surely in or out of the ground, in metres.
-const SKIN: f64 = 0.05;
+pub(super) const SKIN: f64 = 0.05;
 
-/// Where a ray or a vertical ray meets the ground.
+/// Where a ray meets the ground.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
     pub at: DVec3,
@@ -23,31 +23,17 @@ pub struct Hit {
     pub biome: Option<usize>,
 }
 
-impl Hit {
-    /// A position that questions about the ground take for this hit's: on a globe, one just inside its cell.
-    pub fn inside(&self, space: crate::grid::Space) -> DVec3 {
-        self.at - self.normal.as_dvec3() * if space.hex_grid().is_some() { SKIN } else { 0.0 }
-    }
-}
-
 impl ColumnCasts<'_> {
+    /// Describes the ground at some of the rays' crossings.
     pub fn hits(&self, crossings: &[Crossing]) -> Vec<Hit> {
-        if let Some(grid) = self.terrain.space().hex_grid() {
-            let face = |crossing: &Crossing| {
-                let at = self.position(crossing.spot);
-                let normal = self.terrain.space().up(at) * if crossing.is_floor { 1.0 } else { -1.0 };
-                (grid.cell_at(at - normal / 2.0), at, normal)
-            };
-            return self.terrain.cell_hits(grid, &crossings.iter().map(face).collect::<Vec<_>>(), self.ground);
-        }
-        self.hits_at(&crossings.iter().map(|crossing| crossing.spot).collect::<Vec<_>>())
+        self.query.by_cells().hits(self, crossings)
     }
 
-    /// Describes spots that are on the surface.
+    /// Describes spots that are on the surface of the smooth fields.
     pub fn hits_at(&self, spots: &[Spot]) -> Vec<Hit> {
-        let (normals, slopes) = self.lie(spots);
+        let (normals, slopes) = self.normals_and_slopes(spots);
         let materials = self.surface_materials(spots, &normals, slopes.clone());
-        let biomes = self.columns.sample(&self.terrain.program().biome, spots);
+        let biomes = self.columns.sample(&self.query.terrain.program().biome, spots);
         let hit = |index: usize| Hit {
             at: self.position(spots[index]),
             altitude: spots[index].altitude,
@@ -61,7 +47,7 @@ impl ColumnCasts<'_> {
 
     /// The materials at spots on the surface, given their normals and slopes. Those are most of the cost of a hit.
     pub fn surface_materials(&self, spots: &[Spot], normals: &[Vec3], slope: Vec<f32>) -> Vec<MaterialId> {
-        let is_natural = self.terrain.program().depth.is_none() && self.ground == Ground::Unedited;
+        let is_natural = self.query.terrain.program().depth.is_none() && !self.query.is_edited;
         // The surface is found only to within a millimetre, which must not count as depth.
         let depth = |depth: f32| if f64::from(depth) < SKIN { 0.0 } else { depth };
         let depth =
@@ -73,37 +59,38 @@ impl ColumnCasts<'_> {
     /// The materials at spots inside the ground, whose densities are known.
     pub fn buried_materials(&self, spots: &[Spot], density: Vec<f32>) -> Vec<MaterialId> {
         let depth = self.depths(spots).iter().map(|depth| depth.max(0.0)).collect();
-        let conditions = Conditions { density, depth, slope: self.lie(spots).1 };
+        let conditions = Conditions { density, depth, slope: self.normals_and_slopes(spots).1 };
         self.materials(spots, &conditions, |index| self.position(spots[index]))
     }
 
     /// The painted materials, or those that edits chose at the `inside` of each spot.
     fn materials(&self, spots: &[Spot], conditions: &Conditions, inside: impl Fn(usize) -> DVec3) -> Vec<MaterialId> {
-        let mut materials = self.terrain.paint(&self.columns, spots, conditions);
-        if self.ground == Ground::Edited {
+        let mut materials = self.query.terrain.paint(&self.columns, spots, conditions);
+        if self.query.is_edited {
             for (index, material) in materials.iter_mut().enumerate() {
-                let transform = self.terrain.transform_at(inside(index));
-                *material = transform.and_then(|transform| self.terrain.chosen(&transform)).unwrap_or(*material);
+                let transform = self.query.terrain.transform_at(inside(index));
+                *material = transform.and_then(|transform| self.query.terrain.chosen(&transform)).unwrap_or(*material);
             }
         }
         materials
     }
 
+    /// The `depth` field at each spot: the metres under the land's surface, before any carving or edit.
     pub fn depths(&self, spots: &[Spot]) -> Vec<f32> {
-        let program = self.terrain.program();
+        let program = self.query.terrain.program();
         self.columns.sample(program.depth.as_ref().unwrap_or(&program.density), spots)
     }
 
-    /// The normal and slope at each spot, from the densities a metre to each side.
-    pub(super) fn lie(&self, spots: &[Spot]) -> (Vec<Vec3>, Vec<f32>) {
-        let space = self.terrain.space();
+    /// The unit normal and the slope in degrees at each spot, by central differences a metre to each side.
+    pub(super) fn normals_and_slopes(&self, spots: &[Spot]) -> (Vec<Vec3>, Vec<f32>) {
+        let space = self.query.terrain.space();
         let frames: Vec<_> = spots.iter().map(|&spot| self.position(spot)).map(|at| (at, space.up(at))).collect();
         let level_axes = |up: DVec3| if up == DVec3::Y { (DVec3::X, DVec3::Z) } else { up.any_orthonormal_pair() };
         let round = frames.iter().flat_map(|&(at, up)| {
             let (first, second) = level_axes(up);
             [at + first, at - first, at + second, at - second]
         });
-        let round = self.terrain.densities_of(self.ground, &round.collect::<Vec<_>>());
+        let round = self.query.densities(&round.collect::<Vec<_>>());
         let stacked =
             spots.iter().flat_map(|&spot| [1.0, -1.0].map(|rise| Spot { altitude: spot.altitude + rise, ..spot }));
         let stacked = self.densities(&stacked.collect::<Vec<_>>());
@@ -122,24 +109,24 @@ impl ColumnCasts<'_> {
     }
 }
 
-impl Terrain {
+impl Query<'_> {
     /// The normal and surface sample where the surface crosses each of some edges, of which there is at least one.
     /// An edge is its solid end, its airy end, and how far between them the crossing is.
-    pub fn surface_samples(&self, edges: &[(DVec3, DVec3, f32)]) -> Vec<(Vec3, SurfaceSample)> {
+    pub fn surface_samples(self, edges: &[(DVec3, DVec3, f32)]) -> Vec<(Vec3, SurfaceSample)> {
         let places = edges.iter().flat_map(|&(solid, air, share)| [solid.lerp(air, share.into()), solid, air]);
         let points: Vec<_> = places.map(|position| self.space().point(position)).collect();
-        let casts = self.cast_columns(&points, Ground::Edited);
+        let casts = self.cast_columns(&points);
         let spots = |which: usize| -> Vec<_> {
             (which..points.len()).step_by(3).map(|column| Spot { column, altitude: points[column].altitude }).collect()
         };
         let solid = casts.depths(&spots(1));
         let air = casts.depths(&spots(2));
         let depth = (0..edges.len()).map(|edge| depth_between([solid[edge], air[edge]], edges[edge].2)).collect();
-        let (normals, slope) = casts.lie(&spots(0));
+        let (normals, slope) = casts.normals_and_slopes(&spots(0));
         let conditions = Conditions { density: vec![0.0; edges.len()], depth, slope };
         let materials = casts.materials(&spots(0), &conditions, |edge| edges[edge].0);
         let airs = spots(2);
-        let daylight = self.daylight(&casts.columns, &conditions.depth, |edge| airs[edge]);
+        let daylight = self.terrain.daylight(&casts.columns, &conditions.depth, |edge| airs[edge]);
         let surface_samples =
             materials.into_iter().zip(daylight).map(|(material, daylight)| SurfaceSample { material, daylight });
         normals.into_iter().zip(surface_samples).collect()

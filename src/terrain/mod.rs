@@ -1,7 +1,9 @@
 //! A snapshot's voxels, water and objects, and questions about single places.
 
+mod bracket;
 mod cache;
 mod cast;
+mod cells;
 mod columns;
 mod daylight;
 mod edited;
@@ -13,9 +15,9 @@ mod probe;
 mod program;
 mod prune;
 mod query;
-mod root;
 mod sampler;
 mod scatter;
+mod smooth;
 mod spawn;
 mod surroundings;
 #[cfg(test)]
@@ -25,19 +27,20 @@ mod voxels;
 mod warnings;
 mod water;
 
-pub use cast::{ColumnCasts, Ground};
+pub use cast::ColumnCasts;
 pub use columns::{Columns, Spot};
 pub use hit::Hit;
 pub use prisms::{HexColumns, Run, Runs, Slab, skyline, uncovered};
 pub use probe::{Outcome, Probe, Reading};
 pub use program::Program;
+pub use query::Query;
 pub use scatter::Plot;
 pub use voxels::{Samples, SurfaceSample, Voxels};
 pub use water::WaterColumns;
 
 use crate::blueprint::{Blueprint, MaterialId, Model};
 use crate::edit::Edits;
-use crate::grid::{ChunkKey, Space};
+use crate::grid::{Cells, ChunkKey, Space};
 use cache::Generated;
 use glam::{DVec3, Quat};
 use scatter::Scatterer;
@@ -49,6 +52,7 @@ use tint::Tints;
 /// Share it between threads in an `Arc`. Its caches are bounded.
 pub struct Terrain {
     blueprint: Arc<Blueprint>,
+    cells: Cells,
     edits: Edits,
     /// What each of the edits' materials is in this blueprint.
     edit_materials: Vec<MaterialId>,
@@ -100,6 +104,7 @@ impl Terrain {
             tints: same_blueprint.map_or_else(|| Arc::new(Tints::new(&blueprint)), |old| old.tints.clone()),
             scatterer: same_blueprint.map_or_else(|| Arc::new(Scatterer::new(&blueprint)), |old| old.scatterer.clone()),
             chunks_generated: old.map(|old| old.chunks_generated.clone()).unwrap_or_default(),
+            cells: Cells::of(blueprint.world.space),
             blueprint,
             edits,
         }
@@ -115,6 +120,15 @@ impl Terrain {
 
     pub fn space(&self) -> Space {
         self.blueprint.world.space
+    }
+
+    pub fn cells(&self) -> Cells {
+        self.cells
+    }
+
+    /// For questions about single places, edits included.
+    pub fn query(&self) -> Query<'_> {
+        Query::new(self)
     }
 
     pub fn program(&self) -> &Program {

@@ -2,6 +2,7 @@
 
 use crate::blueprint::Blueprint;
 use crate::field::{Field, Leaf, Tape};
+use crate::grid::Cells;
 use std::sync::OnceLock;
 
 /// Surface fields run once for each column, in `columns`. The tapes that run for each voxel read its outputs.
@@ -15,7 +16,7 @@ pub struct Program {
     pub biome: Tape,
     /// The level, floor and extent of each water.
     pub waters: Vec<[Leaf; 3]>,
-    /// The height of a globe that has ground.
+    /// The height of the ground, if there is any and it is made of prisms. It tells which slabs are buried.
     pub ground: Option<Leaf>,
     /// The density from the position alone, for points that share no column.
     pub lone_density: Tape,
@@ -33,7 +34,7 @@ impl Program {
             paint: split(blueprint.paint, true),
             biome: split(blueprint.biome, false),
             waters: water_fields(blueprint).map(|fields| fields.map(|field| leaf(field, &mut columns))).collect(),
-            ground: (blueprint.world.space.hex_grid().is_some() && blueprint.world.ground)
+            ground: (Cells::of(blueprint.world.space) != Cells::Smooth && blueprint.world.ground)
                 .then(|| leaf(blueprint.ground, &mut columns)),
             columns: Tape::new(graph, &columns),
             lone_density: Tape::new(graph, &[blueprint.density]),

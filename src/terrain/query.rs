@@ -1,98 +1,130 @@
-//! Questions about single places: density, material, the surface, and what a ray meets.
+//! Point queries: the density, the material, the surface, and what a ray meets.
 
-use super::cast::Ground;
+use super::cast::ColumnCasts;
+use super::cells::CellQueries;
 use super::columns::{Columns, Spot};
-use super::root::{Bracket, refine};
 use super::{Hit, Terrain};
 use crate::blueprint::MaterialId;
-use crate::grid::{Lattice, Point};
+use crate::edit::DensityTransform;
+use crate::grid::{Lattice, Point, Space};
 use glam::DVec3;
 
-/// How many vertical rays are walked together.
-const NEIGHBOURS: usize = 256;
+/// How many columns [`Query::surfaces`] casts together.
+const BATCH: usize = 256;
 
-/// Metres between a ray's samples.
-const RAY_STEP: f64 = 0.25;
+/// The furthest that a ray is followed, in metres.
+const LONGEST_RAY: f64 = 100_000.0;
 
-impl Terrain {
-    /// The furthest that a ray is followed, in metres.
-    const LONGEST_RAY: f64 = 100_000.0;
+/// Answers questions about single places of a terrain, straight from its fields: it generates no chunk.
+///
+/// [`Terrain::query`] gives one. Where the ground is made of prisms, all but the densities answer for whole prisms.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub(super) terrain: &'a Terrain,
+    /// Whether there are edits, and they count.
+    pub(super) is_edited: bool,
+}
 
-    /// Densities at positions, edits included.
-    pub fn densities(&self, positions: &[DVec3]) -> Vec<f32> {
-        self.densities_of(Ground::Edited, positions)
+impl<'a> Query<'a> {
+    pub(super) fn new(terrain: &'a Terrain) -> Self {
+        Self { terrain, is_edited: !terrain.edits.is_empty() }
     }
 
-    pub fn densities_of(&self, ground: Ground, positions: &[DVec3]) -> Vec<f32> {
+    /// Asks about the ground as the mods made it, and not as the player left it.
+    pub fn unedited(self) -> Self {
+        Self { is_edited: false, ..self }
+    }
+
+    /// The density at each position: above 0 in the ground, and roughly the metres to the surface.
+    pub fn densities(self, positions: &[DVec3]) -> Vec<f32> {
         let points: Vec<_> = positions.iter().map(|&position| self.space().point(position)).collect();
-        let mut densities = self.program().lone_density.sample(&points).swap_remove(0);
-        if ground == Ground::Edited {
-            self.apply_edits(&mut densities, |index| positions[index]);
-        }
+        let mut densities = self.terrain.program().lone_density.sample(&points).swap_remove(0);
+        self.apply_edits(&mut densities, |index| positions[index]);
         densities
     }
 
-    /// The density at each sample of a lattice, edits included.
-    pub fn lattice_densities(&self, lattice: &Lattice) -> Vec<f32> {
+    /// The density at each sample of a lattice.
+    pub fn lattice_densities(self, lattice: &Lattice) -> Vec<f32> {
+        let program = self.terrain.program();
         let columns = (lattice.size.x * lattice.size.z) as usize;
         let altitudes = (0..lattice.size.y).map(|y| lattice.position(glam::IVec3::Y * y).y);
         let spots: Vec<_> =
             altitudes.flat_map(|altitude| (0..columns).map(move |column| Spot { column, altitude })).collect();
-        let mut densities = Columns::of(self.program(), lattice).sample(&self.program().density, &spots);
-        for &(index, transform) in self.transforms(lattice).iter() {
-            densities[index as usize] = transform.apply(densities[index as usize]);
+        let mut densities = Columns::of(program, lattice).sample(&program.density, &spots);
+        if self.is_edited {
+            for &(index, transform) in self.terrain.transforms(lattice).iter() {
+                densities[index as usize] = transform.apply(densities[index as usize]);
+            }
         }
         densities
     }
 
-    /// The material of the ground at a position, edits included, or `None` outside the ground.
-    pub fn material(&self, position: DVec3) -> Option<MaterialId> {
-        if let Some(grid) = self.space().hex_grid() {
-            return self.cell_material(grid, grid.cell_at(position));
-        }
-        let points = [self.space().point(position)];
-        let cast = self.cast_columns(&points, Ground::Edited);
-        let spots = [Spot { column: 0, altitude: points[0].altitude }];
-        let density = cast.densities(&spots);
-        (density[0] > 0.0).then(|| cast.buried_materials(&spots, density)[0])
+    /// Whether each position is in the ground.
+    pub fn are_solid(self, positions: &[DVec3]) -> Vec<bool> {
+        self.by_cells().are_solid(self, positions)
     }
 
-    /// The topmost ground over a point's foot, edits included.
-    pub fn surface(&self, point: Point) -> Option<Hit> {
+    /// The material of the ground at a position, or `None` outside the ground.
+    pub fn material(self, position: DVec3) -> Option<MaterialId> {
+        self.by_cells().material(self, position)
+    }
+
+    /// The topmost ground over a point's foot.
+    pub fn surface(self, point: Point) -> Option<Hit> {
         self.surfaces(&[point]).swap_remove(0)
     }
 
-    /// The same for many points at once, far faster; give it neighbours.
-    pub fn surfaces(&self, points: &[Point]) -> Vec<Option<Hit>> {
+    /// The same for many points at once. That is far faster, if those that follow one another are neighbours.
+    pub fn surfaces(self, points: &[Point]) -> Vec<Option<Hit>> {
         let mut surfaces = vec![None; points.len()];
-        for (points, surfaces) in points.chunks(NEIGHBOURS).zip(surfaces.chunks_mut(NEIGHBOURS)) {
-            let casts = self.cast_columns(points, Ground::Edited);
+        for (points, surfaces) in points.chunks(BATCH).zip(surfaces.chunks_mut(BATCH)) {
+            let casts = self.cast_columns(points);
             let tops = casts.tops();
             tops.iter().zip(casts.hits(&tops)).for_each(|(top, hit)| surfaces[top.spot.column] = Some(hit));
         }
         surfaces
     }
 
-    /// The first ground within `reach` metres along a ray, edits included. From inside the ground, that is at `from`.
-    pub fn raycast(&self, from: DVec3, direction: DVec3, reach: f64) -> Option<Hit> {
-        let direction = direction.try_normalize()?;
-        let reach = reach.min(Self::LONGEST_RAY);
-        if let Some(grid) = self.space().hex_grid() {
-            return self.cast_at_cells(grid, from, direction, reach, Ground::Edited);
+    /// Vertical rays through the feet of `points`, of which there is at least one. A few hundred neighbours are the
+    /// fastest.
+    pub fn cast_columns(self, points: &'a [Point]) -> ColumnCasts<'a> {
+        ColumnCasts::new(self, points)
+    }
+
+    /// The first ground within `reach` metres along a ray. From inside the ground, that is at `from`.
+    pub fn raycast(self, from: DVec3, direction: DVec3, reach: f64) -> Option<Hit> {
+        self.by_cells().raycast(self, from, direction.try_normalize()?, reach.min(LONGEST_RAY))
+    }
+
+    /// A position that other queries take for the ground that was hit. On a prism's face, it is just inside the prism.
+    pub fn inside(self, hit: &Hit) -> DVec3 {
+        self.by_cells().inside(hit)
+    }
+
+    /// Moves a hit on a wall of the smooth fields to the wall as it is drawn, if there is one within the cells' grain.
+    pub(super) fn snap_to_wall(self, hit: Hit) -> Option<Hit> {
+        self.by_cells().snap_to_wall(self, hit)
+    }
+
+    pub(super) fn space(self) -> Space {
+        self.terrain.space()
+    }
+
+    pub(super) fn by_cells(self) -> &'a dyn CellQueries {
+        self.terrain.cells.queries()
+    }
+
+    /// What the edits that count do at a position, if any reaches it.
+    pub(super) fn transform_at(self, position: DVec3) -> Option<DensityTransform> {
+        if self.is_edited { self.terrain.transform_at(position) } else { None }
+    }
+
+    /// Edits densities, given the position with each one's index.
+    pub(super) fn apply_edits(self, densities: &mut [f32], position: impl Fn(usize) -> DVec3) {
+        if self.is_edited {
+            for (index, density) in densities.iter_mut().enumerate() {
+                *density = self.transform_at(position(index)).map_or(*density, |transform| transform.apply(*density));
+            }
         }
-        let densities = |distances: &mut dyn Iterator<Item = f64>| {
-            self.densities(&distances.map(|distance| from + direction * distance).collect::<Vec<_>>())
-        };
-        let distance_of = |step: usize| (step as f64 * RAY_STEP).min(reach);
-        let starts = (0..).step_by(127).take_while(|&step| step as f64 * RAY_STEP <= reach);
-        let distance = starts.into_iter().find_map(|start| {
-            let samples = densities(&mut (start..start + 128).map(distance_of));
-            let inside = samples.iter().position(|&density| density > 0.0)?;
-            let Some(outside) = inside.checked_sub(1) else { return Some(0.0) };
-            let bracket = Bracket::new([outside, inside].map(|step| (distance_of(start + step), samples[step])));
-            Some(refine(vec![bracket], |tries| densities(&mut tries.iter().map(|&(_, distance)| distance)))[0])
-        })?;
-        let points = [self.space().point(from + direction * distance)];
-        self.cast_columns(&points, Ground::Edited).hits_at(&[Spot { column: 0, altitude: points[0].altitude }]).pop()
     }
 }

@@ -1,6 +1,6 @@
 //! Where a player starts.
 
-use super::{Hit, Terrain};
+use super::{Hit, Query};
 use crate::grid::{Aabb, Point, Space};
 use glam::DVec3;
 
@@ -14,10 +14,10 @@ const ELBOW_ROOM: f64 = 2.0;
 const TRIES: usize = 2048;
 const AT_ONCE: usize = 64;
 
-impl Terrain {
+impl Query<'_> {
     /// Where a player's feet start: the world's `spawn`, else dry, level ground near the origin.
-    pub fn spawn(&self) -> DVec3 {
-        let world = &self.blueprint.world;
+    pub fn spawn(self) -> DVec3 {
+        let world = &self.terrain.blueprint.world;
         // A flat world's spawn would lie deep inside the globe that it is turned into.
         let is_inside =
             |spawn: &DVec3| world.space != Space::Flat && world.space.point(*spawn).altitude < world.altitude[0].into();
@@ -28,7 +28,7 @@ impl Terrain {
     }
 
     /// The nearest place that is dry, level and clear. Failing that the least steep dry one, or the water's surface.
-    fn best_start(&self) -> Option<DVec3> {
+    fn best_start(self) -> Option<DVec3> {
         let places: Vec<_> = (0..TRIES).map(|index| spiral(self.space(), index)).collect();
         let mut dry = None::<Hit>;
         let mut wet = None;
@@ -43,13 +43,14 @@ impl Terrain {
         dry.map(|hit| hit.at).or(wet)
     }
 
-    fn is_clear(&self, feet: DVec3) -> bool {
-        let objects = self.solid_objects(&Aabb::around(feet, DVec3::ZERO));
+    fn is_clear(self, feet: DVec3) -> bool {
+        let objects = self.terrain.solid_objects(&Aabb::around(feet, DVec3::ZERO));
         objects.iter().all(|object| object.at.distance(feet) > ELBOW_ROOM)
     }
 }
 
-/// Places ever further from the origin, out to 16 km or the far side of a globe.
+/// Places ever further from the origin, out to 16 km or the far side of a globe. Each is turned from the last by the
+/// golden angle, as a sunflower's seeds are, so that no direction is favoured.
 fn spiral(space: Space, index: usize) -> Point {
     let share = index as f64 / TRIES as f64;
     let (east, north) = libm::sincos(index as f64 * std::f64::consts::PI * (3.0 - 5f64.sqrt()));

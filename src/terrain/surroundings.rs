@@ -1,25 +1,72 @@
-//! What an eye is in the midst of.
+//! Point queries about what a place is in the midst of: water, air, or a cave.
 
-use super::Terrain;
-use crate::blueprint::Color;
+use super::water::WaterColumn;
+use super::{Query, Spot};
+use crate::blueprint::{Color, Water};
+use crate::grid::Point;
 use glam::DVec3;
 
-impl Terrain {
+/// The most metres under its level that a column is searched for room to hold water.
+const DEEPEST_SEARCH: usize = 4096;
+
+/// How many metres under the land's surface a place must be to count as underground.
+const UNDERGROUND: f32 = 3.0;
+
+impl<'a> Query<'a> {
+    /// The water at a position.
+    pub fn water_at(self, position: DVec3) -> Option<&'a Water> {
+        let terrain = self.terrain;
+        if terrain.blueprint.waters.is_empty() {
+            return None;
+        }
+        let points = [terrain.cells.sample_point(position)];
+        let cast = self.cast_columns(&points);
+        let spot = Spot { column: 0, altitude: points[0].altitude };
+        let holders = terrain.water_columns(&cast.columns).map(|columns| columns.at(0).holds(spot.altitude));
+        let (water, _) = terrain.blueprint.waters.iter().zip(holders).filter(|&(_, holds)| holds).last()?;
+        (cast.densities(&[spot])[0] <= 0.0).then_some(water)
+    }
+
     /// The colour of the water at a position, if there is any.
-    pub fn water_color_at(&self, position: DVec3) -> Option<Color> {
-        let [red, green, blue, _] = self.water_colors(self.water_at(position)?, 1, |_| position).pop()?;
+    pub fn water_color_at(self, position: DVec3) -> Option<Color> {
+        let [red, green, blue, _] = self.terrain.water_colors(self.water_at(position)?, 1, |_| position).pop()?;
         Some(Color([red, green, blue]))
+    }
+
+    /// The level of the highest water over or under a point. Water that the ground leaves no room for does not count.
+    pub fn water_level(self, point: Point) -> Option<f32> {
+        let points = [point];
+        let cast = self.cast_columns(&points);
+        let has_room = |water_column: &WaterColumn| {
+            let top = f64::from(water_column.level.next_down().min(water_column.level - 1e-3));
+            let altitudes = (0..DEEPEST_SEARCH).map(|down| top - down as f64).take_while(|&at| water_column.holds(at));
+            let spots: Vec<_> = altitudes.map(|altitude| Spot { column: 0, altitude }).collect();
+            let is_filled = |spot: &Spot| water_column.holds(self.terrain.cells.sample_altitude(spot.altitude));
+            let has_air = |spots: &[Spot]| {
+                cast.densities(spots).iter().zip(spots).any(|(&density, spot)| density <= 0.0 && is_filled(spot))
+            };
+            spots.chunks(64).any(has_air)
+        };
+        let water_columns = self.terrain.water_columns(&cast.columns).map(|columns| columns.at(0));
+        water_columns.filter(has_room).map(|water_column| water_column.level).reduce(f32::max)
+    }
+
+    /// What is at a position: a material's full name, `water` or `air`.
+    pub fn substance(self, position: DVec3) -> &'a str {
+        match self.material(position).map(Some).or_else(|| self.water_at(position).map(|water| water.material)) {
+            Some(Some(material)) => self.terrain.material_name(material),
+            Some(None) => "water",
+            None => "air",
+        }
     }
 
     /// Whether a position is roofed over, and well under the land's surface: in a cave or a mine, and not in a gorge
     /// or beneath a floating island.
-    pub fn is_underground(&self, position: DVec3) -> bool {
-        const DEPTH: f32 = 3.0;
+    pub fn is_underground(self, position: DVec3) -> bool {
         let points = [self.space().point(position)];
-        let cast = self.cast_columns(&points, super::Ground::Edited);
+        let cast = self.cast_columns(&points);
         let altitude = points[0].altitude;
-        let depth = self.program().depth.as_ref().unwrap_or(&self.program().density);
-        cast.columns.sample(depth, &[super::Spot { column: 0, altitude }])[0] > DEPTH
+        cast.depths(&[Spot { column: 0, altitude }])[0] > UNDERGROUND
             && cast.tops().first().is_some_and(|top| top.spot.altitude > altitude)
     }
 }

@@ -132,14 +132,14 @@ fn a_change_of_colour_generates_nothing() {
 fn the_surface_is_the_topmost_crossing_of_a_plain_scan() {
     let terrain = terrain(&format!("{HILLS}{CAVES}"));
     let points: Vec<_> = (0..300).map(|step| at(f64::from(step) * 3.7, 0.0, 1e7)).collect();
-    let crossings = terrain.cast_columns(&points, Ground::Edited).crossings(crate::field::Interval::new(-80.0, 80.0));
-    for (column, (point, hit)) in points.iter().zip(terrain.surfaces(&points)).enumerate() {
+    let crossings = terrain.query().cast_columns(&points).crossings(crate::field::Interval::new(-80.0, 80.0));
+    for (column, (point, hit)) in points.iter().zip(terrain.query().surfaces(&points)).enumerate() {
         let scan: Vec<_> = (-80..=80).map(|y| point.foot.with_y(y.into())).collect();
-        let densities = terrain.densities(&scan);
+        let densities = terrain.query().densities(&scan);
         let hit = hit.unwrap();
         let top = densities.iter().rposition(|&density| density > 0.0).unwrap();
         assert!((scan[top].y..=scan[top].y + 1.0).contains(&hit.altitude));
-        assert!(terrain.densities(&[hit.at])[0].abs() < 5e-3);
+        assert!(terrain.query().densities(&[hit.at])[0].abs() < 5e-3);
         let changes = densities.windows(2).filter(|pair| (pair[0] > 0.0) != (pair[1] > 0.0)).count();
         assert_eq!(crossings.iter().filter(|crossing| crossing.spot.column == column).count(), changes);
     }
@@ -149,21 +149,21 @@ fn the_surface_is_the_topmost_crossing_of_a_plain_scan() {
 fn queries_describe_a_ramp() {
     let terrain =
         terrain(&format!("{}\nloam.layer('ramp', {{ height = loam.x * 0.5 }})", HILLS.replace("loam.layer", "--")));
-    let hit = terrain.surface(at(10.5, 0.0, 3.0)).unwrap();
+    let hit = terrain.query().surface(at(10.5, 0.0, 3.0)).unwrap();
     assert_eq!((hit.at, name(&terrain, hit.material)), (DVec3::new(10.5, 5.25, 3.0), "grass"));
     assert!((hit.slope - 26.565).abs() < 0.01 && hit.normal.abs_diff_eq(glam::Vec3::new(-0.447, 0.894, 0.0), 1e-3));
 
-    let material = |y| terrain.material(DVec3::new(0.0, y, 0.0)).map(|material| name(&terrain, material));
+    let material = |y| terrain.query().material(DVec3::new(0.0, y, 0.0)).map(|material| name(&terrain, material));
     assert_eq!([0.1, -1.4, -3.0, -4.1].map(material), [None, Some("grass"), Some("dirt"), Some("stone")]);
 
-    let ray = |reach| terrain.raycast(DVec3::new(0.0, 50.0, 0.0), DVec3::X * 3.0, reach).map(|hit| hit.at.x);
+    let ray = |reach| terrain.query().raycast(DVec3::new(0.0, 50.0, 0.0), DVec3::X * 3.0, reach).map(|hit| hit.at.x);
     assert_eq!((ray(99.9), ray(100.1), ray(f64::INFINITY)), (None, Some(100.0), Some(100.0)));
-    assert_eq!(terrain.raycast(DVec3::Y, DVec3::Y, f64::INFINITY), None);
+    assert_eq!(terrain.query().raycast(DVec3::Y, DVec3::Y, f64::INFINITY), None);
 }
 
 #[test]
 fn the_start_is_dry_and_level() {
     let terrain = terrain("loam.world { sea_level = 0 } loam.layer('isle', { height = (loam.x - 300):clamp(-9, 9) })");
-    let spawn = terrain.spawn();
+    let spawn = terrain.query().spawn();
     assert!(spawn.x > 309.0 && spawn.length() < 600.0 && spawn.y == 9.0, "{spawn}");
 }

@@ -1,7 +1,7 @@
 //! What is probably a mistake in a world, though it loads: found by sampling it widely.
 
+use super::Terrain;
 use super::scatter::Verdict;
-use super::{Ground, Terrain};
 use crate::blueprint::{Definition, Distribution, Effect, Kind};
 use crate::field::{Field, Interval, Tape};
 use crate::grid::{Aabb, Point, Space};
@@ -60,14 +60,6 @@ impl Terrain {
         points.iter().copied().zip(values).max_by(|a, b| score(a.1).total_cmp(&score(b.1)))
     }
 
-    fn whereabouts(&self, point: Point) -> String {
-        let [first, second] = self.space().coordinates(point);
-        match self.space() {
-            Space::Flat => format!("x = {first:.0}, z = {second:.0}"),
-            Space::Globe { .. } => format!("latitude {first:.2}, longitude {second:.2}"),
-        }
-    }
-
     fn cut_off_ground(&self, points: &[Point]) -> Option<Report> {
         let blueprint = &self.blueprint;
         let [low, high] = blueprint.world.altitude;
@@ -85,7 +77,7 @@ impl Terrain {
         let most = blueprint.outline.iter().filter_map(added).max_by(|a, b| a.0.total_cmp(&b.0));
         let message = format!(
             "the surface leaves the world's `altitude`, {low} to {high}, and is cut flat: it reaches {height:.0} m at {}",
-            self.whereabouts(point)
+            self.space().describe(point)
         );
         let fix = "widen the range with `loam.world { altitude = { low, high } }`, or scale this layer down";
         Some(Report { place: most.map(|(_, place)| place), ..Report::warning(message).with_fix(fix) })
@@ -96,7 +88,7 @@ impl Terrain {
             let Effect::Lake { dam } = lake.effect else { return None };
             let (point, metres) =
                 self.extreme(dam, points, |metres| metres).filter(|&(_, metres)| metres > TALL_DAM)?;
-            let at = self.whereabouts(point);
+            let at = self.space().describe(point);
             let report = Report::warning(format!("the lake `{}` needs a dam {metres:.0} m tall at {at}", lake.name));
             Some(
                 report
@@ -135,7 +127,7 @@ impl Terrain {
 
     /// Just inside floors and ceilings on these vertical rays, and at all sorts of depths behind them.
     fn points_in_ground(&self, points: &[Point], random: &mut Rng) -> Vec<Point> {
-        let mut crossings = self.cast_columns(points, Ground::Unedited).crossings(Interval::EVERYTHING);
+        let mut crossings = self.query().unedited().cast_columns(points).crossings(Interval::EVERYTHING);
         random.shuffle(&mut crossings);
         let mut inside = Vec::new();
         for crossing in crossings.iter().take(4 * BATCH) {

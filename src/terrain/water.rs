@@ -1,18 +1,14 @@
 //! Where water stands.
 
 use super::Terrain;
-use super::cast::Ground;
-use super::columns::{Columns, Spot};
+use super::columns::Columns;
 use crate::blueprint::{MaterialId, Water};
 use crate::field::Interval;
-use crate::grid::{ChunkKey, Point};
+use crate::grid::ChunkKey;
 use glam::DVec3;
 
 /// The colour of plain water, in sRGB, and its glow.
 const PLAIN: [u8; 4] = [0x2f, 0x7f, 0xb5, 0];
-
-/// The most metres under its level that a column is searched for room to hold water.
-const DEEPEST_SEARCH: usize = 4096;
 
 /// A body of water in one column. See [`Water`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,46 +54,6 @@ impl Terrain {
             rows: leaves.map(|leaf| columns.row(leaf)),
             hulls: leaves.map(|leaf| columns.hull(leaf)),
         })
-    }
-
-    /// The water at a position, edits included. On a globe, that is the water in its cell.
-    pub fn water_at(&self, position: DVec3) -> Option<&Water> {
-        if self.blueprint.waters.is_empty() {
-            return None;
-        }
-        let points = [self.cell_point(position)];
-        let cast = self.cast_columns(&points, Ground::Edited);
-        let spot = Spot { column: 0, altitude: points[0].altitude };
-        let holders = self.water_columns(&cast.columns).map(|water_columns| water_columns.at(0).holds(spot.altitude));
-        let (water, _) = self.blueprint.waters.iter().zip(holders).filter(|&(_, holds)| holds).last()?;
-        (cast.densities(&[spot])[0] <= 0.0).then_some(water)
-    }
-
-    /// What is at a position, edits included: a material's full name, `water` or `air`.
-    pub fn substance(&self, position: DVec3) -> &str {
-        match self.material(position).map(Some).or_else(|| self.water_at(position).map(|water| water.material)) {
-            Some(Some(material)) => self.material_name(material),
-            Some(None) => "water",
-            None => "air",
-        }
-    }
-
-    /// The level of the highest water over or under a point, edits included.
-    pub fn water_level(&self, point: Point) -> Option<f32> {
-        let points = [point];
-        let cast = self.cast_columns(&points, Ground::Edited);
-        let has_room = |water_column: &WaterColumn| {
-            let top = f64::from(water_column.level.next_down().min(water_column.level - 1e-3));
-            let altitudes = (0..DEEPEST_SEARCH).map(|down| top - down as f64).take_while(|&at| water_column.holds(at));
-            let spots: Vec<_> = altitudes.map(|altitude| Spot { column: 0, altitude }).collect();
-            let is_filled = |spot: &Spot| water_column.holds(cast.sampled(*spot).altitude);
-            let has_air = |spots: &[Spot]| {
-                cast.densities(spots).iter().zip(spots).any(|(&density, spot)| density <= 0.0 && is_filled(spot))
-            };
-            spots.chunks(64).any(has_air)
-        };
-        let water_columns = self.water_columns(&cast.columns).map(|water_columns| water_columns.at(0));
-        water_columns.filter(has_room).map(|water_column| water_column.level).reduce(f32::max)
     }
 
     /// Whether a chunk may hold a face of some water.

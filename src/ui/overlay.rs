@@ -1,7 +1,6 @@
 //! Position and timings.
 
 use super::{PanelInputs, theme};
-use crate::grid::Space;
 use crate::render::Stats;
 use crate::source::harmless;
 use egui::{Grid, RichText, Ui};
@@ -28,12 +27,7 @@ pub(super) fn show(ui: &mut Ui, inputs: &PanelInputs) {
     if let Some(terrain) = &status.terrain {
         let blueprint = terrain.blueprint();
         let space = terrain.blueprint().world.space;
-        let [first, second] = space.coordinates(space.point(eye));
-        let altitude = space.point(eye).altitude;
-        rows.push(match space {
-            Space::Flat => ("eye", format!("{first:.1}, {altitude:.1}, {second:.1}")),
-            Space::Globe { .. } => ("eye", format!("{first:.4}°, {second:.4}°, {altitude:.1} m")),
-        });
+        rows.push(("eye", space.format_point(space.point(eye), 1, 4)));
         if let Some(hit) = inputs.aim {
             let missing = hit.material.missing_index().map_or("", |_| " (its mod is missing)");
             let material = terrain.material_name(hit.material).to_owned() + missing;

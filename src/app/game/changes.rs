@@ -4,7 +4,6 @@ use super::{DirtyFlags, Game};
 use crate::app::avatar::Avatar;
 use crate::app::io_thread::{IoResult, IoTask};
 use crate::edit::upright;
-use crate::grid::Space;
 use crate::live::Change;
 use crate::player::Body;
 use crate::save::Pose;
@@ -86,7 +85,7 @@ impl Game {
         if let Some(target) = target {
             pose.look = target - (pose.feet + up * Body::EYES);
         } else if saved.is_none() || at.is_some() {
-            let from_orbit = matches!(space, Space::Globe { radius } if pose.feet.length() > 1.5 * radius);
+            let from_orbit = space.is_in_orbit(pose.feet);
             pose.look = if from_orbit { -up } else { -upright(space, pose.feet).z_axis.as_dvec3() - up * 0.1 };
         }
         let avatar = self.avatar.insert(Avatar::new(pose)?);

@@ -15,7 +15,6 @@ mod scatter;
 use super::registry::{Engine, Id, Op, Reference, Registry, Spec};
 use super::{Blueprint, Definition, Effect, Kind, Names, Path, Rings, River, Waters, WorldConfig};
 use crate::field::{Field, Graph};
-use crate::grid::Space;
 use crate::region::Sites;
 use crate::source::{Place, Report, SourceFile};
 use goals::{Goal, View};
@@ -66,9 +65,10 @@ impl<'a> Lowering<'a> {
         let is_volume = |id: &Id| matches!(&registry[*id].spec, Spec::Layer(keys) if keys.mode.is_volume());
         let (volumes, heights): (Vec<_>, Vec<_>) = order[&Kind::Layer].ids.iter().copied().partition(is_volume);
         let mut world = registry.world.clone();
-        if let Space::Globe { radius } = world.space {
-            world.altitude[0] = world.altitude[0].max((-0.9 * radius).ceil() as f32);
-            world.altitude[1] = world.altitude[1].max(world.altitude[0] + 1.0);
+        // The ground stops short of a globe's centre, where its columns meet.
+        let deepest = (-0.9 * world.space.curvature_radius()).ceil() as f32;
+        if world.altitude[0] < deepest {
+            world.altitude = [deepest, world.altitude[1].max(deepest + 1.0)];
         }
         Ok(Self {
             registry,

@@ -77,7 +77,7 @@ fn view(rig: &mut Rig) -> Result<Value> {
 fn use_tool(rig: &mut Rig, name: &str, over: DVec3) -> Result<()> {
     let terrain = rig.terrain()?;
     let with = ToolUse {
-        hit: terrain.surface(terrain.space().point(over)),
+        hit: terrain.query().surface(terrain.space().point(over)),
         eye: over,
         direction: -terrain.space().up(over),
         radius: 4.0,
@@ -150,7 +150,7 @@ fn drag(rig: &mut Rig, duration: Duration) -> Result<Value> {
 fn hover(rig: &Rig, over: DVec3) -> Result<DVec3> {
     let terrain = rig.terrain()?;
     let space = rig.terrain()?.space();
-    let ground = terrain.surface(space.point(over)).map_or(0.0, |hit| hit.altitude.max(0.0));
+    let ground = terrain.query().surface(space.point(over)).map_or(0.0, |hit| hit.altitude.max(0.0));
     Ok(space.position(space.point(over).with_altitude(ground + 20.0)))
 }
 

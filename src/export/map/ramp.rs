@@ -4,7 +4,7 @@ use super::relief::VOID;
 use crate::export::Raster;
 use crate::field::{Field, Tape};
 use crate::grid::Point;
-use crate::terrain::{Ground, Terrain};
+use crate::terrain::Terrain;
 use glam::Vec3;
 use std::ops::Range;
 
@@ -35,7 +35,7 @@ pub fn field_values(terrain: &Terrain, raster: &Raster, field: Field, rows: Rang
                 .sample(&points.iter().map(|point| point.with_altitude(cut)).collect::<Vec<_>>())
                 .swap_remove(0);
         }
-        let tops = terrain.cast_columns(points, Ground::Edited).tops();
+        let tops = terrain.query().cast_columns(points).tops();
         let on_top: Vec<Point> =
             tops.iter().map(|top| points[top.spot.column].with_altitude(top.spot.altitude)).collect();
         let mut values = vec![f32::NAN; points.len()];

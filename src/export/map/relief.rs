@@ -4,7 +4,7 @@ use super::samples::{Sample, Samples};
 use super::woods;
 use crate::blueprint::MaterialId;
 use crate::export::{Raster, Tile};
-use crate::grid::Space;
+use crate::grid::Cells;
 use crate::terrain::Terrain;
 use glam::{Vec2, Vec3, Vec4};
 use std::ops::Range;
@@ -49,7 +49,8 @@ fn draw(terrain: &Terrain, raster: &Raster, inner: Tile) -> Vec<Pixel> {
     let mut colors = Vec::with_capacity(samples.values.len());
     for pitch in samples.pitches() {
         // Wide pixels average slopes away, so the light exaggerates them. Prisms are all steps, and get less.
-        let emphasis = pitch.y.clamp(1.0, 4096.0).sqrt().sqrt() * if raster.space == Space::Flat { 1.5 } else { 0.8 };
+        let emphasis =
+            pitch.y.clamp(1.0, 4096.0).sqrt().sqrt() * if terrain.cells() == Cells::Smooth { 1.5 } else { 0.8 };
         let row = colors.len()..colors.len() + samples.tile.size.x as usize;
         colors.extend(row.map(|index| color(&samples.values[index], samples.rise(index), emphasis / pitch)));
     }

@@ -2,8 +2,8 @@
 
 use crate::blueprint::MaterialId;
 use crate::export::{Raster, Tile};
-use crate::grid::{Point, Space};
-use crate::terrain::{ColumnCasts, Ground, Spot, Terrain};
+use crate::grid::{Cells, Point};
+use crate::terrain::{ColumnCasts, Spot, Terrain};
 use glam::{IVec2, Vec2, Vec4};
 
 /// On a raster with pixels no wider than this many metres, plain ground is sampled at every second one.
@@ -45,7 +45,8 @@ impl Sample {
 impl<'a> Samples<'a> {
     /// A sample for each pixel.
     pub fn of(terrain: &Terrain, raster: &'a Raster, tile: Tile) -> Self {
-        if raster.space != Space::Flat || raster.pitch(0).max_element() > FINE {
+        // Prisms are all steps, so no height can be guessed from its neighbours.
+        if terrain.cells() != Cells::Smooth || raster.pitch(0).max_element() > FINE {
             return Self::exact(terrain, raster, tile, 1);
         }
         // One more all round gives the outermost their slopes.
@@ -100,7 +101,7 @@ impl<'a> Samples<'a> {
             (self.tile.corner + IVec2::new((index % width) as i32, (index / width) as i32)) * self.stride
         };
         let points: Vec<_> = indices.iter().map(|&index| self.raster.point(pixel(index).as_dvec2())).collect();
-        let casts = terrain.cast_columns(&points, Ground::Edited);
+        let casts = terrain.query().cast_columns(&points);
         let spots: Vec<_> = casts.tops().into_iter().map(|top| top.spot).collect();
         indices.iter().for_each(|&index| self.values[index] = Sample::NOTHING);
         spots.iter().for_each(|spot| self.values[indices[spot.column]].altitude = spot.altitude as f32);

@@ -51,12 +51,12 @@ pub struct Side {
 
 /// The five or six columns round one, counter-clockwise seen from above.
 #[derive(Clone, Copy, Debug)]
-pub struct Around {
+pub struct Neighbours {
     columns: [Column; 6],
     count: usize,
 }
 
-impl std::ops::Deref for Around {
+impl std::ops::Deref for Neighbours {
     type Target = [Column];
 
     fn deref(&self) -> &[Column] {
@@ -70,16 +70,6 @@ pub struct HexGrid {
     pub radius: f64,
     /// Steps along an edge of the icosahedron.
     pub n: i32,
-}
-
-impl Space {
-    /// A globe's grid at full detail.
-    pub fn hex_grid(self) -> Option<HexGrid> {
-        match self {
-            Self::Flat => None,
-            Self::Globe { radius } => Some(HexGrid::new(radius)),
-        }
-    }
 }
 
 impl HexGrid {
@@ -123,10 +113,10 @@ impl HexGrid {
     }
 
     /// The neighbours of a column, by their owners' names.
-    pub fn neighbours(self, column: Column) -> Around {
+    pub fn neighbours(self, column: Column) -> Neighbours {
         let n = self.n;
         let column = self.owner(column);
-        let mut around = Around { columns: [column; 6], count: 0 };
+        let mut around = Neighbours { columns: [column; 6], count: 0 };
         for (turn, step) in (0..).zip(STEPS) {
             let neighbour = match column.at {
                 IVec2::ZERO => Column { root: turn % 5, at: IVec2::X },

@@ -31,7 +31,7 @@ pub fn flatten(call: &Call) -> Result<Value> {
 
 pub fn smooth(call: &Call) -> Result<Value> {
     let terrain = call.play(Play::terrain)?;
-    push(call, Edit::smooth(brush(call)?.0, terrain.space(), |positions| terrain.densities(positions)))
+    push(call, Edit::smooth(brush(call)?.0, terrain.space(), |positions| terrain.query().densities(positions)))
 }
 
 pub fn place(call: &Call) -> Result<Value> {

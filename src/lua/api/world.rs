@@ -7,7 +7,7 @@ use super::{brushes, vec};
 use crate::blueprint::{Blueprint, Distribution};
 use crate::edit::History;
 use crate::field::{Field, Tape};
-use crate::grid::{Cell, Point, Space, WORLD_EDGE};
+use crate::grid::{Point, Space};
 use crate::source::Report;
 use crate::terrain::{Hit, Object, Terrain};
 use glam::DVec3;
@@ -120,10 +120,8 @@ fn foot(call: &Call) -> Result<Point> {
     let named = |key, given: Argument<'_>, most: f64| {
         Argument::new(call.lua, given.value, key, given.callee, None).number(-most..=most)
     };
-    Ok(space.locate(match space {
-        Space::Flat => [named("x", first, WORLD_EDGE)?, named("z", second, WORLD_EDGE)?],
-        Space::Globe { .. } => [named("latitude", first, 90.0)?, named("longitude", second, 1e9)?],
-    }))
+    let [(first_key, first_most), (second_key, second_most)] = space.coordinate_limits();
+    Ok(space.locate([named(first_key, first, first_most)?, named(second_key, second, second_most)?]))
 }
 
 pub fn hit_table(lua: &Lua, terrain: &Terrain, hit: &Hit) -> Result<Table> {
@@ -148,7 +146,7 @@ fn found(lua: &Lua, terrain: &Terrain, hit: Option<Hit>) -> Result<Value> {
 
 fn surface(call: &Call) -> Result<Value> {
     let terrain = call.play(Play::terrain)?;
-    found(call.lua, &terrain, terrain.surface(foot(call)?))
+    found(call.lua, &terrain, terrain.query().surface(foot(call)?))
 }
 
 fn raycast(call: &Call) -> Result<Value> {
@@ -158,11 +156,11 @@ fn raycast(call: &Call) -> Result<Value> {
     let direction =
         given.position()?.try_normalize().ok_or_else(|| given.fault("has no length, so it points nowhere"))?;
     let reach = call.optional(2).map_or(Ok(1000.0), |reach| reach.number(0.0..=f64::INFINITY))?;
-    found(call.lua, &terrain, terrain.raycast(from, direction, reach))
+    found(call.lua, &terrain, terrain.query().raycast(from, direction, reach))
 }
 
 fn water(call: &Call) -> Result<Value> {
-    call.lua.pack(call.play(Play::terrain)?.water_level(foot(call)?))
+    call.lua.pack(call.play(Play::terrain)?.query().water_level(foot(call)?))
 }
 
 fn sample(call: &Call) -> Result<Value> {
@@ -171,7 +169,7 @@ fn sample(call: &Call) -> Result<Value> {
     let at = call.argument(1).position()?;
     let own = blueprint.fields.get(&format!("{}:{name}", call.host.current().name)).copied();
     let value = match own {
-        None if name == "density" => call.play(Play::terrain)?.densities(&[at])[0],
+        None if name == "density" => call.play(Play::terrain)?.query().densities(&[at])[0],
         _ => {
             let field = own.map_or_else(|| blueprint.field(&name), Ok)?;
             let compile = || Tape::new(&blueprint.graph, &[field]);
@@ -186,7 +184,7 @@ fn sample(call: &Call) -> Result<Value> {
 fn material(call: &Call) -> Result<Value> {
     let terrain = call.play(Play::terrain)?;
     let at = call.argument(0).position()?;
-    call.lua.pack(terrain.substance(at))
+    call.lua.pack(terrain.query().substance(at))
 }
 
 fn objects(call: &Call) -> Result<Value> {
@@ -231,12 +229,12 @@ fn widest_search(blueprint: &Blueprint) -> f64 {
 fn cell(call: &Call) -> Result<Value> {
     let lua = call.lua;
     let at = call.argument(0).position()?;
-    let Some(grid) = space(call)?.hex_grid() else { return Ok(Value::Nil) };
-    let cell = grid.cell_at(at);
+    let cells = call.play(|play| play.terrain.cells())?;
+    let Some((centre, beside)) = cells.neighbourhood(at) else { return Ok(Value::Nil) };
     let neighbours = lua.create_table()?;
-    for &column in grid.neighbours(cell.column).iter() {
-        neighbours.raw_push(vec::value(lua, grid.centre(Cell { column, ..cell }))?)?;
+    for neighbour in beside {
+        neighbours.raw_push(vec::value(lua, neighbour)?)?;
     }
-    let keys = [("at", vec::value(lua, grid.centre(cell))?), ("neighbors", Value::Table(neighbours))];
+    let keys = [("at", vec::value(lua, centre)?), ("neighbors", Value::Table(neighbours))];
     lua.create_table_from(keys).map(Value::Table)
 }

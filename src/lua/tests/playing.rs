@@ -52,7 +52,7 @@ impl Session {
         let material = "base:brick".into();
         let model = Some("base:lantern".into());
         let with = ToolUse {
-            hit: self.scene.terrain.raycast(eye, direction, 200.0),
+            hit: self.scene.terrain.query().raycast(eye, direction, 200.0),
             eye,
             direction,
             radius: 3.0,

@@ -180,13 +180,13 @@ fn random_mods_make_a_world_or_a_clear_error() {
         };
         worlds += 1;
         let terrain = Terrain::new(loaded.blueprint.clone(), crate::edit::Edits::new(loaded.blueprint.world.space));
-        if let Some(hit) = terrain.surface(terrain.space().locate([1.0, 2.0])) {
+        if let Some(hit) = terrain.query().surface(terrain.space().locate([1.0, 2.0])) {
             assert!(
                 hit.at.is_finite()
                     && hit.normal.is_finite()
                     && terrain.objects(hit.at, 4.0).iter().all(|it| it.at.is_finite())
             );
-            if terrain.space().hex_grid().is_none() {
+            if terrain.cells() == crate::grid::Cells::Smooth {
                 terrain.voxels(ChunkKey::containing(hit.at, 0));
             }
         }

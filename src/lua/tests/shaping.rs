@@ -4,11 +4,11 @@ use super::*;
 use crate::terrain::{Terrain, tests::terrain};
 
 fn material(terrain: &Terrain, at: [f64; 3]) -> &str {
-    crate::blueprint::split_name(terrain.substance(DVec3::from(at))).1
+    crate::blueprint::split_name(terrain.query().substance(DVec3::from(at))).1
 }
 
 fn top(terrain: &Terrain, x: f64) -> (f64, &str) {
-    let hit = terrain.surface(terrain.space().locate([x, 0.0])).unwrap();
+    let hit = terrain.query().surface(terrain.space().locate([x, 0.0])).unwrap();
     ((hit.altitude * 10.0).round() / 10.0, crate::blueprint::split_name(terrain.material_name(hit.material)).1)
 }
 

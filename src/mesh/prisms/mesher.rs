@@ -4,7 +4,7 @@ use super::footprint::Footprint;
 use super::origin;
 use crate::grid::{HexGrid, PrismKey};
 use crate::mesh::{Mesh, Vertex};
-use crate::terrain::{Ground, Run, Runs, Slab, Spot, Terrain, uncovered};
+use crate::terrain::{Run, Runs, Slab, Spot, Terrain, uncovered};
 use glam::DVec3;
 
 /// Builds faces, and notes the cell that each belongs to.
@@ -121,8 +121,7 @@ impl PrismMesher {
     }
 
     pub fn finish_ground(mut self, terrain: &Terrain, slab: &Slab) -> Mesh {
-        let (surface_samples, _) =
-            terrain.paint_cells(&slab.hex_columns, &self.cells, slab.rise.into(), Ground::Edited);
+        let (surface_samples, _) = slab.hex_columns.paint(terrain.query(), &self.cells, slab.rise.into());
         let materials: Vec<_> = surface_samples.iter().map(|surface_sample| surface_sample.material).collect();
         let colors = terrain.colors_apart(&materials, slab.hex_columns.pitch, |cell| {
             terrain.space().position(slab.hex_columns.point(self.cells[cell]))

@@ -10,7 +10,7 @@ mod tests;
 
 use super::{Mesh, Piece, PieceKey};
 use crate::grid::{HexGrid, Patch, PrismKey};
-use crate::terrain::{Ground, HexColumns, Object, Plot, Slab, Spot, SurfaceSample, Terrain};
+use crate::terrain::{HexColumns, Object, Plot, Slab, Spot, SurfaceSample, Terrain};
 use footprint::Footprint;
 use glam::DVec3;
 use mesher::PrismMesher;
@@ -25,29 +25,27 @@ fn origin(grid: HexGrid, key: PrismKey) -> DVec3 {
 /// Accepts columns by their feet.
 pub type Keep<'a> = &'a dyn Fn(DVec3) -> bool;
 
-/// The ground, water and objects of some of a chunk's columns. It is empty unless the world is a globe.
+/// The ground, water and objects of some of a chunk's columns. It is empty if the ground is smooth.
 pub fn piece(terrain: &Terrain, key: PrismKey, keep: Keep) -> Piece {
     let ground = Mesh::default();
     let mut water = Mesh::default();
     let empty =
         Piece { key: PieceKey::Prisms(key), origin: DVec3::ZERO, ground, water: Mesh::default(), objects: Vec::new() };
-    let Some(grid) = terrain.space().hex_grid() else { return empty };
-    let Some(slab) = terrain.slab(grid, key) else { return empty };
-    let (ground, waters) = lay(&slab, grid, key, keep);
+    let Some(slab) = Slab::of(terrain, key) else { return empty };
+    let (ground, waters) = lay(&slab, key, keep);
     for (mesher, &(index, _)) in waters.into_iter().zip(&slab.waters) {
         water.append(mesher.finish_water(terrain, &slab, index));
     }
-    let mut objects = objects(terrain, &slab, grid, key);
+    let mut objects = objects(terrain, &slab, key);
     objects.retain(|object| keep(terrain.space().point(object.at).foot));
-    Piece { origin: origin(grid, key), ground: ground.finish_ground(terrain, &slab), water, objects, ..empty }
+    Piece { origin: origin(slab.grid, key), ground: ground.finish_ground(terrain, &slab), water, objects, ..empty }
 }
 
 /// A hash of the places and materials of the solid cells that meet air, from which all others follow. Combine by adding.
 pub fn hash_cells(terrain: &Terrain, key: PrismKey, keep: Keep) -> u128 {
-    let Some(grid) = terrain.space().hex_grid() else { return 0 };
-    let Some(slab) = terrain.slab(grid, key) else { return 0 };
-    let cells = lay(&slab, grid, key, keep).0.cells;
-    let (surface_samples, _) = terrain.paint_cells(&slab.hex_columns, &cells, slab.rise.into(), Ground::Edited);
+    let Some(slab) = Slab::of(terrain, key) else { return 0 };
+    let cells = lay(&slab, key, keep).0.cells;
+    let (surface_samples, _) = slab.hex_columns.paint(terrain.query(), &cells, slab.rise.into());
     let hash = |(cell, surface_sample): (&Spot, SurfaceSample)| {
         let place = slab.hex_columns.spokes[cell.column].extend(cell.altitude).to_array().map(f64::to_le_bytes);
         xxh3_128(&[place.as_flattened(), terrain.material_name(surface_sample.material).as_bytes()].concat())
@@ -56,7 +54,8 @@ pub fn hash_cells(terrain: &Terrain, key: PrismKey, keep: Keep) -> u128 {
 }
 
 /// The objects that meet the ground in a chunk, set down on its prisms.
-fn objects(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey) -> Vec<Object> {
+fn objects(terrain: &Terrain, slab: &Slab, key: PrismKey) -> Vec<Object> {
+    let grid = slab.grid;
     let patch = key.patch;
     let [bottom, top] = key.altitudes().map(f64::from);
     let altitude = |anchor: DVec3| anchor.length() - grid.radius;
@@ -77,7 +76,8 @@ fn objects(terrain: &Terrain, slab: &Slab, grid: HexGrid, key: PrismKey) -> Vec<
 }
 
 /// The faces of the ground, and of each of the slab's waters.
-fn lay(slab: &Slab, grid: HexGrid, key: PrismKey, keep: Keep) -> (PrismMesher, Vec<PrismMesher>) {
+fn lay(slab: &Slab, key: PrismKey, keep: Keep) -> (PrismMesher, Vec<PrismMesher>) {
+    let grid = slab.grid;
     let mut footprint = Footprint::default();
     let mut ground = PrismMesher::new(grid, key);
     let mut waters: Vec<_> = slab.waters.iter().map(|_| PrismMesher::new(grid, key)).collect();

@@ -78,8 +78,8 @@ fn every_face_parts_the_cells_that_queries_find() {
             let [a, b, c] = corners.map(|vertex| piece.origin + vertex.position.as_dvec3());
             let middle = (a + b + c) / 3.0;
             let out = (b - a).cross(c - a).normalize() * 0.02;
-            assert_eq!(terrain.material(middle + out), None);
-            let material = terrain.material(middle - out).unwrap();
+            assert_eq!(terrain.query().material(middle + out), None);
+            let material = terrain.query().material(middle - out).unwrap();
             assert_eq!(terrain.colors(&[material], |_| middle), [corners[0].color]);
         }
     }
@@ -162,19 +162,20 @@ fn plumb_lines_and_rays_stop_at_the_first_prism() {
         for _ in 0..40 {
             let up = direction();
             let way = direction();
-            let top = terrain.surface(terrain.space().point(up * radius)).unwrap();
+            let top = terrain.query().surface(terrain.space().point(up * radius)).unwrap();
             let from = up * (radius + 9.3);
             assert!(
-                top.altitude.fract() == 0.0 && terrain.raycast(from, -up, 99.0).unwrap().at.distance(top.at) < 1e-4
+                top.altitude.fract() == 0.0
+                    && terrain.query().raycast(from, -up, 99.0).unwrap().at.distance(top.at) < 1e-4
             );
 
             let way = (way - up * 1.1).normalize();
-            let hit = terrain.raycast(from, way, 60.0);
+            let hit = terrain.query().raycast(from, way, 60.0);
             let clear = hit.as_ref().map_or(60.0, |hit| hit.at.distance(from));
             let passed: Vec<_> = (0..400).map(|step| from + way * clear * f64::from(step) / 400.0).collect();
-            assert!(!terrain.are_solid(&passed).contains(&true));
+            assert!(!terrain.query().are_solid(&passed).contains(&true));
             let across = |hit: crate::terrain::Hit| [-1e-4, 1e-4].map(|side| hit.at + hit.normal.as_dvec3() * side);
-            assert!(hit.is_none_or(|hit| terrain.are_solid(&across(hit)) == [true, false]));
+            assert!(hit.is_none_or(|hit| terrain.query().are_solid(&across(hit)) == [true, false]));
         }
     }
 }
@@ -185,10 +186,10 @@ fn a_small_dig_takes_one_cell() {
         let (whole, grid) = globe(radius, "");
         let cell = grid.cell_at(DVec3::Y * (radius - 0.5));
         let terrain = dug(&whole, grid.centre(cell), 0.4);
-        assert_eq!(terrain.surface(grid.point(cell)).unwrap().altitude, -1.0);
+        assert_eq!(terrain.query().surface(grid.point(cell)).unwrap().altitude, -1.0);
         let round = grid.neighbours(cell.column);
         let round: Vec<_> = round.iter().map(|&column| grid.centre(Cell { column, ..cell })).collect();
-        assert_eq!(terrain.are_solid(&round), [true; 5]);
+        assert_eq!(terrain.query().are_solid(&round), [true; 5]);
     }
 }
 
@@ -208,8 +209,8 @@ fn objects_stand_upright_on_dry_tops_and_once() {
     for Object { at, rotation, .. } in objects {
         let up = at.normalize();
         assert!((rotation * glam::Vec3::Y).as_dvec3().dot(up) > 0.9999);
-        assert_eq!(terrain.are_solid(&[at - up * 0.01, at + up * 0.01]), [true, false]);
-        assert!(terrain.water_at(at + up * 0.01).is_none());
+        assert_eq!(terrain.query().are_solid(&[at - up * 0.01, at + up * 0.01]), [true, false]);
+        assert!(terrain.query().water_at(at + up * 0.01).is_none());
     }
 }
 
@@ -225,6 +226,6 @@ fn objects_on_walls_hold_to_the_sides_of_prisms() {
     assert!(pegs.len() > 10);
     for Object { at, rotation, .. } in pegs {
         let out = (rotation * glam::Vec3::Y).as_dvec3() * 0.002;
-        assert_eq!(terrain.are_solid(&[at - out, at + out]), [true, false]);
+        assert_eq!(terrain.query().are_solid(&[at - out, at + out]), [true, false]);
     }
 }

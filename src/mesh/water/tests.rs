@@ -25,7 +25,7 @@ fn assert_held(terrain: &Terrain, welded: &Welded, level: u8) {
     let step = f64::from(1 << level);
     for [from, to] in welded.open_edges() {
         let middle = from.midpoint(to);
-        let density = f64::from(terrain.densities(&[middle])[0]);
+        let density = f64::from(terrain.query().densities(&[middle])[0]);
         assert!(density > -0.3 * step || middle.abs().max_element() == 32.0 * step, "{from} to {to}: {density}");
     }
 }
@@ -35,7 +35,7 @@ fn is_top(triangle: &[DVec3; 3], level: f64) -> bool {
 }
 
 fn level(terrain: &Terrain, x: f64) -> Option<f32> {
-    terrain.water_level(Space::Flat.locate([x, 0.0]))
+    terrain.query().water_level(Space::Flat.locate([x, 0.0]))
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn a_cave_under_the_shore_stays_dry_behind_the_waters_face() {
     let welded = welded(&terrain, 0);
     assert_held(&terrain, &welded, 0);
     assert!(welded.0.iter().any(|triangle| !is_top(triangle, 0.0)));
-    assert_eq!([1.0, 12.0].map(|x| terrain.water_at(DVec3::new(x, -2.0, 0.0)).is_some()), [true, false]);
+    assert_eq!([1.0, 12.0].map(|x| terrain.query().water_at(DVec3::new(x, -2.0, 0.0)).is_some()), [true, false]);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn lava_floods_a_cave_from_its_bottom_to_its_level_and_is_closed() {
     assert!(welded.open_edges().is_empty());
     assert!((welded.volume() / (std::f64::consts::PI * 10.5 * 10.5 * 10.125) - 1.0).abs() < 0.03);
     assert!(water(&terrain, ChunkKey { level: 0, index: IVec3::ZERO }).vertices[0].color == [0xff, 0x44, 0, 255]);
-    assert_eq!([-6.0, 0.0, 6.0].map(|y| terrain.water_at(DVec3::Y * y).is_some()), [false, true, false]);
+    assert_eq!([-6.0, 0.0, 6.0].map(|y| terrain.query().water_at(DVec3::Y * y).is_some()), [false, true, false]);
     assert_eq!([0.0, 15.0].map(|x| level(&terrain, x)), [Some(5.0), None]);
 }
 

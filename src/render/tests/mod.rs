@@ -26,7 +26,7 @@ static SHORE: LazyLock<(WorldConfig, Vec<Piece>)> = LazyLock::new(|| {
         id: 0,
         rule: None,
         model: terrain.blueprint().models.iter().find(|model| model.name.ends_with(":tree")).unwrap().clone(),
-        at: terrain.surface(Space::Flat.locate([x, z])).unwrap().at,
+        at: terrain.query().surface(Space::Flat.locate([x, z])).unwrap().at,
         rotation: Quat::IDENTITY,
         size: 1.0,
         yaw: 0.0,

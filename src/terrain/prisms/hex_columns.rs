@@ -1,9 +1,9 @@
 //! Columns with their neighbours, and the painting of their cells.
 
-use crate::grid::{Around, CHUNK, Column, HexGrid, Patch, Point, STEPS};
+use crate::grid::{CHUNK, Column, HexGrid, Neighbours, Patch, Point, STEPS};
 use crate::terrain::columns::{Columns, Spot};
 use crate::terrain::paint::{Conditions, depth_between, slopes};
-use crate::terrain::{Ground, SurfaceSample, Terrain, program::Program};
+use crate::terrain::{Query, SurfaceSample, program::Program};
 use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
 
@@ -54,7 +54,7 @@ impl HexColumns {
     }
 
     /// Any columns, of which there is at least one.
-    pub fn round(program: &Program, grid: HexGrid, columns: impl Iterator<Item = Column> + Clone) -> Self {
+    pub fn with_neighbours(program: &Program, grid: HexGrid, columns: impl Iterator<Item = Column> + Clone) -> Self {
         let mut spokes: Vec<_> = columns.clone().map(|column| grid.spoke(column)).collect();
         let neighbours = |column| numbered(grid.neighbours(column), |column| append(&mut spokes, grid.spoke(column)));
         let around = columns.map(neighbours).collect();
@@ -106,33 +106,28 @@ fn append(spokes: &mut Vec<DVec3>, spoke: DVec3) -> u32 {
     spokes.len() as u32 - 1
 }
 
-fn numbered(around: Around, mut number: impl FnMut(Column) -> u32) -> [u32; 6] {
+fn numbered(around: Neighbours, mut number: impl FnMut(Column) -> u32) -> [u32; 6] {
     let mut numbers = [number(around[0]); 6];
     (1..around.len()).for_each(|index| numbers[index] = number(around[index]));
     numbers
 }
 
-impl Terrain {
+impl HexColumns {
     /// The surface sample and the conditions of the solid cells centred on some spots, whose neighbours lie `rise` above and below.
     ///
     /// A cell that the mods left open to the air is painted as the surface is there, so that thin turf covers it.
-    pub fn paint_cells(
-        &self,
-        hex_columns: &HexColumns,
-        spots: &[Spot],
-        rise: f64,
-        ground: Ground,
-    ) -> (Vec<SurfaceSample>, Conditions) {
-        let stencils: Vec<_> = spots.iter().map(|&spot| hex_columns.stencil(spot, rise)).collect();
-        let densities = hex_columns.columns.sample(&self.program().density, stencils.as_flattened());
+    pub fn paint(&self, query: Query, spots: &[Spot], rise: f64) -> (Vec<SurfaceSample>, Conditions) {
+        let terrain = query.terrain;
+        let stencils: Vec<_> = spots.iter().map(|&spot| self.stencil(spot, rise)).collect();
+        let densities = self.columns.sample(&terrain.program().density, stencils.as_flattened());
         let densities: &[[f32; STENCIL]] = densities.as_chunks().0;
         let slope = slopes(spots.iter().zip(densities).map(|(spot, round)| {
-            (hex_columns.gradient(spot.column, round).as_vec3(), (round[2] - round[1]) / (2.0 * rise) as f32)
+            (self.gradient(spot.column, round).as_vec3(), (round[2] - round[1]) / (2.0 * rise) as f32)
         }));
         let airs: Vec<_> = densities.iter().map(|round| round.iter().position(|&density| density <= 0.0)).collect();
-        let depths = self.program().depth.as_ref().map(|tape| {
+        let depths = terrain.program().depth.as_ref().map(|tape| {
             let ends = stencils.iter().zip(&airs).flat_map(|(stencil, air)| [stencil[0], stencil[air.unwrap_or(0)]]);
-            hex_columns.columns.sample(tape, &ends.collect::<Vec<_>>())
+            self.columns.sample(tape, &ends.collect::<Vec<_>>())
         });
         let buried = |index: usize| {
             let round = &densities[index];
@@ -146,15 +141,14 @@ impl Terrain {
         };
         let (density, depth) = (0..spots.len()).map(buried).unzip();
         let conditions = Conditions { density, depth, slope };
-        let painted = self.paint(&hex_columns.columns, spots, &conditions);
+        let painted = terrain.paint(&self.columns, spots, &conditions);
         let daylight =
-            self.daylight(&hex_columns.columns, &conditions.depth, |cell| stencils[cell][airs[cell].unwrap_or(0)]);
+            terrain.daylight(&self.columns, &conditions.depth, |cell| stencils[cell][airs[cell].unwrap_or(0)]);
         let surface_sample = |((&spot, painted), daylight): ((&Spot, _), u8)| {
-            let transform = (ground == Ground::Edited && !self.edits.is_empty())
-                .then(|| self.transform_at(self.space().position(hex_columns.point(spot))))
-                .flatten();
+            let position = || query.space().position(self.point(spot));
+            let transform = query.is_edited.then(position).and_then(|position| terrain.transform_at(position));
             SurfaceSample {
-                material: transform.and_then(|transform| self.chosen(&transform)).unwrap_or(painted),
+                material: transform.and_then(|transform| terrain.chosen(&transform)).unwrap_or(painted),
                 daylight,
             }
         };

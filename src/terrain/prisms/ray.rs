@@ -1,63 +1,52 @@
-//! Following a ray from cell to cell.
+//! Following a ray from prism to prism, as a DDA does through cubes.
+//!
+//! A prism is bounded by two spheres round the globe's centre, and by five or six planes through that centre. The ray
+//! leaves through whichever of those it meets first, and the next prism is the one beyond it.
 
 use crate::grid::{Cell, HexGrid};
-use crate::terrain::{Ground, Hit, Terrain};
 use glam::DVec3;
-
-/// The most cells that a ray is followed through. Towards a globe's centre they grow ever narrower.
-const MOST_CELLS: usize = 100_000;
 
 /// A ray's way into a cell.
 #[derive(Clone, Copy)]
-struct Entry {
-    cell: Cell,
-    distance: f64,
-    /// The cell's outward normal there.
-    normal: DVec3,
+pub(super) struct Entry {
+    pub cell: Cell,
+    /// In metres along the ray.
+    pub distance: f64,
+    /// The cell's outward unit normal there. In the cell where the ray starts, it is up.
+    pub normal: DVec3,
 }
 
-impl Terrain {
-    /// The first solid cell along a ray, whose `direction` is a unit vector.
-    pub(in crate::terrain) fn cast_at_cells(
-        &self,
-        grid: HexGrid,
-        from: DVec3,
-        direction: DVec3,
-        reach: f64,
-        ground: Ground,
-    ) -> Option<Hit> {
-        let first = Entry { cell: grid.cell_at(from), distance: 0.0, normal: self.space().up(from) };
-        let entries = std::iter::successors(Some(first), |entry| Some(next(grid, entry, from, direction)));
-        let mut entries = entries.take_while(|entry| entry.distance <= reach).take(MOST_CELLS).peekable();
-        while entries.peek().is_some() {
-            let batch: Vec<_> = entries.by_ref().take(64).collect();
-            let solid = self.cells_are_solid(grid, &batch.iter().map(|entry| entry.cell).collect::<Vec<_>>(), ground);
-            if let Some((entry, _)) = batch.iter().zip(solid).find(|&(_, is_solid)| is_solid) {
-                return self
-                    .cell_hits(grid, &[(entry.cell, from + direction * entry.distance, entry.normal)], ground)
-                    .pop();
+impl Entry {
+    /// Every cell along a ray, without end. `direction` is a unit vector.
+    pub fn along(grid: HexGrid, from: DVec3, direction: DVec3) -> impl Iterator<Item = Self> {
+        let first = Self { cell: grid.cell_at(from), distance: 0.0, normal: from.normalize_or(DVec3::Y) };
+        std::iter::successors(Some(first), move |entry| Some(entry.next(grid, from, direction)))
+    }
+
+    /// Where the ray goes on leaving this cell: through its top, its bottom, or a side.
+    fn next(&self, grid: HexGrid, from: DVec3, direction: DVec3) -> Self {
+        let cell = self.cell;
+        // The ray comes nearest to the centre after `closest` metres, and misses it by m. By Pythagoras it meets a
+        // sphere of radius r at `closest` ± √(r² - m²).
+        let closest = -from.dot(direction);
+        let miss_squared = (from + direction * closest).length_squared();
+        let half_chord_squared = |layer: i32| (grid.radius + f64::from(layer)).powi(2) - miss_squared;
+        // It leaves by the bottom only if it is still falling and falls that far. Else it rises through the top.
+        let (rise, exit) = match half_chord_squared(cell.layer) {
+            squared if squared > 0.0 && self.distance < closest => (-1, closest - squared.sqrt()),
+            _ => (1, closest + half_chord_squared(cell.raised(1).layer).max(0.0).sqrt()),
+        };
+        let normal = (from + direction * exit).normalize_or(DVec3::Y) * f64::from(-rise);
+        let mut first = Self { cell: cell.raised(rise), distance: exit, normal };
+        // Only a side that the ray heads out of can be its exit, so it never turns back through the one it came in by.
+        for side in grid.sides(cell.column).filter(|side| side.outward.dot(direction) > 1e-9) {
+            // Any point of the plane would do. One near `from` keeps the precision that the centre would lose.
+            let exit = side.outward.dot(side.corner * from.length() - from) / side.outward.dot(direction);
+            if exit < first.distance {
+                first = Self { cell: Cell { column: side.beyond, ..cell }, distance: exit, normal: -side.outward };
             }
         }
-        None
+        // At an edge, rounding can put the exit a little before the entry.
+        Self { distance: first.distance.max(self.distance), ..first }
     }
-}
-
-/// Where a ray goes on leaving a cell: through its top, its bottom, or a side.
-fn next(grid: HexGrid, &Entry { cell, distance, .. }: &Entry, from: DVec3, direction: DVec3) -> Entry {
-    let closest = -from.dot(direction);
-    let miss_squared = (from + direction * closest).length_squared();
-    let half_chord_squared = |layer: i32| (grid.radius + f64::from(layer)).powi(2) - miss_squared;
-    let (rise, exit) = match half_chord_squared(cell.layer) {
-        squared if squared > 0.0 && distance < closest => (-1, closest - squared.sqrt()),
-        _ => (1, closest + half_chord_squared(cell.raised(1).layer).max(0.0).sqrt()),
-    };
-    let normal = (from + direction * exit).normalize_or(DVec3::Y) * f64::from(-rise);
-    let mut first = Entry { cell: cell.raised(rise), distance: exit, normal };
-    for side in grid.sides(cell.column).filter(|side| side.outward.dot(direction) > 1e-9) {
-        let exit = side.outward.dot(side.corner * from.length() - from) / side.outward.dot(direction);
-        if exit < first.distance {
-            first = Entry { cell: Cell { column: side.beyond, ..cell }, distance: exit, normal: -side.outward };
-        }
-    }
-    Entry { distance: first.distance.max(distance), ..first }
 }

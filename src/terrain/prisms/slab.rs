@@ -6,7 +6,7 @@
 use super::{HexColumns, Run, Runs, uncovered};
 use crate::blueprint::Blueprint;
 use crate::field::{Axis, Interval, Leaf, Tape};
-use crate::grid::{HexGrid, Patch, PrismKey};
+use crate::grid::{Cells, HexGrid, Patch, PrismKey};
 use crate::terrain::columns::Spot;
 use crate::terrain::water::WaterColumn;
 use crate::terrain::{Terrain, prune};
@@ -21,6 +21,8 @@ const SHALLOWS: u8 = 11;
 
 /// The cells of a chunk and of those next to it.
 pub struct Slab {
+    /// The grid at full detail.
+    pub grid: HexGrid,
     pub hex_columns: Arc<HexColumns>,
     /// The metres between samples up a column.
     pub rise: i32,
@@ -51,68 +53,85 @@ pub fn skyline(blueprint: &Blueprint) -> [f32; 2] {
     [floor.min(top), levels.fold(top, f32::max)].map(|altitude| altitude.clamp(lowest, highest))
 }
 
-impl Terrain {
-    /// A chunk's cells, edits included, unless it has nothing to draw.
-    pub fn slab(&self, grid: HexGrid, key: PrismKey) -> Option<Slab> {
-        let hex_columns = self.hex_columns(grid, key.patch);
-        let [lowest, highest] = self.blueprint.world.altitude;
+impl Slab {
+    /// A chunk's cells, edits included, unless it has nothing to draw. Smooth ground has no slabs.
+    pub fn of(terrain: &Terrain, key: PrismKey) -> Option<Self> {
+        let Cells::Prisms(grid) = terrain.cells else { return None };
+        SlabBuilder { terrain, hex_columns: terrain.hex_columns(grid, key.patch) }.build(grid, key)
+    }
+}
+
+/// Samples the columns of one patch.
+struct SlabBuilder<'a> {
+    terrain: &'a Terrain,
+    hex_columns: Arc<HexColumns>,
+}
+
+impl SlabBuilder<'_> {
+    fn build(self, grid: HexGrid, key: PrismKey) -> Option<Slab> {
+        let [lowest, highest] = self.terrain.blueprint.world.altitude;
         let [bottom, top] = key.altitudes();
         let rise = self.rise(key.patch);
         let bounds = key.patch.bounds(grid, [bottom - rise, top + rise].map(f64::from));
-        let is_edited = self.edits.stamp(&bounds) != 0;
+        let is_edited = self.terrain.edits.stamp(&bounds) != 0;
         // Sample `n` is the centre of the cell `n · rise` metres up.
         let first = bottom.max(lowest.floor() as i32).div_euclid(rise) - 1;
         let last = top.min(highest.ceil() as i32 + rise).div_euclid(rise).max(first);
-        let doubtful = if is_edited { Ok([first, last]) } else { self.doubtful(&hex_columns, [first, last], rise) };
+        let doubtful = if is_edited { Ok([first, last]) } else { self.doubtful([first, last], rise) };
         let reach = [bottom - 1, top + 1].map(|altitude| altitude as f32);
-        let is_wet = self.water_columns(&hex_columns.columns).any(|water_columns| water_columns.may_reach(reach));
-        let roof = self.roof(&hex_columns, key);
+        let is_wet =
+            self.terrain.water_columns(&self.hex_columns.columns).any(|water_columns| water_columns.may_reach(reach));
+        let roof = self.roof(key);
         let has_skirt = key.cuts != Default::default() && roof.is_none();
-        let is_seen =
-            || key.caves || is_edited || roof.is_none_or(|roof| self.is_open(&hex_columns, [roof, top as f32]));
+        let is_seen = || key.caves || is_edited || roof.is_none_or(|roof| self.is_open([roof, top as f32]));
         let mut solids = match doubtful {
-            Ok(samples) if is_seen() => self.solid_runs(&hex_columns, samples, rise, is_edited),
-            Err(true) if has_skirt => plain_runs(&hex_columns, true),
-            Err(false) if is_wet && is_seen() => plain_runs(&hex_columns, false),
+            Ok(samples) if is_seen() => self.solid_runs(samples, rise, is_edited),
+            Err(true) if has_skirt => plain_runs(&self.hex_columns, true),
+            Err(false) if is_wet && is_seen() => plain_runs(&self.hex_columns, false),
             _ => return None,
         };
-        self.count_chunk();
+        self.terrain.count_chunk();
         let is_dredged = key.patch.level > SHALLOWS;
         if is_dredged {
-            solids = self.deepened(&hex_columns, &solids, 1 << (key.patch.level - SHALLOWS));
+            solids = self.deepened(&solids, 1 << (key.patch.level - SHALLOWS));
         }
-        let waters = if is_wet { self.water_runs(&hex_columns, &solids, key.patch.level, reach) } else { Vec::new() };
-        Some(Slab { hex_columns, rise, is_dredged, solids, waters })
+        let waters = if is_wet { self.water_runs(&solids, key.patch.level, reach) } else { Vec::new() };
+        Some(Slab { grid, hex_columns: self.hex_columns, rise, is_dredged, solids, waters })
     }
 
     fn rise(&self, patch: Patch) -> i32 {
-        let [lowest, highest] = self.blueprint.world.altitude;
+        let [lowest, highest] = self.terrain.blueprint.world.altitude;
         (1 << patch.level).min((((highest - lowest) / 128.0) as u32).next_power_of_two().max(8) as i32)
     }
 
     /// The lowest ground over a chunk, if that is so far up that neither a skirt nor a cave's mouth reaches down to it.
-    fn roof(&self, hex_columns: &HexColumns, key: PrismKey) -> Option<f32> {
-        let ground = hex_columns.columns.hull(self.program().ground?).low.min(self.blueprint.world.altitude[1]);
+    fn roof(&self, key: PrismKey) -> Option<f32> {
+        let ground = self
+            .hex_columns
+            .columns
+            .hull(self.terrain.program().ground?)
+            .low
+            .min(self.terrain.blueprint.world.altitude[1]);
         (((key.altitudes()[1] + key.patch.skirt()) as f32) < ground).then_some(ground)
     }
 
     /// Whether some column seems to be air all the way between two altitudes, as in a ravine.
-    fn is_open(&self, hex_columns: &HexColumns, [from, to]: [f32; 2]) -> bool {
-        let mut open: Vec<_> = (0..hex_columns.spokes.len()).collect();
+    fn is_open(&self, [from, to]: [f32; 2]) -> bool {
+        let mut open: Vec<_> = (0..self.hex_columns.spokes.len()).collect();
         for share in [0.05, 1.0, 0.35, 0.65] {
             let altitude = f64::from(from + (to - from) * share);
             let spots: Vec<_> = open.iter().map(|&column| Spot { column, altitude }).collect();
-            let mut densities = hex_columns.columns.sample(&self.program().density, &spots).into_iter();
+            let mut densities = self.hex_columns.columns.sample(&self.terrain.program().density, &spots).into_iter();
             open.retain(|_| densities.next() <= Some(0.0));
         }
         !open.is_empty()
     }
 
     /// The first and last sample that the surface may lie between, or else whether all are solid.
-    fn doubtful(&self, hex_columns: &HexColumns, [first, last]: [i32; 2], rise: i32) -> Result<[i32; 2], bool> {
+    fn doubtful(&self, [first, last]: [i32; 2], rise: i32) -> Result<[i32; 2], bool> {
         let sign = |low: i32, high: i32| {
             let altitudes = Interval::new((low * rise) as f32, (high * rise + 1) as f32);
-            prune::sign(hex_columns.columns.bounds(&self.program().density, altitudes))
+            prune::sign(self.hex_columns.columns.bounds(&self.terrain.program().density, altitudes))
         };
         if let Some(is_solid) = sign(first, last) {
             return Err(is_solid);
@@ -124,19 +143,21 @@ impl Terrain {
         Ok([low, samples[plain_above.min(samples.len() - 1)].max(low)])
     }
 
-    fn solid_runs(&self, hex_columns: &HexColumns, [first, last]: [i32; 2], rise: i32, is_edited: bool) -> Runs {
-        let count = hex_columns.spokes.len();
+    fn solid_runs(&self, [first, last]: [i32; 2], rise: i32, is_edited: bool) -> Runs {
+        let count = self.hex_columns.spokes.len();
         let altitudes = || (first..=last).map(|sample| f64::from(sample * rise) + 0.5);
         let mut densities =
-            hex_columns.columns.sample_layers(&self.program().density, &altitudes().collect::<Vec<_>>());
+            self.hex_columns.columns.sample_layers(&self.terrain.program().density, &altitudes().collect::<Vec<_>>());
         if is_edited {
             let spots = altitudes().flat_map(|altitude| (0..count).map(move |column| Spot { column, altitude }));
-            let positions: Vec<_> = spots.map(|spot| self.space().position(hex_columns.point(spot))).collect();
+            let positions: Vec<_> =
+                spots.map(|spot| self.terrain.space().position(self.hex_columns.point(spot))).collect();
             for &(index, transform) in self
+                .terrain
                 .edits
                 .transforms_at(&positions)
                 .iter()
-                .filter(|transform| self.can_edit(positions[transform.0 as usize]))
+                .filter(|transform| self.terrain.can_edit(positions[transform.0 as usize]))
             {
                 densities[index as usize] = transform.apply(densities[index as usize]);
             }
@@ -161,11 +182,14 @@ impl Terrain {
     }
 
     /// The solids, less those within `depth` of the top of any open water.
-    fn deepened(&self, hex_columns: &HexColumns, solids: &Runs, depth: i32) -> Runs {
-        let open: Vec<_> =
-            self.water_columns(&hex_columns.columns).filter(|water_columns| !water_columns.water.floods).collect();
+    fn deepened(&self, solids: &Runs, depth: i32) -> Runs {
+        let open: Vec<_> = self
+            .terrain
+            .water_columns(&self.hex_columns.columns)
+            .filter(|water_columns| !water_columns.water.floods)
+            .collect();
         let mut runs = Runs::default();
-        for column in 0..hex_columns.spokes.len() {
+        for column in 0..self.hex_columns.spokes.len() {
             let wet = open.iter().find_map(|water_columns| wet_cells(water_columns.at(column)));
             let dredged = wet.map(|wet| Run { low: wet.high - depth, ..wet });
             solids.of(column).iter().for_each(|&run| uncovered(run, dredged.as_slice(), |run| runs.push(run)));
@@ -174,15 +198,15 @@ impl Terrain {
         runs
     }
 
-    fn water_runs(&self, hex_columns: &HexColumns, solids: &Runs, level: u8, reach: [f32; 2]) -> Vec<(usize, Runs)> {
+    fn water_runs(&self, solids: &Runs, level: u8, reach: [f32; 2]) -> Vec<(usize, Runs)> {
         let mut waters = Vec::new();
         for (index, water_columns) in
-            self.water_columns(&hex_columns.columns).enumerate().filter(|it| it.1.may_reach(reach))
+            self.terrain.water_columns(&self.hex_columns.columns).enumerate().filter(|it| it.1.may_reach(reach))
         {
             // Between coarse samples the ground is only estimated, and must leave no gap under its water.
             let slack = if water_columns.water.floods { 0 } else { (1 << level) - 1 };
             let mut runs = Runs::default();
-            for column in 0..hex_columns.spokes.len() {
+            for column in 0..self.hex_columns.spokes.len() {
                 if let Some(Run { low, high }) = wet_cells(water_columns.at(column)) {
                     uncovered(Run { low: low - slack, high }, solids.of(column), |run| runs.push(run));
                 }

@@ -13,9 +13,6 @@ use crate::grid::Point;
 use crate::source::Place;
 use glam::DVec3;
 
-/// Within this density of 0, a place counts as on the surface.
-const SURFACE: f32 = 0.05;
-
 /// All that decides one position.
 #[derive(Clone, Debug)]
 pub struct Probe {
@@ -56,11 +53,23 @@ impl<T> Reading<T> {
     }
 }
 
-impl Terrain {
-    /// Explains a position. On a globe it explains the cell there.
-    pub fn probe(&self, at: DVec3) -> Probe {
-        let blueprint = &self.blueprint;
-        let point = self.cell_point(at);
+impl Probe {
+    /// Explains a position, or the prism there.
+    pub fn of(terrain: &Terrain, at: DVec3) -> Self {
+        ProbeBuilder { terrain }.probe(at)
+    }
+}
+
+/// Works out the parts of a [`Probe`].
+struct ProbeBuilder<'a> {
+    terrain: &'a Terrain,
+}
+
+impl ProbeBuilder<'_> {
+    fn probe(&self, at: DVec3) -> Probe {
+        let query = self.terrain.query();
+        let blueprint = &self.terrain.blueprint;
+        let point = self.terrain.cells.sample_point(at);
         let fields = blueprint.outline.iter().flat_map(|definition| match definition.effect {
             Effect::Height { before, after } | Effect::Density { before, after } => vec![before, after],
             Effect::Value(field) | Effect::Ring { distance: field, .. } | Effect::Lake { dam: field } => vec![field],
@@ -71,14 +80,14 @@ impl Terrain {
         let values: rustc_hash::FxHashMap<_, _> = fields.into_iter().zip(values).collect();
         let value = |field| values[&field];
 
-        let density = self.densities(&[self.space().position(point)])[0];
-        let is_ground = if self.space().hex_grid().is_some() { density > 0.0 } else { density > -SURFACE };
+        let density = query.densities(&[self.terrain.space().position(point)])[0];
+        let is_ground = query.by_cells().is_ground(density);
         let below =
-            || self.raycast(at, -self.space().up(at), self.depth_under(point)).map(|hit| hit.inside(self.space()));
+            || query.raycast(at, -self.terrain.space().up(at), self.depth_under(point)).map(|hit| query.inside(&hit));
         let painting = if is_ground { Some(at) } else { below() }.map(|at| self.painting(at));
-        let material = match (&painting, self.water_at(at)) {
+        let material = match (&painting, query.water_at(at)) {
             (Some(painting), _) if is_ground => &painting.material,
-            (_, Some(water)) => water.material.map_or("water", |material| self.material_name(material)),
+            (_, Some(water)) => water.material.map_or("water", |material| self.terrain.material_name(material)),
             _ => "air",
         };
         let published = |kind| {
@@ -89,7 +98,7 @@ impl Terrain {
             };
             of_kind.filter_map(read).collect()
         };
-        let scatters = self.scatter_verdicts(point).into_iter().map(|verdict| {
+        let scatters = self.terrain.scatter_verdicts(point).into_iter().map(|verdict| {
             let rule = &blueprint.scatters[verdict.rule];
             let value = (verdict.refusal.is_none(), verdict.explain(blueprint));
             Reading { name: rule.name.to_string(), place: rule.place.clone(), value }
@@ -110,7 +119,7 @@ impl Terrain {
 
     /// The metres from a point down to just under the world.
     fn depth_under(&self, point: Point) -> f64 {
-        point.altitude - f64::from(self.blueprint.world.altitude[0]) + 2.0
+        point.altitude - f64::from(self.terrain.blueprint.world.altitude[0]) + 2.0
     }
 
     fn height_terms(&self, value: &dyn Fn(Field) -> f32) -> Vec<Reading<f32>> {
@@ -118,7 +127,7 @@ impl Terrain {
         let mut shores = Vec::new();
         let mut rings = Vec::new();
         let mut height = 0.0;
-        for definition in &self.blueprint.outline {
+        for definition in &self.terrain.blueprint.outline {
             match definition.effect {
                 Effect::Height { before, after } => {
                     height = value(after);
@@ -129,7 +138,7 @@ impl Terrain {
                 _ => {}
             }
         }
-        let rest = value(self.blueprint.ground) - height - shores.iter().map(|shore| shore.value).sum::<f32>();
+        let rest = value(self.terrain.blueprint.ground) - height - shores.iter().map(|shore| shore.value).sum::<f32>();
         match &rings[..] {
             [] if rest.abs() < 1e-3 => {}
             [] => shores.push(Reading::engine("lake beds", rest)),
@@ -144,7 +153,7 @@ impl Terrain {
     }
 
     fn density_terms(&self, value: &dyn Fn(Field) -> f32, point: Point, edited: f32) -> Vec<Reading<f32>> {
-        let blueprint = &self.blueprint;
+        let blueprint = &self.terrain.blueprint;
         let layers = blueprint.outline.iter().filter_map(|definition| match definition.effect {
             Effect::Density { before, after } => Some((definition, value(before), value(after))),
             _ => None,

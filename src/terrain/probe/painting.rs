@@ -1,11 +1,11 @@
 //! Which paint won at a place, and why the others did not.
 
-use super::{Reading, SURFACE};
+use super::{ProbeBuilder, Reading};
 use crate::blueprint::{Definition, Kind, MaterialId};
 use crate::field::{Field, Given, Leaf, Tape, load_position};
 use crate::grid::Point;
 use crate::terrain::paint::Conditions;
-use crate::terrain::{Ground, HexColumns, Spot, Terrain};
+use crate::terrain::smooth::SURFACE;
 use glam::DVec3;
 
 /// How some ground came by its material.
@@ -43,14 +43,15 @@ impl std::fmt::Display for Outcome {
     }
 }
 
-impl Terrain {
+impl ProbeBuilder<'_> {
     pub(super) fn painting(&self, at: DVec3) -> Painting {
-        let point = self.cell_point(at);
-        let conditions = self.conditions(at);
-        let paints: Vec<_> = self.blueprint.outline.iter().filter(|it| it.kind == Kind::Paint && !it.muted).collect();
+        let point = self.terrain.cells.sample_point(at);
+        let conditions = self.terrain.cells.queries().conditions(self.terrain.query(), at);
+        let paints: Vec<_> =
+            self.terrain.blueprint.outline.iter().filter(|it| it.kind == Kind::Paint && !it.muted).collect();
         let tests = paints.iter().flat_map(|paint| &paint.tests).map(|&(_, test)| test);
         let mut results = self
-            .sample_painted(&tests.chain([self.blueprint.paint]).collect::<Vec<_>>(), point, &conditions)
+            .sample_painted(&tests.chain([self.terrain.blueprint.paint]).collect::<Vec<_>>(), point, &conditions)
             .into_iter();
         let judge = |paint: &&Definition| {
             let mut missed: Vec<_> =
@@ -60,8 +61,8 @@ impl Terrain {
         };
         let mut paints: Vec<_> = paints.iter().map(judge).collect();
         let painted = MaterialId(results.next().unwrap_or_default() as u16);
-        let inside = self.space().position(point.with_altitude(point.altitude - f64::from(SURFACE)));
-        let chosen = self.transform_at(inside).and_then(|transform| self.chosen(&transform));
+        let inside = self.terrain.space().position(point.with_altitude(point.altitude - f64::from(SURFACE)));
+        let chosen = self.terrain.transform_at(inside).and_then(|transform| self.terrain.chosen(&transform));
         let winner = paints.iter_mut().rfind(|paint| paint.value == Outcome::Covered && chosen.is_none());
         let otherwise = match winner.map(|winner| winner.value = Outcome::Won) {
             Some(()) => None,
@@ -69,7 +70,7 @@ impl Terrain {
             None if painted.0 == 0 => Some("no paint matches, so it has the first material"),
             None => Some("it is the material of a fill, a river's bed or a path"),
         };
-        let material = self.material_name(chosen.unwrap_or(painted)).into();
+        let material = self.terrain.material_name(chosen.unwrap_or(painted)).into();
         Painting {
             altitude: point.altitude,
             depth: conditions.depth[0],
@@ -80,24 +81,9 @@ impl Terrain {
         }
     }
 
-    /// What paints are told of the ground at a position.
-    fn conditions(&self, at: DVec3) -> Conditions {
-        let points = [self.cell_point(at)];
-        let spots = [Spot { column: 0, altitude: points[0].altitude }];
-        if let Some(grid) = self.space().hex_grid() {
-            let hex_columns = HexColumns::round(self.program(), grid, [grid.cell_at(at).column].into_iter());
-            return self.paint_cells(&hex_columns, &spots, 1.0, Ground::Edited).1;
-        }
-        let cast = self.cast_columns(&points, Ground::Edited);
-        let density = cast.densities(&spots)[0];
-        let depth = cast.depths(&spots)[0];
-        let snap = |value: f32| vec![if density < SURFACE && value < SURFACE { 0.0 } else { value.max(0.0) }];
-        Conditions { density: snap(density), depth: snap(depth), slope: cast.lie(&spots).1 }
-    }
-
     /// Samples fields that read the given ones, as painting does.
     fn sample_painted(&self, fields: &[Field], point: Point, conditions: &Conditions) -> Vec<f32> {
-        let graph = &self.blueprint.graph;
+        let graph = &self.terrain.blueprint.graph;
         let mut columns = Vec::new();
         let tape = Tape::over_columns(graph, fields, true, &mut columns);
         let columns = Tape::new(graph, &columns).sample_at(point);

@@ -1,4 +1,5 @@
 use super::*;
+use crate::terrain::smooth::SURFACE;
 use crate::terrain::tests::terrain;
 
 const LAND: &str = r##"
@@ -26,11 +27,11 @@ fn contributions_add_up_and_the_winner_has_the_worlds_material() {
         let mut winners = std::collections::BTreeSet::new();
         for round in 0..90 {
             let point = space.locate([random.f64() * 160.0 - 80.0, random.f64() * 300.0 - 150.0]);
-            let hit = terrain.surface(point).unwrap();
+            let hit = terrain.query().surface(point).unwrap();
             let rise = [0.0, random.f64() * -6.0 - 0.2, random.f64() * 90.0 - 60.0][round % 3];
-            let at = hit.inside(space) + space.up(hit.at) * rise;
-            let probe = terrain.probe(at);
-            let cell = terrain.cell_point(at);
+            let at = terrain.query().inside(&hit) + space.up(hit.at) * rise;
+            let probe = Probe::of(&terrain, at);
+            let cell = terrain.cells().sample_point(at);
             let sum = |terms: &[Reading<f32>]| terms.iter().map(|term| term.value).sum::<f32>();
             let sampled = Tape::new(&terrain.blueprint.graph, &[terrain.blueprint.ground, terrain.blueprint.density])
                 .sample_at(cell);
@@ -38,7 +39,7 @@ fn contributions_add_up_and_the_winner_has_the_worlds_material() {
             assert!((sum(&probe.heights) - probe.ground).abs() < 0.01, "{probe:?}");
             assert!((sum(&probe.densities) - probe.density).abs() < 0.01, "{probe:?}");
 
-            match if rise == 0.0 { Some(hit.material) } else { terrain.material(at) } {
+            match if rise == 0.0 { Some(hit.material) } else { terrain.query().material(at) } {
                 Some(material) => assert_eq!(probe.material, terrain.material_name(material), "{shape} {round}"),
                 None => assert!(["air", "water"].contains(&&*probe.material) || probe.density > -SURFACE),
             }
@@ -59,7 +60,7 @@ fn says_which_key_a_paint_or_a_scatter_misses_on() {
         loam.model('post', { parts = { { shape = 'box' } } })
         loam.scatter('posts', { model = 'post', slope = { 0, 10 } })",
     );
-    let probe = terrain.probe(DVec3::new(2.0, 50.0, 0.0));
+    let probe = Probe::of(&terrain, DVec3::new(2.0, 50.0, 0.0));
     let painting = probe.painting.unwrap();
     assert_eq!((&*probe.material, painting.altitude.round()), ("air", 2.0));
     assert_eq!(painting.paints[0].value.to_string(), "misses on `slope`");

@@ -2,7 +2,7 @@
 
 use super::rule::Instance;
 use super::{Plot, tile};
-use crate::grid::{ChunkKey, Mask, Space};
+use crate::grid::{Cells, ChunkKey, Mask};
 use crate::terrain::Terrain;
 use glam::IVec3;
 
@@ -23,7 +23,7 @@ impl Digs {
             return Self::Nowhere;
         }
         let key = ChunkKey::containing(plot.bounds.min, 0);
-        if terrain.space() != Space::Flat || plot.bounds != key.bounds() {
+        if terrain.cells != Cells::Smooth || plot.bounds != key.bounds() {
             return Self::Anywhere;
         }
         let mut lowered = Mask::default();
@@ -47,10 +47,7 @@ impl Digs {
             Self::Anywhere => true,
         };
         // A prism goes whole, if an edit reaches its centre.
-        let support = || match terrain.space() {
-            Space::Flat => instance.anchor,
-            globe => globe.position(terrain.cell_point(instance.anchor - instance.outward.as_dvec3() / 2.0)),
-        };
+        let support = || terrain.cells.support(instance.anchor, instance.outward.as_dvec3());
         is_near && terrain.edits.transform_at(support()).is_some_and(|transform| transform.apply(0.0) < DUG)
     }
 }

@@ -6,7 +6,7 @@ use super::rule::{Instance, Roll, Rule};
 use super::tile::{Tile, widened};
 use crate::blueprint::{Avoid, Distribution, Facing};
 use crate::field::Tape;
-use crate::grid::{Aabb, NeighbourGrid, Point, PoissonPoint, Space};
+use crate::grid::{Aabb, NeighbourGrid, Point, PoissonPoint};
 use crate::terrain::Terrain;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
@@ -16,7 +16,7 @@ pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> Vec<Instance> 
     // Darts that move to a wall can cross into the tile, or come too close to one that is in it.
     let spacing = rule.disk.spacing();
     let gap = if rule.slack > 0.0 { spacing + 2.0 * f64::from(rule.spec.sink.abs()).min(spacing) } else { 0.0 };
-    let to_prism = if gap > 0.0 && terrain.space() != Space::Flat { 1.0 } else { 0.0 };
+    let to_prism = if gap > 0.0 { terrain.cells.grain() } else { 0.0 };
     let area = widened(&tile.bounds(), gap + rule.slack + to_prism);
     let mut candidates = rule.disk.thinned_within(&area, rule.least_priority(tile.scale));
     candidates.retain(|candidate| gap > 0.0 || tile.contains(candidate.foot));

@@ -4,8 +4,8 @@ use super::rule::{Roll, Rule};
 use crate::blueprint::Facing;
 use crate::field::Interval;
 use crate::grid::{Point, PoissonPoint, Space};
-use crate::terrain::cast::{ColumnCasts, Crossing, Ground};
-use crate::terrain::root::{Bracket, refine};
+use crate::terrain::bracket::{Bracket, refine};
+use crate::terrain::cast::{ColumnCasts, Crossing};
 use crate::terrain::{Hit, Terrain, columns::Spot, water::WaterColumn};
 use glam::DVec3;
 
@@ -50,7 +50,7 @@ fn under(
     admits: &mut Admits,
 ) -> Vec<Landing> {
     let points: Vec<_> = candidates.iter().map(|candidate| Point { foot: candidate.foot, altitude: 0.0 }).collect();
-    let casts = terrain.cast_columns(&points, Ground::Unedited);
+    let casts = terrain.query().unedited().cast_columns(&points);
     let mut crossings = if facing == Facing::Top { casts.tops() } else { casts.crossings(altitudes) };
     crossings.retain(|crossing| crossing.is_floor != (facing == Facing::Ceilings));
     crossings.retain(|it| admits(it.spot.altitude as f32, water_depth(&casts, it.spot, facing == Facing::Top)));
@@ -72,7 +72,7 @@ fn beside(
     let high = altitudes.high.min(world.altitude[1]);
     let sides = |candidate: &PoissonPoint| [-slack, slack].map(|side| aside(world.space, candidate, side, 0.0));
     let points: Vec<_> = candidates.iter().flat_map(sides).collect();
-    let casts = terrain.cast_columns(&points, Ground::Unedited);
+    let casts = terrain.query().unedited().cast_columns(&points);
 
     // Between one of a candidate's stops and the next, each line stays in rock or stays in air.
     let mut stops: Vec<_> =
@@ -94,28 +94,20 @@ fn beside(
     let along = |(index, side): (usize, f64)| aside(world.space, &candidates[rungs[index].0], side, rungs[index].1);
     let sides = refine(brackets, |tries| {
         let positions: Vec<DVec3> = tries.iter().map(|&place| world.space.position(along(place))).collect();
-        terrain.densities_of(Ground::Unedited, &positions)
+        terrain.query().unedited().densities(&positions)
     });
     let points: Vec<_> = sides.into_iter().enumerate().map(along).collect();
     if points.is_empty() {
         return Vec::new();
     }
-    let casts = terrain.cast_columns(&points, Ground::Unedited);
+    let casts = terrain.query().unedited().cast_columns(&points);
     let mut spots: Vec<_> =
         (0..points.len()).map(|column| Spot { column, altitude: points[column].altitude }).collect();
     spots.retain(|&spot| admits(spot.altitude as f32, water_depth(&casts, spot, false)));
     let landing = |(spot, hit): (&Spot, Hit)| {
-        Some(Landing { candidate: candidates[rungs[spot.column].0], hit: on_prism(terrain, hit)? })
+        Some(Landing { candidate: candidates[rungs[spot.column].0], hit: casts.query.snap_to_wall(hit)? })
     };
     spots.iter().zip(casts.hits_at(&spots)).filter_map(landing).collect()
-}
-
-/// On a globe, the side of the prism that stands in for a place on a smooth wall, if there is one.
-fn on_prism(terrain: &Terrain, hit: Hit) -> Option<Hit> {
-    let Some(grid) = terrain.space().hex_grid() else { return Some(hit) };
-    let out = hit.normal.as_dvec3().reject_from(hit.at).try_normalize()?;
-    let side = terrain.cast_at_cells(grid, hit.at + out, -out, 2.0, Ground::Unedited)?;
-    (side.normal.as_dvec3().dot(out) > 0.1).then_some(side)
 }
 
 fn water_depth(casts: &ColumnCasts, spot: Spot, is_topmost: bool) -> f32 {
@@ -125,7 +117,7 @@ fn water_depth(casts: &ColumnCasts, spot: Spot, is_topmost: bool) -> f32 {
         extent > 0.0 && altitude < level && (altitude >= floor - 0.5 || (is_topmost && floor < level))
     };
     let mut water_columns =
-        casts.terrain.water_columns(&casts.columns).map(|water_columns| water_columns.at(spot.column));
+        casts.query.terrain.water_columns(&casts.columns).map(|water_columns| water_columns.at(spot.column));
     water_columns.rfind(covers).map_or(0.0, |water_column| water_column.level - altitude)
 }
 

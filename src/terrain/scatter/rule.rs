@@ -1,6 +1,5 @@
 //! A scatter rule made ready to run: its candidates, its tapes, and how it poses an object.
 
-use super::tile;
 use crate::blueprint::{Avoid, Blueprint, Distribution, Facing, Model, Scatter};
 use crate::field::{Field, Tape, seed_from};
 use crate::grid::{Aabb, CHUNK, PoissonDisk, PoissonPoint, Space};
@@ -174,10 +173,7 @@ impl Rule {
 
     /// Whether its `altitude` lets any object meet the ground in `area`.
     pub fn may_stand_in(&self, space: Space, area: &Aabb) -> bool {
-        let [low, high] = match space {
-            Space::Flat => [area.min.y, area.max.y],
-            Space::Globe { radius } => tile::radii(area).map(|distance| distance - radius),
-        };
+        let [low, high] = space.altitudes(area);
         self.spec.altitude.is_none_or(|range| f64::from(range.low) - 1.0 <= high && low <= f64::from(range.high) + 1.0)
     }
 

@@ -61,7 +61,7 @@ fn assert_spaced(space: Space, objects: &[Object], spacing: f64) {
 }
 
 fn assert_on_the_ground(terrain: &Terrain, objects: &[Object]) {
-    let densities = terrain.densities(&objects.iter().map(|object| object.at).collect::<Vec<_>>());
+    let densities = terrain.query().densities(&objects.iter().map(|object| object.at).collect::<Vec<_>>());
     assert!(densities.iter().all(|density| density.abs() < 0.05), "{densities:?}");
 }
 
@@ -108,14 +108,14 @@ fn no_object_hangs_over_ground_too_thin_to_draw() {
 #[test]
 fn a_player_does_not_start_in_a_tree() {
     let terrain = terrain(HILLS, r#"loam.scatter("posts", { model = "post", spacing = 2, solid = true })"#);
-    assert!(terrain.objects(terrain.spawn(), 2.0).is_empty());
+    assert!(terrain.objects(terrain.query().spawn(), 2.0).is_empty());
 }
 
 #[test]
 fn a_filter_keeps_exactly_the_objects_that_meet_it() {
     let all = posts("");
     let land = terrain(HILLS, "");
-    let hits = land.surfaces(&all.iter().map(|object| Space::Flat.point(object.at)).collect::<Vec<_>>());
+    let hits = land.query().surfaces(&all.iter().map(|object| Space::Flat.point(object.at)).collect::<Vec<_>>());
     let check = |keys: &str, meets: fn(&crate::terrain::Hit) -> bool| {
         let expected = ids(all.iter().zip(&hits).filter(|(_, hit)| meets(hit.as_ref().unwrap())).map(|pair| pair.0));
         assert!(!expected.is_empty() && expected.len() < all.len(), "{keys}");

@@ -14,11 +14,6 @@ pub(super) fn widened(area: &Aabb, metres: f64) -> Aabb {
     Aabb { min: area.min - metres, max: area.max + metres }
 }
 
-/// The least and greatest distance from the origin to a point of `area`.
-pub(super) fn radii(area: &Aabb) -> [f64; 2] {
-    [area.gap(DVec3::ZERO).length(), area.min.abs().max(area.max.abs()).length()]
-}
-
 impl Tile {
     fn containing(foot: DVec3, scale: u8) -> Self {
         Self { scale, index: (foot / (1u64 << scale) as f64).floor().as_i64vec3() }
@@ -42,21 +37,10 @@ impl Tile {
 
     /// The tiles that hold the feet of all positions in `area`, except on its greatest sides.
     pub fn under(space: Space, area: &Aabb, scale: u8) -> impl Iterator<Item = Self> {
-        let feet = match space {
-            Space::Flat => Aabb { min: area.min.with_y(0.0), max: area.max.map(f64::next_down).with_y(0.0) },
-            Space::Globe { radius } => {
-                let [outer, inner] = radii(area).map(|distance| radius / distance.max(1e-9));
-                let min = (area.min * outer).min(area.min * inner);
-                let max = (area.max * outer).max(area.max * inner);
-                Aabb { min: min.max(DVec3::splat(-radius)), max: max.min(DVec3::splat(radius)) }
-            }
-        };
+        let feet = space.feet(&Aabb { max: area.max.map(f64::next_down), ..*area });
         let [first, last] = [feet.min, feet.max].map(|corner| Self::containing(corner, scale).index);
         let row = move |y, z| (first.x..=last.x).map(move |x| Self { scale, index: I64Vec3::new(x, y, z) });
-        let has_feet = move |tile: &Self| match (space, radii(&tile.bounds())) {
-            (Space::Flat, _) => true,
-            (Space::Globe { radius }, [near, far]) => near <= radius && radius <= far,
-        };
+        let has_feet = move |tile: &Self| space.meets(&tile.bounds());
         (first.y..=last.y).flat_map(move |y| (first.z..=last.z).flat_map(move |z| row(y, z))).filter(has_feet)
     }
 }

@@ -1,6 +1,5 @@
 //! The probe: why the place under the cursor is as it is.
 
-use super::chart::format_position;
 use super::editor::prose;
 use super::rows::{bar, heading, link, location_label, row, short_name, three_digits};
 use super::worker::{ByAddress, Worker};
@@ -43,7 +42,7 @@ impl Prober {
     pub fn aim(&mut self, context: &Context, terrain: &Arc<Terrain>, cursor: Option<ProbeTarget>) {
         if let Some(aim) = self.pin.or(cursor) {
             self.worker.ask(context, (ByAddress(terrain.clone()), aim), |(terrain, aim), reply| {
-                reply.send(aim.locate(terrain).map(|at| terrain.probe(at)));
+                reply.send(aim.locate(terrain).map(|at| Probe::of(terrain, at)));
             });
         }
         if let Some(answer) = self.worker.answer() {
@@ -74,7 +73,7 @@ impl Prober {
             ui.label(RichText::new(theme::title(&probe.material)).size(19.0));
             ui.add(
                 egui::Label::new(
-                    RichText::new(format_position(space, space.point(probe.at))).small().color(theme::FAINT),
+                    RichText::new(space.format_point(space.point(probe.at), 0, 2)).small().color(theme::FAINT),
                 )
                 .truncate(),
             );
@@ -105,13 +104,13 @@ impl ProbeTarget {
         let space = terrain.space();
         let hit = match self {
             Self::At(point) => return Some(space.position(point)),
-            Self::Top(point) => terrain.surface(point),
+            Self::Top(point) => terrain.query().surface(point),
             Self::Ray { eye, direction } => {
                 let sky = (space.point(eye).altitude - f64::from(terrain.blueprint().world.altitude[1])).max(0.0);
-                terrain.raycast(eye + direction * sky, direction, REACH + sky.min(REACH))
+                terrain.query().raycast(eye + direction * sky, direction, REACH + sky.min(REACH))
             }
         };
-        hit.map(|hit| hit.inside(space))
+        hit.map(|hit| terrain.query().inside(&hit))
     }
 }
 

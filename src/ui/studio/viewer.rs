@@ -152,8 +152,12 @@ impl Viewer {
 fn landing(terrain: &Terrain, target: DVec3) -> (DVec3, bool) {
     let space = terrain.space();
     let point = terrain.space().point(target);
-    let tops =
-        terrain.surface(point).map(|hit| hit.altitude).into_iter().chain(terrain.water_level(point).map(f64::from));
+    let tops = terrain
+        .query()
+        .surface(point)
+        .map(|hit| hit.altitude)
+        .into_iter()
+        .chain(terrain.query().water_level(point).map(f64::from));
     tops.reduce(f64::max).map_or((target, true), |top| (space.position(point.with_altitude(top + LANDING)), false))
 }
 

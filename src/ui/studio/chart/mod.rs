@@ -7,12 +7,11 @@ mod plane;
 mod sampling;
 mod subject;
 
-pub use plane::{Plane, compass, format_position};
+pub use plane::{Plane, compass};
 pub use subject::{FalseColorFitter, Subject};
 
 use super::rows::{short_name, three_digits};
 use super::worker::{ByAddress, Worker};
-use crate::grid::Space;
 use crate::render::Camera;
 use crate::terrain::Terrain;
 use crate::ui::theme;
@@ -46,7 +45,7 @@ impl Chart {
         let kept = self.canvas.filter(|canvas| canvas.plane.unit() == plane.unit()).map(|canvas| canvas.scale);
         let (centre, scale) = match (plane, plane.place(position, 0.0)) {
             // From orbit, the player is too far from the ground for both to be in view.
-            (Plane::Section { space: Space::Globe { radius }, .. }, place) if -place.y > radius / 4.0 => {
+            (Plane::Section { space, .. }, place) if -place.y > space.curvature_radius() / 4.0 => {
                 (place.with_y(0.0), 0.25)
             }
             (Plane::Section { .. }, place) => (place, (place.y.abs() / 250.0).clamp(0.25, 32.0)),
@@ -121,7 +120,7 @@ impl Chart {
                 category.map_or("no ground".into(), |category| short_name(&category))
             }
         };
-        Some(format!("{what}   {}", format_position(request.terrain.space(), point)))
+        Some(format!("{what}   {}", request.terrain.space().format_point(point, 0, 2)))
     }
 
     fn update(&mut self, ui: &Ui, canvas: &Canvas, terrain: &Arc<Terrain>, subject: &Subject) {

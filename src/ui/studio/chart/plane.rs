@@ -4,6 +4,9 @@ use crate::export::{Area, Raster};
 use crate::grid::{Point, Space, east};
 use glam::{DVec2, DVec3};
 
+/// How far down a section can go, in metres: the radius of the largest globe.
+const DEEPEST: f64 = 6_371_000.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Plane {
     /// From above: x and z, or on a globe longitude and minus the latitude.
@@ -22,57 +25,43 @@ impl Plane {
 
     /// The metres in one of its units. On a globe's map that holds along a meridian.
     pub fn unit(self) -> f64 {
-        if let Self::Map(Space::Globe { radius }) = self { radius.to_radians() } else { 1.0 }
+        if let Self::Map(space) = self { space.map_unit() } else { 1.0 }
     }
 
     /// The corners of all that there is to draw, for a view centred on `x`.
     pub fn limits(self, x: f64) -> [DVec2; 2] {
         match self {
-            Self::Map(Space::Globe { .. }) => [DVec2::new(x - 180.0, -90.0), DVec2::new(x + 180.0, 90.0)],
-            Self::Section { space: Space::Globe { radius }, .. } => {
-                [DVec2::new(-1e9, -1e6), DVec2::new(1e9, radius - 1.0)]
+            Self::Map(space) => space.map_limits(x),
+            Self::Section { space, .. } => {
+                // A section stops short of a globe's centre.
+                let deepest = (space.curvature_radius() - 1.0).min(DEEPEST);
+                [DVec2::new(-1e9, -1e6), DVec2::new(1e9, deepest)]
             }
-            Self::Section { .. } => [DVec2::new(-1e9, -1e6), DVec2::new(1e9, 1e6)],
-            Self::Map(Space::Flat) => [DVec2::splat(-1e9), DVec2::splat(1e9)],
         }
     }
 
     /// The point at a place. A map's points have altitude 0.
     pub fn point(self, place: DVec2) -> Point {
         match self {
-            Self::Map(space) => space.locate(Self::pair(space, place).into()),
-            Self::Section { space: Space::Flat, foot, way } => Point { foot: foot + way * place.x, altitude: -place.y },
-            Self::Section { space: Space::Globe { radius }, foot, way } => {
-                let (sin, cos) = (place.x / radius).sin_cos();
-                Point { foot: foot * cos + way * radius * sin, altitude: -place.y }
-            }
+            Self::Map(space) => space.locate(space.map_to_coordinates(place)),
+            Self::Section { space, foot, way } => Point { foot: space.along(foot, way, place.x), altitude: -place.y },
         }
     }
 
     /// The place nearest to a position. Of those that a globe's map has for it, it is the one nearest to `x`.
     pub fn place(self, position: DVec3, x: f64) -> DVec2 {
         match self {
-            Self::Map(Space::Flat) => DVec2::new(position.x, position.z),
-            Self::Map(space) => {
-                let [latitude, longitude] = space.coordinates(space.point(position));
-                DVec2::new(longitude + ((x - longitude) / 360.0).round() * 360.0, -latitude)
-            }
-            Self::Section { space: Space::Flat, foot, way } => DVec2::new((position - foot).dot(way), -position.y),
-            Self::Section { space: Space::Globe { radius }, foot, way } => {
-                DVec2::new(position.dot(way).atan2(position.dot(foot) / radius) * radius, radius - position.length())
+            Self::Map(space) => space.map_place(space.point(position), x),
+            Self::Section { space, foot, way } => {
+                DVec2::new(space.metres_along(foot, way, position), -space.point(position).altitude)
             }
         }
     }
 
     /// The pixels of a map between two corners.
     pub fn raster(space: Space, corners: [DVec2; 2], size: [usize; 2]) -> Raster {
-        let [a, b] = corners.map(|corner| Self::pair(space, corner));
+        let [a, b] = corners.map(|corner| DVec2::from(space.map_to_coordinates(corner)));
         Raster::covering(space, &Area { low: a.min(b), high: a.max(b), heights: None }, size)
-    }
-
-    /// The two numbers that name a place of a map.
-    fn pair(space: Space, place: DVec2) -> DVec2 {
-        if space == Space::Flat { place } else { DVec2::new(-place.y, place.x) }
     }
 }
 
@@ -80,14 +69,6 @@ impl Plane {
 pub fn compass(space: Space, position: DVec3) -> [DVec3; 2] {
     let up = space.up(position);
     [east(up), up.cross(east(up))]
-}
-
-/// A position as people write it, and as `--at` takes it.
-pub fn format_position(space: Space, point: Point) -> String {
-    match (space, space.coordinates(point)) {
-        (Space::Flat, [x, z]) => format!("{x:.0}, {:.0}, {z:.0}", point.altitude),
-        (_, [latitude, longitude]) => format!("{latitude:.2}°, {longitude:.2}°, {:.0} m", point.altitude),
-    }
 }
 
 #[cfg(test)]

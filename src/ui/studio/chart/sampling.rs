@@ -4,7 +4,7 @@ use super::{Plane, Subject};
 use crate::blueprint::MaterialId;
 use crate::export::map;
 use crate::field::{Field, Tape};
-use crate::terrain::{ColumnCasts, Ground, Spot, Terrain};
+use crate::terrain::{ColumnCasts, Spot, Terrain};
 use crate::ui::studio::worker::ByAddress;
 use egui::Color32;
 use glam::DVec2;
@@ -113,7 +113,7 @@ impl ChartRequest {
         let spot = |column, row| Spot { column, altitude: -self.place([0, row]).y };
         let spots: Vec<_> =
             (0..points.len()).flat_map(|column| (0..self.size[1]).map(move |row| spot(column, row))).collect();
-        let casts = self.terrain.cast_columns(&points, Ground::Edited);
+        let casts = self.terrain.query().cast_columns(&points);
         let point = |spot: &Spot| points[spot.column].with_altitude(spot.altitude);
         let densities = casts.densities(&spots);
         if let Some(field) = self.field() {

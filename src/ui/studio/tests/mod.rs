@@ -84,7 +84,7 @@ impl User {
     /// The height of the running world's ground at x, on the line z = 0.
     fn ground(&self, x: f64) -> f64 {
         let terrain = self.status().terrain.as_ref().unwrap();
-        (terrain.surface(terrain.space().locate([x, 0.0])).unwrap().altitude * 100.0).round() / 100.0
+        (terrain.query().surface(terrain.space().locate([x, 0.0])).unwrap().altitude * 100.0).round() / 100.0
     }
 
     /// The colour of the running world's first material.

@@ -10,30 +10,30 @@ use glam::{DVec2, DVec3};
 const MOST_PATCHES: usize = 1 << 20;
 
 /// Full-detail chunks, patch by patch. A column belongs to the area that holds its centre.
-pub struct Region {
+pub struct GlobeArea {
     area: Area,
     space: Space,
     patches: Vec<Patch>,
     slabs: std::ops::Range<i32>,
 }
 
-impl Region {
+impl GlobeArea {
     pub fn new(world: &WorldConfig, grid: HexGrid, area: Area) -> Result<Self, AreaError> {
         let slab = |altitude: f32| (altitude / CHUNK as f32).floor() as i32;
         let slabs = slab(world.altitude[0] - 1.0)..slab(world.altitude[1] + 1.0) + 1;
-        let mut region = Self { area, space: world.space, patches: Vec::new(), slabs };
+        let mut globe_area = Self { area, space: world.space, patches: Vec::new(), slabs };
         let all = 10.0 * f64::from(grid.n / CHUNK).powi(2);
         let within_limit = |count: u128| limit(count, MOST_PATCHES as u128, "patches of 32 × 32 columns");
-        within_limit((region.share() * all) as u128)?;
+        within_limit((globe_area.share() * all) as u128)?;
         let mut open: Vec<_> = Patch::coarsest(grid).collect();
         while let Some(patch) = open.pop() {
-            if region.may_meet(patch.cap(grid)) {
+            if globe_area.may_meet(patch.cap(grid)) {
                 open.extend(patch.children());
-                region.patches.extend((patch.level == 0).then_some(patch));
-                within_limit(region.patches.len() as u128)?;
+                globe_area.patches.extend((patch.level == 0).then_some(patch));
+                within_limit(globe_area.patches.len() as u128)?;
             }
         }
-        Ok(region)
+        Ok(globe_area)
     }
 
     /// How many chunks each patch has.
@@ -86,18 +86,18 @@ mod tests {
     use super::*;
     use crate::terrain::HexColumns;
 
-    fn region(radius: f64, corners: [f64; 4]) -> Result<Region, AreaError> {
+    fn globe_area(radius: f64, corners: [f64; 4]) -> Result<GlobeArea, AreaError> {
         let world = WorldConfig { space: Space::Globe { radius }, ..WorldConfig::default() };
-        Region::new(&world, HexGrid::new(radius), Area::from_numbers(&corners)?)
+        GlobeArea::new(&world, HexGrid::new(radius), Area::from_numbers(&corners)?)
     }
 
     #[test]
     fn neighbouring_areas_share_out_every_column() {
         let grid = HexGrid::new(100.0);
         let columns = |corners| {
-            let region = region(100.0, corners).unwrap();
-            let is_in = |patch: Patch, spot| patch.owns(grid, spot) && region.holds(grid.foot(patch.column(spot)));
-            region
+            let globe_area = globe_area(100.0, corners).unwrap();
+            let is_in = |patch: Patch, spot| patch.owns(grid, spot) && globe_area.holds(grid.foot(patch.column(spot)));
+            globe_area
                 .patches
                 .iter()
                 .map(|&patch| HexColumns::spots().filter(|&spot| is_in(patch, spot)).count())
@@ -110,7 +110,7 @@ mod tests {
 
     #[test]
     fn on_the_earth_a_small_area_is_a_few_patches_and_a_large_one_is_refused() {
-        assert!((1..40).contains(&region(6_371_000.0, [45.0, 7.0, 45.0005, 7.0005]).unwrap().patches.len()));
-        assert!(region(6_371_000.0, [45.0, 7.0, 46.0, 8.0]).err().unwrap().to_string().contains("1048576"));
+        assert!((1..40).contains(&globe_area(6_371_000.0, [45.0, 7.0, 45.0005, 7.0005]).unwrap().patches.len()));
+        assert!(globe_area(6_371_000.0, [45.0, 7.0, 46.0, 8.0]).err().unwrap().to_string().contains("1048576"));
     }
 }

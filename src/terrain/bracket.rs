@@ -1,9 +1,11 @@
-//! Closing in on the surface between a solid place and an airy one.
+//! Root finding: closing in on the surface between a solid place and an airy one.
+//!
+//! Rounds of regula falsi and of bisection alternate.
 
 /// A density this small is on the surface.
 const ON_SURFACE: f32 = 1e-4;
 
-/// Enough to close a metre to a millimetre even where the density jumps.
+/// Half of these are bisections, and ten of those close a metre to a millimetre even where the density jumps.
 const ROUNDS: usize = 20;
 
 /// Two places along a line with their densities, one on each side of the surface.
@@ -13,6 +15,16 @@ pub struct Bracket([(f64, f32); 2]);
 impl Bracket {
     pub fn new(ends: [(f64, f32); 2]) -> Self {
         Self(ends)
+    }
+
+    /// The first of its two places.
+    pub fn start(&self) -> f64 {
+        self.0[0].0
+    }
+
+    /// Whether the second is the solid one.
+    pub fn ends_solid(&self) -> bool {
+        self.0[1].1 > 0.0
     }
 
     /// Where the surface would be if the density were linear.
