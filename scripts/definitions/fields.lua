@@ -31,7 +31,7 @@ Volume layers, water and a ring's `where` and `along` may read `loam.ground`. Pa
 ---@field altitude loam.Field y, or on a globe the height above its radius.
 ---@field latitude loam.Field In degrees; 0 in a flat world.
 ---@field longitude loam.Field In degrees; 0 in a flat world.
----@field ground loam.Field The height after rings. A ring's own keys see the height before them.
+---@field ground loam.Field The final height. In a ring's keys it is the height before rings, and in a lake's that before shores.
 ---@field density loam.Field Positive inside the ground.
 ---@field depth loam.Field Metres under the surface: the density without carve layers or edits.
 ---@field slope loam.Field 0 on a floor, 90 on a wall, 180 on a ceiling.
@@ -42,15 +42,6 @@ Volume layers, water and a ring's `where` and `along` may read `loam.ground`. Pa
 ---@param spec? loam.NoiseSpec
 ---@return loam.Field
 function loam.noise2(name, spec) end
-
----@class loam.NoiseSpec
----@field scale? number Metres per lattice cell: about the size of a hill. Default 100.
----@field octaves? integer Layers of ever finer detail, from 1 to 16. Their sum is divided by their weights. Default 1.
----@field gain? number The weight of each octave against the one before. Default 0.5.
----@field lacunarity? number How much finer each octave is. Default 2.
----@field kind? "simplex"|"perlin"|"value"|"cellular" Default `"simplex"`.
----@field fractal? "fbm"|"ridged"|"billow" Default `"fbm"`.
----@field output? "distance"|"edge"|"value" For cellular noise: metres to the nearest point, metres to the cell's edge, or a value for each cell. Default `"distance"`.
 
 ---Noise through space. It takes the same keys as `loam.noise2`.
 ---@param name string
@@ -87,28 +78,14 @@ function loam.get(name) end
 ---@return loam.Field
 function loam.image(spec) end
 
----@class loam.ImageSpec
----@field file? string A PNG in the mod's folder.
----@field size? number|number[] Metres from the first pixel's centre to the last's: along the longer side, or `{x, z}`. By default a metre per pixel.
----@field range? number[] The values of black and of white. Default `{0, 1}`.
----@field width? integer Instead of `file`, with `height` and `values`.
----@field height? integer The number of rows.
----@field values? number[] Row by row, with 0 for black and 1 for white.
+---Noise as a plain function of x, y and z, from -1 to 1, for Lua that needs numbers now: models, images and tools.
+---@param spec? loam.SamplerSpec
+---@return fun(x:number,y?:number,z?:number):number
+function loam.sampler(spec) end
 
----Points for volcanoes, craters or islands.
----
----```lua
----local cones = loam.sites("cones", { spacing = 600 })
----loam.layer("cones", { height = (120 - cones.distance):max(0) * (0.4 + cones.random) })
----```
----@param name string
----@param spec loam.SitesSpec
----@return loam.Sites
-function loam.sites(name, spec) end
-
----@class loam.SitesSpec
----@field spacing number No two sites are closer.
----@field where? loam.Value A surface mask. Sites are dropped where it is under 0.5.
+--[==[
+## Sites
+]==]
 
 ---The result has these surface fields, about the nearest site:
 ---@class loam.Sites
@@ -122,17 +99,6 @@ local sites = {}
 ---@param f loam.Value
 ---@return loam.Field
 function sites:at(f) end
-
----Noise as a plain function of x, y and z, from -1 to 1, for Lua that needs numbers now: models, images and tools.
----@param spec? loam.SamplerSpec
----@return fun(x:number,y?:number,z?:number):number
-function loam.sampler(spec) end
-
----@class loam.SamplerSpec
----@field kind? "simplex"|"perlin"|"value"|"cellular" Default `"simplex"`.
----@field scale? number Default 1.
----@field octaves? integer From 1 to 16. Default 1.
----@field seed? integer|string A number gives the same pattern in every world, and a string another for each world seed. By default the world seed.
 
 --[==[
 ## Methods of fields
@@ -238,12 +204,6 @@ function f:between(lo, hi, soft) end
 ---@param by loam.WarpSpec
 ---@return loam.Field
 function f:warp(by) end
-
----@class loam.WarpSpec
----@field x? loam.Value In metres.
----@field y? loam.Value In metres.
----@field z? loam.Value In metres.
----@field altitude? loam.Value Upwards, on a globe too.
 
 ---The field sampled every `step` metres and interpolated, which is faster for a smooth 3D field.
 ---@param step integer|integer[] A power of two up to 1024, or one each for x, y and z.

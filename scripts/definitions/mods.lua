@@ -67,21 +67,6 @@ loam = {}
 ---@param spec loam.WorldSpec
 function loam.world(spec) end
 
----@class loam.WorldSpec
----@field shape? "flat"|"globe" Default `"flat"`.
----@field radius? number Of a globe, from 32 to 6,371,000. Default 400.
----@field sea_level? number|false Without it there is no sea.
----@field ground? boolean `false` starts from empty space. Default `true`.
----@field altitude? loam.Range The world's extent: air above it, and unbreakable ground below it (air, with `ground = false`). Default `{-512, 2048}`.
----@field spawn? loam.Position|false Where the player starts. By default on dry, level ground near the origin.
----@field sky? loam.SkySpec See below.
-
----`sky` has these keys:
----@class loam.SkySpec
----@field color? loam.Color The sky overhead at noon.
----@field fog? number From 0, clear, through 1, an ordinary day, to 100. Default 1.
----@field hour? number From 0 to 24. Default 10.
-
 ---Declares a value that people can change, with a control in the window or with `--set [mod:]name=value`.
 ---
 ---```lua
@@ -92,14 +77,6 @@ function loam.world(spec) end
 ---@param spec loam.SettingSpec
 ---@return any value A plain number, boolean or string, like `default`.
 function loam.setting(name, spec) end
-
----@class loam.SettingSpec
----@field default? number|boolean|string Without it, the first choice, or else `min`.
----@field min? number The least value allowed.
----@field max? number The greatest value allowed.
----@field step? number How far the control moves at a time.
----@field choices? (string|number)[] The only values allowed.
----@field description? string Shown beside the control.
 
 ---Changes a definition of any mod. Overrides apply in order, after all mods have run.
 ---

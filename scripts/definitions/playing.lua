@@ -7,26 +7,6 @@ Tools get `world` as an argument. In the console and in `loam run` scripts it is
 if it fails, none of them is kept. Positions on a globe are measured from its centre.
 ]==]
 
----Adds a tool to the hotbar. A use may take a second at most.
----
----```lua
----loam.tool("pillar", {
----  label = "Pillar",
----  on_use = function(world, use)
----    world:build { at = use.hit.at, shape = "cylinder", size = { 2, 12, 2 }, material = use.material }
----  end,
----})
----```
----@param name string
----@param spec loam.ToolSpec
-function loam.tool(name, spec) end
-
----@class loam.ToolSpec: loam.Ordered
----@field label? string By default its name.
----@field on_use fun(world:loam.World,use:loam.Use) Runs on a left click.
----@field on_alt? fun(world:loam.World,use:loam.Use) Runs on a right click.
----@field anywhere? boolean Also runs when the player points at no ground, with no `use.hit`. Default `false`.
-
 ---`use` has these keys:
 ---@class loam.Use
 ---@field hit loam.Hit The ground that the player points at.
@@ -118,14 +98,6 @@ function world:cell(at) end
 ---@param brush loam.BrushSpec
 function world:dig(brush) end
 
----@class loam.BrushSpec
----@field at loam.Position Its centre.
----@field radius? number At most 128. Default 2.
----@field size? number|loam.Position Instead of `radius`: its full extent.
----@field shape? "sphere"|"box"|"cylinder" Default `"sphere"`.
----@field yaw? number Degrees about its upright axis, anticlockwise from above. Default 0.
----@field material? string For `build`, `paint` and `flatten`. Without it, new ground has what the paints give it.
-
 ---Fills a brush with ground.
 ---@param brush loam.BrushSpec
 function world:build(brush) end
@@ -145,13 +117,6 @@ function world:flatten(brush) end
 ---Adds an object.
 ---@param spec loam.PlaceSpec
 function world:place(spec) end
-
----@class loam.PlaceSpec
----@field model string A model's name.
----@field at loam.Position Where its origin stands.
----@field size? number A scale factor. Default 1.
----@field yaw? number Degrees about its upright axis, anticlockwise from above. Default 0.
----@field solid? boolean Whether it blocks the player. Default `false`.
 
 ---Takes away an object that `world:objects` found.
 ---@param object loam.Object

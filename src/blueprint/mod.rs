@@ -1,6 +1,10 @@
 //! What the mods declared, checked and lowered to fields. A [`Blueprint`] is plain, immutable data.
+//!
+//! While the mods run, their definitions collect in a [`registry`], each checked against the [`schema`] of its kind.
+//! Lowering then resolves names and builds the fields. Each kind has its keys and its lowering in a module of [`kinds`].
 
 mod dye;
+pub mod kinds;
 mod lower;
 mod material;
 mod model;
@@ -8,23 +12,24 @@ mod names;
 mod outline;
 pub mod registry;
 mod ring;
-mod scatter;
+pub mod schema;
 mod water;
+mod world;
 
 pub use dye::Dye;
+pub use kinds::setting::{Setting, SettingValue};
+pub use kinds::{Avoid, Biome, Distribution, Facing, Kind, Scatter};
 pub use lower::LoweringOptions;
 pub use material::{Color, Material, MaterialId, Tint, linear};
 pub use model::{Model, ModelId, Part, PartShape};
-pub use names::{BASE, Names, split_name};
-pub use outline::{Definition, Effect, Kind};
+pub use names::{BASE, Names, label, split_name};
+pub use outline::{Definition, Effect};
 pub use ring::{Course, Path, PathSpec, Ring, RingSpec, Rings, River, RiverCrossing, RiverSpec};
-pub use scatter::{Avoid, Distribution, Facing, Scatter};
-pub use water::{LakeSpec, Water, Waters};
+pub use water::{LakeSpec, Lakes, Water};
+pub use world::{WorldConfig, WorldKeys};
 
 use crate::field::{Field, Graph};
-use crate::grid::Space;
 use crate::source::{Place, Report};
-use glam::DVec3;
 use std::{collections::BTreeMap, sync::Arc};
 
 /// A world as its mods describe it.
@@ -33,7 +38,7 @@ pub struct Blueprint {
     pub seed: u64,
     pub world: WorldConfig,
     pub graph: Graph,
-    /// The height after rings.
+    /// The height after all height passes, in metres.
     pub ground: Field,
     /// Positive inside the ground, and already cut to the world's altitude range. Edits aside.
     pub density: Field,
@@ -59,43 +64,6 @@ pub struct Blueprint {
     pub names: Names,
     /// The line of Lua that each of the graph's tags stands for. Tag 0 is the engine's own work.
     pub lines: Vec<Option<Place>>,
-}
-
-/// The keys of `loam.world`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct WorldConfig {
-    pub space: Space,
-    pub sea_level: Option<f32>,
-    pub ground: bool,
-    /// The lowest and highest altitude.
-    pub altitude: [f32; 2],
-    /// A position, also on a globe.
-    pub spawn: Option<DVec3>,
-    pub sky: Sky,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sky {
-    /// The sky overhead at noon.
-    pub color: Color,
-    /// How thick the haze is: 0 for none before the edge of the view, 1 for an ordinary day.
-    pub fog: f32,
-    /// From 0 to 24.
-    pub hour: f32,
-}
-
-#[derive(Clone, Debug)]
-pub struct Biome {
-    pub name: String,
-    pub weight: Field,
-    pub color: Option<Color>,
-}
-
-impl Default for WorldConfig {
-    fn default() -> Self {
-        let sky = Sky { color: Color([0x5b, 0x9b, 0xe0]), fog: 1.0, hour: 10.0 };
-        Self { space: Space::Flat, sea_level: None, ground: true, altitude: [-512.0, 2048.0], spawn: None, sky }
-    }
 }
 
 impl Blueprint {

@@ -1,7 +1,7 @@
 //! What a name means: `mod:name` exactly, and a bare name the asking mod's own, else the only match.
 
 use super::Kind;
-use crate::source::{Report, either};
+use crate::source::{Report, either, harmless};
 use std::collections::BTreeMap;
 
 /// The mod that always loads first, and whose names match last.
@@ -10,6 +10,16 @@ pub const BASE: &str = "base";
 /// The mod and the bare name of `mod:name`. A name without a colon has no mod.
 pub fn split_name(name: &str) -> (Option<&str>, &str) {
     name.rsplit_once(':').map_or((None, name), |(owner, bare)| (Some(owner), bare))
+}
+
+/// The key `label` made safe to show, or else the bare name as words: "Red sand" for `red_sand`.
+pub fn label(given: Option<&str>, name: &str) -> String {
+    if let Some(label) = given {
+        return harmless(label).into();
+    }
+    let words = split_name(name).1.replace('_', " ");
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// Full names, each with a number that says where its definition is kept.
@@ -59,6 +69,7 @@ impl Names {
         let (owner, bare) = split_name(name);
         let entries = kinds.iter().flat_map(|&kind| self.entries(kind, bare));
         let entries: Vec<_> = entries.filter(|entry| owner.is_none_or(|owner| entry.belongs_to(owner))).collect();
+        // The least rank wins: the asking mod's own, then one that still stands, then one from outside `base`.
         let rank = |entry: &Entry| (!entry.belongs_to(from), entry.removed, entry.belongs_to(BASE));
         let best = entries.iter().map(|entry| rank(entry)).min();
         match entries.into_iter().filter(|entry| Some(rank(entry)) == best).collect::<Vec<_>>()[..] {

@@ -40,26 +40,20 @@ pub struct Water {
     pub floods: bool,
 }
 
-/// The ground with its shores, and the water on it.
+/// A world's lakes, and the ground with their shores.
 #[derive(Clone, Debug)]
-pub struct Waters {
-    /// The final height: `loam.ground`.
+pub struct Lakes {
+    /// The height after rings and shores.
     pub ground: Field,
-    pub bodies: Vec<Water>,
     /// For each lake in the order given, a surface field: how many metres its shore raises the ground outside it.
     pub dams: Vec<Field>,
+    pools: Vec<Pool>,
 }
 
-impl Waters {
+impl Lakes {
     /// The lakes' fields may read [`Rings::ground`].
     pub fn new(graph: &mut Graph, world: &WorldConfig, rings: &Rings, lakes: &[LakeSpec]) -> Self {
         let mut pools = Vec::new();
-        if let Some(sea) = world.sea_level {
-            pools.push(Pool::open(graph.constant(sea), graph.constant(BOUNDLESS)));
-        }
-        for river in rings.rivers.iter().filter(|river| river.is_raised) {
-            pools.push(Pool::open(graph.constant(river.level), river.extent(graph)));
-        }
         let mut shores = Vec::new();
         for lake in lakes {
             let lake @ LakeSpec { level, bottom, material, .. } = joined(graph, lake, lakes);
@@ -69,11 +63,29 @@ impl Waters {
         }
         let ground = rings.ground_with(graph, world, &shores);
         let dams = shores.iter().map(|shore| shore.dam(graph, rings.ground)).collect();
-        let floor = if world.ground { ground } else { graph.constant(world.altitude[0]) };
-        let pools = merged(graph, pools);
-        let bodies = (0..pools.len()).map(|index| body(graph, &pools, index, floor)).collect();
-        Self { ground, bodies, dams }
+        Self { ground, dams, pools }
     }
+}
+
+/// The sea, the raised rivers and the lakes as bodies of water, over the final `ground`.
+pub fn bodies(
+    graph: &mut Graph,
+    world: &WorldConfig,
+    rings: Option<&Rings>,
+    lakes: Option<&Lakes>,
+    ground: Field,
+) -> Vec<Water> {
+    let mut pools = Vec::new();
+    if let Some(sea) = world.sea_level {
+        pools.push(Pool::open(graph.constant(sea), graph.constant(BOUNDLESS)));
+    }
+    for river in rings.iter().flat_map(|rings| &rings.rivers).filter(|river| river.is_raised) {
+        pools.push(Pool::open(graph.constant(river.level), river.extent(graph)));
+    }
+    pools.extend(lakes.iter().flat_map(|lakes| &lakes.pools));
+    let floor = if world.ground { ground } else { graph.constant(world.altitude[0]) };
+    let pools = merged(graph, pools);
+    (0..pools.len()).map(|index| body(graph, &pools, index, floor)).collect()
 }
 
 /// A lake with the masks of all that are like it, so that no shore runs between them.
@@ -85,7 +97,7 @@ fn joined(graph: &mut Graph, lake: &LakeSpec, lakes: &[LakeSpec]) -> LakeSpec {
 }
 
 /// A body of water before it has made way for the others.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Pool {
     level: Field,
     bottom: Option<Field>,

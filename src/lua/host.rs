@@ -39,9 +39,9 @@ pub struct Host {
     pub play: RefCell<Option<Play>>,
     /// The mod on whose behalf Lua is running: new names are its own.
     current: RefCell<Rc<Package>>,
-    /// By mod, and whether they are those of its copy of the standard library.
+    /// By mod, and by whether they serve its own files or its copy of the standard library.
     globals: RefCell<BTreeMap<(Arc<str>, bool), Table>>,
-    /// One that is still running has no value.
+    /// What each required module returned. One that is still running has None, by which a cycle is found.
     pub(super) modules: RefCell<BTreeMap<ModuleKey, Option<Value>>>,
 }
 
@@ -86,7 +86,7 @@ impl Host {
         result
     }
 
-    /// Works on the registry. No Lua may run meanwhile.
+    /// Works on the registry, or fails if the load is over. It is borrowed meanwhile, so `work` must run no Lua.
     pub fn try_registry<T>(&self, work: impl FnOnce(&mut Registry) -> Result<T, Report>) -> Result<T, Report> {
         let too_late = || {
             Report::error("fields and definitions can be made only while the mods load")
@@ -95,7 +95,12 @@ impl Host {
         work(self.registry.borrow_mut().as_mut().ok_or_else(too_late)?)
     }
 
-    /// The same, for work that cannot fail.
+    /// Fails unless the mods are still loading.
+    pub fn check_loading(&self) -> Result<(), Report> {
+        self.with_registry(|_| ())
+    }
+
+    /// As [`Self::try_registry`], for work that cannot fail.
     pub fn with_registry<T>(&self, work: impl FnOnce(&mut Registry) -> T) -> Result<T, Report> {
         self.try_registry(|registry| Ok(work(registry)))
     }

@@ -128,7 +128,7 @@ fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {
     for package in &host.packages {
         host.run_entry(lua, package)?;
     }
-    host.definitions.apply_changes(lua)?;
+    host.definitions.apply_overrides(lua)?;
     let registry: Registry = host.registry.take().unwrap_or_default();
     api::check_set(&host.request.set, registry.names())?;
     host.record.last_line.lock().take();

@@ -12,7 +12,8 @@ mod sandbox;
 #[cfg(test)]
 mod tests;
 
-pub use api::{Setting, SettingValue, Tool, ToolUse};
+pub use crate::blueprint::{Setting, SettingValue};
+pub use api::{Tool, ToolUse};
 pub use host::LogLine;
 pub use inputs::{Inputs, read_file};
 pub use load::{Load, Loaded, Request, load};

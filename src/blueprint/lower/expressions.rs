@@ -1,26 +1,20 @@
 //! Lowers the registry's expressions.
 
-use super::Lowering;
-use super::goals::{Attempt, Goal, View};
-use crate::blueprint::registry::{Engine, Expr, FieldArg, Formula, Id, Node, Op, Reference, SiteValue};
+use super::{Attempt, Goal, GroundAt, Lowering};
+use crate::blueprint::kinds::field::Published;
+use crate::blueprint::registry::{Engine, Expr, FieldArg, Formula, Id, Node, Op, SiteValue};
 use crate::blueprint::{Effect, Kind, split_name};
 use crate::field::{Field, Given, Input, seed_from};
-use crate::region::{Sites, SitesSpec};
 use crate::source::Report;
 
-/// What a name given to `loam.get` means.
-pub enum Published {
-    Engine(Engine),
-    Mod(Id),
-}
-
 impl Lowering<'_> {
-    pub(super) fn expr(&mut self, expr: Expr, view: View) -> Attempt<Field> {
+    /// The field of an expression in which `loam.ground` is the ground `at` some point in the height passes.
+    pub fn expr(&mut self, expr: Expr, at: GroundAt) -> Attempt<Field> {
         let (engine, field) = match expr {
             Expr::Number(number) => return Ok(self.graph.constant(number)),
             Expr::Input(input) => return Ok(self.graph.input(input)),
-            Expr::Node(index) => return self.get(Goal::Node(index, view)),
-            Expr::Engine(engine) => (engine, self.engine(engine, view)?),
+            Expr::Node(index) => return self.get(Goal::Node(index, at)),
+            Expr::Engine(engine) => (engine, self.engine(engine, at)?),
         };
         Ok(match engine {
             Engine::Ground => field,
@@ -30,13 +24,11 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn engine(&mut self, engine: Engine, view: View) -> Attempt<Field> {
-        let goal = match (engine, view) {
-            (Engine::Ground, View::BeforeRings) => return self.get(Goal::Height(self.heights.ids.len())),
-            (Engine::Ground, View::BeforeShores) => return self.get(Goal::Rings),
-            (Engine::Ground, View::Final) => return self.get(Goal::Ground),
-            (Engine::Depth, _) => Goal::Depth(self.volumes.ids.len()),
-            (Engine::Density | Engine::Slope, _) => Goal::Density(self.volumes.ids.len()),
+    pub fn engine(&mut self, engine: Engine, at: GroundAt) -> Attempt<Field> {
+        let goal = match engine {
+            Engine::Ground => return self.ground(at),
+            Engine::Depth => Goal::Depth(self.volumes.ids.len()),
+            Engine::Density | Engine::Slope => Goal::Density(self.volumes.ids.len()),
         };
         let unbounded = self.get(goal)?;
         let density = self.cut_to_altitude(unbounded);
@@ -44,33 +36,33 @@ impl Lowering<'_> {
     }
 
     /// The field given for a key that takes only surface fields.
-    pub(super) fn surface(&mut self, slot: &FieldArg, view: View) -> Attempt<Field> {
-        let field = self.expr(slot.expr, view)?;
+    pub fn surface(&mut self, given: &FieldArg, at: GroundAt) -> Attempt<Field> {
+        let field = self.expr(given.expr, at)?;
         if self.graph.is_surface(field) {
             return Ok(field);
         }
-        let mut report = self.not_surface(slot.expr, view, &format!("`{}`", slot.key));
-        if slot.key == "height" {
+        let mut report = self.not_surface(given.expr, at, &format!("`{}`", given.key));
+        if given.key == "height" {
             report = report.with_fix("use `loam.noise2` for heights, or give this field as `density` for overhangs");
         }
-        Err(report.at(&slot.place).narrowed_to(slot.key).into())
+        Err(report.at(&given.place).narrowed_to(given.key).into())
     }
 
-    pub(super) fn optional_surface(&mut self, slot: &Option<FieldArg>, view: View) -> Attempt<Option<Field>> {
-        slot.as_ref().map(|slot| self.surface(slot, view)).transpose()
+    pub fn optional_surface(&mut self, given: &Option<FieldArg>, at: GroundAt) -> Attempt<Option<Field>> {
+        given.as_ref().map(|given| self.surface(given, at)).transpose()
     }
 
-    pub(super) fn optional(&mut self, slot: &Option<FieldArg>, view: View) -> Attempt<Option<Field>> {
-        slot.as_ref().map(|slot| self.expr(slot.expr, view)).transpose()
+    pub fn optional(&mut self, given: &Option<FieldArg>, at: GroundAt) -> Attempt<Option<Field>> {
+        given.as_ref().map(|given| self.expr(given.expr, at)).transpose()
     }
 
-    /// Says that `taker` needs a surface field, and follows the expression to where altitude enters it.
-    fn not_surface(&self, mut expr: Expr, view: View, callee: &str) -> Report {
-        let is_solid = |expr: &Expr| match *expr {
+    /// Says that `callee` needs a surface field, and follows the expression to where altitude enters it.
+    fn not_surface(&self, mut expr: Expr, at: GroundAt, callee: &str) -> Report {
+        let is_3d = |expr: &Expr| match *expr {
             Expr::Number(_) => false,
             Expr::Input(input) => matches!(input, Input::Y | Input::Altitude),
             Expr::Engine(engine) => engine != Engine::Ground,
-            Expr::Node(index) => self.met.get(&Goal::Node(index, view)).is_some_and(|&f| !self.graph.is_surface(f)),
+            Expr::Node(index) => self.met.get(&Goal::Node(index, at)).is_some_and(|&f| !self.graph.is_surface(f)),
         };
         let mut source = None;
         while let Expr::Node(index) = expr {
@@ -81,10 +73,10 @@ impl Lowering<'_> {
                 _ => None,
             };
             let behind = match published {
-                Some(Published::Mod(id)) => Some(self.registry[id].spec.field().expr),
+                Some(Published::Mod(id)) => Some(self.registry[id].spec::<FieldArg>().expr),
                 _ => None,
             };
-            let Some(next) = node.operands.iter().copied().chain(behind).find(is_solid) else { break };
+            let Some(next) = node.operands.iter().copied().chain(behind).find(is_3d) else { break };
             expr = next;
         }
         let report = Report::error(format!(
@@ -96,9 +88,9 @@ impl Lowering<'_> {
         source.into_iter().fold(report, |report, place| report.with_related(place, "altitude comes in here"))
     }
 
-    pub(super) fn node(&mut self, node: &Node, view: View) -> Attempt<Field> {
+    pub fn node(&mut self, node: &Node, at: GroundAt) -> Attempt<Field> {
         self.charge_to(&node.place);
-        let operands = node.operands.iter().map(|&operand| self.expr(operand, view)).collect::<Attempt<Vec<_>>>()?;
+        let operands = node.operands.iter().map(|&operand| self.expr(operand, at)).collect::<Attempt<Vec<_>>>()?;
         let callee = match node.op {
             Op::Formula(Formula::Steepness) => Some("`steepness`"),
             Op::ContourDistance(_) => Some("`contour_distance`"),
@@ -106,25 +98,25 @@ impl Lowering<'_> {
             _ => None,
         };
         if let Some(callee) = callee.filter(|_| !self.graph.is_surface(operands[0])) {
-            return Err(self.not_surface(node.operands[0], view, callee).into());
+            return Err(self.not_surface(node.operands[0], at, callee).into());
         }
         match &node.op {
             Op::Formula(formula) => Ok(formula.apply(&mut self.graph, &operands)),
-            Op::Noise { id, spec, solid } => {
-                let noise = if *solid { self.graph.noise3(spec) } else { self.graph.noise2(spec) };
+            Op::Noise { id, spec, is_3d } => {
+                let noise = if *is_3d { self.graph.noise3(spec) } else { self.graph.noise2(spec) };
                 self.effects.entry(*id).or_insert(Effect::Value(noise));
                 Ok(noise)
             }
             Op::Image { image, extent, range } => Ok(self.graph.image(image.clone(), *extent, *range)),
             Op::ContourDistance(reach) => Ok(self.graph.contour_distance(operands[0], *reach)),
             Op::Published(reference) => match self.published(reference)? {
-                Published::Engine(engine) => self.expr(Expr::Engine(engine), view),
-                Published::Mod(id) => self.get(Goal::Published(self.registry.check_present(id)?, view)),
+                Published::Engine(engine) => self.expr(Expr::Engine(engine), at),
+                Published::Mod(id) => self.get(Goal::Published(self.registry.check_present(id)?, at)),
             },
             Op::Weight(id) => {
-                self.get(Goal::Weight(self.order[&Kind::Biome].position(self.registry.check_present(*id)?), view))
+                self.get(Goal::Weight(self.order[&Kind::Biome].position(self.registry.check_present(*id)?), at))
             }
-            Op::RingDistance(id) => self.get(Goal::Ring(self.registry.check_present(*id)?)),
+            Op::Definition(id) => self.get(Goal::Definition(self.registry.check_present(*id)?)),
             Op::HeightBefore(id) => match self.heights.ids.iter().position(|layer| layer == id) {
                 Some(position) => self.get(Goal::Height(position)),
                 None => {
@@ -135,42 +127,9 @@ impl Lowering<'_> {
         }
     }
 
-    /// The engine's names match after the mod's own, and before those of other mods.
-    pub(super) fn published(&self, reference: &Reference) -> Result<Published, Report> {
-        let own = self.registry.find(Kind::Field, &format!("{}:{}", reference.from, reference.name));
-        match Engine::named(&reference.name).filter(|_| own.is_none()) {
-            Some(engine) => Ok(Published::Engine(engine)),
-            None => self.registry.lookup(&[Kind::Field], reference).map(Published::Mod),
-        }
-    }
-
-    pub(super) fn published_value(&mut self, id: Id, view: View) -> Attempt<Field> {
-        self.expr(self.registry[id].spec.field().expr, view)
-    }
-
-    fn site(&mut self, id: Id, value: SiteValue, operands: &[Field]) -> Attempt<Field> {
-        self.get(Goal::Sites(self.registry.check_present(id)?))?;
-        let sites = &self.sites[&id];
-        Ok(match value {
-            SiteValue::Distance => sites.distance,
-            SiteValue::Dx => sites.dx,
-            SiteValue::Dz => sites.dz,
-            SiteValue::Random => sites.random,
-            SiteValue::At => sites.at(&mut self.graph, operands[0]),
-        })
-    }
-
-    pub(super) fn lay_sites(&mut self, id: Id) -> Attempt<Field> {
-        let keys = self.registry[id].spec.sites();
-        let filter = self.optional_surface(&keys.mask, View::Final)?;
-        let spec = SitesSpec { seed: self.seed_of(id), spacing: keys.spacing, filter };
-        let sites = Sites::new(&mut self.graph, &spec);
-        self.effects.insert(id, Effect::Value(sites.distance));
-        Ok(self.sites.entry(id).or_insert(sites).distance)
-    }
-
-    /// A pattern follows from the world's seed and the bare name alone.
-    pub(super) fn seed_of(&self, id: Id) -> u64 {
+    /// The seed of a definition's pattern. It follows from the world's seed and the bare name alone, so that renaming a
+    /// mod, or adding other definitions, moves nothing.
+    pub fn seed_of(&self, id: Id) -> u64 {
         seed_from(self.registry.seed, split_name(&self.registry[id].name).1)
     }
 }

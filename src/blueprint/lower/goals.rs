@@ -1,9 +1,10 @@
-//! Meeting goals on demand, without recursion, and reporting cycles among them.
+//! Demand-driven evaluation of [`Goal`]s, with an explicit stack in place of recursion, and reports of cycles.
 //!
-//! A step that lacks another goal stalls, and is run again once that is met. So a step asks for all that it needs
-//! before it does anything costly.
+//! An attempt at a goal that lacks another stalls with [`Stall::Needs`]. That one goes on the stack, and once it is met
+//! the first is attempted again from the start. So an attempt asks for all that it needs before it does anything costly,
+//! or anything that must be done only once. A goal that is needed while it is on the stack is a cycle.
 
-use super::Lowering;
+use super::{GroundAt, Lowering};
 use crate::blueprint::Kind;
 use crate::blueprint::registry::Id;
 use crate::field::Field;
@@ -13,57 +14,45 @@ use rustc_hash::FxHashSet;
 /// The most lines of a cycle that a report lists.
 const CYCLE_LINES: usize = 100;
 
-/// What `loam.ground` means to an expression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum View {
-    BeforeRings,
-    BeforeShores,
-    Final,
-}
-
 /// A field that lowering may have to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Goal {
     /// A node of the registry.
-    Node(usize, View),
-    Published(Id, View),
-    /// The distance to the nearest site.
-    Sites(Id),
+    Node(usize, GroundAt),
+    /// A `loam.field`.
+    Published(Id, GroundAt),
+    /// The main field of a definition, which its kind's `lower` makes.
+    Definition(Id),
     /// The height after this many height layers.
     Height(usize),
-    /// The distance to a ring's centre line.
-    Ring(Id),
-    /// The height after all rings.
-    Rings,
-    /// A lake's level, once all its fields are made.
-    Lake(Id),
-    /// The height after all shores.
-    Ground,
+    /// The height after some of the height passes.
+    Ground(GroundAt),
     /// The density after this many volume layers.
     Density(usize),
-    /// The same without carve layers.
+    /// The density after this many volume layers, leaving out those that carve.
     Depth(usize),
     /// The share that is left by the biomes from this position on.
-    Unclaimed(usize, View),
+    Unclaimed(usize, GroundAt),
     /// The weight of the biome at this position.
-    Weight(usize, View),
+    Weight(usize, GroundAt),
     /// The position of the heaviest biome.
-    Heaviest(View),
+    Heaviest(GroundAt),
 }
 
 impl Goal {
-    /// The link before it in a chain of layers or biomes.
+    /// The goal that it builds on, in a chain of layers or biomes.
     fn predecessor(self) -> Option<Self> {
         match self {
             Self::Height(count) => count.checked_sub(1).map(Self::Height),
             Self::Density(count) => count.checked_sub(1).map(Self::Density),
             Self::Depth(count) => count.checked_sub(1).map(Self::Depth),
-            Self::Unclaimed(position, view) => Some(Self::Unclaimed(position + 1, view)),
+            Self::Unclaimed(position, at) => Some(Self::Unclaimed(position + 1, at)),
             _ => None,
         }
     }
 }
 
+/// Why an attempt did not succeed.
 pub enum Stall {
     Needs(Goal),
     Failed(Report),
@@ -78,14 +67,15 @@ impl From<Report> for Stall {
 pub type Attempt<T> = Result<T, Stall>;
 
 impl Lowering<'_> {
-    pub(super) fn get(&self, goal: Goal) -> Attempt<Field> {
+    /// The field of a goal that is met. Otherwise the attempt that asked stalls.
+    pub fn get(&self, goal: Goal) -> Attempt<Field> {
         self.met.get(&goal).copied().ok_or(Stall::Needs(goal))
     }
 
-    /// Runs a step until it has all that it needs.
-    pub(super) fn solve<T>(&mut self, step: impl Fn(&mut Self) -> Attempt<T>) -> Result<T, Report> {
+    /// Makes an attempt, and meets the goals that it stalls on, until it succeeds or fails.
+    pub fn solve<T>(&mut self, attempt: impl Fn(&mut Self) -> Attempt<T>) -> Result<T, Report> {
         loop {
-            match step(self) {
+            match attempt(self) {
                 Ok(result) => return self.check_room().map(|()| result),
                 Err(Stall::Needs(goal)) => self.meet(goal)?,
                 Err(Stall::Failed(report)) => return Err(report),
@@ -97,8 +87,8 @@ impl Lowering<'_> {
         let mut path = vec![goal];
         let mut open = FxHashSet::from_iter([goal]);
         while let Some(&goal) = path.last() {
-            let step = self.step(goal).and_then(|field| Ok(self.check_room().map(|()| field)?));
-            match step {
+            let attempt = self.attempt(goal).and_then(|field| Ok(self.check_room().map(|()| field)?));
+            match attempt {
                 Ok(field) => {
                     self.met.insert(goal, field);
                     open.remove(&goal);
@@ -118,41 +108,41 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn step(&mut self, goal: Goal) -> Attempt<Field> {
+    fn attempt(&mut self, goal: Goal) -> Attempt<Field> {
         self.graph.set_tag(0);
         if let Some(id) = self.subject(goal) {
             self.charge_to(&self.registry[id].place);
         }
         match goal {
-            Goal::Node(index, view) => self.node(&self.registry.nodes()[index], view),
-            Goal::Published(id, view) => self.published_value(id, view),
-            Goal::Sites(id) => self.lay_sites(id),
+            Goal::Node(index, at) => self.node(&self.registry.nodes()[index], at),
+            Goal::Published(id, at) => self.published_value(id, at),
+            Goal::Definition(id) => {
+                self.registry[id].kind.info().lower.expect("only a kind with `lower` has such a goal")(self, id)
+            }
             Goal::Height(count) => self.height(count),
-            Goal::Ring(id) => self.trace_ring(id),
-            Goal::Rings => self.lay_rings(),
-            Goal::Lake(id) => self.lake_level(id),
-            Goal::Ground => self.lay_waters(),
+            Goal::Ground(at) => self.apply_pass(at),
             Goal::Density(count) => self.density(count),
             Goal::Depth(count) => self.depth(count),
-            Goal::Unclaimed(position, view) => self.unclaimed(position, view),
-            Goal::Weight(position, view) => self.weight(position, view),
-            Goal::Heaviest(view) => self.heaviest(view),
+            Goal::Unclaimed(position, at) => self.unclaimed(position, at),
+            Goal::Weight(position, at) => self.weight(position, at),
+            Goal::Heaviest(at) => self.heaviest(at),
         }
     }
 
     /// The definition that a goal applies.
     fn subject(&self, goal: Goal) -> Option<Id> {
         match goal {
-            Goal::Published(id, _) | Goal::Sites(id) | Goal::Ring(id) | Goal::Lake(id) => Some(id),
+            Goal::Published(id, _) | Goal::Definition(id) => Some(id),
             Goal::Height(count) => Some(self.heights.ids[count.checked_sub(1)?]),
             Goal::Density(count) | Goal::Depth(count) => Some(self.volumes.ids[count.checked_sub(1)?]),
             Goal::Unclaimed(position, _) | Goal::Weight(position, _) => {
                 self.order[&Kind::Biome].ids.get(position).copied()
             }
-            Goal::Node(..) | Goal::Rings | Goal::Ground | Goal::Heaviest(_) => None,
+            Goal::Node(..) | Goal::Ground(_) | Goal::Heaviest(_) => None,
         }
     }
 
+    /// The line that a goal comes from, and its definition if it has one.
     fn describe(&self, goal: Goal) -> Option<(Place, Option<Id>)> {
         match goal {
             Goal::Node(index, _) => Some((self.registry.nodes()[index].place.clone(), None)),
@@ -183,9 +173,9 @@ impl Lowering<'_> {
             Some((first, rest)) => format!("{first} depends on {}, which depends on the first", rest.join(", then ")),
             None => "a field depends on itself".into(),
         };
-        let through_engine = goals.iter().any(|goal| {
-            matches!(goal, Goal::Height(_) | Goal::Density(_) | Goal::Depth(_) | Goal::Ground | Goal::Rings)
-        });
+        let through_engine = goals
+            .iter()
+            .any(|goal| matches!(goal, Goal::Height(_) | Goal::Density(_) | Goal::Depth(_) | Goal::Ground(_)));
         let fix = if through_engine {
             "only volume layers, water, rings, paints and scatter may read `loam.ground`, and only paints and scatter \
              `loam.density`, `loam.depth` and `loam.slope`; `reshape = function(h)` gets the height so far"

@@ -1,26 +1,28 @@
 //! From a registry to a blueprint: resolves names, puts definitions in order, and builds their fields.
 //!
-//! Anything may depend on anything defined later, so the work is split into [`Goal`]s that are met on demand.
+//! Anything may depend on anything defined later, so the work is split into [`Goal`]s that are met on demand. This
+//! module has what all kinds share; each kind's own part is in its module under [`kinds`](super::kinds).
 
-mod biomes;
 mod expressions;
 mod goals;
-mod layers;
-mod materials;
 mod order;
-mod paints;
-mod rings;
-mod scatter;
+mod passes;
+mod scope;
 
-use super::registry::{Engine, Id, Op, Reference, Registry, Spec};
-use super::{Blueprint, Definition, Effect, Kind, Names, Path, Rings, River, Waters, WorldConfig};
+pub(super) use goals::{Attempt, Goal};
+pub(super) use passes::{GroundAt, HeightPass};
+pub(super) use scope::Scope;
+
+use super::kinds::{default_material, is_volume};
+use super::registry::{Id, Reference, Registry};
+use super::{Blueprint, Definition, Effect, Kind, Lakes, Names, Rings, WorldConfig};
 use crate::field::{Field, Graph};
-use crate::region::Sites;
 use crate::source::{Place, Report, SourceFile};
-use goals::{Goal, View};
 use order::Sequence;
 use rustc_hash::FxHashMap;
+use std::any::Any;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// How a registry is lowered.
@@ -31,23 +33,29 @@ pub struct LoweringOptions<'a> {
     pub spend: &'a dyn Fn(usize) -> Result<(), Report>,
 }
 
-struct Lowering<'a> {
-    registry: &'a Registry,
-    options: &'a LoweringOptions<'a>,
-    world: WorldConfig,
-    order: BTreeMap<Kind, Sequence>,
-    heights: Sequence,
-    volumes: Sequence,
-    default_material: Option<usize>,
-    graph: Graph,
+/// A blueprint in the making.
+pub(super) struct Lowering<'a> {
+    pub registry: &'a Registry,
+    pub options: &'a LoweringOptions<'a>,
+    pub world: WorldConfig,
+    /// The definitions of each kind, in the order that they apply.
+    pub order: BTreeMap<Kind, Sequence>,
+    /// The layers that change the height, and those that change the density.
+    pub heights: Sequence,
+    pub volumes: Sequence,
+    /// The position, among the materials, of that of unpainted ground.
+    pub default_material: Option<usize>,
+    pub graph: Graph,
     met: FxHashMap<Goal, Field>,
-    sites: FxHashMap<Id, Sites>,
-    rivers: FxHashMap<Id, River>,
-    paths: FxHashMap<Id, Path>,
-    rings: Option<Rings>,
-    waters: Option<Waters>,
-    effects: FxHashMap<Id, Effect>,
-    tests: FxHashMap<Id, Vec<(&'static str, Field)>>,
+    /// What a definition's goal has left for later goals, beside its field.
+    outputs: FxHashMap<Id, Rc<dyn Any>>,
+    /// What the passes of rings and of shores have left, in a world that has them.
+    pub rings: Option<Rings>,
+    pub lakes: Option<Lakes>,
+    /// These become [`Definition::effect`] and [`Definition::tests`].
+    pub effects: FxHashMap<Id, Effect>,
+    pub tests: FxHashMap<Id, Vec<(&'static str, Field)>>,
+    /// The line for each of the graph's tags, and the tag for each file and line.
     lines: Vec<Option<Place>>,
     tags: FxHashMap<(*const SourceFile, u32), u32>,
 }
@@ -62,14 +70,9 @@ impl<'a> Lowering<'a> {
     fn new(registry: &'a Registry, options: &'a LoweringOptions) -> Result<Self, Report> {
         let arranged = Kind::ALL.into_iter().map(|kind| Ok((kind, order::arrange(registry, kind)?)));
         let order: BTreeMap<_, _> = arranged.collect::<Result<_, Report>>()?;
-        let is_volume = |id: &Id| matches!(&registry[*id].spec, Spec::Layer(keys) if keys.mode.is_volume());
-        let (volumes, heights): (Vec<_>, Vec<_>) = order[&Kind::Layer].ids.iter().copied().partition(is_volume);
-        let mut world = registry.world.clone();
-        // The ground stops short of a globe's centre, where its columns meet.
-        let deepest = (-0.9 * world.space.curvature_radius()).ceil() as f32;
-        if world.altitude[0] < deepest {
-            world.altitude = [deepest, world.altitude[1].max(deepest + 1.0)];
-        }
+        let layers = order[&Kind::Layer].ids.iter().copied();
+        let (volumes, heights): (Vec<_>, Vec<_>) = layers.partition(|&id| is_volume(&registry[id]));
+        let world = WorldConfig::new(registry.world.clone());
         Ok(Self {
             registry,
             options,
@@ -78,13 +81,11 @@ impl<'a> Lowering<'a> {
             order,
             heights: Sequence::new(heights),
             volumes: Sequence::new(volumes),
-            default_material: materials::default_material(registry),
+            default_material: default_material(registry),
             met: FxHashMap::default(),
-            sites: FxHashMap::default(),
-            rivers: FxHashMap::default(),
-            paths: FxHashMap::default(),
+            outputs: FxHashMap::default(),
             rings: None,
-            waters: None,
+            lakes: None,
             effects: FxHashMap::default(),
             tests: FxHashMap::default(),
             lines: vec![None],
@@ -94,13 +95,17 @@ impl<'a> Lowering<'a> {
 
     fn finish(mut self) -> Result<Blueprint, Report> {
         let fields = self.published_fields()?;
+        let waters = self.solve(Self::water_bodies)?;
         let (biomes, biome) = self.biomes()?;
         let paint = self.paint()?;
         let materials = self.materials()?;
         let models = self.models()?;
         let scatters = self.scatters()?;
-        for id in self.ids(Kind::Sites) {
-            self.solve(|this| this.get(Goal::Sites(id)))?;
+        // A definition that nothing reads is still checked, and shown by the probe.
+        for kind in Kind::ALL.into_iter().filter(|kind| kind.info().lower.is_some()) {
+            for id in self.active(kind) {
+                self.solve(|this| this.get(Goal::Definition(id)))?;
+            }
         }
         self.check_room()?;
         self.check_unread_names()?;
@@ -116,7 +121,7 @@ impl<'a> Lowering<'a> {
             depth: fields["depth"],
             outline,
             names,
-            waters: self.waters.map(|waters| waters.bodies).unwrap_or_default(),
+            waters,
             world: self.world,
             graph: self.graph,
             lines: self.lines,
@@ -128,29 +133,6 @@ impl<'a> Lowering<'a> {
             models,
             scatters,
         })
-    }
-
-    fn published_fields(&mut self) -> Result<BTreeMap<String, Field>, Report> {
-        let mut fields = BTreeMap::new();
-        for engine in Engine::ALL {
-            fields.insert(engine.name().into(), self.solve(|this| this.engine(engine, View::Final))?);
-        }
-        for id in self.ids(Kind::Field) {
-            let field = self.solve(|this| this.get(Goal::Published(id, View::Final)))?;
-            self.effects.insert(id, Effect::Value(field));
-            fields.insert(self.registry[id].name.clone(), field);
-        }
-        Ok(fields)
-    }
-
-    /// A misspelt name is an error even in an expression that nothing reads.
-    fn check_unread_names(&self) -> Result<(), Report> {
-        for node in self.registry.nodes() {
-            if let Op::Published(reference) = &node.op {
-                self.published(reference)?;
-            }
-        }
-        Ok(())
     }
 
     fn outline(&self) -> Vec<Definition> {
@@ -175,27 +157,27 @@ impl<'a> Lowering<'a> {
     }
 
     /// The definitions of a kind, in the order that they apply.
-    fn ids(&self, kind: Kind) -> Vec<Id> {
+    pub fn ids(&self, kind: Kind) -> Vec<Id> {
         self.order[&kind].ids.clone()
     }
 
-    /// The same, without those that are muted.
-    fn active(&self, kind: Kind) -> Vec<Id> {
+    /// As [`Self::ids`], without those that are muted.
+    pub fn active(&self, kind: Kind) -> Vec<Id> {
         self.order[&kind].ids.iter().copied().filter(|&id| !self.is_muted(id)).collect()
     }
 
-    fn is_muted(&self, id: Id) -> bool {
+    pub fn is_muted(&self, id: Id) -> bool {
         let declaration = &self.registry[id];
         declaration.kind.can_mute() && (self.options.is_muted)(declaration.kind, &declaration.name)
     }
 
     /// The position, among its kind, of what a reference means.
-    fn position(&self, kind: Kind, reference: &Reference) -> Result<usize, Report> {
+    pub fn position(&self, kind: Kind, reference: &Reference) -> Result<usize, Report> {
         Ok(self.order[&kind].position(self.registry.resolve(&[kind], reference)?))
     }
 
-    /// Charges the nodes made from now on to a line.
-    fn charge_to(&mut self, place: &Place) {
+    /// Tags the nodes made from now on with a line, to which the profiler charges their time.
+    pub fn charge_to(&mut self, place: &Place) {
         let tag = *self.tags.entry((Arc::as_ptr(&place.file), place.line)).or_insert_with(|| {
             self.lines.push(Some(place.clone()));
             self.lines.len() as u32 - 1
@@ -203,6 +185,7 @@ impl<'a> Lowering<'a> {
         self.graph.set_tag(tag);
     }
 
+    /// Fails if the graph has outgrown its limits, or the load its time.
     fn check_room(&self) -> Result<(), Report> {
         if self.graph.is_too_deep() {
             return Err(Report::error("contours, rings, lakes and sites read each other past the limit of 16 deep")
@@ -216,8 +199,18 @@ impl<'a> Lowering<'a> {
         (self.options.spend)(0)
     }
 
+    /// Keeps what a definition's goal has made, for [`Self::output`].
+    pub fn keep_output(&mut self, id: Id, output: impl Any) {
+        self.outputs.insert(id, Rc::new(output));
+    }
+
+    /// What [`Goal::Definition`] kept. That goal must have been met.
+    pub fn output<T: Any>(&self, id: Id) -> Rc<T> {
+        self.outputs[&id].clone().downcast().expect("a definition keeps the output of its kind")
+    }
+
     /// The product of two masks, either of which may be absent.
-    fn both(&mut self, first: Option<Field>, second: Option<Field>) -> Option<Field> {
+    pub fn both(&mut self, first: Option<Field>, second: Option<Field>) -> Option<Field> {
         match (first, second) {
             (Some(first), Some(second)) => Some(self.graph.mul(first, second)),
             _ => first.or(second),

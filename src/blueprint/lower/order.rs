@@ -5,6 +5,7 @@ use crate::blueprint::registry::{Anchor, Id, Registry};
 use crate::source::Report;
 use rustc_hash::FxHashMap;
 
+/// Definitions in order, with a way back from each to its position.
 pub struct Sequence {
     pub ids: Vec<Id>,
     positions: FxHashMap<Id, usize>,
@@ -21,7 +22,10 @@ impl Sequence {
     }
 }
 
-/// A moved definition stands right beside its anchor, and follows it wherever that is moved.
+/// Orders the definitions of a kind. A moved one stands right beside its anchor, and follows it wherever that is moved.
+///
+/// The anchors form a forest whose roots are the definitions that do not move, and this is its in-order traversal. A
+/// definition that the traversal never reaches hangs from a cycle.
 pub fn arrange(registry: &Registry, kind: Kind) -> Result<Sequence, Report> {
     let mut anchors = FxHashMap::default();
     let mut beside: FxHashMap<Id, [Vec<Id>; 2]> = FxHashMap::default();
@@ -56,6 +60,7 @@ pub fn arrange(registry: &Registry, kind: Kind) -> Result<Sequence, Report> {
 }
 
 fn cycle(registry: &Registry, anchors: &FxHashMap<Id, Id>, stranded: Id) -> Report {
+    // Following as many anchors as there are must end inside the cycle.
     let inside = (0..anchors.len()).fold(stranded, |id, _| anchors[&id]);
     let others = std::iter::successors(Some(anchors[&inside]), |id| Some(anchors[id])).take_while(|&id| id != inside);
     let first = &registry[inside];

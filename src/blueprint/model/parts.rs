@@ -35,13 +35,14 @@ pub struct Part {
     /// How far its corners stray, from 0 to 1 of its half size.
     pub roughen: f32,
     /// The sides round a sphere, cone or cylinder, from 3 to 64. A blade with 3 is a straight spike.
-    pub sides: Option<u32>,
+    pub sides: u32,
     /// The width of a box's or cylinder's top over that of its bottom.
     pub taper: f32,
 }
 
 impl Part {
     /// A grey solid a metre wide, centred on the origin.
+    #[cfg(test)]
     pub fn new(shape: PartShape) -> Self {
         Self {
             shape,
@@ -52,7 +53,7 @@ impl Part {
             tip: None,
             glow: 0.0,
             roughen: 0.0,
-            sides: None,
+            sides: 8,
             taper: 1.0,
         }
     }
@@ -65,14 +66,14 @@ impl Part {
         z * y * x
     }
 
-    /// How much of a picture it fills.
+    /// The area of its two longest sides, in m²: a measure of how much of a picture it fills.
     fn bulk(&self) -> f32 {
         self.size.element_product() / self.size.min_element().max(1e-6)
     }
 
     /// Its triangles before they are sized and placed: they fill the cube from -0.5 to 0.5.
     fn unit_triangles(&self) -> Vec<[Vec3; 3]> {
-        let sides = self.sides.unwrap_or(8).clamp(3, 64);
+        let sides = self.sides.clamp(3, 64);
         let prism = [(-0.5, 0.0, 0.0), (-0.5, 1.0, 0.0), (0.5, self.taper, 0.0), (0.5, 0.0, 0.0)];
         match self.shape {
             PartShape::Box => lathe(4, &prism.map(|(y, radius, _)| (y, radius, 0.5))),
@@ -177,7 +178,7 @@ pub(super) fn coarsened(parts: &[Part]) -> Vec<Part> {
     let least = bulkiest(parts).map_or(0.0, Part::bulk) / 24.0;
     let coarse = |part: &Part| {
         let sides = if matches!(part.shape, PartShape::Sphere | PartShape::Cone) { 4 } else { 3 };
-        Part { sides: Some(part.sides.map_or(sides, |own| own.min(sides))), ..*part }
+        Part { sides: part.sides.min(sides), ..*part }
     };
     parts.iter().filter(|part| part.bulk() >= least).map(coarse).collect()
 }
@@ -197,7 +198,6 @@ pub(super) fn silhouette(parts: &[Part]) -> Vec<Part> {
         max = max.max(part.at + half);
     }
     min.y = min.y.min(0.0);
-    let whole =
-        Part { at: (min + max) / 2.0, size: max - min, rotate: Vec3::ZERO, roughen: 0.0, sides: Some(4), ..*main };
+    let whole = Part { at: (min + max) / 2.0, size: max - min, rotate: Vec3::ZERO, roughen: 0.0, sides: 4, ..*main };
     if kin().map(Part::bulk).sum::<f32>() > whole.bulk() * 0.55 { vec![whole] } else { Vec::new() }
 }

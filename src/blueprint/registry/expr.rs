@@ -17,6 +17,14 @@ pub enum Expr {
     Node(usize),
 }
 
+/// A field that was given for a key, with what an error about it points at.
+#[derive(Clone, Debug)]
+pub struct FieldArg {
+    pub expr: Expr,
+    pub key: &'static str,
+    pub place: Place,
+}
+
 /// A field that the engine publishes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Engine {
@@ -52,21 +60,21 @@ pub enum Op {
     Noise {
         id: Id,
         spec: NoiseSpec,
-        solid: bool,
+        is_3d: bool,
     },
     Image {
         image: Arc<Image>,
         extent: [f64; 2],
         range: [f32; 2],
     },
-    /// Of its one operand, up to this reach.
+    /// Metres to the zero contour of its one operand, capped at this reach.
     ContourDistance(f32),
     /// A published field, as the last override leaves it.
     Published(Reference),
     /// A biome's weight.
     Weight(Id),
-    /// The distance to a river's or a path's centre line.
-    RingDistance(Id),
+    /// A definition's main field, such as the distance to a river's centre line.
+    Definition(Id),
     /// The height that a layer reshapes.
     HeightBefore(Id),
     Site(Id, SiteValue),

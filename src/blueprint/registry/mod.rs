@@ -1,35 +1,26 @@
 //! What mods declare, before any name is resolved. [`Registry::lower`] turns it into a blueprint.
 
+mod anchor;
 mod expr;
-mod spec;
 
-pub use expr::{Engine, Expr, Formula, Node, Op, SiteValue};
-pub use spec::*;
+pub use anchor::{Anchor, OrderKeys};
+pub use expr::{Engine, Expr, FieldArg, Formula, Node, Op, SiteValue};
 
-use super::{Kind, Names, WorldConfig};
+use super::schema::Values;
+use super::{Kind, Names};
 use crate::source::{Place, Report};
-use std::{collections::BTreeSet, sync::Arc};
+use std::{any::Any, collections::BTreeSet, sync::Arc};
 
 /// The most operations on fields that the mods may make between them.
 const MAX_NODES: usize = 100_000;
 const MAX_DECLARATIONS: usize = 10_000;
 
-/// Each of these keeps a cache of its own while the world is generated.
-fn most_of(kind: Kind) -> Option<usize> {
-    match kind {
-        Kind::River | Kind::Path | Kind::Water | Kind::Sites => Some(64),
-        Kind::Scatter => Some(1024),
-        _ => None,
-    }
-}
-
 /// Definitions and the expressions that they use.
 #[derive(Debug, Default)]
 pub struct Registry {
     pub seed: u64,
-    pub world: WorldConfig,
-    /// The last `radius` given, which a flat world keeps in case it is made a globe.
-    pub radius: Option<f64>,
+    /// The keys of all the calls of `loam.world`, with later ones over earlier ones.
+    pub world: Values,
     nodes: Vec<Node>,
     /// The nodes that were ever given to a definition.
     given: BTreeSet<usize>,
@@ -41,6 +32,7 @@ pub struct Registry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(pub(super) usize);
 
+/// A definition as it was written.
 #[derive(Debug)]
 pub struct Declaration {
     pub kind: Kind,
@@ -54,11 +46,14 @@ pub struct Declaration {
     pub spec: Spec,
 }
 
-/// The key `before` or `after`.
-#[derive(Clone, Debug)]
-pub enum Anchor {
-    Before(Reference),
-    After(Reference),
+/// A definition's checked keys, with their names unresolved. Its type is up to its kind's module.
+pub type Spec = Box<dyn Any>;
+
+impl Declaration {
+    /// Its spec, for code that knows its kind.
+    pub fn spec<T: Any>(&self) -> &T {
+        self.spec.downcast_ref().expect("a declaration has the spec of its kind")
+    }
 }
 
 /// A name as a mod wrote it.
@@ -125,7 +120,7 @@ impl Registry {
         unused.into_iter().map(warn).collect()
     }
 
-    /// Claims a full name, with [`Spec::Blank`] until its keys have been read.
+    /// Claims a full name, with an empty spec until its keys have been read.
     pub fn declare(&mut self, kind: Kind, name: &str, place: &Place) -> Result<Id, Report> {
         if let Some(first) = self.find(kind, name) {
             let fix = match kind {
@@ -138,7 +133,7 @@ impl Registry {
         if self.declarations.len() >= MAX_DECLARATIONS {
             return Err(Report::error("the mods have passed the limit of 10,000 definitions").at(place));
         }
-        if let Some(most) = most_of(kind).filter(|&most| self.of_kind(kind).count() >= most) {
+        if let Some(most) = kind.info().most.filter(|&most| self.of_kind(kind).count() >= most) {
             return Err(Report::error(format!("a world may have at most {most} of `loam.{kind}`")).at(place));
         }
         self.names.insert(kind, name, self.declarations.len());
@@ -149,7 +144,7 @@ impl Registry {
             overrides: Vec::new(),
             removed: None,
             anchor: None,
-            spec: Spec::Blank,
+            spec: Box::new(()),
         });
         Ok(Id(self.declarations.len() - 1))
     }
@@ -161,15 +156,15 @@ impl Registry {
         self.names.forget(declaration.kind, &declaration.name);
     }
 
-    /// Drops a definition, and the field that it claims if it is a ring.
+    /// Drops a definition, and the field that it publishes under its own name, if any.
     pub fn remove(&mut self, id: Id, place: &Place) -> Result<(), Report> {
         let name = &self[id].name;
-        let ring = [Kind::River, Kind::Path].into_iter().find(|&ring| self.find(ring, name).is_some());
-        if let Some(ring) = ring.filter(|_| self[id].kind == Kind::Field) {
-            let report = Report::error(format!("the field `{name}` belongs to the {ring} of that name")).at(place);
-            return Err(report.with_fix(format!("remove the {ring}")));
+        let owner = Kind::ALL.into_iter().find(|&kind| kind.publishes_field() && self.find(kind, name).is_some());
+        if let Some(owner) = owner.filter(|_| self[id].kind == Kind::Field) {
+            let report = Report::error(format!("the field `{name}` belongs to the {owner} of that name")).at(place);
+            return Err(report.with_fix(format!("remove the {owner}")));
         }
-        let claimed = self.find(Kind::Field, name).filter(|_| self[id].kind.is_ring());
+        let claimed = self.find(Kind::Field, name).filter(|_| self[id].kind.publishes_field());
         for Id(index) in claimed.into_iter().chain([id]) {
             let declaration = &mut self.declarations[index];
             declaration.removed.get_or_insert_with(|| place.clone());

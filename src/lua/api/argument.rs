@@ -25,7 +25,8 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn here(lua: &Lua) -> Result<Self> {
+    /// The line that is running, in the mod on whose behalf it runs.
+    pub fn here(lua: &Lua) -> std::result::Result<Self, Report> {
         let place = sandbox::current_line(lua).ok_or_else(|| Report::error("this must be called from a mod's file"))?;
         Ok(Self { package: Host::of(lua).current(), place })
     }
@@ -43,7 +44,7 @@ pub struct Argument<'a> {
     pub key: &'static str,
     /// The function that it was given to.
     pub callee: &'static str,
-    /// Unless it comes from the line that is running.
+    /// Where it was written, or None if that is the line that is running.
     pub written: Option<Origin>,
     /// Its position in a list, from 1.
     item: Option<usize>,
@@ -59,17 +60,18 @@ impl<'a> Argument<'a> {
         Self { value, ..self.clone() }
     }
 
-    pub fn origin(&self) -> Result<Origin> {
+    pub fn origin(&self) -> std::result::Result<Origin, Report> {
         self.written.clone().map_or_else(|| Origin::here(self.lua), Ok)
     }
 
-    /// An error at its line. `complaint` reads on from its name.
+    /// An error at its line, of the form "`key` in `callee` COMPLAINT".
     pub fn fault(&self, complaint: impl std::fmt::Display) -> Report {
         let item = self.item.map(|item| format!("item {item} of ")).unwrap_or_default();
         let report = Report::error(format!("{item}`{}` in `{}` {complaint}", self.key, self.callee));
         Report { place: self.origin().ok().map(|origin| origin.place), ..report }.narrowed_to(self.key)
     }
 
+    /// An error of the form "`key` in `callee` must be WANTED, not VALUE".
     pub fn must_be(&self, wanted: &str) -> Report {
         let report = self.fault(format_args!("must be {wanted}, not {}", described(&self.value)));
         match &self.value {
@@ -82,7 +84,7 @@ impl<'a> Argument<'a> {
         }
     }
 
-    fn as_number(&self) -> Option<f64> {
+    pub fn as_number(&self) -> Option<f64> {
         self.value.as_number().or(self.value.as_integer().map(|whole| whole as f64))
     }
 
@@ -142,11 +144,11 @@ impl<'a> Argument<'a> {
         self.value.as_function().cloned().ok_or_else(|| self.must_be("a function").into())
     }
 
-    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+    /// The position among `words` of the one that it is.
+    pub fn choice(&self, words: &[&str]) -> Result<usize> {
         let given = self.text().unwrap_or_default();
-        let words = choices.iter().map(|&(word, _)| word);
-        let chosen = choices.iter().find(|&&(word, _)| word == given).map(|&(_, choice)| choice);
-        chosen.ok_or_else(|| self.must_be(&either(words.clone())).suggesting(&given, words).into())
+        let chosen = words.iter().position(|&word| word == given);
+        chosen.ok_or_else(|| self.must_be(&either(words)).suggesting(&given, words.iter().copied()).into())
     }
 
     pub fn color(&self) -> Result<Color> {
@@ -171,13 +173,13 @@ impl<'a> Argument<'a> {
         number.or_else(field).ok_or_else(|| self.must_be("a field or a number").into())
     }
 
-    /// The same, where a plain number must be in a range.
+    /// As [`Self::field`], but a plain number must be in a range.
     pub fn field_within(&self, range: RangeInclusive<f64>) -> Result<Expr> {
         self.as_number().map(|_| self.number(range)).transpose()?;
         self.field()
     }
 
-    /// Calls it, and gives the field that it returns.
+    /// Calls it as a function of `given`. Its result must be a field, and is blamed on the same key.
     pub fn field_from(&self, given: Value) -> Result<Self> {
         let result = sandbox::call(self.lua, &self.function()?, given)?.pop_front();
         let result = self.with_value(result.unwrap_or(Value::Nil));
@@ -188,8 +190,12 @@ impl<'a> Argument<'a> {
     }
 
     /// A field that a definition takes.
-    pub fn slot(&self) -> Result<FieldArg> {
-        let expr = self.field()?;
+    pub fn field_arg(&self) -> Result<FieldArg> {
+        Ok(self.take_field(self.field()?)?)
+    }
+
+    /// Takes an expression for a definition, as if it had been given here.
+    pub fn take_field(&self, expr: Expr) -> std::result::Result<FieldArg, Report> {
         Host::of(self.lua).with_registry(|registry| registry.note_use(expr))?;
         Ok(FieldArg { expr, key: self.key, place: self.origin()?.place })
     }
@@ -261,7 +267,7 @@ impl<'a> Argument<'a> {
     }
 
     /// One number for all three axes, or one for each.
-    pub fn extent(&self, range: RangeInclusive<f64>) -> Result<DVec3> {
+    pub fn size(&self, range: RangeInclusive<f64>) -> Result<DVec3> {
         if self.as_number().is_some() {
             return self.number(range).map(DVec3::splat);
         }

@@ -1,14 +1,53 @@
 //! The methods of `world` that edit it.
 
-use super::argument::Argument;
 use super::call::Call;
-use super::keys::Keys;
 use super::world::Play;
 use crate::blueprint::Kind;
+use crate::blueprint::schema::{Choice, Rule, keys};
 use crate::edit::{Brush, Edit, EditError, Placement, Shape};
 use crate::source::Report;
+use glam::DVec3;
 use mlua::{Result, Value};
 use std::sync::Arc;
+
+keys! {
+    pub struct BrushKeys as "loam.BrushSpec" {
+        /// Its centre.
+        at: DVec3 = position(),
+        /// At most 128.
+        radius: f64 = any_number().default(2.0),
+        /// Instead of `radius`: its full extent.
+        size: Option<DVec3> = size(FINITE).optional(),
+        /// A cylinder stands upright.
+        shape: Shape = choice().default("sphere"),
+        /// Degrees about its upright axis, anticlockwise from above. By default it is not turned.
+        yaw: Option<f64> = number(FINITE).optional(),
+        /// For `build`, `paint` and `flatten`. Without it, new ground has what the paints give it.
+        material: Option<String> = text().optional(),
+    }
+    rules [Rule::AtMostOne(&["radius", "size"])];
+}
+
+keys! {
+    pub struct PlaceKeys as "loam.PlaceSpec" {
+        /// A model's name.
+        model: String = text(),
+        /// Where its origin stands.
+        at: DVec3 = position(),
+        /// A scale factor.
+        size: f32 = number(FINITE).default(1.0),
+        /// Degrees about its upright axis, anticlockwise from above.
+        yaw: f32 = number(FINITE).default(0.0),
+        /// Whether it blocks the player.
+        solid: bool = boolean().default(false),
+    }
+}
+
+impl Choice for Shape {
+    fn choices() -> Vec<(&'static str, Self)> {
+        Self::ALL.map(|shape| (shape.name(), shape)).into()
+    }
+}
 
 pub fn dig(call: &Call) -> Result<Value> {
     push(call, Edit::Dig(brush(call)?.0))
@@ -35,14 +74,8 @@ pub fn smooth(call: &Call) -> Result<Value> {
 }
 
 pub fn place(call: &Call) -> Result<Value> {
-    let keys = call.argument(0).keys("loam.PlaceSpec")?;
-    let placement = Placement {
-        model: full_name(call, Kind::Model, &keys.need("model")?)?,
-        at: keys.need("at")?.position()?,
-        size: keys.read("size", Argument::finite)?.unwrap_or(1.0) as f32,
-        yaw: keys.read("yaw", Argument::finite)?.unwrap_or(0.0) as f32,
-        solid: keys.read("solid", Argument::boolean)?.unwrap_or(false),
-    };
+    let PlaceKeys { model, at, size, yaw, solid } = call.argument(0).keys()?;
+    let placement = Placement { model: full_name(call, Kind::Model, &model)?, at, size, yaw, solid };
     push(call, Edit::place(placement).map_err(refused)?)
 }
 
@@ -57,30 +90,22 @@ pub fn remove(call: &Call) -> Result<Value> {
 /// The brush of the first argument, and its material's full name.
 fn brush(call: &Call) -> Result<(Brush, Option<Arc<str>>)> {
     call.play(|_| ())?;
-    let keys = call.argument(0).keys("loam.BrushSpec")?;
-    Ok((outline(&keys)?, keys.read("material", |material| full_name(call, Kind::Material, material))?))
-}
-
-fn outline(keys: &Keys) -> Result<Brush> {
-    let at = keys.need("at")?.position()?;
-    let shape = keys.read("shape", |shape| shape.choice(&Shape::ALL.map(|shape| (shape.name(), shape))))?;
-    let shape = shape.unwrap_or(Shape::Sphere);
-    let brush = match keys.one_of(&["radius", "size"])? {
-        Some(size) if size.key == "size" => Brush::with_size(shape, at, size.extent(f64::MIN..=f64::MAX)?),
-        radius => Brush::with_radius(shape, at, radius.map_or(Ok(2.0), |radius| radius.any_number())?),
+    let BrushKeys { at, radius, size, shape, yaw, material } = call.argument(0).keys()?;
+    let brush = match size {
+        Some(size) => Brush::with_size(shape, at, size),
+        None => Brush::with_radius(shape, at, radius),
     };
-    let yaw = keys.read("yaw", Argument::finite)?;
-    Ok(brush.and_then(|brush| yaw.map_or(Ok(brush), |yaw| brush.turned(yaw))).map_err(refused)?)
+    let brush = brush.and_then(|brush| yaw.map_or(Ok(brush), |yaw| brush.turned(yaw))).map_err(refused)?;
+    Ok((brush, material.map(|material| full_name(call, Kind::Material, &material)).transpose()?))
 }
 
-fn full_name(call: &Call, kind: Kind, given: &Argument) -> Result<Arc<str>> {
-    let name = given.text()?;
+fn full_name(call: &Call, kind: Kind, name: &str) -> Result<Arc<str>> {
     let blueprint = call.play(|play| play.blueprint().clone())?;
     // The built-in grey has no definition.
-    if kind == Kind::Material && blueprint.material(&name).is_some() {
+    if kind == Kind::Material && blueprint.material(name).is_some() {
         return Ok(name.into());
     }
-    Ok(blueprint.definition(kind, &name, &call.host.current().name)?.name.as_str().into())
+    Ok(blueprint.definition(kind, name, &call.host.current().name)?.name.as_str().into())
 }
 
 fn push(call: &Call, edit: Edit) -> Result<Value> {

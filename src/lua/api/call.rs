@@ -36,10 +36,10 @@ impl<'a> Call<'a> {
     }
 
     pub fn origin(&self) -> Result<Origin> {
-        Origin::here(self.lua)
+        Ok(Origin::here(self.lua)?)
     }
 
-    /// The mend if a colon stands where a dot should, or the reverse.
+    /// The error for a call with a colon where a dot should stand, or the reverse.
     fn wrong_punctuation(&self) -> Option<Report> {
         let (wrong, right, mark) =
             if self.signature.is_method() { ("field", "a colon", ':') } else { ("method", "a dot", '.') };

@@ -3,12 +3,14 @@
 use super::argument::{Argument, Origin};
 use super::call::Call;
 use super::fields::{self, SitesValue};
-use super::keys::Keys;
+use super::load_context::Defining;
 use super::overrides::Override;
-use super::{models, rings, scatter, terrain};
-use crate::blueprint::registry::{Anchor, Expr, FieldArg, Id, Op, Spec};
-use crate::blueprint::{Kind, split_name};
-use crate::lua::manual::{Signature, manual};
+use super::spec_table::SpecTable;
+use crate::blueprint::kinds::{Constructor, Returns};
+use crate::blueprint::registry::{Expr, FieldArg, Id, Op, OrderKeys};
+use crate::blueprint::schema::{Keys, Schema};
+use crate::blueprint::{Kind, WorldKeys, split_name};
+use crate::lua::manual::manual;
 use crate::lua::{host::Host, sandbox};
 use crate::source::drives;
 use mlua::{Function, Lua, Result, Table, Value};
@@ -17,10 +19,11 @@ use std::collections::BTreeMap;
 
 const LONGEST_NAME: usize = 128;
 
+/// The Lua side of the definitions: what the registry cannot hold, since it knows no Lua.
 #[derive(Default)]
 pub struct Definitions {
     pub(super) written: RefCell<BTreeMap<Id, Written>>,
-    pub(super) changes: RefCell<Vec<Override>>,
+    pub(super) overrides: RefCell<Vec<Override>>,
     /// What each layer's `reshape` gave, so that it runs only once.
     pub(super) reshaped: RefCell<BTreeMap<Id, (Function, Expr)>>,
 }
@@ -28,19 +31,32 @@ pub struct Definitions {
 /// A spec as Lua last gave it.
 #[derive(Clone)]
 pub struct Written {
-    pub kind: Kind,
+    kind: Kind,
+    /// A copy that no mod can reach.
     pub table: Table,
     origin: Origin,
+    /// The keys that overrides gave, each with its override's line.
     pub overridden: BTreeMap<String, Origin>,
 }
 
 impl Written {
-    pub fn keys<'a>(&self, lua: &'a Lua) -> Result<Keys<'a>> {
-        let signature = signature(self.kind);
-        let whole =
-            Argument::new(lua, Value::Table(self.table.clone()), "spec", signature.name, Some(self.origin.clone()));
-        whole.keys_with(signature.parameters[1].kind, self.overridden.clone())
+    pub fn schema(&self) -> &'static Schema {
+        (constructor(self.kind).schema)()
     }
+
+    /// A table as the spec of this definition's function, written at `origin`.
+    pub fn as_argument<'a>(&self, lua: &'a Lua, table: &Table, origin: &Origin) -> Argument<'a> {
+        let function = manual().function(&format!("loam.{}", self.kind)).expect("the manual has every constructor");
+        Argument::new(lua, Value::Table(table.clone()), "spec", function.name, Some(origin.clone()))
+    }
+
+    pub fn spec_table<'a>(&self, lua: &'a Lua) -> Result<SpecTable<'a>> {
+        self.as_argument(lua, &self.table, &self.origin).overridden_spec_table(self.schema(), self.overridden.clone())
+    }
+}
+
+fn constructor(kind: Kind) -> &'static Constructor {
+    kind.info().constructor.as_ref().expect("only a kind with a constructor has a written spec")
 }
 
 /// The full name for a new definition of the running mod.
@@ -63,38 +79,39 @@ pub fn new_name(given: &Argument) -> Result<String> {
 /// `loam.field`.
 pub fn publish(call: &Call) -> Result<Value> {
     let name = new_name(&call.argument(0))?;
-    let slot = call.argument(1).slot()?;
-    publish_slot(call, name, slot)
+    publish_field(call, name, call.argument(1).field_arg()?)
 }
 
-fn publish_slot(call: &Call, name: String, slot: FieldArg) -> Result<Value> {
+fn publish_field(call: &Call, name: String, field: FieldArg) -> Result<Value> {
     call.host.try_registry(|registry| {
-        let id = registry.declare(Kind::Field, &name, &slot.place)?;
-        registry[id].spec = Spec::Field(slot);
+        let id = registry.declare(Kind::Field, &name, &field.place)?;
+        registry[id].spec = Box::new(field);
         Ok(())
     })?;
     fields::node(call.lua, Op::Published(call.origin()?.reference(name)), Vec::new())
 }
 
-/// `loam.KIND(name, spec)`.
-pub fn define(call: &Call, kind: Kind) -> Result<Value> {
+/// `loam.KIND(name, spec)`, for every kind that has a constructor.
+pub fn define(call: &Call) -> Result<Value> {
     let lua = call.lua;
+    let kind = Kind::named(call.signature.short_name()).expect("a constructor has the name of its kind");
+    let constructor = constructor(kind);
     let origin = call.origin()?;
     let name = new_name(&call.argument(0))?;
-    call.argument(1).keys(signature(kind).parameters[1].kind)?;
+    call.argument(1).spec_table((constructor.schema)())?;
     let table = sandbox::copy::<Option<Table>>(lua, call.argument(1).value)?.map_or_else(|| lua.create_table(), Ok)?;
     let id = call.host.try_registry(|registry| registry.declare(kind, &name, &origin.place))?;
-    let result =
-        read(lua, id, Written { kind, table, origin, overridden: BTreeMap::new() }).and_then(|()| match kind {
-            Kind::Biome => fields::node(lua, Op::Weight(id), Vec::new()),
-            Kind::Sites => lua.create_any_userdata(SitesValue(id)).map(Value::UserData),
-            Kind::River | Kind::Path => {
-                let distance = fields::node(lua, Op::RingDistance(id), Vec::new())?;
-                publish_slot(call, name, call.argument(1).with_value(distance).slot()?)
-            }
-            Kind::Material | Kind::Model | Kind::Scatter => lua.pack(name),
-            _ => Ok(Value::Nil),
-        });
+    let written = Written { kind, table, origin, overridden: BTreeMap::new() };
+    let result = read(lua, id, written).and_then(|()| match constructor.returns {
+        Returns::Nothing => Ok(Value::Nil),
+        Returns::Name => lua.pack(name),
+        Returns::Weight => fields::node(lua, Op::Weight(id), Vec::new()),
+        Returns::Sites => lua.create_any_userdata(SitesValue(id)).map(Value::UserData),
+        Returns::PublishedField { .. } => {
+            let field = fields::add_node(lua, Op::Definition(id), Vec::new())?;
+            publish_field(call, name, call.argument(1).take_field(field)?)
+        }
+    });
     if result.is_err() {
         // The mod may catch the error and go on.
         call.host.with_registry(|registry| registry.withdraw(id))?;
@@ -102,38 +119,27 @@ pub fn define(call: &Call, kind: Kind) -> Result<Value> {
     result
 }
 
-pub fn signature(kind: Kind) -> &'static Signature {
-    manual().function(&format!("loam.{kind}")).expect("the definitions describe every kind with a spec")
-}
-
 /// Checks a spec, and puts it in the registry.
 pub fn read(lua: &Lua, id: Id, written: Written) -> Result<()> {
     let host = Host::of(lua);
-    let keys = written.keys(lua)?;
+    let table = written.spec_table(lua)?;
     let name = host.with_registry(|registry| registry[id].name.clone())?;
-    let spec = match written.kind {
-        Kind::Sites => Spec::Sites(terrain::sites(&keys)?),
-        Kind::Biome => Spec::Biome(terrain::biome(&keys)?),
-        Kind::Material => Spec::Material(terrain::material(&keys, &name)?),
-        Kind::Layer => Spec::Layer(terrain::layer(&keys, id)?),
-        Kind::Paint => Spec::Paint(terrain::paint(&keys)?),
-        Kind::River => Spec::Ring(rings::river(&keys)?),
-        Kind::Path => Spec::Ring(rings::path(&keys)?),
-        Kind::Water => Spec::Water(rings::water(&keys)?),
-        Kind::Model => Spec::Model(models::model(&keys, &name)?),
-        Kind::Scatter => Spec::Scatter(Box::new(scatter::scatter(&keys)?)),
-        Kind::Tool => super::tools::read(&keys, id, &name).map(|_| Spec::Blank)?,
-        Kind::Setting | Kind::Noise | Kind::Field => Spec::Blank,
-    };
-    let anchor = anchor(&keys)?;
-    host.with_registry(|registry| (registry[id].spec, registry[id].anchor) = (spec, anchor))?;
+    let mut values = table.values(Some(id))?;
+    let anchor = OrderKeys::take(&mut values).anchor();
+    let spec = (constructor(written.kind).build)(&mut values, &Defining { lua, name: &name, table: &table })?;
+    host.with_registry(|registry| {
+        registry[id].spec = spec;
+        registry[id].anchor = anchor;
+    })?;
     host.definitions.written.borrow_mut().insert(id, written);
     Ok(())
 }
 
-fn anchor(keys: &Keys) -> Result<Option<Anchor>> {
-    let given = if keys.has_key("before") { keys.one_of(&["before", "after"])? } else { None };
-    given
-        .map(|given| given.reference().map(if given.key == "before" { Anchor::Before } else { Anchor::After }))
-        .transpose()
+/// `loam.world`.
+pub fn set_world(call: &Call) -> Result<Value> {
+    let table = call.argument(0).spec_table(WorldKeys::schema())?;
+    call.host.check_loading()?;
+    let values = table.values(None)?;
+    call.host.with_registry(|registry| registry.world.set_all(values))?;
+    Ok(Value::Nil)
 }

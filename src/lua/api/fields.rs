@@ -4,6 +4,7 @@ use super::argument::{Argument, Origin, described};
 use super::call::{self, Binding, Call};
 use super::lookup::look_up;
 use crate::blueprint::registry::{Expr, Formula, Id, Node, Op, SiteValue};
+use crate::blueprint::schema::keys;
 use crate::field::{Binary, Unary};
 use crate::lua::{host::Host, sandbox};
 use crate::region::MAX_REACH;
@@ -105,6 +106,7 @@ fn install_sites(lua: &Lua) -> Result<()> {
     })
 }
 
+/// The error for comparing a field, which `math.min` and `math.max` also do.
 fn comparison(lua: &Lua) -> Report {
     let caller = lua.inspect_stack(1, |frame| frame.names().name.map(String::from)).flatten();
     match caller.as_deref() {
@@ -130,11 +132,11 @@ pub fn value(lua: &Lua, expr: Expr) -> Result<Value> {
 }
 
 /// Adds a node at the line that is running.
-pub fn add_node(lua: &Lua, op: Op, operands: Vec<Expr>) -> Result<Expr> {
+pub fn add_node(lua: &Lua, op: Op, operands: Vec<Expr>) -> std::result::Result<Expr, Report> {
     let place = Origin::here(lua)?.place;
     sandbox::hold(lua, size_of::<Node>() + 2 * size_of_val(&operands[..]))?;
     let added = Host::of(lua).with_registry(|registry| registry.add(Node { op, operands, place }))?;
-    Ok(added.map_err(|report| sandbox::stop(lua, report))?)
+    added.map_err(|report| sandbox::stop(lua, report))
 }
 
 pub fn node(lua: &Lua, op: Op, operands: Vec<Expr>) -> Result<Value> {
@@ -160,7 +162,7 @@ fn operands<const N: usize>(call: &Call) -> Result<[Expr; N]> {
     Ok(operands)
 }
 
-/// `lo` and `hi`.
+/// The first two arguments, `lo` and `hi`, which must be in order if both are numbers.
 fn ends(call: &Call) -> Result<[Expr; 2]> {
     match operands(call)? {
         [Expr::Number(low), Expr::Number(high)] if low > high => {
@@ -171,7 +173,7 @@ fn ends(call: &Call) -> Result<[Expr; 2]> {
     }
 }
 
-/// `soft` or `smooth`.
+/// The optional width `soft` or `smooth`, which is 0 by default.
 fn easing(call: &Call, position: usize) -> Result<Expr> {
     call.optional(position).map_or(Ok(Expr::Number(0.0)), |width| width.field_within(NOT_NEGATIVE))
 }
@@ -205,10 +207,22 @@ fn curve(call: &Call) -> Result<Value> {
     method(call, Formula::Curve(ins), &outs)
 }
 
+keys! {
+    pub struct WarpKeys as "loam.WarpSpec" {
+        /// In metres.
+        x: Expr = operand().default(0.0),
+        /// In metres.
+        y: Expr = operand().default(0.0),
+        /// In metres.
+        z: Expr = operand().default(0.0),
+        /// Upwards, on a globe too.
+        altitude: Expr = operand().default(0.0),
+    }
+}
+
 fn warp(call: &Call) -> Result<Value> {
-    let by = call.argument(0).keys("loam.WarpSpec")?;
-    let offset = |axis| Ok(by.read(axis, Argument::field)?.unwrap_or(Expr::Number(0.0)));
-    method(call, Formula::Warp, &["x", "y", "z", "altitude"].map(offset).into_iter().collect::<Result<Vec<_>>>()?)
+    let WarpKeys { x, y, z, altitude } = call.argument(0).keys()?;
+    method(call, Formula::Warp, &[x, y, z, altitude])
 }
 
 fn coarse(call: &Call) -> Result<Value> {

@@ -1,23 +1,21 @@
-//! The `loam` table and the `world` object. What they take and give is described in `scripts/definitions`.
+//! The `loam` table and the `world` object. The [manual](super::manual) describes what they take and give.
 
 mod argument;
 mod brushes;
 mod call;
+mod check;
 mod definitions;
 mod fields;
 mod globals;
 mod images;
-mod keys;
+mod load_context;
 mod lookup;
-mod models;
 mod noises;
 mod overrides;
 mod print;
-mod rings;
 mod sampler;
-mod scatter;
 mod setting;
-mod terrain;
+mod spec_table;
 mod tools;
 mod vec;
 mod world;
@@ -25,18 +23,22 @@ mod world;
 pub use definitions::Definitions;
 pub use globals::globals;
 pub use print::print;
-pub use setting::{Setting, SettingValue, check_set};
+pub use setting::check_set;
 pub use tools::{Tool, ToolUse};
 pub use world::{Play, WorldHandle};
 
-use crate::blueprint::Kind;
+use crate::blueprint::kinds::noise::NoiseKeys;
+use crate::blueprint::kinds::setting::SettingKeys;
 use crate::blueprint::registry::{Engine, Expr};
+use crate::blueprint::schema::{Keys, Schema};
+use crate::blueprint::{Kind, WorldKeys};
 use crate::field::Input;
 use call::Binding;
 use mlua::{Lua, Result, Table, Value};
 
-const FUNCTIONS: [(&str, Binding); 24] = [
-    ("loam.world", terrain::world),
+/// All but the constructors, which come from the kinds.
+const FUNCTIONS: &[(&str, Binding)] = &[
+    ("loam.world", definitions::set_world),
     ("loam.setting", setting::declare),
     ("loam.override", overrides::queue_override),
     ("loam.remove", overrides::queue_removal),
@@ -49,17 +51,6 @@ const FUNCTIONS: [(&str, Binding); 24] = [
     ("loam.mix", fields::mix),
     ("loam.field", definitions::publish),
     ("loam.get", fields::get),
-    ("loam.sites", |call| definitions::define(call, Kind::Sites)),
-    ("loam.layer", |call| definitions::define(call, Kind::Layer)),
-    ("loam.biome", |call| definitions::define(call, Kind::Biome)),
-    ("loam.material", |call| definitions::define(call, Kind::Material)),
-    ("loam.paint", |call| definitions::define(call, Kind::Paint)),
-    ("loam.river", |call| definitions::define(call, Kind::River)),
-    ("loam.path", |call| definitions::define(call, Kind::Path)),
-    ("loam.water", |call| definitions::define(call, Kind::Water)),
-    ("loam.model", |call| definitions::define(call, Kind::Model)),
-    ("loam.scatter", |call| definitions::define(call, Kind::Scatter)),
-    ("loam.tool", |call| definitions::define(call, Kind::Tool)),
 ];
 
 const INPUTS: [(&str, Input); 6] = [
@@ -71,6 +62,20 @@ const INPUTS: [(&str, Input); 6] = [
     ("longitude", Input::Longitude),
 ];
 
+/// The classes of spec that functions other than the constructors take, for the manual.
+pub fn schemas() -> Vec<&'static Schema> {
+    vec![
+        WorldKeys::schema(),
+        SettingKeys::schema(),
+        NoiseKeys::schema(),
+        images::ImageKeys::schema(),
+        sampler::SamplerKeys::schema(),
+        fields::WarpKeys::schema(),
+        brushes::BrushKeys::schema(),
+        brushes::PlaceKeys::schema(),
+    ]
+}
+
 /// Gives the state the types that all mods share.
 pub fn install(lua: &Lua) -> Result<()> {
     fields::install(lua)?;
@@ -80,7 +85,10 @@ pub fn install(lua: &Lua) -> Result<()> {
 
 /// A new `loam` table. Each mod has its own, so none can change another's.
 fn loam_table(lua: &Lua) -> Result<Table> {
-    let loam = call::bind_all(lua, &FUNCTIONS)?;
+    let kinds = Kind::ALL.into_iter().filter(|kind| kind.info().constructor.is_some());
+    let names: Vec<_> = kinds.map(|kind| format!("loam.{kind}")).collect();
+    let constructors = names.iter().map(|name| (name.as_str(), definitions::define as Binding));
+    let loam = call::bind_all(lua, &FUNCTIONS.iter().copied().chain(constructors).collect::<Vec<_>>())?;
     loam.raw_set("seed", super::host::Host::of(lua).request.seed.cast_signed())?;
     for (name, input) in INPUTS {
         loam.raw_set(name, fields::value(lua, Expr::Input(input))?)?;

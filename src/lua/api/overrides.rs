@@ -2,27 +2,17 @@
 
 use super::argument::{Argument, Origin};
 use super::call::Call;
-use super::definitions::{Definitions, Written, read, signature};
+use super::definitions::{Definitions, Written, read};
 use super::fields;
-use crate::blueprint::registry::{Id, Spec};
+use crate::blueprint::registry::{FieldArg, Id};
+use crate::blueprint::schema::Rule;
 use crate::blueprint::{Kind, split_name};
 use crate::field::seed_from;
-use crate::lua::{host::Host, manual::manual, sandbox};
+use crate::lua::{host::Host, sandbox};
 use crate::source::Report;
 use mlua::{Function, Lua, Result, Table, Value};
 
-const MOST_CHANGES: usize = 10_000;
-/// Keys that stand in for one another, so that an override with one unsets the rest of its row.
-const ALTERNATIVES: [(Option<Kind>, &[&str]); 8] = [
-    (None, &["before", "after"]),
-    (Some(Kind::Layer), &["height", "reshape", "density", "fill", "carve"]),
-    (Some(Kind::Model), &["file", "parts"]),
-    (Some(Kind::Scatter), &["spacing", "sites"]),
-    (Some(Kind::River), &["along", "scale"]),
-    (Some(Kind::River), &["along", "count"]),
-    (Some(Kind::Path), &["along", "scale"]),
-    (Some(Kind::Path), &["along", "count"]),
-];
+const MOST_OVERRIDES: usize = 10_000;
 
 /// A call of `loam.override`, or of `loam.remove` if it has no value.
 #[derive(Clone)]
@@ -50,30 +40,25 @@ pub fn queue_removal(call: &Call) -> Result<Value> {
 }
 
 fn queue(call: &Call, value: Option<Value>) -> Result<Value> {
-    call.host.with_registry(|_| ())?;
-    let kind = call.argument(0).choice(&Kind::ALL.map(|kind| (kind.word(), kind)))?;
-    let fix = match kind {
-        Kind::Setting => Some("set it with `--set name=value`, or with its control"),
-        Kind::Noise => Some("override the field or the layer that uses it"),
-        _ => None,
-    };
-    if let Some(fix) = fix {
+    call.host.check_loading()?;
+    let kind = Kind::ALL[call.argument(0).choice(&Kind::ALL.map(Kind::word))?];
+    if let Some(fix) = kind.info().instead_of_override {
         return Err(Report::error(format!("a {kind} cannot be overridden or removed")).with_fix(fix).into());
     }
     let change = Override { kind, name: call.argument(1).reference()?.name, origin: call.origin()?, value };
-    let mut changes = call.host.definitions.changes.borrow_mut();
-    if changes.len() >= MOST_CHANGES {
+    let mut queue = call.host.definitions.overrides.borrow_mut();
+    if queue.len() >= MOST_OVERRIDES {
         return Err(Report::error("the mods have passed the limit of 10,000 overrides and removals").into());
     }
-    changes.push(change);
+    queue.push(change);
     Ok(Value::Nil)
 }
 
 impl Definitions {
     /// Carries out the overrides and removals in the order asked. Those that they ask for in turn come last.
-    pub fn apply_changes(&self, lua: &Lua) -> std::result::Result<(), Report> {
+    pub fn apply_overrides(&self, lua: &Lua) -> std::result::Result<(), Report> {
         let host = Host::of(lua);
-        for change in (0..).map_while(|index| self.changes.borrow().get(index).cloned()) {
+        for change in (0..).map_while(|index| self.overrides.borrow().get(index).cloned()) {
             let Origin { package, place } = &change.origin;
             *host.record.last_line.lock() = Some(place.clone());
             host.on_behalf_of(package, || self.apply(lua, &change)).map_err(|error| sandbox::report(lua, &error))?;
@@ -108,36 +93,38 @@ impl Definitions {
 fn override_field(id: Id, given: &Argument) -> Result<()> {
     let lua = given.lua;
     let host = Host::of(given.lua);
-    let slot = if given.value.is_function() {
-        let old = host.with_registry(|registry| registry[id].spec.field().expr)?;
-        given.field_from(fields::value(lua, old)?)?.slot()?
+    let field = if given.value.is_function() {
+        let old = host.with_registry(|registry| registry[id].spec::<FieldArg>().expr)?;
+        given.field_from(fields::value(lua, old)?)?.field_arg()?
     } else {
-        given.slot()?
+        given.field_arg()?
     };
-    Ok(host.with_registry(|registry| registry[id].spec = Spec::Field(slot))?)
+    Ok(host.with_registry(|registry| registry[id].spec = Box::new(field))?)
 }
 
 impl Written {
+    /// The spec with the keys that an override gives. Each unsets its alternatives, and `false` unsets a key.
     fn overridden_by(mut self, given: &Argument) -> Result<Self> {
         let lua = given.lua;
         let origin = given.origin()?;
-        let class = signature(self.kind).parameters[1].kind;
+        let schema = self.schema();
         let changes = match &given.value {
             Value::Function(function) => self.changes_by(given, function)?,
             _ => given.value.as_table().cloned().map_or_else(|| lua.create_table(), Ok)?,
         };
-        Argument::new(lua, Value::Table(changes.clone()), "spec", signature(self.kind).name, Some(origin.clone()))
-            .keys(class)?;
+        self.as_argument(lua, &changes, &origin).spec_table(schema)?;
         let is_given = |key: &str| changes.raw_get::<bool>(key).unwrap_or_default();
-        for (_, row) in ALTERNATIVES.iter().filter(|(kind, _)| kind.is_none_or(|kind| kind == self.kind)) {
-            if row.iter().any(|key| is_given(key)) {
-                row.iter().try_for_each(|key| self.table.raw_remove(*key))?;
+        for rule in schema.all_rules() {
+            if let Rule::AtMostOne(alternatives) | Rule::ExactlyOne(alternatives) = rule
+                && alternatives.iter().any(|key| is_given(key))
+            {
+                alternatives.iter().try_for_each(|key| self.table.raw_remove(*key))?;
             }
         }
-        for key in manual().keys(class) {
+        for key in schema.all_keys() {
             match changes.raw_get(key.name)? {
                 Value::Nil => continue,
-                Value::Boolean(false) if !key.kind.contains("boolean") => self.table.raw_remove(key.name)?,
+                Value::Boolean(false) if !key.form.takes_boolean() => self.table.raw_remove(key.name)?,
                 value => self.table.raw_set(key.name, value)?,
             }
             self.overridden.insert(key.name.into(), origin.clone());
@@ -167,6 +154,7 @@ impl Written {
     }
 }
 
+/// Whether two values are equal, comparing tables by their contents down to `depth` levels.
 fn is_alike(first: &Value, second: &Value, depth: u32) -> bool {
     let (Value::Table(first), Value::Table(second)) = (first, second) else { return first == second };
     let entries = |table: &Table| table.pairs::<Value, Value>().count();

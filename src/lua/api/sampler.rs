@@ -2,25 +2,37 @@
 
 use super::argument::Argument;
 use super::call::Call;
-use super::noises::{KINDS, OCTAVES};
+use crate::blueprint::kinds::noise::OCTAVES;
+use crate::blueprint::schema::keys;
+use crate::blueprint::schema::types::Seed;
 use crate::field::{NoiseKind, seed_from};
 use crate::lua::sandbox;
 use mlua::{Lua, Result, Value};
 use noise::{NoiseFn, OpenSimplex, Perlin, Worley};
 
+keys! {
+    pub struct SamplerKeys as "loam.SamplerSpec" {
+        /// The noise of each octave.
+        kind: NoiseKind = choice().default("simplex"),
+        /// The size of a lattice cell.
+        scale: f64 = number(1e-6..=1e8).default(1.0),
+        /// Layers of ever finer detail.
+        octaves: u32 = integer(OCTAVES).default(1.0),
+        /// A number gives the same pattern in every world, and a string another for each world seed. By default the
+        /// world seed.
+        seed: Option<Seed> = seed().optional(),
+    }
+}
+
 pub fn sampler(call: &Call) -> Result<Value> {
-    let keys = call.argument(0).keys("loam.SamplerSpec")?;
-    let kind = keys.read("kind", |kind| kind.choice(&KINDS))?.unwrap_or(NoiseKind::Simplex);
-    let scale = keys.number("scale", 1e-6..=1e8)?.unwrap_or(1.0);
-    let octaves = keys.read("octaves", |octaves| octaves.whole(OCTAVES))?.unwrap_or(1);
-    let world = call.host.request.seed;
-    let seed = keys.read("seed", |seed| match &seed.value {
-        Value::String(_) => Ok(seed_from(world, &seed.text()?)),
-        _ => seed.seed().map(i64::cast_unsigned),
-    })?;
-    let stack: Vec<_> = (0..octaves)
-        .map(|octave| octave_noise(kind, seed_from(seed.unwrap_or(world), &octave.to_string()) as u32))
-        .collect();
+    let SamplerKeys { kind, scale, octaves, seed } = call.argument(0).keys()?;
+    let seed = match seed {
+        Some(Seed::Bits(bits)) => bits,
+        Some(Seed::Text(text)) => seed_from(call.host.request.seed, &text),
+        None => call.host.request.seed,
+    };
+    let stack: Vec<_> =
+        (0..octaves).map(|octave| octave_noise(kind, seed_from(seed, &octave.to_string()) as u32)).collect();
     // Each octave has a table of 256 bytes.
     sandbox::hold(call.lua, 300 * stack.len())?;
     let callee = call.signature.name;
@@ -48,6 +60,7 @@ fn octave_noise(kind: NoiseKind, seed: u32) -> Octave {
     }
 }
 
+/// Fractional Brownian motion with a gain of 0.5 and a lacunarity of 2, from -1 to 1. `point` is in lattice cells.
 fn sum_octaves(stack: &[Octave], point: [f64; 3]) -> f64 {
     let mut sum = 0.0;
     let mut weights = 0.0;

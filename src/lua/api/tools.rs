@@ -1,10 +1,10 @@
 //! `loam.tool`, and what a tool's callbacks are given.
 
-use super::argument::Argument;
 use super::definitions::Definitions;
-use super::keys::Keys;
+use super::vec;
 use super::world::{WorldHandle, hit_table};
-use super::{terrain, vec};
+use crate::blueprint::kinds::tool::ToolKeys;
+use crate::blueprint::label;
 use crate::blueprint::registry::Id;
 use crate::lua::{host::Host, sandbox};
 use crate::source::Place;
@@ -19,6 +19,7 @@ pub struct Tool {
     pub name: String,
     pub label: String,
     pub place: Place,
+    /// Whether it does anything on a right click.
     pub has_alt: bool,
     pub(in crate::lua) id: Id,
 }
@@ -37,29 +38,25 @@ pub struct ToolUse {
     pub model: Option<String>,
 }
 
-pub fn read(keys: &Keys, id: Id, name: &str) -> Result<Tool> {
-    keys.need("on_use")?.function()?;
-    keys.read("anywhere", Argument::boolean)?;
-    Ok(Tool {
-        name: name.into(),
-        label: terrain::label(keys, name)?,
-        place: keys.whole.origin()?.place,
-        has_alt: keys.read("on_alt", Argument::function)?.is_some(),
-        id,
-    })
-}
-
 impl Definitions {
     /// A tool as the last override left it.
     pub fn tool(&self, lua: &Lua, id: Id, name: &str) -> Result<Tool> {
-        read(&self.written.borrow()[&id].keys(lua)?, id, name)
+        let spec = self.written.borrow()[&id].spec_table(lua)?;
+        let keys: ToolKeys = spec.keys()?;
+        Ok(Tool {
+            name: name.into(),
+            label: label(keys.label.as_deref(), name),
+            place: spec.whole.origin()?.place,
+            has_alt: keys.on_alt.is_some(),
+            id,
+        })
     }
 
     /// Runs a tool's callback, if it has one for this use.
     pub fn use_tool(&self, lua: &Lua, id: Id, alt: bool, with: &ToolUse, terrain: &Terrain) -> Result<()> {
-        let keys = self.written.borrow()[&id].keys(lua)?;
-        let applies = with.hit.is_some() || keys.read("anywhere", Argument::boolean)?.unwrap_or(false);
-        let Some(callback) = keys.get(if alt { "on_alt" } else { "on_use" }).filter(|_| applies) else { return Ok(()) };
+        let spec = self.written.borrow()[&id].spec_table(lua)?;
+        let applies = with.hit.is_some() || spec.keys::<ToolKeys>()?.anywhere;
+        let Some(callback) = spec.get(if alt { "on_alt" } else { "on_use" }).filter(|_| applies) else { return Ok(()) };
         let table = lua.create_table()?;
         table.set("hit", with.hit.as_ref().map(|hit| hit_table(lua, terrain, hit)).transpose()?)?;
         table.set("eye", vec::value(lua, with.eye)?)?;

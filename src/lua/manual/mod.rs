@@ -1,19 +1,21 @@
-//! The API's one description, read from the LuaLS definitions in `scripts/definitions`.
+//! The API's one description, from which come hover help, completion, the bindings' parameter names and the reference.
 //!
-//! The bindings take their parameters' names and their specs' keys from it. So do hover help, completion and
-//! `docs/reference.md`.
+//! It has two sources. Prose, plain functions and results are written as LuaLS annotations in `scripts/definitions`.
+//! The kinds' functions and all keys of specs are [declared](crate::blueprint::schema) in Rust.
 
-mod parse;
+mod declared;
 #[cfg(test)]
-mod reference;
+mod pages;
+mod parse;
 
+use crate::blueprint::schema::Key;
 use std::sync::LazyLock;
 
-const DEFINITIONS: [&str; 5] = [
+/// In the order of the reference. `specs.lua` is not among them: it is made from the declarations, for editors.
+const WRITTEN: [&str; 4] = [
     include_str!("../../../scripts/definitions/mods.lua"),
     include_str!("../../../scripts/definitions/fields.lua"),
     include_str!("../../../scripts/definitions/terrain.lua"),
-    include_str!("../../../scripts/definitions/scatter.lua"),
     include_str!("../../../scripts/definitions/playing.lua"),
 ];
 
@@ -26,7 +28,7 @@ pub struct Manual {
 #[derive(Debug)]
 enum Item {
     /// Markdown, for the reference.
-    Prose(#[cfg_attr(not(test), expect(dead_code))] String),
+    Prose(String),
     Function(Signature),
     Class(Class),
 }
@@ -39,11 +41,11 @@ pub struct Signature {
     /// Markdown.
     pub about: String,
     /// Without a method's `self`.
-    pub parameters: Vec<Key>,
-    pub result: Option<Key>,
+    pub parameters: Vec<Member>,
+    pub result: Option<Member>,
 }
 
-/// A kind of table.
+/// A class of table.
 #[derive(Debug)]
 pub struct Class {
     pub name: &'static str,
@@ -51,23 +53,26 @@ pub struct Class {
     #[cfg_attr(not(test), expect(dead_code))]
     about: String,
     pub parent: Option<&'static str>,
-    pub keys: Vec<Key>,
+    pub keys: Vec<Member>,
 }
 
 /// A key of a table, a parameter or a result.
 #[derive(Clone, Copy, Debug)]
-pub struct Key {
+pub struct Member {
     pub name: &'static str,
     /// Its type, as LuaLS spells it.
-    pub kind: &'static str,
+    pub lua_type: &'static str,
     #[cfg_attr(not(test), expect(dead_code))]
     pub optional: bool,
+    /// Markdown, on one line.
     pub about: &'static str,
+    /// Its declaration, if it is a key of a spec.
+    pub key: Option<&'static Key>,
 }
 
 pub fn manual() -> &'static Manual {
     static MANUAL: LazyLock<Manual> =
-        LazyLock::new(|| Manual { items: DEFINITIONS.into_iter().flat_map(parse::items).collect() });
+        LazyLock::new(|| Manual { items: declared::weave(WRITTEN.into_iter().flat_map(parse::items)) });
     &MANUAL
 }
 
@@ -97,7 +102,7 @@ impl Manual {
     }
 
     /// The keys of a class, and then those that it inherits.
-    pub fn keys(&self, class: &str) -> Vec<Key> {
+    pub fn keys(&self, class: &str) -> Vec<Member> {
         let parts: Vec<_> = self.classes().filter(|part| part.name == class).collect();
         let inherited = parts.iter().filter_map(|part| part.parent).flat_map(|parent| self.keys(parent));
         parts.iter().flat_map(|part| part.keys.iter().copied()).chain(inherited).collect()

@@ -1,8 +1,8 @@
 //! Reads the part of LuaLS's annotations that our definitions use. A type there has no spaces in it.
 
-use super::{Class, Item, Key, Signature};
+use super::{Class, Item, Member, Signature};
 
-/// Blank lines divide the items, but for prose, which stands in `--[==[` comments.
+/// Blank lines divide the items. Prose stands in `--[==[` comments, and may have blank lines of its own.
 pub fn items(text: &'static str) -> Vec<Item> {
     let mut items = Vec::new();
     let mut lines = text.lines().peekable();
@@ -22,16 +22,17 @@ fn item(lines: &[&'static str]) -> Option<Item> {
     let about = tagged("---").filter(|line| !line.starts_with('@')).collect::<Vec<_>>().join("\n");
     if let Some(class) = tagged("---@class ").next() {
         let (name, parent) = class.split_once(": ").map_or((class, None), |(name, parent)| (name, Some(parent)));
-        return Some(Item::Class(Class { name, about, parent, keys: tagged("---@field ").map(key).collect() }));
+        return Some(Item::Class(Class { name, about, parent, keys: tagged("---@field ").map(member).collect() }));
     }
     let (name, _) = tagged("function ").next()?.split_once('(')?;
     // A result has its type before its name.
-    let result = tagged("---@return ").map(key).map(|key| Key { name: key.kind, kind: key.name, ..key }).next();
-    Some(Item::Function(Signature { name, about, parameters: tagged("---@param ").map(key).collect(), result }))
+    let result =
+        tagged("---@return ").map(member).map(|it| Member { name: it.lua_type, lua_type: it.name, ..it }).next();
+    Some(Item::Function(Signature { name, about, parameters: tagged("---@param ").map(member).collect(), result }))
 }
 
-fn key(text: &'static str) -> Key {
+fn member(text: &'static str) -> Member {
     let mut words = text.splitn(3, ' ');
-    let [name, kind, about] = [(); 3].map(|()| words.next().unwrap_or_default());
-    Key { name: name.trim_end_matches('?'), kind, optional: name.ends_with('?'), about }
+    let [name, lua_type, about] = [(); 3].map(|()| words.next().unwrap_or_default());
+    Member { name: name.trim_end_matches('?'), lua_type, optional: name.ends_with('?'), about, key: None }
 }

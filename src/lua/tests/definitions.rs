@@ -1,11 +1,12 @@
-//! The LuaLS definitions describe the API that is really bound. A binding that they lack fails every load.
+//! The manual describes the API that is really bound. A binding that it lacks fails every load.
 
 use super::playing::Session;
 use super::*;
+use crate::blueprint::schema::{Form, Presence};
 use crate::lua::manual::manual;
 
 /// A good call for each class of spec, with `KEY` where one more key may go.
-const CALLS: [(&str, &str); 21] = [
+const CALLS: &[(&str, &str)] = &[
     ("World", "loam.world { KEY }"),
     ("Sky", "loam.world { sky = { KEY } }"),
     ("Setting", "loam.setting('a', { default = 1, KEY })"),
@@ -27,7 +28,16 @@ const CALLS: [(&str, &str); 21] = [
     ("Scatter", "loam.scatter('a', { model = 'lantern', KEY })"),
     ("Tool", "loam.tool('a', { on_use = print, KEY })"),
     ("Brush", "world:build { at = { 0, 0, 0 }, KEY }"),
+    ("Place", "world:place { model = 'lantern', at = { 0, 0, 0 }, KEY }"),
 ];
+
+/// The error of one of the [`CALLS`], with `key` in it.
+fn error_of(session: &mut Session, call: &str, key: &str) -> Option<Report> {
+    match call.replace("KEY", key) {
+        line if line.starts_with("world") => session.attempt(&line).err(),
+        text => load(&Request::from_text(&text)).result.err(),
+    }
+}
 
 #[test]
 fn every_described_function_and_value_is_there() {
@@ -48,13 +58,8 @@ fn every_described_function_and_value_is_there() {
 #[test]
 fn every_described_key_is_read() {
     let mut session = Session::of("");
-    for (class, call) in
-        CALLS.into_iter().chain([("Place", "world:place { model = 'lantern', at = { 0, 0, 0 }, KEY }")])
-    {
-        let mut error = |key: &str| match call.replace("KEY", key) {
-            line if line.starts_with("world") => session.attempt(&line).err(),
-            text => load(&Request::from_text(&text)).result.err(),
-        };
+    for (class, call) in CALLS {
+        let mut error = |key: &str| error_of(&mut session, call, key);
         assert_eq!(error(""), None);
         let keys = manual().keys(&format!("loam.{class}Spec"));
         assert!(!keys.is_empty(), "{class}");
@@ -66,6 +71,31 @@ fn every_described_key_is_read() {
             );
         }
     }
+}
+
+#[test]
+fn every_declared_default_is_allowed_and_every_range_is_held() {
+    let mut session = Session::of("");
+    let mut checked = 0;
+    for (class, call) in CALLS {
+        for key in manual().keys(&format!("loam.{class}Spec")).into_iter().filter_map(|member| member.key) {
+            let mut refuses = |value: &str| {
+                let error = error_of(&mut session, call, &format!("{} = {value}", key.name));
+                error.is_some_and(|report| report.message.contains("must be"))
+            };
+            if let Presence::Default(default) = &key.presence {
+                assert!(!refuses(&default.as_lua()), "{class}: {key:?}");
+            }
+            // A model's `scale` cannot stand beside `parts` at all.
+            let takes_number = matches!(key.form, Form::Number(_) | Form::Integer(_)) && *class != "Model";
+            if let Some(range) = key.form.range().filter(|_| takes_number) {
+                let tried = [range.start() - 1.0, *range.start(), *range.end(), range.end() + 1.0];
+                assert_eq!(tried.map(|it| refuses(&it.to_string())), [true, false, false, true], "{class}: {key:?}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 30, "{checked}");
 }
 
 #[test]

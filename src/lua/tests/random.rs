@@ -5,7 +5,7 @@
 use super::playing::Session;
 use super::*;
 use crate::grid::ChunkKey;
-use crate::lua::manual::{Key, Signature, manual};
+use crate::lua::manual::{Member, Signature, manual};
 use crate::terrain::Terrain;
 use fastrand::Rng;
 
@@ -39,10 +39,10 @@ fn rounds(quick: u64) -> std::ops::Range<u64> {
     first..first + quick * number("LOAM_FUZZ", 1)
 }
 
-/// Writes Lua from the types in the manual, so it covers whatever the API gains.
-struct Writer(Rng);
+/// Writes Lua from the types and ranges in the manual, so it covers whatever the API gains.
+struct ModGenerator(Rng);
 
-impl Writer {
+impl ModGenerator {
     fn pick(&mut self, options: &[&str]) -> String {
         options[self.0.usize(..options.len())].into()
     }
@@ -54,7 +54,7 @@ impl Writer {
     }
 
     fn call(&mut self, function: &Signature, depth: u32) -> String {
-        let arguments: Vec<_> = function.parameters.iter().map(|key| self.value(key, key.kind, depth)).collect();
+        let arguments: Vec<_> = function.parameters.iter().map(|key| self.value(key, key.lua_type, depth)).collect();
         format!("{}({})", function.name, arguments.join(", "))
     }
 
@@ -92,13 +92,20 @@ impl Writer {
         }
     }
 
-    fn value(&mut self, key: &Key, kind: &str, depth: u32) -> String {
+    /// Now and then, an end of the range that a key is declared with.
+    fn edge(&mut self, member: &Member) -> Option<f64> {
+        let range = member.key?.form.range()?;
+        [*range.start(), *range.end()].get(self.0.usize(..12)).copied()
+    }
+
+    fn value(&mut self, key: &Member, kind: &str, depth: u32) -> String {
         if self.0.u8(..40) == 0 {
             return self.pick(&ODD_VALUES);
         }
         match kind {
             "loam.Value" => self.field(depth),
             "loam.Value[][]" => format!("{{ {{ -1, {} }}, {{ 1, {} }} }}", self.field(0), self.field(0)),
+            "number" | "integer" if let Some(edge) = self.edge(key) => edge.to_string(),
             "number" | "integer" => self.pick(&NUMBERS),
             "boolean" | "false" => self.pick(&["true", "false"]),
             "loam.Color" => "'#8a5'".into(),
@@ -123,7 +130,7 @@ impl Writer {
                 let keys = manual().keys(kind);
                 let given: Vec<_> = keys.iter().filter(|key| !key.optional || self.0.usize(..keys.len()) < 2).collect();
                 let entries =
-                    given.into_iter().map(|key| format!("{} = {}", key.name, self.value(key, key.kind, depth)));
+                    given.into_iter().map(|key| format!("{} = {}", key.name, self.value(key, key.lua_type, depth)));
                 format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
             }
             literal => literal.into(),
@@ -168,8 +175,8 @@ impl Drop for Culprit<'_> {
 fn random_mods_make_a_world_or_a_clear_error() {
     let mut worlds = 0;
     for seed in rounds(60) {
-        let mut writer = Writer(Rng::with_seed(seed));
-        let text = writer.module();
+        let mut generator = ModGenerator(Rng::with_seed(seed));
+        let text = generator.module();
         let _culprit = Culprit(seed, &text);
         let loaded = match load(&Request::from_text(&text)).result {
             Ok(loaded) => loaded,
@@ -192,8 +199,8 @@ fn random_mods_make_a_world_or_a_clear_error() {
         }
         let mut session = Session::new(loaded);
         for _ in 0..4 {
-            let function = writer.function("world:");
-            let line = writer.call(function, 0);
+            let function = generator.function("world:");
+            let line = generator.call(function, 0);
             let _culprit = Culprit(seed, &line);
             session.attempt(&line).err().inspect(|report| assert_clear(report, &line));
         }

@@ -1,6 +1,7 @@
 //! What layers, biomes and paints make of the ground.
 
 use super::*;
+use crate::blueprint::{Effect, Kind};
 use crate::terrain::{Terrain, tests::terrain};
 
 fn material(terrain: &Terrain, at: [f64; 3]) -> &str {
@@ -91,6 +92,34 @@ fn a_rings_where_sees_the_height_before_rings_and_volumes_keep_clear() {
         loam.paint('turf', { material = 'grass' })",
     );
     assert_eq!([0.0, 50.0].map(|x| top(&land, x)), [(8.0, "gravel"), (15.0, "grass")]);
+}
+
+#[test]
+fn each_height_pass_sees_the_height_before_it() {
+    // The path sinks the plain from 10 m to 8 m, so only there does the lake find ground under 9 m. Its shore is higher.
+    let world = blueprint(
+        "loam.layer('plain', { height = 10 })
+        loam.path('road', { along = loam.x, sink = 2, width = 100, where = loam.ground:above(9) })
+        loam.water('pool', { level = loam.ground + 4, where = loam.ground:below(9) })
+        loam.field('last', loam.ground)",
+    );
+    let level = Tape::new(&world.graph, &[world.waters[0].level]);
+    let level = |x| level.sample_at(world.world.space.point(DVec3::new(x, 0.0, 0.0)))[0];
+    assert_eq!([0.0, 500.0].map(level), [12.0, 14.0]);
+    assert!(sample(&world, "last", [53.0, 0.0, 0.0]) > 12.0);
+    assert_eq!(world.field("last").unwrap(), world.ground);
+}
+
+#[test]
+fn a_height_pass_with_nothing_to_apply_adds_no_node() {
+    let hills = "loam.world { sea_level = 0 } loam.layer('hills', { height = loam.noise2('hills') })";
+    let request = Request::from_text(&format!("{hills} loam.river('a') loam.water('a', {{ level = 5 }})"));
+    let muted = [Kind::River, Kind::Water].map(|kind| (kind, "test:a".to_owned())).into();
+    for world in [blueprint(hills), loaded(&Request { muted, ..request }).blueprint] {
+        let effect = world.definition(Kind::Layer, "hills", "").unwrap().effect;
+        assert!(matches!(effect, Effect::Height { after, .. } if after == world.ground));
+        assert_eq!(world.waters.len(), 1);
+    }
 }
 
 #[test]

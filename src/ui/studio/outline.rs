@@ -8,16 +8,6 @@ use crate::ui::theme;
 use egui::{Button, RichText, Role, Ui, WidgetInfo};
 use std::collections::BTreeSet;
 
-const SECTIONS: [(Kind, &str); 7] = [
-    (Kind::Biome, "Biomes"),
-    (Kind::Layer, "Layers"),
-    (Kind::River, "Rivers"),
-    (Kind::Path, "Paths"),
-    (Kind::Paint, "Paints"),
-    (Kind::Water, "Lakes"),
-    (Kind::Scatter, "Scatter"),
-];
-
 /// The most definitions of a kind that are listed.
 const MOST: usize = 200;
 
@@ -32,7 +22,8 @@ pub fn show(ui: &mut Ui, outline: &[Definition], request: &mut Request, go_to: &
     } else {
         ui.weak("Layers, biomes, rivers, paths, paints and scatter appear here as the mods define them.");
     }
-    for (kind, title) in SECTIONS {
+    for kind in Kind::ALL {
+        let Some(title) = kind.info().outline_title else { continue };
         let definitions: Vec<_> = outline.iter().filter(|definition| definition.kind == kind).collect();
         if !definitions.is_empty() {
             heading(ui, title, "");

@@ -3,7 +3,7 @@
 use super::lexer::{KEYWORDS, is_in_name};
 use super::{Class, Token};
 use crate::blueprint::{Definition, Kind};
-use crate::lua::manual::{self, Key, Manual, Signature};
+use crate::lua::manual::{self, Manual, Member, Signature};
 use std::ops::Range;
 
 /// How many tokens before a place are read for its context.
@@ -100,7 +100,8 @@ impl<'a> CodeAssist<'a> {
             return functions.chain(keys.map(|key| key_entry(key, ""))).collect();
         }
         let table = opening(words).filter(|&(open, item)| words[open] == "{" && item == words.len());
-        let keys = table.and_then(|(open, _)| self.slot(&words[..open])).map(|(manual, key)| keys_of(manual, key.kind));
+        let keys =
+            table.and_then(|(open, _)| self.slot(&words[..open])).map(|(manual, key)| keys_of(manual, key.lua_type));
         match keys {
             Some(keys) if !keys.is_empty() => keys.into_iter().map(|key| key_entry(key, " = ")).collect(),
             _ if matches!(words, [.., "local" | "function" | "for"]) => Vec::new(),
@@ -131,10 +132,10 @@ impl<'a> CodeAssist<'a> {
             [.., "get" | "sample", "("] => "field",
             _ => {
                 let Some((_, key)) = self.slot(words) else { return Vec::new() };
-                if key.kind.starts_with('"') {
-                    return key.kind.split('|').map(|choice| plain(choice.trim_matches('"'))).collect();
+                if key.lua_type.starts_with('"') {
+                    return key.lua_type.split('|').map(|choice| plain(choice.trim_matches('"'))).collect();
                 }
-                if matches!(key.name, "on" | "bed") { "material" } else { key.name }
+                key.key.and_then(|key| key.form.named_kind()).map_or(key.name, Kind::word)
             }
         };
         let mut entries = Vec::<CompletionItem>::new();
@@ -150,7 +151,7 @@ impl<'a> CodeAssist<'a> {
     }
 
     /// The parameter or key that a value after these words is for.
-    fn slot(&self, words: &[&str]) -> Option<(&'static Manual, Key)> {
+    fn slot(&self, words: &[&str]) -> Option<(&'static Manual, Member)> {
         if let Some((manual, function)) = self.callee(words) {
             return Some((manual, *function.parameters.first()?));
         }
@@ -170,7 +171,9 @@ impl<'a> CodeAssist<'a> {
         }
         let (manual, table) = self.slot(&words[..open])?;
         match words[item..] {
-            [name, "=", ..] => Some((manual, keys_of(manual, table.kind).into_iter().find(|key| key.name == name)?)),
+            [name, "=", ..] => {
+                Some((manual, keys_of(manual, table.lua_type).into_iter().find(|key| key.name == name)?))
+            }
             _ => Some((manual, table)),
         }
     }
@@ -222,7 +225,7 @@ fn opening(words: &[&str]) -> Option<(usize, usize)> {
 }
 
 /// The keys of the tables that a type allows.
-fn keys_of(manual: &Manual, kind: &str) -> Vec<Key> {
+fn keys_of(manual: &Manual, kind: &str) -> Vec<Member> {
     let classes = kind.split('|').map(|class| class.trim_end_matches(['?', '[', ']']));
     classes
         .filter(|class| class.ends_with("Spec") || class.ends_with("Options"))
@@ -230,11 +233,11 @@ fn keys_of(manual: &Manual, kind: &str) -> Vec<Key> {
         .collect()
 }
 
-fn key_entry(key: Key, tail: &'static str) -> CompletionItem {
+fn key_entry(key: Member, tail: &'static str) -> CompletionItem {
     CompletionItem {
         name: key.name.into(),
         tail,
-        detail: format!("{}: {}", key.name, key.kind.replace("loam.", "")),
+        detail: format!("{}: {}", key.name, key.lua_type.replace("loam.", "")),
         about: key.about.into(),
     }
 }
@@ -243,7 +246,7 @@ fn function_entry(manual: &Manual, function: &Signature) -> CompletionItem {
     let described = function.parameters.iter().filter(|key| !key.about.is_empty());
     let mut about =
         described.fold(function.about.clone(), |about, key| format!("{about}\n\n`{}`: {}", key.name, key.about));
-    let keys = function.parameters.iter().flat_map(|parameter| keys_of(manual, parameter.kind));
+    let keys = function.parameters.iter().flat_map(|parameter| keys_of(manual, parameter.lua_type));
     let keys: Vec<_> = keys.map(|key| format!("`{}`", key.name)).collect();
     if !keys.is_empty() {
         about += &format!("\n\nKeys: {}.", keys.join(", "));

@@ -1,11 +1,46 @@
-//! Paints: the field that gives solid ground its material.
+//! `loam.paint`: the rules that give solid ground its material.
 
-use super::Lowering;
-use super::goals::{Attempt, Goal, View};
-use crate::blueprint::registry::{Engine, Expr, Id, PaintKeys};
-use crate::blueprint::{Effect, Facing, Kind, MaterialId};
+use super::{Constructor, Facing, KindInfo};
+use crate::blueprint::lower::{Attempt, GroundAt, Lowering, Scope};
+use crate::blueprint::registry::{Engine, Expr, FieldArg, Id, OrderKeys, Reference};
+use crate::blueprint::schema::keys;
+use crate::blueprint::{Effect, Kind};
 use crate::field::{Field, Input, Interval};
 use crate::source::Report;
+
+pub const KIND: KindInfo = KindInfo {
+    outline_title: Some("Paints"),
+    constructor: Some(Constructor::new::<PaintKeys>("Biomes, materials and paints", HELP)),
+    ..KindInfo::new("paint")
+};
+
+const HELP: &str = r#"Gives solid ground its material. The last paint that matches wins.
+
+```lua
+loam.paint("rock", { material = "stone" })
+loam.paint("turf", { material = "grass", depth = { 0, 1.5 }, slope = { 0, 35 } })
+```"#;
+
+keys! {
+    struct PaintKeys as "loam.PaintSpec" extends OrderKeys {
+        /// What it paints.
+        material: Reference = name(Kind::Material),
+        /// Metres under the surface. Caves do not count as surface.
+        depth: Option<Interval> = range().optional(),
+        /// 0 is a floor, 90 a wall and 180 a ceiling.
+        slope: Option<Interval> = range().optional(),
+        /// Where it matches, in metres.
+        altitude: Option<Interval> = range().optional(),
+        /// Their outer metre, in caves too. Walls are from 45° to 135°.
+        surface: Option<Facing> = choice_except(&["top"]).optional(),
+        /// The materials that it may cover. Those of fills, beds and paths are covered only if listed.
+        on: Vec<Reference> = names(Kind::Material).or_empty(),
+        /// A mask, which matches from 0.5.
+        mask as "where": Option<FieldArg> = field().optional(),
+        /// Matches where one of these is the heaviest.
+        biomes as "biome": Vec<Reference> = names(Kind::Biome).or_empty(),
+    }
+}
 
 /// The material so far.
 #[derive(Clone, Copy)]
@@ -16,10 +51,13 @@ struct Painted {
 }
 
 impl Lowering<'_> {
-    pub(super) fn paint(&mut self) -> Result<Field, Report> {
+    /// The [`MaterialId`](crate::blueprint::MaterialId) of solid ground, as a field: a chain of selects, one for each paint.
+    pub fn paint(&mut self) -> Result<Field, Report> {
         let nothing = self.graph.constant(0.0);
         let mut painted = Painted { material: nothing, kept: nothing };
-        for (mask, material) in self.own_materials()? {
+        let mut overlays = self.fill_materials()?;
+        overlays.extend(self.solve(Self::pass_materials)?);
+        for (mask, material) in overlays {
             painted.material = self.graph.select(mask, f32::from(material.0), painted.material);
             painted.kept = self.graph.max(painted.kept, mask);
         }
@@ -31,45 +69,9 @@ impl Lowering<'_> {
         Ok(painted.material)
     }
 
-    /// Where fills, beds and paths have a material of their own. Later ones cover earlier ones.
-    fn own_materials(&mut self) -> Result<Vec<(Field, MaterialId)>, Report> {
-        let mut overlays = Vec::new();
-        for position in 0..self.volumes.ids.len() {
-            let id = self.volumes.ids[position];
-            if let Some(material) = &self.registry[id].spec.layer().material
-                && !self.is_muted(id)
-            {
-                overlays.push((self.solve(|this| this.filled(position))?, self.material(material)?));
-            }
-        }
-        overlays.extend(self.solve(Self::ring_materials)?);
-        Ok(overlays)
-    }
-
-    /// 1 in a fill, and on the surface that it makes, where its own field is only 0.
-    fn filled(&mut self, position: usize) -> Attempt<Field> {
-        let declaration = &self.registry[self.volumes.ids[position]];
-        self.charge_to(&declaration.place);
-        let keys = declaration.spec.layer();
-        let before = self.get(Goal::Density(position))?;
-        let after = self.get(Goal::Density(position + 1))?;
-        let field = self.expr(keys.field.expr, View::Final)?;
-        let weight = self.volume_weight(keys)?;
-        let graph = &mut self.graph;
-        let edge = graph.min(before, 0.0);
-        let outside = graph.at_least(edge, field);
-        let inside = graph.sub(1.0, outside);
-        let Some(weight) = weight else { return Ok(inside) };
-        // A faint fill still has its material wherever it has added ground.
-        let added = graph.sub(after, before);
-        let strength = graph.max(weight, added);
-        let strong = graph.at_least(strength, 0.5);
-        Ok(graph.mul(inside, strong))
-    }
-
     fn apply_paint(&mut self, id: Id, painted: Painted) -> Attempt<Painted> {
         self.charge_to(&self.registry[id].place);
-        let keys = self.registry[id].spec.paint();
+        let keys = self.registry[id].spec::<PaintKeys>();
         let material = self.material(&keys.material)?;
         let mut tests = self.paint_tests(keys)?;
         tests.push(if keys.on.is_empty() {
@@ -106,8 +108,8 @@ impl Lowering<'_> {
             ("surface", Expr::Engine(Engine::Slope), facing, SLOPES),
             ("surface", Expr::Engine(Engine::Density), facing.map(|_| Interval::new(0.0, 1.0)), DEPTHS),
         ];
-        let filter = self.filter_of(&keys.extent, View::Final)?;
-        let key = match (keys.extent.mask.is_some(), keys.extent.biomes.is_empty()) {
+        let filter = self.filter_of(Scope { mask: &keys.mask, biomes: &keys.biomes }, GroundAt::FINAL)?;
+        let key = match (keys.mask.is_some(), keys.biomes.is_empty()) {
             (true, false) => "where` or `biome",
             (true, true) => "where",
             (false, _) => "biome",
@@ -115,7 +117,7 @@ impl Lowering<'_> {
         let mut tests = Vec::from_iter(filter.map(|filter| (key, self.graph.at_least(filter, 0.5))));
         for (key, expr, wanted, possible) in ranges {
             let Some(wanted) = wanted else { continue };
-            let field = self.expr(expr, View::Final)?;
+            let field = self.expr(expr, GroundAt::FINAL)?;
             // An end that leaves nothing out is not tested, so a depth that rounds to under 0 counts as 0.
             if wanted.low > possible.low {
                 tests.push((key, self.graph.at_least(field, wanted.low)));

@@ -1,16 +1,16 @@
-//! Keeps `docs/reference.md` equal to the definitions. `LOAM_BLESS=1 cargo test reference` writes it again.
+//! `docs/reference.md`.
 
-use super::{Class, Item, Key, Signature, manual};
+use crate::lua::manual::{Class, Item, Member, Signature, manual};
 
 const HEAD: &str = "# Lua reference
 
-<!-- Made from scripts/definitions. After a change there, run: LOAM_BLESS=1 cargo test reference -->
+<!-- Made from scripts/definitions and the keys declared in src. To write it again: LOAM_BLESS=1 cargo test --lib manual -->
 
 All that a mod can say. The [tutorial](tutorial.md) shows it in use, [the standard library](library.md) has ready-made
 land and plants, and [limits](limits.md) lists the largest values. A key in **bold** must be given.
 ";
 
-fn markdown() -> String {
+pub fn markdown() -> String {
     let block = |item: &Item| match item {
         Item::Prose(text) => text.clone(),
         Item::Function(function) => function_block(function),
@@ -34,13 +34,13 @@ fn class_block(class: &Class) -> String {
     if class.keys.is_empty() || class.name == "loam.Vec" {
         return String::new();
     }
-    let row = |key: &Key| {
+    let row = |key: &Member| {
         let name = match class.name {
             "loam" => format!("`loam.{}`", key.name),
             spec if spec.ends_with("Spec") && !key.optional => format!("**`{}`**", key.name),
             _ => format!("`{}`", key.name),
         };
-        format!("| {name} | {} | {} |", in_words(key.kind), key.about)
+        format!("| {name} | {} | {} |", in_words(key.lua_type), key.about)
     };
     let rows: Vec<_> = class.keys.iter().map(row).collect();
     let inherited = class.parent.map(|parent| {
@@ -70,14 +70,4 @@ fn in_words(kind: &str) -> String {
             .collect::<Vec<_>>()
             .join(", "),
     }
-}
-
-#[test]
-fn the_reference_is_up_to_date() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
-    if std::env::var_os("LOAM_BLESS").is_some() {
-        std::fs::write(path, markdown()).unwrap();
-    }
-    let written = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(written == markdown(), "docs/reference.md is stale; run `LOAM_BLESS=1 cargo test reference`");
 }

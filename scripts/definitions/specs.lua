@@ -1,0 +1,284 @@
+---@meta
+
+-- Made from the kinds and keys declared in Loam's source. To write it again: LOAM_BLESS=1 cargo test --lib manual
+
+---Points for volcanoes, craters or islands.
+---
+---```lua
+---local cones = loam.sites("cones", { spacing = 600 })
+---loam.layer("cones", { height = (120 - cones.distance):max(0) * (0.4 + cones.random) })
+---```
+---@param name string
+---@param spec loam.SitesSpec
+---@return loam.Sites sites
+function loam.sites(name, spec) end
+
+---A region with its own land, paint and plants. A later biome covers earlier ones, so weights never sum past 1.
+---@param name string
+---@param spec? loam.BiomeSpec
+---@return loam.Field weight Its weight, as a mask.
+function loam.biome(name, spec) end
+
+---What ground can be made of. Unpainted ground has the first material defined outside `base`, or else `loam:grey`.
+---@param name string
+---@param spec? loam.MaterialSpec
+---@return string name Its full name.
+function loam.material(name, spec) end
+
+---Shapes the land. The spec has exactly one of its first five keys.
+---
+---```lua
+---loam.layer("hills", { height = loam.noise2("hills", { scale = 300, octaves = 5 }) * 40 })
+---loam.layer("caves", { carve = (loam.noise3("caves", { scale = 60 }) - 0.5) * 20 })
+---```
+---@param name string
+---@param spec loam.LayerSpec
+function loam.layer(name, spec) end
+
+---Cuts a channel, fills it, and eases the land down to it.
+---@param name string
+---@param spec? loam.RiverSpec
+---@return loam.Field distance Metres to its nearest centre line.
+function loam.river(name, spec) end
+
+---Levels the ground across its width.
+---@param name string
+---@param spec? loam.PathSpec
+---@return loam.Field distance Metres to its nearest centre line.
+function loam.path(name, spec) end
+
+---Gives solid ground its material. The last paint that matches wins.
+---
+---```lua
+---loam.paint("rock", { material = "stone" })
+---loam.paint("turf", { material = "grass", depth = { 0, 1.5 }, slope = { 0, 35 } })
+---```
+---@param name string
+---@param spec loam.PaintSpec
+function loam.paint(name, spec) end
+
+---A lake, with a shore that holds it.
+---@param name string
+---@param spec? loam.WaterSpec
+function loam.water(name, spec) end
+
+---A mesh to scatter or to place, from a file or from parts. Its origin is where it meets the ground.
+---
+---```lua
+---loam.model("fir", { parts = {
+---  { shape = "cylinder", at = { 0, 1, 0 }, size = { 0.4, 2, 0.4 }, color = "#6b4a2f" },
+---  { shape = "cone", at = { 0, 4, 0 }, size = { 3, 5, 3 }, color = "#2f6b3a" },
+---} })
+---loam.scatter("firs", { model = "fir", spacing = 6, slope = { 0, 30 }, size = { 0.8, 1.3 } })
+---```
+---@param name string
+---@param spec loam.ModelSpec
+---@return string name Its full name.
+function loam.model(name, spec) end
+
+---Places models on the ground.
+---@param name string
+---@param spec loam.ScatterSpec
+---@return string name Its full name.
+function loam.scatter(name, spec) end
+
+---Adds a tool to the hotbar. A use may take a second at most.
+---
+---```lua
+---loam.tool("pillar", {
+---  label = "Pillar",
+---  on_use = function(world, use)
+---    world:build { at = use.hit.at, shape = "cylinder", size = { 2, 12, 2 }, material = use.material }
+---  end,
+---})
+---```
+---@param name string
+---@param spec loam.ToolSpec
+function loam.tool(name, spec) end
+
+---@class loam.WorldSpec
+---@field shape? "flat"|"globe" A plane without end, or a planet. Default `"flat"`.
+---@field radius? number Of a globe. From 32 to 6,371,000 m. Default 400.
+---@field sea_level? number|false Without it there is no sea. From -100,000 to 100,000 m.
+---@field ground? boolean `false` starts from empty space. Default `true`.
+---@field altitude? loam.Range The world's extent: air above it, and unbreakable ground below it (air, with `ground = false`). Ends from -100,000 to 100,000 m, at least 1 m apart. Default `{-512, 2048}`.
+---@field spawn? loam.Position|false Where the player starts. By default on dry, level ground near the origin.
+---@field sky? loam.SkySpec See below.
+
+---`sky` has these keys:
+---@class loam.SkySpec
+---@field color? loam.Color The sky overhead at noon. Default `"#5b9be0"`.
+---@field fog? number 0 is clear, and 1 an ordinary day. From 0 to 100. Default 1.
+---@field hour? number The time of day. From 0 to 24. Default 10.
+
+---@class loam.SettingSpec
+---@field default? number|boolean|string Without it, the first choice, or else `min`.
+---@field min? number The least value allowed.
+---@field max? number The greatest value allowed.
+---@field step? number How far the control moves at a time. From 0.000000001 to 1,000,000,000.
+---@field choices? (number|boolean|string)[] The only values allowed. At most 256 items.
+---@field description? string Shown beside the control.
+
+---@class loam.NoiseSpec
+---@field scale? number Metres per lattice cell: about the size of a hill. From 0.01 to 100,000,000 m. Default 100.
+---@field octaves? integer Layers of ever finer detail. Their sum is divided by their weights. From 1 to 16. Default 1.
+---@field gain? number The weight of each octave against the one before. From 0 to 4. Default 0.5.
+---@field lacunarity? number How much finer each octave is. From 1 to 8. Default 2.
+---@field kind? "simplex"|"perlin"|"value"|"cellular" The noise of each octave. Default `"simplex"`.
+---@field fractal? "fbm"|"ridged"|"billow" How the octaves are summed. Default `"fbm"`.
+---@field output? "distance"|"edge"|"value" For cellular noise: metres to the nearest point, metres to the cell's edge, or a value for each cell. Default `"distance"`.
+
+---@class loam.ImageSpec
+---@field file? string A PNG in the mod's folder.
+---@field size? number|number[] Metres from the first pixel's centre to the last's: along the longer side, or `{x, z}`. By default a metre per pixel. From 0.001 to 1,000,000,000 m.
+---@field range? number[] The values of black and of white. From -1,000,000,000 to 1,000,000,000. Default `{0, 1}`.
+---@field width? integer Instead of `file`, with `height` and `values`. From 1 to 16,384.
+---@field height? integer The number of rows. From 1 to 16,384.
+---@field values? number[] Row by row, with 0 for black and 1 for white.
+
+---@class loam.SamplerSpec
+---@field kind? "simplex"|"perlin"|"value"|"cellular" The noise of each octave. Default `"simplex"`.
+---@field scale? number The size of a lattice cell. From 0.000001 to 100,000,000. Default 1.
+---@field octaves? integer Layers of ever finer detail. From 1 to 16. Default 1.
+---@field seed? integer|string A number gives the same pattern in every world, and a string another for each world seed. By default the world seed.
+
+---@class loam.SitesSpec
+---@field spacing number No two sites are closer. From 0.1 to 100,000,000 m.
+---@field where? loam.Value A surface mask. Sites are dropped where it is under 0.5.
+
+---@class loam.WarpSpec
+---@field x? loam.Value In metres. Default 0.
+---@field y? loam.Value In metres. Default 0.
+---@field z? loam.Value In metres. Default 0.
+---@field altitude? loam.Value Upwards, on a globe too. Default 0.
+
+---@class loam.LayerSpec: loam.Ordered
+---@field height? loam.Value Adds a surface field to the height, which starts at 0.
+---@field reshape? fun(h:loam.Field):loam.Value Replaces the height so far.
+---@field density? loam.Value Adds to the density, which starts at ground minus altitude. With `ground = false`, the first volume layer is the start.
+---@field fill? loam.Value Solid where it is over 0.
+---@field carve? loam.Value Air where it is over 0.
+---@field smooth? loam.Value Rounds the edge of a fill or a carve, over this many metres. If a plain number, from 0 to 1,000,000,000 m.
+---@field material? string What a fill is made of.
+---@field where? loam.Value A mask that mixes the result with what was there.
+---@field biome? loam.Biomes Mixes it in by the weight of these biomes.
+
+---Within a kind, definitions apply in the order defined, unless one of these keys moves them:
+---@class loam.Ordered
+---@field before? string Moves it just before another definition of its kind.
+---@field after? string Moves it just after one.
+
+---@class loam.BiomeSpec: loam.Ordered
+---@field where? loam.Value A mask. By default everywhere.
+---@field color? loam.Color Its colour on maps of biomes.
+
+---@class loam.MaterialSpec
+---@field color? loam.Color|loam.PaletteSpec One colour, or a palette. Default `"#8c8c8c"`.
+---@field label? string What the picker calls it. By default its name.
+---@field hardness? number Slows the dig tool. From 0 to 1,000,000. Default 1.
+---@field glow? number How much it shines in the dark. From 0 to 1. Default 0.
+
+---A colour may vary from place to place:
+---@class loam.PaletteSpec
+---@field palette loam.Color[] Colours, blended from the first to the last. At most 256 items.
+---@field by? loam.Value A mask that picks among them. By default a noise of the material's own.
+
+---@class loam.PaintSpec: loam.Ordered
+---@field material string What it paints.
+---@field depth? loam.Range Metres under the surface. Caves do not count as surface.
+---@field slope? loam.Range 0 is a floor, 90 a wall and 180 a ceiling.
+---@field altitude? loam.Range Where it matches, in metres.
+---@field surface? "floors"|"walls"|"ceilings" Their outer metre, in caves too. Walls are from 45° to 135°.
+---@field on? string|string[] The materials that it may cover. Those of fills, beds and paths are covered only if listed.
+---@field where? loam.Value A mask, which matches from 0.5.
+---@field biome? loam.Biomes Matches where one of these is the heaviest.
+
+---@class loam.RiverSpec: loam.RingSpec
+---@field depth? number Below its level. From 0.1 to 1,000 m. Default 3.
+---@field level? number By default the sea level, or else 0. From -100,000 to 100,000 m.
+---@field bank? number The least width of its valley's sides. From 0 to 1,000 m. Default 8.
+---@field bed? string A material.
+---@field scale? number The size of its loops. From 1 to 100,000,000 m. Default 1500.
+---@field width? number Of its water. From 0.1 to 1,000 m. Default 12.
+
+---Both kinds of ring also take these keys:
+---@class loam.RingSpec: loam.Ordered
+---@field count? integer How many differently seeded rings make up the network. From 1 to 32. Default 1.
+---@field along? loam.Value Instead of `scale` and `count`: a surface field whose zero contour it follows.
+---@field clearance? number Volume layers fade out within this many metres of it. From 0 to 1,000 m. Default 8.
+---@field where? loam.Value A surface mask. The ring ends where it falls under 0.5.
+---@field biome? loam.Biomes It runs where one of these is the heaviest.
+
+---@class loam.PathSpec: loam.RingSpec
+---@field material? string What its track is made of.
+---@field sink? number Lowers it. From -1,000 to 1,000 m. Default 0.
+---@field shoulder? number The metres over which it blends into the land. From 0 to 200 m. Default 4.
+---@field crossing? "causeway"|"ford" How it meets a river. Default `"causeway"`.
+---@field scale? number The size of its loops. From 1 to 100,000,000 m. Default 900.
+---@field width? number Of its track. From 0.1 to 1,000 m. Default 3.
+
+---@class loam.WaterSpec: loam.Ordered
+---@field level? loam.Value The same all over any one lake. By default the sea level, or else 0. If a plain number, from -100,000 to 100,000 m.
+---@field where? loam.Value A surface mask. The lake stands where it is 0.5 or more.
+---@field biome? loam.Biomes It stands where one of these is the heaviest.
+---@field bottom? loam.Value Floods all air from here up to `level`, for cave lakes. If a plain number, from -100,000 to 100,000 m.
+---@field material? string Gives it a name and a look, for lava.
+
+---@class loam.ModelSpec
+---@field file? string A `.glb`, `.gltf` or `.vox` in the mod's folder.
+---@field scale? number Metres in one of the file's units. By default 1, or 0.1 for `.vox`. From 0.000001 to 1,000,000.
+---@field parts? loam.PartSpec[] Instead of `file`. At most 20,000 items.
+
+---Each part has these keys:
+---@class loam.PartSpec
+---@field shape "box"|"sphere"|"cone"|"cylinder"|"blade" A blade is a two-sided leaf.
+---@field at? loam.Position Its centre. From -10,000 to 10,000 m for each axis. Default `{0, 0, 0}`.
+---@field size? number|loam.Position Its full extent. From 0 to 10,000 m for each axis. Default 1.
+---@field rotate? loam.Position Degrees about x, y, then z. From -1,000,000 to 1,000,000° for each axis. Default `{0, 0, 0}`.
+---@field color? loam.Color By default its material's, or else grey.
+---@field tip? loam.Color The colour that it fades to at its top.
+---@field material? string Supplies its colour and glow.
+---@field glow? number By default its material's, or else 0. From 0 to 1.
+---@field roughen? number How far its corners stray. From 0 to 1. Default 0.
+---@field sides? integer Round a sphere, cone or cylinder. From 3 to 64. Default 8.
+---@field taper? number The width of a box's or a cylinder's top over that of its bottom. From 0 to 100. Default 1.
+
+---@class loam.ScatterSpec: loam.Ordered
+---@field model string|string[] A model, or a list to pick from.
+---@field spacing? number No two stand closer, seen from above. From 0.1 to 1,000,000 m. Default 8.
+---@field sites? string|loam.Sites Instead of `spacing`: one on each site.
+---@field where? loam.Value A mask: the share of places taken. Noise here makes patches. By default all are taken.
+---@field on? string|string[] The materials that it may stand on.
+---@field slope? loam.Range Of the ground: 0 is a floor, 90 a wall and 180 a ceiling.
+---@field altitude? loam.Range Of the ground, in metres.
+---@field biome? loam.Biomes It stands where one of these is the heaviest.
+---@field surface? "top"|"floors"|"walls"|"ceilings" The side of the ground that it stands on. All but `"top"` are also found in caves. Default `"top"`.
+---@field water? loam.Range The depth of water that it stands in. By default only dry ground.
+---@field avoid? table<string|loam.Field,number> Metres to keep from the edge of a path or river, or from the objects of an earlier scatter. Paths are avoided unless listed. At most 64 entries, each from 0 to 100,000 m.
+---@field size? number|loam.Range Scale factors. From 0.001 to 1,000. Default 1.
+---@field align? number 0 is upright, and 1 along the ground's normal. From 0 to 1. Default 0.
+---@field sink? number Metres into the ground. From -1,000 to 1,000 m. Default 0.
+---@field sway? number|boolean How much wind moves it: 1 for grass. From 0 to 10. Default 0.
+---@field solid? boolean Whether it blocks the player. Default `false`.
+---@field view? number The draw distance. By default it follows from the model's size. From 1 to 1,000,000 m.
+
+---@class loam.ToolSpec: loam.Ordered
+---@field label? string By default its name.
+---@field on_use fun(world:loam.World,use:loam.Use) Runs on a left click.
+---@field on_alt? fun(world:loam.World,use:loam.Use) Runs on a right click.
+---@field anywhere? boolean Also runs when the player points at no ground, with no `use.hit`. Default `false`.
+
+---@class loam.BrushSpec
+---@field at loam.Position Its centre.
+---@field radius? number At most 128. Default 2.
+---@field size? number|loam.Position Instead of `radius`: its full extent.
+---@field shape? "sphere"|"box"|"cylinder" A cylinder stands upright. Default `"sphere"`.
+---@field yaw? number Degrees about its upright axis, anticlockwise from above. By default it is not turned.
+---@field material? string For `build`, `paint` and `flatten`. Without it, new ground has what the paints give it.
+
+---@class loam.PlaceSpec
+---@field model string A model's name.
+---@field at loam.Position Where its origin stands.
+---@field size? number A scale factor. Default 1.
+---@field yaw? number Degrees about its upright axis, anticlockwise from above. Default 0.
+---@field solid? boolean Whether it blocks the player. Default `false`.

@@ -1,0 +1,148 @@
+//! `loam.model`: a mesh from a file or from parts. [`Model`] reads and builds them.
+
+use super::material::MaterialKeys;
+use super::{Constructor, KindInfo, LoadContext, Returns};
+use crate::blueprint::lower::Lowering;
+use crate::blueprint::registry::{Id, Reference, Spec};
+use crate::blueprint::schema::{Choice, Keys, Rule, Values, keys};
+use crate::blueprint::{Color, Kind, Model, Part, PartShape};
+use crate::source::Report;
+use glam::DVec3;
+use std::sync::Arc;
+
+/// The colour of a part with no `color` and no `material`.
+const PART_GREY: Color = Color([0xb0; 3]);
+
+pub const KIND: KindInfo = KindInfo {
+    constructor: Some(Constructor {
+        build,
+        returns: Returns::Name,
+        ..Constructor::new::<ModelKeys>("Models and scatter", HELP)
+    }),
+    ..KindInfo::new("model")
+};
+
+const HELP: &str = r##"A mesh to scatter or to place, from a file or from parts. Its origin is where it meets the ground.
+
+```lua
+loam.model("fir", { parts = {
+  { shape = "cylinder", at = { 0, 1, 0 }, size = { 0.4, 2, 0.4 }, color = "#6b4a2f" },
+  { shape = "cone", at = { 0, 4, 0 }, size = { 3, 5, 3 }, color = "#2f6b3a" },
+} })
+loam.scatter("firs", { model = "fir", spacing = 6, slope = { 0, 30 }, size = { 0.8, 1.3 } })
+```"##;
+
+keys! {
+    struct ModelKeys as "loam.ModelSpec" {
+        /// A `.glb`, `.gltf` or `.vox` in the mod's folder.
+        file: Option<String> = text().optional(),
+        /// Metres in one of the file's units. By default 1, or 0.1 for `.vox`.
+        scale: Option<f32> = number(1e-6..=1e6).optional(),
+        /// Instead of `file`.
+        parts: Vec<PartKeys> = list(20_000, "a list of parts", table()).or_empty(),
+    }
+    rules [Rule::ExactlyOne(&["parts", "file"]), Rule::OnlyWith { key: "scale", others: &["file"], hint: None }];
+}
+
+keys! {
+    /// Each part has these keys:
+    struct PartKeys as "loam.PartSpec" {
+        /// A blade is a two-sided leaf.
+        shape: PartShape = choice(),
+        /// Its centre.
+        at: DVec3 = vector(-10_000.0..=10_000.0).metres().default(DVec3::ZERO),
+        /// Its full extent.
+        size: DVec3 = size(0.0..=10_000.0).metres().default(1.0),
+        /// Degrees about x, y, then z.
+        rotate: DVec3 = vector(-1e6..=1e6).degrees().default(DVec3::ZERO),
+        /// By default its material's, or else grey.
+        color: Option<Color> = color().optional(),
+        /// The colour that it fades to at its top.
+        tip: Option<Color> = color().optional(),
+        /// Supplies its colour and glow.
+        material: Option<Reference> = name(Kind::Material).optional(),
+        /// By default its material's, or else 0.
+        glow: Option<f32> = number(0.0..=1.0).optional(),
+        /// How far its corners stray.
+        roughen: f32 = number(0.0..=1.0).default(0.0),
+        /// Round a sphere, cone or cylinder.
+        sides: u32 = integer(3..=64).default(8.0),
+        /// The width of a box's or a cylinder's top over that of its bottom.
+        taper: f32 = number(0.0..=100.0).default(1.0),
+    }
+}
+
+impl Choice for PartShape {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![
+            ("box", Self::Box),
+            ("sphere", Self::Sphere),
+            ("cone", Self::Cone),
+            ("cylinder", Self::Cylinder),
+            ("blade", Self::Blade),
+        ]
+    }
+}
+
+/// A file is read at once, while its mod's folder is at hand. Parts wait for lowering, since they may name materials.
+enum ModelSource {
+    File(Arc<Model>),
+    Parts(Vec<PartKeys>),
+}
+
+fn build(values: &mut Values, load: &dyn LoadContext) -> Result<Spec, Report> {
+    let ModelKeys { file, scale, parts } = ModelKeys::take(values);
+    let Some(file) = file else {
+        let names: usize = parts.iter().flat_map(|part| &part.material).map(|material| material.name.len()).sum();
+        load.hold(size_of_val(&parts[..]) + names)?;
+        return Ok(Box::new(ModelSource::Parts(parts)));
+    };
+    let place = load.place_of("file")?;
+    let model =
+        Model::from_file(load.name(), &file, scale, &mut |path| load.read_file("file", path)).map_err(|error| {
+            Report::error(format!("the model file `{file}` cannot be used: {error}")).at(&place).narrowed_to("file")
+        })?;
+    load.hold(model.bytes())?;
+    Ok(Box::new(ModelSource::File(Arc::new(model))))
+}
+
+impl Lowering<'_> {
+    /// Indexed by [`ModelId`](crate::blueprint::ModelId).
+    pub fn models(&self) -> Result<Vec<Arc<Model>>, Report> {
+        let lower = |id| self.lower_model(id).map_err(|report| report.or_at(&self.registry[id].place));
+        self.ids(Kind::Model).into_iter().map(lower).collect()
+    }
+
+    fn lower_model(&self, id: Id) -> Result<Arc<Model>, Report> {
+        let name = &self.registry[id].name;
+        let parts = match self.registry[id].spec() {
+            ModelSource::File(model) => return Ok(model.clone()),
+            ModelSource::Parts(parts) => {
+                parts.iter().map(|part| self.lower_part(part)).collect::<Result<Vec<_>, _>>()?
+            }
+        };
+        let model = Model::from_parts(name, &parts)
+            .map_err(|error| Report::error(format!("the model `{name}` cannot be made: {error}")))?;
+        (self.options.spend)(model.bytes())?;
+        // So that time which ran out here is blamed on this model.
+        (self.options.spend)(0)?;
+        Ok(Arc::new(model))
+    }
+
+    fn lower_part(&self, keys: &PartKeys) -> Result<Part, Report> {
+        let material = keys.material.as_ref().map(|material| self.registry.resolve(&[Kind::Material], material));
+        let material = material.transpose()?.map(|id| self.registry[id].spec::<MaterialKeys>());
+        Ok(Part {
+            shape: keys.shape,
+            at: keys.at.as_vec3(),
+            size: keys.size.as_vec3(),
+            rotate: keys.rotate.as_vec3(),
+            color: keys.color.or(material.map(MaterialKeys::middle_color)).unwrap_or(PART_GREY),
+            tip: keys.tip,
+            glow: keys.glow.or(material.map(|material| material.glow)).unwrap_or(0.0),
+            roughen: keys.roughen,
+            sides: keys.sides,
+            taper: keys.taper,
+        })
+    }
+}

@@ -1,0 +1,246 @@
+//! `loam.scatter`: rules that place models on the ground. `terrain::scatter` carries them out.
+
+use super::sites::SitesKeys;
+use super::{Constructor, KindInfo, Returns};
+use crate::blueprint::lower::{Attempt, Goal, GroundAt, Lowering, Scope};
+use crate::blueprint::registry::{FieldArg, Id, OrderKeys, Reference};
+use crate::blueprint::schema::{Choice, Rule, keys};
+use crate::blueprint::{Effect, Kind, MaterialId, ModelId};
+use crate::field::{Field, Interval};
+use crate::grid::PoissonDisk;
+use crate::region::Sites;
+use crate::source::{Place, Report};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// Placing an object first places those that it avoids, so this bounds the depth of that recursion.
+const LONGEST_AVOID_CHAIN: usize = 16;
+/// How far a rule can keep from another's objects, in multiples of that one's spacing.
+const MAX_AVOID_SPACINGS: f64 = 64.0;
+
+pub const KIND: KindInfo = KindInfo {
+    most: Some(1024),
+    outline_title: Some("Scatter"),
+    constructor: Some(Constructor {
+        returns: Returns::Name,
+        ..Constructor::new::<ScatterKeys>("Models and scatter", "Places models on the ground.")
+    }),
+    ..KindInfo::new("scatter")
+};
+
+keys! {
+    struct ScatterKeys as "loam.ScatterSpec" extends OrderKeys {
+        /// A model, or a list to pick from.
+        models as "model": Vec<Reference> = names(Kind::Model),
+        /// No two stand closer, seen from above.
+        spacing: f64 = number(0.1..=1e6).metres().default(8.0),
+        /// Instead of `spacing`: one on each site.
+        sites: Option<Reference> = name(Kind::Sites).optional(),
+        /// A mask: the share of places taken. Noise here makes patches. By default all are taken.
+        mask as "where": Option<FieldArg> = field().optional(),
+        /// The materials that it may stand on.
+        on: Vec<Reference> = names(Kind::Material).or_empty(),
+        /// Of the ground: 0 is a floor, 90 a wall and 180 a ceiling.
+        slope: Option<Interval> = range().optional(),
+        /// Of the ground, in metres.
+        altitude: Option<Interval> = range().optional(),
+        /// It stands where one of these is the heaviest.
+        biomes as "biome": Vec<Reference> = names(Kind::Biome).or_empty(),
+        /// The side of the ground that it stands on. All but `"top"` are also found in caves.
+        surface: Facing = choice().default("top"),
+        /// The depth of water that it stands in. By default only dry ground.
+        water: Option<Interval> = range().optional(),
+        /// Metres to keep from the edge of a path or river, or from the objects of an earlier scatter. Paths are
+        /// avoided unless listed.
+        avoid: Vec<(Reference, f32)> = numbers_by_name(64, 0.0..=100_000.0).metres().or_empty(),
+        /// Scale factors.
+        size: [f32; 2] = number_or_range(0.001..=1000.0).default(1.0),
+        /// 0 is upright, and 1 along the ground's normal.
+        align: f32 = number(0.0..=1.0).default(0.0),
+        /// Metres into the ground.
+        sink: f32 = number(-1000.0..=1000.0).metres().default(0.0),
+        /// How much wind moves it: 1 for grass.
+        sway: f32 = amount(0.0..=10.0).default(0.0),
+        /// Whether it blocks the player.
+        solid: bool = boolean().default(false),
+        /// The draw distance. By default it follows from the model's size.
+        view: Option<f32> = number(1.0..=1e6).metres().optional(),
+    }
+    rules [Rule::AtMostOne(&["spacing", "sites"])];
+}
+
+/// A `loam.scatter`, with its names resolved.
+#[derive(Clone, Debug)]
+pub struct Scatter {
+    /// The full name, `mod:name`.
+    pub name: Arc<str>,
+    pub place: Option<Place>,
+    /// At least one.
+    pub models: Vec<ModelId>,
+    pub distribution: Distribution,
+    /// The key `where`: the share of places taken.
+    pub share: Option<Field>,
+    /// The materials that it may stand on; any, if empty.
+    pub on: Vec<MaterialId>,
+    pub slope: Option<Interval>,
+    pub altitude: Option<Interval>,
+    /// Indices into the blueprint's biomes; anywhere, if empty.
+    pub biomes: Vec<usize>,
+    pub surface: Facing,
+    /// The depth of water that it may stand in; only dry ground, if none.
+    pub water: Option<Interval>,
+    /// Each path is here too, with 0 metres unless the rule names it.
+    pub avoid: Vec<Avoid>,
+    /// The least and greatest scale factor, above 0.
+    pub size: [f32; 2],
+    /// From 0, upright, to 1, along the ground's normal.
+    pub align: f32,
+    /// Metres into the ground.
+    pub sink: f32,
+    /// How much wind moves it: 1 for grass.
+    pub sway: f32,
+    pub solid: bool,
+    /// The draw distance in metres; by default it follows from the models' size.
+    pub view: Option<f32>,
+}
+
+/// The candidate points that a rule chooses from.
+#[derive(Clone, Copy, Debug)]
+pub enum Distribution {
+    /// Poisson-disk points of the rule's own, at least this many metres apart.
+    Spacing(f64),
+    /// The places of a `loam.sites`: those candidates at which `mask`, a surface field, is at least 0.5.
+    Sites { disk: PoissonDisk, mask: Option<Field> },
+}
+
+/// The key `surface`: the side of the ground that objects hold on to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Facing {
+    /// The topmost ground.
+    Top,
+    /// Slopes up to 45°, in caves too.
+    Floors,
+    Walls,
+    /// Slopes from 135°. Objects hang upside down.
+    Ceilings,
+}
+
+/// Something that a rule's objects keep away from, seen from above.
+#[derive(Clone, Debug)]
+pub enum Avoid {
+    /// A river or path. `edge` is the distance to its centre line less half its width.
+    Ring { name: Arc<str>, edge: Field, metres: f32 },
+    /// The objects of an earlier rule, by its index in the blueprint.
+    Scatter { rule: usize, metres: f32 },
+}
+
+impl Choice for Facing {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![("top", Self::Top), ("floors", Self::Floors), ("walls", Self::Walls), ("ceilings", Self::Ceilings)]
+    }
+}
+
+impl Lowering<'_> {
+    pub fn scatters(&mut self) -> Result<Vec<Scatter>, Report> {
+        let mut rules = Vec::new();
+        for id in self.active(Kind::Scatter) {
+            let place = &self.registry[id].place;
+            let mut rule = self.solve(|this| this.scatter(id)).map_err(|report| report.or_at(place))?;
+            rule.avoid = self.avoided(id, &rules)?;
+            rules.push(rule);
+        }
+        Ok(rules)
+    }
+
+    /// A rule with all but its `avoid`, which needs the rules before it.
+    fn scatter(&mut self, id: Id) -> Attempt<Scatter> {
+        let declaration = &self.registry[id];
+        let keys = declaration.spec::<ScatterKeys>();
+        let model = |model| Ok(ModelId(self.position(Kind::Model, model)? as u32));
+        let models = keys.models.iter().map(model).collect::<Result<_, Report>>()?;
+        Ok(Scatter {
+            name: declaration.name.as_str().into(),
+            place: Some(declaration.place.clone()),
+            models,
+            distribution: self.distribution(keys)?,
+            share: self.optional(&keys.mask, GroundAt::FINAL)?,
+            on: keys.on.iter().map(|material| self.material(material)).collect::<Result<_, _>>()?,
+            slope: keys.slope,
+            altitude: keys.altitude,
+            biomes: self.listed_biomes(Scope { mask: &keys.mask, biomes: &keys.biomes })?,
+            surface: keys.surface,
+            water: keys.water,
+            avoid: Vec::new(),
+            size: keys.size,
+            align: keys.align,
+            sink: keys.sink,
+            sway: keys.sway,
+            solid: keys.solid,
+            view: keys.view,
+        })
+    }
+
+    fn distribution(&mut self, keys: &ScatterKeys) -> Attempt<Distribution> {
+        let Some(sites) = &keys.sites else { return Ok(Distribution::Spacing(keys.spacing)) };
+        let id = self.registry.resolve(&[Kind::Sites], sites)?;
+        self.get(Goal::Definition(id))?;
+        let mask = self.optional(&self.registry[id].spec::<SitesKeys>().mask, GroundAt::FINAL)?;
+        Ok(Distribution::Sites { disk: self.output::<Sites>(id).disk, mask })
+    }
+
+    /// What a rule keeps away from: whatever it lists, and at 0 m each path that it does not list.
+    fn avoided(&mut self, id: Id, earlier: &[Scatter]) -> Result<Vec<Avoid>, Report> {
+        self.charge_to(&self.registry[id].place);
+        let mut rings: Vec<_> = self.active(Kind::Path).into_iter().map(|path| (path, 0.0)).collect();
+        let mut avoid = Vec::new();
+        for (reference, metres) in &self.registry[id].spec::<ScatterKeys>().avoid {
+            let other = self.registry.resolve(&[Kind::Path, Kind::River, Kind::Scatter], reference)?;
+            if self.registry[other].kind != Kind::Scatter {
+                rings.retain(|&(ring, _)| ring != other);
+                rings.push((other, *metres));
+            } else if !self.is_muted(other) {
+                avoid.push(avoid_rule(&self.registry[other].name, *metres, reference, earlier)?);
+            }
+        }
+        for (ring, metres) in rings {
+            if let Some(&Effect::Ring { distance, half_width }) = self.effects.get(&ring) {
+                let edge = self.graph.sub(distance, half_width);
+                avoid.push(Avoid::Ring { name: self.registry[ring].name.as_str().into(), edge, metres });
+            }
+        }
+        Ok(avoid)
+    }
+}
+
+fn avoid_rule(name: &str, metres: f32, reference: &Reference, earlier: &[Scatter]) -> Result<Avoid, Report> {
+    let Some(rule) = earlier.iter().position(|rule| *rule.name == *name) else {
+        let report = Report::error(format!("a scatter can only avoid an earlier one, and `{name}` is not earlier"));
+        return Err(reference.blame(report.with_fix(format!("add `after = \"{name}\"`, or let that one avoid this"))));
+    };
+    if chain_length(rule, earlier) >= LONGEST_AVOID_CHAIN {
+        let message = "more than 16 scatters avoid each other in a chain, which is the limit";
+        return Err(reference.blame(Report::error(message)));
+    }
+    let spacing = match earlier[rule].distribution {
+        Distribution::Spacing(spacing) => spacing,
+        Distribution::Sites { disk, .. } => disk.spacing(),
+    };
+    let most = spacing * MAX_AVOID_SPACINGS;
+    if f64::from(metres) > most {
+        let message = format!("`{name}` can be avoided by at most {most} m, which is 64 times its spacing");
+        return Err(reference.blame(Report::error(message)));
+    }
+    Ok(Avoid::Scatter { rule, metres })
+}
+
+/// The most rules in a row that starts with this one, in which each avoids the next.
+fn chain_length(rule: usize, rules: &[Scatter]) -> usize {
+    let avoided = |&rule: &usize| {
+        rules[rule]
+            .avoid
+            .iter()
+            .filter_map(|avoid| if let Avoid::Scatter { rule, .. } = avoid { Some(*rule) } else { None })
+    };
+    let next = |links: &BTreeSet<usize>| Some(links.iter().flat_map(avoided).collect::<BTreeSet<_>>());
+    std::iter::successors(Some(BTreeSet::from([rule])), next).take_while(|links| !links.is_empty()).count()
+}

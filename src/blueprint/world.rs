@@ -1,0 +1,96 @@
+//! `loam.world`: what holds for the world as a whole.
+
+use super::Color;
+use super::schema::{Choice, Keys, Values, keys};
+use crate::grid::Space;
+use glam::DVec3;
+
+keys! {
+    pub struct WorldKeys as "loam.WorldSpec" {
+        /// A plane without end, or a planet.
+        shape: WorldShape = choice().default("flat"),
+        /// Of a globe.
+        radius: f64 = number(32.0..=6_371_000.0).metres().default(400.0),
+        /// Without it there is no sea.
+        sea_level: Option<f32> = number(ALTITUDES).metres().or_false(),
+        /// `false` starts from empty space.
+        ground: bool = boolean().default(true),
+        /// The world's extent: air above it, and unbreakable ground below it (air, with `ground = false`).
+        altitude: [f32; 2] = span(ALTITUDES).metres().default([-512.0, 2048.0]),
+        /// Where the player starts. By default on dry, level ground near the origin.
+        spawn: Option<DVec3> = position().or_false(),
+        /// See below.
+        sky: Option<SkyKeys> = table().optional(),
+    }
+}
+
+keys! {
+    /// `sky` has these keys:
+    pub struct SkyKeys as "loam.SkySpec" {
+        /// The sky overhead at noon.
+        color: Color = color().default(Color([0x5b, 0x9b, 0xe0])),
+        /// 0 is clear, and 1 an ordinary day.
+        fog: f32 = number(0.0..=100.0).default(1.0),
+        /// The time of day.
+        hour: f32 = number(0.0..=24.0).default(10.0),
+    }
+}
+
+#[derive(Debug)]
+pub enum WorldShape {
+    Flat,
+    Globe,
+}
+
+impl Choice for WorldShape {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![("flat", Self::Flat), ("globe", Self::Globe)]
+    }
+}
+
+/// What the calls of `loam.world` come to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WorldConfig {
+    pub space: Space,
+    pub sea_level: Option<f32>,
+    /// Whether the density starts from the height, and not from empty space.
+    pub ground: bool,
+    /// The lowest and highest altitude, in metres.
+    pub altitude: [f32; 2],
+    /// x, y and z, on a globe too.
+    pub spawn: Option<DVec3>,
+    pub sky: Sky,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sky {
+    /// The sky overhead at noon.
+    pub color: Color,
+    /// How thick the haze is: 0 for none before the edge of the view, 1 for an ordinary day.
+    pub fog: f32,
+    /// From 0 to 24.
+    pub hour: f32,
+}
+
+impl WorldConfig {
+    pub(super) fn new(mut values: Values) -> Self {
+        let WorldKeys { shape, radius, sea_level, ground, mut altitude, spawn, sky } = WorldKeys::take(&mut values);
+        let SkyKeys { color, fog, hour } = sky.unwrap_or_else(|| SkyKeys::take(&mut Values::default()));
+        let space = match shape {
+            WorldShape::Flat => Space::Flat,
+            WorldShape::Globe => {
+                // Columns narrow to nothing at a globe's centre, so its floor stays a tenth of the radius from there.
+                altitude[0] = altitude[0].max((-0.9 * radius).ceil() as f32);
+                altitude[1] = altitude[1].max(altitude[0] + 1.0);
+                Space::Globe { radius }
+            }
+        };
+        Self { space, sea_level, ground, altitude, spawn, sky: Sky { color, fog, hour } }
+    }
+}
+
+impl Default for WorldConfig {
+    fn default() -> Self {
+        Self::new(Values::default())
+    }
+}
