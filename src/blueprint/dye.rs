@@ -1,4 +1,4 @@
-//! Shows a field, or the biomes, as the colour of the land.
+//! False colour: shows a field, or the biomes, as the colour of the land.
 
 use super::{Blueprint, Color, Tint};
 use crate::field::Field;
@@ -12,7 +12,7 @@ const NO_BIOME: Color = Color([0x80, 0x7d, 0x78]);
 pub enum Dye {
     /// The heaviest biome.
     Biomes,
-    /// A field by a name that [`Blueprint::gauge`] knows. The colours, at least one, are spread over `range`.
+    /// A field by a name that [`Blueprint::field_or_biome`] knows. The colours, at least one, are spread over `range`.
     Field { name: String, range: [f32; 2], colors: Vec<Color> },
 }
 
@@ -29,7 +29,7 @@ impl Blueprint {
                 (self.biome, [-1.0, colors.len() as f32 - 2.0], colors)
             }
             Dye::Field { name, range, colors } => {
-                let Some(field) = self.gauge(name) else { return };
+                let Some(field) = self.field_or_biome(name) else { return };
                 (field, *range, colors.clone())
             }
         };
@@ -38,8 +38,8 @@ impl Blueprint {
         self.materials.iter_mut().for_each(|material| material.tint = Tint::Palette { colors: colors.clone(), by });
     }
 
-    /// A published field by its full name, or a biome's weight by `biome` and its full name.
-    pub fn gauge(&self, name: &str) -> Option<Field> {
+    /// A published field by its full name, or a biome's weight by a name such as `biome meadows:moor`.
+    pub fn field_or_biome(&self, name: &str) -> Option<Field> {
         let biome = || self.biomes.iter().find(|biome| name.strip_prefix("biome ") == Some(&biome.name));
         self.fields.get(name).copied().or_else(|| biome().map(|biome| biome.weight))
     }

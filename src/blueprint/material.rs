@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Color(pub [u8; 3]);
 
-/// The light, from 0 to 1, that a level of sRGB stands for.
+/// The linear intensity, from 0 to 1, of a level of sRGB.
 pub fn linear(srgb: u8) -> f32 {
     static LEVELS: LazyLock<[f32; 256]> = LazyLock::new(|| {
         std::array::from_fn(|level| {
@@ -49,7 +49,9 @@ pub struct Material {
     pub name: String,
     pub label: String,
     pub tint: Tint,
+    /// Slows the dig tool. Ordinary ground has 1.
     pub hardness: f32,
+    /// How much it shines in the dark, from 0 to 1.
     pub glow: f32,
 }
 

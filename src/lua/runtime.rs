@@ -146,21 +146,21 @@ fn perform(lua: &Lua, call: &Call, scene: Scene, tools: &[Tool]) -> Result<Chang
     }
 }
 
-/// A stand-in for a mod, whose globals have `world`. No mod can have its name.
-fn visitor(lua: &Lua, package: Package, name: &str) -> mlua::Result<Rc<Package>> {
+/// A package for a script or the console, whose globals have `world`. Its name begins with a slash, as no mod's can.
+fn pseudo_mod(lua: &Lua, package: Package, name: &str) -> mlua::Result<Rc<Package>> {
     let package = Rc::new(Package { name: format!("/{name}").into(), ..package });
     Host::of(lua).globals(lua, &package, false)?.raw_set("world", WorldHandle::value(lua)?)?;
     Ok(package)
 }
 
 fn script(lua: &Lua, path: &Path) -> mlua::Result<()> {
-    Ok(Host::of(lua).run_entry(lua, &visitor(lua, Package::of_file(path), "script")?)?)
+    Ok(Host::of(lua).run_entry(lua, &pseudo_mod(lua, Package::of_file(path), "script")?)?)
 }
 
 fn console(lua: &Lua, line: &str) -> mlua::Result<()> {
     let host = Host::of(lua);
     let no_files = Folder::BuiltIn(&super::package::SCRIPTS, "console".into());
-    let package = visitor(lua, Package { folder: no_files, ..Package::of_file(Path::new("")) }, "console")?;
+    let package = pseudo_mod(lua, Package { folder: no_files, ..Package::of_file(Path::new("")) }, "console")?;
     let globals = host.globals(lua, &package, false)?;
     let file = Arc::new(SourceFile { name: "console".into(), path: None, text: line.into() });
     let compile = |code: &str| sandbox::compile(lua, &file, code, &globals, false);

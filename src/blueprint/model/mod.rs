@@ -35,11 +35,11 @@ pub struct Model {
     pub name: String,
     pub vertices: Vec<ModelVertex>,
     pub indices: Vec<u32>,
-    /// The least and greatest corner.
+    /// The least and greatest corner of its bounding box, in metres.
     pub bounds: [Vec3; 2],
     /// A hash of the vertices and indices.
     pub fingerprint: u128,
-    /// A stand-in with fewer triangles, for objects that are a few pixels tall.
+    /// The next level of detail (LOD), with fewer triangles, for objects that are a few pixels tall.
     pub distant: Option<Arc<Model>>,
 }
 
@@ -78,7 +78,7 @@ fn damaged(why: impl ToString) -> ModelError {
 }
 
 impl Model {
-    /// The memory that it holds.
+    /// The bytes that it holds, with its levels of detail.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.vertices[..])
             + size_of_val(&self.indices[..])
@@ -87,8 +87,8 @@ impl Model {
 
     pub fn from_parts(name: &str, parts: &[Part]) -> Result<Self, ModelError> {
         let full = parts::build(parts)?.into_model(name)?;
-        let stand_ins = [parts::coarsened(parts), parts::silhouette(parts)];
-        Ok(full.with_stand_ins(stand_ins.iter().filter_map(|parts| parts::build(parts).ok())))
+        let lods = [parts::coarsened(parts), parts::silhouette(parts)];
+        Ok(full.with_lods(lods.iter().filter_map(|parts| parts::build(parts).ok())))
     }
 
     /// Reads `file`, and the buffers and textures that it names, through `read`.
@@ -102,14 +102,15 @@ impl Model {
             _ => return Err(ModelError::UnknownFormat),
         };
         let full = triangles.into_model(name)?;
-        let stand_ins = [256, 32].map(|count| Triangles::simplified(&full, count));
-        Ok(full.with_stand_ins(stand_ins.into_iter()))
+        let lods = [256, 32].map(|count| Triangles::simplified(&full, count));
+        Ok(full.with_lods(lods.into_iter()))
     }
 
-    /// Chains on those of ever plainer `stand_ins` that save enough to be worth a draw call of their own.
-    fn with_stand_ins(self, stand_ins: impl Iterator<Item = Triangles>) -> Self {
+    /// Chains on levels of detail, given from fine to coarse. One is kept only if it saves a quarter of the triangles
+    /// of the one before, since each costs a draw call.
+    fn with_lods(self, lods: impl Iterator<Item = Triangles>) -> Self {
         let mut chain: Vec<Self> = Vec::new();
-        for model in stand_ins.filter_map(|triangles| triangles.into_model(&self.name).ok()) {
+        for model in lods.filter_map(|triangles| triangles.into_model(&self.name).ok()) {
             if model.indices.len() * 4 <= chain.last().unwrap_or(&self).indices.len() * 3 {
                 chain.push(model);
             }
@@ -123,7 +124,7 @@ impl Model {
         (self.bounds[1] - self.bounds[0]).max_element()
     }
 
-    /// No vertex is further than this from the origin.
+    /// The radius of a sphere round the origin that holds every vertex, in metres.
     pub fn reach(&self) -> f32 {
         self.bounds[0].abs().max(self.bounds[1].abs()).length()
     }

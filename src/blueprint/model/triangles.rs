@@ -1,4 +1,4 @@
-//! Loose triangles on their way to becoming a model.
+//! A triangle soup, which is gathered and then indexed into a model.
 
 use super::{Model, ModelError, ModelVertex};
 use glam::{Mat3, Mat4, Vec3};
@@ -17,7 +17,7 @@ impl Triangles {
         (b - a).cross(c - a).normalize_or(Vec3::Y)
     }
 
-    /// About `count` triangles with a model's rough shape.
+    /// About `count` triangles with a model's rough shape, by meshopt's vertex clustering.
     pub fn simplified(model: &Model, count: usize) -> Self {
         let bytes = bytemuck::cast_slice(&model.vertices);
         let Ok(positions) = meshopt::VertexDataAdapter::new(bytes, size_of::<ModelVertex>(), 0) else {

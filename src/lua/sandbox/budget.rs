@@ -44,7 +44,7 @@ impl Budget {
     }
 
     /// Why the work must end, if it must.
-    pub fn verdict(&self) -> Option<Report> {
+    pub fn reason_to_stop(&self) -> Option<Report> {
         if let Some(report) = &*self.stopped.borrow() {
             return Some(report.clone());
         }

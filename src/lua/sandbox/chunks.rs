@@ -1,4 +1,7 @@
-//! Which file and line Lua means. It cuts a chunk's name at 60 bytes, so long paths get a stand-in.
+//! Maps the names of Lua's chunks, its units of compiled code, back to files.
+//!
+//! Lua cuts a chunk's name at 60 bytes and puts a colon after it in messages, so a path that is long, or has a colon, gets
+//! a short name of its own.
 
 use crate::source::{Place, SourceFile};
 use mlua::Lua;
@@ -12,11 +15,11 @@ const LONGEST_NAME: usize = 59;
 const DEEPEST_SEARCH: usize = 64;
 
 #[derive(Default)]
-pub struct Chunks {
-    by_name: FxHashMap<String, Chunk>,
+pub struct LuaChunks {
+    by_name: FxHashMap<String, LuaChunk>,
 }
 
-struct Chunk {
+struct LuaChunk {
     file: Arc<SourceFile>,
     is_library: bool,
 }
@@ -28,7 +31,7 @@ pub struct Prefix {
     pub is_library: bool,
 }
 
-impl Chunks {
+impl LuaChunks {
     /// The name by which Lua is to know the file.
     pub fn add(&mut self, file: &Arc<SourceFile>, is_library: bool) -> String {
         let is_plain = |name: &str| !name.contains(|c: char| c == ':' || c.is_control());
@@ -38,7 +41,7 @@ impl Chunks {
             let tail = &name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME - 16))..];
             name = format!("[{}]...{}", self.by_name.len(), tail.replace(|c: char| c == ':' || c.is_control(), "_"));
         }
-        self.by_name.insert(name.clone(), Chunk { file: file.clone(), is_library });
+        self.by_name.insert(name.clone(), LuaChunk { file: file.clone(), is_library });
         name
     }
 
@@ -66,7 +69,7 @@ impl Chunks {
         if name == PRELUDE {
             return Some((Prefix { place: None, is_library: true }, rest));
         }
-        let Chunk { file, is_library } = self.by_name.get(name)?;
+        let LuaChunk { file, is_library } = self.by_name.get(name)?;
         // Lua counts the end of a file as one line more.
         let line = u32::clamp(line, 1, file.text.lines().count().max(1) as u32);
         Some((Prefix { place: Some(Place { file: file.clone(), line }), is_library: *is_library }, rest))

@@ -10,6 +10,7 @@ const OUT_OF_MEMORY: &str = "not enough memory";
 /// Characters of a mod's own error that are kept.
 const LONGEST_MESSAGE: usize = 2000;
 
+/// Points a report that has no line at the one that is running.
 pub fn placed(lua: &Lua, report: Report) -> Report {
     match report.place {
         Some(_) => report,
@@ -105,7 +106,7 @@ fn runtime_fix(message: &str) -> Option<String> {
     })
 }
 
-/// The mend for a line that was written as in another language, or pasted from a document.
+/// The fix for a line that was written as in another language, or pasted from a document.
 fn syntax_fix(report: &Report) -> Option<&'static str> {
     let code = report.place.as_ref()?.text().split("--").next()?;
     let in_code = |signs: &[&str]| signs.iter().any(|sign| code.contains(sign));

@@ -13,7 +13,7 @@ pub use budget::Allowance;
 
 use crate::source::{Place, Report, SourceFile};
 use budget::Budget;
-use chunks::Chunks;
+use chunks::LuaChunks;
 use mlua::chunk::ChunkMode;
 use mlua::{FromLua, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 use parking_lot::Mutex;
@@ -29,7 +29,7 @@ pub type LastLine = Arc<Mutex<Option<Place>>>;
 
 pub struct Sandbox {
     budget: Budget,
-    chunks: RefCell<Chunks>,
+    chunks: RefCell<LuaChunks>,
     last_line: LastLine,
     ticks: Cell<u32>,
     prelude: OnceCell<Prelude>,
@@ -82,6 +82,7 @@ pub fn begin(lua: &Lua, allowance: Allowance) -> mlua::Result<()> {
 fn tick(lua: &Lua, (): ()) -> mlua::Result<()> {
     let sandbox = Sandbox::of(lua);
     let ticks = sandbox.ticks.replace(sandbox.ticks.get().wrapping_add(1));
+    // Finding the line is slow. So it is noted often only at first, and when memory is large enough to run out soon.
     if ticks < 64 || ticks.is_multiple_of(256) || lua.used_memory() > 16 << 20 && ticks.is_multiple_of(4) {
         caller(lua);
     }
@@ -93,7 +94,7 @@ fn tick(lua: &Lua, (): ()) -> mlua::Result<()> {
 
 /// Fails once the work at hand has to end.
 pub fn check(lua: &Lua) -> Result<(), Report> {
-    Sandbox::of(lua).budget.verdict().map_or(Ok(()), |report| Err(stop(lua, report)))
+    Sandbox::of(lua).budget.reason_to_stop().map_or(Ok(()), |report| Err(stop(lua, report)))
 }
 
 /// Ends the work at hand with an error that no `pcall` can keep from ending it.
@@ -115,7 +116,7 @@ pub fn caller(lua: &Lua) -> Option<Place> {
     Some(place)
 }
 
-/// The same, or else the last line known to have run.
+/// As [`caller`], or else the last line known to have run.
 pub fn current_line(lua: &Lua) -> Option<Place> {
     caller(lua).or_else(|| Sandbox::of(lua).last_line.lock().clone())
 }

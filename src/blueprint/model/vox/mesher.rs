@@ -1,4 +1,4 @@
-//! A model's voxels as rectangles of one colour.
+//! Greedy meshing: a model's exposed voxel faces, merged into rectangles of one colour, first along rows and then across.
 
 use crate::blueprint::model::{ModelError, ModelVertex, Triangles};
 use glam::{IVec3, Vec3};
@@ -9,10 +9,10 @@ pub(super) struct Mesher {
     cells: Vec<u8>,
 }
 
-/// Faces of one colour in one layer, from the cell `first` to the cell `last`.
+/// Faces of one colour in one slice of the cube, from the cell `first` to the cell `last`, both included.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Panel {
-    layer: u8,
+struct Quad {
+    slice: u8,
     color: u8,
     first: [u8; 2],
     last: [u8; 2],
@@ -23,28 +23,28 @@ impl Mesher {
         Self { colors, cells: vec![0; 1 << 24] }
     }
 
-    fn slot(cell: IVec3) -> Option<usize> {
+    fn index(cell: IVec3) -> Option<usize> {
         (cell.min_element() >= 0 && cell.max_element() < 256).then_some((cell.z << 16 | cell.y << 8 | cell.x) as usize)
     }
 
     /// The exposed faces of a model, about its pivot.
     pub fn mesh(&mut self, model: &dot_vox::Model) -> Result<Triangles, ModelError> {
         let cell = |voxel: &dot_vox::Voxel| IVec3::from([voxel.x, voxel.y, voxel.z].map(i32::from));
-        let slots = || model.voxels.iter().filter_map(|voxel| Some((Self::slot(cell(voxel))?, voxel.i + 1)));
-        slots().for_each(|(slot, color)| self.cells[slot] = color);
+        let filled = || model.voxels.iter().filter_map(|voxel| Some((Self::index(cell(voxel))?, voxel.i + 1)));
+        filled().for_each(|(index, color)| self.cells[index] = color);
         let pivot = Vec3::from([model.size.x, model.size.y, model.size.z].map(|side| (side.min(256) / 2) as f32));
         let mut triangles = Triangles::default();
         for (axis, sign) in (0..3).flat_map(|axis| [(axis, -1), (axis, 1)]) {
             let [out, u, v] = [0, 1, 2].map(|turn| IVec3::AXES[(axis + turn) % 3]);
-            let open = |cell: IVec3| Self::slot(cell + out * sign).is_none_or(|slot| self.cells[slot] == 0);
+            let open = |cell: IVec3| Self::index(cell + out * sign).is_none_or(|index| self.cells[index] == 0);
             let faces = model.voxels.iter().filter(|voxel| open(cell(voxel))).map(|voxel| {
-                let [layer, u, v] = [out, u, v].map(|axis| axis.dot(cell(voxel)) as u8);
-                Panel { layer, color: voxel.i + 1, first: [u, v], last: [u, v] }
+                let [slice, u, v] = [out, u, v].map(|axis| axis.dot(cell(voxel)) as u8);
+                Quad { slice, color: voxel.i + 1, first: [u, v], last: [u, v] }
             });
-            for Panel { layer, color, first, last } in merged(merged(faces.collect(), 0), 1) {
+            for Quad { slice, color, first, last } in merged(merged(faces.collect(), 0), 1) {
                 let [[u0, v0], [u1, v1]] = [first.map(i32::from), last.map(|at| i32::from(at) + 1)];
                 let [a, b, c, d] = [(u0, v0), (u1, v0), (u1, v1), (u0, v1)].map(|(s, t)| ModelVertex {
-                    position: (out * (i32::from(layer) + sign.max(0)) + u * s + v * t).as_vec3() - pivot,
+                    position: (out * (i32::from(slice) + sign.max(0)) + u * s + v * t).as_vec3() - pivot,
                     normal: (out * sign).as_vec3(),
                     color: self.colors[usize::from(color)],
                 });
@@ -53,21 +53,21 @@ impl Mesher {
                 triangles.push([a, c, d])?;
             }
         }
-        slots().for_each(|(slot, _)| self.cells[slot] = 0);
+        filled().for_each(|(index, _)| self.cells[index] = 0);
         Ok(triangles)
     }
 }
 
-/// Joins the panels that follow each other along one of their two axes.
-fn merged(mut panels: Vec<Panel>, along: usize) -> Vec<Panel> {
-    let row = |panel: &Panel| (panel.layer, panel.color, panel.first[1 - along], panel.last[1 - along]);
-    panels.sort_unstable_by_key(|panel| (row(panel), panel.first[along]));
-    panels.dedup_by(|next, run| {
+/// Joins the quads that follow each other along one of their two axes.
+fn merged(mut quads: Vec<Quad>, along: usize) -> Vec<Quad> {
+    let row = |quad: &Quad| (quad.slice, quad.color, quad.first[1 - along], quad.last[1 - along]);
+    quads.sort_unstable_by_key(|quad| (row(quad), quad.first[along]));
+    quads.dedup_by(|next, run| {
         let joins = row(next) == row(run) && next.first[along].saturating_sub(1) <= run.last[along];
         if joins {
             run.last[along] = next.last[along];
         }
         joins
     });
-    panels
+    quads
 }

@@ -17,19 +17,19 @@ pub(super) fn load(bytes: &[u8], scale: f32) -> Result<Triangles, ModelError> {
     if bytes.len() > MAX_BYTES {
         return Err(ModelError::TooLarge("128 MiB"));
     }
-    let contents = Contents::of(bytes).ok_or_else(|| damaged("it is not a whole MagicaVoxel file"))?;
-    if bytes.len() - contents.voxel_bytes > MAX_OTHER_BYTES {
+    let summary = ChunkSummary::of(bytes).ok_or_else(|| damaged("it is not a whole MagicaVoxel file"))?;
+    if bytes.len() - summary.voxel_bytes > MAX_OTHER_BYTES {
         return Err(ModelError::TooLarge("8 MiB that are not voxels"));
     }
     let data = dot_vox::load_bytes(bytes).map_err(damaged)?;
     // `dot_vox` passes over the chunks that it cannot read, which would shift the numbers of those after them.
-    let expected = [contents.models, contents.nodes.len(), contents.layers.len()];
+    let expected = [summary.models, summary.nodes.len(), summary.layers.len()];
     if expected != [data.models.len(), data.scenes.len(), data.layers.len()] {
         return Err(damaged("a model, node or layer in it cannot be read"));
     }
     let (nodes, root) = match data.scenes.is_empty() {
         true => (vec![Node { mesh: (!data.models.is_empty()).then_some(0), ..Node::default() }], 0),
-        false => graph(&data, &contents)?,
+        false => graph(&data, &summary)?,
     };
     let z_up_to_y_up = Mat4::from_mat3(Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y) * scale);
     let mut mesher = Mesher::new(colors(&data));
@@ -42,7 +42,7 @@ pub(super) fn load(bytes: &[u8], scale: f32) -> Result<Triangles, ModelError> {
 
 /// What a file's chunks say before `dot_vox` reads them.
 #[derive(Default)]
-struct Contents {
+struct ChunkSummary {
     models: usize,
     voxel_bytes: usize,
     /// The ids of nodes and layers in the file's order, which `dot_vox` drops.
@@ -50,7 +50,7 @@ struct Contents {
     layers: Vec<u32>,
 }
 
-impl Contents {
+impl ChunkSummary {
     /// None unless the chunks fill the main one and have none of their own: `dot_vox` recurses into those unchecked.
     fn of(bytes: &[u8]) -> Option<Self> {
         fn word(bytes: &[u8], at: usize) -> Option<u32> {
@@ -63,32 +63,32 @@ impl Contents {
             Some([&bytes[..4], content, children, rest])
         }
         let [b"MAIN", _, mut rest, _] = split(bytes.strip_prefix(b"VOX ")?.get(4..)?)? else { return None };
-        let mut contents = Self::default();
+        let mut summary = Self::default();
         while !rest.is_empty() {
             let [name, content, [], after] = split(rest)? else { return None };
             match name {
                 b"XYZI" => {
                     // No model has more than 256³ cells.
                     let voxels = word(content, 0).filter(|&voxels| voxels <= 1 << 24)?;
-                    contents.voxel_bytes += content.len().min(4 * voxels as usize);
-                    contents.models += 1;
+                    summary.voxel_bytes += content.len().min(4 * voxels as usize);
+                    summary.models += 1;
                 }
-                b"nTRN" | b"nGRP" | b"nSHP" => contents.nodes.push(word(content, 0)?),
-                b"LAYR" => contents.layers.push(word(content, 0)?),
+                b"nTRN" | b"nGRP" | b"nSHP" => summary.nodes.push(word(content, 0)?),
+                b"LAYR" => summary.layers.push(word(content, 0)?),
                 _ => {}
             }
             rest = after;
         }
-        Some(contents)
+        Some(summary)
     }
 }
 
 /// The scene's nodes, and the position of its root among them.
-fn graph(data: &DotVoxData, contents: &Contents) -> Result<(Vec<Node>, usize), ModelError> {
-    let positions: FxHashMap<u32, usize> = contents.nodes.iter().copied().zip(0..).collect();
+fn graph(data: &DotVoxData, summary: &ChunkSummary) -> Result<(Vec<Node>, usize), ModelError> {
+    let positions: FxHashMap<u32, usize> = summary.nodes.iter().copied().zip(0..).collect();
     let find = |id: &u32| positions.get(id).copied().ok_or_else(|| damaged(format!("it has no node {id}")));
     let hidden_layers: FxHashSet<u32> =
-        contents.layers.iter().zip(&data.layers).filter(|(_, layer)| layer.hidden()).map(|(&id, _)| id).collect();
+        summary.layers.iter().zip(&data.layers).filter(|(_, layer)| layer.hidden()).map(|(&id, _)| id).collect();
     let hidden = |attributes: &Dict| attributes.get("_hidden").is_some_and(|value| value == "1");
     let node = |node: &SceneNode| {
         Ok(match node {

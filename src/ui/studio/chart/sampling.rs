@@ -74,7 +74,7 @@ impl ChartRequest {
     }
 
     fn field(&self) -> Option<Field> {
-        if let Subject::Field(name) = &self.subject { self.terrain.blueprint().gauge(name) } else { None }
+        if let Subject::Field(name) = &self.subject { self.terrain.blueprint().field_or_biome(name) } else { None }
     }
 
     fn biome(&self, biome: Option<usize>) -> (Color32, Option<u16>) {

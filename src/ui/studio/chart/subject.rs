@@ -23,7 +23,7 @@ pub enum Subject {
     #[default]
     Land,
     Biomes,
-    /// By a name that [`Blueprint::gauge`] knows.
+    /// By a name that [`Blueprint::field_or_biome`] knows.
     Field(String),
 }
 

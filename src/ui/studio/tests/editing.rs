@@ -38,7 +38,9 @@ fn completion_offers_functions_then_their_keys() {
     user.press(Modifiers::NONE, Key::Tab);
     user.type_text("5 })");
     assert_eq!(user.text(), format!("{VALE}loam.river('brook', {{ width = 5 }})"));
-    user.until("the river", |user| user.status().terrain.as_ref().unwrap().blueprint().gauge("vale:brook").is_some());
+    user.until("the river", |user| {
+        user.status().terrain.as_ref().unwrap().blueprint().field_or_biome("vale:brook").is_some()
+    });
 }
 
 #[test]
