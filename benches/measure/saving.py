@@ -12,8 +12,8 @@ from .playing import MEADOWS, PLANET, lifted
 from .rig import PLAIN, TWO_CORES, WORKLOAD_FOLDER, Figure, Rig, TimedOut, Word
 from .watching import Events, watching
 
-RUINED_SECONDS = 7
-"""How long a ruinous save stands before it is put back."""
+RUINS = (("thicket.lua", 7), ("rills.lua", 7), ("rills.lua", 1))
+"""Each ruinous save, and the seconds that it stands. After 1 s, rills.lua is still searching for the world's start."""
 RECOVERY_TIMEOUT = 20
 """Seconds. It is short, since a ruinous load that goes on may take gigabytes a minute."""
 STORE_BUDGET_MIB = 256
@@ -37,15 +37,15 @@ class Recovery(NamedTuple):
     """Peak memory once the good save has settled."""
 
 
-def recovery(rig: Rig, ruin: Path, *flags: Word) -> Recovery:
-    """Saves the text of `ruin` to an empty mod of its name that follows plain.lua, and later puts that back."""
+def recovery(rig: Rig, ruin: Path, seconds: float, *flags: Word) -> Recovery:
+    """Saves the text of `ruin` to an empty mod of its name that follows plain.lua, and `seconds` later puts that back."""
     empty = rig.folder / ruin.name
     empty.write_text("-- Nothing yet.\n")
     with watching(rig, empty, *TWO_CORES, *flags, after=[PLAIN]) as watcher:
         watcher.until("settled")
         good_mib = watcher.peak_mib()
         watcher.save(ruin.read_text())
-        time.sleep(RUINED_SECONDS)
+        time.sleep(seconds)
         watcher.save(watcher.text)
         try:
             near_ready = watcher.until("near_ready", RECOVERY_TIMEOUT)["near_ready"]
@@ -60,12 +60,12 @@ def recover(rig: Rig) -> Iterator[Figure]:
     eyes: dict[str, tuple[str, ...]] = {str(place): place.eye(rig, PLAIN) for place in WILD_PLACES}
     # With no --at, each load also searches for the world's start, which a ruinous one can make slow.
     eyes["the start"] = ()
-    for name in ("thicket.lua", "rills.lua"):
+    for name, stands in RUINS:
         ruin = WORKLOAD_FOLDER / name
-        speed = rig.target_in_b(f"{name} put back after {RUINED_SECONDS} s, to near_ready", 0.3)
+        speed = rig.target_in_b(f"{name} put back after {stands} s, to near_ready", 0.3)
         memory = Figure.target("peak memory meanwhile, above the good world's", "MiB", STORE_BUDGET_MIB)
         try:
-            runs = {place: [recovery(rig, ruin, *eye) for _ in range(rig.rounds)] for place, eye in eyes.items()}
+            runs = {place: [recovery(rig, ruin, stands, *eyes[place]) for _ in range(rig.rounds)] for place in eyes}
         except TimedOut as reason:
             yield speed.missed(reason)
             yield memory.missed(reason)
