@@ -119,7 +119,10 @@ fn levels_meet_with_no_gap_and_no_overlap() {
         patches.extend(split.children());
     }
     let pieces = patches.iter().flat_map(|&patch| slabs(&terrain, patch, patch.cuts(grid, |it| patches.contains(&it))));
-    assert!((cover(&weld(&pieces.collect::<Vec<_>>(), |piece| &piece.water)) - 1.0).abs() < 2e-6);
+    // Where levels meet, one side's vertices lie along the other's edges, and rounding them to 1/2048 m leaves slivers
+    // that come to about 2e-8 of the globe. A cut cell whose corner misses an edge of the icosahedron makes 1.5e-5.
+    let excess = cover(&weld(&pieces.collect::<Vec<_>>(), |piece| &piece.water)) - 1.0;
+    assert!(excess.abs() < 1e-7, "the sea covers the globe and {excess:e} more");
 }
 
 #[test]
