@@ -2,7 +2,8 @@ use super::samples::{Sample, Samples};
 use super::*;
 use crate::export::{Area, Tile};
 use crate::grid::Space;
-use crate::terrain::tests::terrain;
+use crate::terrain::tests::{HILLS, terrain};
+use glam::IVec2;
 
 const COAST: &str = r##"
     loam.world { sea_level = 0 }
@@ -52,22 +53,61 @@ fn an_empty_world_draws() {
     assert_eq!(picture, ramp(f32::NAN).repeat(3));
 }
 
-#[test]
-fn skipping_plain_ground_keeps_shores_paths_and_heights() {
-    // No paint here goes by slope, which skipping measures over 4 m in place of 2.
-    let terrain = terrain(
-        "loam.world { sea_level = 0 }
-        loam.layer('land', { height = 6 + loam.noise2('land', { scale = 150, octaves = 2 }) * 10 })
-        loam.river('rivers', { scale = 300 })
-        loam.path('trails', { scale = 200, material = 'dirt' })",
-    );
-    let raster = Raster::covering(Space::Flat, &Area::to_draw(None, Space::Flat).unwrap(), [1024, 1024]);
-    let tile = Tile { corner: glam::IVec2::new(301, 90), size: glam::IVec2::new(200, 150) };
-    let quick = Samples::of(&terrain, &raster, tile);
-    let exact = Samples::exact(&terrain, &raster, tile, 1);
-    let differs = |(a, b): &(&Sample, &Sample)| {
-        a.material != b.material || a.water.is_some() != b.water.is_some() || (a.altitude - b.altitude).abs() > 0.5
-    };
+/// A sea, rivers and paths, whose banks are the sharpest bends in the land.
+const RINGS: &str = "loam.world { sea_level = 0 }
+    loam.river('rivers', { scale = 300 })
+    loam.path('trails', { scale = 200, material = 'dirt' })";
+
+/// A metre to the pixel, which is fine enough for plain ground to be skipped.
+fn fine_raster() -> Raster {
+    Raster::covering(Space::Flat, &Area::to_draw(None, Space::Flat).unwrap(), [1024, 1024])
+}
+
+const TILE: Tile = Tile { corner: IVec2::new(301, 90), size: IVec2::new(200, 150) };
+
+/// A skipped pixel's altitude is interpolated, so it can be off where the ground bends. That must be rare.
+fn assert_shores_and_heights_agree(quick: &Samples, exact: &Samples) {
+    let differs =
+        |(a, b): &(&Sample, &Sample)| a.water.is_some() != b.water.is_some() || (a.altitude - b.altitude).abs() > 0.25;
     let count = quick.values.iter().zip(&exact.values).filter(differs).count();
     assert!(count * 100 < exact.values.len(), "{count} pixels differ");
+}
+
+#[test]
+fn skipping_plain_ground_keeps_shores_paths_and_heights() {
+    let land = "loam.layer('land', { height = 6 + loam.noise2('land', { scale = 150, octaves = 2 }) * 10 })";
+    let terrain = terrain(&format!("{land} {RINGS}"));
+    let raster = fine_raster();
+    let quick = Samples::of(&terrain, &raster, TILE);
+    let exact = Samples::exact(&terrain, &raster, TILE, 1);
+    assert_shores_and_heights_agree(&quick, &exact);
+    assert!(quick.values.iter().zip(&exact.values).all(|(a, b)| a.material == b.material));
+}
+
+/// A map's slope is a central difference: over 2 m among all pixels, and over 4 m among every second one. The longer run
+/// flattens a bank that is only a pixel or two wide, and the turf of `HILLS` stops at 40°. So about 3% of these pixels get
+/// another material. The slope must account for every one of them.
+#[test]
+fn skipping_plain_ground_changes_a_material_only_by_the_run_of_its_slope() {
+    let terrain = terrain(&format!("{HILLS} {RINGS}"));
+    let raster = fine_raster();
+    let quick = Samples::of(&terrain, &raster, TILE);
+    let exact = Samples::exact(&terrain, &raster, TILE, 1);
+    assert_shores_and_heights_agree(&quick, &exact);
+
+    let halved = Tile { corner: (TILE.corner >> 1) - 1, size: TILE.size / 2 + 3 };
+    let coarse = Samples::exact(&terrain, &raster, halved, 2);
+    let is_steep = |samples: &Samples, sample: IVec2, metres_apart: f32| {
+        (samples.rise(samples.tile.index(sample)) / metres_apart).length().atan().to_degrees() > 40.0
+    };
+    let mut changed = 0;
+    for (index, pixel) in TILE.pixels().enumerate() {
+        if quick.values[index].material != exact.values[index].material {
+            // A skipped pixel has the material of a coarse sample. Any other has its slope from interpolated neighbours.
+            let measured = [is_steep(&coarse, pixel >> 1, 2.0), is_steep(&quick, pixel, 1.0)];
+            assert!(measured.contains(&!is_steep(&exact, pixel, 1.0)), "the slope does not account for {pixel}");
+            changed += 1;
+        }
+    }
+    assert!(changed * 30 < exact.values.len(), "{changed} pixels have another material");
 }
