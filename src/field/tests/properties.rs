@@ -87,10 +87,28 @@ fn samples_lie_within_their_block_s_bounds() {
     }
 }
 
+/// How many samples an estimate was asked about, and how many it was sure of.
+#[derive(Debug, Default)]
+struct Sureness {
+    sure: usize,
+    all: usize,
+}
+
+impl Sureness {
+    fn count(&mut self, is_sure: bool) {
+        self.sure += usize::from(is_sure);
+        self.all += 1;
+    }
+}
+
+/// An estimate that was never sure would pass too, so this also counts how often it is. Over all random fields that is
+/// only a sixth, and says little. Seven in ten of them read a noise that has no approximation here (in two dimensions,
+/// cellular, warped, or too fine for the blocks), and are hardly ever sure. Others are constant, and sure for nothing. The
+/// count that tests the approximations is of the fields that have some, and no noise without one.
 #[test]
-fn a_estimate_is_never_sure_of_a_wrong_sign() {
-    let mut sure = 0;
-    let mut all = 0;
+fn an_estimate_is_never_sure_of_a_wrong_sign() {
+    let mut overall = Sureness::default();
+    let mut approximated = Sureness::default();
     for seed in 0..150 {
         let mut random = Rng::with_seed(seed);
         let mut graph = Graph::new(Space::Flat);
@@ -119,16 +137,22 @@ fn a_estimate_is_never_sure_of_a_wrong_sign() {
             let found = bounds.estimate_signs(&Shortcuts::default(), &strips, &hull, &mut |leaf, strips, out| {
                 load_position(&along(&strips[..out.len() / 8]), leaf, out);
             });
+            let costly: Vec<_> = (0..tape.steps.len()).filter(|&index| tape.steps[index].is_costly()).collect();
+            let is_approximated =
+                !costly.is_empty() && costly.iter().all(|&index| !bounds.approximation(index).terms.is_empty());
             for (index, &value) in tape.sample(&points)[0].iter().enumerate() {
                 let signs = found[index / 8];
                 let [above, not_above] = [signs.above, signs.not_above].map(|bits| bits >> (index % 8) & 1 == 1);
                 assert!(if value > 0.0 { !not_above } else { !above }, "graph {seed}: {value} is {signs:?}");
-                sure = sure + usize::from(above || not_above);
-                all = all + 1;
+                overall.count(above || not_above);
+                if is_approximated {
+                    approximated.count(above || not_above);
+                }
             }
         }
     }
-    assert!(sure > all / 10, "it was sure of {sure} in {all}");
+    assert!(overall.sure > overall.all / 7, "{overall:?}");
+    assert!(approximated.all > overall.all / 10 && approximated.sure > approximated.all / 3, "{approximated:?}");
 }
 
 #[test]
