@@ -140,9 +140,11 @@ fn is_chaotic(terrain: &Terrain, place: DVec3) -> bool {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn random_graphs_match_the_cpu() {
+    let seeds = if SHARED.gpu.is_software() { 24 } else { 400 };
     for place in PLACES {
         let mut tally = Tally::default();
-        for seed in 0..if SHARED.gpu.is_software() { 24 } else { 400 } {
+        let mut skipped = Vec::new();
+        for seed in 0..seeds {
             let terrain = with_density(|graph| {
                 let fields = random_fields(graph, &mut fastrand::Rng::with_seed(seed), 14);
                 let lumps = fields[11..].iter().fold(graph.constant(16.3), |sum, &field| {
@@ -155,7 +157,7 @@ fn random_graphs_match_the_cpu() {
             });
             // lavapipe takes shorter tapes than a card.
             if is_chaotic(&terrain, place) || (SHARED.gpu.is_software() && SHARED.name(&terrain) == "cpu") {
-                println!("seed {seed} is left out");
+                skipped.push(seed);
                 continue;
             }
             let before = tally.vertices - tally.placed;
@@ -164,7 +166,8 @@ fn random_graphs_match_the_cpu() {
                 println!("seed {seed}: {} vertices differ", tally.vertices - tally.placed - before);
             }
         }
-        tally.assert_agrees(&format!("random graphs at {place}"));
+        assert!(skipped.len() as u64 <= seeds / 10, "over a tenth of the seeds are skipped at {place}: {skipped:?}");
+        tally.assert_agrees(&format!("random graphs at {place}, without seeds {skipped:?}"));
     }
 }
 
