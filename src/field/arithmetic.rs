@@ -6,7 +6,7 @@ use super::position::{REACH, SECTOR, STEPS};
 use super::simd::{LANES, SimdLevel};
 use fearless_simd::{dispatch, prelude::*};
 
-/// Stores `$value` in `$out` for each vector of the slices, which it sees under their own names.
+/// Computes `$value` a vector at a time, into `$out`. Within `$value`, each slice's name stands for its current vector.
 macro_rules! each {
     ($simd:ident, $out:ident, [$($slice:ident),+] => $value:expr) => {{
         $(let $slice = &$slice[..$out.len()];)+
@@ -102,8 +102,11 @@ impl Ternary {
     }
 }
 
-/// Moves a coordinate's local part by `offset`, rounded to whole steps: the sectors crossed, and the new local part.
-/// Each operation here is exact.
+/// Moves a coordinate's local part by `offset` metres. Returns the signed number of sectors crossed, and the new local
+/// part.
+///
+/// The offset is rounded to whole steps, and nothing after that rounds: the factors are powers of two, and each sum is
+/// a whole number of steps under two sectors, or a whole number of sectors.
 #[inline(always)]
 fn shift<S: Simd>(local: S::f32s, offset: S::f32s) -> (S::f32s, S::f32s) {
     let offset = (within::<S>(offset, REACH) * STEPS).round_ties_even() * STEPS.recip();

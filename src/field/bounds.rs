@@ -1,4 +1,7 @@
-//! Running a tape on intervals, to bound its outputs over boxes.
+//! Running a tape in interval arithmetic, to bound its output over boxes.
+//!
+//! The caller bounds each leaf over each box. Each step's interval then holds every value that the step can take there,
+//! since its arguments' intervals hold theirs (see `interval.rs`). By induction, so does the output's.
 
 use super::coarse::Coarse;
 use super::op::{Binary, Leaf, Op, Unary};
@@ -18,14 +21,16 @@ impl Tape {
         })
     }
 
-    /// The same, where `supply` fills in the bounds of each leaf, and of any costly step that it knows better.
-    /// It says whether it did.
+    /// The same, but `supply` is offered each leaf, noise, map and coarse field in turn. It returns whether it filled
+    /// in that step's bounds; if not, those that hold anywhere are used. `choices` notes the boxes in which a `min`,
+    /// `max`, `select` or `mix` is sure to pass one argument on.
     pub(super) fn bound(
         &self,
         count: usize,
         mut choices: Option<&mut Choices>,
         supply: &mut dyn FnMut(&Step, &mut [Interval]) -> bool,
     ) -> Vec<Interval> {
+        // One spare register takes each result, since a step may write the register that it reads.
         let mut memory = vec![Interval::EVERYTHING; (self.registers + 1) * count];
         let mut registers: Vec<_> = memory.chunks_exact_mut(count).collect();
         for (index, step) in self.steps.iter().enumerate() {
@@ -36,7 +41,8 @@ impl Tape {
                 choices.note(index, &step.op, row);
             }
             match &step.op {
-                // The exact parts of the position feed only noises and maps, whose bounds do not read them.
+                // These feed only warps, and through them noises, maps and coarse fields, whose bounds do not read
+                // them. So the register may keep whatever it held.
                 Op::Leaf(Leaf::Position(_, Part::Sector | Part::Local)) => {}
                 Op::Constant(value) => out.fill(Interval::at(*value)),
                 Op::Binary(op) => op.bound_rows(row(0), row(1), out),
@@ -104,9 +110,15 @@ impl Binary {
 }
 
 impl Coarse {
-    /// Bounds the inner field over all the cells that each box touches.
+    /// Bounds the field over each box, given the box's extent in metres along each [`Axis`](super::Axis).
+    ///
+    /// An interpolated value lies between the least and greatest of its cell's corners, and those are within one step
+    /// of it along each axis. So bounds on the inner field, over the box grown by a step, hold for it too. The first
+    /// margin is for coordinates that were rounded to `f32`. The second is for the interpolation: three rounds of
+    /// `a + (b - a)·t`, each off by at most 5 · 2⁻²⁴ of the greatest corner, which makes 9e-7.
     fn bounds(&self, step: &Step, metres: [&[Interval]; 4], out: &mut [Interval]) {
-        // A warp by a huge offset and back leaves the rounded coordinate far from the exact one.
+        // Cells are found from the exact coordinate, and `metres` bounds the rounded one. After a warp the two may be
+        // far apart, as when it moves by a huge offset and back.
         if !step.in_place {
             return out.fill(self.range);
         }

@@ -1,4 +1,11 @@
-//! A field sampled on a wide lattice, and interpolated between.
+//! A coarse field: one that is sampled on a wide lattice, and interpolated trilinearly in between.
+//!
+//! A batch of points that lie close together shares the samples at their cells' corners through a [`Memo`]. Scattered
+//! points each take their own. Both ways interpolate the same corners in the same order, so they give the same bits.
+//!
+//! A point on a cell's face gives no weight to the corners beyond that face, and those are not sampled. Sets of axes
+//! are bit masks. `moving` is the set along which a point lies strictly inside its cell, and a corner is named by the
+//! set along which it is one step past the cell's first. So the corners that have weight are the subsets of `moving`.
 
 use super::op::{Leaf, Op};
 use super::position::{REACH, SECTOR};
@@ -17,6 +24,7 @@ pub struct Coarse {
     pub steps: [u32; 4],
     pub(super) range: Interval,
     pub(super) fingerprint: u128,
+    /// A bit for each [`Axis`] that the field varies along.
     axes: u8,
 }
 
@@ -27,20 +35,21 @@ pub struct Memo {
     size: I64Vec4,
     /// 0 where no sample has been taken, which does no harm at a corner that has no weight.
     values: Vec<f32>,
-    /// For each point, a bit for each set of axes along which the corners of its cell have been sampled.
+    /// For each lattice point, bit `n` is set once corner `n` of the cell that starts there has been sampled, with all
+    /// the corners that are subsets of `n`. Bit 0 is the point itself.
     taken: Vec<u16>,
 }
 
 /// Where a batch's points lie along one axis.
-struct Along {
+struct AxisCells {
     origin: i64,
-    /// Each one's cell, counted from `origin`, and how far across that it lies.
+    /// Each one's cell, counted from `origin`, and how far across that cell it lies, from 0 to 1.
     cells: [f32; BATCH],
     across: [f32; BATCH],
 }
 
 /// A lattice cell, and how far across it a point lies.
-type Place = (I64Vec4, Vec4);
+type CellPosition = (I64Vec4, Vec4);
 
 impl Coarse {
     pub(super) fn new(graph: &Graph, field: Field, steps: [u32; 4]) -> Self {
@@ -59,20 +68,20 @@ impl Coarse {
         self.axes & axis.bit() != 0
     }
 
-    /// The most steps that one sample can take.
+    /// The most tape steps that one sample can take: the inner tape's at each of eight corners.
     pub(super) fn work(&self) -> usize {
         let own = |op: &Op| if let Op::Coarse(nested) = op { nested.work() } else { 1 };
         self.inner.steps.iter().map(|step| own(&step.op)).sum::<usize>().saturating_mul(8)
     }
 
-    /// Fills `out`, given the three parts of each axis.
+    /// Fills `out`. `position` has three rows for each [`Axis`], one for each [`Part`](super::Part).
     pub(super) fn run(&self, memo: &mut Memo, position: [&[f32]; 12], out: &mut [f32]) {
         for (first, out) in (0..).step_by(BATCH).zip(out.chunks_mut(BATCH)) {
             let lanes = first..first + out.len();
             let rows = |axis: usize| {
                 (self.axes >> axis & 1 == 1).then(|| [0, 1].map(|part| &position[3 * axis + part][lanes.clone()]))
             };
-            let axes = std::array::from_fn(|axis| Along::new(rows(axis), self.steps[axis]));
+            let axes = std::array::from_fn(|axis| AxisCells::new(rows(axis), self.steps[axis]));
             if self.cover(memo, &axes, out.len()) {
                 self.run_dense(memo, &axes, out);
                 continue;
@@ -86,8 +95,9 @@ impl Coarse {
         }
     }
 
-    /// Moves the memo over some points, unless they are too few or too far apart to share samples.
-    fn cover(&self, memo: &mut Memo, axes: &[Along; 4], count: usize) -> bool {
+    /// Makes the memo's box cover the first `count` points, with a margin for the batches to come. Returns false if
+    /// they are too few or too far apart to share samples.
+    fn cover(&self, memo: &mut Memo, axes: &[AxisCells; 4], count: usize) -> bool {
         let used = I64Vec4::from_array(Axis::ALL.map(|axis| i64::from(self.axes & axis.bit() != 0)));
         let cells = (0..count).map(|lane| Vec4::from_array(axes.each_ref().map(|axis| axis.cells[lane])));
         let (low, high) = cells.fold((Vec4::MAX, Vec4::MIN), |(low, high), cell| (low.min(cell), high.max(cell)));
@@ -110,7 +120,7 @@ impl Coarse {
         true
     }
 
-    fn run_dense(&self, memo: &mut Memo, axes: &[Along; 4], out: &mut [f32]) {
+    fn run_dense(&self, memo: &mut Memo, axes: &[AxisCells; 4], out: &mut [f32]) {
         let size = memo.size;
         let strides = I64Vec4::new(1, size.x, size.x * size.y, size.x * size.y * size.z);
         // Whole numbers this small are exact in floats, which every CPU has vectors of.
@@ -146,18 +156,18 @@ impl Coarse {
             missing.into_iter().zip(self.sample(&cells)).for_each(|(at, value)| memo.values[at] = value);
         }
         for (lane, (out, &index)) in out.iter_mut().zip(&indices).enumerate() {
-            *out = blend(&memo.values[index as i32 as usize..], strides, across(axes, lane));
+            *out = interpolate(&memo.values[index as i32 as usize..], strides, across(axes, lane));
         }
     }
 
-    fn run_sparse(&self, places: &[Place], out: &mut [f32]) {
+    fn run_sparse(&self, places: &[CellPosition], out: &mut [f32]) {
         let values = self.sample(&places.iter().flat_map(|&place| corners(place)).collect::<Vec<_>>());
         let mut values = &values[..];
         for (out, &(_, across)) in out.iter_mut().zip(places) {
             let moving = across.cmpne(Vec4::ZERO).bitmask();
             let strides =
                 [0, 1, 2, 3].map(|axis| ((moving >> axis & 1) as usize) << (moving % (1 << axis)).count_ones());
-            *out = blend(values, strides, across);
+            *out = interpolate(values, strides, across);
             values = &values[1 << moving.count_ones()..];
         }
     }
@@ -169,12 +179,12 @@ impl Coarse {
                 *out = part.of(cell[axis as usize] as f64 * f64::from(self.steps[axis as usize]));
             }
         };
-        // With no -0 among the samples, a corner that has no weight cannot change a bit of a blend.
+        // With no -0 among the samples, a corner that has no weight cannot change a bit of the result.
         self.inner.run(cells.len(), &mut load).swap_remove(0).into_iter().map(|value| value + 0.0).collect()
     }
 }
 
-impl Along {
+impl AxisCells {
     /// From the points' sectors and local parts, if the field varies along this axis.
     fn new(rows: Option<[&[f32]; 2]>, step: u32) -> Self {
         // Adding this and taking it away rounds a small number to a whole one.
@@ -202,17 +212,17 @@ fn first_cell(sector: f32, step: u32) -> i64 {
     sector.clamp(-REACH, REACH) as i64 * (SECTOR as i64 / i64::from(step))
 }
 
-fn origin(axes: &[Along; 4]) -> I64Vec4 {
+fn origin(axes: &[AxisCells; 4]) -> I64Vec4 {
     I64Vec4::from_array(axes.each_ref().map(|axis| axis.origin))
 }
 
 #[inline(always)]
-fn across(axes: &[Along; 4], lane: usize) -> Vec4 {
+fn across(axes: &[AxisCells; 4], lane: usize) -> Vec4 {
     Vec4::new(axes[0].across[lane], axes[1].across[lane], axes[2].across[lane], axes[3].across[lane])
 }
 
 /// The corners of a place's cell that have any weight there.
-fn corners((cell, across): Place) -> impl Iterator<Item = I64Vec4> {
+fn corners((cell, across): CellPosition) -> impl Iterator<Item = I64Vec4> {
     let moving = i64::from(across.cmpne(Vec4::ZERO).bitmask());
     (0..=moving)
         .filter(move |corner| corner & !moving == 0)
@@ -221,7 +231,7 @@ fn corners((cell, across): Place) -> impl Iterator<Item = I64Vec4> {
 
 /// Interpolates between the corners that start at `values[0]`: along x, z, altitude and then y.
 #[inline(always)]
-fn blend(values: &[f32], [x, y, z, w]: [usize; 4], across: Vec4) -> f32 {
+fn interpolate(values: &[f32], [x, y, z, w]: [usize; 4], across: Vec4) -> f32 {
     let cube = |first: usize| {
         let values = &values[first..=first + x + z + w];
         let side = |at: usize| Vec4::new(values[at], values[at + w], values[at + z], values[at + z + w]);

@@ -1,6 +1,15 @@
-//! A tape run on approximations in place of its noises, which tells the sign of most samples at a fraction of their cost.
+//! An estimate: a tape run with approximations in place of its noises. It tells the sign of most samples at a fraction
+//! of their cost.
+//!
+//! The tape's other steps run as usual, so the estimate differs from the true value only by what the approximations'
+//! errors grow into. A forward error analysis bounds that, once for all the samples. For each register it keeps a range
+//! that holds both the estimate and the true value, and a bound on their difference. Leaves and constants are exact,
+//! and each operation has a rule that takes its arguments' errors to its own (see [`Op::error_bound`]).
+//!
+//! If the output's error is at most `e`, then an estimate above `e` has a true value above 0, and an estimate of `-e`
+//! or less has one of 0 or less. Between those nothing is known, and the caller takes the real sample.
 
-use super::approximation::{SAGS, Slack, Strip};
+use super::approximation::{ErrorBound, Strip, TWELFTHS};
 use super::op::{Binary, Leaf, Op, Ternary, Unary};
 use super::shorten::Turn;
 use super::{BlockBounds, Blocks, Interval, Shortcuts, Step};
@@ -17,8 +26,8 @@ pub struct StripSigns {
 }
 
 impl BlockBounds<'_> {
-    /// The signs of the one output that an estimate is sure of. They hold where the shortcuts do.
-    /// `hull` bounds a leaf over all the strips.
+    /// For each strip, the signs of the tape's first output that an estimate is sure of. They are right only at samples
+    /// where `shortcuts` hold. `hull` must bound a leaf over all the strips.
     pub fn estimate_signs(
         &self,
         shortcuts: &Shortcuts,
@@ -38,15 +47,18 @@ impl BlockBounds<'_> {
                 ),
             }
         };
-        let slack = self.slack(&route, hull);
-        let along_x: [_; 9] = std::array::from_fn(|sag| Vec4::from_array(SAGS.map(|more| slack[sag + more])));
+        let error = self.error_bound(&route, hull);
+        // A strip's y and z add from 0 to 8 twelfths. For each such sum, the bounds at a block's four samples along x.
+        let along_x: [_; 9] =
+            std::array::from_fn(|twelfths| Vec4::from_array(TWELFTHS.map(|more| error[twelfths + more])));
         let signs = |(strip, values): (&Strip, &[f32; Strip::LENGTH])| {
-            let slack = along_x[SAGS[usize::from(strip.y) % Blocks::SIDE] + SAGS[usize::from(strip.z) % Blocks::SIDE]];
+            let error =
+                along_x[TWELFTHS[usize::from(strip.y) % Blocks::SIDE] + TWELFTHS[usize::from(strip.z) % Blocks::SIDE]];
             let near = Vec4::from_slice(values);
             let far = Vec4::from_slice(&values[Blocks::SIDE..]);
             StripSigns {
-                above: (near.cmpgt(slack).bitmask() | far.cmpgt(slack).bitmask() << Blocks::SIDE) as u8,
-                not_above: (near.cmple(-slack).bitmask() | far.cmple(-slack).bitmask() << Blocks::SIDE) as u8,
+                above: (near.cmpgt(error).bitmask() | far.cmpgt(error).bitmask() << Blocks::SIDE) as u8,
+                not_above: (near.cmple(-error).bitmask() | far.cmple(-error).bitmask() << Blocks::SIDE) as u8,
             }
         };
         let mut found = Vec::with_capacity(strips.len());
@@ -56,23 +68,28 @@ impl BlockBounds<'_> {
         found
     }
 
-    /// How far the output may be from what it would be if each approximation were the true value.
-    fn slack(&self, route: &[Turn], hull: &dyn Fn(Leaf) -> Interval) -> Slack {
-        let mut registers = vec![(Interval::EVERYTHING, Slack::default()); self.tape.registers];
+    /// How far the estimate of the first output may be from its true value.
+    fn error_bound(&self, route: &[Turn], hull: &dyn Fn(Leaf) -> Interval) -> ErrorBound {
+        let mut registers = vec![(Interval::EVERYTHING, ErrorBound::default()); self.tape.registers];
         for &turn in route {
             let step = &self.tape.steps[turn.index()];
             let argument = |index: usize| &registers[step.arguments[index.min(step.arguments.len() - 1)] as usize];
             registers[step.out as usize] = match (turn, &step.op) {
                 (Turn::Copy(_, from), _) => registers[from as usize],
-                (Turn::Supply(index), _) => (self.approximation(index).range, self.approximation(index).slack()),
-                (_, &Op::Leaf(leaf)) => (hull(leaf), Slack::default()),
-                (_, &Op::Constant(value)) => (Interval::at(value), Slack::default()),
+                (Turn::Supply(index), _) => (self.approximation(index).range, self.approximation(index).error_bound()),
+                (_, &Op::Leaf(leaf)) => (hull(leaf), ErrorBound::default()),
+                (_, &Op::Constant(value)) => (Interval::at(value), ErrorBound::default()),
                 (_, op) => {
                     let a = argument(0);
                     let b = argument(1);
                     let c = argument(2);
                     let range = op.range(|index| argument(index).0);
-                    (range, std::array::from_fn(|sag| op.slack([a.0, b.0, c.0], [a.1[sag], b.1[sag], c.1[sag]], range)))
+                    (
+                        range,
+                        std::array::from_fn(|twelfths| {
+                            op.error_bound([a.0, b.0, c.0], [a.1[twelfths], b.1[twelfths], c.1[twelfths]], range)
+                        }),
+                    )
                 }
             };
         }
@@ -81,13 +98,29 @@ impl BlockBounds<'_> {
 }
 
 impl Op {
-    /// How far apart two results can be, if each argument's two values are in its range and its slack apart.
+    /// How far apart this operation's two results can be, the estimated one and the true one.
+    ///
+    /// Both values of each argument lie in its interval, `a`, `b` or `c`, and differ by at most its entry in `errors`,
+    /// `da`, `db` or `dc`. Both results lie in `range`. With `|a|` for the greatest magnitude in `a`:
+    ///
+    /// | operation | bound | because |
+    /// |---|---|---|
+    /// | `-a`, `abs` | `da` | neither stretches a distance |
+    /// | `a + b`, `a - b` | `da + db` | the triangle inequality |
+    /// | `a · b` | `\|b\|·da + \|a\|·db` | `a'b' - ab = b'(a' - a) + a(b' - b)`; a square has `b = a` |
+    /// | `a / b` | `da / min\|b\|` | only if `b` is exact and never 0 |
+    /// | `min`, `max` | `max(da, db)` | moving both arguments by `d` moves the result by `d` |
+    /// | `select` | `max(db, dc)` | only if the condition is exact, so that both take the same side |
+    /// | `mix` | `\|1 - c\|·da + \|c\|·db + (\|a\| + \|b\|)·dc` | it is a sum of two products |
+    ///
+    /// Any other may jump, or is too rare to have a rule. The width of `range` bounds those, and caps the rest.
     #[inline(always)]
-    fn slack(&self, [a, b, c]: [Interval; 3], slacks: [f32; 3], range: Interval) -> f32 {
-        if slacks == [0.0; 3] {
+    fn error_bound(&self, [a, b, c]: [Interval; 3], errors: [f32; 3], range: Interval) -> f32 {
+        // The same arguments give the same bits.
+        if errors == [0.0; 3] {
             return 0.0;
         }
-        let [da, db, dc] = slacks;
+        let [da, db, dc] = errors;
         let size = |range: Interval| range.abs().high;
         let apart = match self {
             Self::Unary(Unary::Neg | Unary::Abs) => da,
@@ -98,12 +131,15 @@ impl Op {
             Self::Binary(Binary::Min | Binary::Max) => da.max(db),
             Self::Ternary(Ternary::Select) if da == 0.0 => db.max(dc),
             Self::Ternary(Ternary::Mix) => {
-                let rounded = |value: Interval, slack: f32| slack + size(value) * 1e-6;
+                // Its two products are rounded too, and may be far greater than their sum.
+                let rounded = |value: Interval, error: f32| error + size(value) * 1e-6;
                 size(Interval::at(1.0) - c) * rounded(a, da) + size(c) * rounded(b, db) + (size(a) + size(b)) * dc
             }
             _ => f32::INFINITY,
         };
-        // The margins are for rounding. `min` passes over the NaN that an infinity above can leave.
+        // The rules are for real numbers. Each of the two results is then rounded, by at most 2⁻²⁴ of its size, which
+        // 3e-7 covers. The factor covers the rounding of `apart` itself, and 1e-30 covers underflow. Saturation brings
+        // no two values further apart. If `apart` has overflowed, `min` takes the width of the range.
         apart.min(range.high - range.low) * 1.000_001 + size(range) * 3e-7 + 1e-30
     }
 }

@@ -35,7 +35,8 @@ pub fn flip<S: Simd>(a: S::f32s, bits: S::u32s) -> S::f32s {
     (a.to_bits() ^ (bits & 0x8000_0000)).bitcast()
 }
 
-/// The low bits of a whole number under 2²².
+/// Bits whose low 22 are those of `whole`, a whole number within ±2²², in two's complement. Adding 1.5 · 2²³ gives a
+/// float whose last bit is worth 1.
 #[inline(always)]
 fn low_bits<S: Simd>(whole: S::f32s) -> S::u32s {
     (whole + 12_582_912.0).to_bits()
@@ -51,7 +52,10 @@ fn polynomial<S: Simd, const N: usize>(simd: S, x: S::f32s, coefficients: [f32; 
     sum
 }
 
-/// The sine of `x + phase·π`. Past some millions of radians an `f32` no longer holds an angle, and it is constant.
+/// The sine of `x + phase·π`, in radians. Past ±1e7 an `f32` no longer holds an angle, and the result is constant.
+///
+/// Whole half turns are taken off, with π in two parts to keep that accurate (Cody–Waite reduction). That leaves `r`
+/// within about ±π/2 for a Taylor series, and each half turn flips the sign.
 #[inline(always)]
 pub fn sine<S: Simd>(simd: S, x: S::f32s, phase: f32) -> S::f32s {
     const PI_REST: f32 = (std::f64::consts::PI - PI as f64) as f32;
@@ -59,7 +63,7 @@ pub fn sine<S: Simd>(simd: S, x: S::f32s, phase: f32) -> S::f32s {
     let half_turns = x.mul_add_precise(FRAC_1_PI, phase).round_ties_even();
     let whole = half_turns - phase;
     let r = whole.mul_add_precise(-PI_REST, whole.mul_add_precise(-PI, x));
-    // The last is one step short of −1/6, which makes the crest exactly 1.
+    // The last coefficient is one ulp short of −1/6, which makes the crest exactly 1.
     let taylor = [1.605_904_4e-10, -2.505_210_8e-8, 2.755_732e-6, -1.984_127e-4, 8.333_334e-3, -0.166_666_66];
     let sine = (r * r * r).mul_add_precise(polynomial(simd, r * r, taylor), r);
     flip::<S>(within::<S>(sine, 1.0), low_bits::<S>(half_turns) << 31)
@@ -87,6 +91,7 @@ fn log2<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     let bits: S::i32s = x.bitcast();
     let exponent = (bits - (SQRT_2 / 2.0).to_bits() as i32) >> 23;
     let mantissa: S::f32s = (bits - (exponent << 23)).bitcast();
+    // The mantissa's natural logarithm is 2·atanh(s), whose series is short, since |s| < 0.172.
     let s = (mantissa - 1.0) / (mantissa + 1.0);
     let series = polynomial(simd, s * s, [1.0 / 9.0, 1.0 / 7.0, 0.2, 1.0 / 3.0, 1.0]);
     (s * series).mul_add_precise(2.0 * LOG2_E, exponent.to_float::<S::f32s>())
@@ -122,6 +127,7 @@ pub fn rem<S: Simd>(a: S::f32s, b: S::f32s) -> S::f32s {
 /// The angle of the vector (x, y), from −π to π.
 #[inline(always)]
 pub fn atan2<S: Simd>(simd: S, y: S::f32s, x: S::f32s) -> S::f32s {
+    // Symmetry leaves a ratio from 0 to 1. Above tan(π/8), atan(r) = π/4 + atan((r - 1) / (r + 1)) shrinks it again.
     let ratio = div::<S>(min::<S>(x.abs(), y.abs()), max::<S>(x.abs(), y.abs()));
     let wide = ratio.simd_gt(SQRT_2 - 1.0);
     let t = wide.select((ratio - 1.0) / (ratio + 1.0), ratio);

@@ -5,7 +5,8 @@ use crate::grid::Point;
 /// The length of a sector, in metres.
 pub const SECTOR: f32 = 1024.0;
 
-/// Steps per metre within a sector: the most for which a simplex lattice's skew is still exact in an `f32`.
+/// Fixed-point steps per metre. A local part then has 21 bits. The simplex skew makes it up to six times as large,
+/// which takes 3 more, and just fills the 24 that an `f32` holds exactly.
 pub const STEPS: f32 = 2048.0;
 
 /// The furthest that a coordinate or one warp reaches, in metres.
@@ -23,7 +24,7 @@ pub enum Axis {
 /// The three numbers that carry one coordinate through a tape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
-    /// Whole sectors from the origin.
+    /// Whole sectors from the origin, rounded down, so negative on the negative side.
     Sector,
     /// Metres into the sector, in `0..SECTOR`: a whole number of steps.
     Local,
@@ -51,6 +52,7 @@ impl Axis {
 impl Part {
     pub const ALL: [Self; 3] = [Self::Sector, Self::Local, Self::Metres];
 
+    /// This part of a coordinate, which is first clamped to ±[`REACH`].
     #[inline]
     pub fn of(self, metres: f64) -> f32 {
         /// Adding this rounds a number to a whole one, and leaves that in the sum's low bits.

@@ -72,8 +72,8 @@ impl SimdLevel {
         self.name
     }
 
-    /// Runs plain code with this level's instructions. Only what is inlined into `work` gets them, so its
-    /// loops are `for` loops: `for_each` is often left as a call.
+    /// Lets the compiler vectorise scalar code with this level's instructions. Only what is inlined into `work` gets
+    /// them, so write its loops with `for`: `for_each` is often left as a call.
     #[inline(always)]
     pub fn widen<R>(self, work: impl FnOnce() -> R) -> R {
         fearless_simd::dispatch!(self.level, _ => work())

@@ -1,4 +1,20 @@
-//! Telling air from rock without sampling them: from bounds on a whole chunk, then on its blocks, then from an estimate.
+//! Pruning: telling air from rock without sampling the density.
+//!
+//! The density is like a signed distance field (SDF) with its sign reversed: above 0 is rock, and 0 or less is air. But
+//! it may be any formula, with no limit to its slope, so one value says nothing about its neighbours. Pruning uses
+//! bounds instead, in three stages. Each is dearer and tighter than the last, and sees only what that left in doubt.
+//!
+//! 1. Interval arithmetic over the whole chunk, with each noise spanning its full range: [`chunk_sign`].
+//! 2. The same over each block of 4³ voxels, with each noise bounded by its values at the block's corners.
+//! 3. An estimate at each sample, with each noise interpolated from those corners, and a bound on the error.
+//!
+//! `field/interval.rs`, `field/approximation.rs` and `field/estimate.rs` show why these bounds hold. Surface fields
+//! need no such argument. They are already known at every column, so their bounds are the least and greatest of those
+//! values. The bounds thus hold at the lattice's samples, which is all that a mesh reads, and not at the places
+//! between.
+//!
+//! A chunk's lattice has an apron of one sample all round its core, so the core's samples are numbered from 1. That is
+//! the `1 +` in the indices here.
 
 use super::columns::Columns;
 use crate::field::{Axis, BlockBounds, Blocks, Interval, Leaf, Part, Shortcuts, Strip, Tape};
@@ -6,14 +22,15 @@ use crate::grid::{CHUNK, ChunkKey, Lattice, Mask, SIDE};
 use glam::IVec3;
 use std::ops::Range;
 
-/// Cells along a block's side, and blocks along a chunk's.
+/// Voxels along a block's side, and blocks along a chunk's.
 const BLOCK: usize = Blocks::SIDE;
 const BLOCKS: usize = CHUNK as usize / BLOCK;
 
 /// A bit for each sample along a block, both ends included.
 const ACROSS: u64 = (1 << (BLOCK + 1)) - 1;
 
-/// Whether densities within these bounds are all solid or all air, if they are either.
+/// `Some(true)` if all densities within these bounds are solid, `Some(false)` if all are air, and `None` if they may
+/// differ.
 pub fn sign(bounds: Interval) -> Option<bool> {
     (bounds.low > 0.0 || bounds.high <= 0.0).then_some(bounds.low > 0.0)
 }
@@ -24,6 +41,7 @@ pub fn chunk_sign(density: &Tape, columns: &Columns, key: ChunkKey) -> Option<bo
     sign(columns.bounds(density, Interval::new(bounds.min.y as f32, bounds.max.y as f32)))
 }
 
+/// The 8³ blocks of a chunk's core.
 pub fn blocks(key: ChunkKey) -> Blocks {
     let size = IVec3::splat(BLOCKS as i32 + 1);
     Blocks::new(Lattice { origin: key.origin(), step: key.step() * BLOCK as i32, size })
@@ -38,7 +56,9 @@ pub struct Pruner<'a> {
 
 /// What is known of the samples of a chunk's core.
 pub struct Signs {
+    /// Those that are surely solid.
     pub solid: Mask,
+    /// Those whose density must be sampled. The others that are not solid are surely air.
     pub doubtful: Mask,
 }
 
@@ -59,9 +79,11 @@ impl<'a> Pruner<'a> {
         signs
     }
 
-    /// Runs of layers that cover some samples of the core, each with the shortcuts that hold at those in it.
+    /// Splits the `wanted` samples of the core into runs of layers, each with the shortcuts that hold at all the wanted
+    /// samples in it. A shortcut is a `min`, `max`, `select` or `mix` that is sure to pass one argument on, so that the
+    /// tape can skip the steps that make the others.
     pub fn shortcuts(&self, wanted: &Mask) -> Vec<(Range<usize>, Shortcuts)> {
-        // Each sample is counted to one block. Those of the far faces go to the last.
+        // The samples that belong to a block along one axis. One on a face between two blocks belongs to the later.
         let along = |block: usize| 1 + block * BLOCK..1 + (block + 1) * BLOCK + usize::from(block == BLOCKS - 1);
         let mut runs: Vec<(Range<usize>, Shortcuts)> = Vec::new();
         for layer in 0..BLOCKS {
@@ -127,13 +149,15 @@ impl<'a> Pruner<'a> {
         for (strip, found) in strips.iter().zip(found) {
             let row = (usize::from(strip.y) + 1) * SIDE + usize::from(strip.z) + 1;
             let shift = strip.x + 1;
+            // A strip may include samples that were settled already. The shortcuts need not hold at those.
             signs.solid.0[row] |= u64::from(found.above) << shift & signs.doubtful.0[row];
             signs.doubtful.0[row] &= !(u64::from(found.above | found.not_above) << shift);
         }
     }
 }
 
-/// The strips that hold a wanted sample in some layers. The last sample of a row is in none.
+/// The strips in some layers that hold a wanted sample. A row has 33 samples and four strips of 8, so its last sample
+/// is in none, and is never estimated.
 fn strips(wanted: &Mask, layers: Range<usize>) -> Vec<Strip> {
     let mut strips = vec![Strip::default(); layers.len() * SIDE * CHUNK as usize / Strip::LENGTH];
     let mut count = 0;

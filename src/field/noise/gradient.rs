@@ -4,34 +4,36 @@ use super::lattice::{Cell, STRIDES, hash, signed, stir};
 use crate::field::math::{flip, only};
 use fearless_simd::prelude::*;
 
-// Each scales its noise to −1..1; they were found by a search for the greatest value. Perlin noise in three dimensions
-// comes near its own so seldom that it is scaled past that, and one sample in 100,000 is clamped.
+// Each scales its noise to −1..1, and was found by a search for the noise's peak. Perlin noise in three dimensions
+// comes near its peak so seldom that it is scaled to ±1.305 instead, and one sample in 100,000 is clamped.
 const SIMPLEX_2: f32 = 102.4;
 const SIMPLEX_3: f32 = 62.0;
 const PERLIN_2: f32 = 1.5;
 const PERLIN_3: f32 = 0.87;
 
-/// The product of `way` and a random gradient: one of eight directions 45° apart, or one of a cube's diagonals.
+/// The dot product of `offset` and a gradient that the hash's top three bits choose. In two dimensions that is one of
+/// eight unit vectors 45° apart, and in three it is (±1, ±1, ±1).
 #[inline(always)]
-fn slope<S: Simd, const D: usize>(hash: S::u32s, way: [S::f32s; D]) -> S::f32s {
-    let x = flip::<S>(way[0], hash);
-    let y = flip::<S>(way[1], hash << 1);
+fn gradient_dot<S: Simd, const D: usize>(hash: S::u32s, offset: [S::f32s; D]) -> S::f32s {
+    let x = flip::<S>(offset[0], hash);
+    let y = flip::<S>(offset[1], hash << 1);
     if D == 3 {
-        return x + y + flip::<S>(way[D - 1], hash << 2);
+        return x + y + flip::<S>(offset[D - 1], hash << 2);
     }
     let swap = (hash << 2).cast_signed().simd_lt(0);
     swap.select(y, x).mul_add_precise(0.923_879_5, swap.select(x, y) * 0.382_683_43)
 }
 
-/// Adds what one corner of a simplex gives.
+/// Adds one corner's term, `max(½ - r², 0)⁴ · (gradient · offset)`. `offset` runs from the corner to the place, in
+/// cells, and `r` is its length.
 #[inline(always)]
-fn add_corner<S: Simd, const D: usize>(sum: S::f32s, key: [S::u32s; D], way: [S::f32s; D]) -> S::f32s {
-    let mut falloff = (-way[0]).mul_add_precise(way[0], 0.5);
-    for &length in &way[1..] {
+fn add_corner<S: Simd, const D: usize>(sum: S::f32s, key: [S::u32s; D], offset: [S::f32s; D]) -> S::f32s {
+    let mut falloff = (-offset[0]).mul_add_precise(offset[0], 0.5);
+    for &length in &offset[1..] {
         falloff = (-length).mul_add_precise(length, falloff);
     }
     let square = falloff.max(0.0) * falloff.max(0.0);
-    (square * square).mul_add_precise(slope::<S, D>(hash::<S, D>(key), way), sum)
+    (square * square).mul_add_precise(gradient_dot::<S, D>(hash::<S, D>(key), offset), sum)
 }
 
 /// Simplex noise, in a cell of the skewed lattice.
@@ -43,8 +45,8 @@ pub fn simplex<S: Simd, const D: usize>(simd: S, cell: &Cell<S, D>) -> S::f32s {
     let z = cell.within[D - 1];
     let total = if D == 3 { x + y + z } else { x + y };
     let mut first = cell.within;
-    for way in &mut first {
-        *way = total.mul_add_precise(-unskew, *way);
+    for offset in &mut first {
+        *offset = total.mul_add_precise(-unskew, *offset);
     }
     let mut sum = add_corner::<S, D>(S::f32s::splat(simd, 0.0), cell.key, first);
 
@@ -56,32 +58,32 @@ pub fn simplex<S: Simd, const D: usize>(simd: S, cell: &Cell<S, D>) -> S::f32s {
     let one = S::f32s::splat(simd, 1.0);
     for corner in 1..D {
         let mut key = cell.key;
-        let mut way = first;
+        let mut offset = first;
         for axis in 0..D {
             let step = stepped[corner - 1][axis];
             key[axis] += step.to_vector().cast_unsigned() & STRIDES[axis];
-            way[axis] = way[axis] + corner as f32 * unskew - only::<S>(step, one);
+            offset[axis] = offset[axis] + corner as f32 * unskew - only::<S>(step, one);
         }
-        sum = add_corner::<S, D>(sum, key, way);
+        sum = add_corner::<S, D>(sum, key, offset);
     }
 
     let mut key = cell.key;
-    let mut way = first;
+    let mut offset = first;
     for axis in 0..D {
         key[axis] += STRIDES[axis];
-        way[axis] += D as f32 * unskew - 1.0;
+        offset[axis] += D as f32 * unskew - 1.0;
     }
-    add_corner::<S, D>(sum, key, way) * if D == 3 { SIMPLEX_3 } else { SIMPLEX_2 }
+    add_corner::<S, D>(sum, key, offset) * if D == 3 { SIMPLEX_3 } else { SIMPLEX_2 }
 }
 
 #[inline(always)]
 pub fn perlin<S: Simd, const D: usize>(cell: &Cell<S, D>) -> S::f32s {
     let mut corners = [cell.within[0]; 8];
     for (corner, value) in (0..1 << D).zip(&mut corners) {
-        let (hash, way) = cell.corner([corner & 1, corner >> 1 & 1, corner >> 2]);
-        *value = slope::<S, D>(hash, way);
+        let (hash, offset) = cell.corner([corner & 1, corner >> 1 & 1, corner >> 2]);
+        *value = gradient_dot::<S, D>(hash, offset);
     }
-    blend(cell, corners) * if D == 3 { PERLIN_3 } else { PERLIN_2 }
+    interpolate(cell, corners) * if D == 3 { PERLIN_3 } else { PERLIN_2 }
 }
 
 #[inline(always)]
@@ -90,12 +92,13 @@ pub fn value<S: Simd, const D: usize>(cell: &Cell<S, D>) -> S::f32s {
     for (corner, value) in (0..1 << D).zip(&mut corners) {
         *value = signed::<S>(stir::<S>(cell.corner([corner & 1, corner >> 1 & 1, corner >> 2]).0));
     }
-    blend(cell, corners)
+    interpolate(cell, corners)
 }
 
-/// Interpolates between a cell's corners, with an ease whose first two derivatives vanish at its ends.
+/// Interpolates between a cell's corners, with the quintic ease `6t⁵ - 15t⁴ + 10t³`, whose first two derivatives are 0
+/// at both ends.
 #[inline(always)]
-fn blend<S: Simd, const D: usize>(cell: &Cell<S, D>, mut corners: [S::f32s; 8]) -> S::f32s {
+fn interpolate<S: Simd, const D: usize>(cell: &Cell<S, D>, mut corners: [S::f32s; 8]) -> S::f32s {
     for axis in 0..D {
         let t = cell.within[axis];
         let ease = t * t * t * t.mul_add_precise(t.mul_add_precise(6.0, -15.0), 10.0);

@@ -13,8 +13,13 @@ pub const SCRAMBLE: u32 = 0x2c1b_3c6d;
 
 /// One octave's lattice.
 ///
-/// A sector spans `per_block / 2^shift` cells. Whole sectors are turned into cells in integers, which is exact, and only
-/// the rest goes through floats. Twelve bits of `per_block` hold the scale to 0.013%, and leave room for 80,000 km.
+/// A sector spans `per_sector / 2^shift` cells. Whole sectors are turned into cells in integers, which is exact, and
+/// only the rest goes through floats. So a noise is as smooth far away as at the origin.
+///
+/// `shift` brings `per_sector` to between 2¹² and 2¹³, which holds the scale to 0.013%; only at scales under 0.25 m is
+/// it more. Its product with a sector then fits an `i32` for 2¹⁸ sectors, or 268,000 km. The simplex skew makes a
+/// coordinate up to six times as large, which leaves 44,700 km. Further out the product wraps, and the noise has a seam
+/// there.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Octave {
@@ -24,10 +29,11 @@ pub struct Octave {
     pub unit: f32,
     /// Cells per metre: exactly `per_sector · unit / SECTOR`.
     pub per_metre: f32,
-    /// How far into a cell the origin lies, along each axis.
+    /// How far into a cell the origin lies along each axis, from 0 to 1.
     pub phase: [f32; 3],
-    /// Added to the keys along each axis. This is all that the seed does.
+    /// Added to the keys along each axis. The seed chooses this and `phase`.
     pub salt: [u32; 3],
+    /// What its shaped value is multiplied by in the sum.
     pub weight: f32,
 }
 
@@ -116,16 +122,17 @@ impl<S: Simd, const D: usize> Cell<S, D> {
         cell
     }
 
-    /// The hash of the cell that lies `steps` from this one, and the way from its first corner to the place.
+    /// The hash of the cell that lies `steps` from this one, and the vector from that cell's first corner to the
+    /// place, in cells.
     #[inline(always)]
     pub fn corner(&self, steps: [i32; 3]) -> (S::u32s, [S::f32s; D]) {
         let mut key = self.key;
-        let mut way = self.within;
+        let mut offset = self.within;
         for axis in 0..D {
             key[axis] += STRIDES[axis].wrapping_mul(steps[axis] as u32);
-            way[axis] -= steps[axis] as f32;
+            offset[axis] -= steps[axis] as f32;
         }
-        (hash::<S, D>(key), way)
+        (hash::<S, D>(key), offset)
     }
 }
 

@@ -51,7 +51,9 @@ pub struct NoiseSpec {
     pub scale: f64,
     /// From 1 to 16.
     pub octaves: u32,
+    /// Each octave's weight over that of the one before. The weights are then scaled to add up to 1.
     pub gain: f64,
+    /// Each octave's frequency over that of the one before.
     pub lacunarity: f64,
     pub seed: u64,
 }

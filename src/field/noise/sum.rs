@@ -32,7 +32,8 @@ thread_local! {
 }
 
 impl Noise {
-    /// Fills `out`, a whole number of vectors of one batch, given the sector and local part of each coordinate.
+    /// Fills `out`, whose length is a whole number of vectors and at most [`BATCH`]. `coordinates` has two rows for
+    /// each dimension: the sectors, then the local parts.
     pub fn run(&self, level: SimdLevel, coordinates: &[&[f32]], out: &mut [f32]) {
         let sum = Sum { kind: self.kind, fractal: self.fractal, octaves: &self.octaves, range: self.range };
         match self.dimensions {
@@ -58,11 +59,11 @@ impl Sum<'_> {
         let width = S::f32s::LEN;
         let mut sector = [S::i32s::splat(simd, 0); D];
         let mut local = [S::f32s::splat(simd, 0.0); D];
-        let mut strays = S::mask32s::splat(simd, false);
+        let mut other_sector = S::mask32s::splat(simd, false);
         for start in (0..count.min(BATCH)).step_by(width) {
             for axis in 0..D {
                 let sectors = S::f32s::from_slice(simd, &coordinates[2 * axis][start..][..width]);
-                strays |= sectors.simd_ne(coordinates[2 * axis][0]);
+                other_sector |= sectors.simd_ne(coordinates[2 * axis][0]);
                 sector[axis] = within::<S>(sectors, 1e9).to_int();
                 local[axis] = S::f32s::from_slice(simd, &coordinates[2 * axis + 1][start..][..width]);
             }
@@ -82,7 +83,7 @@ impl Sum<'_> {
             }
         }
         for line in lines {
-            line.is_one_sector = strays.all_false();
+            line.is_one_sector = other_sector.all_false();
         }
     }
 
@@ -138,8 +139,9 @@ impl Fractal {
         }
     }
 
-    /// How many times as fast as the octave its shape can change.
-    pub(in crate::field) fn steepness(self) -> f32 {
+    /// The shape's Lipschitz constant: a change of `d` in the octave changes the shaped value by at most this times
+    /// `d`.
+    pub(in crate::field) fn lipschitz(self) -> f32 {
         if self == Self::Fbm { 1.0 } else { 2.0 }
     }
 

@@ -39,7 +39,7 @@ fn noise_is_as_smooth_ten_thousand_kilometres_out() {
     for kind in noise_kinds().filter(|&kind| kind != NoiseKind::Cellular(CellOutput::Value)) {
         for dimensions in [2, 3] {
             let tape = tape(&NoiseSpec { kind, ..NoiseSpec::new(10.0, 2) }, dimensions);
-            // Each line crosses the border between two blocks.
+            // Each line crosses the border between two sectors.
             for start in [-80.0, 9_999_280.0] {
                 let values = tape.sample(&line(start)).concat();
                 let steps: Vec<_> = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();

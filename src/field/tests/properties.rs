@@ -103,8 +103,8 @@ impl Sureness {
 
 /// An estimate that was never sure would pass too, so this also counts how often it is. Over all random fields that is
 /// only a sixth, and says little. Seven in ten of them read a noise that has no approximation here (in two dimensions,
-/// cellular, warped, or too fine for the blocks), and are hardly ever sure. Others are constant, and sure for nothing. The
-/// count that tests the approximations is of the fields that have some, and no noise without one.
+/// cellular, warped, or too fine for the blocks), and are hardly ever sure. Others are constant, and sure for nothing.
+/// The count that tests the approximations is of the fields that have some, and no noise without one.
 #[test]
 fn an_estimate_is_never_sure_of_a_wrong_sign() {
     let mut overall = Sureness::default();
