@@ -9,8 +9,8 @@ struct Job {
     samples: u32,
     columns: u32,
     slope_columns: u32,
-    folds: u32,
-    fold_count: u32,
+    transforms: u32,
+    transform_count: u32,
     is_chunk: u32,
     vertex_count: u32,
     vertices: u32,
@@ -19,7 +19,7 @@ struct Job {
     plain: vec2f,
 }
 
-// Mirrors `Tapes` in src/gpu/code.rs.
+// Mirrors `Tapes` in src/gpu/bytecode.rs.
 struct Tapes {
     density: u32,
     depth: u32,
@@ -37,8 +37,9 @@ struct Batch {
 @group(0) @binding(2) var<storage, read> batch: Batch;
 @group(0) @binding(3) var<storage, read_write> samples: array<f32>;
 
-// A fold's words: its sample, then scale, offset, low and high, then its material.
-const FOLD_WORDS = 6u;
+// A transform is all that the edits do to one sample: its density becomes `clamp(scale · density + offset, low, high)`.
+// Its words are the sample's index, those four floats, and a material. A job's transforms are sorted by sample.
+const TRANSFORM_WORDS = 6u;
 
 // Samples are numbered along x, then z, then y.
 fn cell_of(job: Job, sample: u32) -> vec3u {
@@ -46,11 +47,11 @@ fn cell_of(job: Job, sample: u32) -> vec3u {
     return vec3u(sample - row * job.size.x, row / job.size.z, row % job.size.z);
 }
 
-fn spot_at(job: Job, cell: vec3u) -> Spot {
+fn point_at(job: Job, cell: vec3u) -> SamplePoint {
     let position = job.origin + vec3i(cell * job.step);
     let column = job.columns + cell.z * job.size.x + cell.x;
     let sector = vec3f(position >> vec3u(10u));
-    return Spot(sector, vec3f(position & vec3i(1023)), vec3f(position), column, job.size.x * job.size.z, vec3f(0.0), vec3u(job.step));
+    return SamplePoint(sector, vec3f(position & vec3i(1023)), vec3f(position), column, job.size.x * job.size.z, vec3f(0.0), vec3u(job.step));
 }
 
 // Chunks and seams both get their densities here, so that those they share have the same bits.
@@ -64,18 +65,18 @@ fn sample_densities(@builtin(global_invocation_id) id: vec3u, @builtin(local_inv
     }
     var density = select(job.plain.y, job.plain.x, id.x < layer * job.layers.x);
     if id.x >= layer * job.layers.x && id.x < layer * job.layers.y {
-        density = run(batch.tapes.density, spot_at(job, cell_of(job, id.x)));
+        density = run(batch.tapes.density, point_at(job, cell_of(job, id.x)));
     }
     samples[job.samples + id.x] = density;
 }
 
 @compute @workgroup_size(THREADS)
-fn apply_folds(@builtin(global_invocation_id) id: vec3u) {
+fn apply_transforms(@builtin(global_invocation_id) id: vec3u) {
     let job = batch.jobs[id.y];
-    if id.x < job.fold_count {
-        let at = job.folds + id.x * FOLD_WORDS;
-        let fold = bitcast<vec4f>(vec4u(inputs[at + 1u], inputs[at + 2u], inputs[at + 3u], inputs[at + 4u]));
+    if id.x < job.transform_count {
+        let at = job.transforms + id.x * TRANSFORM_WORDS;
+        let transform = bitcast<vec4f>(vec4u(inputs[at + 1u], inputs[at + 2u], inputs[at + 3u], inputs[at + 4u]));
         let sample = job.samples + inputs[at];
-        samples[sample] = min(max(fold.x * samples[sample] + fold.y, fold.z), fold.w);
+        samples[sample] = min(max(transform.x * samples[sample] + transform.y, transform.z), transform.w);
     }
 }

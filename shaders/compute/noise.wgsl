@@ -8,11 +8,11 @@ const JITTER = 0.34;
 struct Cell {
     key: vec3u,
     within: vec3f,
-    solid: bool,
+    is_3d: bool,
 }
 
-fn hash(key: vec3u, solid: bool) -> u32 {
-    return (key.x ^ key.y ^ select(0u, key.z, solid)) * SCRAMBLE;
+fn hash(key: vec3u, is_3d: bool) -> u32 {
+    return (key.x ^ key.y ^ select(0u, key.z, is_3d)) * SCRAMBLE;
 }
 
 fn stir(hash: u32) -> u32 {
@@ -25,21 +25,21 @@ fn signed_share(bits: u32) -> f32 {
     return f32(bitcast<i32>(bits)) * (1.0 / 2147483648.0);
 }
 
-// The product of `way` and a random gradient.
-fn gradient_slope(hash: u32, way: vec3f, solid: bool) -> f32 {
-    let flipped = bitcast<vec3f>(bitcast<vec3u>(way) ^ (vec3u(hash, hash << 1u, hash << 2u) & vec3u(0x80000000u)));
-    if solid {
+// The dot product of `offset` and a random gradient.
+fn gradient_dot(hash: u32, offset: vec3f, is_3d: bool) -> f32 {
+    let flipped = bitcast<vec3f>(bitcast<vec3u>(offset) ^ (vec3u(hash, hash << 1u, hash << 2u) & vec3u(0x80000000u)));
+    if is_3d {
         return flipped.x + flipped.y + flipped.z;
     }
     let pair = select(flipped.xy, flipped.yx, (hash & 0x20000000u) != 0u);
     return fma(pair.x, 0.9238795, pair.y * 0.38268343);
 }
 
-fn add_corner(sum: f32, key: vec3u, way: vec3f, solid: bool) -> f32 {
-    let across = fma(-way.y, way.y, fma(-way.x, way.x, 0.5));
-    let falloff = max(select(across, fma(-way.z, way.z, across), solid), 0.0);
+fn add_corner(sum: f32, key: vec3u, offset: vec3f, is_3d: bool) -> f32 {
+    let across = fma(-offset.y, offset.y, fma(-offset.x, offset.x, 0.5));
+    let falloff = max(select(across, fma(-offset.z, offset.z, across), is_3d), 0.0);
     let square = falloff * falloff;
-    return fma(square * square, gradient_slope(hash(key, solid), way, solid), sum);
+    return fma(square * square, gradient_dot(hash(key, is_3d), offset, is_3d), sum);
 }
 
 fn simplex_3(cell: Cell) -> f32 {
@@ -68,51 +68,51 @@ fn simplex_2(cell: Cell) -> f32 {
 }
 
 // Perlin noise with `gradients`, and value noise without.
-fn blended(cell: Cell, gradients: bool) -> f32 {
+fn interpolated(cell: Cell, gradients: bool) -> f32 {
     let t = cell.within;
     let ease = t * t * t * fma(t, fma(t, vec3f(6.0), vec3f(-15.0)), vec3f(10.0));
     var faces = vec2f(0.0);
-    for (var z = 0u; z <= u32(cell.solid); z++) {
+    for (var z = 0u; z <= u32(cell.is_3d); z++) {
         var corners = vec4f(0.0);
         for (var corner = 0u; corner < 4u; corner++) {
             let step = vec3u(corner & 1u, corner >> 1u, z);
-            let bits = hash(cell.key + STRIDES * step, cell.solid);
-            corners[corner] = select(signed_share(stir(bits)), gradient_slope(bits, t - vec3f(step), cell.solid), gradients);
+            let bits = hash(cell.key + STRIDES * step, cell.is_3d);
+            corners[corner] = select(signed_share(stir(bits)), gradient_dot(bits, t - vec3f(step), cell.is_3d), gradients);
         }
         let lines = fma(corners.yw - corners.xz, ease.xx, corners.xz);
         faces[z] = fma(lines.y - lines.x, ease.y, lines.x);
     }
-    let value = select(faces.x, fma(faces.y - faces.x, ease.z, faces.x), cell.solid);
-    return value * select(1.0, select(1.5, 0.87, cell.solid), gradients);
+    let value = select(faces.x, fma(faces.y - faces.x, ease.z, faces.x), cell.is_3d);
+    return value * select(1.0, select(1.5, 0.87, cell.is_3d), gradients);
 }
 
 struct CellPoint {
     bits: u32,
-    // From it to the place.
-    way: vec3f,
+    // From this point to the place that is sampled, in cells.
+    offset: vec3f,
 }
 
 fn cell_point(cell: Cell, neighbour: i32) -> CellPoint {
     let step = vec3i(neighbour % 3, neighbour / 3 % 3, neighbour / 9) - 1;
-    let bits = stir(hash(cell.key + STRIDES * bitcast<vec3u>(step), cell.solid));
+    let bits = stir(hash(cell.key + STRIDES * bitcast<vec3u>(step), cell.is_3d));
     let stray = vec3f(signed_share(bits), signed_share(bits << 10u), signed_share(bits << 20u));
-    let way = cell.within - vec3f(step) - fma(stray, vec3f(JITTER), vec3f(0.5));
-    return CellPoint(bits, vec3f(way.xy, select(0.0, way.z, cell.solid)));
+    let offset = cell.within - vec3f(step) - fma(stray, vec3f(JITTER), vec3f(0.5));
+    return CellPoint(bits, vec3f(offset.xy, select(0.0, offset.z, cell.is_3d)));
 }
 
-fn square_length(way: vec3f) -> f32 {
-    return fma(way.z, way.z, fma(way.y, way.y, way.x * way.x));
+fn square_length(offset: vec3f) -> f32 {
+    return fma(offset.z, offset.z, fma(offset.y, offset.y, offset.x * offset.x));
 }
 
 fn cellular(cell: Cell, kind: u32) -> f32 {
-    let neighbours = select(9, 27, cell.solid);
+    let neighbours = select(9, 27, cell.is_3d);
     var nearest = CellPoint();
     var least = 100.0;
     var index = 0;
     for (var neighbour = 0; neighbour < neighbours; neighbour++) {
         let other = cell_point(cell, neighbour);
-        if square_length(other.way) < least {
-            least = square_length(other.way);
+        if square_length(other.offset) < least {
+            least = square_length(other.offset);
             nearest = other;
             index = neighbour;
         }
@@ -122,9 +122,9 @@ fn cellular(cell: Cell, kind: u32) -> f32 {
     }
     var edge = 1.46;
     for (var neighbour = 0; neighbour < neighbours; neighbour++) {
-        let way = cell_point(cell, neighbour).way;
-        let apart = sqrt(square_length(way - nearest.way));
-        edge = select(edge, min(edge, (square_length(way) - least) / (apart + apart)), neighbour != index);
+        let offset = cell_point(cell, neighbour).offset;
+        let apart = sqrt(square_length(offset - nearest.offset));
+        edge = select(edge, min(edge, (square_length(offset) - least) / (apart + apart)), neighbour != index);
     }
     return edge;
 }
@@ -132,12 +132,12 @@ fn cellular(cell: Cell, kind: u32) -> f32 {
 fn octave_of(kind: u32, cell: Cell) -> f32 {
     switch kind {
         case SIMPLEX: {
-            if cell.solid {
+            if cell.is_3d {
                 return simplex_3(cell);
             }
             return simplex_2(cell);
         }
-        case PERLIN, VALUE: { return blended(cell, kind == PERLIN); }
+        case PERLIN, VALUE: { return interpolated(cell, kind == PERLIN); }
         default: { return cellular(cell, kind); }
     }
 }

@@ -1,4 +1,5 @@
-// The tape interpreter. src/gpu/code.rs writes its instructions, and puts their numbers before these files.
+// The bytecode interpreter. src/gpu/code.rs compiles tapes for it, and declares the opcodes and flags ahead of these
+// files.
 //
 // All threads of a workgroup run the same instruction at the same time, so nothing here diverges.
 
@@ -10,8 +11,8 @@
 var<workgroup> registers: array<f32, REGISTERS * THREADS>;
 var<private> lane: u32;
 
-// Where a tape is run.
-struct Spot {
+// Where a tape is run, and the values of its leaves there.
+struct SamplePoint {
     // Whole sectors of 1024 m, and metres into them.
     sector: vec3f,
     local: vec3f,
@@ -21,8 +22,9 @@ struct Spot {
     stride: u32,
     // Density, depth and slope.
     given: vec3f,
-    // Along each axis, a power of two that divides the coordinate for all threads; 0 if none is known.
-    grain: vec3u,
+    // Along each axis, a power of two in metres that divides the coordinate in every thread; 0 if none is known. A
+    // coarse field whose step is no greater than this need not interpolate along that axis.
+    alignment: vec3u,
 }
 
 fn load(slot: u32) -> f32 {
@@ -37,19 +39,19 @@ fn load_three(first: u32, second: u32, third: u32) -> vec3f {
     return vec3f(load(first), load(second), load(third));
 }
 
-fn fractal_noise(at: u32, instruction: vec4u, spot: Spot) -> f32 {
+fn fractal_noise(at: u32, instruction: vec4u, point: SamplePoint) -> f32 {
     let form = unpack4xU8(instruction.w);
-    let solid = form.z == 3u;
-    var sectors = spot.sector;
-    var local = spot.local;
-    if (instruction.x & AT_SPOT) == 0u {
+    let is_3d = form.z == 3u;
+    var sectors = point.sector;
+    var local = point.local;
+    if (instruction.x & NOISE_IN_PLACE) == 0u {
         sectors = load_three(instruction.y, instruction.y >> 16u, instruction.z);
         local = load_three(instruction.y >> 8u, instruction.y >> 24u, instruction.z >> 8u);
     }
     var sector = vec3i(clamp(sectors, vec3f(-1e9), vec3f(1e9)));
     if form.x == SIMPLEX {
-        sector = 3 * sector + (sector.x + sector.y + select(0, sector.z, solid));
-        local = local * 3.0 + (local.x + local.y + select(0.0, local.z, solid));
+        sector = 3 * sector + (sector.x + sector.y + select(0, sector.z, is_3d));
+        local = local * 3.0 + (local.x + local.y + select(0.0, local.z, is_3d));
     }
     var sum = 0.0;
     for (var octave = 0u; octave < form.w; octave++) {
@@ -61,7 +63,7 @@ fn fractal_noise(at: u32, instruction: vec4u, spot: Spot) -> f32 {
         let cells = fma(local, vec3f(bitcast<f32>(lattice.w)), fma(rest, vec3f(bitcast<f32>(lattice.z)), phase.xyz));
         let index = (whole_sectors >> vec3u(lattice.y)) + vec3i(floor(cells));
         let key = bitcast<vec3u>(index) * STRIDES + code[at + 4u + 3u * octave].xyz;
-        let value = octave_of(form.x, Cell(key, cells - floor(cells), solid));
+        let value = octave_of(form.x, Cell(key, cells - floor(cells), is_3d));
         let folded = abs(value) * 2.0 - 1.0;
         sum = fma(select(select(folded, -folded, form.y == RIDGED), value, form.y == FBM), phase.w, sum);
     }
@@ -79,8 +81,8 @@ const BLEND_SUM = 3u;
 const CORNER_POSITION = 4u;
 
 // A bit for each axis along which a thread may lie between the lattice's points.
-fn coarse_axes(form: vec4u, grain: vec3u) -> u32 {
-    let aligned = grain >= (vec3u(1u) << form.xyz) & vec3<bool>((form.w & IN_PLACE) != 0u);
+fn coarse_axes(form: vec4u, alignment: vec3u) -> u32 {
+    let aligned = alignment >= (vec3u(1u) << form.xyz) & vec3<bool>((form.w & COARSE_IN_PLACE) != 0u);
     return form.w & dot(vec3u(!aligned), vec3u(1u, 2u, 4u));
 }
 
@@ -102,7 +104,9 @@ fn enter_corner(state: u32, instruction: vec4u) {
     }
 }
 
-// Returns whether corners are left. One with no weight adds exactly nothing, so leaving it out changes no bit.
+// Adds one corner's share, and returns whether corners are left. The sum is the first corner's value plus each other's
+// weighted difference from it. So a corner with no weight adds exactly nothing, and leaving it out changes no bit.
+// `(corner - axes) & axes` is the next subset of the bits of `axes`.
 fn blend_corner(state: u32, value: f32, axes: u32) -> bool {
     let corner = u32(load(state + CORNER_NUMBER));
     let first = select(load(state + FIRST_VALUE), value, corner == 0u);
@@ -112,8 +116,8 @@ fn blend_corner(state: u32, value: f32, axes: u32) -> bool {
     return corner != axes;
 }
 
-// The operations that few tapes have many of.
-fn rare(operation: u32, a: f32, b: f32) -> f32 {
+// The opcodes from SQRT to CARRY. They are long and seldom run, so they stay out of the inner loop.
+fn costly_operation(operation: u32, a: f32, b: f32) -> f32 {
     switch operation {
         case SQRT: { return root(a); }
         case SIN, COS: { return sine(a, select(0.0, 0.5, operation == COS)); }
@@ -123,22 +127,23 @@ fn rare(operation: u32, a: f32, b: f32) -> f32 {
         case POW: { return within(power(a, b), LIMIT); }
         case ATAN2: { return angle_of(a, b); }
         case WRAP: { return shift(a, b).y; }
+        // CARRY
         default: { return shift(a, b).x; }
     }
 }
 
-// The operations that take a few instructions each.
-fn plain(instruction: vec4u, spot: Spot) -> f32 {
+// The opcodes below NOISE, which take a few machine instructions each.
+fn cheap_operation(instruction: vec4u, point: SamplePoint) -> f32 {
     let a = load(instruction.y);
     let b = second_argument(instruction);
     switch instruction.x & 0xffu {
         case CONSTANT: { return bitcast<f32>(instruction.w); }
         case POSITION: {
-            let part = select(select(spot.metres, spot.local, instruction.z == 1u), spot.sector, instruction.z == 0u);
+            let part = select(select(point.metres, point.local, instruction.z == 1u), point.sector, instruction.z == 0u);
             return pick(part, instruction.w);
         }
-        case COLUMN: { return bitcast<f32>(inputs[spot.column + instruction.w * spot.stride]); }
-        case GIVEN: { return pick(spot.given, instruction.w); }
+        case COLUMN: { return bitcast<f32>(inputs[point.column + instruction.w * point.stride]); }
+        case GIVEN: { return pick(point.given, instruction.w); }
         case NEG: { return -a; }
         case ABS: { return abs(a); }
         case SQUARE: { return min(a * a, LIMIT); }
@@ -154,6 +159,7 @@ fn plain(instruction: vec4u, spot: Spot) -> f32 {
             let mixed = within(within(a * (1.0 - c), LIMIT) + within(b * c, LIMIT), LIMIT);
             return select(select(c, b, a >= 0.5), mixed, (instruction.x & 0xffu) == MIX);
         }
+        // COPY
         default: { return a; }
     }
 }
@@ -167,16 +173,16 @@ fn second_argument(instruction: vec4u) -> f32 {
 }
 
 // The value of the tape that begins at `start`.
-fn run(start: u32, spot: Spot) -> f32 {
+fn run(start: u32, point: SamplePoint) -> f32 {
     var at = start;
     loop {
-        // Plain operations have a loop to themselves, since a software adapter pays for every branch in one.
+        // Cheap operations have a loop to themselves, since a software adapter pays for every branch in one.
         var instruction = code[at];
         while (instruction.x & 0xffu) < NOISE {
             at++;
             // Fetched first, so that it is on its way while this one runs.
             let next = code[at];
-            store(instruction.x >> 8u, plain(instruction, spot));
+            store(instruction.x >> 8u, cheap_operation(instruction, point));
             instruction = next;
         }
         let out = instruction.x >> 8u;
@@ -186,15 +192,15 @@ fn run(start: u32, spot: Spot) -> f32 {
         }
         switch instruction.x & 0xffu {
             case NOISE: {
-                store(out, fractal_noise(at, instruction, spot));
+                store(out, fractal_noise(at, instruction, point));
                 at += 1u + 3u * (instruction.w >> 24u);
             }
             case CORNER: { enter_corner(out, instruction); }
             case BLEND: {
-                let again = blend_corner(out, a, coarse_axes(unpack4xU8(instruction.w), spot.grain));
+                let again = blend_corner(out, a, coarse_axes(unpack4xU8(instruction.w), point.alignment));
                 at -= select(0u, instruction.z, again);
             }
-            default: { store(out, rare(instruction.x & 0xffu, a, second_argument(instruction))); }
+            default: { store(out, costly_operation(instruction.x & 0xffu, a, second_argument(instruction))); }
         }
         at++;
     }

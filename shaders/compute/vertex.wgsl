@@ -14,33 +14,37 @@ fn packed(job: Job, sample: u32) -> i32 {
     return select(-magnitude, max(magnitude, 1), density > 0.0);
 }
 
-// In integers, so that it is exactly what the CPU makes of the same voxels in a seam.
+// How far along an edge the surface crosses it, from its ends' packed densities: `|start| / |start - end|`, rounded to
+// a whole 1024th from 1 to 1023. It is in integers, so that it is exactly what the CPU makes of the same voxels in a
+// seam.
 fn crossing(start: i32, end: i32) -> f32 {
     let span = u32(abs(start - end));
     return f32(clamp((2048u * u32(abs(start)) + span) / (2u * span), 1u, 1023u)) / 1024.0;
 }
 
+// The density's gradient by central differences, negated so that it points out of the ground.
 fn downhill(job: Job, at: u32) -> vec3f {
     let behind = vec3i(packed(job, at - STEPS.x), packed(job, at - STEPS.y), packed(job, at - STEPS.z));
     return vec3f(behind - vec3i(packed(job, at + STEPS.x), packed(job, at + STEPS.y), packed(job, at + STEPS.z)));
 }
 
-// Where a sample's fold is in `inputs`, or 0 if it has none.
-fn find_fold(job: Job, sample: u32) -> u32 {
+// Where a sample's transform is in `inputs`, or 0 if it has none.
+fn find_transform(job: Job, sample: u32) -> u32 {
     var low = 0u;
-    var high = job.fold_count;
+    var high = job.transform_count;
     while low < high {
         let middle = (low + high) / 2u;
-        if inputs[job.folds + middle * FOLD_WORDS] < sample {
+        if inputs[job.transforms + middle * TRANSFORM_WORDS] < sample {
             low = middle + 1u;
         } else {
             high = middle;
         }
     }
-    let at = job.folds + low * FOLD_WORDS;
-    return select(0u, at, low < job.fold_count && inputs[at] == sample);
+    let at = job.transforms + low * TRANSFORM_WORDS;
+    return select(0u, at, low < job.transform_count && inputs[at] == sample);
 }
 
+// The one of a solid sample's six neighbours that has the least density.
 fn emptiest_neighbour(job: Job, solid: u32) -> u32 {
     var air = solid + STEPS.y;
     var others = array(solid + STEPS.x, solid - STEPS.x, solid + STEPS.z, solid - STEPS.z, solid - STEPS.y);
@@ -50,6 +54,7 @@ fn emptiest_neighbour(job: Job, solid: u32) -> u32 {
     return air;
 }
 
+// In degrees: 0 on a floor, 90 on a wall and 180 on a ceiling.
 fn lattice_slope(job: Job, solid: u32) -> f32 {
     let at = job.samples + solid;
     let ahead = vec3f(samples[at + STEPS.x], samples[at + STEPS.y], samples[at + STEPS.z]);
@@ -57,55 +62,58 @@ fn lattice_slope(job: Job, solid: u32) -> f32 {
     return min(degrees(angle_of(root(min(dot(rise.xz, rise.xz), 1e38)), -rise.y)), 180.0);
 }
 
-fn raised(spot: Spot, metres: f32) -> Spot {
-    let moved = shift(spot.local.y, metres);
-    var higher = spot;
+fn raised(point: SamplePoint, metres: f32) -> SamplePoint {
+    let moved = shift(point.local.y, metres);
+    var higher = point;
     higher.sector.y += moved.x;
     higher.local.y = moved.y;
     higher.metres.y += metres;
-    higher.grain.y = 0u;
+    higher.alignment.y = 0u;
     return higher;
 }
 
+// Daylight from 127 down to 0, at `depth` metres under the uncarved surface.
 fn under_a_roof(depth: f32) -> u32 {
     let dark = saturate((depth - DUSK.x) / DUSK.y);
     return u32(127.0 - 127.0 * dark * dark * (3.0 - 2.0 * dark));
 }
 
 // The material and the daylight of a solid sample beside the surface.
-fn coat(job: Job, solid: u32) -> vec2u {
+fn surface_sample(job: Job, solid: u32) -> vec2u {
     let air = emptiest_neighbour(job, solid);
     let share = divide(samples[job.samples + solid], samples[job.samples + solid] - samples[job.samples + air]);
-    let fold = find_fold(job, solid);
-    let solid_spot = spot_at(job, cell_of(job, solid));
-    let air_spot = spot_at(job, cell_of(job, air));
-    var surface = raised(solid_spot, (f32(air / STEPS.y) - f32(solid / STEPS.y)) * f32(job.step) * share);
+    let transform = find_transform(job, solid);
+    let solid_point = point_at(job, cell_of(job, solid));
+    let air_point = point_at(job, cell_of(job, air));
+    var surface = raised(solid_point, (f32(air / STEPS.y) - f32(solid / STEPS.y)) * f32(job.step) * share);
     surface.given.z = lattice_slope(job, solid);
-    let depth_tape = select(batch.tapes.depth, batch.tapes.density, batch.tapes.depth == 0u && job.fold_count > 0u);
+    let depth_tape = select(batch.tapes.depth, batch.tapes.density, batch.tapes.depth == 0u && job.transform_count > 0u);
 
-    // Six tapes run in turn from one call, since each call of the interpreter is compiled on its own.
+    // Shader compilers inline each call of the interpreter, so one call in a loop makes all six runs. Turns 0 and 1
+    // take the depth at the solid and the air sample, 2 the slope, 3 the paint, and 4 and 5 the density overhead, for
+    // daylight.
     var solid_depth = 0.0;
     var is_open = true;
     var material = 0u;
     for (var turn = 0u; turn < 6u; turn++) {
         var tape = depth_tape;
-        var spot = surface;
+        var point = surface;
         switch turn {
-            case 0u: { spot = solid_spot; }
-            case 1u: { spot = air_spot; }
+            case 0u: { point = solid_point; }
+            case 1u: { point = air_point; }
             case 2u: {
-                tape = select(0u, batch.tapes.slope, job.slope_columns != 0u && fold == 0u);
-                spot.column += job.slope_columns - job.columns;
+                tape = select(0u, batch.tapes.slope, job.slope_columns != 0u && transform == 0u);
+                point.column += job.slope_columns - job.columns;
             }
             case 3u: { tape = batch.tapes.paint; }
             default: {
                 is_open &= under_a_roof(surface.given.y) < IN_THE_OPEN;
                 tape = select(0u, batch.tapes.density, is_open);
-                spot = raised(air_spot, surface.given.y * select(OVERHEAD.y, OVERHEAD.x, turn == 4u));
+                point = raised(air_point, surface.given.y * select(OVERHEAD.y, OVERHEAD.x, turn == 4u));
             }
         }
         if tape != 0u {
-            let value = run(tape, spot);
+            let value = run(tape, point);
             switch turn {
                 case 0u: { solid_depth = value; }
                 case 1u: { surface.given.y = select(0.0, max(mix(solid_depth, value, share), 0.0), value > 0.0); }
@@ -115,9 +123,9 @@ fn coat(job: Job, solid: u32) -> vec2u {
             }
         }
     }
-    let chosen = inputs[fold + FOLD_WORDS - 1u];
+    let chosen = inputs[transform + TRANSFORM_WORDS - 1u];
     let daylight = select(under_a_roof(surface.given.y), IN_THE_OPEN, is_open);
-    return vec2u(select(material, chosen, fold != 0u && chosen != NO_MATERIAL), daylight);
+    return vec2u(select(material, chosen, transform != 0u && chosen != NO_MATERIAL), daylight);
 }
 
 // A vertex's colour is left holding its material.
@@ -137,7 +145,7 @@ fn paint_vertices(@builtin(global_invocation_id) id: vec3u, @builtin(local_invoc
     let position = (vec3f(cell_of(job, start)) - 1.0 + vec3f(along) * share) * f32(job.step);
     let outward = mix(downhill(job, start), downhill(job, end), share) + vec3f(along) * f32(ends.x - ends.y) * 1e-3;
     let normal = select(vec3f(0.0, 1.0, 0.0), normalize(outward), dot(outward, outward) > 0.0);
-    let painted = coat(job, select(end, start, ends.x > 0));
+    let painted = surface_sample(job, select(end, start, ends.x > 0));
 
     meshes[at] = bitcast<u32>(position.x);
     meshes[at + 1u] = bitcast<u32>(position.y);

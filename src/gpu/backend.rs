@@ -15,17 +15,18 @@ use parking_lot::Mutex;
 use std::sync::{Arc, Weak};
 
 /// How long a batch should keep the device, in seconds, so that a frame that waits behind it is not late.
-const TURN: f64 = 0.003;
+const BATCH_SECONDS: f64 = 0.003;
 /// How many batches may be on their way at once.
 const MOST_SLOTS: usize = 8;
 /// The most steps that a thread may take: few enough that no system takes the device for hung.
 const MOST_WORK: usize = 40_000;
-/// lavapipe ends a shader's loops, in silence, after 65,535 turns in all, and a step may take about eight.
+/// lavapipe ends a shader's loops, in silence, after 65,535 iterations in all, and a step may take about eight.
 const MOST_SOFTWARE_WORK: usize = 8_000;
 
 pub struct Compute {
     pub(super) gpu: Gpu,
     kernels: Kernels,
+    /// The slots that no batch is using. A thread waits here for one.
     idle: (Sender<Slot>, Receiver<Slot>),
     state: Mutex<State>,
 }
@@ -33,16 +34,17 @@ pub struct Compute {
 struct State {
     /// The last blueprint that was asked about, and its bytecode.
     bytecode: (Weak<Blueprint>, Result<Arc<Bytecode>, Unsupported>),
-    /// The device's seconds for a piece, of late.
-    pace: f64,
-    /// Its seconds in each of [`STAGES`] so far.
+    /// A moving average, in which the latest batch counts for half.
+    seconds_per_piece: f64,
+    /// The device's seconds in each of [`STAGES`] so far.
     seconds: [f64; 4],
     /// Why the CPU last took over, and whether that has been told.
     notice: Option<(String, bool)>,
 }
 
+/// Why the CPU takes the work over.
 #[derive(Debug, thiserror::Error)]
-enum Setback {
+enum Fallback {
     #[error("this world is generated on the CPU, since {0}")]
     Unsupported(#[from] Unsupported),
     #[error("{0}, so land is generated on the CPU from now on")]
@@ -64,12 +66,16 @@ impl Compute {
             _ = gpu.guard(|| slot.warm(&kernels));
             _ = idle.0.send(slot);
         }
-        let state =
-            State { bytecode: (Weak::new(), Err(Unsupported::Inputs)), pace: 0.0, seconds: [0.0; 4], notice: None };
+        let state = State {
+            bytecode: (Weak::new(), Err(Unsupported::Inputs)),
+            seconds_per_piece: 0.0,
+            seconds: [0.0; 4],
+            notice: None,
+        };
         Self { gpu, kernels, idle, state: Mutex::new(state) }
     }
 
-    fn bytecode(&self, terrain: &Terrain) -> Result<Arc<Bytecode>, Setback> {
+    fn bytecode(&self, terrain: &Terrain) -> Result<Arc<Bytecode>, Fallback> {
         self.gpu.check()?;
         let held = &mut self.state.lock().bytecode;
         let blueprint = Arc::downgrade(terrain.blueprint());
@@ -80,7 +86,7 @@ impl Compute {
         Ok(held.1.clone()?)
     }
 
-    fn try_ground(&self, terrain: &Terrain, requests: &[PieceRequest]) -> Result<Vec<Mesh>, Setback> {
+    fn try_ground(&self, terrain: &Terrain, requests: &[PieceRequest]) -> Result<Vec<Mesh>, Fallback> {
         let bytecode = self.bytecode(terrain)?;
         let mut meshes = Vec::with_capacity(requests.len());
         while meshes.len() < requests.len() {
@@ -100,15 +106,16 @@ impl Compute {
         let mut slot = self.idle.1.recv().map_err(|_| GpuError::Lost)?;
         let outcomes = self.gpu.guard(|| slot.run(&self.kernels, batch));
         let mut state = self.state.lock();
-        state.pace = state.pace.midpoint(slot.seconds.iter().sum::<f64>() / batch.jobs.len().max(8) as f64);
+        state.seconds_per_piece =
+            state.seconds_per_piece.midpoint(slot.seconds.iter().sum::<f64>() / batch.jobs.len().max(8) as f64);
         state.seconds.iter_mut().zip(slot.seconds).for_each(|(total, seconds)| *total += seconds);
         _ = self.idle.0.send(slot);
         outcomes
     }
 
-    fn note(&self, setback: &Setback) {
+    fn note(&self, fallback: &Fallback) {
         let notice = &mut self.state.lock().notice;
-        let message = setback.to_string();
+        let message = fallback.to_string();
         if notice.as_ref().is_none_or(|(last, _)| *last != message) {
             *notice = Some((message, false));
         }
@@ -139,15 +146,15 @@ impl Backend for Compute {
     }
 
     fn batch_size(&self) -> usize {
-        ((TURN / self.state.lock().pace) as usize).clamp(8, MOST_JOBS)
+        ((BATCH_SECONDS / self.state.lock().seconds_per_piece) as usize).clamp(8, MOST_JOBS)
     }
 
     fn ground(&self, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Mesh> {
         let Some(requests) = keys.iter().map(|&key| PieceRequest::of(key)).collect::<Option<Vec<_>>>() else {
             return Cpu.ground(terrain, keys);
         };
-        self.try_ground(terrain, &requests).unwrap_or_else(|setback| {
-            self.note(&setback);
+        self.try_ground(terrain, &requests).unwrap_or_else(|fallback| {
+            self.note(&fallback);
             Cpu.ground(terrain, keys)
         })
     }

@@ -1,6 +1,8 @@
 //! The inputs of some pieces, packed for one trip to the device.
 //!
-//! They are words: the tapes' starts, room for [`MOST_JOBS`] jobs, the code, and then each job's columns and transforms.
+//! They are one array of 32-bit words. The header has the tapes' starts and room for [`MOST_JOBS`] jobs. The body has
+//! the bytecode, and then each job's columns (the values of its surface fields) and transforms (what edits do to its
+//! samples).
 
 use super::bytecode::{Bytecode, Tapes};
 use crate::edit::DensityTransform;
@@ -23,7 +25,7 @@ pub const HEADER_WORDS: usize = (size_of::<Tapes>() + MOST_JOBS * size_of::<Job>
 #[derive(Clone, Copy, Debug)]
 pub struct PieceRequest {
     pub chunk: ChunkKey,
-    /// Of a seam.
+    /// For a seam, the face of the chunk that it lies on. `None` for the chunk itself.
     pub face: Option<Face>,
 }
 
@@ -47,28 +49,34 @@ impl PieceRequest {
     }
 }
 
-/// Mirrors `Job` in shaders/compute/batch.wgsl. Places are counted in words.
+/// One piece's lattice, and where its data lies. Mirrors `Job` in shaders/compute/batch.wgsl. Offsets are in 32-bit
+/// words.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Job {
+    /// Its first sample, in metres.
     origin: IVec3,
+    /// Metres between samples, a power of two.
     step: i32,
+    /// Samples along each axis.
     size: IVec3,
-    /// Where its densities go.
+    /// The offset of its densities in the samples buffer.
     pub samples: u32,
-    /// Where these three are in the inputs. A job at full detail has no slope columns, and 0 for them.
+    /// The offsets of these three in the inputs. `slope_columns` is 0 if there are none, as at full detail, where the
+    /// samples themselves give the slope.
     columns: u32,
     slope_columns: u32,
     transforms: u32,
     pub transform_count: u32,
     is_chunk: u32,
-    /// These three are set once the vertices are counted: 0 of them for a job that is not to be meshed this time.
+    /// Set once the vertices are counted. It is 0 for a job that is not to be meshed in this trip.
     pub vertex_count: u32,
+    /// The offsets of these two in the meshes buffer.
     pub vertices: u32,
     pub indices: u32,
     /// The layers that are sampled, from the first to the one after the last.
     layers: [u32; 2],
-    /// The density that stands for all samples below those, and above.
+    /// The density that stands in for all samples below those layers, and for all above: 1 for rock, or -1 for air.
     plain: [f32; 2],
 }
 
@@ -82,11 +90,11 @@ impl Job {
     }
 }
 
-/// What lattices one above another share.
+/// The surface fields that pieces one above another share, so that they are sent once.
 struct Stack {
     columns: Vec<f32>,
     slope: Option<Vec<f32>>,
-    /// Where the two are in the inputs, once they are.
+    /// The offsets of the two in the inputs, once they have been appended.
     places: Option<[u32; 2]>,
 }
 
@@ -99,7 +107,7 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// As many of the first `orders` as fit in `most_words`. That may be none.
+    /// As many of the first `requests` as fit in `most_words`. That may be none.
     pub fn pack(terrain: &'a Terrain, bytecode: &'a Bytecode, requests: &[PieceRequest], most_words: usize) -> Self {
         let body = bytecode.code.instructions.as_flattened().to_vec();
         let mut batch = Self { terrain, bytecode, jobs: Vec::new(), body };
@@ -179,7 +187,9 @@ impl<'a> Batch<'a> {
             let bounds = columns.bounds(&self.terrain.program().density, Interval::new(altitude(low), altitude(high)));
             (bounds.low > 0.0 || bounds.high <= 0.0).then_some(if bounds.low > 0.0 { 1.0 } else { -1.0 })
         };
-        // The last two layers of a plain run may be the end of a crossed edge, and its neighbour.
+        // Interval arithmetic finds the longest run of layers from each end that has one sign. The surface may cross
+        // the edge that leaves the run, and a vertex there reads the run's last layer for its place, and the one before
+        // for its normal. So those two are sampled all the same.
         let runs = [4, 8, 12, 16, 20, 24, 28, 32];
         let plain = |sign: &dyn Fn(usize) -> Option<f32>| {
             runs.iter().map_while(|&run| Some((run as u32 - 2, sign(run)?))).last().unwrap_or_default()
@@ -190,7 +200,7 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// The surface fields of an order's columns, one after another, and those for its slope if it needs them.
+/// The surface fields of a piece's columns, one after another, and those for its slope if it needs them.
 fn stack(terrain: &Terrain, bytecode: &Bytecode, request: PieceRequest) -> Stack {
     let floor = request.floor();
     let columns = match request.face {

@@ -24,7 +24,8 @@ pub struct Bytecode {
 }
 
 impl Bytecode {
-    /// The bytecode for code that will lie from instruction `first` on. No thread may do more than `most_work`.
+    /// `first` is where the code will start in the inputs, in instructions. It fails if one thread could take more than
+    /// `most_work` steps.
     pub fn new(terrain: &Terrain, first: usize, most_work: usize) -> Result<Self, Unsupported> {
         let program = terrain.program();
         let blueprint = terrain.blueprint();
@@ -36,7 +37,8 @@ impl Bytecode {
             work = work.saturating_add(code.add(tape)?.saturating_mul(runs));
             Ok(start)
         };
-        // A vertex takes the depth at two places, or in its stead the density, and the density at two overhead.
+        // The busiest thread paints a vertex. It runs the depth at both ends of an edge, or the density if there is no
+        // tape for the depth. For daylight it then runs the density at two places overhead.
         let mut tapes = Tapes::default();
         let density_runs = if program.depth.is_some() { 2 } else { 4 };
         tapes.density = add(&renumbered(&program.density, &mut columns), density_runs)?;

@@ -1,4 +1,15 @@
-//! Tapes as instructions for the interpreter in shaders/compute/tape.wgsl.
+//! Compiles tapes to bytecode for the register machine in shaders/compute/tape.wgsl.
+//!
+//! An [`Instruction`] is four 32-bit words:
+//!
+//! | word | holds |
+//! |---|---|
+//! | 0 | the opcode in bits 0 to 7, the register to write in bits 8 to 15, and flags from bit 16 |
+//! | 1, 2 | the registers to read, a byte each, lowest first |
+//! | 3 | an immediate: an `f32`'s bits, an index, or four bytes that describe a noise or a coarse field |
+//!
+//! `POSITION` keeps its [`Part`] in word 2, and `BLEND` how many instructions to jump back. `NOISE` is followed by data
+//! in the shape of instructions: one with its range, and three for each octave.
 
 use crate::field::{Axis, Binary, CellOutput, Coarse, Leaf, Noise, NoiseKind, Op, Part, Step, Tape, Ternary, Unary};
 
@@ -6,13 +17,14 @@ use crate::field::{Axis, Binary, CellOutput, Coarse, Leaf, Noise, NoiseKind, Op,
 pub const REGISTERS: u32 = 64;
 pub const THREADS: u32 = 64;
 
-/// Marks an instruction whose second argument is its constant.
+/// A flag in word 0: the second argument is the immediate, and not a register.
 const CONSTANT_B: u32 = 1 << 16;
-/// Marks a noise that is read at the position itself, and takes no registers.
-const AT_SPOT: u32 = 1 << 17;
-/// Marks a coarse field that is read at the position itself.
-const IN_PLACE: u8 = 8;
-/// The registers that a coarse field's loop keeps, and which of them hold its sum and its position.
+/// A flag in word 0: the noise is not warped, so it reads the thread's own position, and no registers.
+const NOISE_IN_PLACE: u32 = 1 << 17;
+/// A flag in the last byte of a coarse field's immediate, above the bits of its three axes: it is not warped.
+const COARSE_IN_PLACE: u8 = 8;
+/// How many registers a coarse field's loop keeps, and the offsets among them of its sum and its corner's position.
+/// tape.wgsl lists them all.
 const LOOP_REGISTERS: u32 = 13;
 const BLEND_SUM: u32 = 3;
 const CORNER_POSITION: u32 = 4;
@@ -36,7 +48,8 @@ macro_rules! shared {
     };
 }
 
-// Those before `NOISE` are the plain ones.
+// The order matters. The interpreter runs every opcode below `NOISE` in a tight inner loop, through `cheap_operation`,
+// so those must take a few machine instructions and never jump. Those from `SQRT` to `CARRY` go to `costly_operation`.
 shared!(Opcode {
     CONSTANT COPY POSITION COLUMN GIVEN NEG ABS SQUARE FLOOR ADD SUB MUL MIN MAX AT_LEAST SELECT MIX NOISE
     CORNER BLEND SQRT SIN COS EXP DIV REM POW ATAN2 WRAP CARRY RETURN
@@ -52,8 +65,8 @@ pub fn wgsl() -> String {
     let ridged = Ridged as u32;
     format!(
         "{opcodes} {kernels} const FBM = {fbm}u; const RIDGED = {ridged}u; const REGISTERS = {REGISTERS}u;
-         const THREADS = {THREADS}u; const CONSTANT_B = {CONSTANT_B}u; const AT_SPOT = {AT_SPOT}u;
-         const IN_PLACE = {IN_PLACE}u;"
+         const THREADS = {THREADS}u; const CONSTANT_B = {CONSTANT_B}u; const NOISE_IN_PLACE = {NOISE_IN_PLACE}u;
+         const COARSE_IN_PLACE = {COARSE_IN_PLACE}u;"
     )
 }
 
@@ -83,7 +96,8 @@ struct Scope {
     end: u32,
     /// The first register of the position, inside a coarse field.
     position: Option<u32>,
-    /// What its registers stand for, if no instruction has loaded that yet. Often none has to.
+    /// For each register, the constant or leaf that it should hold, if no instruction has loaded that yet. Loads are
+    /// put off since many are never needed: a constant can be an immediate, and a noise can read the position itself.
     unloaded: Vec<Option<Unloaded>>,
 }
 
@@ -94,7 +108,7 @@ enum Unloaded {
 }
 
 impl Code {
-    /// Adds a tape that returns its first output. Gives how often one run goes round a loop, roughly.
+    /// Adds a tape that returns its first output. Returns its work: roughly, the interpreter's steps for one run.
     pub fn add(&mut self, tape: &Tape) -> Result<usize, Unsupported> {
         let (output, work) = self.write(tape, 0, None)?;
         self.push(Opcode::RETURN, 0, &[output], 0);
@@ -123,10 +137,10 @@ impl Code {
             Op::Leaf(leaf) => unloaded = Some(Unloaded::Leaf(*leaf)),
             Op::Binary(op) => self.binary(*op, step, scope),
             Op::Map(..) => return Err(Unsupported::Map),
-            Op::Unary(op) => self.plain(unary(*op), step, scope),
-            Op::Ternary(Ternary::Select) => self.plain(Opcode::SELECT, step, scope),
-            Op::Ternary(Ternary::Mix) => self.plain(Opcode::MIX, step, scope),
-            Op::Given(_) => self.plain(Opcode::COPY, step, scope),
+            Op::Unary(op) => self.simple(unary(*op), step, scope),
+            Op::Ternary(Ternary::Select) => self.simple(Opcode::SELECT, step, scope),
+            Op::Ternary(Ternary::Mix) => self.simple(Opcode::MIX, step, scope),
+            Op::Given(_) => self.simple(Opcode::COPY, step, scope),
             Op::Noise(noise) => work = self.noise(noise, step, scope),
             Op::Coarse(coarse) => work = self.coarse(coarse, step, scope)?,
         }
@@ -149,12 +163,13 @@ impl Code {
         registers.iter().map(|&register| self.load(scope, register)).collect()
     }
 
-    fn plain(&mut self, opcode: Opcode, step: &Step, scope: &mut Scope) {
+    /// An instruction that reads all its arguments from registers.
+    fn simple(&mut self, opcode: Opcode, step: &Step, scope: &mut Scope) {
         let arguments = self.load_all(scope, &step.arguments);
         self.push(opcode, scope.base + step.out, &arguments, 0);
     }
 
-    /// Most have a constant argument, which rides in the instruction.
+    /// A constant second argument becomes the immediate. So does a constant first one, if the two can be swapped.
     fn binary(&mut self, op: Binary, step: &Step, scope: &mut Scope) {
         let [mut a, mut b] = [step.arguments[0], step.arguments[1]];
         let is_symmetric = matches!(op, Binary::Add | Binary::Mul | Binary::Min | Binary::Max);
@@ -162,7 +177,7 @@ impl Code {
             (a, b) = (b, a);
         }
         let Some(Unloaded::Constant(constant)) = scope.unloaded[b as usize] else {
-            return self.plain(binary(op), step, scope);
+            return self.simple(binary(op), step, scope);
         };
         let a = self.load(scope, a);
         self.push(binary(op), scope.base + step.out, &[a], constant.to_bits())[0] |= CONSTANT_B;
@@ -192,13 +207,13 @@ impl Code {
             NoiseKind::Cellular(CellOutput::Value) => (Kernel::CELL_VALUE, 4),
         };
         let form = [kernel as u8, noise.fractal as u8, noise.dimensions as u8, noise.octaves.len() as u8];
-        let spot =
+        let unwarped =
             AXES.map(|axis| [Part::Sector, Part::Local].map(|part| Some(Unloaded::Leaf(Leaf::Position(axis, part)))));
         let read = step.arguments.iter().map(|&register| &scope.unloaded[register as usize]);
-        let is_at_spot = scope.position.is_none() && read.eq(spot.as_flattened());
-        let arguments = if is_at_spot { Vec::new() } else { self.load_all(scope, &step.arguments) };
+        let is_in_place = scope.position.is_none() && read.eq(unwarped.as_flattened());
+        let arguments = if is_in_place { Vec::new() } else { self.load_all(scope, &step.arguments) };
         let instruction = self.push(Opcode::NOISE, scope.base + step.out, &arguments, u32::from_le_bytes(form));
-        instruction[0] |= if is_at_spot { AT_SPOT } else { 0 };
+        instruction[0] |= if is_in_place { NOISE_IN_PLACE } else { 0 };
         self.instructions.push([noise.range.low.to_bits(), noise.range.high.to_bits(), 0, 0]);
         for octave in &noise.octaves {
             let [x, y, z] = octave.phase;
@@ -218,8 +233,12 @@ impl Code {
         let position = self.load_all(scope, exact_parts.as_flattened());
         let [x, y, z] = AXES.map(|axis| coarse.steps[axis as usize].ilog2() as u8);
         let read = (0..3).filter(|&axis| coarse.varies_along(AXES[axis])).fold(0, |bits, axis| bits | 1 << axis);
-        let form =
-            u32::from_le_bytes([x, y, z, read | if step.in_place && scope.position.is_none() { IN_PLACE } else { 0 }]);
+        let form = u32::from_le_bytes([
+            x,
+            y,
+            z,
+            read | if step.in_place && scope.position.is_none() { COARSE_IN_PLACE } else { 0 },
+        ]);
 
         let state = scope.end;
         self.push(Opcode::CONSTANT, state, &[], 0);

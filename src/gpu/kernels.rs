@@ -72,7 +72,7 @@ impl Kernels {
         Self {
             cases: device.create_buffer_init(&cases),
             sample_densities: compile("sample_densities"),
-            apply_transforms: compile("apply_folds"),
+            apply_transforms: compile("apply_transforms"),
             find_signs: compile("find_signs"),
             allot: compile("allot"),
             connect: compile("connect"),

@@ -1,6 +1,6 @@
 //! The graphics device, and the compute back end.
 //!
-//! [`Compute`] turns a terrain's tapes into instructions (`code`, `bytecode`), packs them with the columns and edits of
+//! [`Compute`] turns a terrain's tapes into bytecode (`code`, `bytecode`), packs them with the columns and edits of
 //! some pieces (`batch`), and sends that through the shaders in shaders/compute (`kernels`, `slot`).
 
 mod backend;

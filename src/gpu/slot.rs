@@ -1,4 +1,5 @@
-//! The buffers that one batch needs, and its trips to the device.
+//! The buffers that one batch needs, and its round trips to the device: one to sample and count, and one or more to
+//! mesh.
 
 use super::batch::{Batch, CHUNK_SAMPLES, Job, MOST_JOBS};
 use super::code::THREADS;
@@ -10,11 +11,11 @@ use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline};
 pub const INPUT_BYTES: u64 = 4 << 20;
 /// It holds the worst chunk, whose every edge is crossed, twice over.
 pub const MESH_BYTES: u64 = 8 << 20;
-/// The rows of a chunk's core, and the bytes of each.
+/// The rows along x in a chunk's core, and the bytes of a `Row` in shaders/compute/march.wgsl.
 const ROWS: u32 = 33 * 33;
 const ROW_BYTES: u64 = 16;
 const VERTEX_WORDS: u32 = size_of::<Vertex>() as u32 / 4;
-/// What a trip brings back begins with the times at which its two passes began and ended.
+/// The readback buffer begins with four timestamps: the start and end of each of a trip's two passes.
 const TIMES_BYTES: u64 = 4 * 8;
 const COUNTS_BYTES: u64 = 8 * MOST_JOBS as u64;
 
@@ -105,7 +106,7 @@ impl Slot {
                 job.vertices = words;
                 job.indices = end - indices;
                 words = end;
-                next = next + 1;
+                next += 1;
             }
             if words > 0 {
                 self.mesh(kernels, batch, words, &counts, &mut outcomes)?;

@@ -84,9 +84,9 @@ fn skipping_plain_ground_keeps_shores_paths_and_heights() {
     assert!(quick.values.iter().zip(&exact.values).all(|(a, b)| a.material == b.material));
 }
 
-/// A map's slope is a central difference: over 2 m among all pixels, and over 4 m among every second one. The longer run
-/// flattens a bank that is only a pixel or two wide, and the turf of `HILLS` stops at 40°. So about 3% of these pixels get
-/// another material. The slope must account for every one of them.
+/// A map's slope is a central difference: over 2 m among all pixels, and over 4 m among every second one. The longer
+/// run flattens a bank that is only a pixel or two wide, and the turf of `HILLS` stops at 40°. So about 3% of these
+/// pixels get another material. The slope must account for every one of them.
 #[test]
 fn skipping_plain_ground_changes_a_material_only_by_the_run_of_its_slope() {
     let terrain = terrain(&format!("{HILLS} {RINGS}"));
@@ -103,7 +103,8 @@ fn skipping_plain_ground_changes_a_material_only_by_the_run_of_its_slope() {
     let mut changed = 0;
     for (index, pixel) in TILE.pixels().enumerate() {
         if quick.values[index].material != exact.values[index].material {
-            // A skipped pixel has the material of a coarse sample. Any other has its slope from interpolated neighbours.
+            // A skipped pixel has the material of a coarse sample. Any other has its slope from interpolated
+            // neighbours.
             let measured = [is_steep(&coarse, pixel >> 1, 2.0), is_steep(&quick, pixel, 1.0)];
             assert!(measured.contains(&!is_steep(&exact, pixel, 1.0)), "the slope does not account for {pixel}");
             changed += 1;
