@@ -70,8 +70,8 @@ impl Sum<'_> {
             let mut sectors = sector[0];
             let mut locals = local[0];
             for axis in 1..D {
-                sectors = sectors + sector[axis];
-                locals = locals + local[axis];
+                sectors += sector[axis];
+                locals += local[axis];
             }
             for axis in 0..D {
                 if self.kind == NoiseKind::Simplex {
