@@ -3,9 +3,8 @@
 use super::index::Reach;
 use super::journal::Target;
 use super::replay::Transforms;
-use super::transform::corners;
 use super::{DensityTransform, Edits};
-use crate::grid::{Lattice, Space};
+use crate::grid::{Cells, Lattice};
 use glam::{DVec3, IVec3};
 use std::sync::Arc;
 
@@ -49,31 +48,20 @@ impl Table {
 impl Edits {
     /// What the edits do at one position, if any reaches it.
     ///
-    /// In a flat world, a position between whole metres blends the transforms round it, as the mesh does. So what is felt is
-    /// what is seen, and the cost does not grow with the number of edits.
+    /// On smooth ground, a position between whole metres blends the transforms at the corners of its cell, as the mesh
+    /// does. So the player collides with what is drawn, and the cost does not grow with the number of edits.
     pub fn transform_at(&self, position: DVec3) -> Option<DensityTransform> {
         let head = self.journal.head()?;
         let around = Reach::covering(position, position);
         if !self.may_touch(Target::Ground, &around) {
             return None;
         }
-        if self.space != Space::Flat {
+        if self.cells != Cells::Smooth {
             return self.transforms_at(&[position]).first().map(|&(_, transform)| transform);
         }
         let cell = around.min.rem_euclid(IVec3::splat(SIDE - 1));
         let table = self.table(around.min - cell, head)?;
-        if around.min == around.max {
-            return table.get(cell).copied();
-        }
-        let mut transforms = [(DensityTransform::NONE, 0.0); 8];
-        let mut reached = false;
-        for (slot, (corner, weight)) in transforms.iter_mut().zip(corners((position - around.min.as_dvec3()).as_vec3()))
-        {
-            let transform = table.get(cell + corner);
-            reached |= transform.is_some() && weight > 0.0;
-            *slot = (*transform.unwrap_or(&DensityTransform::NONE), weight);
-        }
-        reached.then(|| DensityTransform::blend(transforms))
+        DensityTransform::within_cell(position - around.min.as_dvec3(), |corner| table.get(cell + corner).copied())
     }
 
     fn table(&self, origin: IVec3, head: u64) -> Option<Arc<Table>> {

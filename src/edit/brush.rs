@@ -84,7 +84,12 @@ impl Brush {
         Mat3::from_cols(east * cos - south * sin, up, south * cos + east * sin)
     }
 
-    /// Half the extent, along the world's axes, of the shape with its margin.
+    /// Half the extent of the shape along the world's axes.
+    pub(super) fn extent(&self, space: Space) -> Vec3 {
+        if self.is_ball() { self.half } else { self.axes(space).abs() * self.half }
+    }
+
+    /// The same with its margin.
     pub(super) fn reach(&self, space: Space) -> Vec3 {
         let half = self.half + self.margin();
         if self.is_ball() { half } else { self.axes(space).abs() * half }

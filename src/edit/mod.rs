@@ -7,6 +7,7 @@ mod brick;
 mod brush;
 mod buffer;
 mod bytes;
+mod columns;
 mod history;
 mod index;
 mod journal;
@@ -21,11 +22,12 @@ pub mod tests;
 mod transform;
 
 pub use brush::{Brush, Shape, upright};
+pub use columns::ColumnEdits;
 pub use history::History;
 pub use operation::{Edit, EditError, Placement};
 pub use transform::DensityTransform;
 
-use crate::grid::{Aabb, Space};
+use crate::grid::{Aabb, Cells, Space};
 use blur_grid::BlurGrid;
 use index::Reach;
 use journal::{Entry, Journal, Target};
@@ -39,6 +41,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 #[derive(Clone)]
 pub struct Edits {
     space: Space,
+    cells: Cells,
     journal: Journal,
     /// For each [`Target`], a box round its entries, the undone ones too.
     extents: [Reach; 2],
@@ -75,7 +78,16 @@ impl Edits {
 
     pub fn new(space: Space) -> Self {
         let (journal, materials, first_uses, memory, stamps) = Default::default();
-        Self { space, journal, extents: [Reach::EMPTY; 2], materials, first_uses, memory, stamps }
+        Self {
+            space,
+            cells: Cells::of(space),
+            journal,
+            extents: [Reach::EMPTY; 2],
+            materials,
+            first_uses,
+            memory,
+            stamps,
+        }
     }
 
     pub fn space(&self) -> Space {

@@ -40,6 +40,11 @@ impl Quad {
         set_bits((shaped | material.cmpne(none.material)).bitmask().into())
     }
 
+    /// A lane's transform, unless it is [`DensityTransform::NONE`].
+    pub fn reached_at(&self, lane: usize) -> Option<DensityTransform> {
+        Some(self.get(lane)).filter(|transform| *transform != DensityTransform::NONE)
+    }
+
     pub fn set(&mut self, lane: usize, DensityTransform { scale, offset, low, high, material }: DensityTransform) {
         self.scale[lane] = scale;
         self.offset[lane] = offset;
@@ -101,10 +106,15 @@ impl<'a> Stroke<'a> {
         16 + quads * if matches!(self.edit, Edit::Smooth(..)) { 16 } else { 1 }
     }
 
+    /// A position's offset from its centre, in all four lanes.
+    pub fn offsets(&self, position: DVec3) -> Offsets {
+        (position - self.centre()).as_vec3().to_array().map(Vec4::splat)
+    }
+
     /// What this edit alone does at a position.
     pub fn transform_at(&self, position: DVec3) -> DensityTransform {
         let mut quad = Quad::NONE;
-        self.extend(&mut quad, (position - self.centre()).as_vec3().to_array().map(Vec4::splat));
+        self.extend(&mut quad, self.offsets(position));
         quad.get(0)
     }
 

@@ -32,6 +32,11 @@ impl Aabb {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    /// Whether a position is inside the box or on it.
+    pub fn contains(&self, position: DVec3) -> bool {
+        (self.min.cmple(position) & position.cmple(self.max)).all()
+    }
+
     /// The least and greatest distance from the origin to a point of the box.
     pub fn radii(&self) -> [f64; 2] {
         [self.gap(DVec3::ZERO).length(), self.min.abs().max(self.max.abs()).length()]

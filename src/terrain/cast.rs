@@ -3,15 +3,22 @@
 //! Each ray descends in strides that grow while interval bounds show no surface, and shrink to whole metres where they
 //! cannot tell. So it finds the changes of sign between whole metres, as full-detail voxels would, whatever its
 //! strides were.
+//!
+//! Bounds know nothing of edits. So the rays gather theirs once, and also sample wherever one could flip the sign.
+
+#[cfg(test)]
+mod tests;
 
 use super::Query;
 use super::bracket::Bracket;
 use super::columns::{Columns, Spot};
 use super::prune;
+use crate::edit::{ColumnEdits, DensityTransform};
 use crate::field::Interval;
 use crate::grid::{Aabb, Cells, Point};
 use glam::DVec3;
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 /// Strides of this many metres are sampled metre by metre.
 const SHORTEST: i32 = 4;
@@ -23,6 +30,8 @@ pub struct ColumnCasts<'a> {
     /// Where the fields are read for each point. See [`Cells::sample_columns`].
     centres: Cow<'a, [Point]>,
     cells: Cells,
+    /// Gathered by the first descent. `None` inside if no edits count, or if there are too many to list.
+    edits: OnceCell<Option<ColumnEdits<'a>>>,
     pub columns: Columns,
 }
 
@@ -43,12 +52,19 @@ struct Descent {
     stride: i32,
 }
 
+impl Descent {
+    /// The spot some metres further down.
+    fn spot(&self, down: i32) -> Spot {
+        Spot { column: self.column, altitude: f64::from(self.altitude - down) }
+    }
+}
+
 impl<'a> ColumnCasts<'a> {
     pub(super) fn new(query: Query<'a>, points: &'a [Point]) -> Self {
         let cells = query.terrain.cells;
         let centres = cells.sample_columns(points);
         let columns = Columns::through(query.terrain.program(), &centres, 0.0);
-        Self { query, points, centres, cells, columns }
+        Self { query, points, centres, cells, edits: OnceCell::new(), columns }
     }
 
     /// The topmost floor on each ray that has one, in the order of the points.
@@ -63,11 +79,17 @@ impl<'a> ColumnCasts<'a> {
 
     /// The density that decides what is at each spot.
     pub fn densities(&self, spots: &[Spot]) -> Vec<f32> {
-        let sampled: Vec<_> =
-            spots.iter().map(|&spot| Spot { altitude: self.cells.sample_altitude(spot.altitude), ..spot }).collect();
-        let mut densities = self.columns.sample(&self.query.terrain.program().density, &sampled);
-        self.query.apply_edits(&mut densities, |index| self.sample_position(spots[index]));
+        let mut densities = self.unedited_densities(spots);
+        if self.query.is_edited {
+            densities.iter_mut().zip(spots).for_each(|(density, &spot)| *density = self.edit(spot, *density));
+        }
         densities
+    }
+
+    /// What the edits that count do at a position in or near a column, if any reaches it.
+    pub(super) fn transform_at(&self, column: usize, position: DVec3) -> Option<DensityTransform> {
+        let Some(edits) = self.column_edits() else { return self.query.transform_at(position) };
+        edits.transform_at(column, position).filter(|_| self.query.terrain.can_edit(position))
     }
 
     pub(super) fn position(&self, spot: Spot) -> DVec3 {
@@ -79,11 +101,36 @@ impl<'a> ColumnCasts<'a> {
         self.query.space().position(self.centres[spot.column].with_altitude(self.cells.sample_altitude(spot.altitude)))
     }
 
+    fn unedited_densities(&self, spots: &[Spot]) -> Vec<f32> {
+        self.columns.sample(&self.query.terrain.program().density, &self.query.by_cells().sample_spots(spots))
+    }
+
+    /// The density at a spot, given the unedited one.
+    #[inline]
+    fn edit(&self, spot: Spot, density: f32) -> f32 {
+        if !self.query.is_edited {
+            return density;
+        }
+        self.transform_at(spot.column, self.sample_position(spot)).map_or(density, |transform| transform.apply(density))
+    }
+
+    fn column_edits(&self) -> Option<&ColumnEdits<'a>> {
+        self.edits.get()?.as_ref()
+    }
+
     fn descend(&self, altitudes: Interval, first_only: bool) -> Vec<Crossing> {
         let [lowest, highest] = self.query.terrain.blueprint.world.altitude;
         let bottom = altitudes.low.max(lowest - 1.0).floor() as i32;
-        let top = self.skip_sky(bottom, altitudes.high.min(highest + 1.0).ceil() as i32);
-        let start = |column| Descent { column, altitude: top, stride: 4 * SHORTEST };
+        let top = altitudes.high.min(highest + 1.0).ceil() as i32;
+        if self.query.is_edited {
+            let editable = [lowest - 1.0, highest + 1.0].map(f64::from);
+            self.edits.get_or_init(|| ColumnEdits::gather(&self.query.terrain.edits, &self.centres, editable));
+        }
+        let sky = self.skip_sky(bottom, top);
+        let start = |column| {
+            let altitude = (self.highest_fill(column) as i32).saturating_add(1).max(sky).min(top);
+            Descent { column, altitude, stride: 4 * SHORTEST }
+        };
         let mut descents: Vec<_> = (0..self.points.len()).map(start).collect();
         let mut found = Vec::new();
         loop {
@@ -92,20 +139,11 @@ impl<'a> ColumnCasts<'a> {
                 break;
             }
             let doubtful = self.stride(&mut descents, bottom);
-            let spot = |ray: &Descent, down| Spot { column: ray.column, altitude: f64::from(ray.altitude - down) };
             let spots = doubtful.iter().flat_map(|&index| (0..=SHORTEST).map(move |down| (index, down)));
-            let densities =
-                self.densities(&spots.map(|(index, down)| spot(&descents[index], down)).collect::<Vec<_>>());
-            for (&index, densities) in doubtful.iter().zip(densities.chunks_exact(SHORTEST as usize + 1)) {
-                let ray = &mut descents[index];
-                for pair in densities.windows(2) {
-                    if ray.altitude > bottom && (pair[0] > 0.0) != (pair[1] > 0.0) {
-                        let ends = [0, 1].map(|down| (f64::from(ray.altitude - down), pair[down as usize]));
-                        found.push((ray.column, Bracket::new(ends)));
-                        ray.altitude = if first_only && pair[1] > 0.0 { bottom } else { ray.altitude };
-                    }
-                    ray.altitude -= 1;
-                }
+            let spots: Vec<_> = spots.map(|(index, down)| descents[index].spot(down)).collect();
+            let densities = self.unedited_densities(&spots);
+            for (&index, densities) in doubtful.iter().zip(densities.as_chunks().0) {
+                self.scan(&mut descents[index], densities, bottom, first_only, &mut found);
             }
         }
         found.retain(|(_, bracket)| bracket.ends_solid() || !first_only);
@@ -118,15 +156,55 @@ impl<'a> ColumnCasts<'a> {
         found.iter().zip(altitudes).map(crossing).collect()
     }
 
+    /// Takes a shortest stride, given the unedited density at each metre of it, and adds its crossings to `found`.
+    #[inline]
+    fn scan(
+        &self,
+        ray: &mut Descent,
+        densities: &[f32; SHORTEST as usize + 1],
+        bottom: i32,
+        first_only: bool,
+        found: &mut Vec<(usize, Bracket)>,
+    ) {
+        let mut was_solid = self.is_solid(ray.spot(0), densities[0]);
+        for &[upper, lower] in densities.array_windows() {
+            if ray.altitude <= bottom {
+                return;
+            }
+            let is_solid = self.is_solid(ray.spot(1), lower);
+            if is_solid != was_solid {
+                let end = |spot: Spot, density| (spot.altitude, self.edit(spot, density));
+                found.push((ray.column, Bracket::new([end(ray.spot(0), upper), end(ray.spot(1), lower)])));
+                if first_only && is_solid {
+                    ray.altitude = bottom;
+                }
+            }
+            was_solid = is_solid;
+            ray.altitude -= 1;
+        }
+    }
+
+    /// Whether a spot is in the ground, given its unedited density. Only edits that could flip that are worked out.
+    #[inline]
+    fn is_solid(&self, spot: Spot, density: f32) -> bool {
+        let may_flip = |edits: &ColumnEdits| {
+            edits.may_flip(spot.column, [self.cells.sample_altitude(spot.altitude); 2], density > 0.0)
+        };
+        if self.query.is_edited && self.column_edits().is_none_or(may_flip) {
+            return self.edit(spot, density) > 0.0;
+        }
+        density > 0.0
+    }
+
     /// The altitudes at which the samples from `low` to `high` are read.
     fn span(&self, low: i32, high: i32) -> Interval {
         let [low, high] = [low, high].map(|end| self.cells.sample_altitude(end.into()) as f32);
         Interval::new(low, high)
     }
 
-    /// The lowest altitude above which all the rays are in air, as far as bounds on them together can tell.
+    /// The lowest altitude above which all the rays are in unedited air, as far as bounds on them together can tell.
     fn skip_sky(&self, mut bottom: i32, mut top: i32) -> i32 {
-        while !self.query.is_edited && top - bottom > SHORTEST {
+        while top - bottom > SHORTEST {
             let middle = bottom.midpoint(top);
             let bounds = self.columns.bounds(&self.query.terrain.program().density, self.span(middle, top));
             if prune::sign(bounds) == Some(false) { top = middle } else { bottom = middle }
@@ -142,7 +220,7 @@ impl<'a> ColumnCasts<'a> {
         let bounds = self.columns.stretch_bounds(&self.query.terrain.program().density, &stretches);
         let mut doubtful = Vec::new();
         for (index, (ray, bounds)) in descents.iter_mut().zip(bounds).enumerate() {
-            if prune::sign(bounds).is_some() && !self.is_edited(stretches[index]) {
+            if prune::sign(bounds).is_some_and(|is_solid| !self.may_flip(stretches[index], is_solid)) {
                 ray.altitude = end(ray);
                 ray.stride *= 2;
             } else if ray.stride > SHORTEST {
@@ -154,10 +232,20 @@ impl<'a> ColumnCasts<'a> {
         doubtful
     }
 
-    fn is_edited(&self, (column, altitudes): (usize, Interval)) -> bool {
-        self.query.is_edited && {
-            let ends = [altitudes.low, altitudes.high].map(|end| Spot { column, altitude: end.into() });
-            self.query.terrain.edits.stamp(&Aabb::enclosing(ends.map(|end| self.sample_position(end)))) != 0
-        }
+    /// An altitude above which no edit adds ground to a column. It may be infinite either way.
+    fn highest_fill(&self, column: usize) -> f64 {
+        let unlisted = if self.query.is_edited { f64::INFINITY } else { f64::NEG_INFINITY };
+        self.column_edits().map_or(unlisted, |edits| edits.highest_fill(column))
+    }
+
+    /// Whether an edit may change the sign in a stretch of a column that is otherwise all solid, or else all air.
+    fn may_flip(&self, (column, altitudes): (usize, Interval), is_solid: bool) -> bool {
+        let altitudes = [altitudes.low, altitudes.high].map(f64::from);
+        let is_stamped = || {
+            let ends = altitudes.map(|altitude| self.sample_position(Spot { column, altitude }));
+            self.query.terrain.edits.stamp(&Aabb::enclosing(ends)) != 0
+        };
+        self.query.is_edited
+            && self.column_edits().map_or_else(is_stamped, |edits| edits.may_flip(column, altitudes, is_solid))
     }
 }

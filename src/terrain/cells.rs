@@ -4,10 +4,11 @@ use super::bracket::Bracket;
 use super::cast::{ColumnCasts, Crossing};
 use super::paint::Conditions;
 use super::smooth::Smooth;
-use super::{Hit, Query};
+use super::{Hit, Query, Spot};
 use crate::blueprint::MaterialId;
 use crate::grid::Cells;
 use glam::DVec3;
+use std::borrow::Cow;
 
 /// What each kind of [`Cells`] answers in its own way: `smooth.rs` for one, and `prisms/` for the other.
 ///
@@ -21,6 +22,9 @@ pub(super) trait CellQueries {
 
     /// See [`Query::raycast`]. `direction` is a unit vector.
     fn raycast(&self, query: Query, from: DVec3, direction: DVec3, reach: f64) -> Option<Hit>;
+
+    /// The spots at their [`Cells::sample_altitude`].
+    fn sample_spots<'s>(&self, spots: &'s [Spot]) -> Cow<'s, [Spot]>;
 
     /// The altitude of the surface in each of some brackets, given with their columns. A bracket's ends are whole
     /// metres, one apart, and the upper comes first.

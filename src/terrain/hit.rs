@@ -68,7 +68,7 @@ impl ColumnCasts<'_> {
         let mut materials = self.query.terrain.paint(&self.columns, spots, conditions);
         if self.query.is_edited {
             for (index, material) in materials.iter_mut().enumerate() {
-                let transform = self.query.terrain.transform_at(inside(index));
+                let transform = self.transform_at(spots[index].column, inside(index));
                 *material = transform.and_then(|transform| self.query.terrain.chosen(&transform)).unwrap_or(*material);
             }
         }

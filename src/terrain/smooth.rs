@@ -7,6 +7,7 @@ use super::paint::Conditions;
 use super::{Hit, Query, Spot};
 use crate::blueprint::MaterialId;
 use glam::DVec3;
+use std::borrow::Cow;
 
 /// Within this density of 0, a probe counts a place as on the surface.
 pub(super) const SURFACE: f32 = 0.05;
@@ -48,6 +49,10 @@ impl CellQueries for Smooth {
         })?;
         let points = [query.space().point(from + direction * distance)];
         query.cast_columns(&points).hits_at(&[Spot { column: 0, altitude: points[0].altitude }]).pop()
+    }
+
+    fn sample_spots<'s>(&self, spots: &'s [Spot]) -> Cow<'s, [Spot]> {
+        Cow::Borrowed(spots)
     }
 
     fn crossing_altitudes(&self, casts: &ColumnCasts, brackets: &[(usize, Bracket)]) -> Vec<f64> {

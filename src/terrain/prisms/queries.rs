@@ -3,7 +3,7 @@
 use super::HexColumns;
 use super::ray::Entry;
 use crate::blueprint::MaterialId;
-use crate::grid::{Cell, HexGrid};
+use crate::grid::{Cell, Cells, HexGrid};
 use crate::terrain::bracket::Bracket;
 use crate::terrain::cast::{ColumnCasts, Crossing};
 use crate::terrain::cells::CellQueries;
@@ -11,6 +11,7 @@ use crate::terrain::hit::SKIN;
 use crate::terrain::paint::Conditions;
 use crate::terrain::{Hit, Query, Spot};
 use glam::DVec3;
+use std::borrow::Cow;
 
 /// The most cells that a ray is followed through. Towards a globe's centre they grow ever narrower.
 const MOST_CELLS: usize = 100_000;
@@ -49,6 +50,11 @@ impl CellQueries for HexGrid {
             }
         }
         None
+    }
+
+    fn sample_spots<'s>(&self, spots: &'s [Spot]) -> Cow<'s, [Spot]> {
+        let cells = Cells::Prisms(*self);
+        spots.iter().map(|&spot| Spot { altitude: cells.sample_altitude(spot.altitude), ..spot }).collect()
     }
 
     /// A whole metre reads the cell above it. So the face between a bracket's two cells is at its upper end.
