@@ -20,7 +20,7 @@ pub(super) struct Brick {
     table: Option<Arc<Table>>,
 }
 
-/// Transforms that are found with no search.
+/// A brick's transforms, indexed by sample.
 struct Table {
     transforms: Transforms,
     /// Where each sample's transform is, or past the end if it has none.

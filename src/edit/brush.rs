@@ -100,7 +100,7 @@ impl Brush {
         self.shape == Shape::Sphere && self.half.x == self.half.y && self.half.x == self.half.z
     }
 
-    /// Metres outside the shape, negative inside, of offsets along its own axes.
+    /// Its SDF: the metres outside the shape, negative inside, at offsets along its own axes.
     #[inline(always)]
     pub(super) fn distances(&self, [x, y, z]: Offsets) -> Vec4 {
         let half = self.half;
@@ -138,6 +138,8 @@ fn corner([x, y, z]: Offsets) -> Vec4 {
 }
 
 /// The distance to an ellipsoid: exact in sign, and to first order near the surface.
+///
+/// With k = |p / half|, the surface is k = 1, and the distance is about (k - 1) / |∇k|. That gradient is p / half² / k.
 fn ellipsoid([x, y, z]: Offsets, half: Vec3) -> Vec4 {
     let [x, y, z] = [x / half.x, y / half.y, z / half.z];
     let level = norm([x, y, z]);

@@ -32,7 +32,7 @@ impl From<&Aabb> for Reach {
     }
 }
 
-/// A bounding-volume hierarchy over numbered boxes. Each node halves its boxes along its longest side.
+/// A bounding-volume hierarchy (BVH) over numbered boxes. Each node halves its boxes along its longest side.
 #[derive(Clone, Debug)]
 pub(super) struct Index {
     /// The children of node `n` are `2n + 1` and `2n + 2`.

@@ -1,6 +1,9 @@
 //! The player's changes, as operations at absolute positions that replay over any terrain.
 //!
 //! [`Edits`] is a list of them that answers what they do at a place. A [`History`] adds steps to undo and redo.
+//!
+//! Digging and building are CSG on the density: a `min` or `max` with the brush's signed distance field (SDF). Any
+//! number of edits at one sample compose into one [`DensityTransform`], which does not depend on the terrain.
 
 mod blur_grid;
 mod brick;
@@ -155,7 +158,8 @@ impl Edits {
         Ok(())
     }
 
-    /// The index of the next entry's material. Indices follow from the entries in force alone, as cached transforms need.
+    /// The index of the next entry's material. Cached transforms hold such indices, so those must depend only on the
+    /// entries in force, and not on any that were undone.
     fn enrol(&mut self, name: Option<&Arc<str>>) -> Result<Option<u16>, EditError> {
         let in_use = self.materials().len();
         if in_use < self.materials.len() {

@@ -13,8 +13,8 @@ use std::sync::Arc;
 /// The transforms of the samples that edits reach, by rising index.
 pub(super) type Transforms = Arc<[(u32, DensityTransform)]>;
 
-/// The work that is worth a checkpoint, in quads dug: about half a millisecond's.
-const DEAR: usize = 1 << 17;
+/// The work that is worth a checkpoint, counted as [`Stroke::work`] does: about half a millisecond.
+const CHECKPOINT_WORK: usize = 1 << 17;
 
 /// How many edits before the newest a replay may leave a checkpoint.
 const CHECKPOINTS: [usize; 5] = [0, 8, 64, 512, 4096];
@@ -63,7 +63,7 @@ impl Edits {
                 });
                 work += stroke.work(quads);
             }
-            let is_checkpoint = work >= DEAR && CHECKPOINTS.contains(&age);
+            let is_checkpoint = work >= CHECKPOINT_WORK && CHECKPOINTS.contains(&age);
             if is_checkpoint || age == 0 {
                 transforms = buffer.laid_over(&start);
             }

@@ -1,5 +1,8 @@
 //! Telling whether the edits in a box have changed.
 //!
+//! A box's *stamp* is the hash of the newest entry that touches it. Each entry's hash covers all entries before it, so
+//! equal stamps mean equal edits there.
+//!
 //! A view asks about the same few thousand boxes after every edit. So each answer is remembered, and only the entries
 //! made since are looked at.
 

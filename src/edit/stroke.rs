@@ -1,4 +1,4 @@
-//! Adding an edit to the transforms of four samples at once.
+//! Composing an edit onto the transforms of four samples at once, one in each SIMD lane.
 
 use super::brush::Offsets;
 use super::{BlurGrid, Brush, DensityTransform, Edit};

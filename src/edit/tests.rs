@@ -42,7 +42,7 @@ pub fn random_edit(random: &mut Rng, spread: f64) -> Edit {
     }
 }
 
-/// The density at a position, by applying every edit in turn with no index, no cache and no folding.
+/// The density at a position, by applying every edit in turn with no index, no cache and no composing.
 fn plainly(edits: &Edits, position: DVec3, density: f32) -> (f32, Option<u16>) {
     let strokes = edits.journal.since(0).filter_map(|entry| Stroke::new(&entry.edit, entry.material, edits.space));
     strokes.fold((density, None), |(density, material), stroke| {
@@ -141,7 +141,7 @@ fn a_material_past_the_limit_is_refused() {
 }
 
 #[test]
-fn a_globe_transforms_any_positions_exactly() {
+fn on_a_globe_any_positions_get_their_exact_transforms() {
     let mut random = Rng::with_seed(2);
     let history = history(GLOBE, (0..300).map(|_| random_edit(&mut random, 12.0)));
     let positions: Vec<_> = (0..200).map(|_| scattered(&mut random, 16.0)).collect();

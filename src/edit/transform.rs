@@ -3,6 +3,9 @@
 use glam::{DVec3, IVec3, Vec3};
 
 /// What a run of edits does to one sample: its density `d` becomes `clamp(scale·d + offset, low, high)`.
+///
+/// Functions of this form are closed under all that edits do. A `min` or `max` with a number applies to `low` and
+/// `high`. A blend towards a number is linear and rising, so it moves inside the clamp, and applies to all four.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DensityTransform {
     pub scale: f32,

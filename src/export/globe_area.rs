@@ -62,12 +62,16 @@ impl GlobeArea {
         low.x <= latitude && (latitude < high.x || high.x == 90.0) && longitude + turns * 360.0 < high.y
     }
 
-    /// The share of the globe's surface that it covers.
+    /// The share of the globe's surface that it covers. A zone's area is in proportion to its height along the axis.
     fn share(&self) -> f64 {
         let Area { low, high, .. } = self.area;
         (libm::sin(high.x.to_radians()) - libm::sin(low.x.to_radians())) / 2.0 * (high.y - low.y) / 360.0
     }
 
+    /// Whether it may meet a cap, as [`Patch::cap`] gives one.
+    ///
+    /// A cap of angular radius θ spans ±θ of latitude. The meridians that touch it are asin(sin θ / cos latitude) from
+    /// its middle, unless it holds a pole, and so every longitude.
     fn may_meet(&self, (middle, spread): (DVec3, f64)) -> bool {
         let [latitude, longitude] = self.space.coordinates(Point { foot: middle, altitude: 0.0 });
         let angle = 2.0 * libm::asin(spread / 2.0);
@@ -96,11 +100,12 @@ mod tests {
         let grid = HexGrid::new(100.0);
         let columns = |corners| {
             let globe_area = globe_area(100.0, corners).unwrap();
-            let is_in = |patch: Patch, spot| patch.owns(grid, spot) && globe_area.holds(grid.foot(patch.column(spot)));
+            let is_in =
+                |patch: Patch, local| patch.owns(grid, local) && globe_area.holds(grid.foot(patch.column(local)));
             globe_area
                 .patches
                 .iter()
-                .map(|&patch| HexColumns::spots().filter(|&spot| is_in(patch, spot)).count())
+                .map(|&patch| HexColumns::locals().filter(|&local| is_in(patch, local)).count())
                 .sum::<usize>()
         };
         let areas =

@@ -80,7 +80,7 @@ impl Mask {
         set_bits(if is_empty { 0 } else { layer.iter().rfold(0, |rows, &row| rows << 1 | u64::from(row != 0)) })
     }
 
-    /// The number of each set sample, in order. Loops over these beat loops over the bits, whose ends the CPU misses.
+    /// The number of each set sample, in order. Loops over these beat loops over the bits, whose ends the CPU mispredicts.
     pub fn numbers(&self) -> Vec<u16> {
         let mut numbers = Vec::new();
         let mut count = 0;

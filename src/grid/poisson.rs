@@ -1,7 +1,8 @@
-//! Random places that keep their distance, the same whichever area is asked for.
+//! Poisson-disk sampling: random places that keep their distance, the same whichever area is asked for.
 //!
-//! Each square of a grid holds one candidate with a priority, and a candidate stays unless one of higher priority lies within
-//! the spacing. A globe has a grid on each face of a cube round it, and candidates are compared across the cube's edges.
+//! Each square of a [`SurfaceGrid`] holds one candidate with a hashed priority. A candidate stays unless one of higher
+//! priority lies within the spacing, whether or not that one stays itself. This is Matérn's type II thinning, and
+//! unlike dart throwing it needs only the candidates nearby. On a globe they are compared across the cube's edges.
 
 use super::{Aabb, Space, SurfaceGrid, Warp};
 use glam::{DVec2, DVec3, I64Vec2};
@@ -47,7 +48,7 @@ impl PoissonDisk {
         self.spacing
     }
 
-    /// The candidates whose feet lie in `area`, borders included, in a fixed order. A flat world ignores the area's y.
+    /// The places whose feet lie in `area`, borders included, in a fixed order. A flat world ignores the area's y.
     ///
     /// It costs time and memory for each square of side `spacing` there.
     pub fn within(&self, area: &Aabb) -> Vec<PoissonPoint> {
@@ -64,27 +65,28 @@ impl PoissonDisk {
         if is_plane && least < u64::MAX / 4 * 3 {
             return self.thinned_on_grid(&ranges[0], &area, least);
         }
-        let mut thrown = Vec::new();
-        ranges.iter().for_each(|range| self.throw(range, least, &mut thrown));
-        thrown.retain(|candidate| reach.gap(candidate.foot) == DVec3::ZERO);
+        let mut candidates = Vec::new();
+        ranges.iter().for_each(|range| self.add_candidates(range, least, &mut candidates));
+        candidates.retain(|candidate| reach.gap(candidate.foot) == DVec3::ZERO);
         let rivals =
-            NeighbourGrid::new(self.space, thrown.iter().map(|candidate| candidate.foot).collect(), self.spacing);
+            NeighbourGrid::new(self.space, candidates.iter().map(|candidate| candidate.foot).collect(), self.spacing);
         let stays = |candidate: &&PoissonPoint| {
             area.gap(candidate.foot) == DVec3::ZERO
-                && !rivals.any(candidate.foot, |other| thrown[other].hash > candidate.hash)
+                && !rivals.any(candidate.foot, |other| candidates[other].hash > candidate.hash)
         };
-        thrown.iter().filter(stays).copied().collect()
+        candidates.iter().filter(stays).copied().collect()
     }
 
-    /// The same for a flat range with many candidates. Each one's rivals are in the eight squares round its own.
+    /// The same for a flat range with many candidates. Squares are one spacing wide, so each one's rivals are in
+    /// the eight round its own.
     fn thinned_on_grid(&self, range: &SquareRange, area: &Aabb, least: u64) -> Vec<PoissonPoint> {
         let width = (range.last.x - range.first.x + 3) as usize;
         let reach = self.spacing * self.spacing;
-        let mut thrown = Vec::new();
+        let mut candidates = Vec::new();
         let mut staying = Vec::new();
-        self.throw(&SquareRange { face: 0, first: range.first - 1, last: range.last + 1 }, 0, &mut thrown);
-        for start in (0..thrown.len() - 2 * width).step_by(width) {
-            for round in thrown[start..start + 3 * width].windows(2 * width + 3) {
+        self.add_candidates(&SquareRange { face: 0, first: range.first - 1, last: range.last + 1 }, 0, &mut candidates);
+        for start in (0..candidates.len() - 2 * width).step_by(width) {
+            for round in candidates[start..start + 3 * width].windows(2 * width + 3) {
                 let candidate = round[width + 1];
                 if area.gap(candidate.foot) != DVec3::ZERO {
                     continue;
@@ -102,13 +104,14 @@ impl PoissonDisk {
     }
 
     /// Adds a range's candidates whose hash is at least `least`, row by row.
-    fn throw(&self, range: &SquareRange, least: u64, thrown: &mut Vec<PoissonPoint>) {
+    fn add_candidates(&self, range: &SquareRange, least: u64, candidates: &mut Vec<PoissonPoint>) {
         for row in range.first.y..=range.last.y {
             let row_hash = mix(mix(self.seed ^ u64::from(range.face)) ^ row as u64);
             for column in range.first.x..=range.last.x {
                 let hash = mix(row_hash ^ column as u64);
                 if hash >= least {
-                    thrown.push(PoissonPoint { foot: self.foot(range.face, I64Vec2::new(column, row), hash), hash });
+                    candidates
+                        .push(PoissonPoint { foot: self.foot(range.face, I64Vec2::new(column, row), hash), hash });
                 }
             }
         }
@@ -135,7 +138,10 @@ fn mix(bits: u64) -> u64 {
     bits ^ (bits >> 31)
 }
 
-/// Feet sorted into squares, to find those close to a place.
+/// A uniform grid of feet, to find those close to a place.
+///
+/// The feet are projected along one axis, which never moves them apart, and the squares are at least `reach` wide. So
+/// all within reach of a place are in the 3 × 3 squares round it.
 pub struct NeighbourGrid {
     feet: Vec<DVec3>,
     reach: f64,

@@ -1,7 +1,7 @@
 //! Marching cubes over a chunk's samples.
 //!
 //! A vertex lies on each edge of the core whose ends differ in sign.
-//! Each stage makes a list for the next, in a loop with no branch that the CPU could miss.
+//! Each stage makes a list for the next, in a loop with no branch that the CPU could mispredict.
 
 use super::Mesh;
 use super::crossings::{BATCH, Crossings};
@@ -57,7 +57,7 @@ static REACHES: [[u16; 16]; 256] = {
     reaches
 };
 
-/// More edges than one cell reaches over.
+/// The length of the ring buffer of vertex numbers. A cell's edges are all numbered less than this apart.
 const RING: usize = (4 * (LAYER + SIDE + 2)).next_power_of_two();
 
 /// The surface in a chunk whose voxels are `step` metres wide, and the material at each vertex. Colours are left black.

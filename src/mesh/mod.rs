@@ -1,4 +1,7 @@
-//! Voxels to triangles: marching cubes, the seams between levels of detail, and simplification.
+//! Voxels to triangles.
+//!
+//! Smooth ground takes marching cubes, with Transvoxel seams between levels of detail (LOD). Prisms take their exposed
+//! faces. A [`PieceKey`] says which, so callers of [`build_pieces`] need not.
 
 mod backend;
 #[cfg(test)]

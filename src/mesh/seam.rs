@@ -1,7 +1,8 @@
-//! Closing the crack where a chunk meets finer ones.
+//! Closing the crack where a chunk meets those of the next finer level of detail (LOD), as Transvoxel does.
 //!
-//! On their shared face, the coarse and the fine surface end along slightly different lines. Transition cells of no
-//! thickness fill the sliver between them, so neither side's mesh has to know of the other.
+//! On their shared face, the coarse and the fine surface end along slightly different lines. Transition cells fill the
+//! sliver between them. Transvoxel gives those a thickness, and squeezes the coarse mesh to make room. Here they have
+//! none, so neither side's mesh has to know of the other.
 
 use super::crossings::crossing;
 use super::{Mesh, Vertex};

@@ -1,7 +1,7 @@
-//! The pieces of a view of a globe.
+//! The pieces of a view of prisms: a quadtree of patches, each a stack of slabs.
 //!
-//! Patches split by their distance from the eye, for all altitudes at once. So levels of detail meet only side by side,
-//! where cuts and skirts close them.
+//! A patch splits while it is nearer to the eye than its own width times an LOD factor, for all altitudes at once. So
+//! levels of detail meet only side by side, where cuts and skirts close them.
 
 use super::plan::NEAR;
 use super::{Planned, Quality, View};
@@ -12,8 +12,8 @@ use glam::DVec3;
 use rustc_hash::FxHashSet;
 use std::f64::consts::PI;
 
-/// The land in an ordinary view from the ground, as the sum of area over squared distance. Cells number in proportion.
-const USUAL_EXPANSE: f64 = 20.0;
+/// ∫ dA / d² over the land in an ordinary view from the ground, where d is the distance to the eye.
+const USUAL_COST: f64 = 20.0;
 
 /// How many times finer than usual a view from orbit may be.
 const FINEST: f64 = 5.0;
@@ -24,19 +24,22 @@ const CAVE_LEVELS: [u8; 2] = [1, 3];
 /// How many slabs over and under the eye they are drawn.
 const CAVE_SLABS: u32 = 2;
 
-struct Outlook<'a> {
+/// A view, with what follows from it for all patches alike.
+struct Planner<'a> {
     terrain: &'a Terrain,
     grid: HexGrid,
     eye: DVec3,
     up: DVec3,
+    /// How far the eye sees, in metres.
     reach: f64,
+    /// One of [`CAVE_LEVELS`].
     cave_level: u8,
     /// The lowest and highest altitude of the land.
     skyline: [f64; 2],
 }
 
 pub(super) fn quadtree(terrain: &Terrain, grid: HexGrid, view: &View) -> Vec<Planned> {
-    let outlook = Outlook {
+    let planner = Planner {
         terrain,
         grid,
         eye: view.eye,
@@ -45,41 +48,52 @@ pub(super) fn quadtree(terrain: &Terrain, grid: HexGrid, view: &View) -> Vec<Pla
         cave_level: CAVE_LEVELS[usize::from(terrain.query().is_underground(view.eye))],
         skyline: skyline(terrain.blueprint()).map(f64::from),
     };
-    let fineness = outlook.fineness() * if view.quality == Quality::High { 2.0 } else { 1.0 };
+    let lod_factor = planner.lod_factor() * if view.quality == Quality::High { 2.0 } else { 1.0 };
     let mut open: Vec<_> = Patch::coarsest(grid).collect();
     let mut leaves = Vec::new();
     while let Some(patch) = open.pop() {
-        let nearest = patch.nearest(grid, outlook.up);
-        let distance = outlook.distance(nearest, [-grid.radius, outlook.skyline[1]]);
-        if distance > outlook.reach || (distance > NEAR && outlook.is_below_horizon(nearest)) {
+        let nearest = patch.nearest(grid, planner.up);
+        let distance = planner.distance(nearest, [-grid.radius, planner.skyline[1]]);
+        if distance > planner.reach || (distance > NEAR && planner.is_below_horizon(nearest)) {
             continue;
         }
-        if patch.level > 0 && distance < fineness * f64::from(patch.slab_height()) {
+        if patch.level > 0 && distance < lod_factor * f64::from(patch.slab_height()) {
             open.extend(patch.children());
         } else {
             leaves.push((patch, nearest));
         }
     }
     let drawn: FxHashSet<_> = leaves.iter().map(|leaf| leaf.0).collect();
-    leaves.iter().flat_map(|&(patch, nearest)| outlook.slabs(patch, nearest, &drawn)).collect()
+    leaves.iter().flat_map(|&(patch, nearest)| planner.slabs(patch, nearest, &drawn)).collect()
 }
 
-impl Outlook<'_> {
-    /// From high up no land is near, and the cells that this saves go into a sharper picture.
-    fn fineness(&self) -> f64 {
+impl Planner<'_> {
+    /// How many times finer than usual the view is: from high up no land is near, and the cells that this saves go
+    /// into a sharper picture.
+    ///
+    /// A cell's width is in proportion to d / factor, so a view has factor² · ∫ dA / d² of them. Seen from a height h
+    /// over a sphere of radius R, the ring between d and d + δ has the area 2πR · d · δ / (R + h), by the law of
+    /// cosines. From d = h to the horizon at d² = h² + 2Rh, the integral is πR / (R + h) · ln(1 + 2R / h). The factor
+    /// brings the count back up to the usual one.
+    fn lod_factor(&self) -> f64 {
         let radius = self.grid.radius + self.skyline[1].max(0.0);
         let height = (self.eye.length() - radius).max(1e-6);
-        let expanse = PI * radius / (radius + height) * libm::log1p(2.0 * radius / height);
-        (USUAL_EXPANSE / expanse).sqrt().clamp(1.0, FINEST)
+        let cost = PI * radius / (radius + height) * libm::log1p(2.0 * radius / height);
+        (USUAL_COST / cost).sqrt().clamp(1.0, FINEST)
     }
 
-    /// From the eye to a stretch of altitudes along a unit vector.
+    /// The metres from the eye to the nearest point of a stretch of altitudes along a unit vector.
     fn distance(&self, direction: DVec3, altitudes: [f64; 2]) -> f64 {
         let [low, high] = altitudes.map(|altitude| (self.grid.radius + altitude).max(0.0));
         self.eye.distance(direction * self.eye.dot(direction).max(low).min(high))
     }
 
-    /// Whether the lowest land hides even the highest along a unit vector.
+    /// Horizon culling: whether the lowest land hides even the highest along a unit vector.
+    ///
+    /// Under the lowest land is a solid ball. From a distance r, the tangent to a ball of radius b touches it
+    /// acos(b / r) further round. So two points see each other only if the angle between them is at most the sum of
+    /// their two such dips. The ball is made `NEAR` metres smaller and the land as much higher, to allow for what is
+    /// carved, dug or built.
     fn is_below_horizon(&self, direction: DVec3) -> bool {
         let [low, high] = self.skyline.map(|altitude| self.grid.radius + altitude);
         let dip = |from: f64| libm::acos(((low - NEAR).max(0.0) / from).min(1.0));

@@ -1,4 +1,4 @@
-//! The one place that chooses the pieces of a view.
+//! Level of detail (LOD) selection: the one place that chooses the pieces of a view.
 
 use super::globe::quadtree;
 use crate::grid::{Aabb, CHUNK, Cells, ChunkKey, Face, is_in_world};
@@ -94,7 +94,11 @@ fn octree(view: &View) -> Vec<Planned> {
     pieces
 }
 
+/// Whether a chunk is nearer to the eye than its own size, or twice that at high quality, along every axis.
+///
+/// This keeps neighbours within one level. If a chunk splits, one of twice its size that touches it is at most the
+/// smaller size further off. That is within the larger one's limit, so it splits too.
 fn is_split(chunk: ChunkKey, view: &View) -> bool {
-    let fineness = if view.quality == Quality::High { 2.0 } else { 1.0 };
-    chunk.level > 0 && chunk.bounds().gap(view.eye).max_element() < fineness * NEAR.max(f64::from(chunk.size()))
+    let lod_factor = if view.quality == Quality::High { 2.0 } else { 1.0 };
+    chunk.level > 0 && chunk.bounds().gap(view.eye).max_element() < lod_factor * NEAR.max(f64::from(chunk.size()))
 }

@@ -1,8 +1,22 @@
-//! A globe's columns: hexagons and twelve pentagons, centred on a triangle lattice over an icosahedron.
+//! A globe's columns: a Goldberg polyhedron of hexagons and twelve pentagons.
 //!
-//! The icosahedron is cut into five roots, each a strip of four faces from pole to pole. In a root, x runs from 0 to N
-//! towards the south-west and y from 0 to 2N towards the south-east, so (0, 0) is the north pole and (N, 2N) the south.
-//! A root owns its sides y = 0 and x = N, and leaves the other two to the next root eastwards.
+//! Their centres are the points of a triangle lattice, drawn on an icosahedron with N steps to an edge and projected
+//! from its centre. Their corners are the centroids of the lattice's triangles.
+//!
+//! The icosahedron is cut into five *roots*, each a strip of four faces from pole to pole. Unfolded, a root is a
+//! parallelogram with axial coordinates: x runs from 0 to N towards the south-west, and y from 0 to 2N towards the
+//! south-east. With the axes drawn square, and the icosahedron's vertices named:
+//!
+//! ```text
+//!          y = 0     N      2N
+//!   x = 0  north --- c ----- d        a and c lie at 26.6° north, 72° apart,
+//!            |  0  / |  2  / |        and b and d at 26.6° south, 36° east of those.
+//!            |  /  1 |  /  3 |        The next root eastwards has this one's c and d
+//!   x = N    a ----- b --- south      as its a and b.
+//! ```
+//!
+//! A root owns its sides y = 0 and x = N, and leaves the other two to the next root eastwards. That gives each root
+//! N · 2N columns, and with the two poles there are 10N² + 2.
 
 mod icosahedron;
 mod patch;
@@ -16,7 +30,7 @@ pub use patch::{Patch, PrismKey};
 use super::{CHUNK, Point, Space};
 use glam::{DVec2, DVec3, IVec2};
 
-/// The steps to a column's neighbours, counter-clockwise seen from above.
+/// The steps to a column's neighbours, counter-clockwise seen from above. The axes are 60° apart.
 pub const STEPS: [IVec2; 6] = [IVec2::X, IVec2::Y, IVec2::new(-1, 1), IVec2::NEG_X, IVec2::NEG_Y, IVec2::new(1, -1)];
 
 /// A name of a column. One on a root's border has several, of which [`HexGrid::owner`] picks one.
@@ -74,6 +88,9 @@ pub struct HexGrid {
 
 impl HexGrid {
     /// The grid whose columns are about a metre across.
+    ///
+    /// An edge of the icosahedron spans 1.107 radians, so 1.1 · radius steps would each be a metre. N must be 32 · 2^k
+    /// for patches to nest, and the nearest such is the first whose 1.5 N, halfway to the next, is not less.
     pub fn new(radius: f64) -> Self {
         let mut n = CHUNK;
         while 1.5 * f64::from(n) < 1.1 * radius && n < 1 << 23 {
@@ -93,11 +110,18 @@ impl HexGrid {
     }
 
     /// The most metres between the centres of neighbours, at altitude 0.
+    ///
+    /// An edge of a unit icosahedron is 1.0515 long. Projection enlarges a step most at the middle of a face, which is
+    /// only 0.7947 from the centre, and 1.0515 / 0.7947 is 1.323.
     pub fn pitch(self) -> f64 {
         1.33 * self.radius / f64::from(self.n)
     }
 
     /// The one name that stands for a column, given any that lies within its root.
+    ///
+    /// All five roots share the poles: the first owns the north, and the last the south. In the module's picture, a
+    /// root's edges north-c, c-d and d-south are the next root's north-a, a-b and b-south, which the other three arms
+    /// map in that order.
     pub fn owner(self, column: Column) -> Column {
         let n = self.n;
         let IVec2 { x, y } = column.at;
@@ -133,6 +157,9 @@ impl HexGrid {
     }
 
     /// Carries a place that may be one step past a side that its root owns into the root to the west.
+    ///
+    /// Each arm unfolds the western root against one edge, and undoes what [`HexGrid::owner`] does along it. Past
+    /// north-a that is a turn of 60° about the north pole, past a-b a shift, and past b-south a turn about the south.
     fn wrap_west(self, root: u8, at: IVec2) -> Column {
         let n = self.n;
         let IVec2 { x, y } = at;
@@ -145,8 +172,10 @@ impl HexGrid {
         }
     }
 
-    /// A vector towards a column's centre. It has whole coordinates, the same by each of the column's names, so sums of
-    /// spokes are exact: that of three neighbours points at the corner between them, whichever of them asks.
+    /// A column's *spoke*: the vector from the globe's centre to its lattice point on a very large icosahedron.
+    ///
+    /// It has whole coordinates, the same by each of the column's names, so sums of spokes are exact. That of three
+    /// neighbours points at the corner between them, with the same bits whichever of them asks: meshes have no cracks.
     pub fn spoke(self, column: Column) -> DVec3 {
         icosahedron::spoke(self.n, column)
     }
@@ -172,7 +201,8 @@ impl HexGrid {
         if [at.x, at.y, at.x + at.y].iter().all(|along| along % self.n != 0) {
             return column;
         }
-        // A side that crosses an edge of the icosahedron runs straight, and not through the middle of the step.
+        // The column is on an edge of the icosahedron. Its sides there run straight between corners that lie in two
+        // faces, so they are not quite where `nearest` has them: test their planes.
         let direction = position.normalize_or(DVec3::Y);
         self.sides(column)
             .find(|side| side.outward.dot(direction - side.corner) > 0.0)
@@ -187,6 +217,7 @@ impl HexGrid {
         (0..around.len()).map(move |index| {
             let corner = corners[index];
             let before = corners[(index + around.len() - 1) % around.len()];
+            // This is before × corner, without the cancellation between two nearly equal vectors.
             Side { beyond: around[index], corner, outward: (corner - before).cross(corner).normalize() }
         })
     }
@@ -205,7 +236,11 @@ impl HexGrid {
     }
 }
 
-/// The lattice point nearest to a place: of the triangle that holds it, the corner with the most weight.
+/// The lattice point whose hexagon holds a place.
+///
+/// The lines from a triangle's centroid to the middles of its sides are where two barycentric weights are equal, and
+/// they are the hexagons' sides too. So it is the corner with the most weight. The diagonal x + y = 1 cuts a unit square
+/// into two triangles, with their apexes at (0, 0) and (1, 1).
 fn nearest(at: DVec2) -> IVec2 {
     let corner = at.floor();
     let within = at - at.floor();

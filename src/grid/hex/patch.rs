@@ -1,12 +1,13 @@
 //! A globe's chunks: rhombuses of columns that nest in a quadtree, stacked in slabs.
 //!
-//! Methods here take the grid at full detail.
+//! Methods here take the grid at full detail. A column's *local* coordinates count steps from its patch's least corner,
+//! from 0 to 32 each way.
 
 use super::{Column, HexGrid, icosahedron, nearest};
 use crate::grid::{Aabb, CHUNK};
 use glam::{DVec3, IVec2};
 
-/// A rhombus of 32 × 32 steps at some level of detail. Its borders run through the centres of columns, which it shares
+/// A rhombus of 32 × 32 steps at some level of detail (LOD). Its borders run through the centres of columns, which it shares
 /// with its neighbours. Like a root it owns two sides: the least y, and the greatest x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Patch {
@@ -37,35 +38,40 @@ impl Patch {
         })
     }
 
-    /// The column at a spot from 0 to 32 each way, by its name in this root at this level.
-    pub fn column(self, spot: IVec2) -> Column {
-        Column { root: self.root, at: self.index * CHUNK + spot }
+    /// The column at some local coordinates, by its name in this root at this level.
+    pub fn column(self, local: IVec2) -> Column {
+        Column { root: self.root, at: self.index * CHUNK + local }
     }
 
-    /// The spot of the column over or under a position in the patch.
-    pub fn spot_at(self, grid: HexGrid, position: DVec3) -> IVec2 {
+    /// The local coordinates of the column over or under a position in the patch.
+    pub fn local_at(self, grid: HexGrid, position: DVec3) -> IVec2 {
         let (_, at) = icosahedron::locate(grid.coarser(self.level).n, position);
         (nearest(at) - self.index * CHUNK).clamp(IVec2::ZERO, IVec2::splat(CHUNK))
     }
 
-    /// Whether the column at a spot is this patch's to draw. Each column is exactly one patch's.
-    pub fn owns(self, grid: HexGrid, spot: IVec2) -> bool {
+    /// Whether a column is this patch's to draw. Each column is exactly one patch's.
+    pub fn owns(self, grid: HexGrid, local: IVec2) -> bool {
         let grid = grid.coarser(self.level);
-        let column = self.column(spot);
+        let column = self.column(local);
         let is_pole = column.at == IVec2::ZERO || column.at == IVec2::new(grid.n, 2 * grid.n);
-        if is_pole { grid.owner(column) == column } else { spot.x > 0 && spot.y < CHUNK }
+        if is_pole { grid.owner(column) == column } else { local.x > 0 && local.y < CHUNK }
     }
 
-    /// The unit vector to its middle, and how far from that those to its cells' corners can be.
+    /// A spherical cap that holds it: the unit vector to its middle, and the cap's radius as a chord of the unit sphere.
+    ///
+    /// Its borders are straight on the icosahedron, and so great circles on the globe. Its farthest points are thus its
+    /// corners, and one pitch more takes in the border's whole cells and their neighbours' centres.
     pub fn cap(self, grid: HexGrid) -> (DVec3, f64) {
         let grid = grid.coarser(self.level);
-        let towards = |spot| grid.spoke(self.column(spot)).normalize();
+        let towards = |local| grid.spoke(self.column(local)).normalize();
         let middle = towards(IVec2::splat(CHUNK / 2));
         let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| towards(corner * CHUNK));
         (middle, corners.iter().map(|corner| corner.distance(middle)).fold(0.0, f64::max) + grid.pitch() / grid.radius)
     }
 
     /// The unit vector into the patch that is nearest to another.
+    ///
+    /// From outside, that is a corner, or the direction's projection onto a side's great circle if it falls on the side.
     pub fn nearest(self, grid: HexGrid, direction: DVec3) -> DVec3 {
         if Self::containing(grid, direction, self.level) == self {
             return direction;
@@ -85,6 +91,10 @@ impl Patch {
     }
 
     /// A box round its columns, and their neighbours' centres, between two altitudes.
+    ///
+    /// A cap whose chord is c has an angular radius θ with cos θ = 1 - c² / 2. Take an axis at the angle α from its
+    /// middle. If α ≤ θ the cap holds the axis, and reaches 1 along it. Else it reaches cos(α - θ), which is
+    /// cos α cos θ + sin α sin θ. A position is such a unit vector times a radius, so is extreme at one of the altitudes.
     pub fn bounds(self, grid: HexGrid, altitudes: [f64; 2]) -> Aabb {
         let (middle, spread) = self.cap(grid);
         let cosine = 1.0 - spread * spread / 2.0;
@@ -109,13 +119,15 @@ impl Patch {
     }
 
     /// Which parts of its border touch a patch of its level that is not `drawn`.
+    ///
+    /// All columns along one side touch the same patch, so it tries only the four corners and the middle of each side.
     pub fn cuts(self, grid: HexGrid, drawn: impl Fn(Self) -> bool) -> Cuts {
-        let is_cut = |spot: &IVec2| {
-            let mut corners = grid.coarser(self.level).corners(self.column(*spot));
+        let is_cut = |local: &IVec2| {
+            let mut corners = grid.coarser(self.level).corners(self.column(*local));
             corners.any(|corner| !drawn(Self::containing(grid, corner, self.level)))
         };
-        let spots = (0..9).filter(|&part| part != 4).map(|part| IVec2::new(part % 3, part / 3) * (CHUNK / 2));
-        Cuts(spots.filter(is_cut).map(Cuts::bit).sum())
+        let locals = (0..9).filter(|&part| part != 4).map(|part| IVec2::new(part % 3, part / 3) * (CHUNK / 2));
+        Cuts(locals.filter(is_cut).map(Cuts::bit).sum())
     }
 }
 
@@ -127,14 +139,15 @@ impl Patch {
 pub struct Cuts(u16);
 
 impl Cuts {
-    fn bit(spot: IVec2) -> u16 {
+    /// One of 3 × 3 bits: along each axis a column is on the first border, between the two, or on the last.
+    fn bit(local: IVec2) -> u16 {
         let part = |along: i32| i32::from(along > 0) + i32::from(along == CHUNK);
-        1 << (part(spot.x) + 3 * part(spot.y))
+        1 << (part(local.x) + 3 * part(local.y))
     }
 
-    /// Whether the cell at a spot of the patch is cut.
-    pub fn contains(self, spot: IVec2) -> bool {
-        self.0 & Self::bit(spot) != 0
+    /// Whether the cells at some local coordinates are cut.
+    pub fn contains(self, local: IVec2) -> bool {
+        self.0 & Self::bit(local) != 0
     }
 }
 

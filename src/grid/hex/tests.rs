@@ -1,12 +1,12 @@
 use super::*;
 use rustc_hash::FxHashSet;
 
-fn spots(last: IVec2) -> impl Iterator<Item = IVec2> {
+fn locals(last: IVec2) -> impl Iterator<Item = IVec2> {
     (0..=last.y).flat_map(move |y| (0..=last.x).map(move |x| IVec2::new(x, y)))
 }
 
 fn names(grid: HexGrid) -> impl Iterator<Item = Column> {
-    (0..5).flat_map(move |root| spots(IVec2::new(grid.n, 2 * grid.n)).map(move |at| Column { root, at }))
+    (0..5).flat_map(move |root| locals(IVec2::new(grid.n, 2 * grid.n)).map(move |at| Column { root, at }))
 }
 
 fn patches(grid: HexGrid, level: u8) -> Vec<Patch> {
@@ -58,7 +58,9 @@ fn each_column_is_owned_by_one_patch() {
     let grid = HexGrid::new(100.0);
     for level in 0..=grid.coarsest_level() {
         let owned = |patch: Patch| {
-            spots(IVec2::splat(CHUNK)).filter(move |&spot| patch.owns(grid, spot)).map(move |spot| patch.column(spot))
+            locals(IVec2::splat(CHUNK))
+                .filter(move |&local| patch.owns(grid, local))
+                .map(move |local| patch.column(local))
         };
         let columns: Vec<_> = patches(grid, level).into_iter().flat_map(owned).collect();
         let grid = grid.coarser(level);
@@ -106,8 +108,8 @@ fn a_patchs_bounds_hold_its_cells() {
             assert!(level == 0 || patch.children().any(|child| child == Patch::containing(grid, position, level - 1)));
             let bounds = patch.bounds(grid, [-3.0, 9.0]);
             assert_eq!(bounds.gap(position), DVec3::ZERO);
-            let spot = IVec2::new(random.i32(0..3), random.i32(0..3)) * CHUNK / 2;
-            for corner in grid.coarser(level).corners(patch.column(spot)) {
+            let local = IVec2::new(random.i32(0..3), random.i32(0..3)) * CHUNK / 2;
+            for corner in grid.coarser(level).corners(patch.column(local)) {
                 assert_eq!(bounds.gap(corner * (grid.radius + 9.0)), DVec3::ZERO);
             }
         }

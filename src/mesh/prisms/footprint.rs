@@ -23,13 +23,17 @@ impl Footprint {
     }
 
     /// The part of a border cell that lies within its patch.
-    pub fn cut(&mut self, hex_columns: &HexColumns, column: usize, spot: IVec2) {
-        let neighbour = |turn: usize| HexColumns::index(spot + STEPS[turn % 6]);
+    ///
+    /// The neighbours in the patch form a fan. The outline runs from the middle of the side towards the first, through
+    /// the corners between them, to the middle of the side towards the last, and back by the cell's centre.
+    pub fn cut(&mut self, hex_columns: &HexColumns, column: usize, local: IVec2) {
+        let neighbour = |turn: usize| HexColumns::index(local + STEPS[turn % 6]);
         let first = (0..6).find(|&turn| neighbour(turn).is_some() && neighbour(turn + 5).is_none()).unwrap_or(0);
         let fan: Vec<_> = (first..first + 6).map_while(neighbour).collect();
         let centre = hex_columns.spokes[column];
         let last = fan[fan.len() - 1];
         // Across an edge of the icosahedron, the middle of a side is not the middle of the step to the neighbour.
+        // So it adds the side's two corners, each a sum of three spokes.
         let middle = |beyond: usize| {
             let around = hex_columns.around(column);
             let turn = around.iter().position(|&other| other as usize == beyond).unwrap_or(0);

@@ -1,4 +1,4 @@
-//! Laying the faces of cells, one column at a time.
+//! Meshing prisms, one column at a time: a face is kept only where a cell meets air.
 
 use super::footprint::Footprint;
 use super::origin;
@@ -12,9 +12,10 @@ pub struct PrismMesher {
     radius: f64,
     origin: DVec3,
     /// Positions are rounded to a grid with this many steps to the metre, so that chunks agree on them exactly.
-    fineness: f64,
+    /// It is coarse enough that an offset from a chunk's whole-numbered origin fits an `f32` without rounding.
+    steps_per_metre: f64,
     slab: Run,
-    is_fine: bool,
+    is_full_detail: bool,
     mesh: Mesh,
     /// The centres of the cells that have faces.
     pub cells: Vec<Spot>,
@@ -28,18 +29,18 @@ impl PrismMesher {
         Self {
             radius: grid.radius,
             origin: origin(grid, key),
-            fineness: 65_536.0 / f64::from(1 << key.patch.level.max(5)),
+            steps_per_metre: 65_536.0 / f64::from(1 << key.patch.level.max(5)),
             slab: Run { low, high },
-            is_fine: key.patch.level == 0,
+            is_full_detail: key.patch.level == 0,
             mesh: Mesh::default(),
             cells: Vec::new(),
             owners: Vec::new(),
         }
     }
 
-    pub fn lay_ground(&mut self, slab: &Slab, footprint: &Footprint, column: usize) {
+    pub fn add_ground(&mut self, slab: &Slab, footprint: &Footprint, column: usize) {
         for &run in slab.solids.of(column) {
-            self.lids(footprint, column, run, [true; 2]);
+            self.top_and_bottom(footprint, column, run, [true; 2]);
             let run = self.within_slab(run);
             for (from, to, beyond) in footprint.sides().take_while(|_| run.low < run.high) {
                 match beyond {
@@ -51,12 +52,12 @@ impl PrismMesher {
     }
 
     /// Water has faces only where it meets air.
-    pub fn lay_water(&mut self, slab: &Slab, runs: &Runs, footprint: &Footprint, column: usize) {
+    pub fn add_water(&mut self, slab: &Slab, runs: &Runs, footprint: &Footprint, column: usize) {
         let all = || slab.waters.iter().map(|(_, runs)| runs).chain([&slab.solids]);
         let is_air = |layer| !all().flat_map(|runs| runs.of(column)).any(|run| run.low <= layer && layer < run.high);
         for &run in runs.of(column) {
             let first = self.mesh.vertices.len();
-            self.lids(footprint, column, run, [is_air(run.low - 1), is_air(run.high)]);
+            self.top_and_bottom(footprint, column, run, [is_air(run.low - 1), is_air(run.high)]);
             for (from, to, beyond) in footprint.sides() {
                 let Some(beyond) = beyond else { continue };
                 uncovered(self.within_slab(run), runs.of(beyond), |dry| {
@@ -75,7 +76,7 @@ impl PrismMesher {
     }
 
     /// The bottom and the top of a run, if they are bare and in this slab.
-    fn lids(&mut self, footprint: &Footprint, column: usize, run: Run, [bottom, top]: [bool; 2]) {
+    fn top_and_bottom(&mut self, footprint: &Footprint, column: usize, run: Run, [bottom, top]: [bool; 2]) {
         let corners = footprint.corners.iter();
         let up = footprint.corners[0].0;
         if bottom && (self.slab.low..self.slab.high).contains(&run.low) {
@@ -87,7 +88,7 @@ impl PrismMesher {
     }
 
     fn wall(&mut self, ends: [DVec3; 2], column: usize, run: Run) {
-        if !self.is_fine {
+        if !self.is_full_detail {
             return self.side(ends, column, run);
         }
         (run.low..run.high).for_each(|low| self.side(ends, column, Run { low, high: low + 1 }));
@@ -112,7 +113,8 @@ impl PrismMesher {
         for (direction, altitude) in corners {
             // Deep slabs of coarse levels reach past the globe's centre.
             let exact = direction * (self.radius + f64::from(altitude)).max(0.0);
-            let position = ((exact * self.fineness + 0.5).floor() / self.fineness - self.origin).as_vec3();
+            let position =
+                ((exact * self.steps_per_metre + 0.5).floor() / self.steps_per_metre - self.origin).as_vec3();
             self.mesh.vertices.push(Vertex { position, normal, color: [0; 4] });
             self.owners.push(owner as u32);
         }

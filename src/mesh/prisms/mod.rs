@@ -32,7 +32,7 @@ pub fn piece(terrain: &Terrain, key: PrismKey, keep: Keep) -> Piece {
     let empty =
         Piece { key: PieceKey::Prisms(key), origin: DVec3::ZERO, ground, water: Mesh::default(), objects: Vec::new() };
     let Some(slab) = Slab::of(terrain, key) else { return empty };
-    let (ground, waters) = lay(&slab, key, keep);
+    let (ground, waters) = mesh_faces(&slab, key, keep);
     for (mesher, &(index, _)) in waters.into_iter().zip(&slab.waters) {
         water.append(mesher.finish_water(terrain, &slab, index));
     }
@@ -44,7 +44,7 @@ pub fn piece(terrain: &Terrain, key: PrismKey, keep: Keep) -> Piece {
 /// A hash of the places and materials of the solid cells that meet air, from which all others follow. Combine by adding.
 pub fn hash_cells(terrain: &Terrain, key: PrismKey, keep: Keep) -> u128 {
     let Some(slab) = Slab::of(terrain, key) else { return 0 };
-    let cells = lay(&slab, key, keep).0.cells;
+    let cells = mesh_faces(&slab, key, keep).0.cells;
     let (surface_samples, _) = slab.hex_columns.paint(terrain.query(), &cells, slab.rise.into());
     let hash = |(cell, surface_sample): (&Spot, SurfaceSample)| {
         let place = slab.hex_columns.spokes[cell.column].extend(cell.altitude).to_array().map(f64::to_le_bytes);
@@ -64,7 +64,7 @@ fn objects(terrain: &Terrain, slab: &Slab, key: PrismKey) -> Vec<Object> {
         (bottom..top).contains(&(altitude(anchor) - 0.01)) && Patch::containing(grid, anchor, patch.level) == patch
     };
     let settle = |anchor: DVec3| {
-        let column = HexColumns::index(patch.spot_at(grid, anchor)).filter(|_| patch.level > 0);
+        let column = HexColumns::index(patch.local_at(grid, anchor)).filter(|_| patch.level > 0);
         let ends = column.iter().flat_map(|&column| slab.solids.of(column)).flat_map(|run| [run.low, run.high]);
         let rises =
             ends.map(|end| f64::from(end) - altitude(anchor)).filter(|rise| rise.abs() < f64::from(2 << patch.level));
@@ -76,25 +76,26 @@ fn objects(terrain: &Terrain, slab: &Slab, key: PrismKey) -> Vec<Object> {
 }
 
 /// The faces of the ground, and of each of the slab's waters.
-fn lay(slab: &Slab, key: PrismKey, keep: Keep) -> (PrismMesher, Vec<PrismMesher>) {
+fn mesh_faces(slab: &Slab, key: PrismKey, keep: Keep) -> (PrismMesher, Vec<PrismMesher>) {
     let grid = slab.grid;
     let mut footprint = Footprint::default();
     let mut ground = PrismMesher::new(grid, key);
     let mut waters: Vec<_> = slab.waters.iter().map(|_| PrismMesher::new(grid, key)).collect();
-    for (column, spot) in HexColumns::spots().enumerate() {
-        let is_cut = key.cuts.contains(spot);
-        if !(is_cut || key.patch.owns(grid, spot)) || !keep(slab.hex_columns.point(Spot { column, altitude: 0.0 }).foot)
+    for (column, local) in HexColumns::locals().enumerate() {
+        let is_cut = key.cuts.contains(local);
+        if !(is_cut || key.patch.owns(grid, local))
+            || !keep(slab.hex_columns.point(Spot { column, altitude: 0.0 }).foot)
         {
             continue;
         }
         if is_cut {
-            footprint.cut(&slab.hex_columns, column, spot)
+            footprint.cut(&slab.hex_columns, column, local)
         } else {
             footprint.whole(&slab.hex_columns, column)
         }
-        ground.lay_ground(slab, &footprint, column);
+        ground.add_ground(slab, &footprint, column);
         for (mesher, (_, runs)) in waters.iter_mut().zip(&slab.waters) {
-            mesher.lay_water(slab, runs, &footprint, column);
+            mesher.add_water(slab, runs, &footprint, column);
         }
     }
     (ground, waters)

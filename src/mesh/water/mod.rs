@@ -1,7 +1,7 @@
-//! The faces of a flat world's water.
+//! The faces of water over smooth ground.
 //!
-//! Over each cell a body of water is a slab between its floor and its level, cut off where its extent ends. Of that
-//! slab's top, bottom and walls, only those that meet air are drawn. A top that meets land goes on into it to the end
+//! Over each cell a body of water is a layer between its floor and its level, cut off where its extent ends. Of that
+//! layer's top, bottom and walls, only those that meet air are drawn. A top that meets land goes on into it to the end
 //! of the cell, so the shore is wherever the two meshes cross, at any level of detail.
 
 mod outline;
@@ -33,7 +33,7 @@ pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
         return mesh;
     }
     for water_columns in terrain.water_columns(&columns) {
-        let mut body = Basin::new(key, &water_columns, &voxels.signs()).mesh();
+        let mut body = WaterMesher::new(key, &water_columns, &voxels.signs()).mesh();
         let position = |index: usize| origin + body.vertices[index].position.as_dvec3();
         let colors = terrain.water_colors(water_columns.water, body.vertices.len(), position);
         body.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
@@ -42,8 +42,8 @@ pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
     mesh
 }
 
-/// One body of water in one chunk.
-struct Basin<'a> {
+/// Meshes one body of water in one chunk.
+struct WaterMesher<'a> {
     step: f32,
     floods: bool,
     solid: &'a Mask,
@@ -53,26 +53,26 @@ struct Basin<'a> {
     mesh: Mesh,
 }
 
-impl<'a> Basin<'a> {
+impl<'a> WaterMesher<'a> {
     fn new(key: ChunkKey, water_columns: &WaterColumns, solid: &'a Mask) -> Self {
         let step = key.step() as f32;
         let base = key.origin().y as f32;
-        let corner = |spot: IVec2| {
-            let water_column = water_columns.at((spot.y as usize + 1) * SIDE + spot.x as usize + 1);
+        let corner = |at: IVec2| {
+            let water_column = water_columns.at((at.y as usize + 1) * SIDE + at.x as usize + 1);
             Corner {
-                position: Vec3::new(spot.x as f32, 0.0, spot.y as f32) * step,
+                position: Vec3::new(at.x as f32, 0.0, at.y as f32) * step,
                 level: water_column.level - base,
                 floor: water_column.floor - base,
                 extent: water_column.extent,
             }
         };
-        let corners: Vec<_> = spots(CHUNK + 1).map(corner).collect();
+        let corners: Vec<_> = square(CHUNK + 1).map(corner).collect();
         let tops = vec![None; corners.len()];
         Self { step, floods: water_columns.water.floods, solid, corners, tops, mesh: Mesh::default() }
     }
 
     fn mesh(mut self) -> Mesh {
-        let whole: Vec<_> = spots(CHUNK).filter(|&cell| self.draw_unless_plain(cell)).collect();
+        let whole: Vec<_> = square(CHUNK).filter(|&cell| self.draw_unless_plain(cell)).collect();
         let level = self.corners[0].level;
         if whole.len() == (CHUNK * CHUNK) as usize && self.corners.iter().all(|corner| corner.level == level) {
             self.open_water();
@@ -132,9 +132,9 @@ impl<'a> Basin<'a> {
     /// With `hollow`, only air under that corner's floor counts.
     fn meets_air(&self, cell: IVec2, [low, high]: [f32; 2], hollow: bool) -> bool {
         let layers = ((low / self.step).floor().max(0.0) as i32)..=((high / self.step).ceil() as i32).min(CHUNK);
-        let is_air = |spot: IVec2, layer: i32| {
-            !self.solid.at_corner(IVec3::new(spot.x, layer, spot.y))
-                && (!hollow || (layer as f32 + 0.01) * self.step < self.corners[index(spot)].floor)
+        let is_air = |at: IVec2, layer: i32| {
+            !self.solid.at_corner(IVec3::new(at.x, layer, at.y))
+                && (!hollow || (layer as f32 + 0.01) * self.step < self.corners[index(at)].floor)
         };
         high > 0.0
             && low <= self.height()
@@ -174,28 +174,29 @@ impl<'a> Basin<'a> {
         let sides = CORNERS.iter().zip(CORNERS.iter().cycle().skip(1));
         for (&from, &to) in sides {
             for along in 0..CHUNK {
-                let spot = from * CHUNK + (to - from) * along;
-                let triangle = [IVec2::splat(CHUNK / 2), spot, spot + to - from].map(|spot| self.top(spot));
+                let at = from * CHUNK + (to - from) * along;
+                let triangle = [IVec2::splat(CHUNK / 2), at, at + to - from].map(|at| self.top(at));
                 self.mesh.indices.extend(triangle);
             }
         }
     }
 
-    fn top(&mut self, spot: IVec2) -> u32 {
-        let corner = self.corners[index(spot)];
-        *self.tops[index(spot)].get_or_insert_with(|| {
+    fn top(&mut self, at: IVec2) -> u32 {
+        let corner = self.corners[index(at)];
+        *self.tops[index(at)].get_or_insert_with(|| {
             self.mesh.vertices.push(vertex(&corner.at_height(corner.level), Vec3::Y));
             self.mesh.vertices.len() as u32 - 1
         })
     }
 }
 
-fn spots(side: i32) -> impl Iterator<Item = IVec2> {
+/// The points of a square grid with so many along a side, row by row.
+fn square(side: i32) -> impl Iterator<Item = IVec2> {
     (0..side * side).map(move |index| IVec2::new(index % side, index / side))
 }
 
-fn index(spot: IVec2) -> usize {
-    (spot.y * (CHUNK + 1) + spot.x) as usize
+fn index(at: IVec2) -> usize {
+    (at.y * (CHUNK + 1) + at.x) as usize
 }
 
 fn vertex(corner: &Corner, normal: Vec3) -> Vertex {

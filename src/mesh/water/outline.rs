@@ -32,7 +32,7 @@ impl Corner {
 pub struct Outline(pub Vec<Corner>);
 
 impl Outline {
-    /// Keeps the part where `inside` is not negative. Returns the new sides.
+    /// Sutherland-Hodgman clipping: keeps the part where `inside` is not negative. Returns the new sides.
     ///
     /// A cut is worked out from the corner that stays, so the outlines on both sides of an edge cut it at one place.
     pub fn clip(&mut self, inside: impl Fn(&Corner) -> f32) -> Vec<[Corner; 2]> {

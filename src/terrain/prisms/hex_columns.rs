@@ -26,34 +26,34 @@ impl HexColumns {
     /// Columns along a side of a patch, both borders included.
     pub const SIDE: i32 = CHUNK + 1;
 
-    /// The spots of a patch, in the order of their indices.
-    pub fn spots() -> impl Iterator<Item = IVec2> {
+    /// The local coordinates of a patch's columns, in the order of their indices.
+    pub fn locals() -> impl Iterator<Item = IVec2> {
         (0..Self::SIDE * Self::SIDE).map(|index| IVec2::new(index % Self::SIDE, index / Self::SIDE))
     }
 
-    /// The index of a spot's column in the stand of a patch, if the spot is in the patch.
-    pub fn index(spot: IVec2) -> Option<usize> {
-        (spot.min_element() >= 0 && spot.max_element() <= CHUNK).then(|| (spot.y * Self::SIDE + spot.x) as usize)
+    /// The index among a patch's columns of the one at some local coordinates, if those are in the patch.
+    pub fn index(local: IVec2) -> Option<usize> {
+        (local.min_element() >= 0 && local.max_element() <= CHUNK).then(|| (local.y * Self::SIDE + local.x) as usize)
     }
 
     pub(in crate::terrain) fn of_patch(program: &Program, grid: HexGrid, patch: Patch) -> Self {
         let grid = grid.coarser(patch.level);
-        let inset = |spot: IVec2| spot.min(CHUNK - spot).min_element();
-        let mut spokes: Vec<_> = Self::spots().map(|spot| grid.spoke(patch.column(spot))).collect();
-        let near_border = Self::spots().zip(0..).filter(|&(spot, _)| inset(spot) <= 1);
+        let inset = |local: IVec2| local.min(CHUNK - local).min_element();
+        let mut spokes: Vec<_> = Self::locals().map(|local| grid.spoke(patch.column(local))).collect();
+        let near_border = Self::locals().zip(0..).filter(|&(local, _)| inset(local) <= 1);
         let mut known: FxHashMap<_, _> =
-            near_border.map(|(spot, index)| (grid.owner(patch.column(spot)), index)).collect();
-        let neighbours = |spot| match inset(spot) {
-            0 => numbered(grid.neighbours(patch.column(spot)), |column| {
+            near_border.map(|(local, index)| (grid.owner(patch.column(local)), index)).collect();
+        let neighbours = |local| match inset(local) {
+            0 => numbered(grid.neighbours(patch.column(local)), |column| {
                 *known.entry(column).or_insert_with(|| append(&mut spokes, grid.spoke(column)))
             }),
-            _ => STEPS.map(|step| (spot + step).dot(IVec2::new(1, Self::SIDE)) as u32),
+            _ => STEPS.map(|step| (local + step).dot(IVec2::new(1, Self::SIDE)) as u32),
         };
-        let around = Self::spots().map(neighbours).collect();
+        let around = Self::locals().map(neighbours).collect();
         Self::new(program, grid, spokes, around)
     }
 
-    /// Any columns, of which there is at least one.
+    /// Any columns, of which there is at least one, and then the neighbours of each.
     pub fn with_neighbours(program: &Program, grid: HexGrid, columns: impl Iterator<Item = Column> + Clone) -> Self {
         let mut spokes: Vec<_> = columns.clone().map(|column| grid.spoke(column)).collect();
         let neighbours = |column| numbered(grid.neighbours(column), |column| append(&mut spokes, grid.spoke(column)));
@@ -88,7 +88,10 @@ impl HexColumns {
         })
     }
 
-    /// The level part of the gradient of some densities round a column: a plane's best fit, as the cell is nearly regular.
+    /// The level part of the gradient of some densities round a column, by least squares.
+    ///
+    /// With w the way to each neighbour, that solves (Σ w wᵀ) g = Σ w · rise. Round a nearly regular polygon the
+    /// matrix is Σ |w|² / 2 times the identity, in the level plane.
     fn gradient(&self, column: usize, densities: &[f32; STENCIL]) -> DVec3 {
         let mut sum = DVec3::ZERO;
         let mut spread = 0.0;
@@ -113,7 +116,8 @@ fn numbered(around: Neighbours, mut number: impl FnMut(Column) -> u32) -> [u32; 
 }
 
 impl HexColumns {
-    /// The surface sample and the conditions of the solid cells centred on some spots, whose neighbours lie `rise` above and below.
+    /// Paints the solid cells centred on some spots, and gives the conditions that the paints saw. The cells over and
+    /// under each are sampled `rise` metres away.
     ///
     /// A cell that the mods left open to the air is painted as the surface is there, so that thin turf covers it.
     pub fn paint(&self, query: Query, spots: &[Spot], rise: f64) -> (Vec<SurfaceSample>, Conditions) {

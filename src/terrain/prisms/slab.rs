@@ -99,6 +99,8 @@ impl SlabBuilder<'_> {
         Some(Slab { grid, hex_columns: self.hex_columns, rise, is_dredged, solids, waters })
     }
 
+    /// The metres between samples up a column: the cells' width, but no more than gives about 128 samples over the
+    /// world's altitudes, or 8 m if that is more.
     fn rise(&self, patch: Patch) -> i32 {
         let [lowest, highest] = self.terrain.blueprint.world.altitude;
         (1 << patch.level).min((((highest - lowest) / 128.0) as u32).next_power_of_two().max(8) as i32)
@@ -143,6 +145,7 @@ impl SlabBuilder<'_> {
         Ok([low, samples[plain_above.min(samples.len() - 1)].max(low)])
     }
 
+    /// Samples every column, and puts each run's ends where the density, taken as linear between samples, is 0.
     fn solid_runs(&self, [first, last]: [i32; 2], rise: i32, is_edited: bool) -> Runs {
         let count = self.hex_columns.spokes.len();
         let altitudes = || (first..=last).map(|sample| f64::from(sample * rise) + 0.5);
@@ -181,7 +184,7 @@ impl SlabBuilder<'_> {
         runs
     }
 
-    /// The solids, less those within `depth` of the top of any open water.
+    /// Dredges the seas of a distant view: the solids, less those within `depth` of the top of any open water.
     fn deepened(&self, solids: &Runs, depth: i32) -> Runs {
         let open: Vec<_> = self
             .terrain
