@@ -57,19 +57,25 @@ impl Area {
 
     /// The area to draw: the one given if it suits the space, else the usual one.
     pub fn to_draw(given: Option<Self>, space: Space) -> Result<Self, AreaError> {
-        match (space, given) {
-            (Space::Flat, Some(area)) => Ok(area),
-            (Space::Flat, None) => Self::from_numbers(&[-512.0, -64.0, -512.0, 512.0, 64.0, 512.0]),
-            (Space::Globe { .. }, None) => Self::from_numbers(&[-90.0, -180.0, 90.0, 180.0]),
-            (Space::Globe { .. }, Some(Self { heights: Some(_), .. })) => Err(AreaError::BoxOnGlobe),
-            (Space::Globe { .. }, Some(area @ Self { low, high, .. })) => {
-                if let Some(latitude) = [low.x, high.x].into_iter().find(|latitude| latitude.abs() > 90.0) {
-                    return Err(AreaError::Latitude(latitude));
-                }
-                let fits = low.y >= -360.0 && high.y <= 360.0 && high.y - low.y <= 360.0;
-                if fits { Ok(area) } else { Err(AreaError::Longitude) }
+        match space {
+            Space::Flat => given.map_or_else(|| Self::from_numbers(&[-512.0, -64.0, -512.0, 512.0, 64.0, 512.0]), Ok),
+            Space::Globe { .. } => {
+                given.map_or_else(|| Self::from_numbers(&[-90.0, -180.0, 90.0, 180.0]), Self::in_degrees)
             }
         }
+    }
+
+    /// The area, if its corners are latitudes and longitudes.
+    fn in_degrees(self) -> Result<Self, AreaError> {
+        let Self { low, high, heights } = self;
+        if heights.is_some() {
+            return Err(AreaError::BoxOnGlobe);
+        }
+        if let Some(latitude) = [low.x, high.x].into_iter().find(|latitude| latitude.abs() > 90.0) {
+            return Err(AreaError::Latitude(latitude));
+        }
+        let fits = low.y >= -360.0 && high.y <= 360.0 && high.y - low.y <= 360.0;
+        if fits { Ok(self) } else { Err(AreaError::Longitude) }
     }
 
     /// The same for work at full detail, which a large globe must be asked for.
