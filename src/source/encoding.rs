@@ -2,21 +2,33 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
-use std::collections::{BTreeMap, VecDeque};
+
+const UTF_8_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// The text of a file as editors save it: UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
 ///
 /// Every line ends in `\n` alone, so Lua and reports count lines alike.
 pub fn decode(bytes: &[u8]) -> String {
+    // DOS tools end a file with Ctrl+Z.
+    decode_characters(bytes).trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// `text` as UTF-8, to replace a file that held `old`. It takes that file's commonest line ending, and keeps its UTF-8
+/// byte-order mark if it has one.
+pub fn encode(text: &str, old: &[u8]) -> Vec<u8> {
+    let mark = if old.starts_with(UTF_8_MARK) { UTF_8_MARK } else { &[] };
+    [mark, text.replace('\n', commonest_ending(&decode_characters(old))).as_bytes()].concat()
+}
+
+/// A file's text, with its line endings as they are.
+fn decode_characters(bytes: &[u8]) -> Cow<'_, str> {
     let (encoding, mark) = sniff(bytes);
     let bytes = &bytes[mark..];
-    let text = if encoding == UTF_8 {
+    if encoding == UTF_8 {
         bytes.split_inclusive(|&byte| byte == b'\n').map(decode_line).collect::<String>().into()
     } else {
         encoding.decode_without_bom_handling(bytes).0
-    };
-    // DOS tools end a file with Ctrl+Z.
-    text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n")
+    }
 }
 
 /// The encoding of a file as a whole, and the length of its byte-order mark.
@@ -33,64 +45,12 @@ fn decode_line(line: &[u8]) -> Cow<'_, str> {
     str::from_utf8(line).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Cow::Borrowed)
 }
 
-/// The bytes that [`decode`] reads as `text`, in the manner of the file that held `old`.
-///
-/// Lines that were there keep their very bytes, and new ones take the file's usual ending and encoding. Only if that
-/// encoding cannot spell the text does the file become UTF-8.
-pub fn encode(text: &str, old: &[u8]) -> Vec<u8> {
-    let (encoding, mark) = sniff(old);
-    let (mark, body) = old.split_at(mark);
-    let body = if encoding == UTF_8 {
-        relined(text, body)
-    } else {
-        let narrow = relined(text, encoding.decode_without_bom_handling(body).0.as_bytes());
-        let order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        String::from_utf8_lossy(&narrow).encode_utf16().flat_map(order).collect()
-    };
-    let bytes = [mark, &body].concat();
-    if decode(&bytes) == text {
-        return bytes;
-    }
-    let mark = if encoding == UTF_8 { mark } else { &[] };
-    [mark, text.replace('\n', usual_ending(&old[mark.len()..])).as_bytes()].concat()
-}
-
-fn relined(text: &str, old: &[u8]) -> Vec<u8> {
-    let ending = usual_ending(old);
-    let is_legacy = str::from_utf8(old).is_err();
-    let mut known = BTreeMap::<_, VecDeque<_>>::new();
-    for (line, ending) in lines(old) {
-        known.entry(decode_line(line)).or_default().push_back((line, ending));
-    }
-    let mut bytes = Vec::with_capacity(text.len());
-    for whole in text.split_inclusive('\n') {
-        let line = whole.trim_end_matches('\n');
-        let kept = known.get_mut(line).and_then(VecDeque::pop_front);
-        match kept {
-            Some((line, _)) => bytes.extend(line),
-            None if is_legacy => bytes.extend(WINDOWS_1252.encode(line).0.iter()),
-            None => bytes.extend(line.bytes()),
-        }
-        if line != whole {
-            bytes.extend(kept.map(|(_, ending)| ending).filter(|ending| !ending.is_empty()).unwrap_or(ending).bytes());
-        }
-    }
-    bytes
-}
-
-/// Each line, and its ending if it has one.
-fn lines(mut bytes: &[u8]) -> impl Iterator<Item = (&[u8], &'static str)> {
-    std::iter::from_fn(move || {
-        let (line, rest) = bytes.split_at(bytes.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(bytes.len()));
-        let ending = ["\r\n", "\r", "\n"].into_iter().find(|ending| rest.starts_with(ending.as_bytes())).unwrap_or("");
-        bytes = &rest[ending.len()..];
-        (line.len() + ending.len() > 0).then_some((line, ending))
-    })
-}
-
-fn usual_ending(bytes: &[u8]) -> &'static str {
-    let count = |ending: &&str| lines(bytes).filter(|line| line.1 == *ending).count();
-    ["\r", "\r\n", "\n"].into_iter().max_by_key(count).unwrap_or("\n")
+/// A tie goes to `\n`, and so does a text of one line.
+fn commonest_ending(text: &str) -> &'static str {
+    let pairs = text.matches("\r\n").count();
+    let alone = |letter: char| text.matches(letter).count() - pairs;
+    let counts = [("\r", alone('\r')), ("\r\n", pairs), ("\n", alone('\n'))];
+    counts.into_iter().max_by_key(|&(_, count)| count).map_or("\n", |(ending, _)| ending)
 }
 
 #[cfg(test)]
@@ -101,32 +61,29 @@ mod tests {
     fn reads_what_editors_write() {
         let wide: Vec<u8> = "-- é\r\nx".encode_utf16().flat_map(u16::to_le_bytes).collect();
         let marked = [&[0xff, 0xfe], &wide[..]].concat();
+        assert_eq!(decode(b"-- \xc3\xa9\n-- \xe9\r\n"), "-- é\n-- é\n");
         for bytes in [b"\xef\xbb\xbf-- \xc3\xa9\r\nx", &b"-- \xe9\rx\x1a"[..], &wide, &marked] {
             assert_eq!(decode(bytes), "-- é\nx");
         }
     }
 
     #[test]
-    fn an_edit_keeps_the_files_manner() {
+    fn an_edit_is_utf_8_with_the_files_line_ending() {
+        let text = "-- é\n-- 山 Ã©\n";
         let wide = |text: &str| text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>();
-        let cases: [(&[u8], &[u8]); 6] = [
-            (b"-- \xc3\xa9\na = 1\n", b"-- \xc3\xa9\na = 2 -- \xc3\xa8\nb = 3\n"),
-            (b"\xef\xbb\xbf-- \xc3\xa9\r\na = 1\r\n", b"\xef\xbb\xbf-- \xc3\xa9\r\na = 2 -- \xc3\xa8\r\nb = 3\r\n"),
-            (b"-- \xe9\ra = 1\r", b"-- \xe9\ra = 2 -- \xe8\rb = 3\r"),
-            (b"-- \xc3\xa9\n-- \xe9\r\na = 1\r\n", b"-- \xc3\xa9\na = 2 -- \xe8\r\nb = 3\r\n"),
-            (&wide("\u{feff}-- é\r\na = 1"), &wide("\u{feff}-- é\r\na = 2 -- è\r\nb = 3\r\n")),
-            (b"", b"-- \xc3\xa9\na = 2 -- \xc3\xa8\nb = 3\n"),
+        let cases: [(&[u8], &str, &str); 7] = [
+            (b"-- \xc3\xa9\na = 1\n", "", "\n"),
+            (b"\xef\xbb\xbf-- \xc3\xa9\r\na = 1\r\n", "\u{feff}", "\r\n"),
+            (b"-- \xe9\ra = 1\r", "", "\r"),
+            (b"-- \xc3\xa9\n-- \xe9\r\na = 1\r\n", "", "\r\n"),
+            (&wide("\u{feff}-- é\r\na = 1"), "", "\r\n"),
+            (&wide("-- é\r\na = 1"), "", "\r\n"),
+            (b"", "", "\n"),
         ];
-        for (old, new) in cases {
-            assert_eq!(encode(&decode(old), old), old);
-            assert_eq!(encode("-- é\na = 2 -- è\nb = 3\n", old), new);
-        }
-    }
-
-    #[test]
-    fn text_that_the_encoding_cannot_spell_makes_the_file_utf_8() {
-        for text in ["-- é\n-- 山\n", "-- é\n-- Ã©\n"] {
-            assert_eq!(encode(text, b"-- \xe9\r\n"), text.replace('\n', "\r\n").as_bytes());
+        for (old, mark, ending) in cases {
+            let new = encode(text, old);
+            assert_eq!(new, format!("{mark}-- é{ending}-- 山 Ã©{ending}").as_bytes());
+            assert_eq!(decode(&new), text);
         }
     }
 }

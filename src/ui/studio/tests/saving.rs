@@ -2,13 +2,13 @@ use super::*;
 use std::fs;
 
 #[test]
-fn a_save_keeps_the_files_line_endings_and_encoding() {
+fn a_save_is_utf_8_with_the_files_line_endings() {
     let mut user = User::with(b"-- caf\xe9\r\nloam.layer('a', { height = 3 })\r\n");
     user.append("-- thé");
     user.press(Modifiers::NONE, Key::Enter);
     user.press(Modifiers::COMMAND, Key::S);
     user.wait_to_see("Saved");
-    assert_eq!(fs::read(user.file()).unwrap(), b"-- caf\xe9\r\nloam.layer('a', { height = 3 })\r\n-- th\xe9\r\n");
+    assert_eq!(fs::read(user.file()).unwrap(), "-- café\r\nloam.layer('a', { height = 3 })\r\n-- thé\r\n".as_bytes());
     assert_eq!(user.folder.path().read_dir().unwrap().count(), 1);
     user.until("the overlay to go", |user| user.harness.state().live.request().overlays.is_empty());
 }
