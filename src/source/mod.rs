@@ -1,6 +1,7 @@
-//! Places in mod files, and reports that point at them.
+//! The text of mod files: decoding it, cutting it into tokens, places in it, and reports that point at them.
 
 mod encoding;
+pub mod lexer;
 mod pasted;
 mod render;
 mod spelling;

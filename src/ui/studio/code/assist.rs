@@ -1,9 +1,9 @@
 //! What may be typed at a place, and what it means. Completion and hover help are both answered from here.
 
-use super::lexer::{KEYWORDS, is_in_name};
-use super::{Class, Token};
+use super::{Token, TokenKind};
 use crate::blueprint::{Definition, Kind};
 use crate::lua::manual::{self, Manual, Member, Signature};
+use crate::source::lexer::{KEYWORDS, is_in_name};
 use std::ops::Range;
 
 /// How many tokens before a place are read for its context.
@@ -71,12 +71,12 @@ impl<'a> CodeAssist<'a> {
     fn word(&self, at: usize) -> Option<(Range<usize>, Vec<CompletionItem>)> {
         let token = self.tokens[..self.tokens.partition_point(|token| token.span.start < at)].last();
         match token.filter(|token| at <= token.span.end) {
-            Some(token @ Token { class: Class::Text, span }) => {
+            Some(token @ Token { kind: TokenKind::String, span }) => {
                 let inside = token.of(self.text).strip_prefix(['"', '\''])?;
                 let inside = span.start + 1..span.start + 1 + inside.trim_end_matches(['"', '\'']).len();
                 (at <= inside.end).then(|| (inside, self.strings(&self.words_before(span.start))))
             }
-            Some(Token { class: Class::Comment | Class::Number, .. }) => None,
+            Some(Token { kind: TokenKind::Comment | TokenKind::Number, .. }) => None,
             _ => {
                 let start = self.text[..at].trim_end_matches(is_in_name).len();
                 let end = self.text.len() - self.text[at..].trim_start_matches(is_in_name).len();
@@ -87,7 +87,8 @@ impl<'a> CodeAssist<'a> {
 
     fn words_before(&self, at: usize) -> Vec<&'a str> {
         let end = self.tokens.partition_point(|token| token.span.end <= at);
-        let code = self.tokens[end.saturating_sub(LOOK_BACK)..end].iter().filter(|token| token.class != Class::Comment);
+        let code =
+            self.tokens[end.saturating_sub(LOOK_BACK)..end].iter().filter(|token| token.kind != TokenKind::Comment);
         code.map(|token| token.of(self.text)).collect()
     }
 
@@ -112,7 +113,7 @@ impl<'a> CodeAssist<'a> {
     /// The names that the text uses on their own, and the language's.
     fn variables(&self, typing_at: usize) -> Vec<CompletionItem> {
         let used =
-            self.tokens.windows(2).filter(|pair| pair[1].class == Class::Name && pair[1].span.start != typing_at);
+            self.tokens.windows(2).filter(|pair| pair[1].kind == TokenKind::Name && pair[1].span.start != typing_at);
         let used =
             used.filter(|pair| !matches!(pair[0].of(self.text), "." | ":" | "{")).map(|pair| pair[1].of(self.text));
         let mut names: Vec<_> =
@@ -201,7 +202,7 @@ impl<'a> CodeAssist<'a> {
     fn required_as(&self, name: &str) -> Option<&'static Manual> {
         let says =
             |run: &&[Token]| run.iter().zip([name, "=", "require"]).all(|(token, word)| token.of(self.text) == word);
-        let module = self.tokens.windows(5).find(says)?.iter().find(|token| token.class == Class::Text)?;
+        let module = self.tokens.windows(5).find(says)?.iter().find(|token| token.kind == TokenKind::String)?;
         manual::modules()
             .find(|(name, _)| *name == module.of(self.text).trim_matches(['"', '\'']))
             .map(|(_, manual)| manual)

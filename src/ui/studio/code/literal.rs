@@ -1,6 +1,6 @@
 //! The numbers and colours in a text, and how they are rewritten.
 
-use super::{Class, Token};
+use super::{Token, TokenKind};
 use std::ops::Range;
 
 /// How much of its size a number changes by for each point that it is dragged.
@@ -19,15 +19,15 @@ pub struct Number {
 
 /// The numbers among some of the tokens.
 pub fn numbers<'a>(text: &'a str, tokens: &'a [Token], among: Range<usize>) -> impl Iterator<Item = Number> + 'a {
-    among.filter(|&index| tokens[index].class == Class::Number).filter_map(move |index| {
+    among.filter(|&index| tokens[index].kind == TokenKind::Number).filter_map(move |index| {
         let mut span = tokens[index].span.clone();
-        let ends_value = |token: &Token| match token.class {
-            Class::Symbol => matches!(token.of(text), ")" | "]" | "}" | "..."),
-            class => class != Class::Keyword,
+        let ends_value = |token: &Token| match token.kind {
+            TokenKind::Symbol => matches!(token.of(text), ")" | "]" | "}" | "..."),
+            kind => kind != TokenKind::Keyword,
         };
         let minus =
             index.checked_sub(1).filter(|&sign| tokens[sign].of(text) == "-" && tokens[sign].span.end == span.start);
-        let before = |sign: usize| tokens[..sign].iter().rfind(|token| token.class != Class::Comment);
+        let before = |sign: usize| tokens[..sign].iter().rfind(|token| token.kind != TokenKind::Comment);
         if minus.is_some_and(|sign| !before(sign).is_some_and(ends_value)) {
             span.start -= 1;
         }

@@ -1,6 +1,6 @@
 //! Edits that know about lines: indenting, and commenting out.
 
-use super::{Class, tokens};
+use super::{TokenKind, tokens};
 use std::ops::Range;
 
 const INDENT: &str = "  ";
@@ -57,7 +57,7 @@ pub fn line_span(text: &str, line: u32) -> Range<usize> {
 pub fn new_line(text: &str, span: Range<usize>) -> Splice {
     let line = &text[whole_lines(text, span.clone()).start..span.start];
     let words: Vec<_> =
-        tokens(line).iter().filter(|token| token.class != Class::Comment).map(|token| token.of(line)).collect();
+        tokens(line).iter().filter(|token| token.kind != TokenKind::Comment).map(|token| token.of(line)).collect();
     let opens = match words[..] {
         [.., "{" | "(" | "do" | "then" | "else" | "repeat"] => true,
         [.., ")"] => words.contains(&"function") && !words.contains(&"end"),

@@ -1,6 +1,6 @@
 //! How Lua looks.
 
-use crate::ui::studio::code::{self, Class, Token};
+use crate::ui::studio::code::{self, Token, TokenKind};
 use crate::ui::theme;
 use egui::text::{LayoutJob, LayoutSection};
 use egui::{Color32, FontId, TextFormat, epaint::text::ByteIndex};
@@ -53,14 +53,14 @@ fn format(text: &str, token: &Token, next: Option<&Token>) -> TextFormat {
         let ink = if background.intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
         return TextFormat { background, background_corner_radius: 3.into(), expand_bg: 0.0, ..plain(ink) };
     }
-    plain(match (token.class, next.map_or("", |next| next.of(text))) {
-        (Class::Comment, _) => COMMENT,
-        (Class::Text, _) => theme::ACCENT,
-        (Class::Number, _) => NUMBER,
-        (Class::Keyword, _) => KEYWORD,
-        (Class::Symbol, _) => theme::FAINT,
-        (Class::Name, next) if next.starts_with(['(', '{', '"', '\'']) => CALL,
-        (Class::Name, "=") => KEY,
-        (Class::Name, _) => theme::TEXT,
+    plain(match (token.kind, next.map_or("", |next| next.of(text))) {
+        (TokenKind::Comment, _) => COMMENT,
+        (TokenKind::String, _) => theme::ACCENT,
+        (TokenKind::Number, _) => NUMBER,
+        (TokenKind::Keyword, _) => KEYWORD,
+        (TokenKind::Symbol, _) => theme::FAINT,
+        (TokenKind::Name, next) if next.starts_with(['(', '{', '"', '\'']) => CALL,
+        (TokenKind::Name, "=") => KEY,
+        (TokenKind::Name, _) => theme::TEXT,
     })
 }

@@ -265,7 +265,7 @@ fn hover_help(ui: &Ui, layout: &TextLayout, field: &Response, assist: &CodeAssis
     let at = layout.at(pointer);
     let near = assist.tokens[assist.tokens.partition_point(|token| token.span.end < at)..].iter().take(2);
     let token = near.into_iter().find(|token| layout.rect(&token.span).contains(pointer))?;
-    let entry = assist.help(token.span.start + 1).filter(|_| token.class != code::Class::Symbol)?;
+    let entry = assist.help(token.span.start + 1).filter(|_| token.kind != code::TokenKind::Symbol)?;
     let word = ui.interact(layout.rect(&token.span), field.id.with(token.span.start), egui::Sense::hover());
     word.on_hover_ui(|ui| help::show(ui, &entry));
     Some(())
