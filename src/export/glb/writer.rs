@@ -2,15 +2,11 @@
 
 use super::primitive::{GlbMaterial, Primitive, STRIDE};
 use crate::export::Output;
+use gltf::json::accessor::{FLOAT, UNSIGNED_INT, UNSIGNED_SHORT};
+use gltf::json::buffer::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER};
 use serde_json::{Value, json};
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
-
-const UNSIGNED_SHORT: u32 = 5123;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 pub struct GlbWriter {
     binary: Spool,
