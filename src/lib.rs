@@ -13,32 +13,44 @@
 //! assert!(triangles >= 2 * 32 * 32);
 //! # Ok::<(), loam::Error>(())
 //! ```
+//!
+//! The default feature `program` builds the `loam` program, and adds nothing to this API. Depend on Loam with
+//! `default-features = false` to leave out wgpu, winit, egui, clap, notify and SQLite.
 
 #![warn(missing_docs)]
 
 mod api;
+#[cfg(feature = "program")]
 mod app;
 mod blueprint;
+#[cfg(feature = "program")]
 mod cli;
 mod edit;
 mod export;
 mod field;
+#[cfg(feature = "program")]
 mod gpu;
 mod grid;
+#[cfg(feature = "program")]
 mod live;
 mod lua;
 mod mesh;
+#[cfg(feature = "program")]
 mod player;
 mod region;
+#[cfg(feature = "program")]
 mod render;
+#[cfg(feature = "program")]
 mod save;
 mod source;
 mod stream;
 mod terrain;
+#[cfg(feature = "program")]
 mod ui;
 
 pub use api::{Error, Loader, Mesh, World};
 
 // The binary's entry point, and no part of the API.
+#[cfg(feature = "program")]
 #[doc(hidden)]
 pub use cli::main;

@@ -41,8 +41,8 @@ def parse() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("sections", nargs="*", metavar="SECTION")
-    parser.add_argument("--loam", type=Path, metavar="FILE", help="measure this program, and build none")
-    parser.add_argument("--baseline", type=Path, metavar="FILE", help="the same, for the baseline")
+    parser.add_argument("--loam", type=Path, metavar="FILE", help="measure this build, which has the dev-tools feature")
+    parser.add_argument("--baseline", type=Path, metavar="FILE", help="measure beside this build of the baseline")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="how many runs each time is the median of")
     parser.add_argument("--minutes", type=float, default=30, metavar="N", help="how long the soak lasts")
     parser.add_argument("--timeout", type=float, default=300, metavar="N", help="the seconds that one run may take")

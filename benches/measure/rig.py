@@ -86,11 +86,12 @@ class Ran(NamedTuple):
 
 
 def build(name: str) -> Path:
-    """Builds Loam as its users do, or one of the crates in benches/ for this very CPU."""
+    """Builds Loam with its scenarios and kernels, or one of the crates in benches/ for this very CPU."""
     folder = ROOT if name == "loam" else ROOT / "benches" / name
     flags = "" if name == "loam" else "-C target-cpu=native"
     environment = {**os.environ, "RUSTFLAGS": flags, "CARGO_TARGET_DIR": str(folder / "target")}
-    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=folder, env=environment, check=True)
+    features = ["--features", "dev-tools"] if name == "loam" else []
+    subprocess.run(["cargo", "build", "--release", "--quiet", *features], cwd=folder, env=environment, check=True)
     return folder / "target/release" / name
 
 

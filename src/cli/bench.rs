@@ -23,12 +23,14 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Time the noise and the mesher alone, for `benches/run`
+    #[cfg(feature = "dev-tools")]
     #[arg(long, hide = true)]
     kernels: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        #[cfg(feature = "dev-tools")]
         if self.kernels {
             return terminal::json(&super::kernels::measure());
         }

@@ -5,11 +5,13 @@
 
 mod bench;
 mod check;
+mod choices;
 mod export;
 mod flags;
 mod follow;
 mod hash;
 mod interrupt;
+#[cfg(feature = "dev-tools")]
 mod kernels;
 mod map;
 mod new;
@@ -19,6 +21,7 @@ mod probe;
 mod profile;
 mod render;
 mod run;
+#[cfg(feature = "dev-tools")]
 mod scenario;
 mod terminal;
 
@@ -61,6 +64,7 @@ enum Command {
     Export(export::Args),
     Hash(hash::Args),
     Bench(bench::Args),
+    #[cfg(feature = "dev-tools")]
     #[command(hide = true)]
     Scenario(scenario::Args),
     /// Print a script that completes commands and flags in a shell
@@ -108,6 +112,7 @@ pub fn main() -> ExitCode {
         Command::Export(args) => args.run(),
         Command::Hash(args) => args.run(),
         Command::Bench(args) => args.run(),
+        #[cfg(feature = "dev-tools")]
         Command::Scenario(args) => args.run(),
         Command::Completions { shell } => completions(shell),
     };

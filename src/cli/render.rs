@@ -8,7 +8,7 @@ use crate::gpu::Gpu;
 use crate::grid::Space;
 use crate::live::{Change, Live, SaveUse};
 use crate::player::Body;
-use crate::render::{self, Camera, Renderer, Stats};
+use crate::render::{self, Camera, Renderer};
 use crate::save::Pose;
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
@@ -47,7 +47,7 @@ impl Args {
 pub struct OffscreenView {
     pub renderer: Renderer,
     flags: ViewFlags,
-    camera: Option<Camera>,
+    pub camera: Option<Camera>,
     is_settled: bool,
 }
 
@@ -55,14 +55,6 @@ impl OffscreenView {
     pub fn new(gpu: &Gpu, flags: ViewFlags) -> Self {
         let renderer = Renderer::new(gpu, Renderer::PICTURE_FORMAT, flags.quality.unwrap_or_default());
         Self { renderer, flags, camera: None, is_settled: false }
-    }
-
-    pub fn camera(&self) -> Option<Camera> {
-        self.camera
-    }
-
-    pub fn stats(&self) -> Stats {
-        self.renderer.stats()
     }
 
     /// The picture's pixels.
@@ -74,12 +66,6 @@ impl OffscreenView {
         view.underground = terrain.query().is_underground(camera.eye);
         view.lamp = view.underground;
         Ok(self.renderer.picture(&view, self.flags.size.unwrap_or(ViewFlags::SIZE))?)
-    }
-
-    /// Draws a frame with nothing in it, which sends the device the meshes that are waiting for one.
-    pub fn flush(&mut self) -> Result<()> {
-        let view = render::RenderView::new(Camera::new(DVec3::Y * 1e8, DVec3::Y, DVec3::Z), Default::default(), 1.0);
-        Ok(self.renderer.picture(&view, [1, 1]).map(drop)?)
     }
 }
 

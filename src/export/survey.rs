@@ -18,7 +18,7 @@ const MOST_CHUNKS: u128 = 1 << 28;
 /// How many tasks each thread gets between two deliveries of results.
 const TASKS_PER_WAVE: usize = 48;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Traversal {
     #[default]
     Forward,

@@ -84,7 +84,7 @@ fn on_disk(saved: &SavedMod, save: Option<&Path>) -> Option<PathBuf> {
 }
 
 /// Where land is generated and meshed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BackendChoice {
     /// The GPU for drawing a view if there is a real one, else the CPU.
     #[default]

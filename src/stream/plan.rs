@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub const NEAR: f64 = 64.0;
 
 /// How much detail a view gets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
     /// For a software adapter.

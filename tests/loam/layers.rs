@@ -18,7 +18,9 @@ const ROWS: [&[&str]; 11] = [
 ];
 
 /// Outside crates that only some modules may name.
-const CONFINED: [(&str, &[&str]); 6] = [
+const CONFINED: [(&str, &[&str]); 8] = [
+    ("clap", &["cli"]),
+    ("winit", &["app"]),
     ("mlua", &["lua"]),
     ("rusqlite", &["save"]),
     ("notify", &["live"]),

@@ -83,6 +83,7 @@ fn a_save_that_changes_only_colours_or_scatter_generates_nothing() {
 }
 
 #[test]
+#[cfg(feature = "dev-tools")]
 #[ignore = "needs a graphics adapter"]
 fn the_benchmarks_scenarios_run() {
     let sandbox = Sandbox::with_isles();

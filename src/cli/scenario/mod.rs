@@ -68,9 +68,9 @@ fn percentile(mut times: Vec<Duration>, share: f64) -> Option<f64> {
 }
 
 fn view(rig: &mut Rig) -> Result<Value> {
-    let submit = |_| rig.offscreen.render_pixels(&rig.live).map(|_| rig.offscreen.stats().submitted_in);
+    let submit = |_| rig.offscreen.render_pixels(&rig.live).map(|_| rig.offscreen.renderer.stats().submitted_in);
     let submit = percentile((0..9).map(submit).collect::<Result<_>>()?, 0.5);
-    Ok(json!({ "submit": submit, "draw_calls": rig.offscreen.stats().draw_calls }))
+    Ok(json!({ "submit": submit, "draw_calls": rig.offscreen.renderer.stats().draw_calls }))
 }
 
 /// Uses a built-in tool on the ground under a position.
@@ -119,7 +119,7 @@ fn drag(rig: &mut Rig, duration: Duration) -> Result<Value> {
         lift(rig, step);
         rig.until(|change| matches!(change, Change::NearReady).then_some(()))?;
         single.extend(rig.live.status().near_ready_in);
-        rig.offscreen.flush()?;
+        rig.flush()?;
     }
     let start = Instant::now();
     let mut work = Vec::new();
@@ -130,7 +130,7 @@ fn drag(rig: &mut Rig, duration: Duration) -> Result<Value> {
         let (time, is_near_ready) = rig.frame()?;
         work.push(time);
         if is_near_ready {
-            rig.offscreen.flush()?;
+            rig.flush()?;
             gaps.push(std::mem::replace(&mut last, Instant::now()).elapsed());
         }
     }
@@ -174,7 +174,7 @@ fn flight(rig: &mut Rig) -> Result<Value> {
         while rig.live.backlog() > 0 {
             rig.frame()?;
         }
-        rig.offscreen.flush()?;
+        rig.flush()?;
     }
     Ok(json!({ "seconds": start.elapsed().as_secs_f64() }))
 }
@@ -193,7 +193,7 @@ fn soak(rig: &mut Rig, duration: Duration) -> Result<Value> {
         rig.move_to(eye)?;
         match frames % 120 {
             0 => rig.live.undo(),
-            5 => rig.offscreen.flush()?,
+            5 => rig.flush()?,
             10 => rig.live.redo(),
             frame if frame % 20 == 0 => use_tool(rig, TOOLS[frame / 20 - 1], eye)?,
             _ => {}

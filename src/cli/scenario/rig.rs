@@ -6,6 +6,7 @@ use crate::cli::follow::ImageSource;
 use crate::cli::render::OffscreenView;
 use crate::gpu::Gpu;
 use crate::live::{BackendChoice, Change, Launch, Live, Options};
+use crate::render::{Camera, RenderView};
 use crate::save::Pose;
 use crate::stream::{Totals, View};
 use crate::terrain::Terrain;
@@ -52,8 +53,8 @@ impl Rig {
         let live = Live::start(Options { launch, backend, watch: true, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
         let mut rig = Self { live, offscreen, view, failures: 0 };
         let totals = rig.settle()?;
-        rig.move_to(rig.offscreen.camera().context("there is no view")?.eye)?;
-        rig.offscreen.flush()?;
+        rig.move_to(rig.offscreen.camera.context("there is no view")?.eye)?;
+        rig.flush()?;
         Ok((rig, totals))
     }
 
@@ -110,6 +111,12 @@ impl Rig {
         let work = FrameTime { own: time_on_core() - busy_before, elapsed: start.elapsed() };
         std::thread::sleep(FRAME.saturating_sub(work.elapsed));
         Ok((work, is_near_ready))
+    }
+
+    /// Draws a frame with nothing in it, which sends the device the meshes that are waiting for one.
+    pub fn flush(&mut self) -> Result<()> {
+        let view = RenderView::new(Camera::new(DVec3::Y * 1e8, DVec3::Y, DVec3::Z), Default::default(), 1.0);
+        Ok(self.offscreen.renderer.picture(&view, [1, 1]).map(drop)?)
     }
 
     fn take(&mut self, change: Change) -> Result<()> {
