@@ -13,6 +13,8 @@ mod pacer;
 mod screen;
 mod session;
 mod walker;
+#[cfg(feature = "dev-tools")]
+mod widget_dump;
 mod window;
 mod world_texture;
 

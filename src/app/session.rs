@@ -49,6 +49,8 @@ impl Session {
         let context = egui::Context::default();
         let scale = Some(window.scale_factor() as f32);
         ui::theme::install(&context);
+        #[cfg(feature = "dev-tools")]
+        super::widget_dump::install(&context);
         if gpu.is_software() {
             context.global_style_mut(|style| style.animation_time = 0.0);
         }

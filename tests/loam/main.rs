@@ -17,6 +17,8 @@ mod modding;
 mod objects;
 mod saves;
 mod studio;
+#[cfg(all(target_os = "linux", feature = "dev-tools"))]
+mod studio_window;
 mod watching;
 #[cfg(target_os = "linux")]
 mod window;

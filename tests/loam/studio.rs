@@ -1,4 +1,4 @@
-//! The tools that explain a world, and the studio in a real window.
+//! The commands that explain a world.
 
 use crate::harness::Sandbox;
 use serde_json::Value;
@@ -72,43 +72,4 @@ fn a_heightmap_survives_a_round_trip() {
     });
     assert!(out.len() == 81 * 49 && out.iter().max().unwrap() - out.iter().min().unwrap() > 20_000);
     assert!(out == back);
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-#[ignore = "needs Xvfb, xdotool and an adapter"]
-fn in_a_real_window_a_shipped_mod_is_copied_out_edited_and_saved() {
-    use crate::harness::eventually;
-    let display = crate::display::Display::new();
-    let sandbox = Sandbox::new();
-    let mut game = display.play(&sandbox, "meadows --at 0,303,0 --look 0,290,-2");
-    display.window("windowsize --sync %1 640 480");
-    game.event("settled");
-    display.xdotool("key F2");
-    let shows = |what, [x, y]: [usize; 2], holds: fn([u8; 3]) -> bool| {
-        eventually(what, || holds(display.pixel(x, y)).then_some(()))
-    };
-    let is_button = |color| color == [0x48, 0x62, 0x2c];
-    shows("the offer of a copy", [255, 65], is_button);
-    display.xdotool("mousemove 255 65 click 1");
-    // Beside the pointer, which the server draws into the screen.
-    shows("the copy", [247, 65], |[_, green, _]| green < 0x28);
-
-    let rest = "loam.material('a',{color='#e01010'})loam.layer('a',{height=h})";
-    let saves = |height: &str| {
-        display.xdotool("key ctrl+s");
-        let text = format!("h=\n{height}\n{rest}");
-        eventually("the save", || (sandbox.read("mods/meadows/init.lua") == text.as_bytes()).then_some(()));
-    };
-    for keys in
-        ["mousemove 20 400 click 1 key ctrl+a type h=", "key Return type 200", &format!("key Return type {rest}")]
-    {
-        display.xdotool(keys);
-    }
-    saves("200");
-
-    display.xdotool("mousemove 66 75 mousedown 1 sleep 1 mousemove 100 75 mousemove 138 75");
-    shows("the land, dragged up into view", [480, 300], |[red, green, _]| green < red / 2);
-    display.xdotool("mouseup 1");
-    saves("296");
 }

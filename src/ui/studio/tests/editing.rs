@@ -59,8 +59,7 @@ fn keys_that_arrive_in_one_frame_keep_their_order() {
 #[test]
 fn pointing_at_a_name_explains_it() {
     let mut user = User::with(VALE);
-    // `above` ends just before this number.
-    user.harness.hover_at(user.harness.get_by_label("Drag 0").rect().center() - vec2(30.0, 0.0));
+    user.point_at_word("above");
     user.wait_to_see("f:above(t, soft)");
 }
 
@@ -91,7 +90,7 @@ fn search_steps_through_matches_and_replaces_them() {
     assert!(user.sees("1 of 3"));
     user.press(Modifiers::SHIFT, Key::Enter);
     assert!(user.sees("3 of 3") && user.caret_line() == 6);
-    user.harness.get_all_by_role(Role::TextInput).nth(1).unwrap().focus();
+    user.harness.get_by_label("Replace with").focus();
     user.harness.run_steps(2);
     user.type_text("dawn");
     user.click("All");

@@ -8,7 +8,7 @@ use super::*;
 use crate::live::{Launch, Live, Options};
 use egui::{Event, PointerButton, Pos2, Role};
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use glam::DVec3;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -126,6 +126,18 @@ impl User {
         self.harness.run_steps(3);
         self.harness.get_all_by_label_contains(phrase).next().unwrap().click();
         self.harness.run_steps(3);
+    }
+
+    /// Rests the pointer on the first place where the editor's text has a word.
+    fn point_at_word(&mut self, word: &str) {
+        let text = self.text();
+        let first = text[..text.find(word).unwrap()].chars().count();
+        let source = self.harness.get_by_role(Role::MultilineTextInput).accesskit_node();
+        let position = |index| source.text_position_from_global_usv_index(index).unwrap();
+        let mut range = position(first).to_degenerate_range();
+        range.set_end(position(first + word.chars().count()));
+        let bounds = range.bounding_boxes()[0];
+        self.harness.hover_at(Pos2::new(bounds.x0.midpoint(bounds.x1) as f32, bounds.y0.midpoint(bounds.y1) as f32));
     }
 
     fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
