@@ -18,6 +18,9 @@
 //! `default-features = false` to leave out wgpu, winit, egui, clap, notify and SQLite.
 
 #![warn(missing_docs)]
+// Much of the engine serves only the program: streaming, tools, the probe, and single fields and methods all through.
+// No code exists only without `program`, so the default build still finds all that is really unused.
+#![cfg_attr(not(feature = "program"), allow(dead_code, unused_imports, reason = "only the program calls them"))]
 
 mod api;
 #[cfg(feature = "program")]
