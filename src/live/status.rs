@@ -33,6 +33,7 @@ pub enum Change {
     /// The scene has the latest land within 64 m.
     NearReady,
     /// The scene has the whole view, after a load, a move or an edit.
+    #[cfg_attr(not(feature = "dev-tools"), allow(dead_code, reason = "only benchmarks and tests read it"))]
     Settled(Totals),
     /// Something went wrong that is no fault of a mod, such as a full disk. Play goes on.
     Trouble(String),

@@ -47,10 +47,12 @@ pub struct Stats {
     pub triangles: u64,
     pub objects: usize,
     /// For meshes, shadows included.
+    #[cfg_attr(not(feature = "dev-tools"), allow(dead_code, reason = "only benchmarks and tests read it"))]
     pub draw_calls: usize,
     /// Held on the device for meshes.
     pub bytes: u64,
     /// The CPU's time from choosing what to draw to submitting it.
+    #[cfg_attr(not(feature = "dev-tools"), allow(dead_code, reason = "only benchmarks and tests read it"))]
     pub submitted_in: Duration,
 }
 
