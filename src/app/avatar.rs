@@ -1,4 +1,4 @@
-//! The player: a body and a gaze, or an eye in orbit.
+//! The player: a body and its orientation, or a camera in orbit.
 
 use super::controls::Steering;
 use super::walker::{InterpolatedBody, Perception, StepRequest, Walker};
@@ -10,11 +10,12 @@ use crate::terrain::Terrain;
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
-/// How many degrees of view a second the keys move an eye in orbit.
+/// How fast the keys pan an orbit, in degrees of view a second.
 const ORBIT_SPEED: f64 = 35.0;
 
-/// A click, with what it was aimed at.
+/// A use of the tool, with the ray that it was aimed along.
 pub struct AimedClick {
+    /// Whether it was the second button.
     pub alt: bool,
     pub eye: DVec3,
     pub direction: DVec3,
@@ -27,20 +28,22 @@ pub struct Avatar {
     motion: InterpolatedBody,
     orientation: Orientation,
     orbit: Option<Orbit>,
-    /// The altitude at which a dive from orbit ends.
+    /// The altitude at which a dive from orbit ends, in metres.
     landing: f64,
-    given: Option<Pose>,
+    /// What [`Avatar::new_pose`] last returned.
+    last_pose: Option<Pose>,
     walker: Walker,
-    /// The request that the walker is on.
+    /// The request that the walker has not answered yet.
     pending: Option<PendingStep>,
-    /// The time that has not been given to the walker yet.
+    /// The seconds that have passed since the last request to the walker.
     seconds: f64,
 }
 
 struct PendingStep {
-    /// Whether the body was put elsewhere meanwhile.
+    /// Whether the body was teleported since the request, so that the answer must be dropped.
     stale: bool,
     look: DVec3,
+    /// A click that waits for the answer, and whether it was the second button.
     click: Option<bool>,
 }
 
@@ -50,18 +53,17 @@ impl Avatar {
         let motion = InterpolatedBody::at(feet);
         let orientation = Orientation::along(look, space.up(feet));
         let walker = Walker::start()?;
-        let (perception, orbit, given, pending) = Default::default();
         Ok(Self {
             space,
             flying,
-            perception,
+            perception: Perception::default(),
             motion,
             orientation,
-            orbit,
+            orbit: None,
             landing: 0.0,
-            given,
+            last_pose: None,
             walker,
-            pending,
+            pending: None,
             seconds: 0.0,
         })
     }
@@ -73,7 +75,7 @@ impl Avatar {
     /// The pose, if it has changed since this last gave one. An eye in orbit has none.
     pub fn new_pose(&mut self) -> Option<Pose> {
         let pose = Some(self.pose()).filter(|_| self.orbit.is_none())?;
-        (self.given.replace(pose) != Some(pose)).then_some(pose)
+        (self.last_pose.replace(pose) != Some(pose)).then_some(pose)
     }
 
     pub fn camera(&self) -> Camera {
@@ -117,7 +119,10 @@ impl Avatar {
         }
     }
 
-    /// Lets time pass. `steer` is asked only when its answer can be used, so that no tap of a key is lost.
+    /// Advances by `seconds`, and returns a click once the walker has found what it hit.
+    ///
+    /// `steer` consumes taps of keys, so it is called only when the walker can take a request. Otherwise a tap would be
+    /// lost.
     pub fn advance(
         &mut self,
         terrain: &Arc<Terrain>,
@@ -125,7 +130,7 @@ impl Avatar {
         steer: impl FnOnce() -> Steering,
     ) -> Option<AimedClick> {
         if let Some(orbit) = self.orbit {
-            self.circle(orbit, seconds, steer());
+            self.advance_orbit(orbit, seconds, steer());
             return None;
         }
         self.seconds += seconds;
@@ -142,6 +147,7 @@ impl Avatar {
         self.collect(true)
     }
 
+    /// Takes the walker's answer, if it is ready.
     fn collect(&mut self, wait: bool) -> Option<AimedClick> {
         let (motion, perception) = self.walker.answer(wait)?;
         let pending = self.pending.take().filter(|pending| !pending.stale)?;
@@ -154,7 +160,8 @@ impl Avatar {
         pending.click.map(|alt| AimedClick { alt, eye: motion.eye(self.space, 0.0), direction: pending.look })
     }
 
-    fn circle(&mut self, mut orbit: Orbit, seconds: f64, steering: Steering) {
+    /// Advances an orbit, and leaves it when a dive reaches the ground.
+    fn advance_orbit(&mut self, mut orbit: Orbit, seconds: f64, steering: Steering) {
         orbit.pan(steering.keys * DVec2::new(1.0, -1.0) * ORBIT_SPEED * seconds);
         orbit.zoom(-steering.rise * 4.0 * seconds);
         orbit.glide(seconds);

@@ -11,11 +11,12 @@ const REPEAT: Duration = Duration::from_millis(140);
 
 /// What the held keys and buttons ask of the body.
 pub struct Steering {
-    /// To the right, and forward.
+    /// x is to the right and y forward, each -1, 0 or 1.
     pub keys: DVec2,
+    /// 1 for up, -1 for down, or 0.
     pub rise: f64,
     pub sprint: bool,
-    /// To use the tool, and whether in its other way.
+    /// A use of the tool: `false` for the first button, `true` for the second.
     pub click: Option<bool>,
 }
 
@@ -24,8 +25,9 @@ pub struct Controls {
     held: BTreeSet<Action>,
     /// Pressed since the body last moved. On a slow frame, a tap would otherwise come and go unseen.
     tapped: BTreeSet<Action>,
-    /// Whether the held button is the other one, and when it next repeats.
+    /// The mouse button that is held, as in `clicks`, and when it next repeats.
     button: Option<(bool, Instant)>,
+    /// The clicks that wait, oldest first: `false` for the first button, `true` for the second.
     clicks: Vec<bool>,
 }
 

@@ -9,12 +9,14 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 pub enum IoTask {
+    /// Writes the preferences to a file.
     Remember(Preferences, PathBuf),
-    /// A picture's size and pixels.
+    /// Writes a PNG, from its width and height and its RGBA pixels.
     Screenshot([u32; 2], Vec<u8>),
     ListSaves,
+    /// Starts a world, which reads its save.
     Open(Box<Options>),
-    /// Finishes a world's save.
+    /// Drops a world, which waits for its save to be written.
     Close(Box<Live>),
 }
 

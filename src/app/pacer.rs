@@ -1,4 +1,4 @@
-//! When to draw.
+//! Frame pacing: when to draw.
 //!
 //! A graphics card draws every frame while the window has the focus. A software adapter takes its time from the very
 //! threads that build the land, so it draws only what has changed, and lets a reload's near land go first.
@@ -11,8 +11,10 @@ pub const TICK: Duration = Duration::from_millis(16);
 /// The time between frames of a window without the focus, unless something changes.
 const IDLE_FRAME: Duration = Duration::from_millis(50);
 
-/// The longest that a software adapter holds frames back for a reload, and its least rest between frames of new land.
+/// The longest that a software adapter holds frames back while a reload builds the near land.
 const RELOAD_FIRST: Duration = Duration::from_millis(500);
+/// A software adapter's least rest between frames that only show new land. After a slower frame it rests as long as
+/// that took.
 const REST: Duration = Duration::from_millis(100);
 
 pub struct FramePacer {
@@ -20,6 +22,7 @@ pub struct FramePacer {
     /// When the player or the panels next need a frame.
     due: Option<Instant>,
     new_land: bool,
+    /// No frame is drawn before this time, even one that is due.
     held_until: Instant,
     /// When the last frame ended, and how long it took.
     last: (Instant, Duration),

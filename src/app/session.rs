@@ -29,7 +29,7 @@ pub struct Session {
     began: Instant,
     updated: Instant,
     drawn: Instant,
-    /// What the last frame showed of the things that change with no event.
+    /// The camera and brush of the last frame. They move with no event, so each update compares them.
     shown: Option<(Camera, Option<BrushOutline>)>,
     /// Whether a panel's own thread has asked for a frame.
     repaint_requested: Arc<AtomicBool>,
@@ -192,7 +192,7 @@ impl Drop for Session {
     }
 }
 
-/// Keeps a running mean that is steady enough to read.
+/// An exponential moving average over about ten samples, which is steady enough to read.
 fn ease(mean: &mut Duration, latest: Duration) {
     *mean = mean.mul_f64(0.9) + latest.mul_f64(0.1);
 }

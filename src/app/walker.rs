@@ -1,6 +1,6 @@
 //! The thread that moves the body and aims its tool.
 //!
-//! Its questions are usually answered in microseconds, but the first ones after a reload fill caches, and lifting a
+//! A step usually takes microseconds, but the first ones after a reload fill caches, and lifting a
 //! buried player is a search. On its own thread, those delay the body by a frame or two, and never the frame.
 
 use crate::blueprint::Color;
@@ -14,13 +14,13 @@ use std::{sync::Arc, time::Duration};
 /// How far away a tool works, in metres.
 const REACH: f64 = 96.0;
 
-/// How long a frame waits for its own answer.
+/// How long a frame waits for the answer to its own request. A later answer is picked up by a later frame.
 const FRAME_WAIT: Duration = Duration::from_micros(1500);
 
 /// The most time that is caught up on at once, in seconds. After a longer stall the rest is dropped.
 const MAX_CATCH_UP: f64 = 0.5;
 
-/// A body between two of its fixed steps.
+/// A body on a fixed timestep: its last two states, for drawing in between.
 #[derive(Clone, Copy)]
 pub struct InterpolatedBody {
     pub body: Body,
@@ -39,7 +39,8 @@ impl InterpolatedBody {
         self.accumulator + seconds >= STEP
     }
 
-    /// The eye some seconds from now, up to the next step. It trails the body by one step, and so moves evenly.
+    /// The eye `seconds` from now, interpolated between the last two states. It trails the body by one step, and so
+    /// moves evenly at any frame rate.
     pub fn eye(&self, space: Space, seconds: f64) -> DVec3 {
         let before = self.before.eye(space);
         let after = self.body.eye(space);
@@ -47,6 +48,7 @@ impl InterpolatedBody {
     }
 }
 
+/// Asks for the body to be advanced by `seconds`, and for a ray to be cast from its eye along `look`.
 pub struct StepRequest {
     pub terrain: Arc<Terrain>,
     pub motion: InterpolatedBody,
@@ -58,7 +60,9 @@ pub struct StepRequest {
 /// What the eye finds round it.
 #[derive(Clone, Default, PartialEq)]
 pub struct Perception {
+    /// The ground under the crosshair, within [`REACH`].
     pub aim: Option<Hit>,
+    /// The colour of the water that the eye is in.
     pub underwater: Option<Color>,
     pub underground: bool,
 }

@@ -22,8 +22,15 @@ pub struct OpenWindow {
 
 impl OpenWindow {
     pub fn new(window: Arc<Window>, session: Session) -> Self {
-        let (modifiers, wheel, captured, fullscreen, occluded) = Default::default();
-        Self { session, window, modifiers, wheel, captured, fullscreen, occluded }
+        Self {
+            session,
+            window,
+            modifiers: ModifiersState::default(),
+            wheel: 0.0,
+            captured: false,
+            fullscreen: false,
+            occluded: false,
+        }
     }
 
     /// Leaves the window as [`OpenWindow::new`] expects to find it.
@@ -81,7 +88,8 @@ impl OpenWindow {
         }
         let is_used = self.give_to_game(event);
         let repaint = is_used || self.session.egui.on_window_event(&self.window, event).repaint;
-        // Were the moves that follow a press to share its frame, the drag would go to whatever they end over.
+        // egui gives a drag to the widget under the pointer at the end of a pass. So a press gets a pass of its own,
+        // before any moves that follow it.
         if is_press && matches!(event, WindowEvent::MouseInput { .. }) && self.session.game.panels.mode == Mode::Studio
         {
             self.session.catch_up(&self.window);
@@ -92,7 +100,7 @@ impl OpenWindow {
         Ok(())
     }
 
-    /// Says whether the event is not for the panels.
+    /// Offers an event to the game, and says whether the game consumed it. The panels get it otherwise.
     fn give_to_game(&mut self, event: &WindowEvent) -> bool {
         let game = &mut self.session.game;
         let context = self.session.egui.egui_ctx();

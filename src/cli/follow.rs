@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// How often an idle source is asked whether it wants another picture.
+/// How often an [`ImageSource`] is asked whether a picture is due while nothing changes.
 const IDLE: Duration = Duration::from_millis(200);
 
 /// Something that makes pictures of a live world.

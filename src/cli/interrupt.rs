@@ -11,7 +11,7 @@ pub fn install() {
     system::keeping_nohup(|| _ = ctrlc::set_handler(stop));
 }
 
-/// Runs some brief work to its end, whatever comes meanwhile.
+/// Runs some brief work, and makes an interrupt wait until it is done.
 pub fn postponed<T>(work: impl FnOnce() -> T) -> T {
     let _busy = BUSY.lock();
     work()

@@ -59,13 +59,15 @@ impl Args {
     }
 }
 
-/// A map.
+/// Draws a live world as a map.
 pub struct MapImage {
     area: Option<Area>,
     size: Option<[u32; 2]>,
     field: Option<String>,
+    /// The altitude at which the field is read, in metres.
     cut: Option<f64>,
-    /// The view that it stands in for. If that has events, it is built for their sake.
+    /// The view that it stands in for when there is no adapter. With `--events` that view is still built, though never
+    /// drawn, so that `near_ready` and `settled` are logged.
     view: Option<ViewFlags>,
 }
 

@@ -43,7 +43,7 @@ impl Args {
     }
 }
 
-/// The rendered view.
+/// Draws a live world with the renderer, and no window.
 pub struct OffscreenView {
     pub renderer: Renderer,
     flags: ViewFlags,
@@ -57,7 +57,7 @@ impl OffscreenView {
         Self { renderer, flags, camera: None, is_settled: false }
     }
 
-    /// The picture's pixels.
+    /// The picture's RGBA pixels, in rows from the top.
     pub fn render_pixels(&mut self, live: &Live) -> Result<Vec<u8>> {
         let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
         let distance = self.flags.view_from(camera.eye).distance;

@@ -13,13 +13,14 @@ const WALK: [f64; 2] = [4.6, 8.5];
 const SWIM: [f64; 2] = [2.8, 4.6];
 const FLY: [f64; 2] = [16.0, 70.0];
 const GRAVITY: f64 = 24.0;
+/// The speed at take-off.
 const JUMP: f64 = 7.9;
 const TERMINAL_VELOCITY: f64 = 55.0;
 
-/// How long after leaving the ground a jump still counts.
+/// For how many seconds after leaving the ground a jump still counts.
 const COYOTE_TIME: f64 = 0.12;
 
-/// Water over this height above the feet bears the body, with its eyes above the surface.
+/// How deep the feet hang under the surface of water when the body floats, in metres. Its eyes then stay dry.
 const CHEST: f64 = 1.25;
 
 /// What the player asks for.
@@ -38,12 +39,13 @@ pub struct Body {
     pub feet: DVec3,
     /// In metres a second.
     pub velocity: DVec3,
-    /// Whether something bears it.
+    /// Whether it stands on something.
     pub grounded: bool,
     pub swimming: bool,
-    /// The seconds left in which it may jump.
+    /// The seconds left in which it may jump. It goes on falling below 0 while the body has no firm footing.
     coyote_time: f64,
-    /// How far the eyes trail above or below their place, so that a step does not jolt the view.
+    /// Metres added to the height of the eyes, from -1.1 to 0.1. A step up makes it negative and it decays, so the view
+    /// rises smoothly.
     eye_offset: f64,
 }
 
@@ -118,6 +120,7 @@ impl Body {
         self.velocity = approach(self.velocity, way.reject_from_normalized(collider.up) + collider.up * climb, 5.0);
     }
 
+    /// Whether something solid is within 0.3 m in the way that the player is heading.
     fn is_held_back(&self, collider: &BodyCollider, input: &Input) -> bool {
         let ahead = input.way.reject_from_normalized(collider.up).normalize_or_zero() * 0.3;
         !collider.fits(self.feet + ahead)
@@ -144,7 +147,8 @@ impl Body {
         self.velocity = level + collider.up * (climb - GRAVITY * STEP).max(-TERMINAL_VELOCITY);
     }
 
-    /// Moves by the velocity, and keeps of it what the surroundings allowed.
+    /// Moves by the velocity for one step: level first, then up or down. The velocity becomes what collisions left of
+    /// it.
     fn travel(&mut self, collider: &BodyCollider) {
         let mut level = self.velocity.reject_from_normalized(collider.up);
         let mut climb = self.velocity.dot(collider.up);
@@ -177,7 +181,7 @@ impl Body {
     }
 }
 
-/// One step of easing towards `target`, at `rate` times the difference a second.
+/// One step of exponential easing towards `target`. `rate` is per second, so the time constant is `1 / rate`.
 fn approach(value: DVec3, target: DVec3, rate: f64) -> DVec3 {
     value.lerp(target, rate * STEP)
 }

@@ -1,7 +1,8 @@
-//! The shape of a body, and how it feels for room and for a floor.
+//! The body's collision shape, and its tests for room, floor and slope. Lengths are in metres.
 //!
-//! It is an upright line from the feet to the crown, with rings round it from the height of a step upwards. Whatever
-//! is lower than a step passes under the rings, and the feet are then lifted onto it.
+//! It stands in for a capsule as a set of sample points: an upright line from the feet to the crown, and three rings
+//! round it from the height of a step upwards. Whatever is lower than a step passes under the rings, and the feet are
+//! then lifted onto it.
 
 use super::Surroundings;
 use crate::grid::{self};
@@ -18,15 +19,15 @@ const SLOPE_PROBE_RADIUS: f64 = 0.45;
 /// The distance between the first samples of a vertical ray. A thinner floor may be missed.
 const RAY_STEP: f64 = 0.07;
 
-/// The cosine and sine of each twelfth of a turn.
+/// Twelve level unit vectors, 30° apart. Entry `i + 6` is the opposite of entry `i`.
 pub(super) const DIRECTIONS: [DVec2; 12] = {
-    let far = 0.866_025_403_784_438_6;
-    let near = 0.5;
+    let cos_30 = 0.866_025_403_784_438_6;
+    let sin_30 = 0.5;
     let mut marks = [DVec2::X; 12];
     let mut index = 1;
     while index < 12 {
         let DVec2 { x, y } = marks[index - 1];
-        marks[index] = DVec2::new(x * far - y * near, x * near + y * far);
+        marks[index] = DVec2::new(x * cos_30 - y * sin_30, x * sin_30 + y * cos_30);
         index += 1;
     }
     marks
@@ -38,6 +39,7 @@ pub(super) struct BodyCollider<'a> {
     pub up: DVec3,
     /// The highest ledge that it walks onto.
     pub step: f64,
+    /// Unit vectors to the east and the south.
     sides: [DVec3; 2],
 }
 
@@ -50,7 +52,7 @@ impl<'a> BodyCollider<'a> {
         Self { around, up, step, sides: [east, east.cross(up)] }
     }
 
-    /// A level vector from its two parts.
+    /// The level vector that goes `parts.x` east and `parts.y` south.
     pub fn level(&self, parts: DVec2) -> DVec3 {
         self.sides[0] * parts.x + self.sides[1] * parts.y
     }
@@ -92,7 +94,7 @@ impl<'a> BodyCollider<'a> {
             let line: Vec<_> = (1..=count).map(|mark| feet + self.up * (air - gap * mark as f64)).collect();
             let met = self.around.solid(&line).iter().position(|&solid| solid);
             air -= gap * met.or((round > 0).then_some(count - 1))? as f64;
-            gap = gap / 16.0;
+            gap /= 16.0;
             count = 16;
         }
         // A hair above the floor, so that rounding never puts the feet in it.

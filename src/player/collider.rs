@@ -13,8 +13,9 @@ const FINEST: f32 = 0.08;
 /// The most points that are sampled on a model's triangles, corners aside.
 const BUDGET: f32 = 4e6;
 
-/// A model as a grid of cells, in the model's own axes.
+/// A model voxelized in its own axes. A cell is solid unless a flood fill from outside reaches it.
 pub(super) struct Collider {
+    /// The grid's least corner, and the side of a cell, in metres.
     corner: Vec3,
     width: f32,
     grid: Lattice,

@@ -4,7 +4,8 @@ use super::Surroundings;
 use super::body_collider::{BodyCollider, DIRECTIONS, HEIGHT};
 use glam::DVec3;
 
-/// Samples in each stretch of the search upwards. Their spacing grows, so that any depth takes few stretches.
+/// Samples in each round of the search upwards. Their spacing grows by a quarter each round, so any depth takes few
+/// rounds.
 const SAMPLES_PER_ROUND: usize = 128;
 
 /// The place where a body whose feet were at `feet` has room: there, close by, or else straight above.

@@ -1,4 +1,4 @@
-//! Walking, swimming and flying, and collision with the ground.
+//! The character controller: walking, swimming and flying, and collision with the ground.
 //!
 //! A [`Body`] moves by [`Body::step`], a pure function of its [`Surroundings`] and an [`Input`]. It only ever asks
 //! whether points are solid, so steep densities, a globe's prisms and solid objects all feel alike.

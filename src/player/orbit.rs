@@ -6,8 +6,9 @@ use glam::{DQuat, DVec2, DVec3};
 /// An eye that looks down on a globe, and tilts towards the horizon as it nears the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Orbit {
-    /// From a frame in which the eye is on +z, with +y at the top of the picture.
+    /// The rotation to the world from axes in which the eye is on +z, with +y at the top of the picture.
     turn: DQuat,
+    /// The globe's. It and the altitudes are in metres.
     radius: f64,
     altitude: f64,
     /// The altitude that it is gliding to.
@@ -23,7 +24,7 @@ impl Orbit {
         Self { turn, radius, altitude: (position.length() - radius).max(1.0), goal: 1.6 * radius }
     }
 
-    /// The same, with the glide over.
+    /// The same orbit, already at the altitude that it was gliding to.
     pub fn arrived(self) -> Self {
         Self { altitude: self.goal, ..self }
     }
@@ -44,6 +45,7 @@ impl Orbit {
         self.goal = 1.0;
     }
 
+    /// Eases the logarithm of the altitude towards the goal's, so that a dive looks equally fast at every height.
     pub fn glide(&mut self, seconds: f64) {
         self.altitude *= (self.goal / self.altitude).powf(1.0 - (-2.5 * seconds).exp());
     }

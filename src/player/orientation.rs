@@ -10,7 +10,9 @@ const STEEPEST: f64 = 89.5f64.to_radians();
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Orientation {
     up: DVec3,
+    /// A unit vector at right angles to `up`.
     heading: DVec3,
+    /// In radians, positive upwards.
     pitch: f64,
 }
 
@@ -23,7 +25,8 @@ impl Orientation {
         Self { up, heading: heading.map_or(north, DVec3::normalize), pitch }
     }
 
-    /// The same gaze carried to a place with another up.
+    /// The same orientation at a place with another up. The heading turns by the least rotation between the two ups,
+    /// which is parallel transport on a globe.
     pub fn carried(self, up: DVec3) -> Self {
         let heading = DQuat::from_rotation_arc(self.up, up) * self.heading;
         Self { up, heading: heading.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector()), ..self }

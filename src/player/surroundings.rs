@@ -7,10 +7,10 @@ use crate::terrain::{Object, Terrain};
 use glam::DVec3;
 use std::{cell::RefCell, sync::Arc};
 
-/// How far past a question the objects are fetched, in metres, so that the next questions need no new search.
+/// How far past a query the objects are fetched, in metres, so that the next queries need no new search.
 const PREFETCH_MARGIN: f64 = 6.0;
 
-/// A terrain as a body feels it.
+/// The collision world: a terrain, with a cache of the solid objects near the body.
 pub struct Surroundings {
     terrain: Arc<Terrain>,
     nearby: RefCell<Nearby>,

@@ -1,4 +1,4 @@
-//! Moving a hull through its surroundings. Every move ends at a place where it fits.
+//! Move and slide: sweeping the body through its surroundings in substeps. Every move ends at a place where it fits.
 
 use super::body_collider::{BodyCollider, DIRECTIONS};
 use glam::{DVec2, DVec3};
@@ -7,16 +7,16 @@ use glam::{DVec2, DVec3};
 const SUBSTEP: f64 = 0.25;
 const MAX_SUBSTEPS: f64 = 24.0;
 
-/// How far a walking body follows the floor down in one substep, rather than leave it.
+/// How far a walking body follows the floor down in one substep, in metres, rather than leave it.
 const SNAP_DISTANCE: f64 = 0.45;
 
-/// The turns, in degrees, by which a blocked substep tries to glance off what blocks it.
+/// The turns, in degrees, by which a blocked substep tries to slide along what blocks it.
 const SLIDE_ANGLES: [f64; 5] = [15.0, 32.0, 50.0, 66.0, 80.0];
 
 /// How a move ended.
 pub(super) struct Moved {
     pub feet: DVec3,
-    /// Whether something now bears the body, or in a move upwards stopped it.
+    /// Whether the body now stands on something or, in a move upwards, hit a ceiling.
     pub contact: bool,
 }
 
@@ -25,7 +25,7 @@ fn substeps(distance: f64) -> f64 {
 }
 
 impl BodyCollider<'_> {
-    /// Moves by a level vector: up steps, along walls, and with `cling` down slopes.
+    /// Moves by a level vector: up steps, along walls, and with `snap` down slopes.
     pub fn walk(&self, feet: DVec3, shift: DVec3, snap: bool) -> Moved {
         let count = substeps(shift.length());
         let mut moved = Moved { feet, contact: snap };
@@ -36,7 +36,10 @@ impl BodyCollider<'_> {
         moved
     }
 
-    /// A substep straight ahead, or else turned as little as it takes, and shortened to match.
+    /// A substep straight ahead, or else turned by the least angle that frees it.
+    ///
+    /// A turned substep is the projection of the straight one onto the new direction, so its length falls with the
+    /// angle's cosine, as it would along a wall with no friction.
     fn slide(&self, feet: DVec3, substep: DVec3, snap: bool) -> Option<Moved> {
         let try_step = |substep| self.try_step(feet, substep, snap);
         let turned = |degrees: f64| {
@@ -52,6 +55,7 @@ impl BodyCollider<'_> {
         try_step(substep).or_else(|| SLIDE_ANGLES.into_iter().find_map(turned))
     }
 
+    /// One substep, up onto a ledge or down onto the floor. `None` if it is blocked, or would climb too steep a slope.
     fn try_step(&self, feet: DVec3, substep: DVec3, snap: bool) -> Option<Moved> {
         let ahead = feet + substep;
         if !self.clears(ahead) {

@@ -23,7 +23,7 @@ impl Allocation {
     }
 }
 
-/// Unused room. Neighbouring allocations are always joined.
+/// A best-fit free list. Neighbouring free ranges are always coalesced.
 #[derive(Default)]
 struct FreeList {
     by_size: BTreeSet<Allocation>,
@@ -31,7 +31,7 @@ struct FreeList {
 }
 
 impl FreeList {
-    /// Cuts an allocation from the smallest that is large enough.
+    /// Cuts an allocation from the smallest free range that is large enough.
     fn take(&mut self, units: u32) -> Option<Allocation> {
         let found = *self.by_size.range(Allocation { units, page: 0, start: 0 }..).next()?;
         self.remove(found);
@@ -41,7 +41,7 @@ impl FreeList {
         Some(Allocation { units, ..found })
     }
 
-    /// Returns the free allocation that `allocation` is now part of.
+    /// Frees an allocation, and returns the free range that it is now part of.
     fn give(&mut self, mut allocation: Allocation) -> Allocation {
         let before = self.by_place.range((allocation.page, 0)..(allocation.page, allocation.start)).next_back();
         if let Some((_, &before)) = before.filter(|(_, before)| before.start + before.units == allocation.start) {

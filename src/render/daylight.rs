@@ -6,8 +6,10 @@ use glam::Vec3;
 
 pub struct Daylight {
     bounds: Bounds,
-    /// The sum and the count of the vertices in each cell. It is empty if all are in full daylight.
+    /// For each cell of an 8³ grid over the bounds: the sum of its vertices' daylight, each from 0 to 127, and their
+    /// count. It is empty if the piece has no objects, or is all in full daylight.
     cells: Vec<[u32; 2]>,
+    /// The same over all cells, for an object in a cell with no vertex.
     whole: [u32; 2],
 }
 

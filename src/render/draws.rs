@@ -82,11 +82,12 @@ pub struct Draws {
     pub lights: Vec<PointLight>,
 }
 
-/// A piece as the eye finds it.
+/// A piece relative to the eye.
 struct Placed<'a> {
     piece: &'a Resident,
     /// Its origin, from the eye.
     origin: Vec3,
+    /// From the eye to the nearest point of its bounds, in metres.
     distance: f32,
 }
 

@@ -7,10 +7,14 @@ use glam::{DMat3, DVec3, Mat4, Vec3, Vec3A, Vec4};
 /// Mirrors `NEAR` in shaders/render/frame.wgsl.
 const NEAR: f32 = 0.1;
 
-/// A projection with reversed depth: 1 is nearest.
+/// A view and projection with reversed depth, where 1 is nearest, and the planes that cull for it.
 pub struct Frustum {
     pub project: Mat4,
-    /// The four sides and the back. Their normals point inwards.
+    /// The four sides, and the plane of depth 0. A point `p` is inside when `plane.dot(p.extend(1.0)) >= 0` for each.
+    ///
+    /// They are sums and differences of the matrix's rows (Gribb and Hartmann's method), since clip space is
+    /// `-w <= x <= w`, `-w <= y <= w` and `0 <= z`. There is no near plane, so what lies between a cascade and its
+    /// light is not culled.
     planes: [Vec4; 5],
     /// The width of a pixel in metres: at the eye, and its growth with each metre of distance.
     pixel: [f32; 2],
@@ -66,7 +70,8 @@ impl Frustum {
         preset.cascades.iter().enumerate().map(cascade).collect()
     }
 
-    /// Whether any of a box may be seen.
+    /// Whether a box may reach into the frustum. It is culled if its farthest corner along some plane's normal is still
+    /// outside that plane, so a few boxes near the frustum's edges pass that are not in it.
     pub fn intersects(&self, min: Vec3, max: Vec3) -> bool {
         self.planes.iter().all(|&plane| {
             let normal = Vec3A::from_vec4(plane);

@@ -9,13 +9,15 @@ use glam::{DVec3, IVec3};
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Instance {
-    /// Whole metres.
+    /// The position rounded down to whole metres. The shader subtracts the eye's as integers, which is exact anywhere.
     cell: IVec3,
     /// The rest of the position, then the daylight, in 65535ths.
     fraction: [u16; 4],
+    /// A quaternion, in 32767ths.
     rotation: [i16; 4],
-    /// For ground, 1 if it has facets and 0 if it is shaded smoothly.
+    /// An object's scale. For ground, 1 if it has facets and 0 if it is shaded smoothly.
     size: f32,
+    /// The distance at which an object has shrunk away, in metres.
     view: f32,
     /// How far a full wind moves a vertex, per square metre of its height in the model.
     bend: f32,

@@ -11,13 +11,15 @@ pub const RANGE: f32 = 180.0;
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct PointLight {
+    /// From its piece's origin, or in a frame from the eye.
     pub at: Vec3,
     /// Where its light ends, in metres.
     pub reach: f32,
+    /// Linear RGB times the intensity. The fourth number is padding.
     pub color: Vec4,
 }
 
-/// Some glowing surface, summed.
+/// Some emissive triangles, summed. Sums add, and dividing by `power` gives their mean place and colour.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Emission {
     /// Square metres, times their glow.
@@ -61,7 +63,7 @@ pub fn of_model(mesh: &Mesh) -> Option<Emission> {
     of_triangles(mesh, 0.0).reduce(Emission::plus)
 }
 
-/// Gathers a piece's emissions into a few lights.
+/// Clusters a piece's emissions on a grid, with one point light for each cell.
 #[derive(Default)]
 pub struct LightClusters {
     cells: Vec<(IVec3, Emission)>,

@@ -1,4 +1,4 @@
-//! The models that pieces use, each kept on the device once, with its stand-ins.
+//! The models that pieces use, each kept on the device once, with its levels of detail (LODs).
 
 use super::arena::{Allocation, Arena};
 use super::instance::IndexRange;
@@ -19,6 +19,7 @@ struct Lod {
 }
 
 struct GpuModel {
+    /// A reference count: how many batches draw it.
     users: usize,
     /// From the finest.
     lods: Vec<Lod>,

@@ -39,12 +39,14 @@ pub struct InstanceBatch {
     pub model: ModelKey,
     pub instances: InstanceRange,
     pub bounds: Bounds,
+    /// The draw distance, in metres.
     pub view: f32,
     /// The greatest scale among them, and the radius that gives the model, in metres.
     pub size: f32,
     pub radius: f32,
 }
 
+/// A piece that is resident on the device.
 pub struct Resident {
     allocation: Allocation,
     pub origin: DVec3,
@@ -70,7 +72,8 @@ impl Pieces {
         Self { arena: Arena::new(gpu), models: Models::default(), residents: FxHashMap::default() }
     }
 
-    /// Shows an uploaded piece in place of the one with its key. That one goes last, so the models they share stay.
+    /// Shows an uploaded piece in place of the one with its key. The new one already holds its models, so those that
+    /// the two share are not uploaded again.
     pub fn replace(&mut self, key: PieceKey, resident: Option<Resident>) {
         self.remove(key);
         self.residents.extend(resident.map(|resident| (key, resident)));

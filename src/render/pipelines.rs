@@ -35,7 +35,8 @@ pub struct Pipelines {
     pub bloom_down: RenderPipeline,
     pub bloom_up: RenderPipeline,
     pub finish: RenderPipeline,
-    /// Puts the solid picture under the water, where there is no multisampled one to go on with.
+    /// Copies the opaque picture to the target that water is drawn on. With MSAA, water is drawn on the samples
+    /// instead.
     pub copy: RenderPipeline,
 }
 

@@ -4,16 +4,17 @@ use crate::stream::Quality;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Preset {
-    /// Per pixel. With one, edges are smoothed afterwards.
+    /// MSAA samples for each pixel. With one, the last pass smooths edges instead.
     pub samples: u32,
     /// How far ahead each shadow cascade reaches, in metres, at most. There are no more than four.
     pub cascades: &'static [f32],
     /// Texels along a cascade's side.
     pub shadow_size: u32,
-    /// Taps along each side of the shadow filter.
+    /// Taps along each side of the shadow filter (PCF).
     pub shadow_taps: u32,
+    /// Taps of screen-space ambient occlusion (SSAO). 0 turns it off.
     pub occlusion_taps: u32,
-    /// Steps along a ray that water reflects. With none, it reflects only the sky.
+    /// Steps along a ray of screen-space reflection (SSR) in water. With none, it reflects only the sky.
     pub reflection_steps: u32,
     pub bloom: bool,
     pub clouds: bool,

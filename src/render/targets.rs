@@ -4,6 +4,7 @@ use super::bindings::Layouts;
 use super::preset::Preset;
 use wgpu::{BindGroup, BindingResource, TextureFormat, TextureView};
 
+/// Linear HDR colour.
 pub const LIGHT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub const DISTANCE: TextureFormat = TextureFormat::R32Float;

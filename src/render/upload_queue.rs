@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 /// How long a frame spends on uploads while they keep up.
 const ALLOWANCE: Duration = Duration::from_millis(2);
 
-/// A frame gets this share more of the time for which uploads have been behind, so that they always catch up.
+/// While uploads are behind, a frame's allowance grows by this share of the time that they have been: by 10 ms after a
+/// second. So they catch up however fast updates come.
 const CATCHING_UP: f32 = 0.01;
 
 #[derive(Default)]
@@ -26,7 +27,7 @@ impl UploadQueue {
         now + ALLOWANCE + self.behind_since.map_or(Duration::ZERO, |since| (now - since).mul_f32(CATCHING_UP))
     }
 
-    /// Whether all that was put here is shown.
+    /// Whether the last update is wholly uploaded and shown.
     pub fn is_empty(&self) -> bool {
         self.update.is_none()
     }

@@ -26,8 +26,10 @@ pub(super) const TABLES: [&str; 5] = [
     "CREATE TABLE world (seed INTEGER NOT NULL, edits INTEGER NOT NULL) STRICT",
 ];
 
-/// Held while writing a save, and while one is open other than through SQLite. On POSIX, closing any handle to a file
-/// drops all the process's locks on it, and another process would then take the write for one that a kill cut short.
+/// Held while writing a save, and while one is open other than through SQLite, so that the two never overlap.
+///
+/// On POSIX, closing any handle to a file drops all the process's locks on it, SQLite's included. Were that to happen
+/// during a write, another process would find a journal with no lock, take it for a crash, and roll the write back.
 pub(super) static FILE_ACCESS: Mutex<()> = Mutex::new(());
 
 pub(super) fn checksum(radius: f64, body: &[u8]) -> i64 {

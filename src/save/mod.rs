@@ -49,7 +49,7 @@ pub struct SavedMod {
 pub struct Pose {
     pub space: Space,
     pub feet: DVec3,
-    /// The direction of the gaze.
+    /// The direction of view, of any length but 0.
     pub look: DVec3,
     pub flying: bool,
 }

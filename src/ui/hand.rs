@@ -21,8 +21,7 @@ pub struct Hand {
 
 impl Default for Hand {
     fn default() -> Self {
-        let (tool, material, model) = Default::default();
-        Self { tool, material, model, shape: Shape::Sphere, radius: 2.0 }
+        Self { tool: String::new(), material: String::new(), model: String::new(), shape: Shape::Sphere, radius: 2.0 }
     }
 }
 

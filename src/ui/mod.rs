@@ -1,4 +1,4 @@
-//! Panels. They know nothing of the window: they are shown a [`PanelInputs`], and answer with [`Command`]s.
+//! Panels. They know nothing of the window: they are given [`PanelInputs`], and answer with [`Command`]s.
 
 mod console;
 mod hand;

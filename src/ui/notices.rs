@@ -1,4 +1,4 @@
-//! Messages over the world: the current error, passing toasts, and the hint of the keys.
+//! Messages over the world: the current error, toasts, and the hint of the keys.
 
 use super::{Action, Keys, theme};
 use crate::source::{Report, harmless};

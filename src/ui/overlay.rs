@@ -6,14 +6,14 @@ use crate::source::harmless;
 use egui::{Grid, RichText, Ui};
 use std::time::Duration;
 
-/// How the window is doing.
+/// The figures that the overlay shows.
 #[derive(Clone, Debug, Default)]
 pub struct FrameStats {
     /// From one frame to the next, and the part of that which is not drawing.
     pub frame: Duration,
     pub own_work: Duration,
     pub drawn: Stats,
-    /// Pieces on their way.
+    /// How many pieces are still to be built.
     pub backlog: usize,
     pub backend: String,
     pub adapter: String,

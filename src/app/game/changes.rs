@@ -32,7 +32,7 @@ impl Game {
         }
     }
 
-    /// A change of the land is passed on.
+    /// Applies a change to the game. One of the land is returned instead, for the renderer.
     pub(super) fn take_change(&mut self, change: Change, dirty: &mut DirtyFlags) -> Result<Option<Update>> {
         match change {
             Change::Scene(update) => return Ok(Some(update)),

@@ -56,7 +56,7 @@ impl Game {
         }
     }
 
-    /// Whether to end now. Whatever is unsaved holds that up until the player has answered for it.
+    /// Whether to end now. With unsaved changes to the world or in the studio, the player is warned or asked first.
     pub fn quits(&mut self) -> bool {
         if self.requests.quit && self.live.status().trouble.is_some() && !std::mem::replace(&mut self.warned, true) {
             self.requests.quit = false;
@@ -80,6 +80,7 @@ impl Game {
         self.panels.toggle(Mode::Menu);
     }
 
+    /// Writes the preferences, if they have changed.
     pub(super) fn remember(&mut self) {
         let now = &self.panels.preferences;
         let (path, before) = &mut self.remembered;

@@ -9,8 +9,11 @@ const MOUSE_SPEED: f64 = 0.1;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Button {
+    /// Left: uses the tool.
     Use,
+    /// Right: uses the tool in its other way.
     Alt,
+    /// Middle: takes the material under the crosshair.
     Take,
 }
 

@@ -50,18 +50,21 @@ pub struct Game {
 #[derive(Default)]
 pub struct WindowRequests {
     pub quit: bool,
+    /// It is cleared when the screenshot is taken.
     pub screenshot: bool,
+    /// The state that the window should be in, and no toggle.
     pub fullscreen: bool,
 }
 
-/// What an update leaves for the renderer and its pacing.
+/// What changed in one update, for the renderer and the frame pacer.
 #[derive(Default)]
 pub struct DirtyFlags {
-    /// Whether to drop every piece first.
+    /// Whether another world was opened, so that the renderer must drop every piece.
     pub cleared: bool,
     /// Whether the panels may have something else to show.
     pub panels: bool,
-    /// Whether a load has come whose near land is not there yet, if that changed.
+    /// `Some(true)` if a reload has begun to rebuild the near land, and `Some(false)` if that is done or the load
+    /// failed.
     pub rebuilding: Option<bool>,
 }
 
@@ -82,17 +85,17 @@ impl Game {
         panels.hint = !panels.preferences.has_played;
         let remembered = (path, panels.preferences.clone());
         let io = IoThread::start()?;
-        let (studio, controls, avatar, spawn, requests) = Default::default();
+
         Ok(Self {
             live,
             panels,
-            studio,
-            controls,
+            studio: Studio::default(),
+            controls: Controls::default(),
             io,
-            avatar,
-            spawn,
+            avatar: None,
+            spawn: DVec3::ZERO,
             lamp: false,
-            requests,
+            requests: WindowRequests::default(),
             warned: false,
             play,
             options,
@@ -100,7 +103,7 @@ impl Game {
         })
     }
 
-    /// What would go on with this game from its save.
+    /// The options that start this game again from its save, as after a lost device.
     pub fn resume_options(&self) -> Play {
         Play { launch: self.options.launch.clone(), ..self.play.clone() }
     }

@@ -31,19 +31,19 @@ fn open(folder: &TempDir, at: Option<DVec3>) -> Game {
         began,
         wake: Arc::new(|| ()),
     };
-    let (backend, events, size, quality, look) = Default::default();
+
     let locate = |_, _: &str, at| Ok(at);
     let on_load = |_: &Status| ();
     let play = Play {
         launch,
-        backend,
-        events,
+        backend: Default::default(),
+        events: None,
         began,
-        size,
+        size: None,
         view: Some(16.0),
-        quality,
+        quality: None,
         at,
-        look,
+        look: None,
         locate,
         on_load,
         on_call: |_, _| (),

@@ -8,7 +8,7 @@ use egui::{Context, Event, Key, Modifiers};
 pub struct KeyQueue(Vec<Event>);
 
 impl KeyQueue {
-    /// Leaves this frame either a run of plain typing, or presses of one shortcut.
+    /// Queues this frame's keys, and gives back only the first run of them: plain typing, or presses of one shortcut.
     pub fn release_batch(&mut self, context: &Context) {
         let is_typed = |event: &mut Event| {
             matches!(

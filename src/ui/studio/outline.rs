@@ -15,7 +15,8 @@ const MOST: usize = 200;
 pub fn show(ui: &mut Ui, outline: &[Definition], request: &mut Request, go_to: &mut Option<Place>) {
     if super::is_muting(request) {
         if ui.button("Bring everything back").clicked() {
-            (request.muted, request.solo) = Default::default();
+            request.muted.clear();
+            request.solo.clear();
         }
     } else if outline.iter().any(|definition| definition.kind.can_mute()) {
         ui.weak("In the order that they apply. Mute one, or show it alone, to see what it does.");

@@ -27,7 +27,7 @@ pub struct Profiler {
     worker: Worker<ProfileRequest, Option<Profile>>,
 }
 
-/// Each is a new one.
+/// The load to measure, and the eye. No two are equal, so the worker measures again each time that it is asked.
 #[derive(Clone)]
 struct ProfileRequest(Request, DVec3);
 

@@ -1,4 +1,4 @@
-//! What the studio says to someone who leaves it with work in hand.
+//! Unsaved work: the question on quitting, and the reminder while the studio is closed.
 
 use super::files::Files;
 use super::rows::short_file;

@@ -63,7 +63,8 @@ pub(super) fn parse<'a>(bytes: &'a [u8], budget: &mut MemoryBudget) -> Result<(R
 }
 
 fn read_json(text: &[u8], budget: &mut MemoryBudget) -> Result<Root, ModelError> {
-    // The two bytes `{}` can become a node of hundreds.
+    // Parsed JSON is far larger than its text: the two bytes `{}` can become a struct of hundreds. So each bracket and
+    // comma is charged for what it may cost.
     let unpacked = |byte: &u8| match byte {
         b'{' => 512,
         b'[' => 128,

@@ -16,15 +16,15 @@ use gltf::json;
 use primitive::{BaseMaterial, add_primitive};
 use std::borrow::Cow;
 
-/// For all that is read and decoded on a model's behalf.
+/// The limit on all that is read and decoded on a model's behalf.
 const MAX_BYTES: usize = 256 << 20;
 
-/// The memory that reading a model has taken.
+/// The bytes that reading a model has taken so far, out of [`MAX_BYTES`].
 #[derive(Clone, Copy, Default)]
 struct MemoryBudget(usize);
 
 impl MemoryBudget {
-    /// Asked before the bytes are set aside.
+    /// Charges some bytes, and fails past the limit. Call it before allocating them.
     fn add(&mut self, bytes: usize) -> Result<(), ModelError> {
         self.0 = self.0.saturating_add(bytes);
         if self.0 > MAX_BYTES { Err(ModelError::TooLarge("256 MiB of data, once unpacked")) } else { Ok(()) }

@@ -18,11 +18,13 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    /// From a point of the screen to the plane's coordinates.
     pub fn place(&self, point: Pos2) -> DVec2 {
         let offset = point - self.rect.center();
         self.centre + DVec2::new(offset.x.into(), offset.y.into()) * self.scale
     }
 
+    /// From the plane's coordinates to a point of the screen.
     pub fn point(&self, place: DVec2) -> Pos2 {
         self.rect.center() + Vec2::from(((place - self.centre) / self.scale).as_vec2().to_array())
     }

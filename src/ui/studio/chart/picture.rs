@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub const BINS: usize = 48;
-/// A preview has one pixel for so many each way.
+/// A preview's width and height are the full picture's divided by this.
 const PREVIEW_SCALE: usize = 4;
 /// How long a preview goes on after a newer request has come. If it gave up at once, a long drag would show nothing.
 const GRACE: Duration = Duration::from_millis(400);

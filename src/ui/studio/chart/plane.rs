@@ -1,4 +1,4 @@
-//! The flat sheets that charts are drawn on, and how they lie in the world. Their y runs down the picture.
+//! The planes that charts are drawn on, and how they lie in the world. Their y runs down the picture.
 
 use crate::export::{Area, Raster};
 use crate::grid::{Point, Space, east};

@@ -4,7 +4,7 @@ use super::{Token, TokenKind};
 use std::ops::Range;
 
 /// How much of its size a number changes by for each point that it is dragged.
-const PACE: f64 = 1.0 / 150.0;
+const DRAG_RATE: f64 = 1.0 / 150.0;
 
 /// A decimal number as it is written, with its sign.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +42,7 @@ impl Number {
     /// How it reads once dragged some points to the right. `fine` is ten times as slow, and gives any number decimals.
     pub fn dragged(&self, points: f64, fine: bool) -> String {
         let least = if self.decimals == 0 { 10.0 } else { 10f64.powi(1 - self.decimals as i32) };
-        let pace = self.value.abs().max(least) * PACE / if fine { 10.0 } else { 1.0 };
+        let pace = self.value.abs().max(least) * DRAG_RATE / if fine { 10.0 } else { 1.0 };
         // A step is the round number that a few points of travel cover.
         let digits = -(pace * 4.0).log10().floor() as i32;
         let digits = if self.decimals == 0 && !fine { digits.min(0) } else { digits };

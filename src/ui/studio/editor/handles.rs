@@ -20,7 +20,7 @@ struct NumberDrag {
     /// As it was written when the drag began, and its span now.
     number: Number,
     span: Range<usize>,
-    /// How far it has been dragged, and where the pointer was last.
+    /// How far it has been dragged to the right, and the pointer's last x, in points.
     points: f64,
     x: f32,
     is_fine: bool,

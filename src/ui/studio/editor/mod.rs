@@ -35,7 +35,8 @@ pub struct Editor {
     search: search::Search,
     /// The document and revision that the last frame left. What is open over the text goes if they change.
     shown: (String, u64),
-    /// Whether to scroll to the caret, and to where in the view if not merely into it.
+    /// A pending scroll to the caret. `Some(None)` scrolls just far enough, and `Some(Some(align))` puts it there in
+    /// the view.
     reveal: Option<Option<Align>>,
     flash_until: f64,
     /// The room that it had on the last frame.

@@ -24,7 +24,7 @@ pub struct Document {
     pub name: String,
     /// A file that is built in has none, and cannot be edited.
     pub path: Option<PathBuf>,
-    /// The end of the selection that stays, and the end that moves.
+    /// The selection's anchor and its caret, as byte offsets.
     pub selection: [usize; 2],
     /// What another program wrote while there were unsaved edits, until the user chooses.
     pub conflict: Option<String>,
@@ -34,9 +34,9 @@ pub struct Document {
     tokens: Vec<Token>,
     /// What the disk is known to hold.
     saved: String,
-    /// The splices that undo each step, and those that redo them.
+    /// The undo stack and the redo stack, with one splice for each step.
     history: [Vec<Splice>; 2],
-    /// The kind of the step that may still grow.
+    /// The group of the last step, while further edits may still merge into it.
     growing: Option<UndoGroup>,
     /// How many times the text has changed.
     revision: u64,
@@ -47,10 +47,22 @@ impl Document {
         let name = source.name.clone();
         let path = source.path.clone();
         let text = source.text.clone();
-        let (selection, conflict, failure, history, growing) = Default::default();
+
         let tokens = code::tokens(&text);
         let saved = text.clone();
-        Self { name, path, selection, conflict, failure, text, tokens, saved, history, growing, revision: 0 }
+        Self {
+            name,
+            path,
+            selection: [0; 2],
+            conflict: None,
+            failure: None,
+            text,
+            tokens,
+            saved,
+            history: Default::default(),
+            growing: None,
+            revision: 0,
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -145,7 +157,8 @@ impl Document {
         self.failure = None;
     }
 
-    /// Answers the question that a conflict raises. Taking the disk's text can be undone.
+    /// Resolves a conflict, or with none and `keep_mine` false, reverts to the last save. Taking the disk's text can be
+    /// undone.
     pub fn choose(&mut self, keep_mine: bool) {
         self.saved = self.conflict.take().unwrap_or_else(|| self.saved.clone());
         if !keep_mine {
@@ -158,7 +171,7 @@ impl Document {
         let undo = splice.apply(&mut self.text);
         self.selection = self.selection.map(|at| splice.carry(at));
         self.tokens = code::tokens(&self.text);
-        self.revision = self.revision + 1;
+        self.revision += 1;
         undo
     }
 }

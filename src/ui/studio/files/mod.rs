@@ -98,7 +98,9 @@ impl Files {
         }
     }
 
-    /// Hears from the disk, and says whether a mod has just been copied out. While `is_midword`, the world waits.
+    /// Takes the file worker's answers and updates the overlays. It says whether a mod has just been copied out.
+    ///
+    /// The overlays are held back until typing pauses, and while `is_midword`.
     pub fn update(&mut self, context: &egui::Context, is_midword: bool) -> bool {
         let answers: Vec<_> = self.worker.iter().flat_map(|worker| worker.answers.try_iter()).collect();
         let copied = answers.iter().any(|answer| matches!(answer, Answer::Copied(Ok(_))));

@@ -36,6 +36,7 @@ pub enum Answer {
     Copied(Result<(), String>),
 }
 
+/// A file's time of change and its length, if it exists.
 type FileStamp = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
@@ -126,7 +127,7 @@ impl WatchedFile {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    // Renaming over a file asks no leave of the file itself.
+    // The write renames a new file over the old one, which would succeed even if that is read-only.
     if path.metadata().is_ok_and(|found| found.permissions().readonly()) {
         return Err("the file is read-only".into());
     }
