@@ -1,4 +1,5 @@
-//! Pictures of a small world. `LOAM_BLESS=1` writes the references anew; look at them before you commit them.
+//! Pictures of a small island and a small globe. `LOAM_BLESS=1` writes the references anew; look at them before you
+//! commit them.
 
 use super::shaders::{FILES, ShaderWatcher};
 use super::*;
@@ -6,7 +7,7 @@ use crate::blueprint::{Color, WorldConfig};
 use crate::gpu::{Gpu, GpuError};
 use crate::grid::{ChunkKey, Space};
 use crate::mesh::{Cpu, Piece, PieceKey, build_pieces};
-use crate::stream::{Quality, Update};
+use crate::stream::{Quality, Update, View, plan};
 use crate::terrain::Object;
 use crate::terrain::tests::terrain;
 use glam::{DVec3, IVec3, Quat, Vec3};
@@ -127,6 +128,28 @@ fn pictures_match_their_references() {
     for (name, quality) in [("low", Quality::Low), ("high", Quality::High)] {
         renderer.set_quality(quality);
         assert_matches(name, &picture(&mut renderer, &from_the_sea()));
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_globes_pictures_match_their_references() {
+    let terrain = terrain(include_str!("globe.lua"));
+    let space = terrain.space();
+    let place =
+        |latitude, longitude, altitude| space.position(space.locate([latitude, longitude]).with_altitude(altitude));
+    let orbit = place(25.0, 40.0, 75.0);
+    let hillside = place(-5.0, -3.0, 6.0);
+    for (name, camera) in [
+        ("globe-orbit", Camera::new(orbit, -orbit, DVec3::Y)),
+        ("globe-ground", Camera::new(hillside, place(0.0, 8.0, 1.0) - hillside, space.up(hillside))),
+    ] {
+        let view = View { eye: camera.eye, distance: 200.0, quality: Quality::Medium };
+        let keys: Vec<_> = plan(&terrain, &view).into_iter().map(|planned| planned.key).collect();
+        let mut renderer = Renderer::new(&GPU, Renderer::PICTURE_FORMAT, view.quality);
+        renderer.show(inserting(&build_pieces(&Cpu, &terrain, &keys)));
+        let view = RenderView::new(camera, terrain.blueprint().world.clone(), view.distance as f32);
+        assert_matches(name, &picture(&mut renderer, &view));
     }
 }
 
