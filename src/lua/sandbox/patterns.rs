@@ -156,7 +156,7 @@ impl<'a> Matcher<'a> {
             };
             let Some(reached) = reached else { return Ok(None) };
             at = reached;
-            next = next + length;
+            next += length;
         }
     }
 
