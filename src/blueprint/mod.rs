@@ -1,7 +1,8 @@
 //! What the mods declared, checked and lowered to fields. A [`Blueprint`] is plain, immutable data.
 //!
 //! While the mods run, their definitions collect in a [`registry`], each checked against the [`schema`] of its kind.
-//! Lowering then resolves names and builds the fields. Each kind has its keys and its lowering in a module of [`kinds`].
+//! Lowering then resolves names and builds the fields. Each kind has its keys and its lowering in a module of
+//! [`kinds`].
 
 mod dye;
 pub mod kinds;

@@ -1,9 +1,9 @@
 //! `loam.layer`: height layers, which are the first height pass, and volume layers, which build the density.
 
 use super::{Constructor, KindInfo};
-use crate::blueprint::lower::{Attempt, Goal, GroundAt, HeightPass, Lowering, Scope};
+use crate::blueprint::lower::{Attempt, Confinement, Goal, GroundAt, HeightPass, Lowering};
 use crate::blueprint::registry::{Declaration, FieldArg, OrderKeys, Reference};
-use crate::blueprint::schema::{Keys, Rule, keys};
+use crate::blueprint::schema::{Constraint, Keys, keys};
 use crate::blueprint::{Effect, Kind, MaterialId};
 use crate::field::{Field, Input, Unary};
 use crate::source::Report;
@@ -54,23 +54,23 @@ keys! {
         /// Mixes it in by the weight of these biomes.
         biomes as "biome": Vec<Reference> = names(Kind::Biome).or_empty(),
     }
-    rules [
-        Rule::ExactlyOne(&["height", "reshape", "density", "fill", "carve"]),
-        Rule::OnlyWith { key: "material", others: &["fill"], hint: Some("a `loam.paint` colours other ground") },
-        Rule::OnlyWith { key: "smooth", others: &["fill", "carve"], hint: None },
+    constraints [
+        Constraint::ExactlyOne(&["height", "reshape", "density", "fill", "carve"]),
+        Constraint::OnlyWith { key: "material", others: &["fill"], hint: Some("a `loam.paint` colours other ground") },
+        Constraint::OnlyWith { key: "smooth", others: &["fill", "carve"], hint: None },
     ];
 }
 
 /// A layer's keys, and which of the five that exclude each other it has.
 struct Layer {
-    mode: Mode,
+    mode: LayerMode,
     /// The value of the key that `mode` names.
     field: FieldArg,
     keys: LayerKeys,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mode {
+enum LayerMode {
     Height,
     Reshape,
     Density,
@@ -81,25 +81,25 @@ enum Mode {
 impl Layer {
     fn new(keys: LayerKeys) -> Self {
         let modes = [
-            (Mode::Height, &keys.height),
-            (Mode::Reshape, &keys.reshape),
-            (Mode::Density, &keys.density),
-            (Mode::Fill, &keys.fill),
-            (Mode::Carve, &keys.carve),
+            (LayerMode::Height, &keys.height),
+            (LayerMode::Reshape, &keys.reshape),
+            (LayerMode::Density, &keys.density),
+            (LayerMode::Fill, &keys.fill),
+            (LayerMode::Carve, &keys.carve),
         ];
         let given = modes.into_iter().find_map(|(mode, field)| Some((mode, field.clone()?)));
-        let (mode, field) = given.expect("the rules ask for exactly one");
+        let (mode, field) = given.expect("the constraints ask for exactly one");
         Self { mode, field, keys }
     }
 
-    fn scope(&self) -> Scope<'_> {
-        Scope { mask: &self.keys.mask, biomes: &self.keys.biomes }
+    fn confinement(&self) -> Confinement<'_> {
+        Confinement { mask: &self.keys.mask, biomes: &self.keys.biomes }
     }
 }
 
 /// Whether a layer changes the density, and not the height.
 pub(in crate::blueprint) fn is_volume(layer: &Declaration) -> bool {
-    !matches!(layer.spec::<Layer>().mode, Mode::Height | Mode::Reshape)
+    !matches!(layer.spec::<Layer>().mode, LayerMode::Height | LayerMode::Reshape)
 }
 
 impl Lowering<'_> {
@@ -116,10 +116,10 @@ impl Lowering<'_> {
         // to read the height so far.
         let field = self.surface(&layer.field, GroundAt::FINAL)?;
         self.optional_surface(&layer.keys.mask, GroundAt::FINAL)?;
-        let weight = self.weight_of(layer.scope())?;
-        self.check_surface_biomes(weight, layer.scope())?;
+        let weight = self.weight_of(layer.confinement())?;
+        self.check_surface_biomes(weight, layer.confinement())?;
         let after = match layer.mode {
-            Mode::Height => self.add_weighted(before, field, weight),
+            LayerMode::Height => self.add_weighted(before, field, weight),
             _ => self.blend(before, field, weight),
         };
         self.effects.insert(id, Effect::Height { before, after });
@@ -147,7 +147,7 @@ impl Lowering<'_> {
         let before = self.get(Goal::Depth(position))?;
         // No layer may read the depth, not even one that has no part in it.
         self.get(Goal::Density(count))?;
-        if self.is_muted(id) || layer.mode == Mode::Carve { Ok(before) } else { self.apply_volume(layer, before) }
+        if self.is_muted(id) || layer.mode == LayerMode::Carve { Ok(before) } else { self.apply_volume(layer, before) }
     }
 
     /// The density before any volume layer: metres under the ground.
@@ -166,10 +166,10 @@ impl Lowering<'_> {
         let weight = self.volume_weight(layer)?;
         let is_empty = !self.world.ground && self.graph.as_constant(before) == Some(EMPTY);
         let result = match layer.mode {
-            Mode::Carve if is_empty => before,
+            LayerMode::Carve if is_empty => before,
             _ if is_empty => field,
-            Mode::Fill => self.graph.smooth_max(before, field, smooth),
-            Mode::Carve => {
+            LayerMode::Fill => self.graph.smooth_max(before, field, smooth),
+            LayerMode::Carve => {
                 let outside = self.graph.unary(Unary::Neg, field);
                 self.graph.smooth_min(before, outside, smooth)
             }
@@ -178,9 +178,10 @@ impl Lowering<'_> {
         Ok(self.blend(before, result, weight))
     }
 
-    /// How strongly a volume layer applies: by its `where` and `biome`, and less near what the height passes keep clear.
+    /// How strongly a volume layer applies: by its `where` and `biome`, and less near what the height passes keep
+    /// clear.
     fn volume_weight(&mut self, layer: &Layer) -> Attempt<Option<Field>> {
-        let weight = self.weight_of(layer.scope())?;
+        let weight = self.weight_of(layer.confinement())?;
         let openness = self.openness()?;
         Ok(self.both(weight, openness))
     }

@@ -4,7 +4,7 @@ use super::material::MaterialKeys;
 use super::{Constructor, KindInfo, LoadContext, Returns};
 use crate::blueprint::lower::Lowering;
 use crate::blueprint::registry::{Id, Reference, Spec};
-use crate::blueprint::schema::{Choice, Keys, Rule, Values, keys};
+use crate::blueprint::schema::{Choice, Constraint, Keys, Values, keys};
 use crate::blueprint::{Color, Kind, Model, Part, PartShape};
 use crate::source::Report;
 use glam::DVec3;
@@ -41,7 +41,7 @@ keys! {
         /// Instead of `file`.
         parts: Vec<PartKeys> = list(20_000, "a list of parts", table()).or_empty(),
     }
-    rules [Rule::ExactlyOne(&["parts", "file"]), Rule::OnlyWith { key: "scale", others: &["file"], hint: None }];
+    constraints [Constraint::ExactlyOne(&["parts", "file"]), Constraint::OnlyWith { key: "scale", others: &["file"], hint: None }];
 }
 
 keys! {

@@ -1,7 +1,7 @@
 //! `loam.noise2` and `loam.noise3`. A noise is a node of an expression; its definition only records its name and line.
 
 use super::KindInfo;
-use crate::blueprint::schema::{Choice, Rule, keys};
+use crate::blueprint::schema::{Choice, Constraint, keys};
 use crate::field::{CellOutput, Fractal, NoiseKind, NoiseSpec};
 use std::ops::RangeInclusive;
 
@@ -27,7 +27,7 @@ keys! {
         /// For cellular noise: metres to the nearest point, metres to the cell's edge, or a value for each cell.
         output: CellOutput = choice().default("distance"),
     }
-    rules [Rule::OnlyWhen { key: "output", other: "kind", word: "cellular" }];
+    constraints [Constraint::OnlyWhen { key: "output", other: "kind", word: "cellular" }];
 }
 
 impl NoiseKeys {

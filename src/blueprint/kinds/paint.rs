@@ -1,7 +1,7 @@
 //! `loam.paint`: the rules that give solid ground its material.
 
 use super::{Constructor, Facing, KindInfo};
-use crate::blueprint::lower::{Attempt, GroundAt, Lowering, Scope};
+use crate::blueprint::lower::{Attempt, Confinement, GroundAt, Lowering};
 use crate::blueprint::registry::{Engine, Expr, FieldArg, Id, OrderKeys, Reference};
 use crate::blueprint::schema::keys;
 use crate::blueprint::{Effect, Kind};
@@ -51,7 +51,8 @@ struct Painted {
 }
 
 impl Lowering<'_> {
-    /// The [`MaterialId`](crate::blueprint::MaterialId) of solid ground, as a field: a chain of selects, one for each paint.
+    /// The [`MaterialId`](crate::blueprint::MaterialId) of solid ground, as a field: a chain of selects, one for each
+    /// paint.
     pub fn paint(&mut self) -> Result<Field, Report> {
         let nothing = self.graph.constant(0.0);
         let mut painted = Painted { material: nothing, kept: nothing };
@@ -108,7 +109,7 @@ impl Lowering<'_> {
             ("surface", Expr::Engine(Engine::Slope), facing, SLOPES),
             ("surface", Expr::Engine(Engine::Density), facing.map(|_| Interval::new(0.0, 1.0)), DEPTHS),
         ];
-        let filter = self.filter_of(Scope { mask: &keys.mask, biomes: &keys.biomes }, GroundAt::FINAL)?;
+        let filter = self.filter_of(Confinement { mask: &keys.mask, biomes: &keys.biomes }, GroundAt::FINAL)?;
         let key = match (keys.mask.is_some(), keys.biomes.is_empty()) {
             (true, false) => "where` or `biome",
             (true, true) => "where",

@@ -4,9 +4,9 @@
 //! rims as well as on the height that the rivers leave.
 
 use super::{LoadContext, Returns};
-use crate::blueprint::lower::{Attempt, Goal, GroundAt, HeightPass, Lowering, Scope};
+use crate::blueprint::lower::{Attempt, Confinement, Goal, GroundAt, HeightPass, Lowering};
 use crate::blueprint::registry::{FieldArg, Id, OrderKeys, Reference, Spec};
-use crate::blueprint::schema::{Keys, Rule, Values, keys};
+use crate::blueprint::schema::{Constraint, Keys, Values, keys};
 use crate::blueprint::{Course, Effect, Kind, Path, Ring, RingSpec, Rings, River};
 use crate::field::Field;
 use crate::source::Report;
@@ -42,7 +42,7 @@ keys! {
         /// It runs where one of these is the heaviest.
         biomes as "biome": Vec<Reference> = names(Kind::Biome).or_empty(),
     }
-    rules [Rule::AtMostOne(&["along", "scale"]), Rule::AtMostOne(&["along", "count"])];
+    constraints [Constraint::AtMostOne(&["along", "scale"]), Constraint::AtMostOne(&["along", "count"])];
 }
 
 /// Keeps a ring's own keys together with those that it inherits.
@@ -58,11 +58,12 @@ impl Lowering<'_> {
             Some(field) => Course::Along(field),
             None => Course::Noise { seed: self.seed_of(id), scale, count: keys.count },
         };
-        let filter = self.surface_filter_of(Scope { mask: &keys.mask, biomes: &keys.biomes }, at)?;
+        let filter = self.surface_filter_of(Confinement { mask: &keys.mask, biomes: &keys.biomes }, at)?;
         Ok(RingSpec { course, width, filter, clearance: keys.clearance })
     }
 
-    /// The height before the rings, if a ring's course depends on it. A height layer may read any other ring's distance.
+    /// The height before the rings, if a ring's course depends on it. A height layer may read any other ring's
+    /// distance.
     pub(super) fn height_before_rings(&self, is_needed: bool) -> Attempt<Option<Field>> {
         is_needed.then(|| self.ground(GroundAt::before(Kind::River))).transpose()
     }

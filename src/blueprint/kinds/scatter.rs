@@ -2,9 +2,9 @@
 
 use super::sites::SitesKeys;
 use super::{Constructor, KindInfo, Returns};
-use crate::blueprint::lower::{Attempt, Goal, GroundAt, Lowering, Scope};
+use crate::blueprint::lower::{Attempt, Confinement, Goal, GroundAt, Lowering};
 use crate::blueprint::registry::{FieldArg, Id, OrderKeys, Reference};
-use crate::blueprint::schema::{Choice, Rule, keys};
+use crate::blueprint::schema::{Choice, Constraint, keys};
 use crate::blueprint::{Effect, Kind, MaterialId, ModelId};
 use crate::field::{Field, Interval};
 use crate::grid::PoissonDisk;
@@ -66,7 +66,7 @@ keys! {
         /// The draw distance. By default it follows from the model's size.
         view: Option<f32> = number(1.0..=1e6).metres().optional(),
     }
-    rules [Rule::AtMostOne(&["spacing", "sites"])];
+    constraints [Constraint::AtMostOne(&["spacing", "sites"])];
 }
 
 /// A `loam.scatter`, with its names resolved.
@@ -167,7 +167,7 @@ impl Lowering<'_> {
             on: keys.on.iter().map(|material| self.material(material)).collect::<Result<_, _>>()?,
             slope: keys.slope,
             altitude: keys.altitude,
-            biomes: self.listed_biomes(Scope { mask: &keys.mask, biomes: &keys.biomes })?,
+            biomes: self.listed_biomes(Confinement { mask: &keys.mask, biomes: &keys.biomes })?,
             surface: keys.surface,
             water: keys.water,
             avoid: Vec::new(),

@@ -1,9 +1,9 @@
 //! `loam.water`: lakes, and the height pass that raises their shores. Their geometry is in `blueprint::water`.
 
 use super::{Constructor, KindInfo, ring};
-use crate::blueprint::lower::{Attempt, Goal, GroundAt, HeightPass, Lowering, Scope};
+use crate::blueprint::lower::{Attempt, Confinement, Goal, GroundAt, HeightPass, Lowering};
 use crate::blueprint::registry::{FieldArg, Id, OrderKeys, Reference};
-use crate::blueprint::schema::{Rule, keys};
+use crate::blueprint::schema::{Constraint, keys};
 use crate::blueprint::{Effect, Kind, LakeSpec, Lakes, Rings, Water, water};
 use crate::field::Field;
 
@@ -32,7 +32,7 @@ keys! {
         /// Gives it a name and a look, for lava.
         material: Option<Reference> = name(Kind::Material).optional(),
     }
-    rules [Rule::Below { key: "bottom", other: "level" }];
+    constraints [Constraint::Below { key: "bottom", other: "level" }];
 }
 
 /// Keeps the [`LakeSpec`] for the pass of shores, and gives the lake's level.
@@ -42,7 +42,7 @@ fn lake(lowering: &mut Lowering, id: Id) -> Attempt<Field> {
     let level = lowering.optional_surface(&keys.level, at)?;
     let lake = LakeSpec {
         level: level.unwrap_or_else(|| lowering.graph.constant(lowering.world.sea_level.unwrap_or(0.0))),
-        filter: lowering.surface_filter_of(Scope { mask: &keys.mask, biomes: &keys.biomes }, at)?,
+        filter: lowering.surface_filter_of(Confinement { mask: &keys.mask, biomes: &keys.biomes }, at)?,
         bottom: lowering.optional_surface(&keys.bottom, at)?,
         material: lowering.optional_material(&keys.material)?,
     };

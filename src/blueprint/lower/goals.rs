@@ -1,8 +1,8 @@
 //! Demand-driven evaluation of [`Goal`]s, with an explicit stack in place of recursion, and reports of cycles.
 //!
 //! An attempt at a goal that lacks another stalls with [`Stall::Needs`]. That one goes on the stack, and once it is met
-//! the first is attempted again from the start. So an attempt asks for all that it needs before it does anything costly,
-//! or anything that must be done only once. A goal that is needed while it is on the stack is a cycle.
+//! the first is attempted again from the start. So an attempt asks for all that it needs before it does anything
+//! costly, or anything that must be done only once. A goal that is needed while it is on the stack is a cycle.
 
 use super::{GroundAt, Lowering};
 use crate::blueprint::Kind;

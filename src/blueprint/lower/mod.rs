@@ -3,15 +3,15 @@
 //! Anything may depend on anything defined later, so the work is split into [`Goal`]s that are met on demand. This
 //! module has what all kinds share; each kind's own part is in its module under [`kinds`](super::kinds).
 
+mod confinement;
 mod expressions;
 mod goals;
 mod order;
 mod passes;
-mod scope;
 
+pub(super) use confinement::Confinement;
 pub(super) use goals::{Attempt, Goal};
 pub(super) use passes::{GroundAt, HeightPass};
-pub(super) use scope::Scope;
 
 use super::kinds::{default_material, is_volume};
 use super::registry::{Id, Reference, Registry};

@@ -1,7 +1,7 @@
 //! The keys `before` and `after`, which move a definition within its kind.
 
 use super::Reference;
-use crate::blueprint::schema::{Rule, keys};
+use crate::blueprint::schema::{Constraint, keys};
 
 keys! {
     /// Within a kind, definitions apply in the order defined, unless one of these keys moves them:
@@ -11,7 +11,7 @@ keys! {
         /// Moves it just after one.
         after: Option<Reference> = sibling().optional(),
     }
-    rules [Rule::AtMostOne(&["before", "after"])];
+    constraints [Constraint::AtMostOne(&["before", "after"])];
 }
 
 #[derive(Clone, Debug)]

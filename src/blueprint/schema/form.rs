@@ -4,7 +4,8 @@ use super::Schema;
 use crate::blueprint::Kind;
 use std::ops::RangeInclusive;
 
-/// What a mod may give for a key. [`types`](super::types) describes each, and pairs it with the Rust type that it gives.
+/// What a mod may give for a key. [`types`](super::types) describes each, and pairs it with the Rust type that it
+/// gives.
 #[derive(Debug)]
 pub enum Form {
     Number(RangeInclusive<f64>),
@@ -31,7 +32,7 @@ pub enum Form {
     Name(Option<Kind>),
     Names(Kind),
     NumbersByName { most: usize, range: RangeInclusive<f64> },
-    Samples,
+    NumberList,
     List { lengths: RangeInclusive<usize>, wanted: &'static str, item: Box<Form> },
     OneOrPair { wanted: &'static str, item: Box<Form> },
     Table(&'static Schema),
@@ -63,7 +64,7 @@ impl Form {
             Self::Names(Kind::Biome) => "loam.Biomes".into(),
             Self::Names(_) => "string|string[]".into(),
             Self::NumbersByName { .. } => "table<string|loam.Field,number>".into(),
-            Self::Samples => "number[]".into(),
+            Self::NumberList => "number[]".into(),
             Self::List { item, .. } => match item.lua_type() {
                 union if union.contains('|') => format!("({union})[]"),
                 single => format!("{single}[]"),

@@ -18,10 +18,10 @@ pub struct Schema {
     pub class: &'static str,
     /// Markdown that leads into its keys in the reference. It may be empty.
     pub help: &'static str,
-    /// A class whose keys and rules apply as well.
+    /// A class whose keys and constraints apply as well.
     pub parent: Option<&'static Schema>,
     pub keys: Vec<Key>,
-    pub rules: Vec<Rule>,
+    pub constraints: Vec<Constraint>,
 }
 
 #[derive(Debug)]
@@ -44,10 +44,10 @@ pub enum Presence {
 
 /// A condition on several keys of one table.
 #[derive(Debug)]
-pub enum Rule {
+pub enum Constraint {
     /// These keys exclude each other, so an override that gives one unsets the rest.
     AtMostOne(&'static [&'static str]),
-    /// As [`Rule::AtMostOne`], and one of them must be given.
+    /// As [`Constraint::AtMostOne`], and one of them must be given.
     ExactlyOne(&'static [&'static str]),
     /// `key` may be given only beside one of `others`. A `hint` ends the error's message.
     OnlyWith { key: &'static str, others: &'static [&'static str], hint: Option<&'static str> },
@@ -76,13 +76,14 @@ impl Schema {
         self.lineage().flat_map(|schema| &schema.keys)
     }
 
-    pub fn all_rules(&self) -> impl Iterator<Item = &Rule> {
-        self.lineage().flat_map(|schema| &schema.rules)
+    pub fn all_constraints(&self) -> impl Iterator<Item = &Constraint> {
+        self.lineage().flat_map(|schema| &schema.constraints)
     }
 
     /// Whether an empty table will do.
     pub fn may_be_empty(&self) -> bool {
-        !self.all_keys().any(Key::is_required) && !self.all_rules().any(|rule| matches!(rule, Rule::ExactlyOne(_)))
+        !self.all_keys().any(Key::is_required)
+            && !self.all_constraints().any(|constraint| matches!(constraint, Constraint::ExactlyOne(_)))
     }
 }
 
@@ -119,7 +120,7 @@ macro_rules! keys {
         $visibility:vis struct $name:ident as $class:literal $(extends $parent:ty)? {
             $($(#[doc = $help:literal])+ $field:ident $(as $key:literal)?: $rust:ty = $type:expr,)+
         }
-        $(rules $rules:expr;)?
+        $(constraints $constraints:expr;)?
     ) => {
         $(#[doc = $class_help])*
         #[derive(Debug)]
@@ -137,7 +138,7 @@ macro_rules! keys {
                     keys: vec![$(
                         Type::<$rust>::into_key($type, [$($key,)? stringify!($field)][0], concat!($($help),+).trim())
                     ),+],
-                    rules: std::iter::empty()$(.chain($rules))?.collect(),
+                    constraints: std::iter::empty()$(.chain($constraints))?.collect(),
                 });
                 &SCHEMA
             }

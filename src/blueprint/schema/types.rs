@@ -1,4 +1,5 @@
-//! The types that [`keys!`](super::keys) declares keys with. Each pairs a [`Form`] with the Rust type that it is read as.
+//! The types that [`keys!`](super::keys) declares keys with. Each pairs a [`Form`] with the Rust type that it is read
+//! as.
 //!
 //! A key must be given, unless its type ends in `.optional()`, `.or_empty()` or `.default(value)`.
 
@@ -47,9 +48,9 @@ pub enum Seed {
     Text(String),
 }
 
-/// What [`samples`] gives. An item that is no number is NaN.
+/// What [`number_list`] gives. An item that is no number is NaN.
 #[derive(Debug)]
-pub struct Samples(pub Vec<f32>);
+pub struct NumberList(pub Vec<f32>);
 
 impl<T> Type<T> {
     fn of(form: Form) -> Self {
@@ -221,8 +222,8 @@ pub fn numbers_by_name(most: usize, range: RangeInclusive<f64>) -> Type<Vec<(Ref
 }
 
 /// A list of numbers of any length, whose items are left for its user to check.
-pub fn samples() -> Type<Samples> {
-    Type::of(Form::Samples)
+pub fn number_list() -> Type<NumberList> {
+    Type::of(Form::NumberList)
 }
 
 /// From 1 to `most` items. `wanted` follows "must be" in errors.

@@ -1,6 +1,6 @@
 //! Values that have passed their keys' checks, on their way from Lua into the structs of [`keys!`](super::keys).
 
-use super::types::{Callback, ColorOr, Samples, Seed};
+use super::types::{Callback, ColorOr, NumberList, Seed};
 use super::{Key, Presence};
 use crate::blueprint::Color;
 use crate::blueprint::registry::{Expr, FieldArg, Reference};
@@ -21,7 +21,7 @@ pub enum Value {
     Callback,
     Vector(DVec3),
     Name(Reference),
-    Samples(Vec<f32>),
+    NumberList(Vec<f32>),
     List(Vec<Value>),
     Table(Values),
 }
@@ -139,7 +139,7 @@ conversions! {
     Callback { Value::Callback => Callback }
     DVec3 { Value::Vector(vector) => vector, Value::Number(number) => DVec3::splat(number) }
     Reference { Value::Name(reference) => reference }
-    Samples { Value::Samples(samples) => Samples(samples) }
+    NumberList { Value::NumberList(numbers) => NumberList(numbers) }
 }
 
 impl<T: Choice> FromValue for T {

@@ -3,7 +3,7 @@
 use super::call::Call;
 use super::world::Play;
 use crate::blueprint::Kind;
-use crate::blueprint::schema::{Choice, Rule, keys};
+use crate::blueprint::schema::{Choice, Constraint, keys};
 use crate::edit::{Brush, Edit, EditError, Placement, Shape};
 use crate::source::Report;
 use glam::DVec3;
@@ -25,7 +25,7 @@ keys! {
         /// For `build`, `paint` and `flatten`. Without it, new ground has what the paints give it.
         material: Option<String> = text().optional(),
     }
-    rules [Rule::AtMostOne(&["radius", "size"])];
+    constraints [Constraint::AtMostOne(&["radius", "size"])];
 }
 
 keys! {

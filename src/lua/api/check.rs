@@ -53,9 +53,9 @@ pub fn check(given: &Argument, form: &Form, owner: Option<Id>) -> Result<Checked
         Form::Name(_) => Checked::Name(given.reference()?),
         Form::Names(_) => Checked::List(given.references()?.into_iter().map(Checked::Name).collect()),
         Form::NumbersByName { most, range } => numbers_by_name(given, *most, range)?,
-        Form::Samples => {
+        Form::NumberList => {
             let table = given.value.as_table().ok_or_else(|| given.must_be("a list of numbers"))?;
-            Checked::Samples(table.sequence_values().map(|number| number.unwrap_or(f32::NAN)).collect())
+            Checked::NumberList(table.sequence_values().map(|number| number.unwrap_or(f32::NAN)).collect())
         }
         Form::List { lengths, wanted, item } => items(lengths.clone(), wanted, item)?,
         Form::OneOrPair { wanted, item } if given.value.is_table() => items(2..=2, wanted, item)?,

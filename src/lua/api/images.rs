@@ -3,8 +3,8 @@
 use super::call::Call;
 use super::fields;
 use crate::blueprint::registry::Op;
-use crate::blueprint::schema::types::Samples;
-use crate::blueprint::schema::{Keys, Rule, keys};
+use crate::blueprint::schema::types::NumberList;
+use crate::blueprint::schema::{Constraint, Keys, keys};
 use crate::lua::sandbox;
 use crate::region::Image;
 use crate::source::Report;
@@ -25,12 +25,12 @@ keys! {
         /// The number of rows.
         height: Option<u32> = integer(1..=16_384).optional(),
         /// Row by row, with 0 for black and 1 for white.
-        values: Option<Samples> = samples().optional(),
+        values: Option<NumberList> = number_list().optional(),
     }
-    rules [
-        Rule::ExactlyOne(&["file", "values"]),
-        Rule::OnlyWith { key: "width", others: &["values"], hint: None },
-        Rule::OnlyWith { key: "height", others: &["values"], hint: None },
+    constraints [
+        Constraint::ExactlyOne(&["file", "values"]),
+        Constraint::OnlyWith { key: "width", others: &["values"], hint: None },
+        Constraint::OnlyWith { key: "height", others: &["values"], hint: None },
     ];
 }
 
@@ -38,12 +38,12 @@ pub fn image(call: &Call) -> Result<Value> {
     let table = call.argument(0).spec_table(ImageKeys::schema())?;
     let ImageKeys { file, size, range, width, height, values } = table.keys()?;
     let image = match values {
-        Some(Samples(values)) => {
+        Some(NumberList(values)) => {
             let width = width.ok_or_else(|| table.lacks(&["width"]))?;
             let height = height.ok_or_else(|| table.lacks(&["height"]))?;
             computed_image(call, width, height, values)?
         }
-        None => read_image(call, &file.expect("the rules ask for `file` or `values`"))?,
+        None => read_image(call, &file.expect("the constraints ask for `file` or `values`"))?,
     };
     let extent = match size[..] {
         [x, z] => [x, z],

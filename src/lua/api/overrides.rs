@@ -5,7 +5,7 @@ use super::call::Call;
 use super::definitions::{Definitions, Written, read};
 use super::fields;
 use crate::blueprint::registry::{FieldArg, Id};
-use crate::blueprint::schema::Rule;
+use crate::blueprint::schema::Constraint;
 use crate::blueprint::{Kind, split_name};
 use crate::field::seed_from;
 use crate::lua::{host::Host, sandbox};
@@ -114,8 +114,8 @@ impl Written {
         };
         self.as_argument(lua, &changes, &origin).spec_table(schema)?;
         let is_given = |key: &str| changes.raw_get::<bool>(key).unwrap_or_default();
-        for rule in schema.all_rules() {
-            if let Rule::AtMostOne(alternatives) | Rule::ExactlyOne(alternatives) = rule
+        for constraint in schema.all_constraints() {
+            if let Constraint::AtMostOne(alternatives) | Constraint::ExactlyOne(alternatives) = constraint
                 && alternatives.iter().any(|key| is_given(key))
             {
                 alternatives.iter().try_for_each(|key| self.table.raw_remove(*key))?;

@@ -3,7 +3,7 @@
 use super::argument::{Argument, Origin, shown_key};
 use super::check::check;
 use crate::blueprint::registry::Id;
-use crate::blueprint::schema::{Key, Keys, Rule, Schema, Values};
+use crate::blueprint::schema::{Constraint, Key, Keys, Schema, Values};
 use crate::lua::sandbox;
 use crate::source::{Report, either};
 use mlua::{Result, Table, Value};
@@ -71,9 +71,9 @@ impl<'a> SpecTable<'a> {
         self.checked(self.schema.all_keys(), owner)
     }
 
-    /// Which keys stand together is checked first, then each value, and last the rules that compare values.
+    /// Which keys stand together is checked first, then each value, and last the constraints that compare values.
     fn checked<'k>(&self, keys: impl Iterator<Item = &'k Key>, owner: Option<Id>) -> Result<Values> {
-        self.schema.all_rules().try_for_each(|rule| self.check_presence(rule))?;
+        self.schema.all_constraints().try_for_each(|constraint| self.check_presence(constraint))?;
         let mut values = Values::default();
         for key in keys {
             match self.get(key.name) {
@@ -82,15 +82,15 @@ impl<'a> SpecTable<'a> {
                 None => {}
             }
         }
-        self.schema.all_rules().try_for_each(|rule| self.compare_values(rule))?;
+        self.schema.all_constraints().try_for_each(|constraint| self.compare_values(constraint))?;
         Ok(values)
     }
 
-    fn check_presence(&self, rule: &Rule) -> Result<()> {
-        match *rule {
-            Rule::AtMostOne(keys) => self.one_of(keys).map(drop),
-            Rule::ExactlyOne(keys) => self.one_of(keys)?.map(drop).ok_or_else(|| self.lacks(keys).into()),
-            Rule::OnlyWith { key, others, hint } if others.iter().all(|other| self.get(other).is_none()) => {
+    fn check_presence(&self, constraint: &Constraint) -> Result<()> {
+        match *constraint {
+            Constraint::AtMostOne(keys) => self.one_of(keys).map(drop),
+            Constraint::ExactlyOne(keys) => self.one_of(keys)?.map(drop).ok_or_else(|| self.lacks(keys).into()),
+            Constraint::OnlyWith { key, others, hint } if others.iter().all(|other| self.get(other).is_none()) => {
                 let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
                 self.refuse(key, &format!("with {}{hint}", either(others)))
             }
@@ -98,14 +98,14 @@ impl<'a> SpecTable<'a> {
         }
     }
 
-    fn compare_values(&self, rule: &Rule) -> Result<()> {
-        match *rule {
-            Rule::OnlyWhen { key, other, word }
+    fn compare_values(&self, constraint: &Constraint) -> Result<()> {
+        match *constraint {
+            Constraint::OnlyWhen { key, other, word }
                 if self.argument(other).value.as_string().is_none_or(|it| *it != word) =>
             {
                 self.refuse(key, &format!("with `{other} = \"{word}\"`"))
             }
-            Rule::Below { key, other } => match [key, other].map(|key| self.argument(key).as_number()) {
+            Constraint::Below { key, other } => match [key, other].map(|key| self.argument(key).as_number()) {
                 [Some(low), Some(high)] if low >= high => {
                     let complaint = format!("is {low}, which is not below its `{other}`, {high}");
                     Err(self.argument(key).fault(complaint).into())

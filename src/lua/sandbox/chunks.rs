@@ -1,7 +1,7 @@
 //! Maps the names of Lua's chunks, its units of compiled code, back to files.
 //!
-//! Lua cuts a chunk's name at 60 bytes and puts a colon after it in messages, so a path that is long, or has a colon, gets
-//! a short name of its own.
+//! Lua cuts a chunk's name at 60 bytes and puts a colon after it in messages, so a path that is long, or has a colon,
+//! gets a short name of its own.
 
 use crate::source::{Place, SourceFile};
 use mlua::Lua;

@@ -96,7 +96,8 @@ fn a_rings_where_sees_the_height_before_rings_and_volumes_keep_clear() {
 
 #[test]
 fn each_height_pass_sees_the_height_before_it() {
-    // The path sinks the plain from 10 m to 8 m, so only there does the lake find ground under 9 m. Its shore is higher.
+    // The path sinks the plain from 10 m to 8 m, so only there does the lake find ground under 9 m. Its shore is
+    // higher.
     let world = blueprint(
         "loam.layer('plain', { height = 10 })
         loam.path('road', { along = loam.x, sink = 2, width = 100, where = loam.ground:above(9) })

@@ -1,4 +1,5 @@
-//! Greedy meshing: a model's exposed voxel faces, merged into rectangles of one colour, first along rows and then across.
+//! Greedy meshing: a model's exposed voxel faces, merged into rectangles of one colour, first along rows and then
+//! across.
 
 use crate::blueprint::model::{ModelError, ModelVertex, Triangles};
 use glam::{IVec3, Vec3};
@@ -11,7 +12,7 @@ pub(super) struct Mesher {
 
 /// Faces of one colour in one slice of the cube, from the cell `first` to the cell `last`, both included.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Quad {
+struct FaceRect {
     slice: u8,
     color: u8,
     first: [u8; 2],
@@ -39,9 +40,9 @@ impl Mesher {
             let open = |cell: IVec3| Self::index(cell + out * sign).is_none_or(|index| self.cells[index] == 0);
             let faces = model.voxels.iter().filter(|voxel| open(cell(voxel))).map(|voxel| {
                 let [slice, u, v] = [out, u, v].map(|axis| axis.dot(cell(voxel)) as u8);
-                Quad { slice, color: voxel.i + 1, first: [u, v], last: [u, v] }
+                FaceRect { slice, color: voxel.i + 1, first: [u, v], last: [u, v] }
             });
-            for Quad { slice, color, first, last } in merged(merged(faces.collect(), 0), 1) {
+            for FaceRect { slice, color, first, last } in merged(merged(faces.collect(), 0), 1) {
                 let [[u0, v0], [u1, v1]] = [first.map(i32::from), last.map(|at| i32::from(at) + 1)];
                 let [a, b, c, d] = [(u0, v0), (u1, v0), (u1, v1), (u0, v1)].map(|(s, t)| ModelVertex {
                     position: (out * (i32::from(slice) + sign.max(0)) + u * s + v * t).as_vec3() - pivot,
@@ -58,16 +59,16 @@ impl Mesher {
     }
 }
 
-/// Joins the quads that follow each other along one of their two axes.
-fn merged(mut quads: Vec<Quad>, along: usize) -> Vec<Quad> {
-    let row = |quad: &Quad| (quad.slice, quad.color, quad.first[1 - along], quad.last[1 - along]);
-    quads.sort_unstable_by_key(|quad| (row(quad), quad.first[along]));
-    quads.dedup_by(|next, run| {
+/// Joins the rects that follow each other along one of their two axes.
+fn merged(mut rects: Vec<FaceRect>, along: usize) -> Vec<FaceRect> {
+    let row = |rect: &FaceRect| (rect.slice, rect.color, rect.first[1 - along], rect.last[1 - along]);
+    rects.sort_unstable_by_key(|rect| (row(rect), rect.first[along]));
+    rects.dedup_by(|next, run| {
         let joins = row(next) == row(run) && next.first[along].saturating_sub(1) <= run.last[along];
         if joins {
             run.last[along] = next.last[along];
         }
         joins
     });
-    quads
+    rects
 }

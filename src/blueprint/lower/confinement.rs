@@ -8,7 +8,7 @@ use crate::source::Report;
 
 /// A definition's `where` and `biome`. With neither, it applies everywhere.
 #[derive(Clone, Copy)]
-pub struct Scope<'a> {
+pub struct Confinement<'a> {
     pub mask: &'a Option<FieldArg>,
     pub biomes: &'a [Reference],
 }
@@ -22,8 +22,8 @@ impl Lowering<'_> {
     }
 
     /// The positions of the biomes listed, each once.
-    pub fn listed_biomes(&self, scope: Scope) -> Result<Vec<usize>, Report> {
-        let positions = scope.biomes.iter().map(|biome| self.position(Kind::Biome, biome));
+    pub fn listed_biomes(&self, confinement: Confinement) -> Result<Vec<usize>, Report> {
+        let positions = confinement.biomes.iter().map(|biome| self.position(Kind::Biome, biome));
         let mut positions = positions.collect::<Result<Vec<_>, _>>()?;
         positions.sort_unstable();
         positions.dedup();
@@ -31,37 +31,38 @@ impl Lowering<'_> {
     }
 
     /// How strongly a layer applies: its `where`, times the weight of its biomes.
-    pub fn weight_of(&mut self, scope: Scope) -> Attempt<Option<Field>> {
-        let mask = self.mask(scope.mask, GroundAt::FINAL)?;
+    pub fn weight_of(&mut self, confinement: Confinement) -> Attempt<Option<Field>> {
+        let mask = self.mask(confinement.mask, GroundAt::FINAL)?;
         let weights =
-            self.listed_biomes(scope)?.into_iter().map(|biome| self.get(Goal::Weight(biome, GroundAt::FINAL)));
+            self.listed_biomes(confinement)?.into_iter().map(|biome| self.get(Goal::Weight(biome, GroundAt::FINAL)));
         let sum = weights.collect::<Attempt<Vec<_>>>()?.into_iter().reduce(|sum, weight| self.graph.add(sum, weight));
         Ok(self.both(mask, sum))
     }
 
     /// A mask that is 0.5 or more where `where` is, and one of the biomes is the heaviest.
-    pub fn filter_of(&mut self, scope: Scope, at: GroundAt) -> Attempt<Option<Field>> {
-        let mask = self.optional(scope.mask, at)?;
-        if scope.biomes.is_empty() {
+    pub fn filter_of(&mut self, confinement: Confinement, at: GroundAt) -> Attempt<Option<Field>> {
+        let mask = self.optional(confinement.mask, at)?;
+        if confinement.biomes.is_empty() {
             return Ok(mask);
         }
-        let biomes = self.listed_biomes(scope)?;
+        let biomes = self.listed_biomes(confinement)?;
         let heaviest = self.get(Goal::Heaviest(at))?;
         let in_biome = self.is_one_of(heaviest, biomes);
         Ok(self.both(mask, Some(in_biome)))
     }
 
     /// As [`Self::filter_of`], for a definition that is laid out in two dimensions, and so needs a surface field.
-    pub fn surface_filter_of(&mut self, scope: Scope, at: GroundAt) -> Attempt<Option<Field>> {
-        self.optional_surface(scope.mask, at)?;
-        let filter = self.filter_of(scope, at)?;
-        self.check_surface_biomes(filter, scope)?;
+    pub fn surface_filter_of(&mut self, confinement: Confinement, at: GroundAt) -> Attempt<Option<Field>> {
+        self.optional_surface(confinement.mask, at)?;
+        let filter = self.filter_of(confinement, at)?;
+        self.check_surface_biomes(filter, confinement)?;
         Ok(filter)
     }
 
     /// Blames `biome` if `mask` changes with altitude. The caller has checked `where` already.
-    pub fn check_surface_biomes(&self, mask: Option<Field>, scope: Scope) -> Result<(), Report> {
-        let Some(biome) = scope.biomes.first().filter(|_| mask.is_some_and(|mask| !self.graph.is_surface(mask))) else {
+    pub fn check_surface_biomes(&self, mask: Option<Field>, confinement: Confinement) -> Result<(), Report> {
+        let Some(biome) = confinement.biomes.first().filter(|_| mask.is_some_and(|mask| !self.graph.is_surface(mask)))
+        else {
             return Ok(());
         };
         let report = Report::error("this `biome` needs surface fields, but a biome's `where` is a 3D field");
