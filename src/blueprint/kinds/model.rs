@@ -41,7 +41,10 @@ keys! {
         /// Instead of `file`.
         parts: Vec<PartKeys> = list(20_000, "a list of parts", table()).or_empty(),
     }
-    constraints [Constraint::ExactlyOne(&["parts", "file"]), Constraint::OnlyWith { key: "scale", others: &["file"], hint: None }];
+    constraints [
+        Constraint::ExactlyOne(&["parts", "file"]),
+        Constraint::OnlyWith { key: "scale", others: &["file"], hint: None },
+    ];
 }
 
 keys! {
