@@ -26,6 +26,7 @@ mod api;
 #[cfg(feature = "program")]
 mod app;
 mod blueprint;
+mod cancel;
 #[cfg(feature = "program")]
 mod cli;
 mod edit;

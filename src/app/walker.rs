@@ -100,15 +100,19 @@ fn serve(requests: &Receiver<StepRequest>, answers: &Sender<(InterpolatedBody, P
         }
         let around = known.get_or_insert_with(|| Surroundings::new(terrain.clone()));
         motion.accumulator += seconds.min(MAX_CATCH_UP);
-        while motion.accumulator >= STEP {
-            motion.before = motion.body;
-            motion.body = motion.body.step(around, &input);
-            motion.accumulator -= STEP;
-        }
-        let eye = motion.eye(terrain.blueprint().world.space, 0.0);
-        perceived.take_if(|(from, _)| *from != (eye, look));
-        let (_, perception) = perceived.get_or_insert_with(|| ((eye, look), perceive(&terrain, eye, look)));
-        if answers.send((motion, perception.clone())).is_err() {
+        // In a ruinous world one step can take minutes. Once that world is replaced, the body goes on from where it was.
+        let perception = terrain.superseded().run(|| {
+            while motion.accumulator >= STEP {
+                let next = motion.body.step(around, &input);
+                motion.before = std::mem::replace(&mut motion.body, next);
+                motion.accumulator -= STEP;
+            }
+            let eye = motion.eye(terrain.blueprint().world.space, 0.0);
+            perceived.take_if(|(from, _)| *from != (eye, look));
+            perceived.get_or_insert_with(|| ((eye, look), perceive(&terrain, eye, look))).1.clone()
+        });
+        motion.accumulator %= STEP;
+        if answers.send((motion, perception.unwrap_or_default())).is_err() {
             return;
         }
     }

@@ -30,6 +30,7 @@ pub use water::{LakeSpec, Lakes, Water};
 pub use world::{WorldConfig, WorldKeys};
 
 use crate::field::{Field, Graph};
+use crate::region::Store;
 use crate::source::{Place, Report};
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -39,6 +40,8 @@ pub struct Blueprint {
     pub seed: u64,
     pub world: WorldConfig,
     pub graph: Graph,
+    /// Where its maps and its terrains keep what they compute. No result depends on what that holds.
+    pub store: Arc<Store>,
     /// The height after all height passes, in metres.
     pub ground: Field,
     /// Positive inside the ground, and already cut to the world's altitude range. Edits aside.

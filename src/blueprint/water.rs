@@ -3,6 +3,8 @@
 use super::ring::{BOUNDLESS, Shore};
 use super::{MaterialId, Rings, WorldConfig};
 use crate::field::{Field, Graph};
+use crate::region::Store;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug)]
 pub struct LakeSpec {
@@ -16,11 +18,11 @@ pub struct LakeSpec {
 }
 
 impl LakeSpec {
-    fn shore(&self, graph: &mut Graph, world: &WorldConfig, rings: &Rings) -> Shore {
+    fn shore(&self, graph: &mut Graph, store: &Arc<Store>, world: &WorldConfig, rings: &Rings) -> Shore {
         let is_in_sea = world.sea_level.is_some_and(|sea| graph.range(self.level).high <= sea);
         let needs_bank = !is_in_sea || (self.material.is_some() && self.bottom.is_none());
         let mask = self.filter.unwrap_or_else(|| graph.constant(1.0));
-        let shore = Shore::new(graph, self.level, mask, needs_bank);
+        let shore = Shore::new(graph, store, self.level, mask, needs_bank);
         if self.material.is_none() && self.bottom.is_none() { shore.open_to(graph, &rings.rivers) } else { shore }
     }
 }
@@ -52,12 +54,12 @@ pub struct Lakes {
 
 impl Lakes {
     /// The lakes' fields may read [`Rings::ground`].
-    pub fn new(graph: &mut Graph, world: &WorldConfig, rings: &Rings, lakes: &[LakeSpec]) -> Self {
+    pub fn new(graph: &mut Graph, store: &Arc<Store>, world: &WorldConfig, rings: &Rings, lakes: &[LakeSpec]) -> Self {
         let mut pools = Vec::new();
         let mut shores = Vec::new();
         for lake in lakes {
             let lake @ LakeSpec { level, bottom, material, .. } = joined(graph, lake, lakes);
-            let shore = lake.shore(graph, world, rings);
+            let shore = lake.shore(graph, store, world, rings);
             pools.push(Pool { level, bottom, material, extent: shore.extent });
             shores.push(shore);
         }

@@ -41,7 +41,7 @@ impl Args {
         let progress = Progress::new("generating");
         if backend.needs_warming() {
             survey.count_triangles(&*backend, &loaded, &|_| {});
-            loaded.forget_outside(&crate::grid::Aabb::around(glam::DVec3::MAX, glam::DVec3::ZERO));
+            loaded.generator().forget_chunks();
             backend.take_profile();
         }
         let start = Instant::now();
@@ -53,7 +53,7 @@ impl Args {
 
         let stages = backend.take_profile();
         let voxels = survey.voxels();
-        let voxel_bytes = terrain.usage().voxel_bytes;
+        let voxel_bytes = terrain.generator().voxel_bytes();
         let simd = SimdLevel::active().name();
         let backend = backend.name(&terrain);
         let threads = rayon::current_num_threads();

@@ -2,6 +2,7 @@
 
 use super::index::Reach;
 use super::journal::Target;
+use super::memory::Memory;
 use super::replay::Transforms;
 use super::{DensityTransform, Edits};
 use crate::grid::{Cells, Lattice};
@@ -65,14 +66,14 @@ impl Edits {
     }
 
     fn table(&self, origin: IVec3, head: u64) -> Option<Arc<Table>> {
-        let stale = match self.memory.bricks.get(&origin) {
+        let stale = match self.memory.get::<Brick>(Memory::brick(origin)) {
             Some(brick) if brick.head == head => return brick.table,
             brick => brick.and_then(|brick| brick.table),
         };
         let transforms = self.transforms(&Lattice { origin, ..SAMPLES });
         let unchanged = stale.filter(|table| Arc::ptr_eq(&table.transforms, &transforms));
         let table = unchanged.or_else(|| (!transforms.is_empty()).then(|| Arc::new(Table::new(transforms))));
-        self.memory.bricks.insert(origin, Brick { head, table: table.clone() });
+        self.memory.insert(Memory::brick(origin), Brick { head, table: table.clone() });
         table
     }
 }

@@ -31,6 +31,7 @@ pub use operation::{Edit, EditError, Placement};
 pub use transform::DensityTransform;
 
 use crate::grid::{Aabb, Cells, Space};
+use crate::region::Store;
 use blur_grid::BlurGrid;
 use index::Reach;
 use journal::{Entry, Journal, Target};
@@ -51,7 +52,7 @@ pub struct Edits {
     materials: Arc<Vec<Arc<str>>>,
     /// For each material, the number of the first entry that uses it.
     first_uses: Arc<Vec<usize>>,
-    memory: Arc<Memory>,
+    memory: Memory,
     stamps: Arc<stamp::Stamps>,
 }
 
@@ -91,6 +92,11 @@ impl Edits {
             memory,
             stamps,
         }
+    }
+
+    /// The same edits, keeping what they work out in this store and not in one of their own.
+    pub fn with_store(self, store: &Arc<Store>) -> Self {
+        Self { memory: Memory(store.clone()), ..self }
     }
 
     pub fn space(&self) -> Space {

@@ -3,6 +3,7 @@
 use super::buffer::QuadBuffer;
 use super::index::Reach;
 use super::journal::{Entry, Target};
+use super::memory::Memory;
 use super::samples::{Cloud, Samples};
 use super::stroke::Stroke;
 use super::{DensityTransform, Edits};
@@ -48,7 +49,7 @@ impl Edits {
             return Transforms::default();
         }
         let place = samples.hash();
-        let latest = match self.memory.latest.get(&place) {
+        let latest = match self.memory.get::<Replay>(Memory::latest(place)) {
             Some(latest) if latest.stamp == stamp => return latest.transforms,
             latest => latest,
         };
@@ -69,12 +70,13 @@ impl Edits {
             }
             if is_checkpoint {
                 work = 0;
-                self.memory
-                    .checkpoints
-                    .insert((place, entry.hash), Replay { transforms: transforms.clone(), stamp: entry.hash, work });
+                self.memory.insert(
+                    Memory::checkpoint(place, entry.hash),
+                    Replay { transforms: transforms.clone(), stamp: entry.hash, work },
+                );
             }
         }
-        self.memory.latest.insert(place, Replay { transforms: transforms.clone(), stamp, work });
+        self.memory.insert(Memory::latest(place), Replay { transforms: transforms.clone(), stamp, work });
         transforms
     }
 
@@ -83,7 +85,7 @@ impl Edits {
         let mut pending = Vec::new();
         for (_, entry) in self.touching(Target::Ground, area) {
             let known = latest.take_if(|latest| latest.stamp == entry.hash);
-            if let Some(known) = known.or_else(|| self.memory.checkpoints.get(&(place, entry.hash))) {
+            if let Some(known) = known.or_else(|| self.memory.get(Memory::checkpoint(place, entry.hash))) {
                 return (known, pending);
             }
             pending.push(entry);

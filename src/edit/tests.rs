@@ -114,7 +114,10 @@ fn transforms_made_edit_by_edit_equal_those_made_at_once_and_only_the_last_are_k
         }
     }
     let memory = &history.edits().memory;
-    assert_eq!((memory.latest.len(), memory.checkpoints.len()), (lattices.len(), 0));
+    assert_eq!(
+        (memory.0.held(crate::region::Product::EditReplay), memory.0.held(crate::region::Product::EditCheckpoint)),
+        (lattices.len(), 0)
+    );
 }
 
 #[test]

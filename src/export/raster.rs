@@ -1,6 +1,7 @@
 //! Where the pixels of a picture from above lie.
 
 use super::Area;
+use crate::cancel::Cancel;
 use crate::grid::{Point, Space};
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
@@ -88,8 +89,9 @@ impl Raster {
             let corner = IVec2::new((number % across * TILE) as i32, (rows.start + number / across * TILE) as i32);
             Tile { corner, size: (IVec2::new(width as i32, rows.end as i32) - corner).min(IVec2::splat(TILE as i32)) }
         };
+        let cancel = Cancel::current();
         let numbers = (0..across * rows.len().div_ceil(TILE)).into_par_iter().with_max_len(1);
-        let tiles: Vec<_> = numbers.map(|number| fill(tile(number))).collect();
+        let tiles: Vec<_> = numbers.map(|number| cancel.enter(|| fill(tile(number)))).collect();
         let mut values = Vec::with_capacity(width * rows.len());
         for row in 0..rows.len() {
             for (number, filled) in tiles.iter().enumerate().skip(row / TILE * across).take(across) {

@@ -130,18 +130,24 @@ impl Survey {
             let results: Vec<_> =
                 (start..end).into_par_iter().with_max_len(1).map(|task| work(&self.task(backend, task))).collect();
             results.into_iter().try_for_each(&mut deliver)?;
-            terrain.forget_outside(&Aabb::around(DVec3::splat(f64::MAX), DVec3::ZERO));
+            terrain.generator().forget_chunks();
             progress(end as f64 / tasks as f64);
         }
         Ok(())
     }
 
-    /// Builds every piece, and keeps nothing but the terrain's own caches.
+    /// Builds every piece, and keeps nothing but the voxels.
     pub fn count_triangles(&self, backend: &dyn Backend, terrain: &Terrain, progress: Progress) -> usize {
         let tasks = self.tasks(backend);
         let done = AtomicUsize::new(0);
         let count = |task| {
-            let pieces = self.build(backend, terrain, &self.task(backend, task));
+            let keys = self.task(backend, task);
+            let pieces = self.build(backend, terrain, &keys);
+            for key in keys {
+                if let PieceKey::Chunk(chunk) = key {
+                    terrain.generator().forget_columns(chunk);
+                }
+            }
             progress(done.fetch_add(1, Relaxed) as f64 / tasks as f64);
             pieces.iter().map(|piece| piece.ground.triangles() + piece.water.triangles()).sum::<usize>()
         };

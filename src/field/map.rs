@@ -1,6 +1,7 @@
 //! Surface fields that are looked up, not computed by a formula.
 
 use super::Interval;
+use crate::grid::Aabb;
 use glam::DVec3;
 
 /// The point at altitude 0 under a sample. In a flat world its y is 0. On a globe a warp can move it off the sphere.
@@ -30,6 +31,12 @@ pub trait SurfaceMap: Send + Sync + std::fmt::Debug {
     }
 
     fn range(&self, channel: usize) -> Interval;
+
+    /// Bounds on a channel over a box of feet. The tighter they are, the more a [restricted](super::restrict) tape leaves
+    /// out, but finding them should cost no more than a sample does.
+    fn bounds(&self, channel: usize, _feet: &Aabb) -> Interval {
+        self.range(channel)
+    }
 
     /// A hash of all that decides the samples. Maps with one fingerprint are taken to be the same map.
     fn fingerprint(&self) -> u128;

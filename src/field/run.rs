@@ -7,6 +7,7 @@ use super::position::join;
 use super::shorten::Turn;
 use super::simd::{BATCH, LANES, Row};
 use super::{Axis, Foot, Shortcuts, SurfaceMap, Tape};
+use crate::cancel;
 use crate::grid::Point;
 use std::cell::RefCell;
 
@@ -26,9 +27,11 @@ thread_local! {
 const MOST_SPARE: usize = 1024;
 
 impl Tape {
-    /// One row of values for each output. Batches of hundreds of points run far faster than single ones.
+    /// One row of values for each output. Batches of hundreds of neighbours run far faster than single points.
     pub fn sample(&self, points: &[Point]) -> Vec<Vec<f32>> {
-        self.run(points.len(), &mut |leaf, first, out| load_position(&points[first..], leaf, out))
+        let restricted = self.restricted_to(points);
+        let tape = restricted.as_ref().unwrap_or(self);
+        tape.run(points.len(), &mut |leaf, first, out| load_position(&points[first..], leaf, out))
     }
 
     /// Each output's value at one point.
@@ -63,6 +66,7 @@ impl Tape {
         let mut machine = Machine::new(self);
         let is_metered = meter::is_measuring();
         for first in (0..count).step_by(BATCH) {
+            cancel::check();
             let count = BATCH.min(count - first);
             machine.lookups.iter_mut().for_each(Vec::clear);
             if is_metered {

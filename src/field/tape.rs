@@ -108,7 +108,7 @@ impl Tape {
     }
 
     /// Gives each step a register, reusing one as soon as its value has been read for the last time.
-    fn with_registers(mut self) -> Self {
+    pub(super) fn with_registers(mut self) -> Self {
         let mut last_use = vec![0; self.steps.len()];
         for (index, step) in self.steps.iter().enumerate() {
             step.arguments.iter().for_each(|&argument| last_use[argument as usize] = index);

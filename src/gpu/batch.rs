@@ -9,6 +9,7 @@ use crate::edit::DensityTransform;
 use crate::field::{Interval, Leaf};
 use crate::grid::{ChunkKey, Face, LAYER, Lattice, Point, SIDE};
 use crate::mesh::{PieceKey, seam};
+use crate::terrain::Volume;
 use crate::terrain::{Columns, Terrain};
 use glam::IVec3;
 use rustc_hash::FxHashMap;
@@ -165,7 +166,7 @@ impl<'a> Batch<'a> {
         let transforms = self.end();
         let edits = self.terrain.transforms(&lattice);
         for (sample, transform @ DensityTransform { scale, offset, low, high, .. }) in edits.iter() {
-            let material = self.terrain.chosen(transform).map_or(NO_MATERIAL, |material| material.0.into());
+            let material = self.terrain.painter().chosen(transform).map_or(NO_MATERIAL, |material| material.0.into());
             self.body.extend([*sample, scale.to_bits(), offset.to_bits(), low.to_bits(), high.to_bits(), material]);
         }
         let transform_count = edits.len() as u32;
@@ -181,10 +182,10 @@ impl<'a> Batch<'a> {
     /// The layers of a chunk that its mesh can depend on, and the signs of those below and above.
     fn doubtful_layers(&self, chunk: ChunkKey) -> ([u32; 2], [f32; 2]) {
         let lattice = chunk.samples();
-        let columns = self.terrain.chunk_columns(chunk);
+        let columns = self.terrain.generator().columns(chunk);
         let altitude = |layer: usize| lattice.position(IVec3::Y * layer as i32).y as f32;
         let sign = |low, high| {
-            let bounds = columns.bounds(&self.terrain.program().density, Interval::new(altitude(low), altitude(high)));
+            let bounds = columns.bounds(Volume::Density, Interval::new(altitude(low), altitude(high)));
             (bounds.low > 0.0 || bounds.high <= 0.0).then_some(if bounds.low > 0.0 { 1.0 } else { -1.0 })
         };
         // Interval arithmetic finds the longest run of layers from each end that has one sign. The surface may cross
@@ -204,7 +205,7 @@ impl<'a> Batch<'a> {
 fn stack(terrain: &Terrain, bytecode: &Bytecode, request: PieceRequest) -> Stack {
     let floor = request.floor();
     let columns = match request.face {
-        None => terrain.chunk_columns(request.chunk),
+        None => terrain.generator().columns(request.chunk),
         Some(_) => Columns::of(terrain.program(), &floor).into(),
     };
     let rows: Vec<_> = bytecode.columns.iter().map(|&column| columns.row(Leaf::Column(column))).collect();

@@ -3,6 +3,7 @@
 use super::code::{Code, Unsupported};
 use crate::field::{Given, Leaf, Op, Tape};
 use crate::terrain::Terrain;
+use crate::terrain::Volume;
 
 /// Where each tape begins, in instructions; 0 for one that is not needed. Mirrors `Tapes` in batch.wgsl.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -40,14 +41,14 @@ impl Bytecode {
         // The busiest thread paints a vertex. It runs the depth at both ends of an edge, or the density if there is no
         // tape for the depth. For daylight it then runs the density at two places overhead.
         let mut tapes = Tapes::default();
-        let density_runs = if program.depth.is_some() { 2 } else { 4 };
-        tapes.density = add(&renumbered(&program.density, &mut columns), density_runs)?;
-        if let Some(depth) = &program.depth {
-            tapes.depth = add(&renumbered(depth, &mut columns), 2)?;
+        let density_runs = if program.carves { 2 } else { 4 };
+        tapes.density = add(&renumbered(program.tape(Volume::Density), &mut columns), density_runs)?;
+        if program.carves {
+            tapes.depth = add(&renumbered(program.tape(Volume::Depth), &mut columns), 2)?;
         }
-        tapes.paint = add(&renumbered(&program.paint, &mut columns), 1)?;
+        tapes.paint = add(&renumbered(program.tape(Volume::Paint), &mut columns), 1)?;
         let mut slope_columns = None;
-        if program.paint.reads(Leaf::Given(Given::Slope)) {
+        if program.tape(Volume::Paint).reads(Leaf::Given(Given::Slope)) {
             let mut fields = Vec::new();
             tapes.slope =
                 add(&Tape::over_columns(&blueprint.graph, &[blueprint.fields["slope"]], false, &mut fields), 1)?;

@@ -87,7 +87,7 @@ fn chunks_with_ground(terrain: &Terrain, place: DVec3, level: u8, most: usize) -
     let around = (0..200).map(|index| place + DVec3::new(f64::from(index % 15), 0.0, f64::from(index / 15)) * 97.0);
     let tops = around.filter_map(|at| terrain.query().surface(Space::Flat.point(at))).map(|hit| hit.at);
     let chunks = tops.flat_map(|top| [0.0, 40.0].map(|depth| ChunkKey::containing(top - DVec3::Y * depth, level)));
-    chunks.filter(|&chunk| terrain.may_have_ground(chunk)).take(most).collect()
+    chunks.filter(|&chunk| terrain.generator().may_have_ground(chunk)).take(most).collect()
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn edits_and_their_materials_match_the_cpu() {
         Edit::Build(ball(top + 9.0, 6.0), Some(dirt.name.as_str().into())),
         Edit::Paint(ball(top + DVec3::X * 15.0, 7.0), "gone:marble".into()),
     ];
-    let edited = plain.successor(plain.blueprint().clone(), history(Space::Flat, edits).edits().clone());
+    let edited = plain.with_edits(history(Space::Flat, edits).edits().clone());
     let mut tally = Tally::default();
     for level in [0, 1] {
         tally.add(&edited, &[-9.0, 9.0].map(|offset| ChunkKey::containing(top + offset, level)));
@@ -230,7 +230,7 @@ fn a_batch_that_overflows_its_buffers_is_split_and_loses_nothing() {
 fn more_pieces_and_edits_than_a_batch_holds_are_all_made() {
     let plain = terrain("loam.layer('level', { height = 5.5 })");
     let trench = (0..8).map(|x| Edit::Dig(ball(DVec3::new(f64::from(x) * 32.0, 20.0, 16.0), 27.3)));
-    let dug = plain.successor(plain.blueprint().clone(), history(Space::Flat, trench).edits().clone());
+    let dug = plain.with_edits(history(Space::Flat, trench).edits().clone());
     let keys = row_of_chunks(MOST_JOBS + 3);
     let triangles = |backend: &dyn Backend| backend.ground(&dug, &keys).iter().map(Mesh::triangles).collect::<Vec<_>>();
     assert_eq!(triangles(&*SHARED), triangles(&Cpu));

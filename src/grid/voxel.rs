@@ -1,18 +1,15 @@
 //! The 16-bit voxel.
 
-/// A density and a material in two bytes.
+/// A density in two bytes.
 ///
 /// The top 10 bits are a float: the sign, 3 bits of exponent and 6 of mantissa. It holds the density divided by the
 /// voxel's width, within ±64. A float, because a narrow fixed range turns cliffs into stairs, and coarse fixed steps
-/// turn plains into terraces. The low 6 bits index the palette of the voxel's chunk.
+/// turn plains into terraces. The low 6 bits are 0: materials are kept apart, so that a paint can change alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Voxel(u16);
 
 impl Voxel {
-    /// How many materials a voxel's own bits can tell apart.
-    pub const SLOTS: usize = 64;
-
     const SOLID: u16 = 1 << 15;
     const LARGEST: f32 = 63.5;
     /// Mantissa bits of an `f32` that a voxel drops.
@@ -43,15 +40,6 @@ impl Voxel {
         let size = if magnitude < 64 { small } else { large };
         f32::from_bits(size.to_bits() | u32::from(!self.is_solid()) << 31)
     }
-
-    pub fn slot(self) -> usize {
-        usize::from(self.0) % Self::SLOTS
-    }
-
-    pub fn with_slot(self, slot: usize) -> Self {
-        debug_assert!(slot < Self::SLOTS);
-        Self(self.0 & !0x3f | slot as u16)
-    }
 }
 
 #[cfg(test)]
@@ -63,11 +51,10 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..100_000 {
             let density = (random.f32() - 0.5) * 2f32.powi(random.i32(-30..7));
-            let voxel = Voxel::new(density).with_slot(63);
+            let voxel = Voxel::new(density);
             assert_eq!(voxel.is_solid(), density > 0.0);
             assert_eq!(voxel.density() > 0.0, density > 0.0);
             assert!((voxel.density() - density).abs() <= (density.abs() / 128.0).max(1.0 / 128.0), "{density}");
-            assert_eq!(voxel.slot(), 63);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The file that `--events` appends to.
 
+use crate::region::{Product, Store};
 use crate::source::Report;
 use crate::stream::Totals;
 use serde_json::{Value, json};
@@ -19,11 +20,17 @@ impl Event {
         Self::new("error", cause).with(report.to_json())
     }
 
-    /// `generated` is how many chunks' densities have been generated since the program began.
-    pub fn settled(cause: Instant, Totals { chunks, triangles, mesh }: Totals, generated: u64) -> Self {
-        Self::new("settled", cause).with(
-            json!({ "chunks": chunks, "generated": generated, "triangles": triangles, "mesh": format!("{mesh:032x}") }),
-        )
+    /// With it go the counts of what the store has had computed since the program began.
+    pub fn settled(cause: Instant, Totals { chunks, triangles, mesh }: Totals, store: &Store) -> Self {
+        Self::new("settled", cause).with(json!({
+            "chunks": chunks,
+            "triangles": triangles,
+            "mesh": format!("{mesh:032x}"),
+            "generated": store.computed(Product::Densities),
+            "contours": store.computed(Product::Contours),
+            "sites": store.computed(Product::Sites),
+            "images": store.computed(Product::Image),
+        }))
     }
 
     fn with(mut self, more: Value) -> Self {

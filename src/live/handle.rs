@@ -6,12 +6,12 @@ use super::reload::{self, Message};
 use super::world::names_setting;
 use super::world_thread::{WorldCommand, WorldThread};
 use super::{Change, Launch, LoadedWorld, Status, review};
-use crate::blueprint::Blueprint;
 use crate::lua::{Call, Request, SettingValue};
 use crate::mesh::Backend;
 use crate::save::Pose;
 use crate::source::Report;
 use crate::stream::{News, Stream, View};
+use crate::terrain::Terrain;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -46,7 +46,7 @@ pub struct Live {
     notices: Receiver<Notice>,
     commands: Sender<WorldCommand>,
     reloads: Sender<Message>,
-    reviews: Sender<Arc<Blueprint>>,
+    reviews: Sender<Arc<Terrain>>,
     threads: Vec<JoinHandle<()>>,
     /// When the change was made that led to each load that has yet to settle.
     causes: BTreeMap<u64, Instant>,
@@ -69,7 +69,7 @@ impl Live {
         let stream_notifier = notifier.clone();
         let stream =
             Arc::new(Stream::new(backend, move |news| stream_notifier.tell(Notice::News(news))).map_err(no_thread)?);
-        // It is never joined: it holds nothing that must be finished, and may be seconds from its end.
+        // It is never joined, since it holds nothing that must be finished.
         let (reviews, review_inbox) = unbounded();
         let review_notifier = notifier.clone();
         notifier.spawn("review", move || review::serve(&review_inbox, &review_notifier)).map_err(no_thread)?;
@@ -259,9 +259,8 @@ impl Live {
             News::Settled(load, totals) => {
                 if let Some(cause) = self.causes.remove(&load) {
                     self.status.settled_in = Some(cause.elapsed());
-                    self.status.terrain.iter().for_each(|terrain| _ = self.reviews.send(terrain.blueprint().clone()));
-                    let generated = self.status.terrain.as_ref().map_or(0, |terrain| terrain.usage().chunks_generated);
-                    self.unwritten = Some(Event::settled(cause, totals, generated));
+                    self.status.terrain.iter().for_each(|terrain| _ = self.reviews.send(terrain.clone()));
+                    self.unwritten = Some(Event::settled(cause, totals, &self.request.store));
                 }
                 Change::Settled(totals)
             }

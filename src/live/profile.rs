@@ -8,7 +8,7 @@ use crate::lua::{self, Request};
 use crate::mesh::Cpu;
 use crate::source::{Place, Report};
 use crate::stream::{self, Quality, View};
-use crate::terrain::Terrain;
+use crate::terrain::{Terrain, Volume};
 use glam::DVec3;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -45,14 +45,15 @@ pub struct Cost {
 impl Profile {
     /// It loads the world anew, so that the tracing of rings and the like is counted. With no eye, it takes the spawn.
     pub fn measure(request: &Request, eye: Option<DVec3>) -> Result<Self, Report> {
+        let cold = || Request { store: Default::default(), ..request.clone() };
         let mut load = Duration::MAX;
         let mut least = BTreeMap::<Account, Duration>::new();
-        let first = Terrain::new(lua::load(request).result?.blueprint, Edits::default());
+        let first = Terrain::new(lua::load(&cold()).result?.blueprint, Edits::default());
         let eye = eye.unwrap_or_else(|| first.query().spawn());
         let plan = stream::plan(&first, &View { eye, distance: REACH, quality: Quality::Medium });
         for _ in 0..RUNS {
             let began = Instant::now();
-            let terrain = Terrain::new(lua::load(request).result?.blueprint, Edits::default());
+            let terrain = Terrain::new(lua::load(&cold()).result?.blueprint, Edits::default());
             load = load.min(began.elapsed());
             let pieces = plan.iter().take_while(|_| began.elapsed() < load + PATIENCE);
             let times = meter::measure(|| pieces.for_each(|piece| _ = stream::build(&Cpu, &terrain, &[piece.key])));
@@ -79,7 +80,7 @@ impl Cost {
 }
 
 fn costs(terrain: &Terrain, times: &BTreeMap<Account, Duration>, total: Duration) -> Vec<Cost> {
-    let steps = terrain.program().density.coarse_steps();
+    let steps = terrain.program().tape(Volume::Density).coarse_steps();
     let mut costs = BTreeMap::<_, Cost>::new();
     // On a globe, `coarse` leaves 3D fields as they are.
     let is_flat = terrain.space() == Space::Flat;

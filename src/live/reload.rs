@@ -1,10 +1,9 @@
 //! Decides when to load: after a save, or when the request changes. One load runs at a time, and the latest wins.
 
 use super::watch::{FileStamps, Watcher};
+use crate::cancel::Cancel;
 use crate::lua::{self, Inputs, Load, Request};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// The steps of one save follow each other far sooner than this.
@@ -17,6 +16,9 @@ const POLL: Duration = Duration::from_millis(500);
 /// never show a result.
 const GRACE_AFTER_SAVE: Duration = Duration::from_millis(100);
 const GRACE_AFTER_REQUEST: Duration = Duration::from_secs(1);
+
+/// How long work on a world may go on once a later one has loaded: enough for a step of the body.
+const GRACE_AFTER_LOAD: Duration = Duration::from_millis(30);
 
 pub enum Message {
     /// Load this, which was asked for at this time.
@@ -33,12 +35,15 @@ pub struct Reloaded {
     pub load: Load,
     /// When the change that led to it was made.
     pub cause: Instant,
+    /// Raised once a later load has been good.
+    pub superseded: Cancel,
 }
 
 struct Running {
     request: Request,
     cause: Instant,
     started: Instant,
+    /// When it is to be cancelled, if a newer load is wanted.
     cancel_at: Option<Instant>,
 }
 
@@ -55,6 +60,8 @@ struct Reloader<F> {
     /// When the change was made that the next load is for.
     due: Option<Instant>,
     running: Option<Running>,
+    /// That of the last good load.
+    superseded: Cancel,
 }
 
 /// Serves messages until told to stop. `outbox` leads back to `inbox`.
@@ -70,6 +77,7 @@ pub fn serve(inbox: &Receiver<Message>, outbox: Sender<Message>, watch: bool, de
         stirred: None,
         due: None,
         running: None,
+        superseded: Cancel::default(),
     };
     loop {
         match inbox.recv_deadline(reloader.deadline()) {
@@ -87,8 +95,9 @@ pub fn serve(inbox: &Receiver<Message>, outbox: Sender<Message>, watch: bool, de
         }
     }
     if let Some(running) = reloader.running {
-        running.request.cancel.store(true, Relaxed);
+        running.request.cancel.cancel();
     }
+    reloader.superseded.cancel();
 }
 
 impl<F: Fn(Reloaded)> Reloader<F> {
@@ -124,7 +133,7 @@ impl<F: Fn(Reloaded)> Reloader<F> {
         match &mut self.running {
             Some(running) => {
                 if running.cancel_at.take_if(|at| *at <= now).is_some() {
-                    running.request.cancel.store(true, Relaxed);
+                    running.request.cancel.cancel();
                 }
             }
             None => {
@@ -152,7 +161,7 @@ impl<F: Fn(Reloaded)> Reloader<F> {
     }
 
     fn start(&mut self, cause: Instant, now: Instant) {
-        let request = Request { cancel: Arc::new(AtomicBool::new(false)), ..self.request.clone() };
+        let request = Request { cancel: Cancel::default(), ..self.request.clone() };
         let outbox = self.outbox.clone();
         let job = request.clone();
         let load = move || _ = outbox.send(Message::Finished(Box::new(lua::load(&job))));
@@ -165,13 +174,15 @@ impl<F: Fn(Reloaded)> Reloader<F> {
 
     fn finish(&mut self, load: Load) {
         let Some(Running { request, cause, .. }) = self.running.take() else { return };
-        if request.cancel.load(Relaxed) && load.result.is_err() {
+        if request.cancel.is_cancelled() && load.result.is_err() {
             return;
         }
         self.inputs = load.inputs.clone();
         let is_good = load.result.is_ok();
-        let reloaded = Reloaded { request, load, cause };
+        let reloaded = Reloaded { request, load, cause, superseded: Cancel::default() };
         if is_good {
+            std::mem::replace(&mut self.superseded, reloaded.superseded.clone())
+                .cancel_at(Instant::now() + GRACE_AFTER_LOAD);
             (self.deliver)(reloaded);
             self.watch_inputs();
         } else if !self.watch_inputs() && self.due.is_none() {

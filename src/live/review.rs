@@ -1,7 +1,7 @@
 //! The thread that samples each settled world for warnings.
 
 use super::notices::{Notice, Notifier};
-use crate::blueprint::Blueprint;
+
 use crate::edit::Edits;
 use crate::terrain::Terrain;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
@@ -10,19 +10,19 @@ use std::{sync::Arc, time::Duration};
 /// How long a world must last before it is worth sampling. During a drag none does.
 const QUIET: Duration = Duration::from_millis(500);
 
-pub fn serve(settled: &Receiver<Arc<Blueprint>>, notifier: &Notifier) {
-    while let Ok(mut blueprint) = settled.recv() {
+pub fn serve(settled: &Receiver<Arc<Terrain>>, notifier: &Notifier) {
+    while let Ok(mut terrain) = settled.recv() {
         loop {
             match settled.recv_timeout(QUIET) {
-                Ok(newer) => blueprint = newer,
+                Ok(newer) => terrain = newer,
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => return,
             }
         }
-        // A terrain of its own, so that far samples push nothing out of the view's caches.
-        let warnings = Terrain::new(blueprint.clone(), Edits::default()).warnings();
+        let unedited = terrain.with_edits(Edits::default());
+        let warnings = terrain.superseded().run(|| unedited.warnings()).unwrap_or_default();
         if !warnings.is_empty() {
-            notifier.tell(Notice::Warnings { about: blueprint, warnings });
+            notifier.tell(Notice::Warnings { about: terrain.blueprint().clone(), warnings });
         }
     }
 }

@@ -256,3 +256,52 @@ fn a_settled_world_is_sampled_for_warnings() {
     }
     assert!(live.status().warnings[0].message.contains("`land:snow` never matches"));
 }
+
+/// Hours of work: contours a metre apart, traced over a large reach, under the search for the start and every chunk.
+const RUINOUS: &str =
+    "for i = 1, 40 do loam.river('rills' .. i, { scale = 2, count = 32, width = 0.5, bank = 900 }) end
+    loam.layer('sea bed', { height = -20 })
+    loam.world { sea_level = 0 }";
+
+#[test]
+fn a_ruinous_save_is_taken_back_without_waiting_for_it() {
+    let (_folder, file) = land(&plain(1));
+    let (mut live, good) = settled(options(&file));
+    live.arrive_on_every_load();
+    for _ in 0..2 {
+        fs::write(&file, RUINOUS).unwrap();
+        until(&mut live, |_, change| matches!(change, Change::Loaded));
+        fs::write(&file, plain(1)).unwrap();
+        until(&mut live, |_, change| matches!(change, Change::Loaded));
+        assert_eq!(settle(&mut live), good);
+    }
+}
+
+#[test]
+fn saves_that_overtake_each_other_settle_as_a_cold_start_does() {
+    let text = |random: &mut fastrand::Rng| {
+        let [height, width, spacing] = [(); 3].map(|()| random.u8(5..8));
+        format!(
+            "loam.layer('hills', {{ height = 9 + loam.noise2('hills', {{ scale = 60 }}) * {height} }})
+             loam.layer('mounds', {{ height = loam.sites('mounds', {{ spacing = {spacing} }}).distance:below(3, 2) }})
+             loam.path('lanes', {{ scale = 50, width = {width} }})"
+        )
+    };
+    for (seed, budget) in [(1, crate::region::Store::BUDGET), (2, 1 << 20)] {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (_folder, file) = land(&text(&mut random));
+        let (mut live, _) = settled(options(&file));
+        live.reload(|request| request.store = Arc::new(crate::region::Store::with_budget(budget)));
+        for _ in 0..30 {
+            fs::write(&file, text(&mut random)).unwrap();
+            std::thread::sleep(Duration::from_millis(random.u64(..40)));
+        }
+        fs::write(&file, text(&mut random) + " loam.field('last', 1)").unwrap();
+        until(&mut live, |live, _| {
+            live.status().terrain.as_ref().is_some_and(|it| it.blueprint().field("last").is_ok())
+        });
+        // The stream may yet tell of a load that had settled just before.
+        let (_, cold) = settled(options(&file));
+        until(&mut live, |_, change| matches!(change, Change::Settled(totals) if *totals == cold));
+    }
+}

@@ -1,6 +1,7 @@
 //! The last good load, with the edits and the save. It has no threads of its own.
 
 use super::{Launch, SaveUse};
+use crate::cancel::Cancel;
 use crate::edit::History;
 use crate::grid::Space;
 use crate::lua::{Call, Changes, Load, Loaded, LogLine, ModInfo, Request, Runtime, Scene};
@@ -42,15 +43,12 @@ impl LoadedWorld {
         self.save.as_ref()
     }
 
-    /// Takes up a load if it is good.
-    pub fn adopt(&mut self, request: &Request, load: &Load) -> Result<Arc<Terrain>, Report> {
+    /// Takes up a load if it is good. See [`Terrain::superseded`].
+    pub fn adopt(&mut self, request: &Request, load: &Load, superseded: Cancel) -> Result<Arc<Terrain>, Report> {
         let Loaded { blueprint, runtime } = load.result.clone()?;
         self.contents.history.set_space(blueprint.world.space);
         let edits = self.contents.history.edits().clone();
-        let terrain = Arc::new(match self.terrain() {
-            Some(old) => old.successor(blueprint, edits),
-            None => Terrain::new(blueprint, edits),
-        });
+        let terrain = Arc::new(Terrain::new(blueprint, edits).until(superseded));
         self.good = Some((terrain.clone(), runtime));
         self.record(request, load);
         Ok(terrain)
@@ -116,7 +114,7 @@ impl LoadedWorld {
     pub fn change_history(&mut self, change: impl FnOnce(&mut History) -> bool) {
         let Some((terrain, _)) = &mut self.good else { return };
         if change(&mut self.contents.history) {
-            *terrain = Arc::new(terrain.successor(terrain.blueprint().clone(), self.contents.history.edits().clone()));
+            *terrain = Arc::new(terrain.with_edits(self.contents.history.edits().clone()));
             if let Some(save) = &self.save {
                 save.set_history(&self.contents.history);
             }

@@ -27,7 +27,7 @@ pub enum WorldCommand {
     /// A setting's full name, and its value or `None` for its default.
     Remember(String, Option<String>),
     Record(Event),
-    /// Freeing a terrain's caches takes longer than a frame can spare.
+    /// Freeing a blueprint takes longer than a frame can spare.
     Discard(Arc<Terrain>),
     /// The view has been set since the last arrival.
     Resume,
@@ -103,23 +103,30 @@ impl WorldThread {
         }
     }
 
-    fn adopt(&mut self, Reloaded { request, load, cause }: Reloaded) {
-        let terrain = match self.world.adopt(&request, &load) {
+    fn adopt(&mut self, Reloaded { request, mut load, cause, superseded }: Reloaded) {
+        let terrain = match self.world.adopt(&request, &load, superseded) {
             Ok(terrain) => terrain,
             Err(report) => {
                 self.record(&Event::error(cause, &report));
                 return self.notifier.tell(Notice::Load { load: Box::new(load), cause, good: None });
             }
         };
+        load.warnings.extend(terrain.scatterer().crowding());
         self.loads += 1;
         self.record(&Event::new("loaded", cause));
         self.notifier.tell(Notice::Load { load: Box::new(load), cause, good: Some((self.loads, terrain.clone())) });
         let space = terrain.blueprint().world.space;
         let identity = Some((request.mods, request.seed, space));
         if identity != self.identity || self.arrives_on_every_load {
+            // The search can be long in a ruinous world. If a later load ends it, that load arrives in its place.
+            let Ok(spawn) = terrain.superseded().run(|| terrain.query().spawn()) else {
+                self.awaits_view = true;
+                self.identity = None;
+                return;
+            };
             self.identity = identity;
             self.awaits_view = true;
-            self.notifier.tell(Notice::Arrived { spawn: terrain.query().spawn(), saved: self.world.player(space) });
+            self.notifier.tell(Notice::Arrived { spawn, saved: self.world.player(space) });
         }
         self.offer();
     }

@@ -5,11 +5,13 @@ use super::package::{ModInfo, Reader, find_all};
 use super::sandbox::{self, Allowance};
 use super::{Inputs, Runtime, Setting, Tool, api};
 use crate::blueprint::{Blueprint, Dye, Kind, LoweringOptions, registry::Registry};
+use crate::cancel::Cancel;
+use crate::region::Store;
 use crate::source::{Report, SourceFile};
 use mlua::Lua;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::{Arc, atomic::AtomicBool};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// What to load.
@@ -34,7 +36,9 @@ pub struct Request {
     /// Colours that take the place of the materials' own.
     pub dye: Option<Dye>,
     /// Once set, the load soon ends with an error.
-    pub cancel: Arc<AtomicBool>,
+    pub cancel: Cancel,
+    /// Loads that share it find whatever work they have in common.
+    pub store: Arc<Store>,
     pub limits: Limits,
 }
 
@@ -58,7 +62,8 @@ impl Default for Request {
             muted: BTreeSet::new(),
             solo: BTreeSet::new(),
             dye: None,
-            cancel: Arc::default(),
+            cancel: Cancel::default(),
+            store: Arc::default(),
             limits: Limits { time: Duration::from_secs(10), memory: 512 << 20 },
         }
     }
@@ -133,6 +138,7 @@ fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {
     api::check_set(&host.request.set, registry.names())?;
     host.record.last_line.lock().take();
     let mut blueprint = registry.lower(&LoweringOptions {
+        store: &host.request.store,
         is_muted: &|kind, name| host.request.is_muted(kind, name),
         spend: &|bytes| if bytes == 0 { sandbox::check(lua) } else { sandbox::hold(lua, bytes) },
     })?;

@@ -5,6 +5,7 @@ use super::host::{Host, LogLine, Record};
 use super::package::{Folder, Package};
 use super::sandbox::{self, Allowance};
 use super::{Tool, ToolUse};
+use crate::cancel::Cancel;
 use crate::edit::History;
 use crate::source::{Report, SourceFile};
 use crate::terrain::Terrain;
@@ -12,12 +13,18 @@ use crossbeam_channel::{RecvTimeoutError, Sender, bounded, unbounded};
 use glam::DVec3;
 use mlua::Lua;
 use std::path::{Path, PathBuf};
-use std::{rc::Rc, sync::Arc, time::Duration};
+use std::{
+    rc::Rc,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 /// Enough for Lua's 200 nested calls through Rust.
 const STACK_BYTES: usize = 32 << 20;
 /// How long past its limit work is waited for. It can be stuck in one long step, such as sorting a huge table.
 const GRACE: Duration = Duration::from_millis(1500);
+/// A question to the terrain is stopped this much after the limit, so that the sandbox finds that passed too.
+const LATER: Duration = Duration::from_millis(10);
 const TOOL_TIME: Duration = Duration::from_secs(1);
 const CONSOLE_TIME: Duration = Duration::from_secs(10);
 
@@ -90,8 +97,11 @@ impl Runtime {
         let allowed = allowance.clone();
         // If the thread has died, the job is dropped, and with it the way to answer.
         let _ = self.jobs.send(Box::new(move |lua| {
+            // Lua's hook cannot interrupt one long question to the terrain, so this does. See `api::call`.
+            let deadline = Cancel::default();
+            allowed.time.inspect(|&time| deadline.cancel_at(Instant::now() + time + LATER));
             let begun = sandbox::begin(lua, allowed).map_err(|error| sandbox::report(lua, &error));
-            let _ = reply.send(begun.and_then(|()| work(lua)));
+            let _ = reply.send(begun.and_then(|()| deadline.enter(|| work(lua))));
         }));
         let answer = match allowance.time {
             Some(time) => answer.recv_timeout(time + GRACE),
@@ -119,8 +129,8 @@ impl Runtime {
             Call::Script(_) => ("the script", None),
         };
         let tools = self.tools.clone();
-        let result =
-            self.work(Allowance { work, time, cancel: Arc::default() }, move |lua| perform(lua, &call, scene, &tools));
+        let result = self
+            .work(Allowance { work, time, cancel: Default::default() }, move |lua| perform(lua, &call, scene, &tools));
         Outcome { result, log: std::mem::take(&mut self.record.log.lock()) }
     }
 }

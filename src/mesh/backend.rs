@@ -53,7 +53,7 @@ impl Backend for Cpu {
         let ground = |&key: &PieceKey| match key {
             PieceKey::Chunk(chunk) => mesh_chunk(terrain, chunk),
             PieceKey::Seam(chunk, face) => {
-                seam::stitch(terrain, chunk, face, &terrain.query().lattice_densities(&seam::samples(chunk, face)))
+                seam::stitch(terrain, chunk, face, &terrain.generator().seam_densities(&seam::samples(chunk, face)))
             }
             PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms, &|_| true).ground,
         };
@@ -63,7 +63,7 @@ impl Backend for Cpu {
 
 fn mesh_chunk(terrain: &Terrain, key: ChunkKey) -> Mesh {
     let (mut mesh, materials) =
-        terrain.with_samples(key, |samples| march(samples, key.step() as f32)).unwrap_or_default();
+        terrain.generator().with_samples(key, |samples| march(samples, key.step() as f32)).unwrap_or_default();
     mesh.color(terrain, key.origin().as_dvec3(), &materials);
     mesh
 }
@@ -71,7 +71,7 @@ fn mesh_chunk(terrain: &Terrain, key: ChunkKey) -> Mesh {
 impl Mesh {
     /// Gives each vertex the colour that its material has there.
     pub fn color(&mut self, terrain: &Terrain, origin: DVec3, materials: &[MaterialId]) {
-        let colors = terrain.colors(materials, |index| origin + self.vertices[index].position.as_dvec3());
+        let colors = terrain.painter().colors(materials, |index| origin + self.vertices[index].position.as_dvec3());
         self.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
     }
 }

@@ -85,12 +85,12 @@ pub fn a_view_has_no_open_edge_before_or_after_a_dig(backend: &dyn Backend) {
             quality: Quality::Medium,
         };
         let mut keys: Vec<_> = plan(&plain, &view).into_iter().map(|planned| planned.key).collect();
-        keys.retain(|key| !matches!(key, PieceKey::Chunk(chunk) if !plain.may_have_ground(*chunk)));
+        keys.retain(|key| !matches!(key, PieceKey::Chunk(chunk) if !plain.generator().may_have_ground(*chunk)));
         // The holes lie along a line, so that some cross the border between two levels.
         let along = (0..5).map(|hole| view.eye + DVec3::X * (52.0 + 9.0 * f64::from(hole)));
         let holes = along.map(|at| plain.query().surface(Space::Flat.point(at)).unwrap().at);
         let history = edit::tests::history(Space::Flat, holes.map(|at| Edit::Dig(edit::tests::ball(at, 7.3))));
-        let dug = plain.successor(plain.blueprint().clone(), history.edits().clone());
+        let dug = plain.with_edits(history.edits().clone());
         let mut counts = Vec::new();
         for terrain in [&plain, &dug] {
             let welded = Welded::of(backend, terrain, &keys);

@@ -36,7 +36,7 @@ pub fn hash_voxels(terrain: &Terrain, key: ChunkKey, area: &Aabb) -> u128 {
         |signs: &Mask| -> Vec<u8> { rows.clone().flat_map(|row| (signs.0[row] & bits).to_le_bytes()).collect() };
 
     let mut beside = Vec::new();
-    let signs = terrain.with_samples(key, |samples| {
+    let signs = terrain.generator().with_samples(key, |samples| {
         for index in samples.solid.ends().numbers().into_iter().map(usize::from) {
             let cell = lattice.cell(index);
             if first.cmple(cell).all() && cell.cmplt(end).all() {
@@ -48,7 +48,7 @@ pub fn hash_voxels(terrain: &Terrain, key: ChunkKey, area: &Aabb) -> u128 {
         }
         row_bytes(&samples.solid)
     });
-    let signs = signs.unwrap_or_else(|| row_bytes(&terrain.voxels(key).signs()));
+    let signs = signs.unwrap_or_else(|| row_bytes(&terrain.generator().voxels(key).signs()));
     if beside.is_empty() && signs.iter().all(|&byte| byte == 0) {
         return 0;
     }

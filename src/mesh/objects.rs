@@ -25,7 +25,12 @@ pub fn chunk_objects(terrain: &Terrain, key: ChunkKey, ground: &Mesh) -> Vec<Obj
         let rise = floor.rise(anchor - bounds.min).map(|rise| rise - BEDDING * step);
         Some(DVec3::Y * rise.or(is_at_border.then_some(-BLIND_BEDDING * step))?)
     };
-    terrain.objects_of(&Plot { bounds, level: key.level, owns: &|at| at.cmplt(bounds.max).all(), settle: &settle })
+    terrain.scatterer().objects_of(&Plot {
+        bounds,
+        level: key.level,
+        owns: &|at| at.cmplt(bounds.max).all(),
+        settle: &settle,
+    })
 }
 
 /// A mesh's triangles, by where they lie seen from above.

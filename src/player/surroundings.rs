@@ -52,7 +52,7 @@ impl Surroundings {
         let mut nearby = self.nearby.borrow_mut();
         if !positions.is_empty() && nearby.area.is_none_or(|area| area.gap(min) + area.gap(max) != DVec3::ZERO) {
             let area = Aabb { min: min - PREFETCH_MARGIN, max: max + PREFETCH_MARGIN };
-            let objects = self.terrain.solid_objects(&area).into_iter();
+            let objects = self.terrain.scatterer().solid_objects(&area).into_iter();
             let objects = objects.map(|object| (Collider::of(&object.model), object));
             *nearby = Nearby { area: Some(area), objects: objects.collect() };
         }

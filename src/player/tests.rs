@@ -181,7 +181,7 @@ fn wander(name: &str) {
         |seed| lua::load(&Request { mods: vec![name.into()], seed, ..Request::default() }).result.unwrap().blueprint;
     let mut random = fastrand::Rng::with_seed(1);
     let mut history = History::default();
-    let mut blueprint = load(1);
+    let blueprint = load(1);
     let space = blueprint.world.space;
     history.set_space(space);
     let mut around = Surroundings::new(Arc::new(Terrain::new(blueprint.clone(), history.edits().clone())));
@@ -216,10 +216,11 @@ fn wander(name: &str) {
             3 => history.push(Edit::Build(brush, None)).unwrap(),
             _ => {}
         }
-        if (covered / 120.0).floor() > (lap / 120.0).floor() {
-            blueprint = load(random.u64(..));
-        }
-        around = Surroundings::new(Arc::new(around.terrain().successor(blueprint.clone(), history.edits().clone())));
+        let edits = history.edits().clone();
+        let reloads = (covered / 120.0).floor() > (lap / 120.0).floor();
+        let terrain =
+            if reloads { Terrain::new(load(random.u64(..)), edits) } else { around.terrain().with_edits(edits) };
+        around = Surroundings::new(Arc::new(terrain));
     }
     panic!("in {name}, the body covered only {covered} m, and ended as {body:?}");
 }

@@ -1,9 +1,13 @@
 //! The distance to the lines along which fields are 0.
 
-use super::nearest::{Layout, nearest_listed, shortlist};
-use super::tiling::{Tile, TileCache, Tiling};
+use super::layer::TileLayer;
+use super::nearest::{Feature, Layout, enclosing_circle, nearest_listed, shortlist};
+use super::tiling::{Tile, Tiling};
 use super::trace::{CELLS, Segment, trace, trim};
-use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
+use super::{Fingerprint, Product, Store};
+use crate::field::{Domain, Field, Foot, Graph, Interval, SurfaceMap, Tape};
+use crate::grid::Aabb;
+use glam::DVec3;
 use std::sync::Arc;
 
 /// The greatest reach of a contour distance, in metres.
@@ -21,6 +25,9 @@ pub struct ContourSpec {
     pub cell: Option<f64>,
     /// The metres across whatever is made of the lines. See [`SurfaceMap::blurred`].
     pub breadth: f32,
+    /// The metres from a line within which it changes the land, if that is well under the reach. Beyond, a restricted tape
+    /// can do without the distance, and only so near a place need tiles be traced to know that.
+    pub influence: Option<f32>,
 }
 
 /// Traced lines. As a map, the distance to the nearest of them.
@@ -32,14 +39,18 @@ pub struct Contours {
     smooth: bool,
     reach: f32,
     breadth: f32,
+    influence: Option<f32>,
     fingerprint: u128,
-    cache: TileCache<Segment>,
+    /// Their key leaves out the filter, so a change to that traces nothing again.
+    traced: TileLayer,
+    /// What the filter leaves of them.
+    segments: TileLayer,
     /// The segments that can be nearest to a place in each tile.
-    shortlists: TileCache<Segment>,
+    shortlists: TileLayer,
 }
 
 impl Contours {
-    pub fn new(graph: &mut Graph, spec: &ContourSpec) -> Arc<Self> {
+    pub fn new(graph: &mut Graph, store: &Arc<Store>, spec: &ContourSpec) -> Arc<Self> {
         let reach = f64::from(spec.reach);
         let fields = graph.inner_tape(&spec.fields);
         let cell = spec.cell.unwrap_or_else(|| {
@@ -50,8 +61,15 @@ impl Contours {
         // The lower bound caps the samples that a lone query can cost.
         let cell = cell.max(reach / 128.0).max(0.25).min(graph.space().curvature_radius() / 32.0);
         let keep = spec.filter.map(|filter| graph.sub(filter, 0.5));
-        let prints: Vec<_> = spec.fields.iter().chain(&keep).map(|&field| graph.fingerprint(field)).collect();
-        let numbers = [reach, cell, spec.breadth.into(), spec.fields.len() as f64, f64::from(spec.cell.is_some())];
+        let named = |kind| Fingerprint::new(kind, graph.space());
+        let traced = named("contours")
+            .fields(graph, spec.fields.iter().copied())
+            .numbers([cell])
+            .with(spec.cell.is_some())
+            .finish();
+        let segments = named("segments").with(traced).fields(graph, keep).finish();
+        let shortlists = named("shortlists").with(segments).numbers([reach]).finish();
+        let fingerprint = named("distance").with(shortlists).numbers([spec.breadth]).finish();
         Arc::new(Self {
             tiling: Tiling::new(graph.space(), cell * CELLS as f64),
             fields,
@@ -59,9 +77,11 @@ impl Contours {
             smooth: spec.cell.is_some(),
             reach: spec.reach,
             breadth: spec.breadth,
-            fingerprint: super::fingerprint("contours", prints, &numbers),
-            cache: TileCache::new(),
-            shortlists: TileCache::new(),
+            influence: spec.influence,
+            fingerprint,
+            traced: TileLayer::new(store, Product::Contours, traced),
+            segments: TileLayer::new(store, Product::Segments, segments),
+            shortlists: TileLayer::new(store, Product::Shortlist, shortlists),
         })
     }
 
@@ -69,6 +89,31 @@ impl Contours {
     pub(super) fn nearest(&self, feet: &[Foot], reach: f64, mut found: impl FnMut(usize, f64)) {
         let listed = |tile| self.shortlists.get(tile, || shortlist(self, tile, self.reach.into()));
         nearest_listed(&self.tiling, listed, feet, reach, |index, _, distance| found(index, distance));
+    }
+
+    pub(super) fn store(&self) -> &Arc<Store> {
+        &self.traced.store
+    }
+
+    /// The ends of a tile's segments, before the filter.
+    fn traced(&self, tile: Tile) -> Arc<Vec<[Foot; 2]>> {
+        self.traced.get(tile, || trace(&self.tiling, tile, &self.fields, self.smooth))
+    }
+
+    /// Whether bounds on the fields show that no line comes within some metres of a place. A segment lies in a cell whose
+    /// corners differ in sign, and those are less than two cells from any part of it.
+    fn has_one_sign(&self, centre: Foot, metres: f64) -> bool {
+        let corners = Aabb::around(centre, DVec3::splat(metres + 2.0 * self.tiling.side / CELLS as f64));
+        self.fields.is_local() && {
+            let fields = self.fields.restrict(&Domain::over(corners), &|_| Interval::EVERYTHING);
+            (0..self.fields.outputs.len()).map(|field| fields.range(field)).all(|it| it.low >= 0.0 || it.high < 0.0)
+        }
+    }
+
+    /// Whether a traced line comes within some metres of a place, even one that the filter would cut away.
+    fn is_traced_near(&self, centre: Foot, metres: f64) -> bool {
+        let is_near = |&ends: &[Foot; 2]| Segment::new(ends).way_to(centre).length() <= metres;
+        self.tiling.near(centre, metres).any(|tile| self.traced(tile).iter().any(is_near))
     }
 
     /// Metres to the nearest line, at most the reach.
@@ -84,9 +129,9 @@ impl Layout for Contours {
         &self.tiling
     }
 
-    fn features(&self, tile: Tile) -> Arc<[Segment]> {
-        self.cache.get(tile, || {
-            let mut segments = trace(&self.tiling, tile, &self.fields, self.smooth);
+    fn features(&self, tile: Tile) -> Arc<Vec<Segment>> {
+        self.segments.get(tile, || {
+            let mut segments = self.traced(tile).to_vec();
             if let Some(keep) = &self.keep {
                 segments = trim(&self.tiling, segments, keep);
             }
@@ -101,6 +146,17 @@ impl SurfaceMap for Contours {
         self.nearest(feet, self.reach.into(), |index, chord| {
             out[index] = (self.tiling.arc(chord) as f32).min(self.reach);
         });
+    }
+
+    fn bounds(&self, channel: usize, feet: &Aabb) -> Interval {
+        let Some((centre, radius)) = enclosing_circle(&self.tiling, feet) else { return self.range(channel) };
+        if self.has_one_sign(centre, radius + f64::from(self.reach)) {
+            return Interval::at(self.reach);
+        }
+        // A wider box is sure to be near some line, and finding that out would trace many tiles.
+        let is_clear =
+            |&metres: &f32| radius < self.tiling.side && !self.is_traced_near(centre, radius + f64::from(metres));
+        Interval::new(self.influence.filter(is_clear).unwrap_or(0.0).min(self.reach), self.reach)
     }
 
     fn blurred(&self, _: usize, pitch: f64) -> Option<f32> {
@@ -120,22 +176,21 @@ impl SurfaceMap for Contours {
     }
 }
 
-impl Graph {
-    /// Metres to the nearest place where a surface field is 0, at most `reach`, which is above 0 and at most
-    /// [`MAX_REACH`]. The field is sampled every 1/32 to 1/128 of the reach, so smaller islands may be missed.
-    pub fn contour_distance(&mut self, f: Field, reach: f32) -> Field {
-        if let Some(value) = self.as_constant(f) {
-            return self.constant(if value == 0.0 { 0.0 } else { reach });
-        }
-        let Interval { low, high } = self.range(f);
-        let traced = if low >= 0.0 { self.mul(f, -1.0) } else { f };
-        let spec = ContourSpec { fields: vec![traced], filter: None, reach, cell: None, breadth: 2.0 * reach };
-        let distance = Contours::new(self, &spec).distance(self);
-        if low < 0.0 && high > 0.0 {
-            return distance;
-        }
-        // A field of one sign, such as a mask, is 0 over whole regions and not just along their edges.
-        let is_zero = self.at_least(traced, 0.0);
-        self.select(is_zero, 0.0, distance)
+/// Metres to the nearest place where a surface field is 0, at most `reach`, which is above 0 and at most
+/// [`MAX_REACH`]. The field is sampled every 1/32 to 1/128 of the reach, so smaller islands may be missed.
+pub fn contour_distance(graph: &mut Graph, store: &Arc<Store>, f: Field, reach: f32) -> Field {
+    if let Some(value) = graph.as_constant(f) {
+        return graph.constant(if value == 0.0 { 0.0 } else { reach });
     }
+    let Interval { low, high } = graph.range(f);
+    let traced = if low >= 0.0 { graph.mul(f, -1.0) } else { f };
+    let spec =
+        ContourSpec { fields: vec![traced], filter: None, reach, cell: None, breadth: 2.0 * reach, influence: None };
+    let distance = Contours::new(graph, store, &spec).distance(graph);
+    if low < 0.0 && high > 0.0 {
+        return distance;
+    }
+    // A field of one sign, such as a mask, is 0 over whole regions and not just along their edges.
+    let is_zero = graph.at_least(traced, 0.0);
+    graph.select(is_zero, 0.0, distance)
 }

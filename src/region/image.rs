@@ -1,6 +1,7 @@
 //! Pictures as surface fields.
 
 use super::png_file::{open_png, read_shades, shade_size};
+use super::{Fingerprint, Product, Store};
 use crate::field::{Field, Foot, Graph, Interval, SurfaceMap};
 use crate::grid::{Point, Space};
 use glam::DVec2;
@@ -58,6 +59,11 @@ impl Image {
         let height = reader.info().height as usize;
         let pixels = if shade_size(&reader) == 1 { Pixels::Eight } else { Pixels::Sixteen }(read_shades(reader)?);
         Ok(Self { width, height, pixels, range: Interval::new(0.0, 1.0), hash: xxh3_128(bytes) })
+    }
+
+    /// The same, unless an earlier load that is still in use has decoded these very bytes.
+    pub fn decode_once(store: &Store, bytes: &[u8]) -> Result<Arc<Self>, ImageError> {
+        store.share(Product::Image, xxh3_128(bytes), || Self::decode(bytes))
     }
 
     /// Takes values row by row. They may lie outside 0 to 1.
@@ -167,19 +173,23 @@ impl SurfaceMap for Drape {
     }
 
     fn fingerprint(&self) -> u128 {
-        super::fingerprint("image", [self.image.hash], &[self.image.width as f64, self.extent.x, self.extent.y])
+        Fingerprint::new("image", self.space)
+            .with((self.image.hash, self.image.width))
+            .numbers(self.extent.to_array())
+            .finish()
     }
 }
 
-impl Graph {
-    /// An image as a surface field, in which black to white spans `range`.
+impl Image {
+    /// The image as a surface field, in which black to white spans `range`.
     ///
     /// In a flat world it is centred on the origin, and `extent` is the metres, above 0, from the first pixel's centre
     /// to the last's along x and z. On a globe it is equirectangular, and covers all.
-    pub fn image(&mut self, image: Arc<Image>, extent: [f64; 2], [black, white]: [f32; 2]) -> Field {
-        let poles = [0, image.height - 1].map(|row| image.row_mean(row));
-        let map: Arc<dyn SurfaceMap> = Arc::new(Drape { image, space: self.space(), extent: extent.into(), poles });
-        let shade = self.map(&map, 0);
-        self.mix(black, white, shade)
+    pub fn field(self: Arc<Self>, graph: &mut Graph, extent: [f64; 2], [black, white]: [f32; 2]) -> Field {
+        let poles = [0, self.height - 1].map(|row| self.row_mean(row));
+        let map: Arc<dyn SurfaceMap> =
+            Arc::new(Drape { image: self, space: graph.space(), extent: extent.into(), poles });
+        let shade = graph.map(&map, 0);
+        graph.mix(black, white, shade)
     }
 }

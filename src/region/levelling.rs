@@ -3,9 +3,12 @@
 //! The height at the nearest point of a line would jump wherever the nearest point does, at bends and junctions.
 
 use super::contour::Contours;
+use super::layer::TileLayer;
 use super::nearest::{Feature, Layout};
-use super::tiling::{Tile, TileCache};
+use super::tiling::Tile;
+use super::{Fingerprint, Product};
 use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// Stakes that are passed over together when their first is far off.
@@ -30,7 +33,7 @@ struct Levelling {
     half_width: f64,
     reach: f64,
     fingerprint: u128,
-    cache: TileCache<Stake>,
+    stakes: TileLayer,
 }
 
 impl Contours {
@@ -39,15 +42,19 @@ impl Contours {
     pub fn levelled(self: &Arc<Self>, graph: &mut Graph, height: Field, half_width: f32, reach: f32) -> Field {
         let half_width = f64::from(half_width);
         let reach = f64::from(reach);
-        let prints = [self.fingerprint(), graph.fingerprint(height)];
+        let stakes =
+            Fingerprint::new("stakes", graph.space()).with(self.fingerprint()).fields(graph, [height]).finish();
         let map: Arc<dyn SurfaceMap> = Arc::new(Levelling {
             lines: self.clone(),
             height: graph.inner_tape(&[height]),
             range: graph.range(height),
             half_width,
             reach,
-            fingerprint: super::fingerprint("levelling", prints, &[half_width, reach]),
-            cache: TileCache::new(),
+            fingerprint: Fingerprint::new("levelling", graph.space())
+                .with(stakes)
+                .numbers([half_width, reach])
+                .finish(),
+            stakes: TileLayer::new(self.store(), Product::PathHeights, stakes),
         });
         graph.map(&map, 0)
     }
@@ -75,12 +82,13 @@ impl Levelling {
         stakes
     }
 
-    fn mean(&self, foot: Foot) -> f32 {
+    /// `tiles` holds those that the batch has fetched so far.
+    fn mean(&self, foot: Foot, tiles: &mut FxHashMap<Tile, Arc<Vec<Stake>>>) -> f32 {
         let support = self.reach + 1.0;
         let mut total = 0.0;
         let mut weights = 0.0;
         for tile in self.lines.tiling().near(foot, support + 0.1) {
-            let stakes = self.cache.get(tile, || self.survey(tile));
+            let stakes = tiles.entry(tile).or_insert_with(|| self.stakes.get(tile, || self.survey(tile)));
             let is_near = |run: &&[Stake]| {
                 let limit = support + f64::from(run[0].spread);
                 run[0].foot.distance_squared(foot) < limit * limit
@@ -101,8 +109,9 @@ impl SurfaceMap for Levelling {
     fn sample(&self, feet: &[Foot], out: &mut [f32]) {
         let within_range = |height: f32| height.clamp(self.range.low, self.range.high);
         out.fill(within_range(0.0));
+        let mut tiles = FxHashMap::default();
         self.lines.nearest(feet, self.reach, |index, _| {
-            out[index] = within_range(self.mean(self.lines.tiling().project(feet[index])));
+            out[index] = within_range(self.mean(self.lines.tiling().project(feet[index]), &mut tiles));
         });
     }
 

@@ -1,30 +1,26 @@
-//! The surface maps: contours, sites and images.
+//! All that depends on an area and not on one point, and the one [`Store`] that keeps it.
 //!
-//! Contours and sites are worked out a tile at a time, on a tiling that is fixed to the world, and kept in bounded
-//! caches. What a tile holds depends on the tile alone, so a sample depends on its position alone.
+//! Contours, sites and the like are worked out a tile at a time, on a tiling that is fixed to the world. They form
+//! layers: a tile may read earlier layers over a bounded margin, and never another tile of its own. So what a tile holds
+//! depends on the tile alone, whatever the order and the threads. Fields see the layers only as maps to sample.
 
 mod contour;
 mod image;
-
+mod layer;
 mod levelling;
 mod nearest;
 mod png_file;
+mod site_values;
 mod sites;
+mod store;
 #[cfg(test)]
 mod tests;
 mod tiling;
 mod trace;
 
-pub use contour::{ContourSpec, Contours, MAX_REACH};
+pub use contour::{ContourSpec, Contours, MAX_REACH, contour_distance};
 pub use image::Image;
+pub use layer::Fingerprint;
 pub use png_file::open_png;
 pub use sites::{Sites, SitesSpec};
-
-/// The fingerprint of a map of some kind, from all that decides its samples.
-fn fingerprint(kind: &str, fields: impl IntoIterator<Item = u128>, numbers: &[f64]) -> u128 {
-    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    hasher.update(kind.as_bytes());
-    fields.into_iter().for_each(|field| hasher.update(&field.to_le_bytes()));
-    numbers.iter().for_each(|number| hasher.update(&number.to_le_bytes()));
-    hasher.digest128()
-}
+pub use store::{Key, Product, Store, Stored};

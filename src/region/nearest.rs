@@ -5,6 +5,7 @@
 
 use super::tiling::{Tile, Tiling};
 use crate::field::Foot;
+use crate::grid::Aabb;
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -31,7 +32,7 @@ pub trait Layout {
 
     fn tiling(&self) -> &Tiling;
 
-    fn features(&self, tile: Tile) -> Arc<[Self::Feature]>;
+    fn features(&self, tile: Tile) -> Arc<Vec<Self::Feature>>;
 }
 
 /// Calls `found(index, feature, distance)` for each foot that has a feature nearer than `reach`, in a straight line.
@@ -65,7 +66,7 @@ pub fn shortlist<L: Layout>(layout: &L, tile: Tile, reach: f64) -> Vec<L::Featur
 /// [`nearest`], given each tile's [`shortlist`] for this reach or a greater one.
 pub fn nearest_listed<F: Feature>(
     tiling: &Tiling,
-    shortlist: impl Fn(Tile) -> Arc<[F]>,
+    shortlist: impl Fn(Tile) -> Arc<Vec<F>>,
     feet: &[Foot],
     reach: f64,
     mut found: impl FnMut(usize, &F, f64),
@@ -85,6 +86,21 @@ pub fn nearest_listed<F: Feature>(
             search.narrow(&mut group, &ball, 0, &mut found);
         }
     }
+}
+
+/// A place at altitude 0, and how far from it a foot in a box can be once it is projected there too. `None` if the box
+/// holds so much of a globe that this would tell nothing.
+pub fn enclosing_circle(tiling: &Tiling, feet: &Aabb) -> Option<(Foot, f64)> {
+    let middle = (feet.min + feet.max) / 2.0;
+    let radius = feet.min.distance(feet.max) / 2.0;
+    let centre = tiling.project(middle);
+    // Projecting onto a sphere of radius R stretches a short way that is r from its centre by R / r at most, and a foot
+    // of the box is at least |middle| - radius from there. A plane stretches nothing, and its middle is not moved.
+    let stretch = match tiling.space.up(middle).dot(centre) {
+        0.0 => 1.0,
+        globe => Some(middle.length() - radius).filter(|&least| least > globe / 2.0).map(|least| globe / least)?,
+    };
+    Some((centre, radius * stretch + SLACK))
 }
 
 /// A foot and its index.
@@ -139,7 +155,10 @@ impl<F: Feature> Search<F> {
         let mut searched = ball.radius + self.reach.min(layout.tiling().side / 8.0) + SLACK;
         loop {
             self.stack.clear();
-            layout.tiling().near(ball.centre, searched).for_each(|tile| self.stack.extend(&*layout.features(tile)));
+            layout
+                .tiling()
+                .near(ball.centre, searched)
+                .for_each(|tile| self.stack.extend_from_slice(&layout.features(tile)));
             let needed = self.farthest(ball, 0).0;
             if needed <= searched {
                 return;

@@ -1,9 +1,12 @@
 //! Scattered points that keep their distance, and fields about the nearest one.
 
-use super::nearest::{Feature, Layout, nearest};
-use super::tiling::{Tile, TileCache, Tiling};
+use super::layer::TileLayer;
+use super::nearest::{Feature, Layout, enclosing_circle, nearest};
+use super::site_values::SiteValues;
+use super::tiling::{Tile, Tiling};
+use super::{Fingerprint, Product, Store};
 use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
-use crate::grid::{PoissonDisk, PoissonPoint};
+use crate::grid::{Aabb, PoissonDisk, PoissonPoint};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
@@ -25,9 +28,19 @@ pub struct SitesSpec {
     pub filter: Option<Field>,
 }
 
-impl Feature for PoissonPoint {
+/// A point of the Poisson disk that passed the filter.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    pub point: PoissonPoint,
+    pub tile: Tile,
+    /// Its place among the tile's sites, and how many those are.
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Feature for Site {
     fn way_to(&self, foot: Foot) -> DVec3 {
-        foot - self.foot
+        foot - self.point.foot
     }
 }
 
@@ -44,23 +57,23 @@ pub struct Sites {
     pub random: Field,
     /// The sites, with those that the filter drops.
     pub disk: PoissonDisk,
-    pattern: Arc<Pattern>,
+    map: Arc<SiteMap>,
 }
 
 impl Sites {
-    pub fn new(graph: &mut Graph, spec: &SitesSpec) -> Self {
-        let prints = spec.filter.map(|filter| graph.fingerprint(filter)).into_iter().chain([spec.seed.into()]);
+    pub fn new(graph: &mut Graph, store: &Arc<Store>, spec: &SitesSpec) -> Self {
+        let fingerprint =
+            Fingerprint::new("sites", graph.space()).with(spec.seed).numbers([spec.spacing]).fields(graph, spec.filter);
         let disk = PoissonDisk::new(graph.space(), spec.spacing, spec.seed);
-        let pattern = Arc::new(Pattern {
+        let map = Arc::new(SiteMap {
             tiling: Tiling::new(graph.space(), spec.spacing * TILE),
             disk,
             filter: spec.filter.map(|filter| graph.inner_tape(&[filter])),
-            fingerprint: super::fingerprint("sites", prints, &[spec.spacing]),
-            cache: TileCache::new(),
+            tiles: TileLayer::new(store, Product::Sites, fingerprint.finish()),
         });
-        let map: Arc<dyn SurfaceMap> = pattern.clone();
-        let [distance, dx, dz, random] = [0, 1, 2, 3].map(|channel| graph.map(&map, channel));
-        Self { distance, dx, dz, random, disk, pattern }
+        let surface_map: Arc<dyn SurfaceMap> = map.clone();
+        let [distance, dx, dz, random] = [0, 1, 2, 3].map(|channel| graph.map(&surface_map, channel));
+        Self { distance, dx, dz, random, disk, map }
     }
 
     /// The value of the surface field `f` at the nearest site.
@@ -68,41 +81,34 @@ impl Sites {
         if graph.as_constant(f).is_some() {
             return f;
         }
-        let map: Arc<dyn SurfaceMap> = Arc::new(Readings {
-            pattern: self.pattern.clone(),
-            tape: graph.inner_tape(&[f]),
-            range: graph.range(f),
-            fingerprint: super::fingerprint("readings", [self.pattern.fingerprint, graph.fingerprint(f)], &[]),
-            cache: TileCache::new(),
-        });
-        graph.map(&map, 0)
+        let surface_map: Arc<dyn SurfaceMap> = Arc::new(SiteValues::new(graph, &self.map, f));
+        graph.map(&surface_map, 0)
     }
 }
 
 #[derive(Debug)]
-struct Pattern {
-    tiling: Tiling,
-    disk: PoissonDisk,
+pub(super) struct SiteMap {
+    pub tiling: Tiling,
+    pub disk: PoissonDisk,
     filter: Option<Tape>,
-    fingerprint: u128,
-    cache: TileCache<PoissonPoint>,
+    pub tiles: TileLayer,
 }
 
-impl Pattern {
-    fn reach(&self) -> f64 {
+impl SiteMap {
+    pub fn reach(&self) -> f64 {
         self.disk.spacing() * REACH
     }
 
     /// The candidates in a tile that pass the filter. On a globe some lie just outside it, which does no harm.
-    fn survivors(&self, tile: Tile) -> Vec<PoissonPoint> {
-        let sites = self.disk.within(&self.tiling.bounds(tile));
-        let Some(filter) = &self.filter else { return sites };
-        self.read(filter, &sites).filter(|reading| reading.1 >= 0.5).map(|reading| reading.0).collect()
-    }
-
-    fn read(&self, tape: &Tape, sites: &[PoissonPoint]) -> impl Iterator<Item = (PoissonPoint, f32)> {
-        let points: Vec<_> = sites.iter().map(|site| self.tiling.point(site.foot)).collect();
-        sites.iter().copied().zip(tape.sample(&points).swap_remove(0))
+    fn survivors(&self, tile: Tile) -> Vec<Site> {
+        let mut candidates = self.disk.within(&self.tiling.bounds(tile));
+        if let Some(filter) = &self.filter {
+            let points: Vec<_> = candidates.iter().map(|candidate| self.tiling.point(candidate.foot)).collect();
+            let mut masks = filter.sample(&points).swap_remove(0).into_iter();
+            candidates.retain(|_| masks.next() >= Some(0.5));
+        }
+        let count = candidates.len() as u32;
+        candidates.into_iter().zip(0..).map(|(point, index)| Site { point, tile, index, count }).collect()
     }
 
     /// The way from a site to a place `distance` from it: along x and z, or east and south.
@@ -111,19 +117,19 @@ impl Pattern {
     }
 }
 
-impl Layout for Pattern {
-    type Feature = PoissonPoint;
+impl Layout for SiteMap {
+    type Feature = Site;
 
     fn tiling(&self) -> &Tiling {
         &self.tiling
     }
 
-    fn features(&self, tile: Tile) -> Arc<[PoissonPoint]> {
-        self.cache.get(tile, || self.survivors(tile))
+    fn features(&self, tile: Tile) -> Arc<Vec<Site>> {
+        self.tiles.get(tile, || self.survivors(tile))
     }
 }
 
-impl SurfaceMap for Pattern {
+impl SurfaceMap for SiteMap {
     fn channels(&self) -> usize {
         4
     }
@@ -134,12 +140,24 @@ impl SurfaceMap for Pattern {
         out[..2 * feet.len()].fill(reach);
         nearest(self, feet, self.reach(), |index, site, chord| {
             let distance = self.tiling.arc(chord);
-            let offset = self.offset(site.foot, feet[index], distance);
+            let offset = self.offset(site.point.foot, feet[index], distance);
             for (channel, metres) in [distance, offset.x, offset.y].into_iter().enumerate() {
                 out[channel * feet.len() + index] = (metres as f32).clamp(-reach, reach);
             }
-            out[3 * feet.len() + index] = site.roll(RANDOM);
+            out[3 * feet.len() + index] = site.point.roll(RANDOM);
         });
+    }
+
+    /// The distance to the nearest site changes by no more than the place does.
+    fn bounds(&self, channel: usize, feet: &Aabb) -> Interval {
+        let circle = enclosing_circle(&self.tiling, feet).filter(|circle| circle.1 < self.disk.spacing());
+        let (0, Some((centre, radius))) = (channel, circle) else { return self.range(channel) };
+        let mut chord = self.reach();
+        nearest(self, &[centre], self.reach(), |_, _, found| chord = found);
+        let metres = |chord: f64| (self.tiling.arc(chord) as f32).clamp(0.0, self.reach() as f32);
+        // An arc on a small globe stops growing before the reach, which is what a place with no site near is given.
+        let high = if chord + radius < self.reach() { metres(chord + radius) } else { self.reach() as f32 };
+        Interval::new(metres(chord - radius), high)
     }
 
     fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
@@ -161,57 +179,6 @@ impl SurfaceMap for Pattern {
     }
 
     fn fingerprint(&self) -> u128 {
-        self.fingerprint
-    }
-}
-
-/// A field as read at the nearest site.
-#[derive(Debug)]
-struct Readings {
-    pattern: Arc<Pattern>,
-    tape: Tape,
-    range: Interval,
-    fingerprint: u128,
-    cache: TileCache<(PoissonPoint, f32)>,
-}
-
-impl Feature for (PoissonPoint, f32) {
-    fn way_to(&self, foot: Foot) -> DVec3 {
-        self.0.way_to(foot)
-    }
-}
-
-impl Layout for Readings {
-    type Feature = (PoissonPoint, f32);
-
-    fn tiling(&self) -> &Tiling {
-        &self.pattern.tiling
-    }
-
-    fn features(&self, tile: Tile) -> Arc<[(PoissonPoint, f32)]> {
-        self.cache.get(tile, || self.pattern.read(&self.tape, &self.pattern.features(tile)).collect())
-    }
-}
-
-impl SurfaceMap for Readings {
-    fn sample(&self, feet: &[Foot], out: &mut [f32]) {
-        out.fill(0.0);
-        nearest(self, feet, self.pattern.reach(), |index, reading, _| out[index] = reading.1);
-    }
-
-    fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
-        self.pattern.blurred(channel, pitch).map(|_| 0.0)
-    }
-
-    fn nesting(&self) -> usize {
-        1 + self.tape.nesting().max(self.pattern.nesting())
-    }
-
-    fn range(&self, _: usize) -> Interval {
-        Interval::new(self.range.low.min(0.0), self.range.high.max(0.0))
-    }
-
-    fn fingerprint(&self) -> u128 {
-        self.fingerprint
+        self.tiles.fingerprint
     }
 }

@@ -1,13 +1,8 @@
-//! Square tiles fixed to the surface of a world, and a cache of what they hold.
+//! Square tiles fixed to the surface of a world.
 
 use crate::field::Foot;
 use crate::grid::{Aabb, Point, Space, SurfaceGrid, Warp};
 use glam::{DVec2, DVec3, I64Vec2};
-use quick_cache::{Weighter, sync::Cache};
-use std::{convert::Infallible, fmt, sync::Arc};
-
-/// The most that one cache keeps, in bytes.
-const CACHE_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tile {
@@ -76,34 +71,5 @@ impl Tiling {
     /// The distance along the surface between places that are `chord` apart in a straight line.
     pub fn arc(&self, chord: f64) -> f64 {
         self.space.arc(chord)
-    }
-}
-
-/// What tiles hold, worked out once and kept while there is room.
-pub struct TileCache<T>(Cache<Tile, Arc<[T]>, Bytes, rustc_hash::FxBuildHasher>);
-
-#[derive(Clone)]
-struct Bytes;
-
-impl<T> Weighter<Tile, Arc<[T]>> for Bytes {
-    fn weight(&self, _: &Tile, items: &Arc<[T]>) -> u64 {
-        (size_of_val(&**items) + 128) as u64
-    }
-}
-
-impl<T> TileCache<T> {
-    pub fn new() -> Self {
-        Self(Cache::with(256, CACHE_BYTES, Bytes, Default::default(), Default::default()))
-    }
-
-    pub fn get(&self, tile: Tile, fill: impl FnOnce() -> Vec<T>) -> Arc<[T]> {
-        let Ok(items) = self.0.get_or_insert_with(&tile, || Ok::<_, Infallible>(fill().into()));
-        items
-    }
-}
-
-impl<T> fmt::Debug for TileCache<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} tiles", self.0.len())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Planned, Quality};
 use crate::mesh::{Backend, Piece, PieceKey, build_pieces};
-use crate::terrain::Terrain;
+use crate::terrain::{Terrain, thin_crowds};
 
 /// A piece that has been built, with what the totals of a view need to know of it.
 #[derive(Debug, Default)]
@@ -26,12 +26,15 @@ pub fn build(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec
 
 fn may_hold_anything(terrain: &Terrain, key: PieceKey) -> bool {
     match key {
-        PieceKey::Chunk(chunk) => terrain.may_have_surface(chunk) || terrain.edits().object_stamp(&chunk.bounds()) != 0,
+        PieceKey::Chunk(chunk) => {
+            terrain.generator().may_have_surface(chunk) || terrain.edits().object_stamp(&chunk.bounds()) != 0
+        }
         PieceKey::Prisms(_) => true,
         // The finer side may have ground where the coarse one has none.
         PieceKey::Seam(chunk, face) => {
             let mut facing = chunk.neighbour(face).children().filter(|child| child.bounds().touches(&chunk.bounds()));
-            terrain.may_have_surface(chunk) || facing.any(|child| terrain.may_have_surface(child))
+            terrain.generator().may_have_surface(chunk)
+                || facing.any(|child| terrain.generator().may_have_surface(child))
         }
     }
 }
@@ -46,6 +49,7 @@ pub fn build_for_view(backend: &dyn Backend, terrain: &Terrain, planned: &[Plann
         if let Some((ratio, error)) = simplification(planned, quality) {
             piece.ground = piece.ground.simplified(ratio, error);
         }
+        thin_crowds(&mut piece.objects, planned.step);
         Built { piece: Some(piece), hash }
     };
     planned.iter().map(finish).collect()

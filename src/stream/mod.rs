@@ -18,4 +18,6 @@ pub use plan::{Planned, Quality, View, plan};
 pub use workers::Stream;
 
 #[cfg(test)]
+mod reload_tests;
+#[cfg(test)]
 mod tests;

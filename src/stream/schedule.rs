@@ -4,10 +4,11 @@ use super::build::Built;
 use super::plan::{NEAR, plan};
 use super::swaps::{Arrival, Swap, swaps};
 use super::{News, Planned, Quality, Totals, Update, View};
+use crate::cancel::{Cancel, Cancelled};
 use crate::grid::Aabb;
 use crate::mesh::PieceKey;
 use crate::terrain::Terrain;
-use glam::DVec3;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -27,6 +28,8 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub struct Source {
     pub terrain: Arc<Terrain>,
     pub load: u64,
+    /// Stops its jobs. Whoever offers a later load raises it, and the schedule defers that while it protects this one.
+    pub cancel: Cancel,
 }
 
 /// Pieces for one worker to build.
@@ -34,6 +37,7 @@ pub struct Job {
     pub terrain: Arc<Terrain>,
     pub quality: Quality,
     pub pieces: Vec<Planned>,
+    pub cancel: Cancel,
     versions: Vec<Version>,
 }
 
@@ -124,7 +128,8 @@ impl Schedule {
         let pieces: Vec<_> = self.queue.drain(..count).collect();
         let versions: Vec<_> = pieces.iter().map(|planned| self.wanted[&planned.key].0).collect();
         self.building.extend(pieces.iter().map(|planned| planned.key).zip(versions.iter().copied()));
-        Some(Job { terrain: self.source.as_ref()?.terrain.clone(), quality: self.view?.quality, pieces, versions })
+        let Source { terrain, cancel, .. } = self.source.clone()?;
+        Some(Job { terrain, cancel, quality: self.view?.quality, pieces, versions })
     }
 
     pub fn has_jobs(&self) -> bool {
@@ -147,6 +152,14 @@ impl Schedule {
         self.announce();
     }
 
+    /// Takes back a job that was cancelled. A later load is on its way, and will be planned next.
+    pub fn abandon(&mut self, job: &Job) {
+        self.protected_until = None;
+        for (planned, &version) in job.pieces.iter().zip(&job.versions) {
+            self.building.remove(&(planned.key, version));
+        }
+    }
+
     fn any_pending(&self, test: impl Fn(&Swap) -> bool) -> bool {
         self.pending.iter().flatten().any(|pending| test(&pending.swap))
     }
@@ -166,7 +179,9 @@ impl Schedule {
             // The first of a run of saves gives way to the second. From then on, each that starts is finished.
             let is_in_a_run = is_busy || self.protected_until.is_some_and(|until| now < until);
             self.protected_until = is_in_a_run.then(|| now + PATIENCE);
+            self.source.iter().for_each(|old| old.cancel.defer_until(None));
             self.source = self.next_source.take();
+            self.source.iter().for_each(|new| new.cancel.defer_until(self.protected_until));
             self.view = self.next_view.take().or(self.view);
             self.replan();
         } else if self.next_view.is_some_and(|next| self.should_follow(&next)) {
@@ -188,7 +203,15 @@ impl Schedule {
 
     fn replan(&mut self) {
         let (Some(source), Some(view)) = (self.source.clone(), self.view) else { return };
-        let planned = plan(&source.terrain, &view);
+        let planned = match source.cancel.run(|| plan(&source.terrain, &view)) {
+            Ok(planned) => planned,
+            // Nothing is built or announced until the load that has overtaken this one is taken up.
+            Err(Cancelled) => {
+                self.source = None;
+                self.protected_until = None;
+                return self.queue.clear();
+            }
+        };
         let keys: FxHashSet<_> = planned.iter().map(|planned| planned.key).collect();
         let departures = self.shown.iter().filter(|(key, _)| !keys.contains(key));
         let departures: Vec<_> = departures.map(|(&key, shown)| (key, shown.bounds)).collect();
@@ -212,9 +235,6 @@ impl Schedule {
         }
         self.built.retain(|key, (version, _)| self.wanted.get(key).is_some_and(|wanted| wanted.0 == *version));
         self.enqueue(swaps(&arrivals, &departures));
-        if let Some(bounds) = self.shown.values().map(|shown| shown.bounds).reduce(Aabb::union) {
-            source.terrain.forget_outside(&bounds.union(Aabb::around(view.eye, DVec3::splat(view.distance))));
-        }
         self.announce();
     }
 
@@ -265,10 +285,11 @@ impl Schedule {
     }
 
     fn announce(&mut self) {
-        let (Some(Source { load, .. }), Some(_)) = (&self.source, self.view) else { return };
+        let (Some(Source { load, cancel, .. }), Some(_)) = (&self.source, self.view) else { return };
         if self.near_ready != Some(*load) && !self.is_urgent_pending() {
             self.near_ready = Some(*load);
             self.news.push(News::NearReady(*load));
+            cancel.defer_until(None);
         }
         if self.wanted.is_empty() && self.next_source.is_none() && !self.is_settled {
             self.is_settled = true;

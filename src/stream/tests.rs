@@ -28,7 +28,7 @@ fn keys(view: &View) -> FxHashSet<PieceKey> {
 
 fn dug(terrain: &Terrain, at: DVec3) -> Arc<Terrain> {
     let edits = history(Space::Flat, [Edit::Dig(ball(at, 4.0))]).edits().clone();
-    Arc::new(terrain.successor(terrain.blueprint().clone(), edits))
+    Arc::new(terrain.with_edits(edits))
 }
 
 /// The chunks of any level that hold a position.
@@ -110,7 +110,7 @@ impl Trial {
         let random = Rng::with_seed(2);
         let now = Instant::now();
         let mut trial = Self { schedule, random, now, jobs, scene, updates, near_ready };
-        trial.schedule.offer(Source { terrain: Arc::new(terrain("")), load: 1 });
+        trial.schedule.offer(Source { terrain: Arc::new(terrain("")), load: 1, cancel: Default::default() });
         trial.schedule.aim(view);
         while trial.step() {}
         trial.updates.clear();
@@ -174,7 +174,7 @@ fn a_flight_never_shows_a_hole_an_overlap_or_a_crack() {
 fn a_reload_swaps_the_nearest_64_m_first_and_at_once() {
     let view = view(dvec3(5.0, 40.0, -20.0), 500.0);
     let mut trial = Trial::settled(view);
-    trial.schedule.offer(Source { terrain: Arc::new(terrain("")), load: 2 });
+    trial.schedule.offer(Source { terrain: Arc::new(terrain("")), load: 2, cancel: Default::default() });
     while trial.near_ready != [1, 2] {
         assert!(trial.step());
     }
@@ -190,7 +190,7 @@ fn a_new_save_cancels_stale_work_but_a_long_drag_keeps_showing() {
     let mut trial = Trial::settled(view(DVec3::splat(9.0), 500.0));
     let terrain = Arc::new(terrain(""));
     for load in 2..100 {
-        trial.schedule.offer(Source { terrain: terrain.clone(), load });
+        trial.schedule.offer(Source { terrain: terrain.clone(), load, cancel: Default::default() });
         (0..10).for_each(|_| assert!(trial.step()));
     }
     assert_eq!(trial.near_ready[..2], [1, 3], "the second save cancels the first");
@@ -204,7 +204,7 @@ fn an_edit_rebuilds_the_pieces_that_it_touches_in_one_update() {
     let mut trial = Trial::settled(view(DVec3::splat(9.0), 2000.0));
     for (at, pieces) in [(dvec3(16.0, 16.0, 16.0), 1), (dvec3(32.0, 16.0, 0.0), 4)] {
         for terrain in [dug(&terrain(""), at), Arc::new(terrain(""))] {
-            trial.schedule.offer(Source { terrain, load: 1 });
+            trial.schedule.offer(Source { terrain, load: 1, cancel: Default::default() });
             while trial.step() {}
             assert_eq!(trial.updates.drain(..).map(|update| update.len()).collect::<Vec<_>>(), [pieces]);
         }

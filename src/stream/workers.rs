@@ -3,6 +3,7 @@
 use super::build::{Built, build_for_view};
 use super::schedule::{Job, Schedule, Source};
 use super::{News, View};
+use crate::cancel::{Cancel, Cancelled};
 use crate::mesh::Backend;
 use crate::terrain::Terrain;
 use crossbeam_channel::{Receiver, Sender};
@@ -13,10 +14,12 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-/// Keeps a view of a terrain built. No call waits for the workers, but dropping it waits for the pieces in hand.
+/// Keeps a view of a terrain built. No call waits for the workers, and dropping it cancels the pieces in hand.
 pub struct Stream {
     shared: Arc<Shared>,
     workers: Vec<JoinHandle<()>>,
+    /// The number of the last load that was offered, and the flag that its jobs run under.
+    offered: Mutex<(u64, Cancel)>,
 }
 
 struct Shared {
@@ -46,7 +49,7 @@ impl Stream {
             is_closed: AtomicBool::new(false),
             tell: Box::new(tell),
         });
-        let mut stream = Self { shared, workers: Vec::new() };
+        let mut stream = Self { shared, workers: Vec::new(), offered: Mutex::default() };
         for _ in 0..rayon::current_num_threads() {
             let shared = stream.shared.clone();
             stream.workers.push(std::thread::Builder::new().name("stream".into()).spawn(move || shared.work())?);
@@ -54,9 +57,14 @@ impl Stream {
         Ok(stream)
     }
 
-    /// Follows this terrain from now on. `load` must differ exactly when its blueprint does.
+    /// Follows this terrain from now on, and cancels the work on any earlier load.
+    /// `load` must differ exactly when its blueprint does.
     pub fn offer(&self, terrain: Arc<Terrain>, load: u64) {
-        let _skipped = self.shared.mail.lock().0.replace(Source { terrain, load });
+        let mut offered = self.offered.lock();
+        let overtaken = (offered.0 != load).then(|| std::mem::replace(&mut *offered, (load, Cancel::default())).1);
+        let _skipped = self.shared.mail.lock().0.replace(Source { terrain, load, cancel: offered.1.clone() });
+        // Only now, so that a worker that it stops finds the new terrain.
+        overtaken.inspect(Cancel::cancel);
         self.shared.ring();
     }
 
@@ -80,6 +88,7 @@ impl Stream {
 impl Drop for Stream {
     fn drop(&mut self) {
         self.shared.is_closed.store(true, Relaxed);
+        self.offered.get_mut().1.cancel_at(Instant::now());
         self.shared.ring();
         for worker in self.workers.drain(..) {
             // A worker's panic has been printed already.
@@ -97,7 +106,7 @@ impl Shared {
         let mut finished = None;
         while !self.is_closed.load(Relaxed) {
             finished = self.exchange(finished).map(|job| {
-                let results = self.build(&job);
+                let results = self.build(&job).ok();
                 *self.backend_name.lock() = self.backend.name(&job.terrain);
                 self.backend.take_notice().into_iter().map(News::FellBack).for_each(&self.tell);
                 (job, results)
@@ -109,8 +118,8 @@ impl Shared {
         self.ring();
     }
 
-    /// Hands in a job, and takes the next.
-    fn exchange(&self, finished: Option<(Job, Vec<Built>)>) -> Option<Job> {
+    /// Hands in a job, with its results unless it was cancelled, and takes the next.
+    fn exchange(&self, finished: Option<(Job, Option<Vec<Built>>)>) -> Option<Job> {
         let mut schedule = self.schedule.lock();
         let (source, view) = std::mem::take(&mut *self.mail.lock());
         source.into_iter().for_each(|source| schedule.offer(source));
@@ -119,7 +128,10 @@ impl Shared {
             schedule.fall_back();
         }
         if let Some((job, results)) = finished {
-            schedule.finish(&job, results);
+            match results {
+                Some(results) => schedule.finish(&job, results),
+                None => schedule.abandon(&job),
+            }
             schedule.take_news().into_iter().for_each(&self.tell);
         }
         let job = schedule.take_job(self.backend.batch_size(), Instant::now());
@@ -132,12 +144,12 @@ impl Shared {
     }
 
     /// A panic is a bug, but it must not leave whoever waits for the view waiting for ever.
-    fn build(&self, job: &Job) -> Vec<Built> {
-        let build = || build_for_view(&*self.backend, &job.terrain, &job.pieces, job.quality);
+    fn build(&self, job: &Job) -> Result<Vec<Built>, Cancelled> {
+        let build = || job.cancel.run(|| build_for_view(&*self.backend, &job.terrain, &job.pieces, job.quality));
         catch_unwind(AssertUnwindSafe(build)).unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             (self.tell)(News::Failed(message.unwrap_or("a panic").to_owned()));
-            job.pieces.iter().map(|_| Built::default()).collect()
+            Ok(job.pieces.iter().map(|_| Built::default()).collect())
         })
     }
 }

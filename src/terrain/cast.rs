@@ -10,6 +10,7 @@
 mod tests;
 
 use super::Query;
+use super::Volume;
 use super::bracket::Bracket;
 use super::columns::{Columns, Spot};
 use super::prune;
@@ -63,7 +64,7 @@ impl<'a> ColumnCasts<'a> {
     pub(super) fn new(query: Query<'a>, points: &'a [Point]) -> Self {
         let cells = query.terrain.cells;
         let centres = cells.sample_columns(points);
-        let columns = Columns::through(query.terrain.program(), &centres, 0.0);
+        let columns = Columns::through(query.terrain.program(), &centres, 0.0, None);
         Self { query, points, centres, cells, edits: OnceCell::new(), columns }
     }
 
@@ -102,7 +103,7 @@ impl<'a> ColumnCasts<'a> {
     }
 
     fn unedited_densities(&self, spots: &[Spot]) -> Vec<f32> {
-        self.columns.sample(&self.query.terrain.program().density, &self.query.by_cells().sample_spots(spots))
+        self.columns.sample(Volume::Density, &self.query.by_cells().sample_spots(spots))
     }
 
     /// The density at a spot, given the unedited one.
@@ -206,7 +207,7 @@ impl<'a> ColumnCasts<'a> {
     fn skip_sky(&self, mut bottom: i32, mut top: i32) -> i32 {
         while top - bottom > SHORTEST {
             let middle = bottom.midpoint(top);
-            let bounds = self.columns.bounds(&self.query.terrain.program().density, self.span(middle, top));
+            let bounds = self.columns.bounds(Volume::Density, self.span(middle, top));
             if prune::sign(bounds) == Some(false) { top = middle } else { bottom = middle }
         }
         top
@@ -217,7 +218,7 @@ impl<'a> ColumnCasts<'a> {
         let end = |ray: &Descent| (ray.altitude - ray.stride).max(bottom);
         let stretch = |ray: &Descent| (ray.column, self.span(end(ray), ray.altitude));
         let stretches: Vec<_> = descents.iter().map(stretch).collect();
-        let bounds = self.columns.stretch_bounds(&self.query.terrain.program().density, &stretches);
+        let bounds = self.columns.stretch_bounds(Volume::Density, &stretches);
         let mut doubtful = Vec::new();
         for (index, (ray, bounds)) in descents.iter_mut().zip(bounds).enumerate() {
             if prune::sign(bounds).is_some_and(|is_solid| !self.may_flip(stretches[index], is_solid)) {

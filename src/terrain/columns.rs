@@ -1,8 +1,11 @@
 //! The surface fields of a set of columns, evaluated once for every altitude in them.
 
-use super::program::Program;
-use crate::field::{Axis, Given, Interval, Leaf, Part, Tape};
-use crate::grid::{Lattice, Point};
+use super::footprint::{Footprint, Outputs};
+use super::program::{Program, Volume};
+use crate::field::{Axis, Given, Interval, Leaf, Part, Step, Tape};
+use crate::grid::{Aabb, Lattice, Point};
+use crate::region::Stored;
+use std::sync::{Arc, OnceLock};
 
 /// A place in one of a set of columns.
 #[derive(Clone, Copy, Debug)]
@@ -14,26 +17,75 @@ pub struct Spot {
 /// Every leaf that is the same all the way up a column, with one value for each column.
 pub struct Columns {
     /// The three parts of the foot's x, y and z, then the program's surface fields.
-    rows: Vec<Vec<f32>>,
-    /// The least and greatest of each row.
-    hulls: Vec<Interval>,
+    rows: Vec<Row>,
+    /// By [`Volume`], restricted to these columns.
+    volumes: [Arc<Tape>; 4],
+    /// The surface fields that only water needs, and their rows once it has been asked about.
+    water: (Outputs, OnceLock<Vec<Row>>),
 }
 
 const FOOT_ROWS: usize = 9;
 
+/// A value for each column.
+#[derive(Clone)]
+pub(super) struct Row {
+    /// It is empty where only water reads a field that is constant or does not matter.
+    values: Vec<f32>,
+    /// The least and greatest.
+    pub hull: Interval,
+    /// That of the field, unless the row only stands in for one that does not matter here.
+    fingerprint: Option<u128>,
+}
+
+impl Row {
+    fn new(values: Vec<f32>, fingerprint: Option<u128>) -> Self {
+        Self { hull: Interval::around(&values), values, fingerprint }
+    }
+
+    /// For a field that is constant here or does not matter, given its bounds.
+    fn stand_in(range: Interval, count: usize) -> Self {
+        let value = if range.high <= 0.0 { range.high } else { range.low.max(0.0) };
+        Self { values: vec![value; count], hull: Interval::at(value), fingerprint: None }
+    }
+
+    pub fn at(&self, column: usize) -> f32 {
+        self.values.get(column).copied().unwrap_or(self.hull.low)
+    }
+}
+
+impl Stored for Columns {
+    fn bytes(&self) -> usize {
+        let values =
+            self.rows.iter().map(|row| row.values.len()).sum::<usize>() + self.water.0.indices.len() * self.count();
+        // A tape that nothing else holds was restricted for these columns.
+        let tapes = self.volumes.iter().filter(|tape| Arc::strong_count(tape) <= 2).map(|tape| &**tape);
+        let steps: usize = tapes.chain([&self.water.0.tape]).map(|tape| tape.steps.len()).sum();
+        values * size_of::<f32>() + size_of_val(&self.rows[..]) + steps * size_of::<Step>()
+    }
+}
+
 impl Columns {
     /// The columns through some points, of which there is at least one. See [`Tape::blurred`] for `pitch`.
-    pub fn through(program: &Program, points: &[Point], pitch: f64) -> Self {
-        Self::new(&program.columns.blurred(pitch), |axis, part| {
+    ///
+    /// They take what fields they can from `earlier`, which another program made for the same points.
+    pub fn through(program: &Program, points: &[Point], pitch: f64, earlier: Option<&Self>) -> Self {
+        let feet = Aabb::enclosing(points.iter().map(|point| point.foot));
+        Self::new(program, (feet, pitch), earlier, |axis, part| {
             points.iter().map(|point| part.of(axis.of(point))).collect()
         })
     }
 
     /// The columns of a lattice, numbered as its lowest layer is.
     pub fn of(program: &Program, lattice: &Lattice) -> Self {
+        Self::of_after(program, lattice, None)
+    }
+
+    /// The same, with `earlier` as in [`Columns::through`].
+    pub(super) fn of_after(program: &Program, lattice: &Lattice, earlier: Option<&Self>) -> Self {
         let width = lattice.size.x as usize;
         let rows = lattice.size.z as usize;
-        Self::new(&program.columns, |axis, part| {
+        let Aabb { min, max } = lattice.bounds();
+        Self::new(program, (Aabb { min: min.with_y(0.0), max: max.with_y(0.0) }, 0.0), earlier, |axis, part| {
             let along = |cell: usize| part.of(lattice.position(glam::IVec3::splat(cell as i32))[axis as usize]);
             match axis {
                 Axis::X => (0..width).map(along).collect::<Vec<_>>().repeat(rows),
@@ -43,13 +95,49 @@ impl Columns {
         })
     }
 
-    fn new(tape: &Tape, foot: impl Fn(Axis, Part) -> Vec<f32>) -> Self {
-        let mut rows: Vec<_> = (0..FOOT_ROWS).map(|row| foot(Axis::ALL[row / 3], Part::ALL[row % 3])).collect();
-        let fields = tape.run(rows[0].len(), &mut |leaf, first, out| {
-            out.copy_from_slice(&rows[Self::index(leaf)][first..][..out.len()]);
+    fn new(
+        program: &Program,
+        (feet, pitch): (Aabb, f64),
+        earlier: Option<&Self>,
+        foot: impl Fn(Axis, Part) -> Vec<f32>,
+    ) -> Self {
+        let fingerprints = &program.column_fingerprints;
+        let known: Vec<_> = fingerprints.iter().map(|&field| earlier?.find(field)).collect();
+        let Footprint { ranges, ground, water, volumes } =
+            Footprint::new(program, feet, pitch, |field| known[field].is_some());
+
+        let mut rows: Vec<_> =
+            (0..FOOT_ROWS).map(|row| Row::new(foot(Axis::ALL[row / 3], Part::ALL[row % 3]), None)).collect();
+        let count = rows[0].values.len();
+        for (field, known) in known.into_iter().enumerate() {
+            // The GPU runs the whole tapes, so it reads even the fields that do not matter.
+            let is_filled = field < program.ground_fields && ground.indices.binary_search(&field).is_err();
+            rows.push(
+                known.cloned().unwrap_or_else(|| Row::stand_in(ranges[field], if is_filled { count } else { 0 })),
+            );
+        }
+        let mut columns = Self { rows, volumes, water: (water, OnceLock::new()) };
+        for (&field, row) in ground.indices.iter().zip(columns.compute(program, &ground)) {
+            columns.rows[FOOT_ROWS + field] = row;
+        }
+        columns
+    }
+
+    fn compute(&self, program: &Program, outputs: &Outputs) -> Vec<Row> {
+        let rows = outputs.tape.run(self.count(), &mut |leaf, first, out| {
+            out.copy_from_slice(&self.row(leaf)[first..][..out.len()]);
         });
-        rows.extend(fields);
-        Self { hulls: rows.iter().map(|row| Interval::around(row)).collect(), rows }
+        let row = |(values, &field): (_, &usize)| Row::new(values, Some(program.column_fingerprints[field]));
+        rows.into_iter().zip(&outputs.indices).map(row).collect()
+    }
+
+    /// The row that was computed for the field with this fingerprint, if one was.
+    fn find(&self, field: u128) -> Option<&Row> {
+        self.rows.iter().chain(self.water.1.get().into_iter().flatten()).find(|row| row.fingerprint == Some(field))
+    }
+
+    fn count(&self) -> usize {
+        self.rows[0].values.len()
     }
 
     fn index(leaf: Leaf) -> usize {
@@ -60,35 +148,46 @@ impl Columns {
         }
     }
 
-    /// The values of a leaf other than the altitude and the given fields.
+    /// The values of a leaf that a volume tape reads, other than the altitude and the given fields.
     pub fn row(&self, leaf: Leaf) -> &[f32] {
-        &self.rows[Self::index(leaf)]
+        &self.rows[Self::index(leaf)].values
+    }
+
+    /// The row of one of a water's fields. Where there is none of that water, or no edge to it, only the sign of its
+    /// extent is true.
+    pub(super) fn water_row(&self, program: &Program, field: usize) -> &Row {
+        let (outputs, rows) = &self.water;
+        match outputs.indices.binary_search(&field) {
+            Ok(index) => &rows.get_or_init(|| self.compute(program, outputs))[index],
+            Err(_) => &self.rows[FOOT_ROWS + field],
+        }
     }
 
     /// The least and greatest of a row.
     pub fn hull(&self, leaf: Leaf) -> Interval {
-        self.hulls[Self::index(leaf)]
+        self.rows[Self::index(leaf)].hull
     }
 
     /// The value of such a leaf, if it is the same in all the columns.
     pub fn constant(&self, leaf: Leaf) -> Option<f32> {
-        let Interval { low, high } = self.hulls[Self::index(leaf)];
+        let Interval { low, high } = self.hull(leaf);
         (low == high).then_some(low)
     }
 
-    pub fn bytes(&self) -> usize {
-        self.rows.len() * size_of_val(&self.rows[0][..])
+    /// A tape for a volume field that holds in these columns.
+    pub fn tape(&self, volume: Volume) -> &Tape {
+        &self.volumes[volume as usize]
     }
 
-    /// A tape's first output at each spot.
-    pub fn sample(&self, tape: &Tape, spots: &[Spot]) -> Vec<f32> {
-        self.sample_given(tape, spots, &|_| &[])
+    /// A volume field at each spot.
+    pub fn sample(&self, volume: Volume, spots: &[Spot]) -> Vec<f32> {
+        self.sample_given(volume, spots, &|_| &[])
     }
 
     /// The same in every column at each of some altitudes, one layer after another.
-    pub fn sample_layers(&self, tape: &Tape, altitudes: &[f64]) -> Vec<f32> {
-        let count = self.rows[0].len();
-        let mut rows = tape.run(count * altitudes.len(), &mut |leaf, mut first, mut out| {
+    pub fn sample_layers(&self, volume: Volume, altitudes: &[f64]) -> Vec<f32> {
+        let count = self.count();
+        let mut rows = self.tape(volume).run(count * altitudes.len(), &mut |leaf, mut first, mut out| {
             while !out.is_empty() {
                 let layer = first / count;
                 let column = first % count;
@@ -104,9 +203,9 @@ impl Columns {
         rows.swap_remove(0)
     }
 
-    /// [`Columns::sample`] for a tape that reads given fields, which have one value for each spot.
-    pub fn sample_given<'a>(&self, tape: &Tape, spots: &[Spot], given: &dyn Fn(Given) -> &'a [f32]) -> Vec<f32> {
-        let mut rows = tape.run(spots.len(), &mut |leaf, first, out| {
+    /// [`Columns::sample`] for a field that reads given fields, which have one value for each spot.
+    pub fn sample_given<'a>(&self, volume: Volume, spots: &[Spot], given: &dyn Fn(Given) -> &'a [f32]) -> Vec<f32> {
+        let mut rows = self.tape(volume).run(spots.len(), &mut |leaf, first, out| {
             let spots = &spots[first..];
             match leaf {
                 Leaf::Position(Axis::Altitude, part) => part.fill(out, spots.iter().map(|spot| spot.altitude)),
@@ -121,17 +220,16 @@ impl Columns {
         rows.swap_remove(0)
     }
 
-    /// Bounds on a tape's first output over all the columns, between two altitudes.
-    pub fn bounds(&self, tape: &Tape, altitudes: Interval) -> Interval {
-        tape.bounds(1, &mut |leaf, out| {
-            out[0] =
-                if let Leaf::Position(Axis::Altitude, _) = leaf { altitudes } else { self.hulls[Self::index(leaf)] }
+    /// Bounds on a volume field over all the columns, between two altitudes.
+    pub fn bounds(&self, volume: Volume, altitudes: Interval) -> Interval {
+        self.tape(volume).bounds(1, &mut |leaf, out| {
+            out[0] = if let Leaf::Position(Axis::Altitude, _) = leaf { altitudes } else { self.hull(leaf) }
         })[0]
     }
 
     /// Bounds on it over each of some stretches: a column, and the altitudes in it. There is at least one.
-    pub fn stretch_bounds(&self, tape: &Tape, stretches: &[(usize, Interval)]) -> Vec<Interval> {
-        tape.bounds(stretches.len(), &mut |leaf, out| {
+    pub fn stretch_bounds(&self, volume: Volume, stretches: &[(usize, Interval)]) -> Vec<Interval> {
+        self.tape(volume).bounds(stretches.len(), &mut |leaf, out| {
             let lanes = out.iter_mut().zip(stretches);
             if let Leaf::Position(Axis::Altitude, _) = leaf {
                 lanes.for_each(|(out, stretch)| *out = stretch.1);

@@ -1,6 +1,6 @@
 //! How much of the sky's light reaches a surface.
 
-use super::Terrain;
+use super::Volume;
 use super::columns::{Columns, Spot};
 
 /// Daylight starts to fade this far under the uncarved surface, and is gone that much further down.
@@ -12,23 +12,21 @@ const OVERHEAD: [f32; 2] = [0.9, 0.5];
 /// What is left at the bottom of an open hollow, such as a ravine.
 const IN_THE_OPEN: u8 = 100;
 
-impl Terrain {
-    /// Daylight from 0 to 127 on surfaces at some depths, given the air beside the one with each index.
-    pub fn daylight(&self, columns: &Columns, depths: &[f32], air: impl Fn(usize) -> Spot) -> Vec<u8> {
-        let mut daylight: Vec<_> = depths.iter().map(|&depth| under_a_roof(depth)).collect();
-        let mut open: Vec<_> = (0..depths.len()).filter(|&index| daylight[index] < IN_THE_OPEN).collect();
-        for share in OVERHEAD {
-            let overhead = |&index: &usize| {
-                let air = air(index);
-                Spot { altitude: air.altitude + f64::from(depths[index] * share), ..air }
-            };
-            let spots: Vec<_> = open.iter().map(overhead).collect();
-            let mut densities = columns.sample(&self.program().density, &spots).into_iter();
-            open.retain(|_| densities.next() <= Some(0.0));
-        }
-        open.into_iter().for_each(|index| daylight[index] = IN_THE_OPEN);
-        daylight
+/// Daylight from 0 to 127 on surfaces at some depths, given the air beside the one with each index.
+pub(super) fn daylight(columns: &Columns, depths: &[f32], air: impl Fn(usize) -> Spot) -> Vec<u8> {
+    let mut daylight: Vec<_> = depths.iter().map(|&depth| under_a_roof(depth)).collect();
+    let mut open: Vec<_> = (0..depths.len()).filter(|&index| daylight[index] < IN_THE_OPEN).collect();
+    for share in OVERHEAD {
+        let overhead = |&index: &usize| {
+            let air = air(index);
+            Spot { altitude: air.altitude + f64::from(depths[index] * share), ..air }
+        };
+        let spots: Vec<_> = open.iter().map(overhead).collect();
+        let mut densities = columns.sample(Volume::Density, &spots).into_iter();
+        open.retain(|_| densities.next() <= Some(0.0));
     }
+    open.into_iter().for_each(|index| daylight[index] = IN_THE_OPEN);
+    daylight
 }
 
 fn under_a_roof(depth: f32) -> u8 {

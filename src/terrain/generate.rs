@@ -3,67 +3,71 @@
 //! Pruning decides only which signs need no sampling. Which densities are kept follows from the signs, so the voxels
 //! are the same however much was skipped.
 
-use super::Terrain;
 use super::columns::Columns;
 use super::prune::{self, Pruner, Signs};
 use super::sampler::Sampler;
+use super::skin::Skin;
 use super::voxels::{Samples, Shell, Voxels};
+use super::{Terrain, Volume};
 use crate::field::{Shortcuts, Tape};
 use crate::grid::{ChunkKey, LAYER, Mask, SIDE};
 use glam::IVec3;
 
-impl Terrain {
-    /// With the voxels comes their shell, if they have one, which spares a caller the work of finding it again.
-    pub(super) fn generate(&self, key: ChunkKey) -> (Voxels, Option<Shell>) {
-        let density = &self.program().density;
-        let columns = self.chunk_columns(key);
-        if !self.is_edited(key)
-            && let Some(solid) = prune::chunk_sign(density, &columns, key)
-        {
-            return (Voxels::Plain { solid }, None);
+/// With the voxels comes their shell, if they have one, which spares a caller the work of finding it again.
+pub(super) fn generate(terrain: &Terrain, key: ChunkKey) -> (Voxels, Option<Shell>) {
+    let columns = terrain.generator().columns(key);
+    if !terrain.is_edited(key)
+        && let Some(solid) = prune::chunk_sign(&columns, key)
+    {
+        return (Voxels::Plain { solid }, None);
+    }
+    let density = columns.tape(Volume::Density);
+    let blocks = prune::blocks(key);
+    generate_with(terrain, key, (density, &columns), Some(&Pruner::new(density, &columns, key, &blocks)))
+}
+
+/// The slow, plain way: every sample of the core is taken, with the whole tape.
+#[cfg(test)]
+pub(super) fn generate_unpruned(terrain: &Terrain, key: ChunkKey) -> Voxels {
+    generate_with(terrain, key, (terrain.program.tape(Volume::Density), &terrain.generator().columns(key)), None).0
+}
+
+fn generate_with(
+    terrain: &Terrain,
+    key: ChunkKey,
+    (density, columns): (&Tape, &Columns),
+    pruner: Option<&Pruner>,
+) -> (Voxels, Option<Shell>) {
+    let lattice = key.samples();
+    let transforms = terrain.transforms(&lattice);
+    let Signs { mut solid, doubtful } =
+        pruner.map_or_else(|| Signs { solid: Mask::default(), doubtful: Mask::core() }, Pruner::signs);
+    let mut sampler = DensitySampler { density, sampler: Sampler { lattice, columns }, pruner, taken: doubtful };
+    Samples::with_scratch(|samples| {
+        let doubtful = sampler.take_in_core(&sampler.taken, samples);
+        for index in doubtful.into_iter().map(usize::from) {
+            solid.0[index / SIDE] |= u64::from(samples.density[index] > 0.0) << (index % SIDE);
         }
-        let blocks = prune::blocks(key);
-        self.generate_with(key, &columns, Some(&Pruner::new(density, &columns, key, &blocks)))
-    }
+        if !transforms.is_empty() {
+            let mut edited = Mask::default();
+            transforms.iter().for_each(|&(index, _)| edited.set(index as usize, true));
+            sampler.take(&edited, samples);
+        }
+        for &(index, transform) in transforms.iter() {
+            let density = &mut samples.density[index as usize];
+            *density = transform.apply(*density);
+            solid.set(index as usize, *density > 0.0);
+        }
 
-    /// The slow, plain way: every sample of the core is taken, with the whole tape.
-    #[cfg(test)]
-    pub(super) fn generate_unpruned(&self, key: ChunkKey) -> Voxels {
-        self.generate_with(key, &self.chunk_columns(key), None).0
-    }
-
-    fn generate_with(&self, key: ChunkKey, columns: &Columns, pruner: Option<&Pruner>) -> (Voxels, Option<Shell>) {
-        let lattice = key.samples();
-        let density = &self.program().density;
-        let transforms = self.transforms(&lattice);
-        let Signs { mut solid, doubtful } =
-            pruner.map_or_else(|| Signs { solid: Mask::default(), doubtful: Mask::core() }, Pruner::signs);
-        let mut sampler = DensitySampler { density, sampler: Sampler { lattice, columns }, pruner, taken: doubtful };
-        Samples::with_scratch(|samples| {
-            let doubtful = sampler.take_in_core(&sampler.taken, samples);
-            for index in doubtful.into_iter().map(usize::from) {
-                solid.0[index / SIDE] |= u64::from(samples.density[index] > 0.0) << (index % SIDE);
-            }
-            if !transforms.is_empty() {
-                let mut edited = Mask::default();
-                transforms.iter().for_each(|&(index, _)| edited.set(index as usize, true));
-                sampler.take(&edited, samples);
-            }
-            for &(index, transform) in transforms.iter() {
-                let density = &mut samples.density[index as usize];
-                *density = transform.apply(*density);
-                solid.set(index as usize, *density > 0.0);
-            }
-
-            let shell = Shell::of(solid);
-            if shell.skin.is_empty() {
-                return (Voxels::Plain { solid: shell.solid.get(lattice.index(IVec3::ONE)) }, None);
-            }
-            sampler.take(&shell.band, samples);
-            let surface_samples = self.paint_skin(key, columns, samples, &shell.skin, &transforms);
-            (Voxels::pack(samples, &shell, &surface_samples, key.step()), Some(shell))
-        })
-    }
+        let shell = Shell::of(solid);
+        if shell.skin.is_empty() {
+            return (Voxels::Plain { solid: shell.solid.get(lattice.index(IVec3::ONE)) }, None);
+        }
+        sampler.take(&shell.band, samples);
+        let is_hollowed = terrain.program.carves || !transforms.is_empty();
+        let skin = Skin::measure(&sampler.sampler, samples, &shell.skin, &transforms, is_hollowed);
+        (Voxels::pack(samples, &shell, skin, key.step()), Some(shell))
+    })
 }
 
 /// Takes each sample's density once at most.

@@ -1,7 +1,9 @@
 //! What the ground is like at a place: its normal, slope, material and biome.
 
+use super::Volume;
 use super::cast::{ColumnCasts, Crossing};
 use super::columns::Spot;
+use super::daylight::daylight;
 use super::paint::{Conditions, depth_between, slopes};
 use super::{Query, SurfaceSample};
 use crate::blueprint::MaterialId;
@@ -33,7 +35,7 @@ impl ColumnCasts<'_> {
     pub fn hits_at(&self, spots: &[Spot]) -> Vec<Hit> {
         let (normals, slopes) = self.normals_and_slopes(spots);
         let materials = self.surface_materials(spots, &normals, slopes.clone());
-        let biomes = self.columns.sample(&self.query.terrain.program().biome, spots);
+        let biomes = self.columns.sample(Volume::Biome, spots);
         let hit = |index: usize| Hit {
             at: self.position(spots[index]),
             altitude: spots[index].altitude,
@@ -47,7 +49,7 @@ impl ColumnCasts<'_> {
 
     /// The materials at spots on the surface, given their normals and slopes. Those are most of the cost of a hit.
     pub fn surface_materials(&self, spots: &[Spot], normals: &[Vec3], slope: Vec<f32>) -> Vec<MaterialId> {
-        let is_natural = self.query.terrain.program().depth.is_none() && !self.query.is_edited;
+        let is_natural = !self.query.terrain.program().carves && !self.query.is_edited;
         // The surface is found only to within a millimetre, which must not count as depth.
         let depth = |depth: f32| if f64::from(depth) < SKIN { 0.0 } else { depth };
         let depth =
@@ -65,11 +67,13 @@ impl ColumnCasts<'_> {
 
     /// The painted materials, or those that edits chose at the `inside` of each spot.
     fn materials(&self, spots: &[Spot], conditions: &Conditions, inside: impl Fn(usize) -> DVec3) -> Vec<MaterialId> {
-        let mut materials = self.query.terrain.paint(&self.columns, spots, conditions);
+        let mut materials = self.query.terrain.painter().paint(&self.columns, spots, conditions);
         if self.query.is_edited {
             for (index, material) in materials.iter_mut().enumerate() {
                 let transform = self.transform_at(spots[index].column, inside(index));
-                *material = transform.and_then(|transform| self.query.terrain.chosen(&transform)).unwrap_or(*material);
+                *material = transform
+                    .and_then(|transform| self.query.terrain.painter().chosen(&transform))
+                    .unwrap_or(*material);
             }
         }
         materials
@@ -77,8 +81,7 @@ impl ColumnCasts<'_> {
 
     /// The `depth` field at each spot: the metres under the land's surface, before any carving or edit.
     pub fn depths(&self, spots: &[Spot]) -> Vec<f32> {
-        let program = self.query.terrain.program();
-        self.columns.sample(program.depth.as_ref().unwrap_or(&program.density), spots)
+        self.columns.sample(Volume::Depth, spots)
     }
 
     /// The unit normal and the slope in degrees at each spot, by central differences a metre to each side.
@@ -126,7 +129,7 @@ impl Query<'_> {
         let conditions = Conditions { density: vec![0.0; edges.len()], depth, slope };
         let materials = casts.materials(&spots(0), &conditions, |edge| edges[edge].0);
         let airs = spots(2);
-        let daylight = self.terrain.daylight(&casts.columns, &conditions.depth, |edge| airs[edge]);
+        let daylight = daylight(&casts.columns, &conditions.depth, |edge| airs[edge]);
         let surface_samples =
             materials.into_iter().zip(daylight).map(|(material, daylight)| SurfaceSample { material, daylight });
         normals.into_iter().zip(surface_samples).collect()

@@ -1,13 +1,14 @@
 //! A snapshot's voxels, water and objects, and questions about single places.
 
 mod bracket;
-mod cache;
 mod cast;
 mod cells;
 mod columns;
 mod daylight;
 mod edited;
+mod footprint;
 mod generate;
+mod generator;
 mod hit;
 mod paint;
 mod prisms;
@@ -17,6 +18,7 @@ mod prune;
 mod query;
 mod sampler;
 mod scatter;
+mod skin;
 mod smooth;
 mod spawn;
 mod surroundings;
@@ -29,37 +31,41 @@ mod water;
 
 pub use cast::ColumnCasts;
 pub use columns::{Columns, Spot};
+pub use generator::Generator;
 pub use hit::Hit;
+pub use paint::Painter;
 pub use prisms::{HexColumns, Run, Runs, Slab, skyline, uncovered};
 pub use probe::{Outcome, Probe, Reading};
-pub use program::Program;
+pub use program::{Program, Volume};
 pub use query::Query;
-pub use scatter::Plot;
+pub use scatter::{Plot, Scatterer, thin_crowds};
 pub use voxels::{Samples, SurfaceSample, Voxels};
 pub use water::WaterColumns;
 
 use crate::blueprint::{Blueprint, MaterialId, Model};
+use crate::cancel::Cancel;
 use crate::edit::Edits;
-use crate::grid::{Cells, ChunkKey, Space};
-use cache::Generated;
+use crate::grid::{Cells, Space};
+use crate::region::Store;
 use glam::{DVec3, Quat};
-use scatter::Scatterer;
-use std::sync::{Arc, atomic::AtomicU64};
+use scatter::Rule;
+use std::sync::Arc;
 use tint::Tints;
 
 /// A blueprint with the edits so far. All that it answers is a pure function of those two and a position.
 ///
-/// Share it between threads in an `Arc`. Its caches are bounded.
+/// Share it between threads in an `Arc`. What it computes over areas is kept in its blueprint's store.
+#[derive(Clone)]
 pub struct Terrain {
     blueprint: Arc<Blueprint>,
     cells: Cells,
     edits: Edits,
     /// What each of the edits' materials is in this blueprint.
     edit_materials: Vec<MaterialId>,
-    generated: Arc<Generated>,
+    program: Arc<Program>,
     tints: Arc<Tints>,
-    scatterer: Arc<Scatterer>,
-    chunks_generated: Arc<AtomicU64>,
+    rules: Arc<[Rule]>,
+    superseded: Cancel,
 }
 
 /// A model standing in the world.
@@ -85,29 +91,40 @@ pub struct Object {
 
 impl Terrain {
     pub fn new(blueprint: Arc<Blueprint>, edits: Edits) -> Self {
-        Self::after(None, blueprint, edits)
-    }
-
-    /// The terrain after a reload or an edit. It shares whatever work still holds.
-    pub fn successor(&self, blueprint: Arc<Blueprint>, edits: Edits) -> Self {
-        Self::after(Some(self), blueprint, edits)
-    }
-
-    fn after(old: Option<&Self>, blueprint: Arc<Blueprint>, edits: Edits) -> Self {
-        let same_blueprint = old.filter(|old| Arc::ptr_eq(&old.blueprint, &blueprint));
-        let same_ground = old.filter(|old| Program::is_shared(&old.blueprint, &blueprint));
-        let material = |(index, name): (_, &Arc<str>)| blueprint.material(name).unwrap_or(MaterialId::missing(index));
+        let program = Arc::new(Program::new(&blueprint));
         Self {
-            edit_materials: edits.materials().iter().enumerate().map(material).collect(),
-            generated: same_ground
-                .map_or_else(|| Arc::new(Generated::new(Program::new(&blueprint))), |old| old.generated.clone()),
-            tints: same_blueprint.map_or_else(|| Arc::new(Tints::new(&blueprint)), |old| old.tints.clone()),
-            scatterer: same_blueprint.map_or_else(|| Arc::new(Scatterer::new(&blueprint)), |old| old.scatterer.clone()),
-            chunks_generated: old.map(|old| old.chunks_generated.clone()).unwrap_or_default(),
             cells: Cells::of(blueprint.world.space),
+            edit_materials: edit_materials(&blueprint, &edits),
+            edits: edits.with_store(&blueprint.store),
+            tints: Arc::new(Tints::new(&blueprint)),
+            rules: Rule::all(&blueprint, &program).into(),
+            superseded: Cancel::default(),
+            program,
             blueprint,
-            edits,
         }
+    }
+
+    /// The same world with other edits.
+    pub fn with_edits(&self, edits: Edits) -> Self {
+        Self {
+            edit_materials: edit_materials(&self.blueprint, &edits),
+            edits: edits.with_store(&self.blueprint.store),
+            ..self.clone()
+        }
+    }
+
+    /// The same terrain, with the flag that [`Terrain::superseded`] gives.
+    pub fn until(self, superseded: Cancel) -> Self {
+        Self { superseded, ..self }
+    }
+
+    /// In a live world, this is raised once a later load has taken the blueprint's place. Run long work under it.
+    pub fn superseded(&self) -> &Cancel {
+        &self.superseded
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.blueprint.store
     }
 
     pub fn blueprint(&self) -> &Arc<Blueprint> {
@@ -131,8 +148,20 @@ impl Terrain {
         Query::new(self)
     }
 
+    pub fn generator(&self) -> Generator<'_> {
+        Generator { terrain: self }
+    }
+
+    pub fn painter(&self) -> Painter<'_> {
+        Painter { terrain: self }
+    }
+
+    pub fn scatterer(&self) -> Scatterer<'_> {
+        Scatterer { terrain: self }
+    }
+
     pub fn program(&self) -> &Program {
-        &self.generated.program
+        &self.program
     }
 
     /// A material's full name. One that only edits still know keeps the name that they have for it.
@@ -142,9 +171,10 @@ impl Terrain {
             None => self.blueprint.materials.get(usize::from(material.0)).map_or("missing", |material| &material.name),
         }
     }
+}
 
-    /// Whether a chunk could have anything to draw. It is far cheaper than generating it, but samples its columns.
-    pub fn may_have_surface(&self, key: ChunkKey) -> bool {
-        self.may_have_ground(key) || self.may_have_water(key)
-    }
+/// What each of the edits' materials is in a blueprint.
+fn edit_materials(blueprint: &Blueprint, edits: &Edits) -> Vec<MaterialId> {
+    let material = |(index, name): (_, &Arc<str>)| blueprint.material(name).unwrap_or(MaterialId::missing(index));
+    edits.materials().iter().enumerate().map(material).collect()
 }

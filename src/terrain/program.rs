@@ -3,68 +3,109 @@
 use crate::blueprint::Blueprint;
 use crate::field::{Field, Leaf, Tape};
 use crate::grid::Cells;
-use std::sync::OnceLock;
+use crate::region::Fingerprint;
+use std::sync::{Arc, OnceLock};
+
+/// A field that is evaluated for each voxel, from its altitude and its column's surface fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Volume {
+    Density,
+    /// The density without carve layers.
+    Depth,
+    /// The id of the material. It also reads the [given](crate::field::Given) fields.
+    Paint,
+    /// The index of the heaviest biome, or -1.
+    Biome,
+}
 
 /// Surface fields run once for each column, in `columns`. The tapes that run for each voxel read its outputs.
 pub struct Program {
-    pub columns: Tape,
-    pub density: Tape,
-    /// `None` if nothing carves, so that the depth is the density.
-    pub depth: Option<Tape>,
-    /// It also reads the given fields.
-    pub paint: Tape,
-    pub biome: Tape,
-    /// The level, floor and extent of each water.
-    pub waters: Vec<[Leaf; 3]>,
-    /// The height of the ground, if there is any and it is made of prisms. It tells which slabs are buried.
-    pub ground: Option<Leaf>,
+    pub(super) columns: Tape,
+    /// The fingerprint of each output of `columns`.
+    pub(super) column_fingerprints: Vec<u128>,
+    /// How many of those, from the first, are read by more than water.
+    pub(super) ground_fields: usize,
+    /// By [`Volume`].
+    pub(super) volumes: [Arc<Tape>; 4],
+    /// Whether a layer carves. If none does, the depth is the density.
+    pub carves: bool,
+    /// The outputs of `columns` that give the level, floor and extent of each water.
+    pub(super) waters: Vec<[usize; 3]>,
+    /// The output that gives the height of the land, if prisms are to know how deep they are buried.
+    pub(super) ground: Option<usize>,
     /// The density from the position alone, for points that share no column.
     pub lone_density: Tape,
     slope: OnceLock<Tape>,
+    pub(super) fingerprints: Fingerprints,
+}
+
+/// What each stage of generating is kept under in the store. A save redoes the stages whose fingerprints it changes.
+pub(super) struct Fingerprints {
+    /// Of the space alone.
+    pub space: u128,
+    /// Of the whole program. Within an entry of columns, each field has its own.
+    pub columns: u128,
+    pub densities: u128,
+    /// It covers the densities, since paints go on their surface.
+    pub paint: u128,
+    pub water: u128,
 }
 
 impl Program {
     pub fn new(blueprint: &Blueprint) -> Self {
-        let graph = &blueprint.graph;
+        let Blueprint { graph, world, density, depth, paint, biome, .. } = blueprint;
         let mut columns = Vec::new();
-        let mut split = |field, given| Tape::over_columns(graph, &[field], given, &mut columns);
+        let mut split = |field, given| Arc::new(Tape::over_columns(graph, &[field], given, &mut columns));
+        let carves = depth != density;
+        let density_tape = split(*density, false);
+        let depth_tape = if carves { split(*depth, false) } else { density_tape.clone() };
+        let volumes = [density_tape, depth_tape, split(*paint, true), split(*biome, false)];
+
+        let has_roof = world.ground && Cells::of(world.space) != Cells::Smooth;
+        let ground = has_roof.then(|| output(blueprint.ground, &mut columns));
+        let ground_fields = columns.len();
+        let water_fields = || blueprint.waters.iter().map(|water| [water.level, water.floor, water.extent]);
+        let waters = water_fields().map(|fields| fields.map(|field| output(field, &mut columns))).collect();
+
+        let named = |stage| Fingerprint::new(stage, world.space);
+        let densities = named("densities").fields(graph, [*density, *depth]).numbers(world.altitude).finish();
+        let paint = named("paint").with(densities).fields(graph, [*paint]).finish();
+        let water = named("water").fields(graph, water_fields().flatten()).finish();
+        let whole = named("columns").with((paint, water, ground)).fields(graph, [*biome, blueprint.ground]).finish();
         Self {
-            density: split(blueprint.density, false),
-            depth: (blueprint.depth != blueprint.density).then(|| split(blueprint.depth, false)),
-            paint: split(blueprint.paint, true),
-            biome: split(blueprint.biome, false),
-            waters: water_fields(blueprint).map(|fields| fields.map(|field| leaf(field, &mut columns))).collect(),
-            ground: (Cells::of(blueprint.world.space) != Cells::Smooth && blueprint.world.ground)
-                .then(|| leaf(blueprint.ground, &mut columns)),
             columns: Tape::new(graph, &columns),
-            lone_density: Tape::new(graph, &[blueprint.density]),
+            column_fingerprints: columns.iter().map(|&field| graph.fingerprint(field)).collect(),
+            ground_fields,
+            volumes,
+            carves,
+            waters,
+            ground,
+            lone_density: Tape::new(graph, &[*density]),
             slope: OnceLock::new(),
+            fingerprints: Fingerprints { space: named("space").finish(), columns: whole, densities, paint, water },
         }
+    }
+
+    /// The tape that holds everywhere. [`Columns::tape`](super::Columns::tape) may have a shorter one.
+    pub fn tape(&self, volume: Volume) -> &Tape {
+        &self.volumes[volume as usize]
+    }
+
+    /// The leaf that reads the height of the land, if prisms need it.
+    pub(super) fn ground(&self) -> Option<Leaf> {
+        self.ground.map(Leaf::Column)
     }
 
     /// The slope from the position alone.
     pub fn slope(&self, blueprint: &Blueprint) -> &Tape {
         self.slope.get_or_init(|| Tape::new(&blueprint.graph, &[blueprint.fields["slope"]]))
     }
-
-    /// Whether two blueprints have the same program, and so the same voxels.
-    pub fn is_shared(a: &Blueprint, b: &Blueprint) -> bool {
-        let formulas = |it: &Blueprint| [it.density, it.depth, it.paint, it.biome].map(|f| it.graph.fingerprint(f));
-        let extent = |it: &Blueprint| (it.world.space, it.world.ground, it.world.altitude);
-        let same_names = a.materials.iter().map(|it| &it.name).eq(b.materials.iter().map(|it| &it.name));
-        let waters = |it: &Blueprint| water_fields(it).flatten().map(|f| it.graph.fingerprint(f)).collect::<Vec<_>>();
-        formulas(a) == formulas(b) && waters(a) == waters(b) && extent(a) == extent(b) && same_names
-    }
 }
 
-fn water_fields(blueprint: &Blueprint) -> impl Iterator<Item = [Field; 3]> {
-    blueprint.waters.iter().map(|water| [water.level, water.floor, water.extent])
-}
-
-/// The leaf that reads a surface field, which is added to `columns` if it is new.
-fn leaf(field: Field, columns: &mut Vec<Field>) -> Leaf {
-    Leaf::Column(columns.iter().position(|&known| known == field).unwrap_or_else(|| {
+/// The index of a surface field in `columns`, where it is added if it is new.
+fn output(field: Field, columns: &mut Vec<Field>) -> usize {
+    columns.iter().position(|&known| known == field).unwrap_or_else(|| {
         columns.push(field);
         columns.len() - 1
-    }))
+    })
 }

@@ -16,6 +16,7 @@
 //! A chunk's lattice has an apron of one sample all round its core, so the core's samples are numbered from 1. That is
 //! the `1 +` in the indices here.
 
+use super::Volume;
 use super::columns::Columns;
 use crate::field::{Axis, BlockBounds, Blocks, Interval, Leaf, Part, Shortcuts, Strip, Tape};
 use crate::grid::{CHUNK, ChunkKey, Lattice, Mask, SIDE};
@@ -36,9 +37,9 @@ pub fn sign(bounds: Interval) -> Option<bool> {
 }
 
 /// The sign of the whole chunk, if bounds settle it.
-pub fn chunk_sign(density: &Tape, columns: &Columns, key: ChunkKey) -> Option<bool> {
+pub fn chunk_sign(columns: &Columns, key: ChunkKey) -> Option<bool> {
     let bounds = key.bounds();
-    sign(columns.bounds(density, Interval::new(bounds.min.y as f32, bounds.max.y as f32)))
+    sign(columns.bounds(Volume::Density, Interval::new(bounds.min.y as f32, bounds.max.y as f32)))
 }
 
 /// The 8³ blocks of a chunk's core.

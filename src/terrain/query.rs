@@ -1,5 +1,6 @@
 //! Point queries: the density, the material, the surface, and what a ray meets.
 
+use super::Volume;
 use super::cast::ColumnCasts;
 use super::cells::CellQueries;
 use super::columns::{Columns, Spot};
@@ -50,7 +51,7 @@ impl<'a> Query<'a> {
         let altitudes = (0..lattice.size.y).map(|y| lattice.position(glam::IVec3::Y * y).y);
         let spots: Vec<_> =
             altitudes.flat_map(|altitude| (0..columns).map(move |column| Spot { column, altitude })).collect();
-        let mut densities = Columns::of(program, lattice).sample(&program.density, &spots);
+        let mut densities = Columns::of(program, lattice).sample(Volume::Density, &spots);
         if self.is_edited {
             for &(index, transform) in self.terrain.transforms(lattice).iter() {
                 densities[index as usize] = transform.apply(densities[index as usize]);

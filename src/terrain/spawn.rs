@@ -44,7 +44,7 @@ impl Query<'_> {
     }
 
     fn is_clear(self, feet: DVec3) -> bool {
-        let objects = self.terrain.solid_objects(&Aabb::around(feet, DVec3::ZERO));
+        let objects = self.terrain.scatterer().solid_objects(&Aabb::around(feet, DVec3::ZERO));
         objects.iter().all(|object| object.at.distance(feet) > ELBOW_ROOM)
     }
 }

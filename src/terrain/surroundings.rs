@@ -29,7 +29,8 @@ impl<'a> Query<'a> {
 
     /// The colour of the water at a position, if there is any.
     pub fn water_color_at(self, position: DVec3) -> Option<Color> {
-        let [red, green, blue, _] = self.terrain.water_colors(self.water_at(position)?, 1, |_| position).pop()?;
+        let [red, green, blue, _] =
+            self.terrain.painter().water_colors(self.water_at(position)?, 1, |_| position).pop()?;
         Some(Color([red, green, blue]))
     }
 

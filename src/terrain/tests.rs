@@ -1,6 +1,8 @@
 use super::*;
 use crate::field::tests::{at, random_fields};
 use crate::field::{Field, Graph, Input};
+use crate::grid::ChunkKey;
+use crate::region::Product;
 use glam::IVec3;
 
 /// The unedited world that some Lua describes.
@@ -37,8 +39,8 @@ fn pruned_equals_unpruned_on_random_graphs() {
         });
         let index = IVec3::new([0, -7, 312_500][random.usize(..3)], random.i32(-1..1), random.i32(-50..50));
         let key = ChunkKey { level: [0, 0, 1, 3][random.usize(..4)], index };
-        let voxels = terrain.voxels(key);
-        assert!(*voxels == terrain.generate_unpruned(key), "graph {seed}");
+        let voxels = terrain.generator().voxels(key);
+        assert!(*voxels == generate::generate_unpruned(&terrain, key), "graph {seed}");
         mixed += usize::from(matches!(*voxels, Voxels::Mixed(_)));
     }
     assert!(mixed > 40, "only {mixed} chunks had a surface");
@@ -51,10 +53,10 @@ fn bounds_skip_most_of_the_benchmark_worlds_and_change_nothing() {
         let mut sampled = 0;
         for chunk in 0..32 {
             let key = ChunkKey { level: 0, index: IVec3::new(chunk / 4 * 3, chunk % 4 - 2, 1) };
-            assert!(*terrain.voxels(key) == terrain.generate_unpruned(key));
-            let columns = terrain.chunk_columns(key);
+            assert!(*terrain.generator().voxels(key) == generate::generate_unpruned(&terrain, key));
+            let columns = terrain.generator().columns(key);
             let blocks = prune::blocks(key);
-            let signs = prune::Pruner::new(&terrain.program().density, &columns, key, &blocks).signs();
+            let signs = prune::Pruner::new(columns.tape(Volume::Density), &columns, key, &blocks).signs();
             sampled += signs.doubtful.numbers().len() as u32;
         }
         let share = f64::from(sampled) / 32.0 / 33f64.powi(3);
@@ -69,7 +71,10 @@ fn a_saddle_in_a_huge_coarse_cell_is_not_pruned_wrongly() {
         loam.layer('a', { density = ((loam.x - 944) * 1.66 * (loam.y - 688) * (loam.z - 464)):coarse(1024) })",
     );
     let key = ChunkKey { level: 0, index: IVec3::new(29, 21, 14) };
-    assert!(matches!(*terrain.voxels(key), Voxels::Mixed(_)) && *terrain.voxels(key) == terrain.generate_unpruned(key));
+    assert!(
+        matches!(*terrain.generator().voxels(key), Voxels::Mixed(_))
+            && *terrain.generator().voxels(key) == generate::generate_unpruned(&terrain, key)
+    );
 }
 
 #[test]
@@ -81,11 +86,11 @@ fn the_least_density_stays_solid_in_a_coarse_chunk() {
     });
     let key = ChunkKey { level: 2, index: IVec3::ZERO };
     let under_the_surface = key.samples().index(IVec3::new(5, 3, 5));
-    assert!(terrain.with_samples(key, |samples| samples.density[under_the_surface]) > Some(0.0));
+    assert!(terrain.generator().with_samples(key, |samples| samples.density[under_the_surface]) > Some(0.0));
 }
 
 #[test]
-fn a_chunk_holds_more_materials_than_a_voxel_has_slots() {
+fn a_chunk_holds_any_number_of_materials() {
     let terrain = terrain(
         r##"for i = 0, 255 do
           loam.material("m" .. i, { color = "#808080" })
@@ -95,7 +100,7 @@ fn a_chunk_holds_more_materials_than_a_voxel_has_slots() {
         loam.layer("floor", { height = 4.5 })"##,
     );
     let key = ChunkKey { level: 0, index: IVec3::ZERO };
-    let checked = terrain.with_samples(key, |samples| {
+    let checked = terrain.generator().with_samples(key, |samples| {
         for (x, z) in (0..32).flat_map(|x| (0..32).map(move |z| (x, z))) {
             let material = samples.surface_samples[key.samples().index(IVec3::new(x, 4, z) + 1)].material;
             assert_eq!(name(&terrain, material), format!("m{}", x % 16 + z % 16 * 16));
@@ -112,20 +117,93 @@ fn kept_voxels_mesh_as_fresh_ones_do() {
     let fresh = Cpu.ground(&terrain, &keys);
     let kept = Cpu.ground(&terrain, &keys);
     assert!(fresh == kept && fresh.iter().any(|mesh| mesh.triangles() > 1000));
-    assert_eq!(terrain.usage().chunks_generated, 4);
+    assert_eq!(terrain.store().computed(Product::Densities), 4);
 }
 
 #[test]
 fn a_change_of_colour_generates_nothing() {
     let key = ChunkKey { level: 0, index: IVec3::ZERO };
-    let first = terrain(HILLS);
-    first.voxels(key);
-    let recolored = first.successor(crate::lua::blueprint(&HILLS.replace("#5c9e3a", "#ff0000")), Edits::default());
-    recolored.voxels(key);
-    assert_eq!(recolored.usage().chunks_generated, 1);
-    let raised = recolored.successor(crate::lua::blueprint(&HILLS.replace("* 36", "* 37")), Edits::default());
-    raised.voxels(key);
-    assert_eq!(raised.usage().chunks_generated, 2);
+    let store = Arc::<Store>::default();
+    let generated_by = |lua: &str| {
+        let request = crate::lua::Request { store: store.clone(), ..crate::lua::Request::from_text(lua) };
+        Terrain::new(crate::lua::load(&request).result.unwrap().blueprint, Edits::default()).generator().voxels(key);
+        store.computed(Product::Densities)
+    };
+    assert_eq!(generated_by(HILLS), 1);
+    assert_eq!(generated_by(&HILLS.replace("#5c9e3a", "#ff0000")), 1);
+    assert_eq!(generated_by(&HILLS.replace("* 36", "* 37")), 2);
+    assert_eq!(generated_by(HILLS), 2);
+}
+
+/// Features that reach only so far: lakes round sites, rings, and a house that reads the ground at its own middle.
+const FEATURES: &str = "
+    loam.world { sea_level = 0 }
+    loam.layer('hills', { height = 9 + loam.noise2('hills', { scale = 300, octaves = 2 }) * 20 })
+    for i = 1, 2 do
+      loam.river('river' .. i, { scale = 900 + i, level = i * 4 - 4, bed = 'sand' })
+      loam.path('path' .. i, { scale = 500 + i, material = 'gravel' })
+      local tarns = loam.sites('tarns' .. i, { spacing = 500 })
+      loam.layer('basins' .. i, { height = tarns.distance:below(45, 50) * -9 })
+      loam.water('tarns' .. i, { level = tarns:at(loam.ground) + 4, where = tarns.distance:below(60) })
+    end
+    local above = loam.altitude - loam.ground:warp { x = 19 - loam.x, z = -loam.z }
+    loam.layer('house', { fill = (9 - (loam.x - 19):abs()):min(6 - above:abs()):max(-100), material = 'plaster' })";
+
+#[test]
+fn restricted_tapes_give_what_the_whole_formulas_do() {
+    use crate::field::{Tape, load_position};
+    let mut random = fastrand::Rng::with_seed(1);
+    for shape in ["", "loam.world { shape = 'globe', radius = 700 }"] {
+        let terrain = terrain(&format!("{FEATURES}\n{shape}"));
+        let Blueprint { graph, density, waters, fields, .. } = &**terrain.blueprint();
+        let water_fields = waters.iter().flat_map(|water| [water.level, water.floor, water.extent]);
+        let whole = Tape::new(graph, &[*density, fields["slope"]].into_iter().chain(water_fields).collect::<Vec<_>>());
+        let mut shortened = 0;
+        let mut wet = 0;
+        for round in 0..300 {
+            let mut within = |reach: f64| (DVec3::new(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0) * reach;
+            let centre = terrain.space().point(within(900.0)).foot;
+            let point = |_| terrain.space().point(centre + within([0.0, 3.0, 20.0, 150.0][round % 4]));
+            let points: Vec<_> = (0..16).map(point).collect();
+            let expected = whole.run(16, &mut |leaf, first, out| load_position(&points[first..], leaf, out));
+            assert_eq!(whole.sample(&points), expected);
+
+            let columns = Columns::through(terrain.program(), &points, 0.0, None);
+            let spots: Vec<_> = (0..16).map(|column| Spot { column, altitude: points[column].altitude }).collect();
+            assert_eq!(columns.sample(Volume::Density, &spots), expected[0]);
+            let feet = crate::grid::Aabb::enclosing(points.iter().map(|point| point.foot));
+            let restricted = footprint::Footprint::new(terrain.program(), feet, 0.0, |_| false).ground.tape;
+            shortened += usize::from(2 * restricted.steps.len() < terrain.program().columns.steps.len());
+            for (water, [levels, floors, extents]) in terrain.water_columns(&columns).zip(expected[2..].as_chunks().0) {
+                let has_edge = extents.iter().any(|&extent| (extent > 0.0) != (extents[0] > 0.0));
+                for (column, found) in (0..16).map(|column| (column, water.at(column))) {
+                    assert!(if has_edge {
+                        found.extent == extents[column]
+                    } else {
+                        (found.extent > 0.0) == (extents[0] > 0.0)
+                    });
+                    assert!(
+                        !(has_edge || found.extent > 0.0)
+                            || (found.level, found.floor) == (levels[column], floors[column])
+                    );
+                }
+                wet += usize::from(has_edge);
+            }
+        }
+        assert!(shortened > 150 && wet > 20, "{shortened} shortened, {wet} at an edge of water");
+    }
+}
+
+#[test]
+fn lakes_that_are_far_away_cost_a_query_no_contour_and_no_level() {
+    let work = |lua: &str| {
+        let terrain = terrain(&lua.replace("spacing = 500", "spacing = 5000"));
+        assert!(terrain.query().surface(terrain.space().locate([5037.0, 4211.0])).is_some());
+        [Product::Contours, Product::SiteValues].map(|product| terrain.store().computed(product))
+    };
+    let [contours, levels] = work(&FEATURES.replace("loam.water(", "-- ("));
+    assert!(contours > 0 && levels == 0);
+    assert_eq!(work(FEATURES), [contours, 0]);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! A chunk's voxels as they are kept, and laid out for meshing.
 
+use super::skin::Skin;
 use crate::blueprint::MaterialId;
 use crate::field::SimdLevel;
 use crate::grid::{CORE, LAYER, Mask, SIDE, Voxel};
+use crate::region::Stored;
 use std::cell::RefCell;
 
 /// The voxels of a chunk.
@@ -23,11 +25,7 @@ pub struct Band {
     signs: Box<[u64]>,
     /// Those of the skin, the solid side of the surface, and then the rest.
     voxels: Box<[Voxel]>,
-    palette: Vec<MaterialId>,
-    /// For each voxel of the skin.
-    daylight: Box<[u8]>,
-    /// For each voxel of the skin, which run of 64 in the palette its slot is in. Empty if there is only one.
-    pages: Box<[u16]>,
+    pub(super) skin: Skin,
 }
 
 /// How a voxel of the skin looks.
@@ -91,8 +89,8 @@ impl Shell {
 }
 
 impl Voxels {
-    /// Packs the samples of a shell, given the surface sample of each in its skin.
-    pub(super) fn pack(samples: &Samples, shell: &Shell, surface_samples: &[SurfaceSample], step: i32) -> Self {
+    /// Packs the samples of a shell.
+    pub(super) fn pack(samples: &Samples, shell: &Shell, skin: Skin, step: i32) -> Self {
         let numbers = shell.skin.iter().chain(&shell.rest);
         let densities: Vec<_> = numbers.map(|&index| samples.density[usize::from(index)]).collect();
         let per_metre = (step as f32).recip();
@@ -107,26 +105,7 @@ impl Voxels {
             },
         );
 
-        // The entry that each material had when last met, unless another with the same low bits has been met since.
-        let mut palette = vec![surface_samples[0].material];
-        let mut entries = [0; 256];
-        let mut pages = vec![0; surface_samples.len()];
-        for ((voxel, page), SurfaceSample { material, .. }) in voxels.iter_mut().zip(&mut pages).zip(surface_samples) {
-            let entry = &mut entries[usize::from(material.0) % 256];
-            if palette[*entry] != *material {
-                *entry = palette.iter().position(|known| known == material).unwrap_or(palette.len());
-                palette.extend((*entry == palette.len()).then_some(material));
-            }
-            *voxel = voxel.with_slot(*entry % Voxel::SLOTS);
-            *page = (*entry / Voxel::SLOTS) as u16;
-        }
-        Self::Mixed(Band {
-            signs: changes(&shell.solid),
-            voxels: voxels.into(),
-            daylight: surface_samples.iter().map(|surface_sample| surface_sample.daylight).collect(),
-            pages: if palette.len() > Voxel::SLOTS { pages.into() } else { Box::default() },
-            palette,
-        })
+        Self::Mixed(Band { signs: changes(&shell.solid), voxels: voxels.into(), skin })
     }
 
     /// Which samples of the core are solid.
@@ -136,10 +115,12 @@ impl Voxels {
             Self::Mixed(band) => band.signs(),
         }
     }
+}
 
-    pub fn bytes(&self) -> usize {
-        let Self::Mixed(Band { signs, voxels, palette, daylight, pages }) = self else { return size_of::<Self>() };
-        size_of::<Self>() + 8 * signs.len() + 2 * (voxels.len() + palette.len() + pages.len()) + daylight.len()
+impl Stored for Voxels {
+    fn bytes(&self) -> usize {
+        let Self::Mixed(Band { signs, voxels, skin }) = self else { return 0 };
+        size_of_val(&**signs) + size_of_val(&**voxels) + skin.bytes()
     }
 }
 
@@ -173,8 +154,13 @@ impl Band {
         signs
     }
 
-    /// Lays the voxels out, with densities in voxel widths.
-    pub(super) fn unpack(&self, Shell { solid, skin, rest, .. }: Shell, samples: &mut Samples) {
+    /// Lays the voxels out, with densities in voxel widths, given the material of each in the skin.
+    pub(super) fn unpack(
+        &self,
+        Shell { solid, skin, rest, .. }: Shell,
+        materials: &[MaterialId],
+        samples: &mut Samples,
+    ) {
         samples.solid = solid;
         let mut densities = vec![0.0; self.voxels.len()];
         SimdLevel::active().widen(
@@ -188,9 +174,7 @@ impl Band {
         for (numbers, densities) in [(&skin, &densities[..]), (&rest, &densities[skin.len()..])] {
             numbers.iter().zip(densities).for_each(|(&index, &density)| samples.density[usize::from(index)] = density);
         }
-        for (next, ((&index, voxel), &daylight)) in skin.iter().zip(&self.voxels).zip(&self.daylight).enumerate() {
-            let page = self.pages.get(next).map_or(0, |&page| usize::from(page));
-            let material = self.palette[page * Voxel::SLOTS + voxel.slot()];
+        for ((&index, &material), &daylight) in skin.iter().zip(materials).zip(&self.skin.daylight) {
             samples.surface_samples[usize::from(index)] = SurfaceSample { material, daylight };
         }
     }

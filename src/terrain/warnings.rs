@@ -3,11 +3,13 @@
 use super::Terrain;
 use super::scatter::Verdict;
 use crate::blueprint::{Definition, Distribution, Effect, Kind};
+use crate::cancel::Cancel;
 use crate::field::{Field, Interval, Tape};
 use crate::grid::{Aabb, Point, Space};
 use crate::source::Report;
 use fastrand::Rng;
 use glam::DVec3;
+use rayon::prelude::*;
 
 /// How far from the origin a flat world is sampled, in metres.
 const REACH: f64 = 10_000.0;
@@ -27,7 +29,8 @@ impl Terrain {
             return Vec::new();
         }
         let points = self.wide_sample();
-        let mut warnings = Vec::from_iter(self.cut_off_ground(&points));
+        let mut warnings = self.scatterer().crowding();
+        warnings.extend(self.cut_off_ground(&points));
         warnings.extend(self.tall_dams(&points));
         warnings.extend(self.idle_paints(&points));
         warnings.extend((0..self.blueprint.scatters.len()).filter_map(|rule| self.idle_scatter(rule, &points)));
@@ -54,10 +57,13 @@ impl Terrain {
         points
     }
 
-    /// The point at which a field's `score` is highest, with the field's value there.
-    fn extreme(&self, field: Field, points: &[Point], score: impl Fn(f32) -> f32) -> Option<(Point, f32)> {
-        let values = Tape::new(&self.blueprint.graph, &[field]).sample(points).remove(0);
-        points.iter().copied().zip(values).max_by(|a, b| score(a.1).total_cmp(&score(b.1)))
+    /// A row of values for each field. Each cluster is sampled by itself, so that it pays only for the features near it.
+    fn sample_clusters(&self, fields: &[Field], points: &[Point]) -> Vec<Vec<f32>> {
+        let tape = Tape::new(&self.blueprint.graph, fields);
+        let cancel = Cancel::current();
+        let clusters: Vec<_> =
+            points.par_chunks(CLUSTER).map(|cluster| cancel.enter(|| tape.sample(cluster))).collect();
+        (0..fields.len()).map(|field| clusters.iter().flat_map(|rows| &rows[field]).copied().collect()).collect()
     }
 
     fn cut_off_ground(&self, points: &[Point]) -> Option<Report> {
@@ -68,7 +74,8 @@ impl Terrain {
         if !blueprint.world.ground || excess(range.low) <= 0.0 && excess(range.high) <= 0.0 {
             return None;
         }
-        let (point, height) = self.extreme(blueprint.ground, points, excess).filter(|&(_, h)| excess(h) > 0.0)?;
+        let (point, height) = extreme(points, &self.sample_clusters(&[blueprint.ground], points)[0], excess)
+            .filter(|&(_, h)| excess(h) > 0.0)?;
         let added = |definition: &Definition| {
             let Effect::Height { before, after } = definition.effect else { return None };
             let heights = Tape::new(&blueprint.graph, &[before, after]).sample_at(point);
@@ -84,10 +91,11 @@ impl Terrain {
     }
 
     fn tall_dams(&self, points: &[Point]) -> Vec<Report> {
-        let warn = |lake: &Definition| {
-            let Effect::Lake { dam } = lake.effect else { return None };
-            let (point, metres) =
-                self.extreme(dam, points, |metres| metres).filter(|&(_, metres)| metres > TALL_DAM)?;
+        let lake = |it: &Definition| if let Effect::Lake { dam } = it.effect { Some(dam) } else { None };
+        let (lakes, dams): (Vec<_>, Vec<_>) =
+            self.blueprint.outline.iter().filter_map(|it| Some((it, lake(it)?))).unzip();
+        let warn = |(lake, dam): (&Definition, Vec<f32>)| {
+            let (point, metres) = extreme(points, &dam, |metres| metres).filter(|&(_, metres)| metres > TALL_DAM)?;
             let at = self.space().describe(point);
             let report = Report::warning(format!("the lake `{}` needs a dam {metres:.0} m tall at {at}", lake.name));
             Some(
@@ -96,7 +104,7 @@ impl Terrain {
                     .with_fix("lower its `level`, or keep its `where` to land that is near that level"),
             )
         };
-        self.blueprint.outline.iter().filter_map(warn).collect()
+        lakes.into_iter().zip(self.sample_clusters(&dams, points)).filter_map(warn).collect()
     }
 
     fn idle_paints(&self, points: &[Point]) -> Vec<Report> {
@@ -151,7 +159,7 @@ impl Terrain {
         };
         let mut refusal = None;
         for batch in if on_sites.is_empty() { points } else { &on_sites }.chunks(BATCH) {
-            let found = self.scatter_refusal(rule, batch)?;
+            let found = self.scatterer().refusal(rule, batch)?;
             refusal.get_or_insert(found);
         }
         let why = Verdict { rule, refusal }.explain(&self.blueprint);
@@ -159,6 +167,11 @@ impl Terrain {
             Report::warning(format!("the scatter `{}` never matches in a wide sample of the world", scatter.name));
         Some(Report { place: scatter.place.clone(), ..report.with_fix(format!("at one of the places tried, {why}")) })
     }
+}
+
+/// The point at which the `score` of some values is highest, with the value there.
+fn extreme(points: &[Point], values: &[f32], score: impl Fn(f32) -> f32) -> Option<(Point, f32)> {
+    points.iter().copied().zip(values.iter().copied()).max_by(|a, b| score(a.1).total_cmp(&score(b.1)))
 }
 
 #[cfg(test)]

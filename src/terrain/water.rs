@@ -1,14 +1,10 @@
 //! Where water stands.
 
 use super::Terrain;
-use super::columns::Columns;
-use crate::blueprint::{MaterialId, Water};
-use crate::field::Interval;
-use crate::grid::ChunkKey;
-use glam::DVec3;
+use super::columns::{Columns, Row};
+use crate::blueprint::Water;
 
-/// The colour of plain water, in sRGB, and its glow.
-const PLAIN: [u8; 4] = [0x2f, 0x7f, 0xb5, 0];
+use crate::grid::ChunkKey;
 
 /// A body of water in one column. See [`Water`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,19 +25,18 @@ impl WaterColumn {
 #[derive(Clone, Copy)]
 pub struct WaterColumns<'a> {
     pub water: &'a Water,
-    rows: [&'a [f32]; 3],
-    hulls: [Interval; 3],
+    rows: [&'a Row; 3],
 }
 
 impl WaterColumns<'_> {
     pub fn at(&self, column: usize) -> WaterColumn {
-        let [level, floor, extent] = self.rows.map(|row| row[column]);
+        let [level, floor, extent] = self.rows.map(|row| row.at(column));
         WaterColumn { level, floor, extent }
     }
 
     /// Whether any of it may lie between two altitudes.
     pub fn may_reach(&self, [low, high]: [f32; 2]) -> bool {
-        let [level, floor, extent] = self.hulls;
+        let [level, floor, extent] = self.rows.map(|row| row.hull);
         extent.high > 0.0 && floor.low < level.high && floor.low <= high && low <= level.high
     }
 }
@@ -49,10 +44,9 @@ impl WaterColumns<'_> {
 impl Terrain {
     /// Each of the blueprint's waters in some columns. Where they overlap, the later one counts.
     pub fn water_columns<'a>(&'a self, columns: &'a Columns) -> impl DoubleEndedIterator<Item = WaterColumns<'a>> {
-        self.blueprint.waters.iter().zip(&self.program().waters).map(|(water, leaves)| WaterColumns {
+        self.blueprint.waters.iter().zip(&self.program().waters).map(|(water, fields)| WaterColumns {
             water,
-            rows: leaves.map(|leaf| columns.row(leaf)),
-            hulls: leaves.map(|leaf| columns.hull(leaf)),
+            rows: fields.map(|field| columns.water_row(self.program(), field)),
         })
     }
 
@@ -62,12 +56,8 @@ impl Terrain {
         let graph = &self.blueprint.graph;
         let altitudes = [bounds.min.y as f32, bounds.max.y as f32 + key.step() as f32];
         self.blueprint.waters.iter().any(|water| graph.range(water.level).high >= altitudes[0])
-            && self.water_columns(&self.chunk_columns(key)).any(|water_columns| water_columns.may_reach(altitudes))
-    }
-
-    /// The sRGB colour and the glow of a water, at each of `count` positions.
-    pub fn water_colors(&self, water: &Water, count: usize, position: impl Fn(usize) -> DVec3) -> Vec<[u8; 4]> {
-        let look = |material: MaterialId| self.colors(&vec![material; count], position);
-        water.material.map_or_else(|| vec![PLAIN; count], look)
+            && self
+                .water_columns(&self.generator().columns(key))
+                .any(|water_columns| water_columns.may_reach(altitudes))
     }
 }

@@ -4,7 +4,7 @@ use crate::harness::{files_under, repository};
 use std::fs;
 
 const ROWS: [&[&str]; 11] = [
-    &["source", "grid"],
+    &["source", "grid", "cancel"],
     &["field"],
     &["region"],
     &["blueprint", "edit"],

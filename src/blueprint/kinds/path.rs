@@ -57,7 +57,7 @@ fn trace(lowering: &mut Lowering, id: Id) -> Attempt<Field> {
         crossing: keys.crossing,
     };
     let height = lowering.height_before_rings(spec.needs_height(&lowering.world))?;
-    let path = Path::new(&mut lowering.graph, &lowering.world, &spec, height);
+    let path = Path::new(&mut lowering.graph, lowering.options.store, &lowering.world, &spec, height);
     let distance = lowering.note_ring(id, &path.ring);
     lowering.keep_output(id, path);
     Ok(distance)

@@ -51,7 +51,7 @@ fn trace(lowering: &mut Lowering, id: Id) -> Attempt<Field> {
         bed: lowering.optional_material(&keys.bed)?,
     };
     let height = lowering.height_before_rings(spec.needs_height(&lowering.world))?;
-    let river = River::new(&mut lowering.graph, &lowering.world, &spec, height);
+    let river = River::new(&mut lowering.graph, lowering.options.store, &lowering.world, &spec, height);
     let distance = lowering.note_ring(id, &river.ring);
     lowering.keep_output(id, river);
     Ok(distance)

@@ -50,7 +50,7 @@ impl Lowering<'_> {
         let keys = self.registry[id].spec::<SitesKeys>();
         let filter = self.optional_surface(&keys.mask, GroundAt::FINAL)?;
         let spec = SitesSpec { seed: self.seed_of(id), spacing: keys.spacing, filter };
-        let sites = Sites::new(&mut self.graph, &spec);
+        let sites = Sites::new(&mut self.graph, self.options.store, &spec);
         let distance = sites.distance;
         self.effects.insert(id, Effect::Value(distance));
         self.keep_output(id, sites);

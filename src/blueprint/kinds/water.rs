@@ -56,9 +56,9 @@ fn raise_shores(lowering: &mut Lowering, before: Field) -> Attempt<Field> {
         lowering.get(Goal::Definition(id))?;
     }
     let specs: Vec<LakeSpec> = ids.iter().map(|&id| *lowering.output(id)).collect();
-    let Lowering { graph, world, rings, .. } = lowering;
+    let Lowering { graph, world, rings, options, .. } = lowering;
     let rings = rings.get_or_insert_with(|| Rings::new(graph, world, before, Vec::new(), Vec::new()));
-    let lakes = Lakes::new(graph, world, rings, &specs);
+    let lakes = Lakes::new(graph, options.store, world, rings, &specs);
     lowering.effects.extend(ids.into_iter().zip(lakes.dams.iter().map(|&dam| Effect::Lake { dam })));
     Ok(lowering.lakes.insert(lakes).ground)
 }

@@ -5,6 +5,7 @@ use crate::blueprint::kinds::field::Published;
 use crate::blueprint::registry::{Engine, Expr, FieldArg, Formula, Id, Node, Op, SiteValue};
 use crate::blueprint::{Effect, Kind, split_name};
 use crate::field::{Field, Given, Input, seed_from};
+use crate::region::contour_distance;
 use crate::source::Report;
 
 impl Lowering<'_> {
@@ -107,8 +108,10 @@ impl Lowering<'_> {
                 self.effects.entry(*id).or_insert(Effect::Value(noise));
                 Ok(noise)
             }
-            Op::Image { image, extent, range } => Ok(self.graph.image(image.clone(), *extent, *range)),
-            Op::ContourDistance(reach) => Ok(self.graph.contour_distance(operands[0], *reach)),
+            Op::Image { image, extent, range } => Ok(image.clone().field(&mut self.graph, *extent, *range)),
+            Op::ContourDistance(reach) => {
+                Ok(contour_distance(&mut self.graph, self.options.store, operands[0], *reach))
+            }
             Op::Published(reference) => match self.published(reference)? {
                 Published::Engine(engine) => self.expr(Expr::Engine(engine), at),
                 Published::Mod(id) => self.get(Goal::Published(self.registry.check_present(id)?, at)),

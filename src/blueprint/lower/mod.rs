@@ -17,6 +17,7 @@ use super::kinds::{default_material, is_volume};
 use super::registry::{Id, Reference, Registry};
 use super::{Blueprint, Definition, Effect, Kind, Lakes, Names, Rings, WorldConfig};
 use crate::field::{Field, Graph};
+use crate::region::Store;
 use crate::source::{Place, Report, SourceFile};
 use order::Sequence;
 use rustc_hash::FxHashMap;
@@ -31,6 +32,8 @@ pub struct LoweringOptions<'a> {
     pub is_muted: &'a dyn Fn(Kind, &str) -> bool,
     /// Asked often, with the bytes that have just been set aside. Its error ends the work.
     pub spend: &'a dyn Fn(usize) -> Result<(), Report>,
+    /// Where the world keeps what it computes over areas.
+    pub store: &'a Arc<Store>,
 }
 
 /// A blueprint in the making.
@@ -124,6 +127,7 @@ impl<'a> Lowering<'a> {
             waters,
             world: self.world,
             graph: self.graph,
+            store: self.options.store.clone(),
             lines: self.lines,
             paint,
             biome,

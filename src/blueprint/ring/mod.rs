@@ -15,7 +15,7 @@ pub(super) use shore::{BOUNDLESS, Shore};
 
 use super::{MaterialId, WorldConfig};
 use crate::field::{Field, Graph, NoiseSpec, seed_from};
-use crate::region::{ContourSpec, Contours};
+use crate::region::{ContourSpec, Contours, Store};
 use std::sync::Arc;
 
 /// The rise of banks, rims and shores in each metre: the tangent of 35°.
@@ -67,7 +67,7 @@ pub struct Ring {
 
 impl Ring {
     /// Traces the centre lines where `allowed` is 1. The ring shapes the land for `margin` metres beyond its edge.
-    fn new(graph: &mut Graph, spec: &RingSpec, allowed: Option<Field>, margin: f32) -> Self {
+    fn new(graph: &mut Graph, store: &Arc<Store>, spec: &RingSpec, allowed: Option<Field>, margin: f32) -> Self {
         let (fields, cell) = match spec.course {
             Course::Along(field) => (vec![field], None),
             Course::Noise { seed, scale, count } => {
@@ -82,8 +82,13 @@ impl Ring {
         };
         let filter = spec.filter.into_iter().chain(allowed).reduce(|a, b| graph.min(a, b));
         let half_width = spec.width / 2.0;
-        let reach = REACH.max(half_width + margin.max(spec.clearance));
-        let lines = Contours::new(graph, &ContourSpec { fields, filter, reach, cell, breadth: 4.0 * spec.width });
+        let influence = half_width + margin.max(spec.clearance);
+        let reach = REACH.max(influence);
+        let lines = Contours::new(
+            graph,
+            store,
+            &ContourSpec { fields, filter, reach, cell, breadth: 4.0 * spec.width, influence: Some(influence + 1.0) },
+        );
         Self { distance: lines.distance(graph), half_width, reach, clearance: spec.clearance, lines }
     }
 

@@ -3,6 +3,8 @@
 use super::{Ring, RingSpec};
 use crate::blueprint::{MaterialId, WorldConfig};
 use crate::field::{Field, Graph};
+use crate::region::Store;
+use std::sync::Arc;
 
 /// How a path meets a river.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,9 +45,15 @@ pub struct Path {
 
 impl Path {
     /// `height` is the height before rings. It may be left out unless [`PathSpec::needs_height`].
-    pub fn new(graph: &mut Graph, world: &WorldConfig, spec: &PathSpec, height: Option<Field>) -> Self {
+    pub fn new(
+        graph: &mut Graph,
+        store: &Arc<Store>,
+        world: &WorldConfig,
+        spec: &PathSpec,
+        height: Option<Field>,
+    ) -> Self {
         let ashore = height.zip(world.sea_level).map(|(height, sea)| graph.at_least(height, sea));
-        let ring = Ring::new(graph, &spec.ring, ashore, spec.shoulder + 1.0);
+        let ring = Ring::new(graph, store, &spec.ring, ashore, spec.shoulder + 1.0);
         Self {
             ring,
             material: spec.material,

@@ -3,6 +3,8 @@
 use super::{FREEBOARD, REPOSE, Ring, RingSpec, Shore, embankment};
 use crate::blueprint::{MaterialId, WorldConfig};
 use crate::field::{Field, Graph};
+use crate::region::Store;
+use std::sync::Arc;
 
 /// The level strip on either side of a channel, in metres.
 const STRAND: f32 = 4.0;
@@ -49,11 +51,17 @@ pub struct River {
 
 impl River {
     /// `height` is the height before rings. It may be left out unless [`RiverSpec::needs_height`].
-    pub fn new(graph: &mut Graph, world: &WorldConfig, spec: &RiverSpec, height: Option<Field>) -> Self {
+    pub fn new(
+        graph: &mut Graph,
+        store: &Arc<Store>,
+        world: &WorldConfig,
+        spec: &RiverSpec,
+        height: Option<Field>,
+    ) -> Self {
         let level = spec.level(world);
         let is_raised = spec.needs_height(world);
         let allowed = height.filter(|_| is_raised).map(|height| graph.at_least(height, level - TALLEST_RIM));
-        let ring = Ring::new(graph, &spec.ring, allowed, STRAND + spec.bank.max(64.0));
+        let ring = Ring::new(graph, store, &spec.ring, allowed, STRAND + spec.bank.max(64.0));
         Self { ring, level, is_raised, depth: spec.depth, bank: spec.bank, bed: spec.bed }
     }
 

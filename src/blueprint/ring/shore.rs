@@ -2,7 +2,8 @@
 
 use super::{FREEBOARD, River, embankment};
 use crate::field::{Field, Graph};
-use crate::region::{ContourSpec, Contours};
+use crate::region::{ContourSpec, Contours, Store};
+use std::sync::Arc;
 
 /// The level top of a shore, in metres to either side of the lake's edge.
 const CREST: f32 = 2.0;
@@ -31,13 +32,13 @@ pub struct Shore {
 
 impl Shore {
     /// The edge of a lake that stands where `mask` is 0.5 or more.
-    pub fn new(graph: &mut Graph, level: Field, mask: Field, needs_bank: bool) -> Self {
+    pub fn new(graph: &mut Graph, store: &Arc<Store>, level: Field, mask: Field, needs_bank: bool) -> Self {
         let (extent, distance) = if let Some(mask) = graph.as_constant(mask) {
             (graph.constant(if mask >= 0.5 { BOUNDLESS } else { -BOUNDLESS }), None)
         } else {
             let fields = vec![graph.sub(mask, 0.5)];
-            let spec = ContourSpec { fields, filter: None, reach: REACH, cell: None, breadth: REACH };
-            let distance = Contours::new(graph, &spec).distance(graph);
+            let spec = ContourSpec { fields, filter: None, reach: REACH, cell: None, breadth: REACH, influence: None };
+            let distance = Contours::new(graph, store, &spec).distance(graph);
             let outside = graph.mul(distance, -1.0);
             let inside = graph.select(mask, distance, outside);
             // The water ends under the crest, on the outer side of the mask's edge.

@@ -3,6 +3,7 @@
 use crate::blueprint::MaterialId;
 use crate::export::{Raster, Tile};
 use crate::grid::{Cells, Point};
+use crate::terrain::Volume;
 use crate::terrain::{ColumnCasts, Spot, Terrain};
 use glam::{IVec2, Vec2, Vec4};
 
@@ -113,8 +114,8 @@ impl<'a> Samples<'a> {
         let ups: Vec<_> = spots.iter().map(|spot| space.up(points[spot.column].foot).as_vec3()).collect();
         let materials = casts.surface_materials(&spots, &ups, slopes);
         let position = |spot: Spot| space.position(points[spot.column].with_altitude(spot.altitude));
-        let looks = terrain.colors(&materials, |number| position(spots[number]));
-        let biomes = casts.columns.sample(&terrain.program().biome, &spots);
+        let looks = terrain.painter().colors(&materials, |number| position(spots[number]));
+        let biomes = casts.columns.sample(Volume::Biome, &spots);
         for (number, spot) in spots.iter().enumerate() {
             let sample = &mut self.values[indices[spot.column]];
             sample.material = Some(materials[number]);
@@ -135,6 +136,7 @@ impl<'a> Samples<'a> {
             let wet: Vec<_> = (0..points.len()).filter(is_wet).collect();
             let top = |column: usize| points[column].with_altitude(water_columns.at(column).level.into());
             let looks = terrain
+                .painter()
                 .water_colors(water_columns.water, wet.len(), |number| terrain.space().position(top(wet[number])));
             for (&column, look) in wet.iter().zip(looks) {
                 self.values[indices[column]].water = Some((water_columns.at(column).level, look.map(f32::from).into()));

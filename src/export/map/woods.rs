@@ -80,6 +80,7 @@ fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
         }
     };
     terrain
+        .scatterer()
         .objects_of(&Plot { bounds, level, owns: &|_| true, settle: &|_| Some(DVec3::ZERO) })
         .into_iter()
         .map(crown)

@@ -1,6 +1,7 @@
 //! Binds Rust functions under the signatures that the manual gives them.
 
 use super::argument::{Argument, Origin};
+use crate::cancel::{Cancel, Cancelled};
 use crate::lua::host::Host;
 use crate::lua::manual::{Signature, manual};
 use crate::lua::sandbox;
@@ -58,7 +59,10 @@ impl<'a> Call<'a> {
         }
         let most = self.signature.parameters.len();
         let result = match self.arguments.iter().skip(most).all(Value::is_nil) {
-            true => binding(self),
+            // Cancelled work must not unwind through Lua, where `pcall` would catch it.
+            true => Cancel::current()
+                .run(|| binding(self))
+                .unwrap_or_else(|Cancelled| Ok(sandbox::check(self.lua).map(|()| Value::Nil)?)),
             false => Err(Report::error(format!("too many arguments to `{}`", self.signature.name))
                 .with_fix(format!("it is called as `{}`", self.signature.usage()))
                 .into()),

@@ -41,7 +41,7 @@ pub fn image(call: &Call) -> Result<Value> {
         Some(NumberList(values)) => {
             let width = width.ok_or_else(|| table.lacks(&["width"]))?;
             let height = height.ok_or_else(|| table.lacks(&["height"]))?;
-            computed_image(call, width, height, values)?
+            Arc::new(computed_image(call, width, height, values)?)
         }
         None => read_image(call, &file.expect("the constraints ask for `file` or `values`"))?,
     };
@@ -50,15 +50,15 @@ pub fn image(call: &Call) -> Result<Value> {
         [size] => image.extent(size),
         _ => image.extent(image.longer_side().max(2) as f64 - 1.0),
     };
-    fields::node(call.lua, Op::Image { image: Arc::new(image), extent, range }, Vec::new())
+    fields::node(call.lua, Op::Image { image, extent, range }, Vec::new())
 }
 
-fn read_image(call: &Call, name: &str) -> Result<Image> {
+fn read_image(call: &Call, name: &str) -> Result<Arc<Image>> {
     let bytes = call.host.reader.asset(&call.origin()?.package.folder, name).map_err(|error| error.report(name))?;
     let refuse = |error| Report::error(format!("the image `{name}` {error}"));
     // A small file can unpack to more than the memory limit.
     sandbox::hold(call.lua, Image::decoded_bytes(&bytes).map_err(refuse)?)?;
-    Ok(Image::decode(&bytes).map_err(refuse)?)
+    Ok(Image::decode_once(&call.host.request.store, &bytes).map_err(refuse)?)
 }
 
 fn computed_image(call: &Call, width: u32, height: u32, values: Vec<f32>) -> Result<Image> {

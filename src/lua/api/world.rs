@@ -48,7 +48,7 @@ impl Play {
     /// The terrain with all the edits so far.
     pub fn terrain(&mut self) -> Arc<Terrain> {
         if self.terrain.edits() != self.history.edits() {
-            self.terrain = Arc::new(self.terrain.successor(self.blueprint().clone(), self.history.edits().clone()));
+            self.terrain = Arc::new(self.terrain.with_edits(self.history.edits().clone()));
         }
         self.terrain.clone()
     }
@@ -210,7 +210,7 @@ fn objects(call: &Call) -> Result<Value> {
             .into());
     }
     let list = lua.create_table()?;
-    for object in terrain.objects(at, radius) {
+    for object in terrain.scatterer().objects(at, radius) {
         list.raw_push(table(&object)?)?;
     }
     Ok(Value::Table(list))

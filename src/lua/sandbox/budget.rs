@@ -1,10 +1,9 @@
 //! The time and memory that Lua may spend.
 
+use crate::cancel::Cancel;
 use crate::source::Report;
 use mlua::Lua;
 use std::cell::{Cell, RefCell};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// How long some work may take.
@@ -13,7 +12,7 @@ pub struct Allowance {
     /// The work, as the subject of a sentence.
     pub work: &'static str,
     pub time: Option<Duration>,
-    pub cancel: Arc<AtomicBool>,
+    pub cancel: Cancel,
 }
 
 impl Allowance {
@@ -50,7 +49,7 @@ impl Budget {
         }
         let allowance = self.allowance.borrow();
         let (allowance, began) = allowance.as_ref()?;
-        if allowance.cancel.load(Ordering::Relaxed) {
+        if allowance.cancel.is_cancelled() {
             return Some(Report::error(format!("{} was cancelled", allowance.work)));
         }
         allowance.time.filter(|&time| began.elapsed() > time).map(|_| allowance.overrun())

@@ -26,8 +26,7 @@ impl Session {
     fn run(&mut self, call: Call) -> Result<String, Report> {
         let Outcome { result, log } = self.runtime.run(call, self.scene.clone());
         let Changes { history, teleport } = result?;
-        let terrain =
-            Arc::new(self.scene.terrain.successor(self.scene.terrain.blueprint().clone(), history.edits().clone()));
+        let terrain = Arc::new(self.scene.terrain.with_edits(history.edits().clone()));
         self.scene = Scene { terrain, history, player: teleport.unwrap_or(self.scene.player) };
         Ok(log.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n"))
     }

@@ -191,10 +191,10 @@ fn random_mods_make_a_world_or_a_clear_error() {
             assert!(
                 hit.at.is_finite()
                     && hit.normal.is_finite()
-                    && terrain.objects(hit.at, 4.0).iter().all(|it| it.at.is_finite())
+                    && terrain.scatterer().objects(hit.at, 4.0).iter().all(|it| it.at.is_finite())
             );
             if terrain.cells() == crate::grid::Cells::Smooth {
-                terrain.voxels(ChunkKey::containing(hit.at, 0));
+                terrain.generator().voxels(ChunkKey::containing(hit.at, 0));
             }
         }
         let mut session = Session::new(loaded);

@@ -1,7 +1,6 @@
 //! A mod reaches nothing outside itself, and cannot outlast its limits.
 
 use super::*;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 fn hurried(text: &str) -> Request {
@@ -19,7 +18,7 @@ fn cramped(text: &str) -> Request {
 /// The error of some Lua that has little time. It is known to have stopped, because the state answers again.
 fn stopped(text: &str) -> Report {
     let runtime = loaded(&Request::from_text("")).runtime;
-    let allow = |time| crate::lua::sandbox::Allowance { work: "it", time: Some(time), cancel: Arc::default() };
+    let allow = |time| crate::lua::sandbox::Allowance { work: "it", time: Some(time), cancel: Default::default() };
     let file = Arc::new(crate::source::SourceFile { name: "test.lua".into(), path: None, text: text.into() });
     let report = runtime.work(allow(Duration::from_millis(30)), move |lua| {
         let host = host::Host::of(lua);
@@ -138,7 +137,7 @@ fn an_error_at_the_deepest_call_is_not_taken_for_a_panic() {
 #[test]
 fn a_cancelled_load_ends() {
     let request = Request::from_text("while true do end");
-    request.cancel.store(true, Ordering::Relaxed);
+    request.cancel.cancel();
     assert_says(&refusal(&request), &["cancelled"]);
 }
 

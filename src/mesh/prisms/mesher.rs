@@ -125,7 +125,7 @@ impl PrismMesher {
     pub fn finish_ground(mut self, terrain: &Terrain, slab: &Slab) -> Mesh {
         let (surface_samples, _) = slab.hex_columns.paint(terrain.query(), &self.cells, slab.rise.into());
         let materials: Vec<_> = surface_samples.iter().map(|surface_sample| surface_sample.material).collect();
-        let colors = terrain.colors_apart(&materials, slab.hex_columns.pitch, |cell| {
+        let colors = terrain.painter().colors_apart(&materials, slab.hex_columns.pitch, |cell| {
             terrain.space().position(slab.hex_columns.point(self.cells[cell]))
         });
         for (vertex, &owner) in self.mesh.vertices.iter_mut().zip(&self.owners) {
@@ -137,7 +137,7 @@ impl PrismMesher {
 
     pub fn finish_water(mut self, terrain: &Terrain, slab: &Slab, index: usize) -> Mesh {
         let position = |cell: usize| terrain.space().position(slab.hex_columns.point(self.cells[cell]));
-        let colors = terrain.water_colors(&terrain.blueprint().waters[index], self.cells.len(), position);
+        let colors = terrain.painter().water_colors(&terrain.blueprint().waters[index], self.cells.len(), position);
         for (vertex, &owner) in self.mesh.vertices.iter_mut().zip(&self.owners) {
             vertex.color = colors[owner as usize];
         }

@@ -72,7 +72,7 @@ fn objects(terrain: &Terrain, slab: &Slab, key: PrismKey) -> Vec<Object> {
     };
     let [lowest, highest] = terrain.blueprint().world.altitude.map(f64::from);
     let bounds = patch.bounds(grid, [bottom.max(lowest - 1.0), top.min(highest + 1.0) + 0.1]);
-    terrain.objects_of(&Plot { bounds, level: patch.level, owns: &owns, settle: &settle })
+    terrain.scatterer().objects_of(&Plot { bounds, level: patch.level, owns: &owns, settle: &settle })
 }
 
 /// The faces of the ground, and of each of the slab's waters.

@@ -43,7 +43,7 @@ fn dug(terrain: &Terrain, at: DVec3, radius: f64) -> Terrain {
     let mut history = History::default();
     history.set_space(terrain.space());
     history.push(Edit::Dig(Brush::with_radius(Shape::Sphere, at, radius).unwrap())).unwrap();
-    terrain.successor(terrain.blueprint().clone(), history.edits().clone())
+    terrain.with_edits(history.edits().clone())
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn every_face_parts_the_cells_that_queries_find() {
             let out = (b - a).cross(c - a).normalize() * 0.02;
             assert_eq!(terrain.query().material(middle + out), None);
             let material = terrain.query().material(middle - out).unwrap();
-            assert_eq!(terrain.colors(&[material], |_| middle), [corners[0].color]);
+            assert_eq!(terrain.painter().colors(&[material], |_| middle), [corners[0].color]);
         }
     }
 }
@@ -208,7 +208,7 @@ fn objects_stand_upright_on_dry_tops_and_once() {
     );
     let objects: Vec<_> = whole(&terrain, grid).into_iter().flat_map(|piece| piece.objects).collect();
     assert!(objects.len() > 200);
-    assert_eq!(objects.len(), terrain.objects(DVec3::ZERO, 60.0).len());
+    assert_eq!(objects.len(), terrain.scatterer().objects(DVec3::ZERO, 60.0).len());
     for Object { at, rotation, .. } in objects {
         let up = at.normalize();
         assert!((rotation * glam::Vec3::Y).as_dvec3().dot(up) > 0.9999);
@@ -225,7 +225,7 @@ fn objects_on_walls_hold_to_the_sides_of_prisms() {
         loam.model('peg', { parts = { { shape = 'box', size = 0.2 } } })
         loam.scatter('pegs', { model = 'peg', spacing = 2, surface = 'walls', align = 1 })",
     );
-    let pegs = terrain.objects(DVec3::ZERO, 60.0);
+    let pegs = terrain.scatterer().objects(DVec3::ZERO, 60.0);
     assert!(pegs.len() > 10);
     for Object { at, rotation, .. } in pegs {
         let out = (rotation * glam::Vec3::Y).as_dvec3() * 0.002;

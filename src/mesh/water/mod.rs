@@ -26,8 +26,8 @@ pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
     if !terrain.may_have_water(key) {
         return mesh;
     }
-    let columns = terrain.chunk_columns(key);
-    let voxels = terrain.voxels(key);
+    let columns = terrain.generator().columns(key);
+    let voxels = terrain.generator().voxels(key);
     let origin = key.origin().as_dvec3();
     if *voxels == (Voxels::Plain { solid: true }) {
         return mesh;
@@ -35,7 +35,7 @@ pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
     for water_columns in terrain.water_columns(&columns) {
         let mut body = WaterMesher::new(key, &water_columns, &voxels.signs()).mesh();
         let position = |index: usize| origin + body.vertices[index].position.as_dvec3();
-        let colors = terrain.water_colors(water_columns.water, body.vertices.len(), position);
+        let colors = terrain.painter().water_colors(water_columns.water, body.vertices.len(), position);
         body.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
         mesh.append(body);
     }

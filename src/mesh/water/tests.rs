@@ -59,7 +59,7 @@ fn open_water_is_covered_once() {
     let terrain = terrain("loam.world { sea_level = 0 } loam.layer('deep', { height = -100 })");
     let area: f64 = welded(&terrain, 0).0.iter().map(|&[a, b, c]| (b - a).cross(c - a).y / 2.0).sum();
     assert_eq!(area, 64.0 * 64.0);
-    assert!(terrain.may_have_surface(ChunkKey { level: 0, index: IVec3::NEG_Y }));
+    assert!(terrain.generator().may_have_surface(ChunkKey { level: 0, index: IVec3::NEG_Y }));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_dig_at_the_shore_shows_the_waters_face() {
     let whole = terrain(&format!("loam.world {{ sea_level = 0 }} {HOLLOW}"));
     let mut history = History::default();
     history.push(Edit::Dig(Brush::with_radius(Shape::Sphere, DVec3::X * 6.0, 3.0).unwrap())).unwrap();
-    let dug = whole.successor(whole.blueprint().clone(), history.edits().clone());
+    let dug = whole.with_edits(history.edits().clone());
     assert_held(&dug, &welded(&dug, 0), 0);
     assert_eq!([&whole, &dug].map(|terrain| welded(terrain, 0).0.iter().all(|it| is_top(it, 0.0))), [true, false]);
 }

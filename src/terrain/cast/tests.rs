@@ -22,7 +22,7 @@ fn plain_scan(query: Query, points: &[Point]) -> Vec<(usize, f64, bool)> {
 
 fn edited(lua: &str, edits: Vec<Edit>) -> Terrain {
     let plain = terrain(lua);
-    plain.successor(plain.blueprint().clone(), history(plain.space(), edits).edits().clone())
+    plain.with_edits(history(plain.space(), edits).edits().clone())
 }
 
 /// Returns whether the casts gathered their edits.

@@ -1,7 +1,10 @@
 //! Columns with their neighbours, and the painting of their cells.
 
 use crate::grid::{CHUNK, Column, HexGrid, Neighbours, Patch, Point, STEPS};
+use crate::region::Stored;
+use crate::terrain::Volume;
 use crate::terrain::columns::{Columns, Spot};
+use crate::terrain::daylight::daylight;
 use crate::terrain::paint::{Conditions, depth_between, slopes};
 use crate::terrain::{Query, SurfaceSample, program::Program};
 use glam::{DVec3, IVec2};
@@ -36,7 +39,12 @@ impl HexColumns {
         (local.min_element() >= 0 && local.max_element() <= CHUNK).then(|| (local.y * Self::SIDE + local.x) as usize)
     }
 
-    pub(in crate::terrain) fn of_patch(program: &Program, grid: HexGrid, patch: Patch) -> Self {
+    pub(in crate::terrain) fn of_patch(
+        program: &Program,
+        grid: HexGrid,
+        patch: Patch,
+        earlier: Option<&Columns>,
+    ) -> Self {
         let grid = grid.coarser(patch.level);
         let inset = |local: IVec2| local.min(CHUNK - local).min_element();
         let mut spokes: Vec<_> = Self::locals().map(|local| grid.spoke(patch.column(local))).collect();
@@ -50,7 +58,7 @@ impl HexColumns {
             _ => STEPS.map(|step| (local + step).dot(IVec2::new(1, Self::SIDE)) as u32),
         };
         let around = Self::locals().map(neighbours).collect();
-        Self::new(program, grid, spokes, around)
+        Self::new(program, grid, spokes, around, earlier)
     }
 
     /// Any columns, of which there is at least one, and then the neighbours of each.
@@ -58,13 +66,25 @@ impl HexColumns {
         let mut spokes: Vec<_> = columns.clone().map(|column| grid.spoke(column)).collect();
         let neighbours = |column| numbered(grid.neighbours(column), |column| append(&mut spokes, grid.spoke(column)));
         let around = columns.map(neighbours).collect();
-        Self::new(program, grid, spokes, around)
+        Self::new(program, grid, spokes, around, None)
     }
 
-    fn new(program: &Program, grid: HexGrid, spokes: Vec<DVec3>, around: Vec<[u32; 6]>) -> Self {
+    fn new(
+        program: &Program,
+        grid: HexGrid,
+        spokes: Vec<DVec3>,
+        around: Vec<[u32; 6]>,
+        earlier: Option<&Columns>,
+    ) -> Self {
         let feet: Vec<_> = spokes.iter().map(|spoke| spoke.normalize() * grid.radius).collect();
         let points: Vec<_> = feet.iter().map(|&foot| Point { foot, altitude: 0.0 }).collect();
-        Self { columns: Columns::through(program, &points, grid.pitch()), pitch: grid.pitch(), spokes, feet, around }
+        Self {
+            columns: Columns::through(program, &points, grid.pitch(), earlier),
+            pitch: grid.pitch(),
+            spokes,
+            feet,
+            around,
+        }
     }
 
     /// The indices of a column's five or six neighbours, counter-clockwise.
@@ -75,10 +95,6 @@ impl HexColumns {
 
     pub fn point(&self, spot: Spot) -> Point {
         Point { foot: self.feet[spot.column], altitude: spot.altitude }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.columns.bytes() + 2 * size_of_val(&self.feet[..]) + size_of_val(&self.around[..])
     }
 
     fn stencil(&self, spot: Spot, rise: f64) -> [Spot; STENCIL] {
@@ -104,6 +120,12 @@ impl HexColumns {
     }
 }
 
+impl Stored for HexColumns {
+    fn bytes(&self) -> usize {
+        self.columns.bytes() + 2 * size_of_val(&self.feet[..]) + size_of_val(&self.around[..])
+    }
+}
+
 fn append(spokes: &mut Vec<DVec3>, spoke: DVec3) -> u32 {
     spokes.push(spoke);
     spokes.len() as u32 - 1
@@ -123,15 +145,15 @@ impl HexColumns {
     pub fn paint(&self, query: Query, spots: &[Spot], rise: f64) -> (Vec<SurfaceSample>, Conditions) {
         let terrain = query.terrain;
         let stencils: Vec<_> = spots.iter().map(|&spot| self.stencil(spot, rise)).collect();
-        let densities = self.columns.sample(&terrain.program().density, stencils.as_flattened());
+        let densities = self.columns.sample(Volume::Density, stencils.as_flattened());
         let densities: &[[f32; STENCIL]] = densities.as_chunks().0;
         let slope = slopes(spots.iter().zip(densities).map(|(spot, round)| {
             (self.gradient(spot.column, round).as_vec3(), (round[2] - round[1]) / (2.0 * rise) as f32)
         }));
         let airs: Vec<_> = densities.iter().map(|round| round.iter().position(|&density| density <= 0.0)).collect();
-        let depths = terrain.program().depth.as_ref().map(|tape| {
+        let depths = terrain.program().carves.then(|| {
             let ends = stencils.iter().zip(&airs).flat_map(|(stencil, air)| [stencil[0], stencil[air.unwrap_or(0)]]);
-            self.columns.sample(tape, &ends.collect::<Vec<_>>())
+            self.columns.sample(Volume::Depth, &ends.collect::<Vec<_>>())
         });
         let buried = |index: usize| {
             let round = &densities[index];
@@ -145,14 +167,13 @@ impl HexColumns {
         };
         let (density, depth) = (0..spots.len()).map(buried).unzip();
         let conditions = Conditions { density, depth, slope };
-        let painted = terrain.paint(&self.columns, spots, &conditions);
-        let daylight =
-            terrain.daylight(&self.columns, &conditions.depth, |cell| stencils[cell][airs[cell].unwrap_or(0)]);
+        let painted = terrain.painter().paint(&self.columns, spots, &conditions);
+        let daylight = daylight(&self.columns, &conditions.depth, |cell| stencils[cell][airs[cell].unwrap_or(0)]);
         let surface_sample = |((&spot, painted), daylight): ((&Spot, _), u8)| {
             let position = || query.space().position(self.point(spot));
             let transform = query.is_edited.then(position).and_then(|position| terrain.transform_at(position));
             SurfaceSample {
-                material: transform.and_then(|transform| terrain.chosen(&transform)).unwrap_or(painted),
+                material: transform.and_then(|transform| terrain.painter().chosen(&transform)).unwrap_or(painted),
                 daylight,
             }
         };

@@ -9,7 +9,7 @@ use crate::terrain::cast::{ColumnCasts, Crossing};
 use crate::terrain::cells::CellQueries;
 use crate::terrain::hit::SKIN;
 use crate::terrain::paint::Conditions;
-use crate::terrain::{Hit, Query, Spot};
+use crate::terrain::{Hit, Query, Spot, Volume};
 use glam::DVec3;
 use std::borrow::Cow;
 
@@ -110,7 +110,7 @@ fn hits(query: Query, grid: HexGrid, contacts: &[Contact]) -> Vec<Hit> {
     let spot = |(column, contact): (usize, &Contact)| Spot { column, altitude: f64::from(contact.cell.layer) + 0.5 };
     let spots: Vec<_> = contacts.iter().enumerate().map(spot).collect();
     let (surface_samples, conditions) = hex_columns.paint(query, &spots, 1.0);
-    let biomes = hex_columns.columns.sample(&program.biome, &spots);
+    let biomes = hex_columns.columns.sample(Volume::Biome, &spots);
     let hit = |(index, &Contact { at, normal, .. }): (usize, &Contact)| Hit {
         at,
         // Rounded to a micrometre, so that a top at a whole metre reports a whole number.

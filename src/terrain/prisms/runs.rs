@@ -1,5 +1,7 @@
 //! Stacks of like cells.
 
+use crate::region::Stored;
+
 /// The cells from the altitude `low` up to `high`, in whole metres.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Run {
@@ -13,6 +15,12 @@ pub struct Runs {
     runs: Vec<Run>,
     /// Where each column's runs end.
     ends: Vec<u32>,
+}
+
+impl Stored for Runs {
+    fn bytes(&self) -> usize {
+        self.runs.capacity() * size_of::<Run>() + self.ends.capacity() * size_of::<u32>()
+    }
 }
 
 impl Runs {

@@ -7,6 +7,7 @@ use super::{HexColumns, Run, Runs, uncovered};
 use crate::blueprint::Blueprint;
 use crate::field::{Axis, Interval, Leaf, Tape};
 use crate::grid::{Cells, HexGrid, Patch, PrismKey};
+use crate::terrain::Volume;
 use crate::terrain::columns::Spot;
 use crate::terrain::water::WaterColumn;
 use crate::terrain::{Terrain, prune};
@@ -57,7 +58,7 @@ impl Slab {
     /// A chunk's cells, edits included, unless it has nothing to draw. Smooth ground has no slabs.
     pub fn of(terrain: &Terrain, key: PrismKey) -> Option<Self> {
         let Cells::Prisms(grid) = terrain.cells else { return None };
-        SlabBuilder { terrain, hex_columns: terrain.hex_columns(grid, key.patch) }.build(grid, key)
+        SlabBuilder { terrain, hex_columns: terrain.generator().hex_columns(grid, key.patch) }.build(grid, key)
     }
 }
 
@@ -73,7 +74,8 @@ impl SlabBuilder<'_> {
         let [bottom, top] = key.altitudes();
         let rise = self.rise(key.patch);
         let bounds = key.patch.bounds(grid, [bottom - rise, top + rise].map(f64::from));
-        let is_edited = self.terrain.edits.stamp(&bounds) != 0;
+        let stamp = self.terrain.edits.stamp(&bounds);
+        let is_edited = stamp != 0;
         // Sample `n` is the centre of the cell `n · rise` metres up.
         let first = bottom.max(lowest.floor() as i32).div_euclid(rise) - 1;
         let last = top.min(highest.ceil() as i32 + rise).div_euclid(rise).max(first);
@@ -85,12 +87,15 @@ impl SlabBuilder<'_> {
         let has_skirt = key.cuts != Default::default() && roof.is_none();
         let is_seen = || key.caves || is_edited || roof.is_none_or(|roof| self.is_open([roof, top as f32]));
         let mut solids = match doubtful {
-            Ok(samples) if is_seen() => self.solid_runs(samples, rise, is_edited),
+            Ok(samples) if is_seen() => {
+                let sample = || self.solid_runs(samples, rise, is_edited);
+                Arc::unwrap_or_clone(self.terrain.generator().solid_runs(key.patch, (samples, rise), stamp, sample))
+            }
             Err(true) if has_skirt => plain_runs(&self.hex_columns, true),
             Err(false) if is_wet && is_seen() => plain_runs(&self.hex_columns, false),
             _ => return None,
         };
-        self.terrain.count_chunk();
+
         let is_dredged = key.patch.level > SHALLOWS;
         if is_dredged {
             solids = self.deepened(&solids, 1 << (key.patch.level - SHALLOWS));
@@ -111,7 +116,7 @@ impl SlabBuilder<'_> {
         let ground = self
             .hex_columns
             .columns
-            .hull(self.terrain.program().ground?)
+            .hull(self.terrain.program().ground()?)
             .low
             .min(self.terrain.blueprint.world.altitude[1]);
         (((key.altitudes()[1] + key.patch.skirt()) as f32) < ground).then_some(ground)
@@ -123,7 +128,7 @@ impl SlabBuilder<'_> {
         for share in [0.05, 1.0, 0.35, 0.65] {
             let altitude = f64::from(from + (to - from) * share);
             let spots: Vec<_> = open.iter().map(|&column| Spot { column, altitude }).collect();
-            let mut densities = self.hex_columns.columns.sample(&self.terrain.program().density, &spots).into_iter();
+            let mut densities = self.hex_columns.columns.sample(Volume::Density, &spots).into_iter();
             open.retain(|_| densities.next() <= Some(0.0));
         }
         !open.is_empty()
@@ -133,7 +138,7 @@ impl SlabBuilder<'_> {
     fn doubtful(&self, [first, last]: [i32; 2], rise: i32) -> Result<[i32; 2], bool> {
         let sign = |low: i32, high: i32| {
             let altitudes = Interval::new((low * rise) as f32, (high * rise + 1) as f32);
-            prune::sign(self.hex_columns.columns.bounds(&self.terrain.program().density, altitudes))
+            prune::sign(self.hex_columns.columns.bounds(Volume::Density, altitudes))
         };
         if let Some(is_solid) = sign(first, last) {
             return Err(is_solid);
@@ -149,8 +154,7 @@ impl SlabBuilder<'_> {
     fn solid_runs(&self, [first, last]: [i32; 2], rise: i32, is_edited: bool) -> Runs {
         let count = self.hex_columns.spokes.len();
         let altitudes = || (first..=last).map(|sample| f64::from(sample * rise) + 0.5);
-        let mut densities =
-            self.hex_columns.columns.sample_layers(&self.terrain.program().density, &altitudes().collect::<Vec<_>>());
+        let mut densities = self.hex_columns.columns.sample_layers(Volume::Density, &altitudes().collect::<Vec<_>>());
         if is_edited {
             let spots = altitudes().flat_map(|altitude| (0..count).map(move |column| Spot { column, altitude }));
             let positions: Vec<_> =

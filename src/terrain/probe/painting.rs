@@ -62,7 +62,7 @@ impl ProbeBuilder<'_> {
         let mut paints: Vec<_> = paints.iter().map(judge).collect();
         let painted = MaterialId(results.next().unwrap_or_default() as u16);
         let inside = self.terrain.space().position(point.with_altitude(point.altitude - f64::from(SURFACE)));
-        let chosen = self.terrain.transform_at(inside).and_then(|transform| self.terrain.chosen(&transform));
+        let chosen = self.terrain.transform_at(inside).and_then(|transform| self.terrain.painter().chosen(&transform));
         let winner = paints.iter_mut().rfind(|paint| paint.value == Outcome::Covered && chosen.is_none());
         let otherwise = match winner.map(|winner| winner.value = Outcome::Won) {
             Some(()) => None,

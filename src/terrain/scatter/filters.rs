@@ -2,50 +2,81 @@
 
 use super::Refusal;
 use super::landing::{self, Landing};
-use super::rule::{Instance, Roll, Rule};
+use super::rule::{HAIR, Instance, Roll, Rule};
 use super::tile::{Tile, widened};
 use crate::blueprint::{Avoid, Distribution, Facing};
 use crate::field::Tape;
 use crate::grid::{Aabb, NeighbourGrid, Point, PoissonPoint};
+use crate::region::Stored;
 use crate::terrain::Terrain;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
-/// The objects of a rule in a tile.
-pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> Vec<Instance> {
-    // Darts that move to a wall can cross into the tile, or come too close to one that is in it.
+/// What a rule stands in a tile.
+pub(super) struct TileObjects {
+    pub own: Vec<Instance>,
+    /// The feet of those and of the ones in its apron, if a later rule avoids it.
+    feet: Vec<DVec3>,
+}
+
+impl Stored for TileObjects {
+    fn bytes(&self) -> usize {
+        size_of_val(&self.own[..]) + size_of_val(&self.feet[..])
+    }
+}
+
+pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> TileObjects {
+    let with_apron = widened(&tile.bounds(), rule.apron);
+    let is_listed = |foot: DVec3| with_apron.gap(foot) == DVec3::ZERO;
+    // Candidates that move to a wall can cross into the tile, or come too close to one that is in it.
     let spacing = rule.disk.spacing();
     let gap = if rule.slack > 0.0 { spacing + 2.0 * f64::from(rule.spec.sink.abs()).min(spacing) } else { 0.0 };
     let to_prism = if gap > 0.0 { terrain.cells.grain() } else { 0.0 };
-    let area = widened(&tile.bounds(), gap + rule.slack + to_prism);
+    let area = widened(&with_apron, gap + rule.slack + to_prism);
     let mut candidates = rule.disk.thinned_within(&area, rule.least_priority(tile.scale));
-    candidates.retain(|candidate| gap > 0.0 || tile.contains(candidate.foot));
+    candidates.retain(|candidate| gap > 0.0 || is_listed(candidate.foot));
     // Fields that are looked up, such as distances to rivers, are far faster for a batch of close neighbours.
     candidates.sort_by_cached_key(|candidate| tile.order(candidate.foot));
     if matches!(rule.spec.distribution, Distribution::Sites { .. }) {
         // Other rules may stand on the same sites, and must roll their own numbers.
         candidates.iter_mut().for_each(|candidate| candidate.hash ^= rule.seed);
     }
-    let mut filters =
-        Filters { terrain, rule, scale: tile.scale, share: |candidate| Roll::Share.of(candidate), last: None };
+    let mut filters = Filters {
+        terrain,
+        rule,
+        tile: Some(tile),
+        scale: tile.scale,
+        share: |candidate| Roll::Share.of(candidate),
+        last: None,
+    };
     let space = terrain.blueprint().world.space;
     let growth = rule.growth(tile.scale);
     let mut landings = filters.run(candidates);
+    let foot = |landing: &Landing| if gap > 0.0 { space.point(landing.hit.at).foot } else { landing.candidate.foot };
     if gap > 0.0 {
-        let foot = |landing: &Landing| space.point(landing.hit.at).foot;
         let hashes: Vec<u64> = landings.iter().map(|landing| landing.candidate.hash).collect();
         let rivals = NeighbourGrid::new(space, landings.iter().map(foot).collect(), gap);
         landings.retain(|landing| {
-            tile.contains(foot(landing)) && !rivals.any(foot(landing), |other| hashes[other] > landing.candidate.hash)
+            is_listed(foot(landing)) && !rivals.any(foot(landing), |other| hashes[other] > landing.candidate.hash)
         });
     }
-    landings.iter().map(|landing| rule.pose(space, &landing.candidate, &landing.hit, growth)).collect()
+    let mut objects = TileObjects { own: Vec::new(), feet: Vec::new() };
+    for landing in &landings {
+        let instance = rule.pose(space, &landing.candidate, &landing.hit, growth);
+        objects.feet.extend((rule.apron > 0.0).then(|| space.point(instance.at).foot));
+        objects.own.extend(tile.contains(foot(landing)).then_some(instance));
+    }
+    objects.own.shrink_to_fit();
+    objects.feet.shrink_to_fit();
+    objects
 }
 
 pub(super) struct Filters<'a> {
     pub terrain: &'a Terrain,
     pub rule: &'a Rule,
-    /// That of the tile being filled.
+    /// The one being filled, if any.
+    pub tile: Option<Tile>,
+    /// That of the tile, or else the rule's full one.
     pub scale: u8,
     /// The share over which a candidate is taken.
     pub share: fn(&PoissonPoint) -> f32,
@@ -54,7 +85,7 @@ pub(super) struct Filters<'a> {
 }
 
 impl Filters<'_> {
-    /// At most one hold for each candidate.
+    /// At most one landing for each candidate.
     pub fn run(&mut self, mut candidates: Vec<PoissonPoint>) -> Vec<Landing> {
         self.filter_candidates(&mut candidates);
         if candidates.is_empty() {
@@ -127,17 +158,25 @@ impl Filters<'_> {
     /// The feet of another rule's objects round `feet`. A distant tile sees them as they are drawn there.
     fn objects_near(&self, other: usize, feet: &[DVec3], metres: f64) -> NeighbourGrid {
         let space = self.terrain.blueprint().world.space;
-        let rule = &self.terrain.scatterer.rules[other];
+        let rule = &self.terrain.rules[other];
         let scale =
             if self.scale == self.rule.full_scale() { Some(rule.full_scale()) } else { rule.scale_for(self.scale) };
+        let own = self.tile.map(Tile::bounds);
         let mut tiles = FxHashSet::default();
-        for (&foot, scale) in feet.iter().zip(scale.iter().cycle()) {
-            let reach = metres + f64::from(rule.spec.sink.abs());
-            tiles.extend(Tile::under(space, &widened(&Aabb { min: foot, max: foot }, reach), *scale));
+        for (&foot, &scale) in feet.iter().zip(scale.iter().cycle()) {
+            let near = Aabb::around(foot, DVec3::splat(metres + f64::from(rule.spec.sink.abs())));
+            // A foot in this tile's own apron is served by the other rule's tile under this one too.
+            let home = Tile::containing(own.map_or(foot, |own| foot.clamp(own.min, own.max - HAIR)), scale);
+            let listed = widened(&home.bounds(), rule.apron);
+            if listed.union(near) == listed {
+                tiles.insert(home);
+            } else {
+                tiles.extend(Tile::under(space, &near, scale));
+            }
         }
         let mut others = Vec::new();
         for tile in tiles {
-            others.extend(self.terrain.tile(other, tile).iter().map(|instance| space.point(instance.at).foot));
+            others.extend_from_slice(&self.terrain.scatterer().tile(other, tile).feet);
         }
         NeighbourGrid::new(space, others, metres)
     }

@@ -3,8 +3,10 @@
 //! Each rule throws candidates, and sifts them through its filters on unedited ground, a tile at a time. So an object
 //! depends on its place alone, and an edit can only take it away.
 
+mod crowding;
 mod dug;
 mod filters;
+mod fingerprint;
 mod landing;
 mod rule;
 #[cfg(test)]
@@ -12,43 +14,29 @@ mod tests;
 mod tile;
 mod verdict;
 
+pub use crowding::thin_crowds;
+pub(super) use rule::Rule;
 pub use verdict::{Refusal, Verdict};
 
 use super::{Object, Terrain};
-use crate::blueprint::Blueprint;
 use crate::edit::Placement;
 use crate::field::meter;
 use crate::grid::{Aabb, CHUNK};
+use crate::region::{Key, Product};
+use crate::source::Report;
 use dug::Digs;
 use glam::{DVec3, Quat};
-use quick_cache::{Weighter, sync::Cache};
-use rule::{Instance, Rule};
+
+use filters::TileObjects;
+use rule::Instance;
 use std::sync::Arc;
 use tile::Tile;
 use xxhash_rust::xxh3::Xxh3;
 
-const CACHE_BYTES: u64 = 48 << 20;
-
-/// A blueprint's rules, with the tiles that they have filled.
-pub(super) struct Scatterer {
-    rules: Vec<Rule>,
-    tiles: Cache<(usize, Tile), Arc<[Instance]>, TileBytes>,
-}
-
-#[derive(Clone)]
-struct TileBytes;
-
-impl Weighter<(usize, Tile), Arc<[Instance]>> for TileBytes {
-    fn weight(&self, _: &(usize, Tile), objects: &Arc<[Instance]>) -> u64 {
-        128 + size_of_val::<[Instance]>(objects) as u64
-    }
-}
-
-impl Scatterer {
-    pub(super) fn new(blueprint: &Blueprint) -> Self {
-        let rules = blueprint.scatters.iter().map(|scatter| Rule::new(blueprint, scatter)).collect();
-        Self { rules, tiles: Cache::with_weighter(128, CACHE_BYTES, TileBytes) }
-    }
+/// Finds a terrain's objects. [`Terrain::scatterer`] gives one.
+#[derive(Clone, Copy)]
+pub struct Scatterer<'a> {
+    pub(super) terrain: &'a Terrain,
 }
 
 /// A part of the world that is drawn at one level of detail.
@@ -84,7 +72,7 @@ impl Plot<'_> {
     }
 }
 
-impl Terrain {
+impl Scatterer<'_> {
     /// The objects whose origins lie within `radius` metres of a position, nearest first, edits included.
     pub fn objects(&self, at: DVec3, radius: f64) -> Vec<Object> {
         let mut objects = self.objects_about(&Aabb::around(at, DVec3::splat(radius)));
@@ -96,9 +84,9 @@ impl Terrain {
     /// At least the objects whose origins lie in `area`.
     fn objects_about(&self, area: &Aabb) -> Vec<Object> {
         let mut objects = self.placed(&Plot::round(area, 0.0));
-        for (index, rule) in self.scatterer.rules.iter().enumerate() {
+        for (index, rule) in self.terrain.rules.iter().enumerate() {
             let plot = Plot::round(area, rule.spec.sink.abs());
-            objects.extend(self.scattered(index, &plot, &Digs::within(self, &plot)));
+            objects.extend(self.scattered(index, &plot, &Digs::within(self.terrain, &plot)));
         }
         objects
     }
@@ -107,9 +95,9 @@ impl Terrain {
     pub fn solid_objects(&self, area: &Aabb) -> Vec<Object> {
         let around = |reach: f32| Plot::round(area, reach.min(Object::MAX_SOLID_REACH));
         let mut objects = self.placed(&around(Object::MAX_SOLID_REACH));
-        for (index, rule) in self.scatterer.rules.iter().enumerate().filter(|(_, rule)| rule.spec.solid) {
+        for (index, rule) in self.terrain.rules.iter().enumerate().filter(|(_, rule)| rule.spec.solid) {
             let plot = around(rule.reach + rule.spec.sink.abs());
-            objects.extend(self.scattered(index, &plot, &Digs::within(self, &plot)));
+            objects.extend(self.scattered(index, &plot, &Digs::within(self.terrain, &plot)));
         }
         let reaches = |object: &Object| area.gap(object.at).length() <= f64::from(object.model.reach() * object.size);
         objects.retain(|object| object.solid && reaches(object));
@@ -120,26 +108,26 @@ impl Terrain {
     /// seen from so far, use plainer models, and stand fewer and larger objects in for a crowd.
     pub fn objects_of(&self, plot: &Plot) -> Vec<Object> {
         let mut objects = self.placed(plot);
-        let digs = Digs::within(self, plot);
-        for (index, _) in self.scatterer.rules.iter().enumerate().filter(|(_, rule)| rule.view > plot.distance()) {
+        let digs = Digs::within(self.terrain, plot);
+        for (index, _) in self.terrain.rules.iter().enumerate().filter(|(_, rule)| rule.view > plot.distance()) {
             objects.extend(self.scattered(index, plot, &digs));
         }
         objects
     }
 
     fn scattered(&self, index: usize, plot: &Plot, digs: &Digs) -> Vec<Object> {
-        let rule = &self.scatterer.rules[index];
-        let space = self.blueprint().world.space;
+        let rule = &self.terrain.rules[index];
+        let space = self.terrain.blueprint().world.space;
         let Some(scale) = rule.tile_scale(plot.level).filter(|_| rule.may_stand_in(space, &plot.bounds)) else {
             return Vec::new();
         };
-        let is_removed = self.edits.removals();
-        let is_gone = |instance: &Instance| is_removed(instance.id) || digs.undermine(self, instance);
+        let is_removed = self.terrain.edits.removals();
+        let is_gone = |instance: &Instance| is_removed(instance.id) || digs.undermine(self.terrain, instance);
         let models: Vec<_> =
             rule.models.iter().map(|model| rule::seen_from(model, plot.distance() / rule.spec.size[1])).collect();
         let mut objects = Vec::new();
         for tile in Tile::under(space, &tile::widened(&plot.bounds, rule.slack.min(2.0 * rule::HAIR)), scale) {
-            for instance in self.tile(index, tile).iter() {
+            for instance in &self.tile(index, tile).own {
                 if plot.holds(instance.anchor) && !is_gone(instance) {
                     objects.extend((plot.settle)(instance.anchor).map(|shift| rule.object(instance, &models, shift)));
                 }
@@ -148,18 +136,25 @@ impl Terrain {
         objects
     }
 
-    fn tile(&self, index: usize, tile: Tile) -> Arc<[Instance]> {
-        let fill = || filters::fill(self, &self.scatterer.rules[index], tile).into();
-        let fill = || Ok::<_, std::convert::Infallible>(meter::charge(meter::Account::Scatter(index), fill));
-        let Ok(objects) = self.scatterer.tiles.get_or_insert_with(&(index, tile), fill);
-        objects
+    fn tile(&self, index: usize, tile: Tile) -> Arc<TileObjects> {
+        let rule = &self.terrain.rules[index];
+        let fingerprint = rule.fingerprint ^ u128::from(rule.apron.to_bits());
+        let key = Key { product: Product::Scatter, fingerprint, level: tile.scale, tile: tile.index };
+        let fill = || filters::fill(self.terrain, rule, tile);
+        self.terrain.store().get_or_compute(key, || meter::charge(meter::Account::Scatter(index), fill))
+    }
+
+    /// A warning for each rule whose objects are too crowded for a view to draw them all. It samples nothing.
+    pub fn crowding(&self) -> Vec<Report> {
+        let share = |rule: &Rule| rule.spec.share.map_or(1.0, |share| self.terrain.blueprint.graph.range(share).high);
+        self.terrain.rules.iter().filter_map(|rule| rule.crowding(share(rule))).collect()
     }
 
     /// What players have put there. Those whose model no loaded mod defines wait for it to return.
     fn placed(&self, plot: &Plot) -> Vec<Object> {
         let object = |(id, placement): (u64, Placement)| {
-            let model = self.blueprint().models.iter().find(|model| *model.name == *placement.model)?;
-            let up = self.blueprint().world.space.up(placement.at).as_vec3();
+            let model = self.terrain.blueprint().models.iter().find(|model| *model.name == *placement.model)?;
+            let up = self.terrain.blueprint().world.space.up(placement.at).as_vec3();
             let view = rule::natural_view(model.extent() * placement.size).max(256.0);
             (view > plot.distance()).then(|| Object {
                 id,
@@ -174,7 +169,8 @@ impl Terrain {
                 view,
             })
         };
-        self.edits
+        self.terrain
+            .edits
             .placed(&plot.bounds)
             .into_iter()
             .filter(|(_, placement)| plot.holds(placement.at))

@@ -1,9 +1,10 @@
 //! A scatter rule made ready to run: its candidates, its tapes, and how it poses an object.
 
+use super::fingerprint;
 use crate::blueprint::{Avoid, Blueprint, Distribution, Facing, Model, Scatter};
 use crate::field::{Field, Tape, seed_from};
 use crate::grid::{Aabb, CHUNK, PoissonDisk, PoissonPoint, Space};
-use crate::terrain::{Hit, Object};
+use crate::terrain::{Hit, Object, Program};
 use glam::{DVec3, Quat, Vec3};
 use std::sync::{Arc, OnceLock};
 
@@ -36,7 +37,7 @@ impl Roll {
     }
 }
 
-pub(super) struct Rule {
+pub(in crate::terrain) struct Rule {
     pub spec: Scatter,
     pub seed: u64,
     pub disk: PoissonDisk,
@@ -47,6 +48,12 @@ pub(super) struct Rule {
     pub reach: f32,
     /// How far a candidate may move sideways to find a wall.
     pub slack: f64,
+    /// Its tiles also list the objects within this many metres round them, for the rules that avoid it. A tile of one of
+    /// those then reads the one tile under it. If it read the neighbours, and they theirs, a chain of 15 rules would fill
+    /// 29 × 29 tiles to make one.
+    pub apron: f64,
+    /// Of all that decides its objects.
+    pub fingerprint: u128,
     tapes: OnceLock<Tapes>,
 }
 
@@ -95,7 +102,29 @@ pub(super) fn turn(up: Vec3, yaw: f32, tilt: Quat) -> Quat {
 }
 
 impl Rule {
-    pub fn new(blueprint: &Blueprint, spec: &Scatter) -> Self {
+    /// A blueprint's rules, in their order.
+    pub fn all(blueprint: &Blueprint, program: &Program) -> Vec<Self> {
+        let mut rules = Vec::new();
+        for spec in &blueprint.scatters {
+            let rule = Self::new(blueprint, spec);
+            rules.push(Self { fingerprint: fingerprint::of(blueprint, program, &rule, &rules), ..rule });
+        }
+        // A rule avoids only earlier ones, so going backwards settles its own apron before those that depend on it.
+        for index in (0..rules.len()).rev() {
+            let (earlier, [rule, ..]) = rules.split_at_mut(index) else { continue };
+            for avoid in &rule.spec.avoid {
+                if let Avoid::Scatter { rule: other, metres } = *avoid {
+                    let other = &mut earlier[other];
+                    let needed = rule.apron + f64::from(metres + other.spec.sink.abs()) + 2.0 * HAIR;
+                    // A wider apron would cost more than the neighbours that it spares.
+                    other.apron = other.apron.max(needed).min(f64::from(1 << (other.full_scale() - 1)));
+                }
+            }
+        }
+        rules
+    }
+
+    fn new(blueprint: &Blueprint, spec: &Scatter) -> Self {
         let seed = seed_from(blueprint.seed, &spec.name);
         let disk = match spec.distribution {
             Distribution::Sites { disk, .. } => disk,
@@ -110,10 +139,21 @@ impl Rule {
         let largest = |measure: fn(&Model) -> f32| models.iter().map(|model| measure(model)).fold(0.0, f32::max);
         let view = spec.view.unwrap_or_else(|| natural_view(largest(Model::extent) * spec.size[1]));
         let reach = largest(Model::reach) * spec.size[1];
-        Self { spec: spec.clone(), seed, disk, models, view, reach, slack, tapes: OnceLock::new() }
+        Self {
+            spec: spec.clone(),
+            seed,
+            disk,
+            models,
+            view,
+            reach,
+            slack,
+            apron: 0.0,
+            fingerprint: 0,
+            tapes: OnceLock::new(),
+        }
     }
 
-    pub fn tapes(&self, blueprint: &Blueprint) -> &Tapes {
+    pub(super) fn tapes(&self, blueprint: &Blueprint) -> &Tapes {
         self.tapes.get_or_init(|| {
             let graph = &blueprint.graph;
             let spec = &self.spec;
@@ -177,7 +217,7 @@ impl Rule {
         self.spec.altitude.is_none_or(|range| f64::from(range.low) - 1.0 <= high && low <= f64::from(range.high) + 1.0)
     }
 
-    pub fn pose(&self, space: Space, candidate: &PoissonPoint, hit: &Hit, growth: f32) -> Instance {
+    pub(super) fn pose(&self, space: Space, candidate: &PoissonPoint, hit: &Hit, growth: f32) -> Instance {
         let up = space.up(hit.at);
         let outward = match self.spec.surface {
             Facing::Top | Facing::Floors => up,
@@ -200,7 +240,7 @@ impl Rule {
     }
 
     /// `models` stand in for the rule's own, in the same order.
-    pub fn object(&self, instance: &Instance, models: &[Arc<Model>], shift: DVec3) -> Object {
+    pub(super) fn object(&self, instance: &Instance, models: &[Arc<Model>], shift: DVec3) -> Object {
         Object {
             id: instance.id,
             rule: Some(self.spec.name.clone()),

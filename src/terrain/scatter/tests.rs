@@ -28,7 +28,7 @@ fn terrain(land: &str, rules: &str) -> Terrain {
 impl Terrain {
     /// The objects whose origins lie in `area`, its least sides included and its greatest not.
     fn objects_in(&self, area: &Aabb) -> Vec<Object> {
-        let mut objects = self.objects_about(area);
+        let mut objects = self.scatterer().objects_about(area);
         objects.retain(|object| object.at.cmpge(area.min).all() && object.at.cmplt(area.max).all());
         objects
     }
@@ -108,7 +108,7 @@ fn no_object_hangs_over_ground_too_thin_to_draw() {
 #[test]
 fn a_player_does_not_start_in_a_tree() {
     let terrain = terrain(HILLS, r#"loam.scatter("posts", { model = "post", spacing = 2, solid = true })"#);
-    assert!(terrain.objects(terrain.query().spawn(), 2.0).is_empty());
+    assert!(terrain.scatterer().objects(terrain.query().spawn(), 2.0).is_empty());
 }
 
 #[test]
@@ -218,26 +218,26 @@ fn objects_stand_upright_and_apart_all_over_a_globe() {
     let rules = r#"loam.world { shape = "globe", radius = 60 } loam.scatter("posts", { model = "post", spacing = 5 })"#;
     let terrain = terrain(HILLS, rules);
     let space = Space::Globe { radius: 60.0 };
-    let objects = terrain.objects(DVec3::ZERO, 100.0);
+    let objects = terrain.scatterer().objects(DVec3::ZERO, 100.0);
     assert_spaced(space, &objects, 5.0 - 1e-6);
     assert!((0.32..0.40).contains(&(objects.len() as f64 * 25.0 / (4.0 * std::f64::consts::PI * 3600.0))));
     assert!(objects.iter().all(|object| (object.rotation * Vec3::Y).dot(space.up(object.at).as_vec3()) > 0.9999));
     let near = |object: &&Object| object.at.distance(objects[0].at) <= 20.0;
-    assert_eq!(ids(terrain.objects(objects[0].at, 20.0)), ids(objects.iter().filter(near)));
+    assert_eq!(ids(terrain.scatterer().objects(objects[0].at, 20.0)), ids(objects.iter().filter(near)));
 }
 
 #[test]
 fn edits_take_objects_away_and_move_none() {
     let terrain = terrain(HILLS, r#"loam.scatter("posts", { model = "post", spacing = 3, solid = true })"#);
-    let before = terrain.objects(DVec3::ZERO, 40.0);
+    let before = terrain.scatterer().objects(DVec3::ZERO, 40.0);
     let dug = &before[0];
     let removed = &before[before.len() - 1];
     let edits = [Edit::Dig(ball(dug.at, 2.0)), Edit::remove(removed.id, removed.at).unwrap()];
-    let edited = terrain.successor(terrain.blueprint().clone(), history(Space::Flat, edits).edits().clone());
-    assert_eq!(ids(edited.objects(DVec3::ZERO, 40.0)), ids(&before[1..before.len() - 1]));
+    let edited = terrain.with_edits(history(Space::Flat, edits).edits().clone());
+    assert_eq!(ids(edited.scatterer().objects(DVec3::ZERO, 40.0)), ids(&before[1..before.len() - 1]));
     let beside_its_tip = Aabb::around(dug.at + DVec3::Y * 9.0, DVec3::splat(0.5));
-    assert!(ids(terrain.solid_objects(&beside_its_tip)).contains(&dug.id));
-    assert!(!ids(edited.solid_objects(&beside_its_tip)).contains(&dug.id));
+    assert!(ids(terrain.scatterer().solid_objects(&beside_its_tip)).contains(&dug.id));
+    assert!(!ids(edited.scatterer().solid_objects(&beside_its_tip)).contains(&dug.id));
 }
 
 #[test]
@@ -271,7 +271,7 @@ fn the_probe_names_the_key_that_refuses_a_place() {
         loam.scatter("nowhere", { model = "post", spacing = 3, where = loam.x:above(50) })
         loam.scatter("steep", { model = "post", spacing = 3, slope = { 80, 90 } })"#;
     let terrain = terrain(HILLS, rules);
-    let verdicts = terrain.scatter_verdicts(Default::default());
+    let verdicts = terrain.scatterer().verdicts(Default::default());
     assert_eq!([verdicts[0].refusal, verdicts[1].refusal], [None, Some(Refusal::Share(0.0))]);
     assert!(verdicts[2].explain(terrain.blueprint()).ends_with("outside `slope` (80 to 90)"));
 }
@@ -281,4 +281,41 @@ fn the_hash_sees_each_change_and_not_the_draw_distance() {
     let hash = |keys: &str| posts(keys).iter().map(Object::hash).fold(0, u128::wrapping_add);
     assert_eq!(hash(""), hash("view = 50"));
     assert!(["sink = 0.1", "size = { 1, 2 }", "align = 1"].iter().all(|keys| hash(keys) != hash("")));
+}
+
+#[test]
+fn a_chain_of_rules_that_avoid_each_other_fills_one_tile_of_each() {
+    let terrain = crate::terrain::tests::terrain(
+        "for i = 1, 15 do
+           local avoid = {}
+           for earlier = 1, i - 1 do avoid['lamps' .. earlier] = 4 end
+           loam.scatter('lamps' .. i, { model = 'lantern', spacing = 12, avoid = avoid })
+         end",
+    );
+    let objects = terrain.scatterer().objects(DVec3::new(64.0, 0.0, 64.0), 60.0);
+    assert!(objects.len() > 100);
+    assert_eq!(terrain.store().computed(Product::Scatter), 15);
+
+    // Across the borders of tiles too, none is too close to another.
+    let objects = terrain.scatterer().objects(DVec3::ZERO, 150.0);
+    for (index, object) in objects.iter().enumerate() {
+        assert!(objects[..index].iter().all(|other| other.at.distance(object.at) >= 4.0));
+    }
+}
+
+#[test]
+fn a_view_thins_a_thicket_and_says_so_but_leaves_a_wood_and_a_lawn_alone() {
+    for (model, spacing, is_crowded) in
+        [("trees').oak", 0.2, true), ("trees').oak", 2.0, false), ("plants').grass", 0.2, false)]
+    {
+        let terrain = crate::terrain::tests::terrain(&format!(
+            "loam.model('it', require('loam.{model} {{}})\nloam.scatter('all', {{ model = 'it', spacing = {spacing} }})"
+        ));
+        let mut objects = terrain.scatterer().objects_about(&Aabb::around(DVec3::ZERO, DVec3::splat(16.0)));
+        let all = objects.len();
+        thin_crowds(&mut objects, 1.0);
+        assert!(if is_crowded { (200..all / 5).contains(&objects.len()) } else { objects.len() == all });
+        let lines: Vec<_> = terrain.scatterer().crowding().into_iter().map(|it| it.place.unwrap().line).collect();
+        assert_eq!(lines, if is_crowded { vec![2] } else { vec![] });
+    }
 }

@@ -7,7 +7,7 @@ use glam::{DVec3, I64Vec3, UVec3};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Tile {
     pub scale: u8,
-    index: I64Vec3,
+    pub index: I64Vec3,
 }
 
 pub(super) fn widened(area: &Aabb, metres: f64) -> Aabb {
@@ -15,7 +15,7 @@ pub(super) fn widened(area: &Aabb, metres: f64) -> Aabb {
 }
 
 impl Tile {
-    fn containing(foot: DVec3, scale: u8) -> Self {
+    pub fn containing(foot: DVec3, scale: u8) -> Self {
         Self { scale, index: (foot / (1u64 << scale) as f64).floor().as_i64vec3() }
     }
 

@@ -4,7 +4,7 @@ use super::filters::Filters;
 use crate::blueprint::{Avoid, Blueprint, MaterialId, Scatter};
 use crate::field::Interval;
 use crate::grid::{Point, PoissonPoint};
-use crate::terrain::{Hit, Terrain};
+use crate::terrain::{Hit, Scatterer};
 
 /// The filter that a place fails, with what it found there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,18 +91,19 @@ impl Verdict {
     }
 }
 
-impl Terrain {
+impl Scatterer<'_> {
     /// What each scatter rule makes of the unedited ground over and under a point.
-    pub fn scatter_verdicts(&self, point: Point) -> Vec<Verdict> {
-        let verdict = |rule| Verdict { rule, refusal: self.scatter_refusal(rule, &[point]) };
-        (0..self.blueprint().scatters.len()).map(verdict).collect()
+    pub fn verdicts(&self, point: Point) -> Vec<Verdict> {
+        let verdict = |rule| Verdict { rule, refusal: self.refusal(rule, &[point]) };
+        (0..self.terrain.blueprint().scatters.len()).map(verdict).collect()
     }
 
     /// None if a rule could stand at any of the points. Otherwise, the filter that stopped those that got furthest.
-    pub fn scatter_refusal(&self, rule: usize, points: &[Point]) -> Option<Refusal> {
-        let rule = &self.scatterer.rules[rule];
+    pub fn refusal(&self, rule: usize, points: &[Point]) -> Option<Refusal> {
+        let rule = &self.terrain.rules[rule];
         let candidates = points.iter().zip(0..).map(|(point, hash)| PoissonPoint { foot: point.foot, hash }).collect();
-        let mut filters = Filters { terrain: self, rule, scale: rule.full_scale(), share: |_| 0.0, last: None };
+        let mut filters =
+            Filters { terrain: self.terrain, tile: None, rule, scale: rule.full_scale(), share: |_| 0.0, last: None };
         let landings = filters.run(candidates);
         filters.last.filter(|_| landings.is_empty())
     }

@@ -1,12 +1,19 @@
 //! Work that is kept off the frame's thread. Only the latest question matters.
 
+use crate::cancel::Cancel;
 use crossbeam_channel::{Receiver, Sender, unbounded};
+use std::time::{Duration, Instant};
+
+/// How long a job may run before a newer question cancels it. Were it at once, a long drag would never show an answer.
+const GRACE: Duration = Duration::from_secs(1);
 
 type StudioJob<A> = Box<dyn FnOnce(&Reply<A>) + Send>;
 
 /// A thread that answers questions `Q` with `A`s. It starts with the first question, and ends when this is dropped.
 pub struct Worker<Q, A> {
     asked: Option<Q>,
+    /// Stops the last job.
+    cancel: Cancel,
     channels: Option<(Sender<StudioJob<A>>, Receiver<A>)>,
 }
 
@@ -19,7 +26,7 @@ pub struct Reply<A> {
 
 impl<Q, A> Default for Worker<Q, A> {
     fn default() -> Self {
-        Self { asked: None, channels: None }
+        Self { asked: None, cancel: Cancel::default(), channels: None }
     }
 }
 
@@ -38,7 +45,12 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Worker<Q, A> {
         }
         if let Some((jobs, _)) = &self.channels {
             self.asked = Some(question.clone());
-            _ = jobs.send(Box::new(move |reply| job(&question, reply)));
+            std::mem::take(&mut self.cancel).cancel();
+            let cancel = self.cancel.clone();
+            _ = jobs.send(Box::new(move |reply| {
+                cancel.defer_until(Some(Instant::now() + GRACE));
+                _ = cancel.run(|| job(&question, reply));
+            }));
         }
     }
 

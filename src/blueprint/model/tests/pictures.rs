@@ -143,7 +143,7 @@ fn mutated_pngs_give_a_sound_image_and_texture_or_an_error() {
             let Ok(image) = Image::decode(&file) else { continue };
             assert_eq!(Image::decoded_bytes(&file).unwrap(), image.bytes());
             let mut graph = Graph::new(Space::Flat);
-            let field = graph.image(Arc::new(image), [2.0; 2], [0.0, 1.0]);
+            let field = Arc::new(image).field(&mut graph, [2.0; 2], [0.0, 1.0]);
             let points = [-1.0, 0.3, 1.0].map(|along| Space::Flat.locate([along; 2]));
             assert!(Tape::new(&graph, &[field]).sample(&points)[0].iter().all(|shade| (0.0..=1.0).contains(shade)));
             images += 1;

@@ -94,7 +94,7 @@ fn categories(request: &ChartRequest, samples: &[PixelSample]) -> Vec<Category> 
             let [red, green, blue] = request.terrain.blueprint().biome_color(usize::from(category).checked_sub(1)).0;
             Color32::from_rgb(red, green, blue)
         }
-        _ => opaque(request.terrain.colors(&[MaterialId(category)], |_| glam::DVec3::ZERO)[0]),
+        _ => opaque(request.terrain.painter().colors(&[MaterialId(category)], |_| glam::DVec3::ZERO)[0]),
     };
     let category = |(category, count)| Category {
         name: name(request, category),

@@ -4,6 +4,7 @@ use super::{Plane, Subject};
 use crate::blueprint::MaterialId;
 use crate::export::map;
 use crate::field::{Field, Tape};
+use crate::terrain::Volume;
 use crate::terrain::{ColumnCasts, Spot, Terrain};
 use crate::ui::studio::worker::ByAddress;
 use egui::Color32;
@@ -141,11 +142,11 @@ impl ChartRequest {
         let solid: Vec<_> = (0..spots.len()).filter(|&at| densities[at] > 0.0).collect();
         let (spots, densities): (Vec<_>, Vec<_>) = solid.iter().map(|&at| (spots[at], densities[at])).unzip();
         let looks: Vec<_> = if self.subject == Subject::Biomes {
-            let biomes = casts.columns.sample(&self.terrain.program().biome, &spots);
+            let biomes = casts.columns.sample(Volume::Biome, &spots);
             biomes.into_iter().map(|biome| self.biome((biome >= 0.0).then_some(biome as usize))).collect()
         } else {
             let materials = casts.buried_materials(&spots, densities);
-            let colors = self.terrain.colors(&materials, |index| position(&spots[index]));
+            let colors = self.terrain.painter().colors(&materials, |index| position(&spots[index]));
             colors.into_iter().zip(materials).map(|(color, MaterialId(id))| (opaque(color), Some(id))).collect()
         };
         for ((at, spot), (color, category)) in solid.into_iter().zip(spots).zip(looks) {
@@ -161,7 +162,10 @@ impl ChartRequest {
         for water_columns in self.terrain.water_columns(&casts.columns) {
             let wet: Vec<_> =
                 (0..spots.len()).filter(|&at| water_columns.at(spots[at].column).holds(spots[at].altitude)).collect();
-            let looks = self.terrain.water_colors(water_columns.water, wet.len(), |index| position(&spots[wet[index]]));
+            let looks = self
+                .terrain
+                .painter()
+                .water_colors(water_columns.water, wet.len(), |index| position(&spots[wet[index]]));
             wet.iter().zip(looks).for_each(|(&at, look)| colors[at] = opaque(look));
         }
         colors.into_iter().map(|color| PixelSample { color, value: f32::NAN, category: None }).collect()

@@ -90,7 +90,7 @@ impl User {
     /// The colour of the running world's first material.
     fn color(&self, x: f64) -> [u8; 4] {
         let terrain = self.status().terrain.as_ref().unwrap();
-        terrain.colors(&[Default::default()], |_| DVec3::X * x)[0]
+        terrain.painter().colors(&[Default::default()], |_| DVec3::X * x)[0]
     }
 
     fn sees(&self, text: &str) -> bool {

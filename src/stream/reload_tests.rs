@@ -1,0 +1,179 @@
+//! Whatever saves came before, and wherever their work was cancelled, a world is what a cold start makes of it.
+
+use super::build::build_for_view;
+use super::{Quality, View, plan};
+use crate::cancel::Cancel;
+use crate::edit::tests::{ball, history};
+use crate::edit::{Edit, Edits};
+use crate::lua::{Request, load};
+use crate::mesh::Cpu;
+use crate::region::{Product, Store};
+use crate::terrain::Terrain;
+use fastrand::Rng;
+use glam::DVec3;
+use std::sync::Arc;
+
+/// A world with a bit of everything that the store keeps. `<a|b>` is a choice, which a save may change.
+const WORLD: &str = "
+    loam.world { sea_level = <-6|-3>, altitude = { -64, <64|10> } }
+    loam.material('rock', { color = '<#808080|#906050>' })
+    <|loam.material('spare', { color = '#000000' })>
+    loam.material('turf', { color = '#50a030' })
+    local wells = loam.sites('wells', { spacing = <40|46>, where = loam.noise2('wet', { scale = 90 }):above(<-0.6|0>) })
+    local bump = loam.image { width = 2, height = 2, values = { 0, <1|0.5>, 0.5, 0 }, size = 9000, range = { 0, 3 } }
+    local hills = loam.noise2('hills', { scale = <90|100>, octaves = 2 })
+    loam.biome('high', { where = hills:above(<0|0.2>) })
+    loam.layer('hills', { height = hills * <9|11> + bump + hills:contour_distance(<20|30>) * 0.1 })
+    loam.layer('basins', { height = wells.distance:below(8, 8) * <-4|-5> + wells.random })
+    loam.layer('caves', { <carve|fill> = (loam.noise3('caves', { scale = 20 }) - <0.6|0.7>) * 9 })
+    loam.river('brook', { scale = <150|170>, width = <4|6>, level = <-6|0>, bed = 'sand' })
+    loam.path('lane', { scale = 130, width = <2|3>, sink = <0|0.5>, material = 'gravel', where = hills:below(<0.9|0.1>) })
+    loam.water('ponds', { level = wells:at(loam.ground) + <2|3>, where = wells.distance:below(<9|11>) })
+    loam.paint('turf', { material = 'turf', depth = { 0, 1 }, <slope = { 0, 25 }|altitude = { 0, 99 }> })
+    loam.paint('drifts', { material = 'snow', where = loam.noise2('drifts', { scale = 30 }):above(<0.2|0.4>) })
+    loam.model('post', { parts = { { shape = 'box', size = <2|3>, color = '#604020' } } })
+    loam.scatter('posts', {
+      model = <'post'|{ 'post', 'lantern' }>, spacing = <5|6>, on = <'turf'|'rock'>, sink = <0|0.3>, size = { 1, <1|2> },
+      slope = { 0, <20|50> }, align = <0|1>, avoid = { brook = <0|3> }, view = 200,
+    })
+    loam.scatter('lamps', {
+      model = 'lantern', <spacing = 4|sites = 'wells'>, where = <1|0.5>, avoid = { posts = <2|4> }, view = 200,
+      biome = <nil|'high'>, water = <nil|{ 0, 2 }>, altitude = <nil|{ 1, 50 }>, surface = '<top|floors>',
+    })";
+const GLOBE: &str = "loam.world { shape = 'globe', radius = <120|130> }";
+
+/// The state of a mod between saves.
+struct Saves {
+    template: String,
+    /// Whether each choice takes its second side.
+    choices: Vec<bool>,
+    is_dug: bool,
+}
+
+impl Saves {
+    fn new(is_globe: bool) -> Self {
+        let template = format!("{WORLD}\n{}", if is_globe { GLOBE } else { "" });
+        Self { choices: vec![false; template.matches('<').count()], template, is_dug: false }
+    }
+
+    fn text(&self) -> String {
+        let mut parts = self.template.split('<');
+        let mut text = parts.next().unwrap().to_owned();
+        for (part, &is_second) in parts.zip(&self.choices) {
+            let (choice, rest) = part.split_once('>').unwrap();
+            text += choice.split('|').nth(is_second.into()).unwrap();
+            text += rest;
+        }
+        text
+    }
+
+    fn terrain(&self, store: &Arc<Store>) -> Terrain {
+        let request = Request { store: store.clone(), ..Request::from_text(&self.text()) };
+        let blueprint = load(&request).result.unwrap().blueprint;
+        let space = blueprint.world.space;
+        let ground = space.position(space.locate([30.0, 50.0]).with_altitude(2.0));
+        let dug = || history(space, [Edit::Dig(ball(ground, 9.0))]).edits().clone();
+        Terrain::new(blueprint, if self.is_dug { dug() } else { Edits::new(space) })
+    }
+}
+
+/// Hashes of the meshes and the objects of one in `stride` of a view's pieces at each level of detail.
+fn settle(terrain: &Terrain, stride: usize) -> [u128; 2] {
+    let eye = terrain.space().position(terrain.space().locate([30.0, 50.0]).with_altitude(4.0));
+    let mut pieces = plan(terrain, &View { eye, distance: 75.0, quality: Quality::Medium });
+    let is_near_ground = |middle: DVec3| terrain.space().point(middle).altitude.abs() < 40.0;
+    pieces.retain(|piece| is_near_ground(piece.bounds.min.midpoint(piece.bounds.max)));
+    let pieces: Vec<_> = pieces.into_iter().step_by(stride).collect();
+    build_for_view(&Cpu, terrain, &pieces, Quality::Medium).iter().fold([0, 0], |[meshes, objects], built| {
+        let hashes = built.piece.iter().flat_map(|piece| &piece.objects).map(|object| object.hash());
+        [meshes.wrapping_add(built.hash), hashes.fold(objects, u128::wrapping_add)]
+    })
+}
+
+#[test]
+fn each_change_by_itself_gives_what_a_cold_start_does() {
+    for is_globe in [false, true] {
+        let mut saves = Saves::new(is_globe);
+        let store = Arc::default();
+        let first = settle(&saves.terrain(&store), 5);
+        let mut unseen = 0;
+        for choice in 0..saves.choices.len() {
+            saves.choices[choice] = true;
+            let cold = settle(&saves.terrain(&Arc::default()), 5);
+            assert_eq!(settle(&saves.terrain(&store), 5), cold, "{}", saves.text());
+            saves.choices[choice] = false;
+            unseen += usize::from(cold == first);
+        }
+        assert!(6 * unseen < saves.choices.len(), "{unseen} changes did not show, and so were not tested");
+        assert_eq!(settle(&saves.terrain(&store), 5), first);
+    }
+}
+
+#[test]
+fn any_run_of_cancelled_saves_settles_as_a_cold_start_does() {
+    let mut cancelled = 0;
+    for seed in 0..6 {
+        let mut random = Rng::with_seed(seed);
+        let mut saves = Saves::new(seed % 3 == 2);
+        // The smaller store evicts all the time.
+        let store = Arc::new(Store::with_budget([Store::BUDGET, 4 << 20][seed as usize % 2]));
+        for _ in 0..12 {
+            for _ in 0..random.usize(1..4) {
+                let choice = random.usize(..saves.choices.len());
+                saves.choices[choice] ^= true;
+            }
+            saves.is_dug ^= random.u8(..4) == 0;
+            let terrain = saves.terrain(&store);
+            let checks = 2f64.powf(random.f64() * 13.0) as usize;
+            cancelled += usize::from(Cancel::after_checks(checks).run(|| settle(&terrain, 3)).is_err());
+        }
+        let cold = settle(&saves.terrain(&Arc::default()), 3);
+        assert_eq!(settle(&saves.terrain(&store), 3), cold, "seed {seed}: {}", saves.text());
+    }
+    assert!(cancelled > 36, "only {cancelled} of 72 saves were cancelled");
+}
+
+#[test]
+fn a_store_too_small_to_keep_anything_changes_nothing() {
+    for is_globe in [false, true] {
+        let mut saves = Saves::new(is_globe);
+        saves.is_dug = true;
+        // With nothing kept, each tile makes those under it again, so the time is exponential in the depth of the layers.
+        // This leaves them two deep. The store of 4 MiB above evicts from all five.
+        for (deep, shallow) in
+            [("loam.path(", "-- ("), ("hills:contour_distance(<20|30>)", "<0|0>"), ("(loam.ground)", "(hills)")]
+        {
+            saves.template = saves.template.replace(deep, shallow);
+        }
+        let store = Arc::new(Store::with_budget(0));
+        assert_eq!(settle(&saves.terrain(&store), 13), settle(&saves.terrain(&Arc::default()), 13));
+        assert_eq!(store.held(Product::Contours) + store.held(Product::Densities), 0);
+    }
+}
+
+#[test]
+fn a_save_redoes_only_what_it_changed() {
+    use Product::*;
+    const WATCHED: [Product; 5] = [Contours, Sites, Densities, Paint, Scatter];
+    for is_globe in [false, true] {
+        for (from, to, redone) in [
+            ("#808080", "#101010", &[][..]),
+            ("view = 200", "view = 190", &[]),
+            ("where = <1|", "where = <0.9|", &[Scatter]),
+            ("above(<0.2|", "above(<0.3|", &[Paint, Scatter]),
+            ("hills * <9|", "hills * <8|", &[Densities, Paint, Scatter]),
+        ] {
+            let mut saves = Saves::new(is_globe);
+            let store = Arc::default();
+            settle(&saves.terrain(&store), 5);
+            let before = WATCHED.map(|product| store.computed(product));
+            saves.template = saves.template.replace(from, to);
+            settle(&saves.terrain(&store), 5);
+            for (product, before) in WATCHED.into_iter().zip(before) {
+                // Prisms are painted as they are meshed.
+                let expected = redone.contains(&product) && !(is_globe && product == Paint);
+                assert_eq!(store.computed(product) > before, expected, "{to}: {product:?}, globe: {is_globe}");
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What a program comes to over one footprint of columns: which surface fields matter there, and shorter tapes.
+//!
+//! The cut between columns and voxels hides from the columns' tape which of its outputs matter. So the bounds go
+//! forwards through it and on through the volume tapes, and the demand comes back. A house 7 km away loses a `max` in
+//! the density, and the height that it stands on is then never computed.
+
+use super::program::Program;
+use crate::field::{Demand, Domain, Interval, Tape};
+use crate::grid::Aabb;
+use std::sync::Arc;
+
+/// A program restricted to a footprint.
+pub(super) struct Footprint {
+    /// Bounds on each surface field there. Any value within them can stand for a field that does not matter.
+    pub ranges: Vec<Interval>,
+    /// The surface fields that are needed at once.
+    pub ground: Outputs,
+    /// Those that only water needs. They wait until it is asked about, and may read the others as columns.
+    pub water: Outputs,
+    /// By [`Volume`](super::Volume).
+    pub volumes: [Arc<Tape>; 4],
+}
+
+/// Some outputs of a program's columns, and a tape for them in that order.
+pub(super) struct Outputs {
+    pub indices: Vec<usize>,
+    pub tape: Tape,
+}
+
+impl Footprint {
+    /// The fields for which `is_known` holds are not computed, but read as columns. See [`Tape::blurred`] for `pitch`.
+    pub fn new(program: &Program, feet: Aabb, pitch: f64, is_known: impl Fn(usize) -> bool) -> Self {
+        let domain = Domain::over(feet);
+        let columns = program.columns.blurred(pitch);
+        let columns = columns.restrict(&domain, &|_| Interval::EVERYTHING);
+        let ranges: Vec<_> = (0..program.columns.outputs.len()).map(|output| columns.range(output)).collect();
+
+        let mut for_ground = vec![false; ranges.len()];
+        program.ground.into_iter().for_each(|output| for_ground[output] = true);
+        let mut restrict = |tape: &Arc<Tape>| {
+            let restriction = tape.restrict(&domain, &|output| ranges[output]);
+            let live = restriction.live(|_| Demand::Compute);
+            restriction.columns(&live).for_each(|output| for_ground[output] = true);
+            restriction.shorter(&live).map_or_else(|| tape.clone(), Arc::new)
+        };
+        let [density, depth, paint, biome] = &program.volumes;
+        let density = restrict(density);
+        let depth = if program.carves { restrict(depth) } else { density.clone() };
+        let volumes = [density, depth, restrict(paint), restrict(biome)];
+
+        // A water that is absent needs none of its fields, and one with no edge here needs no extent.
+        let mut for_water = vec![false; ranges.len()];
+        for &[level, floor, extent] in program.waters.iter().filter(|water| ranges[water[2]].high > 0.0) {
+            for_water[level] = true;
+            for_water[floor] = true;
+            for_water[extent] |= ranges[extent].low <= 0.0;
+        }
+
+        let outputs = |is_wanted: &[bool], is_known: &dyn Fn(usize) -> bool| {
+            let demand = |output: usize| match (is_known(output), is_wanted[output]) {
+                (true, _) => Demand::Known,
+                (false, true) if ranges[output].low < ranges[output].high => Demand::Compute,
+                (false, _) => Demand::Skip,
+            };
+            let indices = (0..ranges.len()).filter(|&output| demand(output) == Demand::Compute).collect();
+            Outputs { indices, tape: columns.tape(&columns.live(demand)) }
+        };
+        let ground = outputs(&for_ground, &is_known);
+        let water = outputs(&for_water, &|output| is_known(output) || for_ground[output]);
+        Self { ranges, ground, water, volumes }
+    }
+}
