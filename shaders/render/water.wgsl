@@ -98,8 +98,11 @@ fn water_fragment(in: Water) -> @location(0) vec4f {
     let up = up_at(in.p);
     let rise = dot(frame.sun, up);
 
+    // With multisampling, a triangle seen edge on can be shaded at a point far outside it. Its position may then lie
+    // behind the eye and its colour be negative, so `ahead` and `tint` are clamped, or the pixel would be NaN.
+    let ahead = max(dot(in.p, frame.forward), NEAR);
+
     // The bed, bent by the ripples unless that would show something that stands in front of the water.
-    let ahead = dot(in.p, frame.forward);
     let stretch = length(in.p) / ahead;
     let thickness = max(distance_at(uv) - ahead, 0.0) * stretch;
     let depth = thickness * abs(dot(direction, up));
@@ -110,7 +113,7 @@ fn water_fragment(in: Water) -> @location(0) vec4f {
     let sun = key_light(rise) * shadow(in.p, up, daylight, in.clip.xy);
     let sky = mix(CAVE_LIGHT, sky_light(up, up, rise), daylight * daylight);
     let light = sun * saturate(dot(up, frame.key)) + sky + local_light(in.p, up) * (1.0 - 0.75 * daylight);
-    let tint = in.color.rgb / max(max(in.color.r, in.color.g), max(in.color.b, 0.01));
+    let tint = saturate(in.color.rgb / max(max(in.color.r, in.color.g), max(in.color.b, 0.01)));
     let path = min(mix(depth, thickness, 0.25), 200.0) / CLARITY;
     let kept = exp(-path * (0.55 + 1.9 * (1.0 - sqrt(tint))));
     let shallow = in.color.rgb * vec3f(0.9, 1.4, 1.0);
