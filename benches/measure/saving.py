@@ -16,7 +16,7 @@ RUINS = (("thicket.lua", 7), ("rills.lua", 7), ("rills.lua", 1))
 """Each ruinous save, and the seconds that it stands. After 1 s, rills.lua is still searching for the world's start."""
 RECOVERY_TIMEOUT = 20
 """Seconds. It is short, since a ruinous load that goes on may take gigabytes a minute."""
-STORE_BUDGET_MIB = 256
+STORE_BUDGET_MIB = 192
 
 MAPS = """loam.world { sea_level = 0 }
 local wells = loam.sites("wells", { spacing = 300 })
