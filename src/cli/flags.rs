@@ -53,7 +53,7 @@ impl WorldFlags {
         let load = lua::load(&request);
         terminal::log(&load.log);
         load.warnings.iter().for_each(terminal::report);
-        let terrain = world.adopt(&request, &load, Default::default())?;
+        let terrain = world.adopt(&request, &load)?;
         Ok((world, terrain))
     }
 

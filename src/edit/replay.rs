@@ -7,6 +7,7 @@ use super::memory::Memory;
 use super::samples::{Cloud, Samples};
 use super::stroke::Stroke;
 use super::{DensityTransform, Edits};
+use crate::cancel;
 use crate::grid::Lattice;
 use glam::DVec3;
 use std::sync::Arc;
@@ -58,6 +59,7 @@ impl Edits {
         let start = transforms.clone();
         let mut buffer = QuadBuffer::new(rows, &start);
         for (age, entry) in pending.iter().enumerate().rev() {
+            cancel::check();
             if let Some(stroke) = Stroke::new(&entry.edit, entry.material, self.space) {
                 let quads = part.each_near(&entry.reach, stroke.centre(), |quad, offsets| {
                     stroke.extend(&mut buffer.quads[quad], offsets);

@@ -1,7 +1,7 @@
 //! The store of expressions.
 
 use super::op::{Leaf, Op};
-use super::{Axis, Interval};
+use super::{Axis, InnerTape, Interval};
 use crate::grid::Space;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
@@ -30,6 +30,7 @@ pub struct Graph {
     space: Space,
     nodes: Vec<Node>,
     known: FxHashMap<u128, Field>,
+    pub(super) inner_tapes: FxHashMap<Box<[Field]>, InnerTape>,
     tag: u32,
     /// Nodes made, visited by copies, and hidden in coarse fields.
     work: usize,
@@ -42,7 +43,15 @@ impl Graph {
     pub const MOST_NODES: usize = 1_000_000;
 
     pub fn new(space: Space) -> Self {
-        Self { space, nodes: Vec::new(), known: FxHashMap::default(), tag: 0, work: 0, is_too_deep: false }
+        Self {
+            space,
+            nodes: Vec::new(),
+            known: FxHashMap::default(),
+            inner_tapes: FxHashMap::default(),
+            tag: 0,
+            work: 0,
+            is_too_deep: false,
+        }
     }
 
     pub fn space(&self) -> Space {

@@ -38,10 +38,11 @@ pub use graph::{Field, Graph};
 pub use interval::Interval;
 pub use map::{Foot, SurfaceMap};
 
+pub use nesting::InnerTape;
 pub use noise::{CellOutput, Fractal, Noise, NoiseKind, NoiseSpec, seed_from};
 pub use op::{Binary, Given, Leaf, Op, Ternary, Unary};
 pub use position::{Axis, Part};
-pub use restrict::{Demand, Domain};
+pub use restrict::{Demand, Domain, Restriction};
 pub use run::load_position;
 pub use shorten::{Choices, Shortcuts};
 pub use simd::{LANES, SimdLevel};

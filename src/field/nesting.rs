@@ -3,6 +3,7 @@
 use crate::field::op::Op;
 use crate::field::{Field, Graph, NoiseKind, Tape};
 use std::borrow::Cow;
+use std::sync::Arc;
 
 /// How deep maps may read other maps. Each one widens the area that a sample depends on, and takes some of the stack.
 const DEEPEST: usize = 16;
@@ -12,17 +13,43 @@ const LEAST_BLUR: f64 = 60.0;
 
 impl Graph {
     /// A tape for a map to hold. It counts towards [`Graph::is_full`], and one nested too deep fills the graph.
-    pub fn inner_tape(&mut self, outputs: &[Field]) -> Tape {
+    ///
+    /// Maps of the same fields share one: each of a world's lakes may read the whole ground.
+    pub fn inner_tape(&mut self, outputs: &[Field]) -> InnerTape {
         if !self.is_full() {
-            let tape = Tape::new(self, outputs);
+            let tape = self.inner_tapes.get(outputs).cloned().unwrap_or_else(|| InnerTape::new(self, outputs));
+            self.inner_tapes.insert(outputs.into(), tape.clone());
             self.charge(20 * tape.steps.len());
-            self.is_too_deep = tape.nesting() >= DEEPEST;
+            self.is_too_deep = tape.nesting >= DEEPEST;
             if !self.is_full() {
                 return tape;
             }
         }
         let zeros = vec![self.constant(0.0); outputs.len()];
-        Tape::new(self, &zeros)
+        InnerTape::new(self, &zeros)
+    }
+}
+
+/// A tape that a map holds. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct InnerTape {
+    tape: Arc<Tape>,
+    /// The length of the longest chain of maps that it reads.
+    pub nesting: usize,
+}
+
+impl InnerTape {
+    fn new(graph: &Graph, outputs: &[Field]) -> Self {
+        let tape = Tape::new(graph, outputs);
+        Self { nesting: tape.nesting(), tape: Arc::new(tape) }
+    }
+}
+
+impl std::ops::Deref for InnerTape {
+    type Target = Tape;
+
+    fn deref(&self) -> &Tape {
+        &self.tape
     }
 }
 
@@ -41,8 +68,7 @@ impl Tape {
         tape
     }
 
-    /// The length of the longest chain of maps that it reads.
-    pub fn nesting(&self) -> usize {
+    fn nesting(&self) -> usize {
         let nesting = |op: &Op| match op {
             Op::Map(map, _) => map.nesting(),
             Op::Coarse(coarse) => coarse.inner.nesting(),

@@ -1,7 +1,7 @@
 //! A cube-sphere: square grids on the six faces of a cube, projected from its centre onto a globe.
 //!
-//! A direction through a face has two *slopes*: its components along the face over the one out of it, each from -1 to
-//! 1. Even steps in slope would give squares five times as large at a face's middle as at its corners, so a [`Warp`]
+//! A direction through a face has two *slopes*: its components along the face over the one out of it, each within
+//! ±1. Even steps in slope would give squares five times as large at a face's middle as at its corners, so a [`Warp`]
 //! spaces the grid lines to look nearly even from the centre.
 
 use super::Aabb;

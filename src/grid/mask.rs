@@ -117,7 +117,7 @@ impl Mask {
         for y in CORE {
             for (core, row) in core.0[y * SIDE..][CORE].iter_mut().zip(&mut self.0[y * SIDE..][CORE]) {
                 *core = *row & Self::CORE_BITS;
-                *row = *row & !Self::CORE_BITS;
+                *row &= !Self::CORE_BITS;
             }
         }
         core

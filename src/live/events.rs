@@ -26,7 +26,7 @@ impl Event {
             "chunks": chunks,
             "triangles": triangles,
             "mesh": format!("{mesh:032x}"),
-            "generated": store.computed(Product::Densities),
+            "generated": store.computed(Product::Densities) + store.computed(Product::Solids),
             "contours": store.computed(Product::Contours),
             "sites": store.computed(Product::Sites),
             "images": store.computed(Product::Image),

@@ -17,9 +17,6 @@ const POLL: Duration = Duration::from_millis(500);
 const GRACE_AFTER_SAVE: Duration = Duration::from_millis(100);
 const GRACE_AFTER_REQUEST: Duration = Duration::from_secs(1);
 
-/// How long work on a world may go on once a later one has loaded: enough for a step of the body.
-const GRACE_AFTER_LOAD: Duration = Duration::from_millis(30);
-
 pub enum Message {
     /// Load this, which was asked for at this time.
     Request(Box<Request>, Instant),
@@ -181,8 +178,7 @@ impl<F: Fn(Reloaded)> Reloader<F> {
         let is_good = load.result.is_ok();
         let reloaded = Reloaded { request, load, cause, superseded: Cancel::default() };
         if is_good {
-            std::mem::replace(&mut self.superseded, reloaded.superseded.clone())
-                .cancel_at(Instant::now() + GRACE_AFTER_LOAD);
+            std::mem::replace(&mut self.superseded, reloaded.superseded.clone()).cancel();
             (self.deliver)(reloaded);
             self.watch_inputs();
         } else if !self.watch_inputs() && self.due.is_none() {

@@ -1,7 +1,7 @@
 //! The last good load, with the edits and the save. It has no threads of its own.
 
 use super::{Launch, SaveUse};
-use crate::cancel::Cancel;
+
 use crate::edit::History;
 use crate::grid::Space;
 use crate::lua::{Call, Changes, Load, Loaded, LogLine, ModInfo, Request, Runtime, Scene};
@@ -10,6 +10,10 @@ use crate::source::Report;
 use crate::terrain::Terrain;
 use glam::DVec3;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// How long work on a terrain may go on once a later load has replaced it: until the frames have the new one.
+const GRACE: Duration = Duration::from_millis(30);
 
 pub struct LoadedWorld {
     /// Its history is always current.
@@ -43,12 +47,13 @@ impl LoadedWorld {
         self.save.as_ref()
     }
 
-    /// Takes up a load if it is good. See [`Terrain::superseded`].
-    pub fn adopt(&mut self, request: &Request, load: &Load, superseded: Cancel) -> Result<Arc<Terrain>, Report> {
+    /// Takes up a load if it is good.
+    pub fn adopt(&mut self, request: &Request, load: &Load) -> Result<Arc<Terrain>, Report> {
         let Loaded { blueprint, runtime } = load.result.clone()?;
         self.contents.history.set_space(blueprint.world.space);
         let edits = self.contents.history.edits().clone();
-        let terrain = Arc::new(Terrain::new(blueprint, edits).until(superseded));
+        let terrain = Arc::new(Terrain::new(blueprint, edits));
+        self.terrain().inspect(|old| old.superseded().cancel_at(Instant::now() + GRACE));
         self.good = Some((terrain.clone(), runtime));
         self.record(request, load);
         Ok(terrain)
@@ -125,4 +130,10 @@ impl LoadedWorld {
 /// Whether `[mod:]name`, as `--set` takes it, can mean the setting with this full name.
 pub(super) fn names_setting(given: &str, full: &str) -> bool {
     given == full || full.split_once(':').is_some_and(|(_, bare)| bare == given)
+}
+
+impl Drop for LoadedWorld {
+    fn drop(&mut self) {
+        self.terrain().inspect(|terrain| terrain.superseded().cancel());
+    }
 }

@@ -104,7 +104,7 @@ impl WorldThread {
     }
 
     fn adopt(&mut self, Reloaded { request, mut load, cause, superseded }: Reloaded) {
-        let terrain = match self.world.adopt(&request, &load, superseded) {
+        let terrain = match self.world.adopt(&request, &load) {
             Ok(terrain) => terrain,
             Err(report) => {
                 self.record(&Event::error(cause, &report));
@@ -119,7 +119,7 @@ impl WorldThread {
         let identity = Some((request.mods, request.seed, space));
         if identity != self.identity || self.arrives_on_every_load {
             // The search can be long in a ruinous world. If a later load ends it, that load arrives in its place.
-            let Ok(spawn) = terrain.superseded().run(|| terrain.query().spawn()) else {
+            let Ok(spawn) = superseded.run(|| terrain.query().spawn()) else {
                 self.awaits_view = true;
                 self.identity = None;
                 return;

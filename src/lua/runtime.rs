@@ -100,8 +100,9 @@ impl Runtime {
             // Lua's hook cannot interrupt one long question to the terrain, so this does. See `api::call`.
             let deadline = Cancel::default();
             allowed.time.inspect(|&time| deadline.cancel_at(Instant::now() + time + LATER));
+            let overrun = allowed.overrun();
             let begun = sandbox::begin(lua, allowed).map_err(|error| sandbox::report(lua, &error));
-            let _ = reply.send(begun.and_then(|()| deadline.enter(|| work(lua))));
+            let _ = reply.send(begun.and_then(|()| deadline.run(|| work(lua)).unwrap_or(Err(overrun))));
         }));
         let answer = match allowance.time {
             Some(time) => answer.recv_timeout(time + GRACE),

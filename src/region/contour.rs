@@ -5,8 +5,8 @@ use super::nearest::{Feature, Layout, enclosing_circle, nearest_listed, shortlis
 use super::tiling::{Tile, Tiling};
 use super::trace::{CELLS, Segment, trace, trim};
 use super::{Fingerprint, Product, Store};
-use crate::field::{Domain, Field, Foot, Graph, Interval, SurfaceMap, Tape};
-use crate::grid::Aabb;
+use crate::field::{Domain, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
+use crate::grid::{Aabb, Space};
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -25,26 +25,22 @@ pub struct ContourSpec {
     pub cell: Option<f64>,
     /// The metres across whatever is made of the lines. See [`SurfaceMap::blurred`].
     pub breadth: f32,
-    /// The metres from a line within which it changes the land, if that is well under the reach. Beyond, a restricted tape
-    /// can do without the distance, and only so near a place need tiles be traced to know that.
-    pub influence: Option<f32>,
 }
 
 /// Traced lines. As a map, the distance to the nearest of them.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Contours {
     tiling: Tiling,
-    fields: Tape,
-    keep: Option<Tape>,
+    fields: InnerTape,
+    keep: Option<InnerTape>,
     smooth: bool,
     reach: f32,
     breadth: f32,
-    influence: Option<f32>,
-    fingerprint: u128,
+
     /// Their key leaves out the filter, so a change to that traces nothing again.
     traced: TileLayer,
     /// What the filter leaves of them.
-    segments: TileLayer,
+    pub(super) segments: TileLayer,
     /// The segments that can be nearest to a place in each tile.
     shortlists: TileLayer,
 }
@@ -55,7 +51,7 @@ impl Contours {
         let fields = graph.inner_tape(&spec.fields);
         let cell = spec.cell.unwrap_or_else(|| {
             // Only noise tells the size of its features.
-            let is_noise = fields.least_scale().is_finite() && fields.nesting() == 0;
+            let is_noise = fields.least_scale().is_finite() && fields.nesting == 0;
             (fields.least_scale() / 48.0).min(reach / if is_noise { 32.0 } else { 64.0 })
         });
         // The lower bound caps the samples that a lone query can cost.
@@ -68,8 +64,8 @@ impl Contours {
             .with(spec.cell.is_some())
             .finish();
         let segments = named("segments").with(traced).fields(graph, keep).finish();
-        let shortlists = named("shortlists").with(segments).numbers([reach]).finish();
-        let fingerprint = named("distance").with(shortlists).numbers([spec.breadth]).finish();
+
+        let segments = TileLayer::new(store, Product::Segments, segments);
         Arc::new(Self {
             tiling: Tiling::new(graph.space(), cell * CELLS as f64),
             fields,
@@ -77,22 +73,23 @@ impl Contours {
             smooth: spec.cell.is_some(),
             reach: spec.reach,
             breadth: spec.breadth,
-            influence: spec.influence,
-            fingerprint,
+
             traced: TileLayer::new(store, Product::Contours, traced),
-            segments: TileLayer::new(store, Product::Segments, segments),
-            shortlists: TileLayer::new(store, Product::Shortlist, shortlists),
+            shortlists: shortlists(&segments, graph.space(), spec.reach),
+            segments,
         })
+    }
+
+    /// The very same lines, with distances capped at a shorter reach. Few tiles need be traced to find those.
+    pub fn within(&self, reach: f32) -> Arc<Self> {
+        let shortlists = shortlists(&self.segments, self.tiling.space, reach);
+        Arc::new(Self { reach, shortlists, ..self.clone() })
     }
 
     /// Calls `found(index, distance)` for each foot that has a line within `reach`, which is no more than its own.
     pub(super) fn nearest(&self, feet: &[Foot], reach: f64, mut found: impl FnMut(usize, f64)) {
         let listed = |tile| self.shortlists.get(tile, || shortlist(self, tile, self.reach.into()));
         nearest_listed(&self.tiling, listed, feet, reach, |index, _, distance| found(index, distance));
-    }
-
-    pub(super) fn store(&self) -> &Arc<Store> {
-        &self.traced.store
     }
 
     /// The ends of a tile's segments, before the filter.
@@ -120,6 +117,12 @@ impl Contours {
     pub fn distance(self: &Arc<Self>, graph: &mut Graph) -> Field {
         graph.map(&(self.clone() as Arc<dyn SurfaceMap>), 0)
     }
+}
+
+/// The layer of shortlists for some reach.
+fn shortlists(segments: &TileLayer, space: Space, reach: f32) -> TileLayer {
+    let fingerprint = Fingerprint::new("shortlists", space).with(segments.fingerprint).numbers([reach]);
+    segments.beside(Product::Shortlist, fingerprint.finish())
 }
 
 impl Layout for Contours {
@@ -150,13 +153,11 @@ impl SurfaceMap for Contours {
 
     fn bounds(&self, channel: usize, feet: &Aabb) -> Interval {
         let Some((centre, radius)) = enclosing_circle(&self.tiling, feet) else { return self.range(channel) };
-        if self.has_one_sign(centre, radius + f64::from(self.reach)) {
-            return Interval::at(self.reach);
-        }
-        // A wider box is sure to be near some line, and finding that out would trace many tiles.
+        let metres = radius + f64::from(self.reach);
+        // A circle of many tiles is likely to hold a line, and finding that out would trace them all.
         let is_clear =
-            |&metres: &f32| radius < self.tiling.side && !self.is_traced_near(centre, radius + f64::from(metres));
-        Interval::new(self.influence.filter(is_clear).unwrap_or(0.0).min(self.reach), self.reach)
+            self.has_one_sign(centre, metres) || metres < self.tiling.side && !self.is_traced_near(centre, metres);
+        if is_clear { Interval::at(self.reach) } else { self.range(channel) }
     }
 
     fn blurred(&self, _: usize, pitch: f64) -> Option<f32> {
@@ -164,7 +165,7 @@ impl SurfaceMap for Contours {
     }
 
     fn nesting(&self) -> usize {
-        1 + self.keep.iter().map(Tape::nesting).fold(self.fields.nesting(), usize::max)
+        1 + self.keep.iter().map(|tape| tape.nesting).fold(self.fields.nesting, usize::max)
     }
 
     fn range(&self, _: usize) -> Interval {
@@ -172,7 +173,10 @@ impl SurfaceMap for Contours {
     }
 
     fn fingerprint(&self) -> u128 {
-        self.fingerprint
+        Fingerprint::new("distance", self.tiling.space)
+            .with(self.shortlists.fingerprint)
+            .numbers([self.breadth])
+            .finish()
     }
 }
 
@@ -184,8 +188,7 @@ pub fn contour_distance(graph: &mut Graph, store: &Arc<Store>, f: Field, reach: 
     }
     let Interval { low, high } = graph.range(f);
     let traced = if low >= 0.0 { graph.mul(f, -1.0) } else { f };
-    let spec =
-        ContourSpec { fields: vec![traced], filter: None, reach, cell: None, breadth: 2.0 * reach, influence: None };
+    let spec = ContourSpec { fields: vec![traced], filter: None, reach, cell: None, breadth: 2.0 * reach };
     let distance = Contours::new(graph, store, &spec).distance(graph);
     if low < 0.0 && high > 0.0 {
         return distance;

@@ -5,7 +5,7 @@ use super::{Key, Product, Store, Stored};
 use crate::field::{Field, Graph};
 use crate::grid::Space;
 use std::hash::Hash;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use xxhash_rust::xxh3::Xxh3Default;
 
 /// Builds a hash of all that decides something. Whatever is left out of it makes a stale entry look fresh.
@@ -14,7 +14,7 @@ pub struct Fingerprint(Xxh3Default);
 impl Fingerprint {
     /// The space is always part of it, since a field's own fingerprint does not tell one globe from another.
     pub fn new(kind: &str, space: Space) -> Self {
-        Self(Xxh3Default::new()).with((kind, format!("{space:?}")))
+        Self(Xxh3Default::new()).with((kind, space.curvature_radius().to_bits()))
     }
 
     pub fn with(mut self, part: impl Hash) -> Self {
@@ -36,21 +36,30 @@ impl Fingerprint {
 }
 
 /// The tiles of one product with one fingerprint.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TileLayer {
-    pub store: Arc<Store>,
+    /// Weak, since an entry may hold a tape that reads this layer. The blueprint keeps the store alive.
+    store: Weak<Store>,
     product: Product,
     pub fingerprint: u128,
 }
 
 impl TileLayer {
     pub fn new(store: &Arc<Store>, product: Product, fingerprint: u128) -> Self {
-        Self { store: store.clone(), product, fingerprint }
+        Self { store: Arc::downgrade(store), product, fingerprint }
+    }
+
+    /// Another layer in the same store.
+    pub fn beside(&self, product: Product, fingerprint: u128) -> Self {
+        Self { store: self.store.clone(), product, fingerprint }
     }
 
     pub fn get<T: Stored>(&self, tile: Tile, compute: impl FnOnce() -> T) -> Arc<T> {
-        let Self { store, product, fingerprint } = self;
         let tile = tile.index.extend(tile.face.into());
-        store.get_or_compute(Key { product: *product, fingerprint: *fingerprint, level: 0, tile }, compute)
+        let key = Key { product: self.product, fingerprint: self.fingerprint, level: 0, tile };
+        match self.store.upgrade() {
+            Some(store) => store.get_or_compute(key, compute),
+            None => Arc::new(compute()),
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::layer::TileLayer;
 use super::nearest::{Feature, Layout};
 use super::tiling::Tile;
 use super::{Fingerprint, Product};
-use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
+use crate::field::{Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ struct Stake {
 #[derive(Debug)]
 struct Levelling {
     lines: Arc<Contours>,
-    height: Tape,
+    height: InnerTape,
     range: Interval,
     half_width: f64,
     reach: f64,
@@ -54,7 +54,7 @@ impl Contours {
                 .with(stakes)
                 .numbers([half_width, reach])
                 .finish(),
-            stakes: TileLayer::new(self.store(), Product::PathHeights, stakes),
+            stakes: self.segments.beside(Product::PathHeights, stakes),
         });
         graph.map(&map, 0)
     }
@@ -120,7 +120,7 @@ impl SurfaceMap for Levelling {
     }
 
     fn nesting(&self) -> usize {
-        1 + self.height.nesting().max(self.lines.nesting())
+        1 + self.height.nesting.max(self.lines.nesting())
     }
 
     fn range(&self, _: usize) -> Interval {

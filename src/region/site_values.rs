@@ -4,7 +4,7 @@ use super::layer::TileLayer;
 use super::nearest::nearest;
 use super::sites::{Site, SiteMap};
 use super::{Fingerprint, Product, Stored};
-use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
+use crate::field::{Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +15,7 @@ const FAR_APART: f64 = 128.0;
 #[derive(Debug)]
 pub(super) struct SiteValues {
     sites: Arc<SiteMap>,
-    tape: Tape,
+    tape: InnerTape,
     range: Interval,
     values: TileLayer,
 }
@@ -33,8 +33,7 @@ impl Stored for Values {
 impl SiteValues {
     pub fn new(graph: &mut Graph, sites: &Arc<SiteMap>, field: Field) -> Self {
         let fingerprint = Fingerprint::new("site values", graph.space()).with(sites.fingerprint());
-        let values =
-            TileLayer::new(&sites.tiles.store, Product::SiteValues, fingerprint.fields(graph, [field]).finish());
+        let values = sites.tiles.beside(Product::SiteValues, fingerprint.fields(graph, [field]).finish());
         Self { sites: sites.clone(), tape: graph.inner_tape(&[field]), range: graph.range(field), values }
     }
 }
@@ -74,7 +73,7 @@ impl SurfaceMap for SiteValues {
     }
 
     fn nesting(&self) -> usize {
-        1 + self.tape.nesting().max(self.sites.nesting())
+        1 + self.tape.nesting.max(self.sites.nesting())
     }
 
     fn range(&self, _: usize) -> Interval {

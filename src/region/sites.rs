@@ -5,7 +5,7 @@ use super::nearest::{Feature, Layout, enclosing_circle, nearest};
 use super::site_values::SiteValues;
 use super::tiling::{Tile, Tiling};
 use super::{Fingerprint, Product, Store};
-use crate::field::{Field, Foot, Graph, Interval, SurfaceMap, Tape};
+use crate::field::{Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
 use crate::grid::{Aabb, PoissonDisk, PoissonPoint};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
@@ -90,7 +90,7 @@ impl Sites {
 pub(super) struct SiteMap {
     pub tiling: Tiling,
     pub disk: PoissonDisk,
-    filter: Option<Tape>,
+    filter: Option<InnerTape>,
     pub tiles: TileLayer,
 }
 
@@ -166,7 +166,7 @@ impl SurfaceMap for SiteMap {
     }
 
     fn nesting(&self) -> usize {
-        1 + self.filter.as_ref().map_or(0, Tape::nesting)
+        1 + self.filter.as_ref().map_or(0, |tape| tape.nesting)
     }
 
     fn range(&self, channel: usize) -> Interval {

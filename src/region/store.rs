@@ -39,10 +39,14 @@ pub enum Product {
     Image,
     /// The surface fields of a stack of chunks.
     Columns,
-    /// Which entry of [`Product::Columns`] a stack had last.
+    /// Those of a globe's patch.
+    HexColumns,
+    /// Which entry of either a stack or a patch had last.
     LatestColumns,
-    /// A chunk's densities, or its solid prisms.
+    /// A chunk's densities.
     Densities,
+    /// Which of a slab's prisms are solid.
+    Solids,
     /// The densities on a face between two levels of detail.
     SeamDensities,
     /// The slopes of a coarse chunk's surface.
@@ -178,9 +182,8 @@ impl Store {
         self.entries.insert(key, Entry::new(value));
     }
 
-    /// Takes out an entry.
-    pub fn remove<T: Stored>(&self, key: Key) -> Option<Arc<T>> {
-        self.entries.remove(&key).map(|(_, entry)| entry.into_value())
+    pub fn remove(&self, key: Key) {
+        self.entries.remove(&key);
     }
 
     /// Drops every entry of some products.

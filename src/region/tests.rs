@@ -4,7 +4,9 @@ use super::*;
 use crate::field::{Binary, Field, Graph, Input, NoiseSpec, Tape, Unary};
 use crate::grid::{Aabb, Point, Space};
 use glam::DVec3;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+static STORE: LazyLock<Arc<Store>> = LazyLock::new(Arc::default);
 
 const GLOBE: Space = Space::Globe { radius: 300.0 };
 
@@ -46,7 +48,7 @@ fn the_distance_to_a_circle_is_right_for_slopes_and_steps() {
     let mask = graph.binary(Binary::AtLeast, outside, 0.0);
     let points = scattered(Space::Flat, DVec3::ZERO, 400.0, 500);
     for field in [graph.mul(outside, -0.001), graph.sub(mask, 0.5)] {
-        let distance = contour_distance(&mut graph, &Arc::default(), field, 256.0);
+        let distance = contour_distance(&mut graph, &STORE, field, 256.0);
         for (point, found) in points.iter().zip(sample(&graph, distance, &points)) {
             let expected = (point.foot.length() - 90.0).abs().min(256.0);
             assert!((f64::from(found) - expected).abs() < 0.15, "{found} for {expected}");
@@ -59,7 +61,7 @@ fn on_a_globe_distance_runs_along_the_surface() {
     let mut graph = Graph::new(GLOBE);
     let latitude = graph.input(Input::Latitude);
     let parallel = graph.sub(latitude, 35.0);
-    let distance = contour_distance(&mut graph, &Arc::default(), parallel, 256.0);
+    let distance = contour_distance(&mut graph, &STORE, parallel, 256.0);
     let points = scattered(GLOBE, DVec3::ZERO, 1.0, 500);
     for (&point, found) in points.iter().zip(sample(&graph, distance, &points)) {
         let expected = ((GLOBE.coordinates(point)[0] - 35.0).abs().to_radians() * 300.0).min(256.0);
@@ -76,8 +78,8 @@ fn the_pruned_search_equals_a_search_of_all_segments_in_any_batch() {
         let filter = Some(graph.add(patches, 0.6));
         let lines = Contours::new(
             &mut graph,
-            &Arc::default(),
-            &ContourSpec { fields, filter, reach: 60.0, cell: Some(3.0), breadth: 9.0, influence: None },
+            &STORE,
+            &ContourSpec { fields, filter, reach: 60.0, cell: Some(3.0), breadth: 9.0 },
         );
         let distance = lines.distance(&mut graph);
         let segments: Vec<_> =
@@ -99,8 +101,8 @@ fn a_filter_ends_a_line_in_a_round_head() {
     let mut graph = Graph::new(Space::Flat);
     let [x, z] = [Input::X, Input::Z].map(|axis| graph.input(axis));
     let filter = Some(graph.at_least(21.0, x));
-    let spec = ContourSpec { fields: vec![z], filter, reach: 256.0, cell: Some(16.0), breadth: 9.0, influence: None };
-    let distance = Contours::new(&mut graph, &Arc::default(), &spec).distance(&mut graph);
+    let spec = ContourSpec { fields: vec![z], filter, reach: 256.0, cell: Some(16.0), breadth: 9.0 };
+    let distance = Contours::new(&mut graph, &STORE, &spec).distance(&mut graph);
     assert_eq!(at(&graph, distance, [-40.0, 7.0]), 7.0);
     assert!((at(&graph, distance, [51.0, 40.0]) - 50.0).abs() < 0.3);
 }
@@ -110,7 +112,7 @@ fn the_distance_to_where_a_mask_is_zero_is_zero_there() {
     let mut graph = Graph::new(Space::Flat);
     let outside = circle(&mut graph, 50.0);
     let mask = graph.clamp(outside, 0.0, 1.0);
-    let distance = contour_distance(&mut graph, &Arc::default(), mask, 100.0);
+    let distance = contour_distance(&mut graph, &STORE, mask, 100.0);
     assert_eq!([[0.0, 10.0], [80.0, 0.0]].map(|place| at(&graph, distance, place).round()), [0.0, 30.0]);
 }
 
@@ -120,7 +122,7 @@ fn maps_nested_too_deep_fill_the_graph() {
     let mut field = graph.input(Input::X);
     for depth in 1..100 {
         let shifted = graph.sub(field, 1.0);
-        field = contour_distance(&mut graph, &Arc::default(), shifted, 4.0);
+        field = contour_distance(&mut graph, &STORE, shifted, 4.0);
         assert_eq!([graph.is_full(), graph.is_too_deep()], [depth > 16; 2]);
     }
 }
@@ -129,7 +131,7 @@ fn maps_nested_too_deep_fill_the_graph() {
 fn only_samples_too_far_apart_to_show_a_map_leave_it_out() {
     let mut graph = Graph::new(Space::Flat);
     let x = graph.input(Input::X);
-    let distance = contour_distance(&mut graph, &Arc::default(), x, 100.0);
+    let distance = contour_distance(&mut graph, &STORE, x, 100.0);
     let tape = Tape::new(&graph, &[distance]);
     let point = Space::Flat.locate([7.0, 0.0]);
     assert_eq!([1.0, 199.0, 200.0].map(|pitch| tape.blurred(pitch).sample_at(point)[0]), [7.0, 7.0, 100.0]);
@@ -142,7 +144,7 @@ fn extreme_sizes_cost_little() {
     let aloof = graph.add(speckle, 5.0);
     let points = scattered(Space::Flat, DVec3::ZERO, 1e9, 4);
     for (field, reach) in [(speckle, MAX_REACH), (aloof, MAX_REACH), (aloof, 1e-6)] {
-        let distance = contour_distance(&mut graph, &Arc::default(), field, reach);
+        let distance = contour_distance(&mut graph, &STORE, field, reach);
         assert!(sample(&graph, distance, &points).iter().all(|&found| (found == reach) == (field == aloof)));
     }
 }
@@ -153,8 +155,7 @@ fn site_fields_describe_the_nearest_site_that_passes_the_filter() {
         let mut graph = Graph::new(space);
         let noise = graph.noise2(&NoiseSpec::new(70.0, 2));
         let filter = graph.add(noise, 0.4);
-        let sites =
-            Sites::new(&mut graph, &Arc::default(), &SitesSpec { seed: 4, spacing: 12.0, filter: Some(filter) });
+        let sites = Sites::new(&mut graph, &STORE, &SitesSpec { seed: 4, spacing: 12.0, filter: Some(filter) });
         let reading = sites.at(&mut graph, noise);
         let tape = Tape::new(&graph, &[sites.distance, sites.dx, sites.dz, sites.random, reading]);
         let read = |foot| Tape::new(&graph, &[filter, noise]).sample_at(Point { foot, altitude: 0.0 });
@@ -177,7 +178,7 @@ fn site_fields_describe_the_nearest_site_that_passes_the_filter() {
 fn with_no_site_the_distance_is_the_reach() {
     let mut graph = Graph::new(Space::Flat);
     let filter = Some(graph.constant(0.0));
-    let sites = Sites::new(&mut graph, &Arc::default(), &SitesSpec { seed: 1, spacing: 10.0, filter });
+    let sites = Sites::new(&mut graph, &STORE, &SitesSpec { seed: 1, spacing: 10.0, filter });
     assert_eq!(at(&graph, sites.distance, [3.0, 4.0]), 160.0);
 }
 

@@ -152,16 +152,32 @@ fn a_store_too_small_to_keep_anything_changes_nothing() {
 }
 
 #[test]
+fn a_store_goes_with_the_last_of_its_worlds() {
+    let mut saves = Saves::new(false);
+    // A map under a warp that varies with altitude is read by the tapes that a stack's columns keep.
+    saves.template += "loam.layer('lumps', { density = wells.random:warp { x = loam.y } })";
+    let terrain = saves.terrain(&Arc::default());
+    settle(&terrain, 13);
+    let store = Arc::downgrade(&terrain.blueprint().store);
+    drop(terrain);
+    // The Lua thread lets go of it as it ends.
+    assert!((0..12_000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        store.strong_count() == 0
+    }));
+}
+
+#[test]
 fn a_save_redoes_only_what_it_changed() {
     use Product::*;
-    const WATCHED: [Product; 5] = [Contours, Sites, Densities, Paint, Scatter];
+    const WATCHED: [Product; 6] = [Contours, Sites, Densities, Solids, Paint, Scatter];
     for is_globe in [false, true] {
         for (from, to, redone) in [
             ("#808080", "#101010", &[][..]),
             ("view = 200", "view = 190", &[]),
             ("where = <1|", "where = <0.9|", &[Scatter]),
             ("above(<0.2|", "above(<0.3|", &[Paint, Scatter]),
-            ("hills * <9|", "hills * <8|", &[Densities, Paint, Scatter]),
+            ("hills * <9|", "hills * <8|", &[Densities, Solids, Paint, Scatter]),
         ] {
             let mut saves = Saves::new(is_globe);
             let store = Arc::default();
@@ -171,7 +187,8 @@ fn a_save_redoes_only_what_it_changed() {
             settle(&saves.terrain(&store), 5);
             for (product, before) in WATCHED.into_iter().zip(before) {
                 // Prisms are painted as they are meshed.
-                let expected = redone.contains(&product) && !(is_globe && product == Paint);
+                let unused = if is_globe { &[Densities, Paint][..] } else { &[Solids] };
+                let expected = redone.contains(&product) && !unused.contains(&product);
                 assert_eq!(store.computed(product) > before, expected, "{to}: {product:?}, globe: {is_globe}");
             }
         }

@@ -154,7 +154,10 @@ impl Schedule {
 
     /// Takes back a job that was cancelled. A later load is on its way, and will be planned next.
     pub fn abandon(&mut self, job: &Job) {
-        self.protected_until = None;
+        // The plan can no longer be finished, unless the job is left over from a load before it.
+        if self.source.as_ref().is_some_and(|source| source.load == job.versions[0].load) {
+            self.protected_until = None;
+        }
         for (planned, &version) in job.pieces.iter().zip(&job.versions) {
             self.building.remove(&(planned.key, version));
         }

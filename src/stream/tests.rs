@@ -101,6 +101,8 @@ struct Trial {
     /// The keys that each update inserted.
     updates: Vec<FxHashSet<PieceKey>>,
     near_ready: Vec<u64>,
+    /// The terrain of the last job that was taken. Jobs for any other blueprint are cancelled.
+    planned: Option<Arc<Terrain>>,
 }
 
 impl Trial {
@@ -109,7 +111,7 @@ impl Trial {
         let schedule = Schedule::default();
         let random = Rng::with_seed(2);
         let now = Instant::now();
-        let mut trial = Self { schedule, random, now, jobs, scene, updates, near_ready };
+        let mut trial = Self { schedule, random, now, jobs, scene, updates, near_ready, planned: None };
         trial.schedule.offer(Source { terrain: Arc::new(terrain("")), load: 1, cancel: Default::default() });
         trial.schedule.aim(view);
         while trial.step() {}
@@ -123,6 +125,7 @@ impl Trial {
         while self.jobs.len() < 4
             && let Some(job) = self.schedule.take_job(1, self.now)
         {
+            self.planned = Some(job.terrain.clone());
             self.jobs.push(job);
         }
         let is_busy = !self.jobs.is_empty();
@@ -130,7 +133,12 @@ impl Trial {
             let job = self.jobs.swap_remove(self.random.usize(..self.jobs.len()));
             let (origin, ground, water, objects) = Default::default();
             let piece = Piece { key: job.pieces[0].key, origin, ground, water, objects };
-            self.schedule.finish(&job, vec![Built { piece: Some(piece), hash: 0 }]);
+            let is_overtaken = |planned: &Arc<Terrain>| !Arc::ptr_eq(planned.blueprint(), job.terrain.blueprint());
+            if self.planned.as_ref().is_some_and(is_overtaken) {
+                self.schedule.abandon(&job);
+            } else {
+                self.schedule.finish(&job, vec![Built { piece: Some(piece), hash: 0 }]);
+            }
         }
         for news in self.schedule.take_news() {
             match news {
@@ -188,9 +196,8 @@ fn a_reload_swaps_the_nearest_64_m_first_and_at_once() {
 #[test]
 fn a_new_save_cancels_stale_work_but_a_long_drag_keeps_showing() {
     let mut trial = Trial::settled(view(DVec3::splat(9.0), 500.0));
-    let terrain = Arc::new(terrain(""));
     for load in 2..100 {
-        trial.schedule.offer(Source { terrain: terrain.clone(), load, cancel: Default::default() });
+        trial.schedule.offer(Source { terrain: Arc::new(terrain("")), load, cancel: Default::default() });
         (0..10).for_each(|_| assert!(trial.step()));
     }
     assert_eq!(trial.near_ready[..2], [1, 3], "the second save cancels the first");

@@ -21,7 +21,10 @@ pub struct Columns {
     /// By [`Volume`], restricted to these columns.
     volumes: [Arc<Tape>; 4],
     /// The surface fields that only water needs, and their rows once it has been asked about.
-    water: (Outputs, OnceLock<Vec<Row>>),
+    water: (Vec<usize>, OnceLock<Vec<Row>>),
+    /// The box of their feet, and their pitch. A tape for the water is made from these when it is needed: kept here, it
+    /// would keep an earlier load's maps and images alive.
+    footprint: (Aabb, f64),
 }
 
 const FOOT_ROWS: usize = 9;
@@ -55,11 +58,10 @@ impl Row {
 
 impl Stored for Columns {
     fn bytes(&self) -> usize {
-        let values =
-            self.rows.iter().map(|row| row.values.len()).sum::<usize>() + self.water.0.indices.len() * self.count();
+        let values = self.rows.iter().map(|row| row.values.len()).sum::<usize>() + self.water.0.len() * self.count();
         // A tape that nothing else holds was restricted for these columns.
-        let tapes = self.volumes.iter().filter(|tape| Arc::strong_count(tape) <= 2).map(|tape| &**tape);
-        let steps: usize = tapes.chain([&self.water.0.tape]).map(|tape| tape.steps.len()).sum();
+        let tapes = self.volumes.iter().filter(|tape| Arc::strong_count(tape) <= 2);
+        let steps: usize = tapes.map(|tape| tape.steps.len()).sum();
         values * size_of::<f32>() + size_of_val(&self.rows[..]) + steps * size_of::<Step>()
     }
 }
@@ -116,7 +118,7 @@ impl Columns {
                 known.cloned().unwrap_or_else(|| Row::stand_in(ranges[field], if is_filled { count } else { 0 })),
             );
         }
-        let mut columns = Self { rows, volumes, water: (water, OnceLock::new()) };
+        let mut columns = Self { rows, volumes, water: (water, OnceLock::new()), footprint: (feet, pitch) };
         for (&field, row) in ground.indices.iter().zip(columns.compute(program, &ground)) {
             columns.rows[FOOT_ROWS + field] = row;
         }
@@ -156,9 +158,12 @@ impl Columns {
     /// The row of one of a water's fields. Where there is none of that water, or no edge to it, only the sign of its
     /// extent is true.
     pub(super) fn water_row(&self, program: &Program, field: usize) -> &Row {
-        let (outputs, rows) = &self.water;
-        match outputs.indices.binary_search(&field) {
-            Ok(index) => &rows.get_or_init(|| self.compute(program, outputs))[index],
+        let (fields, rows) = &self.water;
+        let (feet, pitch) = self.footprint;
+        let is_known = |field: usize| self.rows[FOOT_ROWS + field].fingerprint.is_some();
+        let compute = || self.compute(program, &Outputs::new(program, feet, pitch, fields.clone(), is_known));
+        match fields.binary_search(&field) {
+            Ok(index) => &rows.get_or_init(compute)[index],
             Err(_) => &self.rows[FOOT_ROWS + field],
         }
     }
@@ -196,7 +201,7 @@ impl Columns {
                     Leaf::Position(Axis::Altitude, part) => lanes.fill(part.of(altitudes[layer])),
                     _ => lanes.copy_from_slice(&self.row(leaf)[column..][..lanes.len()]),
                 }
-                first = first + lanes.len();
+                first += lanes.len();
                 out = rest;
             }
         });

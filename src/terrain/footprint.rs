@@ -5,7 +5,7 @@
 //! the density, and the height that it stands on is then never computed.
 
 use super::program::Program;
-use crate::field::{Demand, Domain, Interval, Tape};
+use crate::field::{Demand, Domain, Interval, Restriction, Tape};
 use crate::grid::Aabb;
 use std::sync::Arc;
 
@@ -15,8 +15,8 @@ pub(super) struct Footprint {
     pub ranges: Vec<Interval>,
     /// The surface fields that are needed at once.
     pub ground: Outputs,
-    /// Those that only water needs. They wait until it is asked about, and may read the others as columns.
-    pub water: Outputs,
+    /// Those that only water needs, which wait until it is asked about.
+    pub water: Vec<usize>,
     /// By [`Volume`](super::Volume).
     pub volumes: [Arc<Tape>; 4],
 }
@@ -56,17 +56,35 @@ impl Footprint {
             for_water[extent] |= ranges[extent].low <= 0.0;
         }
 
-        let outputs = |is_wanted: &[bool], is_known: &dyn Fn(usize) -> bool| {
-            let demand = |output: usize| match (is_known(output), is_wanted[output]) {
-                (true, _) => Demand::Known,
-                (false, true) if ranges[output].low < ranges[output].high => Demand::Compute,
-                (false, _) => Demand::Skip,
-            };
-            let indices = (0..ranges.len()).filter(|&output| demand(output) == Demand::Compute).collect();
-            Outputs { indices, tape: columns.tape(&columns.live(demand)) }
+        let missing = |is_wanted: &dyn Fn(usize) -> bool| {
+            let varies = |output: usize| ranges[output].low < ranges[output].high;
+            (0..ranges.len()).filter(|&output| is_wanted(output) && varies(output) && !is_known(output)).collect()
         };
-        let ground = outputs(&for_ground, &is_known);
-        let water = outputs(&for_water, &|output| is_known(output) || for_ground[output]);
+        let water = missing(&|output| for_water[output] && !for_ground[output]);
+        let ground = Outputs::of(&columns, missing(&|output| for_ground[output]), &is_known);
         Self { ranges, ground, water, volumes }
+    }
+}
+
+impl Outputs {
+    /// For the same arguments as [`Footprint::new`] takes. `indices` rise.
+    pub fn new(
+        program: &Program,
+        feet: Aabb,
+        pitch: f64,
+        indices: Vec<usize>,
+        is_known: impl Fn(usize) -> bool,
+    ) -> Self {
+        let columns = program.columns.blurred(pitch);
+        Self::of(&columns.restrict(&Domain::over(feet), &|_| Interval::EVERYTHING), indices, is_known)
+    }
+
+    fn of(columns: &Restriction, indices: Vec<usize>, is_known: impl Fn(usize) -> bool) -> Self {
+        let demand = |output: usize| match indices.binary_search(&output) {
+            Ok(_) => Demand::Compute,
+            Err(_) if is_known(output) => Demand::Known,
+            Err(_) => Demand::Skip,
+        };
+        Self { tape: columns.tape(&columns.live(demand)), indices }
     }
 }

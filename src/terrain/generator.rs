@@ -11,7 +11,8 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
 
 /// The products that a chunk's voxels consist of.
-const VOXELS: [Product; 4] = [Product::Densities, Product::SeamDensities, Product::Slopes, Product::Paint];
+const VOXELS: [Product; 5] =
+    [Product::Densities, Product::Solids, Product::SeamDensities, Product::Slopes, Product::Paint];
 
 /// Generates a terrain's chunks. [`Terrain::generator`] gives one.
 #[derive(Clone, Copy)]
@@ -67,7 +68,7 @@ impl<'a> Generator<'a> {
         sample: impl FnOnce() -> Runs,
     ) -> Arc<Runs> {
         let fingerprint = self.densities_fingerprint(stamp, [first, last, rise, 0]);
-        let key = Key { product: Product::Densities, fingerprint, level: patch.level, tile: patch_tile(patch) };
+        let key = Key { product: Product::Solids, fingerprint, level: patch.level, tile: patch_tile(patch) };
         self.store().get_or_compute(key, sample)
     }
 
@@ -85,29 +86,36 @@ impl<'a> Generator<'a> {
     /// The columns of a chunk's samples, which those above and below it share.
     pub fn columns(self, key: ChunkKey) -> Arc<Columns> {
         let stack = ChunkKey { index: key.index.with_y(0), ..key };
-        self.stack_entry(key.level, stack.index.into(), |earlier| {
+        self.stack_entry(Product::Columns, key.level, stack.index.into(), |earlier| {
             Columns::of_after(&self.terrain.program, &stack.samples(), earlier)
         })
     }
 
     /// The columns of a globe's patch, which its slabs share.
     pub(super) fn hex_columns(self, grid: HexGrid, patch: Patch) -> Arc<HexColumns> {
-        self.stack_entry(patch.level, patch_tile(patch), |earlier: Option<&HexColumns>| {
+        self.stack_entry(Product::HexColumns, patch.level, patch_tile(patch), |earlier: Option<&HexColumns>| {
             HexColumns::of_patch(&self.terrain.program, grid, patch, earlier.map(|earlier| &earlier.columns))
         })
     }
 
     /// A stack's columns. `compute` is given those that an earlier load left there, to take the unchanged fields from,
     /// and they are then dropped: a drag would otherwise fill the store with copies.
-    fn stack_entry<T: Stored>(self, level: u8, tile: I64Vec3, compute: impl FnOnce(Option<&T>) -> T) -> Arc<T> {
+    fn stack_entry<T: Stored>(
+        self,
+        product: Product,
+        level: u8,
+        tile: I64Vec3,
+        compute: impl FnOnce(Option<&T>) -> T,
+    ) -> Arc<T> {
         let fingerprints = &self.terrain.program.fingerprints;
-        let key = Key { product: Product::Columns, fingerprint: fingerprints.columns, level, tile };
+        let key = Key { product, fingerprint: fingerprints.columns, level, tile };
         self.store().get_or_compute(key, || {
             let latest = Key { product: Product::LatestColumns, fingerprint: fingerprints.space, ..key };
             let earlier = self.store().get::<Key>(latest).filter(|earlier| **earlier != key);
-            let earlier = earlier.and_then(|earlier| self.store().remove(*earlier));
+            let columns = compute(earlier.as_ref().and_then(|earlier| self.store().get(**earlier)).as_deref());
+            earlier.inspect(|earlier| self.store().remove(**earlier));
             self.store().insert(latest, &Arc::new(key));
-            compute(earlier.as_deref())
+            columns
         })
     }
 
@@ -126,12 +134,12 @@ impl<'a> Generator<'a> {
     pub fn forget_columns(self, key: ChunkKey) {
         let fingerprint = self.terrain.program.fingerprints.columns;
         let tile = key.index.with_y(0).into();
-        self.store().remove::<Columns>(Key { product: Product::Columns, fingerprint, level: key.level, tile });
+        self.store().remove(Key { product: Product::Columns, fingerprint, level: key.level, tile });
     }
 
     /// Drops all columns and voxels.
     pub fn forget_chunks(self) {
-        self.store().forget(&[&VOXELS[..], &[Product::Columns, Product::LatestColumns]].concat());
+        self.store().forget(&[&VOXELS[..], &[Product::Columns, Product::HexColumns, Product::LatestColumns]].concat());
     }
 
     /// The memory that the stored voxels take.

@@ -113,11 +113,6 @@ impl Terrain {
         }
     }
 
-    /// The same terrain, with the flag that [`Terrain::superseded`] gives.
-    pub fn until(self, superseded: Cancel) -> Self {
-        Self { superseded, ..self }
-    }
-
     /// In a live world, this is raised once a later load has taken the blueprint's place. Run long work under it.
     pub fn superseded(&self) -> &Cancel {
         &self.superseded

@@ -133,7 +133,7 @@ fn changes(solid: &Mask) -> Box<[u64]> {
         for (row, bits) in (y * SIDE + 1..).zip(&solid.layer(y)[CORE]) {
             let changed = (bits ^ last) & Mask::CORE_BITS;
             changes[count] = changed | (row as u64) << SIDE;
-            count = count + usize::from(changed != 0);
+            count += usize::from(changed != 0);
             last = *bits;
         }
     }

@@ -59,6 +59,9 @@ pub struct RingSpec {
 pub struct Ring {
     /// Metres to the nearest centre line, capped at 256 or more.
     pub distance: Field,
+    /// The same, but capped just past where the ring stops shaping the land, if that is known to be near. The formulas
+    /// that read it have levelled off by then, so they give the same bits, and only the nearest tiles are traced for them.
+    near_distance: Field,
     pub half_width: f32,
     reach: f32,
     clearance: f32,
@@ -82,19 +85,22 @@ impl Ring {
         };
         let filter = spec.filter.into_iter().chain(allowed).reduce(|a, b| graph.min(a, b));
         let half_width = spec.width / 2.0;
-        let influence = half_width + margin.max(spec.clearance);
-        let reach = REACH.max(influence);
-        let lines = Contours::new(
-            graph,
-            store,
-            &ContourSpec { fields, filter, reach, cell, breadth: 4.0 * spec.width, influence: Some(influence + 1.0) },
-        );
-        Self { distance: lines.distance(graph), half_width, reach, clearance: spec.clearance, lines }
+        let reach = REACH.max(half_width + margin.max(spec.clearance));
+        let lines =
+            Contours::new(graph, store, &ContourSpec { fields, filter, reach, cell, breadth: 4.0 * spec.width });
+        let distance = lines.distance(graph);
+        Self { distance, near_distance: distance, half_width, reach, clearance: spec.clearance, lines }
+    }
+
+    /// The same ring, if it shapes nothing more than `margin` metres beyond its edge whatever the height of the land.
+    fn confined(self, graph: &mut Graph, margin: f32) -> Self {
+        let lines = self.lines.within((self.half_width + margin.max(self.clearance) + 1.0).min(self.reach));
+        Self { near_distance: lines.distance(graph), lines, ..self }
     }
 
     /// Metres beyond the ring's edge, negative on the ring.
     fn beyond(&self, graph: &mut Graph) -> Field {
-        graph.sub(self.distance, self.half_width)
+        graph.sub(self.near_distance, self.half_width)
     }
 
     /// 0 within half the clearance of the ring's surface, rising to 1 at the whole. `gap` is the distance up or down.
@@ -185,7 +191,7 @@ impl Rings {
         let beds = self.rivers.iter().filter_map(|river| Some((&river.ring, river::SPILL, river.bed?)));
         let pavings = self.paths.iter().filter_map(|path| Some((&path.ring, 0.0, path.material?)));
         let painted = |(ring, margin, material): (&Ring, f32, MaterialId)| {
-            let is_on = graph.at_least(ring.half_width + margin, ring.distance);
+            let is_on = graph.at_least(ring.half_width + margin, ring.near_distance);
             (graph.min(is_on, is_shallow), material)
         };
         beds.chain(pavings).map(painted).collect()

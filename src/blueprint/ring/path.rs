@@ -53,7 +53,8 @@ impl Path {
         height: Option<Field>,
     ) -> Self {
         let ashore = height.zip(world.sea_level).map(|(height, sea)| graph.at_least(height, sea));
-        let ring = Ring::new(graph, store, &spec.ring, ashore, spec.shoulder + 1.0);
+        let margin = spec.shoulder + 1.0;
+        let ring = Ring::new(graph, store, &spec.ring, ashore, margin).confined(graph, margin);
         Self {
             ring,
             material: spec.material,

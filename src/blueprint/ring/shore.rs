@@ -37,7 +37,7 @@ impl Shore {
             (graph.constant(if mask >= 0.5 { BOUNDLESS } else { -BOUNDLESS }), None)
         } else {
             let fields = vec![graph.sub(mask, 0.5)];
-            let spec = ContourSpec { fields, filter: None, reach: REACH, cell: None, breadth: REACH, influence: None };
+            let spec = ContourSpec { fields, filter: None, reach: REACH, cell: None, breadth: REACH };
             let distance = Contours::new(graph, store, &spec).distance(graph);
             let outside = graph.mul(distance, -1.0);
             let inside = graph.select(mask, distance, outside);

@@ -2,6 +2,7 @@
 
 use super::{Plane, Subject};
 use crate::blueprint::MaterialId;
+use crate::cancel::Cancel;
 use crate::export::map;
 use crate::field::{Field, Tape};
 use crate::terrain::Volume;
@@ -55,8 +56,11 @@ impl ChartRequest {
                 samples.extend(self.map_rows(strip));
             } else {
                 let columns: Vec<_> = strip.collect();
+                let cancel = Cancel::current();
                 samples.par_extend(
-                    columns.par_chunks(COLUMNS_PER_TASK).flat_map_iter(|columns| self.section_columns(columns)),
+                    columns
+                        .par_chunks(COLUMNS_PER_TASK)
+                        .flat_map_iter(|columns| cancel.enter(|| self.section_columns(columns))),
                 );
             }
         }
