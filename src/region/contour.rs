@@ -94,15 +94,19 @@ impl Contours {
 
     /// The ends of a tile's segments, before the filter.
     fn traced(&self, tile: Tile) -> Arc<Vec<[Foot; 2]>> {
-        self.traced.get(tile, || trace(&self.tiling, tile, &self.fields, self.smooth))
+        self.traced.get(tile, || {
+            if self.has_one_sign(self.tiling.bounds(tile)) {
+                Vec::new()
+            } else {
+                trace(&self.tiling, tile, &self.fields, self.smooth)
+            }
+        })
     }
 
-    /// Whether bounds on the fields show that no line comes within some metres of a place. A segment lies in a cell whose
-    /// corners differ in sign, and those are less than two cells from any part of it.
-    fn has_one_sign(&self, centre: Foot, metres: f64) -> bool {
-        let corners = Aabb::around(centre, DVec3::splat(metres + 2.0 * self.tiling.side / CELLS as f64));
+    /// Whether bounds show that no field changes its sign in a box.
+    fn has_one_sign(&self, feet: Aabb) -> bool {
         self.fields.is_local() && {
-            let fields = self.fields.restrict(&Domain::over(corners), &|_| Interval::EVERYTHING);
+            let fields = self.fields.restrict(&Domain::over(feet), &|_| Interval::EVERYTHING);
             (0..self.fields.outputs.len()).map(|field| fields.range(field)).all(|it| it.low >= 0.0 || it.high < 0.0)
         }
     }
@@ -133,8 +137,13 @@ impl Layout for Contours {
     }
 
     fn features(&self, tile: Tile) -> Arc<Vec<Segment>> {
+        // Most tiles have no line, and need no second entry.
+        let traced = self.traced(tile);
+        if traced.is_empty() {
+            return Arc::default();
+        }
         self.segments.get(tile, || {
-            let mut segments = self.traced(tile).to_vec();
+            let mut segments = traced.to_vec();
             if let Some(keep) = &self.keep {
                 segments = trim(&self.tiling, segments, keep);
             }
@@ -154,9 +163,10 @@ impl SurfaceMap for Contours {
     fn bounds(&self, channel: usize, feet: &Aabb) -> Interval {
         let Some((centre, radius)) = enclosing_circle(&self.tiling, feet) else { return self.range(channel) };
         let metres = radius + f64::from(self.reach);
+        // A segment lies in a cell whose corners differ in sign, and those are less than two cells from any part of it.
+        let corners = Aabb::around(centre, DVec3::splat(metres + 2.0 * self.tiling.side / CELLS as f64));
         // A circle of many tiles is likely to hold a line, and finding that out would trace them all.
-        let is_clear =
-            self.has_one_sign(centre, metres) || metres < self.tiling.side && !self.is_traced_near(centre, metres);
+        let is_clear = self.has_one_sign(corners) || metres < self.tiling.side && !self.is_traced_near(centre, metres);
         if is_clear { Interval::at(self.reach) } else { self.range(channel) }
     }
 
