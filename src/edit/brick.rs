@@ -3,6 +3,7 @@
 use super::index::Reach;
 use super::journal::Target;
 use super::memory::Memory;
+use super::quad::Quad;
 use super::replay::Transforms;
 use super::{DensityTransform, Edits};
 use crate::grid::{Cells, Lattice};
@@ -62,7 +63,16 @@ impl Edits {
         }
         let cell = around.min.rem_euclid(IVec3::splat(SIDE - 1));
         let table = self.table(around.min - cell, head)?;
-        DensityTransform::within_cell(position - around.min.as_dvec3(), |corner| table.get(cell + corner).copied())
+        if around.min == around.max {
+            return table.get(cell).copied();
+        }
+        let mut quads = [Quad::NONE; 2];
+        for corner in 0..8 {
+            if let Some(&transform) = table.get(cell + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2)) {
+                quads[corner as usize / 4].set(corner as usize % 4, transform);
+            }
+        }
+        Quad::blend(&quads, position - around.min.as_dvec3())
     }
 
     fn table(&self, origin: IVec3, head: u64) -> Option<Arc<Table>> {

@@ -1,8 +1,8 @@
 //! The transforms of some rows of samples, laid out four at a time to be worked on.
 
 use super::DensityTransform;
+use super::quad::Quad;
 use super::replay::Transforms;
-use super::stroke::Quad;
 
 /// Runs of samples that follow one another, all of one length.
 #[derive(Default)]

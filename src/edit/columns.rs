@@ -5,7 +5,8 @@
 
 use super::index::{Index, Reach};
 use super::journal::{Entry, Target};
-use super::stroke::{Quad, Stroke};
+use super::quad::Quad;
+use super::stroke::Stroke;
 use super::{DensityTransform, Edit, Edits};
 use crate::grid::{Aabb, Cells, Point, Space};
 use glam::{DVec3, Vec4};
@@ -99,6 +100,11 @@ impl<'a> ColumnEdits<'a> {
         Some(Self { edits, feet, gathered, lists, starts })
     }
 
+    /// Whether no edit reaches a column.
+    pub fn is_clear(&self, column: usize) -> bool {
+        self.starts[column] == self.starts[column + 1]
+    }
+
     /// Whether an edit may turn a column's ground to air, or else its air to ground, between two altitudes.
     pub fn may_flip(&self, column: usize, [low, high]: [f64; 2], is_solid: bool) -> bool {
         self.flipping(column, is_solid).any(|[bottom, top]| bottom < high && low < top)
@@ -168,17 +174,16 @@ fn replay<'a>(
         strokes.for_each(|stroke| stroke.extend(&mut quad, stroke.offsets(position)));
         return quad.reached_at(0);
     }
-    // One quad for the cell's four corners at its least z, and one for those at its greatest.
+    // The cell's corners, in the order that a blend takes them.
     let mut quads = [Quad::NONE; 2];
     let first = position.floor();
     for stroke in strokes {
-        let [near, far] = [first, first + 1.0].map(|corner| (corner - stroke.centre()).as_vec3());
+        let near = (first - stroke.centre()).as_vec3();
+        let far = (first + 1.0 - stroke.centre()).as_vec3();
         let xs = Vec4::new(near.x, far.x, near.x, far.x);
         let ys = Vec4::new(near.y, near.y, far.y, far.y);
         stroke.extend(&mut quads[0], [xs, ys, Vec4::splat(near.z)]);
         stroke.extend(&mut quads[1], [xs, ys, Vec4::splat(far.z)]);
     }
-    DensityTransform::within_cell(position - first, |corner| {
-        quads[corner.z as usize].reached_at((corner.x + 2 * corner.y) as usize)
-    })
+    Quad::blend(&quads, position - first)
 }

@@ -16,6 +16,7 @@ mod index;
 mod journal;
 mod memory;
 mod operation;
+mod quad;
 mod replay;
 mod samples;
 mod stamp;

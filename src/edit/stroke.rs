@@ -1,81 +1,10 @@
-//! Composing an edit onto the transforms of four samples at once, one in each SIMD lane.
+//! Composing an edit onto the transforms of four samples at once.
 
 use super::brush::Offsets;
+use super::quad::Quad;
 use super::{BlurGrid, Brush, DensityTransform, Edit};
-use crate::grid::{Space, set_bits};
-use glam::{BVec4A, DVec3, Mat3, Vec3, Vec4};
-
-/// Four transforms, side by side.
-#[derive(Clone, Copy)]
-pub(super) struct Quad {
-    low: Vec4,
-    high: Vec4,
-    scale: Vec4,
-    offset: Vec4,
-    /// An index, or [`Quad::NO_MATERIAL`]. As a float, it is chosen by the same masks as the rest.
-    material: Vec4,
-}
-
-impl Quad {
-    const NO_MATERIAL: f32 = -1.0;
-
-    pub const NONE: Self = {
-        let DensityTransform { scale, offset, low, high, .. } = DensityTransform::NONE;
-        let scale = Vec4::splat(scale);
-        let offset = Vec4::splat(offset);
-        Self { low: Vec4::splat(low), high: Vec4::splat(high), scale, offset, material: Vec4::splat(Self::NO_MATERIAL) }
-    };
-
-    pub fn get(&self, lane: usize) -> DensityTransform {
-        let Self { low, high, scale, offset, material } = self;
-        let material = (material[lane] != Self::NO_MATERIAL).then_some(material[lane] as u16);
-        DensityTransform { scale: scale[lane], offset: offset[lane], low: low[lane], high: high[lane], material }
-    }
-
-    /// The lanes whose transforms are not [`DensityTransform::NONE`], rising.
-    pub fn reached(&self) -> impl Iterator<Item = usize> + use<> {
-        let none = Self::NONE;
-        let Self { low, high, scale, offset, material } = self;
-        let shaped = low.cmpne(none.low) | high.cmpne(none.high) | scale.cmpne(none.scale) | offset.cmpne(none.offset);
-        set_bits((shaped | material.cmpne(none.material)).bitmask().into())
-    }
-
-    /// A lane's transform, unless it is [`DensityTransform::NONE`].
-    pub fn reached_at(&self, lane: usize) -> Option<DensityTransform> {
-        Some(self.get(lane)).filter(|transform| *transform != DensityTransform::NONE)
-    }
-
-    pub fn set(&mut self, lane: usize, DensityTransform { scale, offset, low, high, material }: DensityTransform) {
-        self.scale[lane] = scale;
-        self.offset[lane] = offset;
-        self.low[lane] = low;
-        self.high[lane] = high;
-        self.material[lane] = material.map_or(Self::NO_MATERIAL, f32::from);
-    }
-
-    fn at_least(&mut self, floor: Vec4, lanes: BVec4A) {
-        let floor = Vec4::select(lanes, floor, Self::NONE.low);
-        self.low = self.low.max(floor);
-        self.high = self.high.max(floor);
-    }
-
-    fn at_most(&mut self, ceiling: Vec4, lanes: BVec4A) {
-        let ceiling = Vec4::select(lanes, ceiling, Self::NONE.high);
-        self.low = self.low.min(ceiling);
-        self.high = self.high.min(ceiling);
-    }
-
-    /// Moves the result a share of the way to `target`.
-    fn pull(&mut self, target: Vec4, share: Vec4, lanes: BVec4A) {
-        let keep = 1.0 - share;
-        // Denormal numbers would be slow, and by then the bounds have all but met.
-        let scale = Vec4::select(self.scale.cmpgt(Vec4::splat(1e-12)), self.scale * keep, Vec4::ZERO);
-        self.scale = Vec4::select(lanes, scale, self.scale);
-        for value in [&mut self.offset, &mut self.low, &mut self.high] {
-            *value = Vec4::select(lanes, *value * keep + target * share, *value);
-        }
-    }
-}
+use crate::grid::Space;
+use glam::{DVec3, Mat3, Vec3, Vec4};
 
 /// An edit of the ground, made ready for many samples. It changes only those strictly inside the edit's reach.
 pub(super) struct Stroke<'a> {
@@ -139,7 +68,7 @@ impl<'a> Stroke<'a> {
             _ => {}
         }
         if let Some(material) = self.material {
-            quad.material = Vec4::select(inside, material, quad.material);
+            quad.paint(material, inside);
         }
     }
 

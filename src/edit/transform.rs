@@ -1,6 +1,6 @@
 //! What edits do to a single sample.
 
-use glam::{DVec3, IVec3, Vec3};
+use glam::{IVec3, Vec3};
 
 /// What a run of edits does to one sample: its density `d` becomes `clamp(scale·d + offset, low, high)`.
 ///
@@ -22,41 +22,6 @@ impl DensityTransform {
 
     pub fn apply(&self, density: f32) -> f32 {
         (self.scale * density + self.offset).max(self.low).min(self.high)
-    }
-
-    /// The transform at a place in a unit cell, given those at its corners, if an edit reaches any that has weight.
-    #[inline]
-    pub(super) fn within_cell(place: DVec3, at_corner: impl Fn(IVec3) -> Option<Self>) -> Option<Self> {
-        if place == DVec3::ZERO {
-            return at_corner(IVec3::ZERO);
-        }
-        let mut transforms = [(Self::NONE, 0.0); 8];
-        let mut is_reached = false;
-        for (slot, (corner, weight)) in transforms.iter_mut().zip(corners(place.as_vec3())) {
-            let transform = at_corner(corner);
-            is_reached |= transform.is_some() && weight > 0.0;
-            *slot = (transform.unwrap_or(Self::NONE), weight);
-        }
-        is_reached.then(|| Self::blend(transforms))
-    }
-
-    /// The weighted mean of some transforms, with the material of the one that weighs most.
-    fn blend(corners: [(Self, f32); 8]) -> Self {
-        let mean =
-            |part: fn(&Self) -> f32| corners.iter().map(|(transform, weight)| part(transform) * weight).sum::<f32>();
-        let low = mean(|transform| transform.low);
-        // The skin of a built shape has the material of its inside, even where a corner in the air is nearer.
-        let rank =
-            |(transform, weight): &&(Self, f32)| weight + f32::from(low > -0.1 && transform.low > 0.0 && *weight > 0.0);
-        let nearest = corners.iter().max_by(|a, b| rank(a).total_cmp(&rank(b)));
-        let material = nearest.and_then(|(transform, _)| transform.material);
-        Self {
-            scale: mean(|transform| transform.scale),
-            offset: mean(|transform| transform.offset),
-            low,
-            high: mean(|transform| transform.high),
-            material,
-        }
     }
 }
 

@@ -109,10 +109,15 @@ impl<'a> ColumnCasts<'a> {
     /// The density at a spot, given the unedited one.
     #[inline]
     fn edit(&self, spot: Spot, density: f32) -> f32 {
-        if !self.query.is_edited {
+        if self.is_unedited(spot.column) {
             return density;
         }
         self.transform_at(spot.column, self.sample_position(spot)).map_or(density, |transform| transform.apply(density))
+    }
+
+    /// Whether a column is known to have no edit that counts.
+    fn is_unedited(&self, column: usize) -> bool {
+        !self.query.is_edited || self.column_edits().is_some_and(|edits| edits.is_clear(column))
     }
 
     fn column_edits(&self) -> Option<&ColumnEdits<'a>> {
@@ -191,7 +196,7 @@ impl<'a> ColumnCasts<'a> {
         let may_flip = |edits: &ColumnEdits| {
             edits.may_flip(spot.column, [self.cells.sample_altitude(spot.altitude); 2], density > 0.0)
         };
-        if self.query.is_edited && self.column_edits().is_none_or(may_flip) {
+        if !self.is_unedited(spot.column) && self.column_edits().is_none_or(may_flip) {
             return self.edit(spot, density) > 0.0;
         }
         density > 0.0
@@ -246,7 +251,7 @@ impl<'a> ColumnCasts<'a> {
             let ends = altitudes.map(|altitude| self.sample_position(Spot { column, altitude }));
             self.query.terrain.edits.stamp(&Aabb::enclosing(ends)) != 0
         };
-        self.query.is_edited
+        !self.is_unedited(column)
             && self.column_edits().map_or_else(is_stamped, |edits| edits.may_flip(column, altitudes, is_solid))
     }
 }
