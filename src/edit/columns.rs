@@ -33,9 +33,15 @@ pub struct ColumnEdits<'a> {
     feet: Vec<DVec3>,
     /// Oldest first.
     gathered: Vec<Gathered<'a>>,
-    /// Rising indices into `gathered`, one column after another.
-    lists: Vec<u16>,
-    /// Where each column's list starts, and then where the last one ends.
+    /// Rising indices into `gathered`.
+    reaching: Lists<u16>,
+    cores: Lists<Core>,
+}
+
+/// A list for each column, one after another.
+struct Lists<T> {
+    items: Vec<T>,
+    /// Where each list starts, and then where the last one ends.
     starts: Vec<u32>,
 }
 
@@ -44,18 +50,44 @@ struct Gathered<'a> {
     stroke: Stroke<'a>,
     /// Holds every position whose transform it has a part in.
     reach: Aabb,
-    /// The feet and the altitudes of its core, strictly inside which lie all positions whose sign it can change.
+    /// Its *core*: strictly inside this lie all positions whose sign or material it can change.
+    core_bounds: Aabb,
     core_feet: Aabb,
-    core_altitudes: [f64; 2],
+    core: Core,
+    paints: bool,
+}
+
+/// What an edit can do to the signs in a column that passes through its core.
+#[derive(Clone, Copy)]
+struct Core {
+    altitudes: [f64; 2],
     /// Whether it can turn air to ground, and ground to air.
     can_fill: bool,
     can_empty: bool,
+}
+
+impl<T> Lists<T> {
+    fn new(columns: usize) -> Self {
+        let mut starts = Vec::with_capacity(columns + 1);
+        starts.push(0);
+        Self { items: Vec::new(), starts }
+    }
+
+    fn end_column(&mut self) {
+        self.starts.push(self.items.len() as u32);
+    }
+
+    #[inline]
+    fn of(&self, column: usize) -> &[T] {
+        &self.items[self.starts[column] as usize..self.starts[column + 1] as usize]
+    }
 }
 
 impl<'a> Gathered<'a> {
     /// Why the core holds: at a sample outside its brush, an edit raises `low` to a negative number at most, lowers
     /// `high` to a positive number at least, and leaves `scale` and `offset` alone. Such a transform keeps every sign,
     /// and so does any blend of them. So a sign can change only in a cell that has a corner inside the brush.
+    /// Only such a corner is given a material, too.
     fn new(entry: &'a Entry, space: Space) -> Option<Self> {
         let brush = entry.edit.brush()?;
         // The centimetre covers the rounding of distances in `f32`.
@@ -65,10 +97,14 @@ impl<'a> Gathered<'a> {
         Some(Self {
             stroke: Stroke::new(&entry.edit, entry.material, space)?,
             reach: Aabb { min: entry.reach.min.as_dvec3(), max: entry.reach.max.as_dvec3() },
+            core_bounds: core,
             core_feet: space.feet(&core),
-            core_altitudes: space.altitudes(&core),
-            can_fill: reshapes || matches!(entry.edit, Edit::Build(..)),
-            can_empty: reshapes || matches!(entry.edit, Edit::Dig(_)),
+            core: Core {
+                altitudes: space.altitudes(&core),
+                can_fill: reshapes || matches!(entry.edit, Edit::Build(..)),
+                can_empty: reshapes || matches!(entry.edit, Edit::Dig(_)),
+            },
+            paints: entry.material.is_some(),
         })
     }
 }
@@ -79,88 +115,94 @@ impl<'a> ColumnEdits<'a> {
     pub fn gather(edits: &'a Edits, points: &[Point], altitudes: [f64; 2]) -> Option<Self> {
         let space = edits.space;
         let feet: Vec<_> = points.iter().map(|point| point.foot).collect();
-        let ends = points.iter().flat_map(|point| altitudes.map(|end| space.position(point.with_altitude(end))));
-        let Aabb { min, max } = Aabb::enclosing(ends);
-        // A line's width at altitude 0 grows in proportion to the distance from a globe's centre.
+        let groups: Vec<_> = feet.chunks(GROUP).map(|group| Aabb::enclosing(group.iter().copied())).collect();
         let width = edits.cells.grain();
-        let widest = width * (1.0 + altitudes[1].max(0.0) / space.curvature_radius());
+        let widened = |Aabb { min, max }| Aabb { min: min - width, max: max + width };
+        let area = space.above(&widened(groups.iter().copied().reduce(Aabb::union)?), altitudes);
         let most = (MOST_EDITS * feet.len() + SPARE).min(u16::MAX.into());
-        let touching = edits.touching(Target::Ground, Reach::covering(min - widest, max + widest));
+        let touching = edits.touching(Target::Ground, Reach::from(&area));
         let entries: Vec<_> = touching.take(most + 1).collect();
         if entries.len() > most {
             return None;
         }
         let gathered: Vec<_> = entries.iter().rev().filter_map(|(_, entry)| Gathered::new(entry, space)).collect();
-        let footprint = |edit: &Gathered| {
-            let Aabb { min, max } = space.feet(&edit.reach);
-            Aabb { min: min - width, max: max + width }
-        };
-        let footprints: Vec<_> = gathered.iter().map(footprint).collect();
-        let (lists, starts) = list(&footprints, &feet)?;
-        Some(Self { edits, feet, gathered, lists, starts })
+        let footprints: Vec<_> = gathered.iter().map(|edit| widened(space.feet(&edit.reach))).collect();
+        let index = Index::new(footprints.iter().map(Reach::from).zip(0..=u16::MAX).collect());
+
+        let mut reaching = Lists::new(feet.len());
+        let mut cores = Lists::new(feet.len());
+        let mut near = Vec::new();
+        for (group, bounds) in feet.chunks(GROUP).zip(&groups) {
+            near.clear();
+            index.search(&Reach::from(bounds), &mut |number| near.push(number));
+            near.sort_unstable();
+            for &foot in group {
+                for &number in near.iter().filter(|&&number| footprints[usize::from(number)].contains(foot)) {
+                    let edit = &gathered[usize::from(number)];
+                    reaching.items.push(number);
+                    if edit.core_feet.contains(foot) {
+                        cores.items.push(edit.core);
+                    }
+                }
+                reaching.end_column();
+                cores.end_column();
+            }
+            if reaching.items.len() > MOST_LISTED * feet.len() + SPARE {
+                return None;
+            }
+        }
+        Some(Self { edits, feet, gathered, reaching, cores })
     }
 
     /// Whether no edit reaches a column.
+    #[inline]
     pub fn is_clear(&self, column: usize) -> bool {
-        self.starts[column] == self.starts[column + 1]
+        self.reaching.of(column).is_empty()
     }
 
     /// Whether an edit may turn a column's ground to air, or else its air to ground, between two altitudes.
+    #[inline]
     pub fn may_flip(&self, column: usize, [low, high]: [f64; 2], is_solid: bool) -> bool {
-        self.flipping(column, is_solid).any(|[bottom, top]| bottom < high && low < top)
+        self.cores.of(column).iter().any(|&Core { altitudes: [bottom, top], can_fill, can_empty }| {
+            (bottom < high) & (low < top) & if is_solid { can_empty } else { can_fill }
+        })
     }
 
     /// The altitude from which upwards no edit adds ground to a column. It is minus infinity if none adds any.
+    #[inline]
     pub fn highest_fill(&self, column: usize) -> f64 {
-        self.flipping(column, false).map(|[_, top]| top).fold(f64::NEG_INFINITY, f64::max)
+        let fills = self.cores.of(column).iter().filter(|core| core.can_fill);
+        fills.map(|core| core.altitudes[1]).fold(f64::NEG_INFINITY, f64::max)
     }
 
-    /// [`Edits::transform_at`], bit for bit. It is fast if the position's foot is within the cells' grain of the column's.
+    /// Whether an edit may have chosen the material at a position in or near a column.
+    pub fn may_paint(&self, column: usize, position: DVec3) -> bool {
+        !self.covers(column, position) || self.of(column).any(|edit| edit.paints && edit.core_bounds.contains(position))
+    }
+
+    /// [`Edits::transform_at`], bit for bit. It is fast if the position is within the cells' grain of the column.
     pub fn transform_at(&self, column: usize, position: DVec3) -> Option<DensityTransform> {
-        let edits = self.edits;
         let reaching = || self.of(column).filter(|edit| edit.reach.contains(position));
-        let is_beside =
-            edits.space.point(position).foot.distance_squared(self.feet[column]) > edits.cells.grain().powi(2);
-        match reaching().count() {
-            count if is_beside || count > MOST_REPLAYED => edits.transform_at(position),
-            0 => None,
-            _ => replay(edits.cells, reaching().map(|edit| &edit.stroke), position),
+        let is_crowded = self.reaching.of(column).len() > MOST_REPLAYED && reaching().count() > MOST_REPLAYED;
+        if is_crowded || !self.covers(column, position) {
+            return self.edits.transform_at(position);
         }
+        let mut strokes = reaching().map(|edit| &edit.stroke).peekable();
+        strokes.peek()?;
+        replay(self.edits.cells, strokes, position)
     }
 
+    /// Whether a column's list has all the edits that reach a position.
+    #[inline]
+    fn covers(&self, column: usize, position: DVec3) -> bool {
+        let grain = self.edits.cells.grain();
+        self.edits.space.point(position).foot.distance_squared(self.feet[column]) <= grain * grain
+    }
+
+    #[inline]
     fn of(&self, column: usize) -> impl Iterator<Item = &Gathered<'a>> {
-        let list = &self.lists[self.starts[column] as usize..self.starts[column + 1] as usize];
-        list.iter().map(|&index| &self.gathered[usize::from(index)])
+        self.reaching.of(column).iter().map(|&index| &self.gathered[usize::from(index)])
     }
-
-    /// The altitudes within which each of a column's edits may flip its ground, or else its air.
-    fn flipping(&self, column: usize, is_solid: bool) -> impl Iterator<Item = [f64; 2]> {
-        let can_flip = move |edit: &&Gathered| if is_solid { edit.can_empty } else { edit.can_fill };
-        let over_column = move |edit: &&Gathered| edit.core_feet.contains(self.feet[column]);
-        self.of(column).filter(can_flip).filter(over_column).map(|edit| edit.core_altitudes)
-    }
-}
-
-/// The [`ColumnEdits::lists`] of the footprints that hold each foot, and their starts, unless they grow too long.
-fn list(footprints: &[Aabb], feet: &[DVec3]) -> Option<(Vec<u16>, Vec<u32>)> {
-    let index = Index::new(footprints.iter().map(Reach::from).zip(0..=u16::MAX).collect());
-    let mut lists = Vec::new();
-    let mut starts = Vec::with_capacity(feet.len() + 1);
-    let mut near = Vec::new();
-    starts.push(0);
-    for group in feet.chunks(GROUP) {
-        near.clear();
-        index.search(&Reach::from(&Aabb::enclosing(group.iter().copied())), &mut |number| near.push(number));
-        near.sort_unstable();
-        for &foot in group {
-            lists.extend(near.iter().filter(|&&number| footprints[usize::from(number)].contains(foot)));
-            starts.push(lists.len() as u32);
-        }
-        if lists.len() > MOST_LISTED * feet.len() + SPARE {
-            return None;
-        }
-    }
-    Some((lists, starts))
 }
 
 /// What some strokes, oldest first, do at a position, if they do anything.

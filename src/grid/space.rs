@@ -153,6 +153,15 @@ impl Space {
         Aabb { min: min.max(DVec3::splat(-radius)), max: max.min(DVec3::splat(radius)) }
     }
 
+    /// A box that holds every position over or under some feet, between two altitudes that are above the centre.
+    pub fn above(self, feet: &Aabb, [low, high]: [f64; 2]) -> Aabb {
+        let Self::Globe { radius } = self else {
+            return Aabb { min: feet.min.with_y(low), max: feet.max.with_y(high) };
+        };
+        let [inner, outer] = [low, high].map(|altitude| 1.0 + altitude / radius);
+        Aabb { min: (feet.min * inner).min(feet.min * outer), max: (feet.max * inner).max(feet.max * outer) }
+    }
+
     /// Whether the surface at altitude 0 passes through a box.
     pub fn meets(self, area: &Aabb) -> bool {
         let [low, high] = self.altitudes(area);

@@ -53,6 +53,19 @@ struct Descent {
     stride: i32,
 }
 
+/// A density that has the right sign, though edits may not have been applied to it yet.
+#[derive(Clone, Copy)]
+struct Sample {
+    density: f32,
+    is_edited: bool,
+}
+
+impl Sample {
+    fn is_solid(self) -> bool {
+        self.density > 0.0
+    }
+}
+
 impl Descent {
     /// The spot some metres further down.
     fn spot(&self, down: i32) -> Spot {
@@ -88,9 +101,15 @@ impl<'a> ColumnCasts<'a> {
     }
 
     /// What the edits that count do at a position in or near a column, if any reaches it.
-    pub(super) fn transform_at(&self, column: usize, position: DVec3) -> Option<DensityTransform> {
+    fn transform_at(&self, column: usize, position: DVec3) -> Option<DensityTransform> {
         let Some(edits) = self.column_edits() else { return self.query.transform_at(position) };
         edits.transform_at(column, position).filter(|_| self.query.terrain.can_edit(position))
+    }
+
+    /// The same for choosing a material: it may be `None` where no edit has chosen one.
+    pub(super) fn painting_transform(&self, column: usize, position: DVec3) -> Option<DensityTransform> {
+        let may_paint = self.column_edits().is_none_or(|edits| edits.may_paint(column, position));
+        if may_paint { self.transform_at(column, position) } else { None }
     }
 
     pub(super) fn position(&self, spot: Spot) -> DVec3 {
@@ -172,34 +191,34 @@ impl<'a> ColumnCasts<'a> {
         first_only: bool,
         found: &mut Vec<(usize, Bracket)>,
     ) {
-        let mut was_solid = self.is_solid(ray.spot(0), densities[0]);
-        for &[upper, lower] in densities.array_windows() {
+        let mut upper = self.sample(ray.spot(0), densities[0]);
+        for &density in &densities[1..] {
             if ray.altitude <= bottom {
                 return;
             }
-            let is_solid = self.is_solid(ray.spot(1), lower);
-            if is_solid != was_solid {
-                let end = |spot: Spot, density| (spot.altitude, self.edit(spot, density));
+            let lower = self.sample(ray.spot(1), density);
+            if lower.is_solid() != upper.is_solid() {
+                let end = |spot: Spot, Sample { density, is_edited }| {
+                    (spot.altitude, if is_edited { density } else { self.edit(spot, density) })
+                };
                 found.push((ray.column, Bracket::new([end(ray.spot(0), upper), end(ray.spot(1), lower)])));
-                if first_only && is_solid {
+                if first_only && lower.is_solid() {
                     ray.altitude = bottom;
                 }
             }
-            was_solid = is_solid;
+            upper = lower;
             ray.altitude -= 1;
         }
     }
 
-    /// Whether a spot is in the ground, given its unedited density. Only edits that could flip that are worked out.
+    /// The sample at a spot, given its unedited density. Edits are applied only if they could flip its sign.
     #[inline]
-    fn is_solid(&self, spot: Spot, density: f32) -> bool {
+    fn sample(&self, spot: Spot, density: f32) -> Sample {
         let may_flip = |edits: &ColumnEdits| {
             edits.may_flip(spot.column, [self.cells.sample_altitude(spot.altitude); 2], density > 0.0)
         };
-        if !self.is_unedited(spot.column) && self.column_edits().is_none_or(may_flip) {
-            return self.edit(spot, density) > 0.0;
-        }
-        density > 0.0
+        let is_edited = self.query.is_edited && self.column_edits().is_none_or(may_flip);
+        Sample { density: if is_edited { self.edit(spot, density) } else { density }, is_edited }
     }
 
     /// The altitudes at which the samples from `low` to `high` are read.
@@ -251,7 +270,7 @@ impl<'a> ColumnCasts<'a> {
             let ends = altitudes.map(|altitude| self.sample_position(Spot { column, altitude }));
             self.query.terrain.edits.stamp(&Aabb::enclosing(ends)) != 0
         };
-        !self.is_unedited(column)
+        self.query.is_edited
             && self.column_edits().map_or_else(is_stamped, |edits| edits.may_flip(column, altitudes, is_solid))
     }
 }

@@ -70,7 +70,7 @@ impl ColumnCasts<'_> {
         let mut materials = self.query.terrain.painter().paint(&self.columns, spots, conditions);
         if self.query.is_edited {
             for (index, material) in materials.iter_mut().enumerate() {
-                let transform = self.transform_at(spots[index].column, inside(index));
+                let transform = self.painting_transform(spots[index].column, inside(index));
                 *material = transform
                     .and_then(|transform| self.query.terrain.painter().chosen(&transform))
                     .unwrap_or(*material);
