@@ -5,7 +5,7 @@
 
 use super::brick::Brick;
 use super::replay::Replay;
-use crate::region::{Key, Product, Store, Stored};
+use crate::region::{Product, Store, StoreKey, Stored};
 use glam::{I64Vec3, IVec3};
 use std::sync::Arc;
 
@@ -27,25 +27,25 @@ impl Stored for Brick {
 
 impl Memory {
     /// For each set of samples, only the last result. Keeping those that it replaced would fill the store with waste.
-    pub fn latest(place: u64) -> Key {
-        Key { product: Product::EditReplay, fingerprint: place.into(), level: 0, tile: I64Vec3::ZERO }
+    pub fn latest(place: u64) -> StoreKey {
+        StoreKey { product: Product::EditReplay, fingerprint: place.into(), level: 0, tile: I64Vec3::ZERO }
     }
 
     /// A result that would be dear to make again after an undo.
-    pub fn checkpoint(place: u64, stamp: u64) -> Key {
+    pub fn checkpoint(place: u64, stamp: u64) -> StoreKey {
         let fingerprint = u128::from(place) << 64 | u128::from(stamp);
-        Key { product: Product::EditCheckpoint, fingerprint, level: 0, tile: I64Vec3::ZERO }
+        StoreKey { product: Product::EditCheckpoint, fingerprint, level: 0, tile: I64Vec3::ZERO }
     }
 
-    pub fn brick(origin: IVec3) -> Key {
-        Key { product: Product::EditBrick, fingerprint: 0, level: 0, tile: origin.into() }
+    pub fn brick(origin: IVec3) -> StoreKey {
+        StoreKey { product: Product::EditBrick, fingerprint: 0, level: 0, tile: origin.into() }
     }
 
-    pub fn get<T: Stored + Clone>(&self, key: Key) -> Option<T> {
+    pub fn get<T: Stored + Clone>(&self, key: StoreKey) -> Option<T> {
         self.0.get(key).map(Arc::unwrap_or_clone)
     }
 
-    pub fn insert<T: Stored>(&self, key: Key, value: T) {
+    pub fn insert<T: Stored>(&self, key: StoreKey, value: T) {
         self.0.insert(key, &Arc::new(value));
     }
 }

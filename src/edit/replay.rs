@@ -4,7 +4,7 @@ use super::buffer::QuadBuffer;
 use super::index::Reach;
 use super::journal::{Entry, Target};
 use super::memory::Memory;
-use super::samples::{Cloud, Samples};
+use super::samples::{Cloud, SampleSet};
 use super::stroke::Stroke;
 use super::{DensityTransform, Edits};
 use crate::cancel;
@@ -44,7 +44,7 @@ impl Edits {
         if self.is_empty() { Transforms::default() } else { self.replay(Cloud::new(positions)) }
     }
 
-    fn replay(&self, samples: impl Samples) -> Transforms {
+    fn replay(&self, samples: impl SampleSet) -> Transforms {
         let stamp = self.newest(Target::Ground, samples.reach());
         if stamp == 0 {
             return Transforms::default();

@@ -8,7 +8,7 @@ use glam::{DVec3, IVec3, Vec4};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Numbered positions, in rows.
-pub(super) trait Samples: Sized {
+pub(super) trait SampleSet: Sized {
     fn hash(&self) -> u64;
     fn reach(&self) -> Reach;
     /// A part that has at least the samples strictly inside `area`, and where its rows lie among these.
@@ -28,7 +28,7 @@ fn cells_inside(lattice: &Lattice, area: &Reach) -> Option<(IVec3, IVec3)> {
     first.cmple(last).all().then_some((first, last))
 }
 
-impl Samples for Lattice {
+impl SampleSet for Lattice {
     fn hash(&self) -> u64 {
         xxh3_64(bytemuck::cast_slice(&[self.origin, IVec3::splat(self.step), self.size]))
     }
@@ -81,7 +81,7 @@ impl<'a> Cloud<'a> {
     }
 }
 
-impl Samples for Cloud<'_> {
+impl SampleSet for Cloud<'_> {
     fn hash(&self) -> u64 {
         xxh3_64(bytemuck::cast_slice(self.positions))
     }

@@ -122,7 +122,7 @@ fn transforms_made_edit_by_edit_equal_those_made_at_once_and_only_the_last_are_k
 
 #[test]
 fn an_undo_after_a_long_replay_starts_from_a_checkpoint() {
-    use samples::Samples;
+    use samples::SampleSet;
     let mut random = Rng::with_seed(6);
     let mut history = history(Space::Flat, (0..6000).map(|_| Edit::Dig(ball(scattered(&mut random, 2.0), 2.0))));
     let lattice = Lattice { origin: IVec3::splat(-8), step: 1, size: IVec3::splat(17) };

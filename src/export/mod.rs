@@ -17,7 +17,7 @@ pub use hashes::Hashes;
 pub use heightmap::Heightmap;
 pub use output::{Output, WriteError, abandon_outputs};
 pub use picture::write_png;
-pub use raster::{Raster, Tile};
+pub use raster::{PixelRect, Raster};
 pub use survey::{Survey, Traversal};
 
 /// Told, now and then and from any thread, the share of a long task that is done, from 0 to 1.

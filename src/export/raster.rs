@@ -65,7 +65,7 @@ impl Raster {
         self.step * self.space.map_unit() * DVec2::new(aspect, 1.0)
     }
 
-    pub fn points(&self, tile: Tile) -> Vec<Point> {
+    pub fn points(&self, tile: PixelRect) -> Vec<Point> {
         tile.pixels().map(|pixel| self.point(pixel.as_dvec2())).collect()
     }
 
@@ -82,12 +82,15 @@ impl Raster {
     }
 
     /// The same, with `fill` giving the values of a tile's pixels.
-    pub fn by_tiles<T: Clone + Send>(&self, rows: Range<usize>, fill: impl Fn(Tile) -> Vec<T> + Sync) -> Vec<T> {
+    pub fn by_tiles<T: Clone + Send>(&self, rows: Range<usize>, fill: impl Fn(PixelRect) -> Vec<T> + Sync) -> Vec<T> {
         let width = self.size[0];
         let across = self.size[0].div_ceil(TILE);
         let tile = |number: usize| {
             let corner = IVec2::new((number % across * TILE) as i32, (rows.start + number / across * TILE) as i32);
-            Tile { corner, size: (IVec2::new(width as i32, rows.end as i32) - corner).min(IVec2::splat(TILE as i32)) }
+            PixelRect {
+                corner,
+                size: (IVec2::new(width as i32, rows.end as i32) - corner).min(IVec2::splat(TILE as i32)),
+            }
         };
         let cancel = Cancel::current();
         let numbers = (0..across * rows.len().div_ceil(TILE)).into_par_iter().with_max_len(1);
@@ -105,18 +108,18 @@ impl Raster {
 
 /// A rectangle of a raster's pixels. It may reach past the raster's edge.
 #[derive(Clone, Copy, Debug)]
-pub struct Tile {
+pub struct PixelRect {
     pub corner: IVec2,
     pub size: IVec2,
 }
 
-impl Tile {
+impl PixelRect {
     /// Row by row.
     pub fn pixels(self) -> impl Iterator<Item = IVec2> {
         (0..self.size.y).flat_map(move |y| (0..self.size.x).map(move |x| self.corner + IVec2::new(x, y)))
     }
 
-    /// Where a pixel comes in [`Tile::pixels`].
+    /// Where a pixel comes in [`PixelRect::pixels`].
     pub fn index(self, pixel: IVec2) -> usize {
         (pixel - self.corner).dot(IVec2::new(1, self.size.x)) as usize
     }

@@ -11,7 +11,7 @@
 
 use super::approximation::{ErrorBound, Strip, TWELFTHS};
 use super::op::{Binary, Leaf, Op, Ternary, Unary};
-use super::shorten::Turn;
+use super::shorten::Action;
 use super::{BlockBounds, Blocks, Interval, Shortcuts, Step};
 use glam::Vec4;
 
@@ -69,14 +69,16 @@ impl BlockBounds<'_> {
     }
 
     /// How far the estimate of the first output may be from its true value.
-    fn error_bound(&self, route: &[Turn], hull: &dyn Fn(Leaf) -> Interval) -> ErrorBound {
+    fn error_bound(&self, route: &[Action], hull: &dyn Fn(Leaf) -> Interval) -> ErrorBound {
         let mut registers = vec![(Interval::EVERYTHING, ErrorBound::default()); self.tape.registers];
-        for &turn in route {
-            let step = &self.tape.steps[turn.index()];
+        for &action in route {
+            let step = &self.tape.steps[action.index()];
             let argument = |index: usize| &registers[step.arguments[index.min(step.arguments.len() - 1)] as usize];
-            registers[step.out as usize] = match (turn, &step.op) {
-                (Turn::Copy(_, from), _) => registers[from as usize],
-                (Turn::Supply(index), _) => (self.approximation(index).range, self.approximation(index).error_bound()),
+            registers[step.out as usize] = match (action, &step.op) {
+                (Action::Copy(_, from), _) => registers[from as usize],
+                (Action::Supply(index), _) => {
+                    (self.approximation(index).range, self.approximation(index).error_bound())
+                }
                 (_, &Op::Leaf(leaf)) => (hull(leaf), ErrorBound::default()),
                 (_, &Op::Constant(value)) => (Interval::at(value), ErrorBound::default()),
                 (_, op) => {

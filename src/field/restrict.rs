@@ -49,7 +49,7 @@ impl Domain {
 
 /// What is known of a step's result throughout a domain.
 #[derive(Clone, Copy)]
-struct Value {
+struct StepBounds {
     range: Interval,
     /// If it is the local part of a coordinate, the span of that whole coordinate in metres.
     coordinate: Option<[f64; 2]>,
@@ -60,7 +60,7 @@ struct Value {
 /// What each step of a tape comes to in a domain.
 pub struct Restriction<'a> {
     tape: &'a Tape,
-    values: Vec<Value>,
+    values: Vec<StepBounds>,
     /// The steps that each step reads, one step after another. None of them merely passes a value on.
     arguments: Vec<u32>,
     /// The step that gives each output.
@@ -96,7 +96,7 @@ impl Tape {
 
     /// Bounds every step over a domain, given the bounds there of each [`Leaf::Column`].
     pub fn restrict(&self, domain: &Domain, column: &dyn Fn(usize) -> Interval) -> Restriction<'_> {
-        let mut values: Vec<Value> = Vec::with_capacity(self.steps.len());
+        let mut values: Vec<StepBounds> = Vec::with_capacity(self.steps.len());
         let mut arguments = Vec::with_capacity(2 * self.steps.len());
         // The step whose result each register holds.
         let mut sources = vec![0; self.registers];
@@ -112,7 +112,7 @@ impl Tape {
                 None => bound(step, domain, column, argument),
             };
             sources[step.out as usize] = passed.map_or(index as u32, |number| arguments[first + number]);
-            values.push(Value { range, coordinate, first_argument: first as u32 });
+            values.push(StepBounds { range, coordinate, first_argument: first as u32 });
         }
         let outputs = self.outputs.iter().map(|&register| sources[register as usize]).collect();
         Restriction { tape: self, values, arguments, outputs }
@@ -136,12 +136,12 @@ fn passed(op: &Op, argument: impl Fn(usize) -> Interval) -> Option<usize> {
     }
 }
 
-/// A step's [`Value::range`] and [`Value::coordinate`].
+/// A step's [`StepBounds::range`] and [`StepBounds::coordinate`].
 fn bound(
     step: &Step,
     domain: &Domain,
     column: &dyn Fn(usize) -> Interval,
-    argument: impl Fn(usize) -> Value,
+    argument: impl Fn(usize) -> StepBounds,
 ) -> (Interval, Option<[f64; 2]>) {
     // A coordinate is rounded to a whole step when it is loaded, and again by each warp.
     let rounded = |[low, high]: [f64; 2]| [low - 1.0 / f64::from(STEPS), high + 1.0 / f64::from(STEPS)];
@@ -174,12 +174,12 @@ fn bound(
 /// The steps of a [`Restriction`] that some outputs need.
 pub struct LiveSteps {
     /// For each step, what stands for it if it is needed.
-    sources: Vec<Option<Source>>,
+    sources: Vec<Option<Replacement>>,
     outputs: Vec<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum Replacement {
     Itself,
     Constant(f32),
     Column(usize),
@@ -203,19 +203,21 @@ impl Restriction<'_> {
         for (output, &step) in self.outputs.iter().enumerate() {
             match demand(output) {
                 Demand::Compute => outputs.push(step),
-                Demand::Known => known[step as usize] = Some(Source::Column(output)),
+                Demand::Known => known[step as usize] = Some(Replacement::Column(output)),
                 Demand::Skip => {}
             }
         }
-        outputs.iter().for_each(|&step| sources[step as usize] = Some(Source::Itself));
-        for (index, Value { range, .. }) in self.values.iter().enumerate().rev() {
+        outputs.iter().for_each(|&step| sources[step as usize] = Some(Replacement::Itself));
+        for (index, StepBounds { range, .. }) in self.values.iter().enumerate().rev() {
             if sources[index].is_none() {
                 continue;
             }
             // Adding 0 turns -0 into 0. No operation tells the two apart.
-            match (range.low == range.high).then_some(Source::Constant(range.low + 0.0)).or(known[index]) {
+            match (range.low == range.high).then_some(Replacement::Constant(range.low + 0.0)).or(known[index]) {
                 Some(source) => sources[index] = Some(source),
-                None => self.arguments(index).iter().for_each(|&step| sources[step as usize] = Some(Source::Itself)),
+                None => {
+                    self.arguments(index).iter().for_each(|&step| sources[step as usize] = Some(Replacement::Itself))
+                }
             }
         }
         LiveSteps { sources, outputs }
@@ -224,7 +226,7 @@ impl Restriction<'_> {
     /// The index of each [`Leaf::Column`] of the whole tape that is still read.
     pub fn columns(&self, live: &LiveSteps) -> impl Iterator<Item = usize> {
         self.tape.steps.iter().zip(&live.sources).filter_map(|(step, source)| match (&step.op, source) {
-            (Op::Leaf(Leaf::Column(index)), Some(Source::Itself)) => Some(*index),
+            (Op::Leaf(Leaf::Column(index)), Some(Replacement::Itself)) => Some(*index),
             _ => None,
         })
     }
@@ -232,7 +234,7 @@ impl Restriction<'_> {
     /// [`Restriction::tape`], unless that would keep every costly step and most of the others.
     pub fn shorter(&self, live: &LiveSteps) -> Option<Tape> {
         let steps = || self.tape.steps.iter().zip(&live.sources);
-        let spares_work = steps().any(|(step, source)| step.is_costly() && *source != Some(Source::Itself));
+        let spares_work = steps().any(|(step, source)| step.is_costly() && *source != Some(Replacement::Itself));
         let kept = live.sources.iter().flatten().count();
         (spares_work || 4 * kept < 3 * self.tape.steps.len()).then(|| self.tape(live))
     }
@@ -245,9 +247,9 @@ impl Restriction<'_> {
             let Some(source) = *source else { continue };
             numbers[index] = steps.len() as u32;
             let (op, arguments) = match source {
-                Source::Itself => (step.op.clone(), self.arguments(index)),
-                Source::Constant(value) => (Op::Constant(value), &[][..]),
-                Source::Column(column) => (Op::Leaf(Leaf::Column(column)), &[][..]),
+                Replacement::Itself => (step.op.clone(), self.arguments(index)),
+                Replacement::Constant(value) => (Op::Constant(value), &[][..]),
+                Replacement::Column(column) => (Op::Leaf(Leaf::Column(column)), &[][..]),
             };
             let arguments = arguments.iter().map(|&argument| numbers[argument as usize]).collect();
             steps.push(Step { op, arguments, ..*step });

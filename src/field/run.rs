@@ -4,7 +4,7 @@ use super::coarse::Memo;
 use super::meter::{self, Account};
 use super::op::{Leaf, Op};
 use super::position::join;
-use super::shorten::Turn;
+use super::shorten::Action;
 use super::simd::{BATCH, LANES, Row};
 use super::{Axis, Foot, Shortcuts, SurfaceMap, Tape};
 use crate::cancel;
@@ -12,7 +12,7 @@ use crate::grid::Point;
 use std::cell::RefCell;
 
 /// Supplies a leaf's values for the points from an index on, as many as the slice holds.
-pub type Load<'a> = dyn FnMut(Leaf, usize, &mut [f32]) + 'a;
+pub type LoadLeaf<'a> = dyn FnMut(Leaf, usize, &mut [f32]) + 'a;
 
 type Supply<'a> = dyn FnMut(usize, usize, &mut [f32]) + 'a;
 type Deliver<'a> = dyn FnMut(usize, usize, &[f32]) + 'a;
@@ -40,16 +40,16 @@ impl Tape {
     }
 
     /// One row of `count` values for each output.
-    pub fn run(&self, count: usize, load: &mut Load) -> Vec<Vec<f32>> {
-        self.run_route(&(0..self.steps.len()).map(Turn::Run).collect::<Vec<_>>(), count, load)
+    pub fn run(&self, count: usize, load: &mut LoadLeaf) -> Vec<Vec<f32>> {
+        self.run_route(&(0..self.steps.len()).map(Action::Run).collect::<Vec<_>>(), count, load)
     }
 
     /// The same, for points at which some shortcuts hold.
-    pub fn run_shortened(&self, shortcuts: &Shortcuts, count: usize, load: &mut Load) -> Vec<Vec<f32>> {
+    pub fn run_shortened(&self, shortcuts: &Shortcuts, count: usize, load: &mut LoadLeaf) -> Vec<Vec<f32>> {
         self.run_route(&self.route(shortcuts, |_| false), count, load)
     }
 
-    fn run_route(&self, route: &[Turn], count: usize, load: &mut Load) -> Vec<Vec<f32>> {
+    fn run_route(&self, route: &[Action], count: usize, load: &mut LoadLeaf) -> Vec<Vec<f32>> {
         let mut rows: Vec<_> = self.outputs.iter().map(|_| Vec::with_capacity(count)).collect();
         let mut supply = |index: usize, first, out: &mut [f32]| {
             if let Op::Leaf(leaf) = self.steps[index].op {
@@ -62,7 +62,7 @@ impl Tape {
 
     /// Takes a route, batch by batch. `supply` is given a step's index and `deliver` an output's, and both are given
     /// that of the batch's first point.
-    pub(super) fn follow(&self, route: &[Turn], count: usize, supply: &mut Supply, deliver: &mut Deliver) {
+    pub(super) fn follow(&self, route: &[Action], count: usize, supply: &mut Supply, deliver: &mut Deliver) {
         let mut machine = Machine::new(self);
         let is_metered = meter::is_measuring();
         for first in (0..count).step_by(BATCH) {
@@ -70,9 +70,9 @@ impl Tape {
             let count = BATCH.min(count - first);
             machine.lookups.iter_mut().for_each(Vec::clear);
             if is_metered {
-                for turn in route {
-                    let account = Account::Tag(self.steps[turn.index()].payer());
-                    meter::charge(account, || machine.take(&[*turn], first, count, supply));
+                for action in route {
+                    let account = Account::Tag(self.steps[action.index()].payer());
+                    meter::charge(account, || machine.take(&[*action], first, count, supply));
                 }
             } else {
                 machine.take(route, first, count, supply);
@@ -114,12 +114,12 @@ impl<'a> Machine<'a> {
         Self { tape, registers, lookups: Vec::new(), memos: Default::default() }
     }
 
-    fn take(&mut self, turns: &[Turn], first: usize, count: usize, supply: &mut Supply) {
+    fn take(&mut self, actions: &[Action], first: usize, count: usize, supply: &mut Supply) {
         self.tape.level.widen(
             #[inline(always)]
             || {
-                for &turn in turns {
-                    self.turn(turn, first, count, supply);
+                for &action in actions {
+                    self.action(action, first, count, supply);
                 }
             },
         );
@@ -127,15 +127,15 @@ impl<'a> Machine<'a> {
 
     /// Kernels work on whole vectors. The lanes past `count` hold stale values, and nothing reads their results.
     #[inline(always)]
-    fn turn(&mut self, turn: Turn, first: usize, count: usize, supply: &mut Supply) {
-        let step = &self.tape.steps[turn.index()];
+    fn action(&mut self, action: Action, first: usize, count: usize, supply: &mut Supply) {
+        let step = &self.tape.steps[action.index()];
         let level = self.tape.level;
         let (registers, out) = self.registers.split_at_mut(self.tape.registers);
         let out = &mut out[0].0[..count.next_multiple_of(LANES)];
         let row = |argument: usize| &registers[step.arguments[argument] as usize].0[..];
-        match (turn, &step.op) {
-            (Turn::Copy(_, from), _) => out.copy_from_slice(&registers[from as usize].0[..out.len()]),
-            (Turn::Supply(_), _) | (_, Op::Leaf(_)) => supply(turn.index(), first, &mut out[..count]),
+        match (action, &step.op) {
+            (Action::Copy(_, from), _) => out.copy_from_slice(&registers[from as usize].0[..out.len()]),
+            (Action::Supply(_), _) | (_, Op::Leaf(_)) => supply(action.index(), first, &mut out[..count]),
             (_, Op::Constant(value)) => out.as_chunks_mut().0.fill([*value; LANES]),
             (_, Op::Unary(op)) => op.run(level, row(0), out),
             (_, Op::Binary(op)) => op.run(level, row(0), row(1), out),
@@ -154,7 +154,7 @@ impl<'a> Machine<'a> {
                 out[..count].copy_from_slice(&values[channel * count..][..count]);
             }
             (_, Op::Coarse(coarse)) => {
-                coarse.run(self.memos.entry(turn.index()).or_default(), std::array::from_fn(row), &mut out[..count]);
+                coarse.run(self.memos.entry(action.index()).or_default(), std::array::from_fn(row), &mut out[..count]);
             }
             (_, Op::Given(_)) => out.copy_from_slice(&row(0)[..out.len()]),
         }

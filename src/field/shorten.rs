@@ -14,7 +14,7 @@ pub struct Shortcuts(Vec<(usize, usize)>);
 
 /// What to do about one of a tape's steps, which is named by its index.
 #[derive(Clone, Copy)]
-pub(super) enum Turn {
+pub(super) enum Action {
     Run(usize),
     /// Its result is what this register holds.
     Copy(usize, u32),
@@ -22,7 +22,7 @@ pub(super) enum Turn {
     Supply(usize),
 }
 
-impl Turn {
+impl Action {
     pub fn index(self) -> usize {
         let (Self::Run(index) | Self::Copy(index, _) | Self::Supply(index)) = self;
         index
@@ -61,26 +61,26 @@ fn words(a: &[Interval], b: &[Interval], passes: impl Fn(Interval, Interval) -> 
 }
 
 impl Tape {
-    /// The turns that give the outputs wherever the shortcuts hold.
-    pub(super) fn route(&self, shortcuts: &Shortcuts, is_supplied: impl Fn(&Step) -> bool) -> Vec<Turn> {
+    /// The actions that give the outputs wherever the shortcuts hold.
+    pub(super) fn route(&self, shortcuts: &Shortcuts, is_supplied: impl Fn(&Step) -> bool) -> Vec<Action> {
         let mut is_read = vec![false; self.registers];
         self.outputs.iter().for_each(|&output| is_read[output as usize] = true);
-        let mut turns = Vec::with_capacity(self.steps.len());
+        let mut actions = Vec::with_capacity(self.steps.len());
         let mut shortcuts = shortcuts.0.iter().rev().peekable();
         for (index, step) in self.steps.iter().enumerate().rev() {
             let passed = shortcuts.next_if(|shortcut| shortcut.0 == index).map(|shortcut| step.arguments[shortcut.1]);
             if passed == Some(step.out) || !std::mem::take(&mut is_read[step.out as usize]) {
                 continue;
             }
-            let (turn, reads) = match &passed {
-                Some(from) => (Turn::Copy(index, *from), std::slice::from_ref(from)),
-                None if is_supplied(step) => (Turn::Supply(index), &[][..]),
-                None => (Turn::Run(index), &step.arguments[..]),
+            let (action, reads) = match &passed {
+                Some(from) => (Action::Copy(index, *from), std::slice::from_ref(from)),
+                None if is_supplied(step) => (Action::Supply(index), &[][..]),
+                None => (Action::Run(index), &step.arguments[..]),
             };
             reads.iter().for_each(|&register| is_read[register as usize] = true);
-            turns.push(turn);
+            actions.push(action);
         }
-        turns.reverse();
-        turns
+        actions.reverse();
+        actions
     }
 }

@@ -1,6 +1,6 @@
 //! What the engine keeps beside a Lua state: the mods, their globals and modules, and the registry that they fill in.
 
-use super::api::{self, Definitions, Play};
+use super::api::{self, CallState, Definitions};
 use super::modules::ModuleKey;
 use super::package::{Package, Reader};
 use super::{Request, Setting, sandbox};
@@ -36,7 +36,7 @@ pub struct Host {
     pub registry: RefCell<Option<Registry>>,
     pub definitions: Definitions,
     /// Present while a tool, a console line or a script runs.
-    pub play: RefCell<Option<Play>>,
+    pub play: RefCell<Option<CallState>>,
     /// The mod on whose behalf Lua is running: new names are its own.
     current: RefCell<Rc<Package>>,
     /// By mod, and by whether they serve its own files or its copy of the standard library.

@@ -1,6 +1,6 @@
 //! A Lua state on a thread of its own: the mods load in it, and then tools, console lines and scripts run in it.
 
-use super::api::{self, Play, WorldHandle};
+use super::api::{self, CallState, WorldHandle};
 use super::host::{Host, LogLine, Record};
 use super::package::{Folder, Package};
 use super::sandbox::{self, Allowance};
@@ -140,7 +140,7 @@ fn perform(lua: &Lua, call: &Call, scene: Scene, tools: &[Tool]) -> Result<Chang
     let host = Host::of(lua);
     let unchanged = Changes { history: scene.history.clone(), teleport: None };
     let is_script = matches!(call, Call::Script(_));
-    host.play.replace(Some(Play::new(scene.terrain.clone(), scene.history, scene.player, is_script)));
+    host.play.replace(Some(CallState::new(scene.terrain.clone(), scene.history, scene.player, is_script)));
     let result = match call {
         Call::Tool { name, alt, with } => match tools.iter().find(|tool| tool.name == *name) {
             Some(tool) => host.definitions.use_tool(lua, tool.id, *alt, with, &scene.terrain),

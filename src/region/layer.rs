@@ -1,7 +1,7 @@
 //! A layer of tiles in the store, and the fingerprint that names it.
 
 use super::tiling::Tile;
-use super::{Key, Product, Store, Stored};
+use super::{Product, Store, StoreKey, Stored};
 use crate::field::{Field, Graph};
 use crate::grid::Space;
 use std::hash::Hash;
@@ -56,7 +56,7 @@ impl TileLayer {
 
     pub fn get<T: Stored>(&self, tile: Tile, compute: impl FnOnce() -> T) -> Arc<T> {
         let tile = tile.index.extend(tile.face.into());
-        let key = Key { product: self.product, fingerprint: self.fingerprint, level: 0, tile };
+        let key = StoreKey { product: self.product, fingerprint: self.fingerprint, level: 0, tile };
         match self.store.upgrade() {
             Some(store) => store.get_or_compute(key, compute),
             None => Arc::new(compute()),

@@ -23,4 +23,4 @@ pub use image::Image;
 pub use layer::Fingerprint;
 pub use png_file::open_png;
 pub use sites::{Sites, SitesSpec};
-pub use store::{Key, Product, Store, Stored};
+pub use store::{Product, Store, StoreKey, Stored};

@@ -104,9 +104,9 @@ pub fn enclosing_circle(tiling: &Tiling, feet: &Aabb) -> Option<(Foot, f64)> {
 }
 
 /// A foot and its index.
-type Place = (Foot, usize);
+type IndexedFoot = (Foot, usize);
 
-fn places(tiling: &Tiling, feet: &[Foot]) -> Vec<Place> {
+fn places(tiling: &Tiling, feet: &[Foot]) -> Vec<IndexedFoot> {
     feet.iter().map(|&foot| tiling.project(foot)).zip(0..).collect()
 }
 
@@ -118,15 +118,15 @@ struct Ball {
 }
 
 impl Ball {
-    fn around(places: &[Place]) -> Self {
-        let grow = |(low, high): (DVec3, DVec3), place: &Place| (low.min(place.0), high.max(place.0));
+    fn around(places: &[IndexedFoot]) -> Self {
+        let grow = |(low, high): (DVec3, DVec3), place: &IndexedFoot| (low.min(place.0), high.max(place.0));
         let (low, high) = places.iter().fold((DVec3::MAX, DVec3::MIN), grow);
         let size = high - low;
         Self { centre: (low + high) / 2.0, radius: size.length() / 2.0, longest_axis: size.max_position() }
     }
 
     /// Two groups, neither empty as long as the ball is wider than rounding.
-    fn halve<'a>(&self, places: &'a mut [Place]) -> [&'a mut [Place]; 2] {
+    fn halve<'a>(&self, places: &'a mut [IndexedFoot]) -> [&'a mut [IndexedFoot]; 2] {
         let mut lower = 0;
         for index in 0..places.len() {
             let is_lower = places[index].0[self.longest_axis] < self.centre[self.longest_axis];
@@ -195,7 +195,13 @@ impl<F: Feature> Search<F> {
         end
     }
 
-    fn narrow(&mut self, places: &mut [Place], ball: &Ball, start: usize, found: &mut impl FnMut(usize, &F, f64)) {
+    fn narrow(
+        &mut self,
+        places: &mut [IndexedFoot],
+        ball: &Ball,
+        start: usize,
+        found: &mut impl FnMut(usize, &F, f64),
+    ) {
         if places.len() <= 2 {
             return self.compare(places, start, found);
         }
@@ -209,7 +215,7 @@ impl<F: Feature> Search<F> {
         self.stack.truncate(start);
     }
 
-    fn compare(&self, places: &[Place], start: usize, found: &mut impl FnMut(usize, &F, f64)) {
+    fn compare(&self, places: &[IndexedFoot], start: usize, found: &mut impl FnMut(usize, &F, f64)) {
         for &(foot, index) in places {
             let mut least = self.reach * self.reach;
             let mut winner = None;

@@ -67,7 +67,7 @@ const PRODUCTS: usize = Product::EditBrick as usize + 1;
 
 /// The name of an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Key {
+pub struct StoreKey {
     pub product: Product,
     /// A hash of all that decides the entry, other than its place.
     pub fingerprint: u128,
@@ -88,7 +88,7 @@ impl<T: Copy + Send + Sync + 'static> Stored for Vec<T> {
     }
 }
 
-impl Stored for Key {
+impl Stored for StoreKey {
     fn bytes(&self) -> usize {
         0
     }
@@ -113,15 +113,15 @@ impl Entry {
 #[derive(Clone)]
 struct ByBytes;
 
-impl Weighter<Key, Entry> for ByBytes {
-    fn weight(&self, _: &Key, entry: &Entry) -> u64 {
+impl Weighter<StoreKey, Entry> for ByBytes {
+    fn weight(&self, _: &StoreKey, entry: &Entry) -> u64 {
         entry.bytes as u64
     }
 }
 
-/// Results by [`Key`], within a budget of bytes. Share it between threads and loads in an `Arc`.
+/// Results by [`StoreKey`], within a budget of bytes. Share it between threads and loads in an `Arc`.
 pub struct Store {
-    entries: Cache<Key, Entry, ByBytes, FxBuildHasher>,
+    entries: Cache<StoreKey, Entry, ByBytes, FxBuildHasher>,
     shared: Mutex<FxHashMap<u128, Weak<dyn Any + Send + Sync>>>,
     computed: [AtomicU64; PRODUCTS],
 }
@@ -156,7 +156,7 @@ impl Store {
     /// one of them takes it over.
     ///
     /// `compute` may ask for entries of earlier layers, but for none of its own, or two threads could wait for each other.
-    pub fn get_or_compute<T: Stored>(&self, key: Key, compute: impl FnOnce() -> T) -> Arc<T> {
+    pub fn get_or_compute<T: Stored>(&self, key: StoreKey, compute: impl FnOnce() -> T) -> Arc<T> {
         loop {
             match self.entries.get_value_or_guard(&key, Some(WAIT)) {
                 GuardResult::Value(entry) => return entry.into_value(),
@@ -173,16 +173,16 @@ impl Store {
         }
     }
 
-    pub fn get<T: Stored>(&self, key: Key) -> Option<Arc<T>> {
+    pub fn get<T: Stored>(&self, key: StoreKey) -> Option<Arc<T>> {
         self.entries.get(&key).map(Entry::into_value)
     }
 
     /// Puts in an entry, in place of any with its key.
-    pub fn insert<T: Stored>(&self, key: Key, value: &Arc<T>) {
+    pub fn insert<T: Stored>(&self, key: StoreKey, value: &Arc<T>) {
         self.entries.insert(key, Entry::new(value));
     }
 
-    pub fn remove(&self, key: Key) {
+    pub fn remove(&self, key: StoreKey) {
         self.entries.remove(&key);
     }
 
@@ -240,8 +240,8 @@ mod tests {
     use super::*;
     use crate::cancel::{Cancel, Cancelled};
 
-    fn key(number: i64) -> Key {
-        Key { product: Product::Sites, fingerprint: 1, level: 0, tile: I64Vec3::splat(number) }
+    fn key(number: i64) -> StoreKey {
+        StoreKey { product: Product::Sites, fingerprint: 1, level: 0, tile: I64Vec3::splat(number) }
     }
 
     #[test]

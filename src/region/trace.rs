@@ -42,9 +42,9 @@ impl Feature for Segment {
 
 /// Two places with a field's values there, of which the first is negative and the second is not.
 #[derive(Clone, Copy)]
-struct Bracket([(Foot, f32); 2]);
+struct ZeroBracket([(Foot, f32); 2]);
 
-impl Bracket {
+impl ZeroBracket {
     fn new(a: (Foot, f32), b: (Foot, f32)) -> Option<Self> {
         ((a.1 < 0.0) != (b.1 < 0.0)).then_some(Self(if a.1 < 0.0 { [a, b] } else { [b, a] }))
     }
@@ -60,7 +60,7 @@ impl Bracket {
 }
 
 /// Closes in on the zeros of a tape's output, for fields that may be steps and not slopes.
-fn tighten(tiling: &Tiling, tape: &Tape, output: usize, brackets: &mut [Bracket]) {
+fn tighten(tiling: &Tiling, tape: &Tape, output: usize, brackets: &mut [ZeroBracket]) {
     for _ in 0..if brackets.is_empty() { 0 } else { HALVINGS } {
         let middles: Vec<_> = brackets.iter().map(|bracket| tiling.point(bracket.middle())).collect();
         for (bracket, &value) in brackets.iter_mut().zip(&tape.sample(&middles)[output]) {
@@ -92,18 +92,18 @@ pub fn trace(tiling: &Tiling, tile: Tile, tape: &Tape, smooth: bool) -> Vec<[Foo
         if !smooth {
             tighten(tiling, tape, output, &mut brackets);
         }
-        let end = |bracket: Bracket| tiling.project(bracket.crossing());
+        let end = |bracket: ZeroBracket| tiling.project(bracket.crossing());
         segments.extend(brackets.as_chunks().0.iter().map(|&[from, to]| [end(from), end(to)]));
     }
     segments
 }
 
 /// Adds the crossed sides of a cell, in the pairs that the contour joins.
-fn cross_cell(corners: [(Foot, f32); 4], brackets: &mut Vec<Bracket>) {
+fn cross_cell(corners: [(Foot, f32); 4], brackets: &mut Vec<ZeroBracket>) {
     // At a saddle, the corners that differ from the cell's middle are cut off.
     let middle: f32 = corners.iter().map(|corner| corner.1).sum();
     let first = usize::from((middle < 0.0) != (corners[0].1 < 0.0));
-    brackets.extend((first..first + 4).filter_map(|side| Bracket::new(corners[side % 4], corners[(side + 1) % 4])));
+    brackets.extend((first..first + 4).filter_map(|side| ZeroBracket::new(corners[side % 4], corners[(side + 1) % 4])));
 }
 
 /// Cuts away the parts of segments where the one output of `keep` is negative.
@@ -115,7 +115,7 @@ pub fn trim(tiling: &Tiling, segments: Vec<[Foot; 2]>, keep: &Tape) -> Vec<[Foot
     let mut kept = Vec::new();
     let mut brackets = Vec::new();
     for (&[start, end], &[at_start, at_end]) in segments.iter().zip(keep.sample(&ends)[0].as_chunks().0) {
-        match Bracket::new((start, at_start), (end, at_end)) {
+        match ZeroBracket::new((start, at_start), (end, at_end)) {
             Some(bracket) => brackets.push(bracket),
             None if at_start >= 0.0 => kept.push([start, end]),
             None => {}

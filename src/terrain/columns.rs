@@ -1,6 +1,6 @@
 //! The surface fields of a set of columns, evaluated once for every altitude in them.
 
-use super::footprint::{Footprint, Outputs};
+use super::local_program::{LocalProgram, Outputs};
 use super::program::{Program, Volume};
 use crate::field::{Axis, Given, Interval, Leaf, Part, Step, Tape};
 use crate::grid::{Aabb, Lattice, Point};
@@ -17,11 +17,11 @@ pub struct Spot {
 /// Every leaf that is the same all the way up a column, with one value for each column.
 pub struct Columns {
     /// The three parts of the foot's x, y and z, then the program's surface fields.
-    rows: Vec<Row>,
+    rows: Vec<ColumnValues>,
     /// By [`Volume`], restricted to these columns.
     volumes: [Arc<Tape>; 4],
     /// The surface fields that only water needs, and their rows once it has been asked about.
-    water: (Vec<usize>, OnceLock<Vec<Row>>),
+    water: (Vec<usize>, OnceLock<Vec<ColumnValues>>),
     /// The box of their feet, and their pitch. A tape for the water is made from these when it is needed: kept here, it
     /// would keep an earlier load's maps and images alive.
     footprint: (Aabb, f64),
@@ -31,7 +31,7 @@ const FOOT_ROWS: usize = 9;
 
 /// A value for each column.
 #[derive(Clone)]
-pub(super) struct Row {
+pub(super) struct ColumnValues {
     /// It is empty where only water reads a field that is constant or does not matter.
     values: Vec<f32>,
     /// The least and greatest.
@@ -40,7 +40,7 @@ pub(super) struct Row {
     fingerprint: Option<u128>,
 }
 
-impl Row {
+impl ColumnValues {
     fn new(values: Vec<f32>, fingerprint: Option<u128>) -> Self {
         Self { hull: Interval::around(&values), values, fingerprint }
     }
@@ -105,17 +105,19 @@ impl Columns {
     ) -> Self {
         let fingerprints = &program.column_fingerprints;
         let known: Vec<_> = fingerprints.iter().map(|&field| earlier?.find(field)).collect();
-        let Footprint { ranges, ground, water, volumes } =
-            Footprint::new(program, feet, pitch, |field| known[field].is_some());
+        let LocalProgram { ranges, ground, water, volumes } =
+            LocalProgram::new(program, feet, pitch, |field| known[field].is_some());
 
         let mut rows: Vec<_> =
-            (0..FOOT_ROWS).map(|row| Row::new(foot(Axis::ALL[row / 3], Part::ALL[row % 3]), None)).collect();
+            (0..FOOT_ROWS).map(|row| ColumnValues::new(foot(Axis::ALL[row / 3], Part::ALL[row % 3]), None)).collect();
         let count = rows[0].values.len();
         for (field, known) in known.into_iter().enumerate() {
             // The GPU runs the whole tapes, so it reads even the fields that do not matter.
             let is_filled = field < program.ground_fields && ground.indices.binary_search(&field).is_err();
             rows.push(
-                known.cloned().unwrap_or_else(|| Row::stand_in(ranges[field], if is_filled { count } else { 0 })),
+                known
+                    .cloned()
+                    .unwrap_or_else(|| ColumnValues::stand_in(ranges[field], if is_filled { count } else { 0 })),
             );
         }
         let mut columns = Self { rows, volumes, water: (water, OnceLock::new()), footprint: (feet, pitch) };
@@ -125,16 +127,16 @@ impl Columns {
         columns
     }
 
-    fn compute(&self, program: &Program, outputs: &Outputs) -> Vec<Row> {
+    fn compute(&self, program: &Program, outputs: &Outputs) -> Vec<ColumnValues> {
         let rows = outputs.tape.run(self.count(), &mut |leaf, first, out| {
             out.copy_from_slice(&self.row(leaf)[first..][..out.len()]);
         });
-        let row = |(values, &field): (_, &usize)| Row::new(values, Some(program.column_fingerprints[field]));
+        let row = |(values, &field): (_, &usize)| ColumnValues::new(values, Some(program.column_fingerprints[field]));
         rows.into_iter().zip(&outputs.indices).map(row).collect()
     }
 
     /// The row that was computed for the field with this fingerprint, if one was.
-    fn find(&self, field: u128) -> Option<&Row> {
+    fn find(&self, field: u128) -> Option<&ColumnValues> {
         self.rows.iter().chain(self.water.1.get().into_iter().flatten()).find(|row| row.fingerprint == Some(field))
     }
 
@@ -157,7 +159,7 @@ impl Columns {
 
     /// The row of one of a water's fields. Where there is none of that water, or no edge to it, only the sign of its
     /// extent is true.
-    pub(super) fn water_row(&self, program: &Program, field: usize) -> &Row {
+    pub(super) fn water_row(&self, program: &Program, field: usize) -> &ColumnValues {
         let (fields, rows) = &self.water;
         let (feet, pitch) = self.footprint;
         let is_known = |field: usize| self.rows[FOOT_ROWS + field].fingerprint.is_some();

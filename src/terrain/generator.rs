@@ -5,7 +5,7 @@ use super::generate::generate;
 use super::voxels::{Samples, Shell, Voxels};
 use super::{HexColumns, Runs, Terrain, prune};
 use crate::grid::{ChunkKey, HexGrid, Lattice, Patch};
-use crate::region::{Key, Product, Store, Stored};
+use crate::region::{Product, Store, StoreKey, Stored};
 use glam::{I64Vec3, IVec3};
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128;
@@ -54,7 +54,7 @@ impl<'a> Generator<'a> {
     pub fn seam_densities(self, lattice: &Lattice) -> Arc<Vec<f32>> {
         let stamp = self.terrain.edits.stamp(&lattice.bounds());
         let fingerprint = self.densities_fingerprint(stamp, lattice.size.extend(lattice.step).to_array());
-        let key = Key { product: Product::SeamDensities, fingerprint, level: 0, tile: lattice.origin.into() };
+        let key = StoreKey { product: Product::SeamDensities, fingerprint, level: 0, tile: lattice.origin.into() };
         self.store().get_or_compute(key, || self.terrain.query().lattice_densities(lattice))
     }
 
@@ -68,7 +68,7 @@ impl<'a> Generator<'a> {
         sample: impl FnOnce() -> Runs,
     ) -> Arc<Runs> {
         let fingerprint = self.densities_fingerprint(stamp, [first, last, rise, 0]);
-        let key = Key { product: Product::Solids, fingerprint, level: patch.level, tile: patch_tile(patch) };
+        let key = StoreKey { product: Product::Solids, fingerprint, level: patch.level, tile: patch_tile(patch) };
         self.store().get_or_compute(key, sample)
     }
 
@@ -78,9 +78,9 @@ impl<'a> Generator<'a> {
     }
 
     /// The name in the store of something about a chunk as the edits leave it.
-    pub(super) fn chunk_entry(self, product: Product, fingerprint: u128, key: ChunkKey) -> Key {
+    pub(super) fn chunk_entry(self, product: Product, fingerprint: u128, key: ChunkKey) -> StoreKey {
         let fingerprint = fingerprint ^ u128::from(self.terrain.stamp(key));
-        Key { product, fingerprint, level: key.level, tile: key.index.into() }
+        StoreKey { product, fingerprint, level: key.level, tile: key.index.into() }
     }
 
     /// The columns of a chunk's samples, which those above and below it share.
@@ -108,10 +108,10 @@ impl<'a> Generator<'a> {
         compute: impl FnOnce(Option<&T>) -> T,
     ) -> Arc<T> {
         let fingerprints = &self.terrain.program.fingerprints;
-        let key = Key { product, fingerprint: fingerprints.columns, level, tile };
+        let key = StoreKey { product, fingerprint: fingerprints.columns, level, tile };
         self.store().get_or_compute(key, || {
-            let latest = Key { product: Product::LatestColumns, fingerprint: fingerprints.space, ..key };
-            let earlier = self.store().get::<Key>(latest).filter(|earlier| **earlier != key);
+            let latest = StoreKey { product: Product::LatestColumns, fingerprint: fingerprints.space, ..key };
+            let earlier = self.store().get::<StoreKey>(latest).filter(|earlier| **earlier != key);
             let columns = compute(earlier.as_ref().and_then(|earlier| self.store().get(**earlier)).as_deref());
             earlier.inspect(|earlier| self.store().remove(**earlier));
             self.store().insert(latest, &Arc::new(key));
@@ -134,7 +134,7 @@ impl<'a> Generator<'a> {
     pub fn forget_columns(self, key: ChunkKey) {
         let fingerprint = self.terrain.program.fingerprints.columns;
         let tile = key.index.with_y(0).into();
-        self.store().remove(Key { product: Product::Columns, fingerprint, level: key.level, tile });
+        self.store().remove(StoreKey { product: Product::Columns, fingerprint, level: key.level, tile });
     }
 
     /// Drops all columns and voxels.

@@ -11,7 +11,7 @@ use crate::grid::{Lattice, Point, Space};
 use glam::DVec3;
 
 /// How many columns [`Query::surfaces`] casts together.
-const BATCH: usize = 256;
+const BATCH: usize = 512;
 
 /// The furthest that a ray is followed, in metres.
 const LONGEST_RAY: f64 = 100_000.0;

@@ -172,7 +172,7 @@ fn restricted_tapes_give_what_the_whole_formulas_do() {
             let spots: Vec<_> = (0..16).map(|column| Spot { column, altitude: points[column].altitude }).collect();
             assert_eq!(columns.sample(Volume::Density, &spots), expected[0]);
             let feet = crate::grid::Aabb::enclosing(points.iter().map(|point| point.foot));
-            let restricted = footprint::Footprint::new(terrain.program(), feet, 0.0, |_| false).ground.tape;
+            let restricted = local_program::LocalProgram::new(terrain.program(), feet, 0.0, |_| false).ground.tape;
             shortened += usize::from(2 * restricted.steps.len() < terrain.program().columns.steps.len());
             for (water, [levels, floors, extents]) in terrain.water_columns(&columns).zip(expected[2..].as_chunks().0) {
                 let has_edge = extents.iter().any(|&extent| (extent > 0.0) != (extents[0] > 0.0));

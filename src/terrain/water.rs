@@ -1,7 +1,7 @@
 //! Where water stands.
 
 use super::Terrain;
-use super::columns::{Columns, Row};
+use super::columns::{ColumnValues, Columns};
 use crate::blueprint::Water;
 
 use crate::grid::ChunkKey;
@@ -25,7 +25,7 @@ impl WaterColumn {
 #[derive(Clone, Copy)]
 pub struct WaterColumns<'a> {
     pub water: &'a Water,
-    rows: [&'a Row; 3],
+    rows: [&'a ColumnValues; 3],
 }
 
 impl WaterColumns<'_> {

@@ -34,7 +34,7 @@ fn icon(tool: &str) -> Option<Icon> {
     })
 }
 
-/// A sketch for a tool with a familiar name, else the first letter of its label.
+/// A line drawing for a tool with a familiar name, else the first letter of its label.
 pub(super) fn tool(painter: &Painter, area: Rect, name: &str, label: &str, color: Color32) {
     let Some(lines) = icon(name) else {
         let letter: String = label.chars().take(1).collect();

@@ -1,9 +1,9 @@
 //! The ground in its own colours, lit from the north-west, under its water.
 
-use super::samples::{Sample, Samples};
+use super::samples::{PixelSample, PixelSamples};
 use super::woods;
 use crate::blueprint::MaterialId;
-use crate::export::{Raster, Tile};
+use crate::export::{PixelRect, Raster};
 use crate::grid::Cells;
 use crate::terrain::Terrain;
 use glam::{Vec2, Vec3, Vec4};
@@ -43,9 +43,9 @@ pub(super) fn light(normal: Vec3) -> Vec3 {
     SKYLIGHT * (0.7 + 0.3 * normal.z) + SUNLIGHT * normal.dot(SUN).max(0.0)
 }
 
-fn draw(terrain: &Terrain, raster: &Raster, inner: Tile) -> Vec<Pixel> {
+fn draw(terrain: &Terrain, raster: &Raster, inner: PixelRect) -> Vec<Pixel> {
     // The border gives the outermost pixels their slopes.
-    let samples = Samples::of(terrain, raster, Tile { corner: inner.corner - 1, size: inner.size + 2 });
+    let samples = PixelSamples::of(terrain, raster, PixelRect { corner: inner.corner - 1, size: inner.size + 2 });
     let mut colors = Vec::with_capacity(samples.values.len());
     for pitch in samples.pitches() {
         // Wide pixels average slopes away, so the light exaggerates them. Prisms are all steps, and get less.
@@ -56,14 +56,14 @@ fn draw(terrain: &Terrain, raster: &Raster, inner: Tile) -> Vec<Pixel> {
     }
     woods::draw(terrain, &samples, &mut colors);
     let pixel = |index: usize| {
-        let Sample { altitude, material, biome, .. } = samples.values[index];
+        let PixelSample { altitude, material, biome, .. } = samples.values[index];
         Pixel { color: opaque(colors[index]), altitude, material, biome }
     };
     inner.pixels().map(|place| pixel(samples.tile.index(place))).collect()
 }
 
 /// sRGB from 0 to 255. `rise` is in metres to a pixel, and `steepness` turns it into the gradient to light.
-fn color(sample: &Sample, rise: Vec2, steepness: Vec2) -> Vec3 {
+fn color(sample: &PixelSample, rise: Vec2, steepness: Vec2) -> Vec3 {
     if sample.altitude.is_nan() {
         return sample.water.map_or(VOID, |(_, look)| water(look, f32::MAX).0);
     }

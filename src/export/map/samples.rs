@@ -1,7 +1,7 @@
 //! What lies at each pixel of a tile: the topmost ground, and any water over it.
 
 use crate::blueprint::MaterialId;
-use crate::export::{Raster, Tile};
+use crate::export::{PixelRect, Raster};
 use crate::grid::{Cells, Point};
 use crate::terrain::Volume;
 use crate::terrain::{ColumnCasts, Spot, Terrain};
@@ -11,7 +11,7 @@ use glam::{IVec2, Vec2, Vec4};
 const FINE: f64 = 1.01;
 
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct PixelSample {
     /// NaN where there is no ground.
     pub altitude: f32,
     pub material: Option<MaterialId>,
@@ -23,14 +23,14 @@ pub struct Sample {
 }
 
 /// Samples at every `stride`th pixel of a raster. The tile counts in samples.
-pub struct Samples<'a> {
+pub struct PixelSamples<'a> {
     pub raster: &'a Raster,
-    pub tile: Tile,
+    pub tile: PixelRect,
     stride: i32,
-    pub values: Vec<Sample>,
+    pub values: Vec<PixelSample>,
 }
 
-impl Sample {
+impl PixelSample {
     const NOTHING: Self = Self { altitude: f32::NAN, material: None, biome: None, look: Vec4::ZERO, water: None };
 
     /// The sample midway, and whether it can be trusted: no edge or cliff lies between the two, `apart` metres apart.
@@ -43,9 +43,9 @@ impl Sample {
     }
 }
 
-impl<'a> Samples<'a> {
+impl<'a> PixelSamples<'a> {
     /// A sample for each pixel.
-    pub fn of(terrain: &Terrain, raster: &'a Raster, tile: Tile) -> Self {
+    pub fn of(terrain: &Terrain, raster: &'a Raster, tile: PixelRect) -> Self {
         // Prisms are all steps, so no height can be guessed from its neighbours.
         if terrain.cells() != Cells::Smooth || raster.pitch(0).max_element() > FINE {
             return Self::exact(terrain, raster, tile, 1);
@@ -53,7 +53,7 @@ impl<'a> Samples<'a> {
         // One more all round gives the outermost their slopes.
         let corner = (tile.corner >> 1) - 1;
         let coarse =
-            Self::exact(terrain, raster, Tile { corner, size: ((tile.corner + tile.size) >> 1) + 2 - corner }, 2);
+            Self::exact(terrain, raster, PixelRect { corner, size: ((tile.corner + tile.size) >> 1) + 2 - corner }, 2);
         let apart = 2.0 * raster.pitch(0).as_vec2();
         let mut doubtful = Vec::new();
         let guess = |(index, pixel): (usize, IVec2)| {
@@ -71,9 +71,9 @@ impl<'a> Samples<'a> {
         fine
     }
 
-    pub(super) fn exact(terrain: &Terrain, raster: &'a Raster, tile: Tile, stride: i32) -> Self {
+    pub(super) fn exact(terrain: &Terrain, raster: &'a Raster, tile: PixelRect, stride: i32) -> Self {
         let count = tile.size.element_product() as usize;
-        let mut samples = Self { raster, tile, stride, values: vec![Sample::NOTHING; count] };
+        let mut samples = Self { raster, tile, stride, values: vec![PixelSample::NOTHING; count] };
         samples.take(terrain, &Vec::from_iter(0..count));
         samples
     }
@@ -104,7 +104,7 @@ impl<'a> Samples<'a> {
         let points: Vec<_> = indices.iter().map(|&index| self.raster.point(pixel(index).as_dvec2())).collect();
         let casts = terrain.query().cast_columns(&points);
         let spots: Vec<_> = casts.tops().into_iter().map(|top| top.spot).collect();
-        indices.iter().for_each(|&index| self.values[index] = Sample::NOTHING);
+        indices.iter().for_each(|&index| self.values[index] = PixelSample::NOTHING);
         spots.iter().for_each(|spot| self.values[indices[spot.column]].altitude = spot.altitude as f32);
 
         let space = terrain.space();

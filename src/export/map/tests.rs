@@ -1,6 +1,6 @@
-use super::samples::{Sample, Samples};
+use super::samples::{PixelSample, PixelSamples};
 use super::*;
-use crate::export::{Area, Tile};
+use crate::export::{Area, PixelRect};
 use crate::grid::Space;
 use crate::terrain::tests::{HILLS, terrain};
 use glam::IVec2;
@@ -63,12 +63,13 @@ fn fine_raster() -> Raster {
     Raster::covering(Space::Flat, &Area::to_draw(None, Space::Flat).unwrap(), [1024, 1024])
 }
 
-const TILE: Tile = Tile { corner: IVec2::new(301, 90), size: IVec2::new(200, 150) };
+const TILE: PixelRect = PixelRect { corner: IVec2::new(301, 90), size: IVec2::new(200, 150) };
 
 /// A skipped pixel's altitude is interpolated, so it can be off where the ground bends. That must be rare.
-fn assert_shores_and_heights_agree(quick: &Samples, exact: &Samples) {
-    let differs =
-        |(a, b): &(&Sample, &Sample)| a.water.is_some() != b.water.is_some() || (a.altitude - b.altitude).abs() > 0.25;
+fn assert_shores_and_heights_agree(quick: &PixelSamples, exact: &PixelSamples) {
+    let differs = |(a, b): &(&PixelSample, &PixelSample)| {
+        a.water.is_some() != b.water.is_some() || (a.altitude - b.altitude).abs() > 0.25
+    };
     let count = quick.values.iter().zip(&exact.values).filter(differs).count();
     assert!(count * 100 < exact.values.len(), "{count} pixels differ");
 }
@@ -78,8 +79,8 @@ fn skipping_plain_ground_keeps_shores_paths_and_heights() {
     let land = "loam.layer('land', { height = 6 + loam.noise2('land', { scale = 150, octaves = 2 }) * 10 })";
     let terrain = terrain(&format!("{land} {RINGS}"));
     let raster = fine_raster();
-    let quick = Samples::of(&terrain, &raster, TILE);
-    let exact = Samples::exact(&terrain, &raster, TILE, 1);
+    let quick = PixelSamples::of(&terrain, &raster, TILE);
+    let exact = PixelSamples::exact(&terrain, &raster, TILE, 1);
     assert_shores_and_heights_agree(&quick, &exact);
     assert!(quick.values.iter().zip(&exact.values).all(|(a, b)| a.material == b.material));
 }
@@ -91,13 +92,13 @@ fn skipping_plain_ground_keeps_shores_paths_and_heights() {
 fn skipping_plain_ground_changes_a_material_only_by_the_run_of_its_slope() {
     let terrain = terrain(&format!("{HILLS} {RINGS}"));
     let raster = fine_raster();
-    let quick = Samples::of(&terrain, &raster, TILE);
-    let exact = Samples::exact(&terrain, &raster, TILE, 1);
+    let quick = PixelSamples::of(&terrain, &raster, TILE);
+    let exact = PixelSamples::exact(&terrain, &raster, TILE, 1);
     assert_shores_and_heights_agree(&quick, &exact);
 
-    let halved = Tile { corner: (TILE.corner >> 1) - 1, size: TILE.size / 2 + 3 };
-    let coarse = Samples::exact(&terrain, &raster, halved, 2);
-    let is_steep = |samples: &Samples, sample: IVec2, metres_apart: f32| {
+    let halved = PixelRect { corner: (TILE.corner >> 1) - 1, size: TILE.size / 2 + 3 };
+    let coarse = PixelSamples::exact(&terrain, &raster, halved, 2);
+    let is_steep = |samples: &PixelSamples, sample: IVec2, metres_apart: f32| {
         (samples.rise(samples.tile.index(sample)) / metres_apart).length().atan().to_degrees() > 40.0
     };
     let mut changed = 0;

@@ -1,7 +1,7 @@
 //! Trees, rocks and other large objects, as round crowns with shadows.
 
 use super::relief::{SUN, light};
-use super::samples::Samples;
+use super::samples::PixelSamples;
 use super::value_range;
 use crate::blueprint::Model;
 use crate::grid::Aabb;
@@ -27,7 +27,7 @@ struct Crown {
 }
 
 /// Draws over `colors`, which has one for each sample.
-pub fn draw(terrain: &Terrain, samples: &Samples, colors: &mut [Vec3]) {
+pub fn draw(terrain: &Terrain, samples: &PixelSamples, colors: &mut [Vec3]) {
     let mut crowns = crowns(terrain, samples);
     // Neighbouring tiles must agree on which is on top.
     crowns.sort_by(|a, b| a.top.total_cmp(&b.top).then(a.id.cmp(&b.id)));
@@ -45,7 +45,7 @@ pub fn draw(terrain: &Terrain, samples: &Samples, colors: &mut [Vec3]) {
     }
 }
 
-fn crowns(terrain: &Terrain, samples: &Samples) -> Vec<Crown> {
+fn crowns(terrain: &Terrain, samples: &PixelSamples) -> Vec<Crown> {
     let space = terrain.space();
     let raster = samples.raster;
     let level = (libm::log2(raster.pitch(raster.size[1] as i32 / 2).max_element()).round() as u8)
@@ -103,7 +103,7 @@ fn color_from_above(model: &Model) -> Vec3 {
 
 impl Crown {
     /// Calls `touch` for each pixel under it, with the offset from its centre in radii, and the share that it covers.
-    fn cover(&self, samples: &Samples, mut touch: impl FnMut(usize, Vec2, f32)) {
+    fn cover(&self, samples: &PixelSamples, mut touch: impl FnMut(usize, Vec2, f32)) {
         // One smaller than a pixel is drawn a pixel wide, and fainter.
         let radius = self.radius.max(Vec2::splat(0.6));
         let weight = (self.radius / radius).element_product();

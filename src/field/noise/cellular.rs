@@ -1,7 +1,7 @@
 //! One octave of cellular (Worley) noise: a point in each cell, and the nearest of them.
 
 use super::CellOutput;
-use super::lattice::{Cell, signed, stir};
+use super::lattice::{LatticeCell, signed, stir};
 use crate::field::math::min;
 use fearless_simd::prelude::*;
 
@@ -15,7 +15,7 @@ pub const FURTHEST: f32 = 1.46;
 
 /// The distance to the nearest point or edge in cells, or the nearest point's value.
 #[inline(always)]
-pub fn cellular<S: Simd, const D: usize>(simd: S, cell: &Cell<S, D>, output: CellOutput) -> S::f32s {
+pub fn cellular<S: Simd, const D: usize>(simd: S, cell: &LatticeCell<S, D>, output: CellOutput) -> S::f32s {
     let neighbours = 3i32.pow(D as u32);
     let (mut bits, mut offset) = point(cell, 0);
     let mut least = square::<S, D>(offset);
@@ -52,7 +52,7 @@ pub fn cellular<S: Simd, const D: usize>(simd: S, cell: &Cell<S, D>, output: Cel
 
 /// The random bits of the point in one of the 3^D cells round a place, and the vector from it to the place.
 #[inline(always)]
-fn point<S: Simd, const D: usize>(cell: &Cell<S, D>, neighbour: i32) -> (S::u32s, [S::f32s; D]) {
+fn point<S: Simd, const D: usize>(cell: &LatticeCell<S, D>, neighbour: i32) -> (S::u32s, [S::f32s; D]) {
     let (hash, mut offset) = cell.corner([neighbour % 3 - 1, neighbour / 3 % 3 - 1, neighbour / 9 - 1]);
     let bits = stir::<S>(hash);
     for (axis, offset) in (0..).zip(&mut offset) {

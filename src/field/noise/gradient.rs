@@ -1,6 +1,6 @@
 //! One octave of the smooth noises: simplex, Perlin and value.
 
-use super::lattice::{Cell, STRIDES, hash, signed, stir};
+use super::lattice::{LatticeCell, STRIDES, hash, signed, stir};
 use crate::field::math::{flip, only};
 use fearless_simd::prelude::*;
 
@@ -38,7 +38,7 @@ fn add_corner<S: Simd, const D: usize>(sum: S::f32s, key: [S::u32s; D], offset: 
 
 /// Simplex noise, in a cell of the skewed lattice.
 #[inline(always)]
-pub fn simplex<S: Simd, const D: usize>(simd: S, cell: &Cell<S, D>) -> S::f32s {
+pub fn simplex<S: Simd, const D: usize>(simd: S, cell: &LatticeCell<S, D>) -> S::f32s {
     let unskew = 1.0 / (3 + D) as f32;
     let x = cell.within[0];
     let y = cell.within[1];
@@ -77,7 +77,7 @@ pub fn simplex<S: Simd, const D: usize>(simd: S, cell: &Cell<S, D>) -> S::f32s {
 }
 
 #[inline(always)]
-pub fn perlin<S: Simd, const D: usize>(cell: &Cell<S, D>) -> S::f32s {
+pub fn perlin<S: Simd, const D: usize>(cell: &LatticeCell<S, D>) -> S::f32s {
     let mut corners = [cell.within[0]; 8];
     for (corner, value) in (0..1 << D).zip(&mut corners) {
         let (hash, offset) = cell.corner([corner & 1, corner >> 1 & 1, corner >> 2]);
@@ -87,7 +87,7 @@ pub fn perlin<S: Simd, const D: usize>(cell: &Cell<S, D>) -> S::f32s {
 }
 
 #[inline(always)]
-pub fn value<S: Simd, const D: usize>(cell: &Cell<S, D>) -> S::f32s {
+pub fn value<S: Simd, const D: usize>(cell: &LatticeCell<S, D>) -> S::f32s {
     let mut corners = [cell.within[0]; 8];
     for (corner, value) in (0..1 << D).zip(&mut corners) {
         *value = signed::<S>(stir::<S>(cell.corner([corner & 1, corner >> 1 & 1, corner >> 2]).0));
@@ -98,7 +98,7 @@ pub fn value<S: Simd, const D: usize>(cell: &Cell<S, D>) -> S::f32s {
 /// Interpolates between a cell's corners, with the quintic ease `6t⁵ - 15t⁴ + 10t³`, whose first two derivatives are 0
 /// at both ends.
 #[inline(always)]
-fn interpolate<S: Simd, const D: usize>(cell: &Cell<S, D>, mut corners: [S::f32s; 8]) -> S::f32s {
+fn interpolate<S: Simd, const D: usize>(cell: &LatticeCell<S, D>, mut corners: [S::f32s; 8]) -> S::f32s {
     for axis in 0..D {
         let t = cell.within[axis];
         let ease = t * t * t * t.mul_add_precise(t.mul_add_precise(6.0, -15.0), 10.0);

@@ -62,7 +62,7 @@ impl Octave {
 
     /// Finds the cells along one axis that the first `count` positions lie in.
     #[inline(always)]
-    pub(super) fn locate<S: Simd>(&self, simd: S, axis: usize, at: &Line, count: usize, cells: &mut Cells) {
+    pub(super) fn locate<S: Simd>(&self, simd: S, axis: usize, at: &Line, count: usize, cells: &mut LatticeCells) {
         let first = self.sector_start::<S>(axis, S::i32s::splat(simd, at.sector[0]));
         for start in (0..count.min(BATCH)).step_by(S::f32s::LEN) {
             let lanes = start..start + S::f32s::LEN;
@@ -97,23 +97,23 @@ pub(super) struct Line {
     pub is_one_sector: bool,
 }
 
-/// One coordinate of a batch of [`Cell`]s.
+/// One coordinate of a batch of [`LatticeCell`]s.
 #[repr(align(64))]
-pub(super) struct Cells {
+pub(super) struct LatticeCells {
     pub key: [u32; BATCH],
     pub within: [f32; BATCH],
 }
 
 /// A vector of lattice cells, and a place in each.
-pub(super) struct Cell<S: Simd, const D: usize> {
+pub(super) struct LatticeCell<S: Simd, const D: usize> {
     pub key: [S::u32s; D],
     /// From 0 to 1.
     pub within: [S::f32s; D],
 }
 
-impl<S: Simd, const D: usize> Cell<S, D> {
+impl<S: Simd, const D: usize> LatticeCell<S, D> {
     #[inline(always)]
-    pub fn load(simd: S, cells: &[Cells; 3], start: usize) -> Self {
+    pub fn load(simd: S, cells: &[LatticeCells; 3], start: usize) -> Self {
         let mut cell = Self { key: [S::u32s::splat(simd, 0); D], within: [S::f32s::splat(simd, 0.0); D] };
         for (axis, cells) in cells.iter().enumerate().take(D) {
             cell.key[axis] = S::u32s::from_slice(simd, &cells.key[start..][..S::f32s::LEN]);

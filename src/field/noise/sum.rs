@@ -1,6 +1,6 @@
 //! The sum of a noise's octaves over a row of positions.
 
-use super::lattice::{Cell, Cells, Line, Octave};
+use super::lattice::{LatticeCell, LatticeCells, Line, Octave};
 use super::{Fractal, Noise, NoiseKind, cellular::cellular, gradient};
 use crate::field::Interval;
 use crate::field::math::{max, min, within};
@@ -19,14 +19,14 @@ pub(super) struct Sum<'a> {
 /// Room for the stages of a sum. Each is a short loop of its own, so that the CPU can overlap many vectors.
 struct Scratch {
     positions: [Line; 3],
-    cells: [Cells; 3],
+    cells: [LatticeCells; 3],
 }
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = const {
         RefCell::new(Scratch {
             positions: [const { Line { sector: [0; BATCH], local: [0.0; BATCH], is_one_sector: false } }; 3],
-            cells: [const { Cells { key: [0; BATCH], within: [0.0; BATCH] } }; 3],
+            cells: [const { LatticeCells { key: [0; BATCH], within: [0.0; BATCH] } }; 3],
         })
     };
 }
@@ -106,7 +106,7 @@ impl Sum<'_> {
                         octave.locate(simd, axis, &positions[axis], out.len(), &mut cells[axis]);
                     }
                     for (index, out) in out.chunks_exact_mut(width).take(BATCH / width).enumerate() {
-                        let $cell = &Cell::<S, D>::load(simd, cells, index * width);
+                        let $cell = &LatticeCell::<S, D>::load(simd, cells, index * width);
                         let shaped = self.fractal.shape::<S>($kernel);
                         shaped.mul_add_precise(octave.weight, S::f32s::from_slice(simd, out)).store_slice(out);
                     }

@@ -1,7 +1,7 @@
 //! The methods of `world` that edit it.
 
-use super::call::Call;
-use super::world::Play;
+use super::call::Invocation;
+use super::world::CallState;
 use crate::blueprint::Kind;
 use crate::blueprint::schema::{Choice, Constraint, keys};
 use crate::edit::{Brush, Edit, EditError, Placement, Shape};
@@ -49,37 +49,37 @@ impl Choice for Shape {
     }
 }
 
-pub fn dig(call: &Call) -> Result<Value> {
+pub fn dig(call: &Invocation) -> Result<Value> {
     push(call, Edit::Dig(brush(call)?.0))
 }
 
-pub fn build(call: &Call) -> Result<Value> {
+pub fn build(call: &Invocation) -> Result<Value> {
     let (brush, material) = brush(call)?;
     push(call, Edit::Build(brush, material))
 }
 
-pub fn paint(call: &Call) -> Result<Value> {
+pub fn paint(call: &Invocation) -> Result<Value> {
     let (brush, material) = brush(call)?;
     push(call, Edit::Paint(brush, material.ok_or_else(|| Report::error("`world:paint` needs the key `material`"))?))
 }
 
-pub fn flatten(call: &Call) -> Result<Value> {
+pub fn flatten(call: &Invocation) -> Result<Value> {
     let (brush, material) = brush(call)?;
     push(call, Edit::Flatten(brush, material))
 }
 
-pub fn smooth(call: &Call) -> Result<Value> {
-    let terrain = call.play(Play::terrain)?;
+pub fn smooth(call: &Invocation) -> Result<Value> {
+    let terrain = call.play(CallState::terrain)?;
     push(call, Edit::smooth(brush(call)?.0, terrain.space(), |positions| terrain.query().densities(positions)))
 }
 
-pub fn place(call: &Call) -> Result<Value> {
+pub fn place(call: &Invocation) -> Result<Value> {
     let PlaceKeys { model, at, size, yaw, solid } = call.argument(0).keys()?;
     let placement = Placement { model: full_name(call, Kind::Model, &model)?, at, size, yaw, solid };
     push(call, Edit::place(placement).map_err(refused)?)
 }
 
-pub fn remove(call: &Call) -> Result<Value> {
+pub fn remove(call: &Invocation) -> Result<Value> {
     let given = call.argument(0);
     let not_object = || given.must_be("one of the objects that `world:objects` gave");
     let table = given.value.as_table().ok_or_else(not_object)?;
@@ -88,7 +88,7 @@ pub fn remove(call: &Call) -> Result<Value> {
 }
 
 /// The brush of the first argument, and its material's full name.
-fn brush(call: &Call) -> Result<(Brush, Option<Arc<str>>)> {
+fn brush(call: &Invocation) -> Result<(Brush, Option<Arc<str>>)> {
     call.play(|_| ())?;
     let BrushKeys { at, radius, size, shape, yaw, material } = call.argument(0).keys()?;
     let brush = match size {
@@ -99,7 +99,7 @@ fn brush(call: &Call) -> Result<(Brush, Option<Arc<str>>)> {
     Ok((brush, material.map(|material| full_name(call, Kind::Material, &material)).transpose()?))
 }
 
-fn full_name(call: &Call, kind: Kind, name: &str) -> Result<Arc<str>> {
+fn full_name(call: &Invocation, kind: Kind, name: &str) -> Result<Arc<str>> {
     let blueprint = call.play(|play| play.blueprint().clone())?;
     // The built-in grey has no definition.
     if kind == Kind::Material && blueprint.material(name).is_some() {
@@ -108,7 +108,7 @@ fn full_name(call: &Call, kind: Kind, name: &str) -> Result<Arc<str>> {
     Ok(blueprint.definition(kind, name, &call.host.current().name)?.name.as_str().into())
 }
 
-fn push(call: &Call, edit: Edit) -> Result<Value> {
+fn push(call: &Invocation, edit: Edit) -> Result<Value> {
     let pushed = call.play(|play| {
         if play.is_script {
             play.history.begin_step();

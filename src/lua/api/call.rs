@@ -9,10 +9,10 @@ use crate::source::Report;
 use mlua::{Lua, MultiValue, Result, Table, Value};
 use std::rc::Rc;
 
-pub type Binding = fn(&Call) -> Result<Value>;
+pub type Binding = fn(&Invocation) -> Result<Value>;
 
 /// One call from Lua.
-pub struct Call<'a> {
+pub struct Invocation<'a> {
     pub lua: &'a Lua,
     pub host: Rc<Host>,
     pub signature: &'static Signature,
@@ -21,7 +21,7 @@ pub struct Call<'a> {
     arguments: MultiValue,
 }
 
-impl<'a> Call<'a> {
+impl<'a> Invocation<'a> {
     pub fn receiver(&self) -> Argument<'a> {
         Argument::new(self.lua, self.receiver.clone(), "self", self.signature.name, None)
     }
@@ -78,7 +78,7 @@ pub fn bind_all(lua: &Lua, bindings: &[(&str, Binding)]) -> Result<Table> {
         let signature = manual().function(name).expect("the definitions describe every function");
         let function = lua.create_function(move |lua, mut arguments: MultiValue| {
             let receiver = signature.is_method().then(|| arguments.pop_front()).flatten().unwrap_or(Value::Nil);
-            let result = Call { lua, host: Host::of(lua), signature, receiver, arguments }.run(binding)?;
+            let result = Invocation { lua, host: Host::of(lua), signature, receiver, arguments }.run(binding)?;
             Ok(MultiValue::from_iter(signature.result.map(|_| result)))
         })?;
         table.raw_set(signature.short_name(), function)?;

@@ -1,7 +1,7 @@
 //! Naming definitions, and keeping what was written for them so that other mods can override it.
 
 use super::argument::{Argument, Origin};
-use super::call::Call;
+use super::call::Invocation;
 use super::fields::{self, SitesValue};
 use super::load_context::Defining;
 use super::overrides::Override;
@@ -77,12 +77,12 @@ pub fn new_name(given: &Argument) -> Result<String> {
 }
 
 /// `loam.field`.
-pub fn publish(call: &Call) -> Result<Value> {
+pub fn publish(call: &Invocation) -> Result<Value> {
     let name = new_name(&call.argument(0))?;
     publish_field(call, name, call.argument(1).field_arg()?)
 }
 
-fn publish_field(call: &Call, name: String, field: FieldArg) -> Result<Value> {
+fn publish_field(call: &Invocation, name: String, field: FieldArg) -> Result<Value> {
     call.host.try_registry(|registry| {
         let id = registry.declare(Kind::Field, &name, &field.place)?;
         registry[id].spec = Box::new(field);
@@ -92,7 +92,7 @@ fn publish_field(call: &Call, name: String, field: FieldArg) -> Result<Value> {
 }
 
 /// `loam.KIND(name, spec)`, for every kind that has a constructor.
-pub fn define(call: &Call) -> Result<Value> {
+pub fn define(call: &Invocation) -> Result<Value> {
     let lua = call.lua;
     let kind = Kind::named(call.signature.short_name()).expect("a constructor has the name of its kind");
     let constructor = constructor(kind);
@@ -136,7 +136,7 @@ pub fn read(lua: &Lua, id: Id, written: Written) -> Result<()> {
 }
 
 /// `loam.world`.
-pub fn set_world(call: &Call) -> Result<Value> {
+pub fn set_world(call: &Invocation) -> Result<Value> {
     let table = call.argument(0).spec_table(WorldKeys::schema())?;
     call.host.check_loading()?;
     let values = table.values(None)?;

@@ -1,7 +1,7 @@
 //! Fields in Lua: their operators and methods, each of which adds a node to the registry.
 
 use super::argument::{Argument, Origin, described};
-use super::call::{self, Binding, Call};
+use super::call::{self, Binding, Invocation};
 use super::lookup::look_up;
 use crate::blueprint::registry::{Expr, Formula, Id, Node, Op, SiteValue};
 use crate::blueprint::schema::keys;
@@ -150,11 +150,11 @@ fn apply(lua: &Lua, formula: Formula, operands: Vec<Expr>) -> Result<Value> {
     }
 }
 
-fn method(call: &Call, formula: Formula, others: &[Expr]) -> Result<Value> {
+fn method(call: &Invocation, formula: Formula, others: &[Expr]) -> Result<Value> {
     apply(call.lua, formula, [&[call.receiver().field()?], others].concat())
 }
 
-fn operands<const N: usize>(call: &Call) -> Result<[Expr; N]> {
+fn operands<const N: usize>(call: &Invocation) -> Result<[Expr; N]> {
     let mut operands = [Expr::Number(0.0); N];
     for (position, operand) in operands.iter_mut().enumerate() {
         *operand = call.argument(position).field()?;
@@ -163,7 +163,7 @@ fn operands<const N: usize>(call: &Call) -> Result<[Expr; N]> {
 }
 
 /// The first two arguments, `lo` and `hi`, which must be in order if both are numbers.
-fn ends(call: &Call) -> Result<[Expr; 2]> {
+fn ends(call: &Invocation) -> Result<[Expr; 2]> {
     match operands(call)? {
         [Expr::Number(low), Expr::Number(high)] if low > high => {
             let report = call.argument(0).fault(format_args!("is {low}, which is more than `hi`, {high}"));
@@ -174,26 +174,26 @@ fn ends(call: &Call) -> Result<[Expr; 2]> {
 }
 
 /// The optional width `soft` or `smooth`, which is 0 by default.
-fn easing(call: &Call, position: usize) -> Result<Expr> {
+fn easing(call: &Invocation, position: usize) -> Result<Expr> {
     call.optional(position).map_or(Ok(Expr::Number(0.0)), |width| width.field_within(NOT_NEGATIVE))
 }
 
-pub fn mix(call: &Call) -> Result<Value> {
+pub fn mix(call: &Invocation) -> Result<Value> {
     apply(call.lua, Formula::Mix, operands::<3>(call)?.into())
 }
 
-pub fn get(call: &Call) -> Result<Value> {
+pub fn get(call: &Invocation) -> Result<Value> {
     let name = call.argument(0).text()?;
     sandbox::hold(call.lua, name.len())?;
     node(call.lua, Op::Published(call.origin()?.reference(name)), Vec::new())
 }
 
-fn terrace(call: &Call) -> Result<Value> {
+fn terrace(call: &Invocation) -> Result<Value> {
     let sharpness = call.optional(1).map_or(Ok(Expr::Number(0.8)), |sharpness| sharpness.field_within(0.0..=1.0))?;
     method(call, Formula::Terrace, &[call.argument(0).field_within(1e-6..=1e9)?, sharpness])
 }
 
-fn curve(call: &Call) -> Result<Value> {
+fn curve(call: &Invocation) -> Result<Value> {
     let given = call.argument(0);
     let points = given.list(1..=MOST_CURVE_POINTS, "a list of points `{in, out}`", |point| {
         let [at, out] = point.array("a point `{in, out}`", |half| Ok(half.clone()))?;
@@ -220,12 +220,12 @@ keys! {
     }
 }
 
-fn warp(call: &Call) -> Result<Value> {
+fn warp(call: &Invocation) -> Result<Value> {
     let WarpKeys { x, y, z, altitude } = call.argument(0).keys()?;
     method(call, Formula::Warp, &[x, y, z, altitude])
 }
 
-fn coarse(call: &Call) -> Result<Value> {
+fn coarse(call: &Invocation) -> Result<Value> {
     let step = |step: &Argument| {
         let power = step.whole(1..=1024).ok().filter(|step| step.is_power_of_two());
         power.ok_or_else(|| step.must_be("a power of two from 1 to 1024").into())
@@ -235,7 +235,7 @@ fn coarse(call: &Call) -> Result<Value> {
     method(call, Formula::Coarse(steps), &[])
 }
 
-fn contour_distance(call: &Call) -> Result<Value> {
+fn contour_distance(call: &Invocation) -> Result<Value> {
     let reach = call.optional(0).map_or(Ok(256.0), |reach| reach.float(0.1..=MAX_REACH.into()))?;
     node(call.lua, Op::ContourDistance(reach), vec![call.receiver().field()?])
 }

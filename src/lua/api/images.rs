@@ -1,6 +1,6 @@
 //! `loam.image`.
 
-use super::call::Call;
+use super::call::Invocation;
 use super::fields;
 use crate::blueprint::registry::Op;
 use crate::blueprint::schema::types::NumberList;
@@ -34,7 +34,7 @@ keys! {
     ];
 }
 
-pub fn image(call: &Call) -> Result<Value> {
+pub fn image(call: &Invocation) -> Result<Value> {
     let table = call.argument(0).spec_table(ImageKeys::schema())?;
     let ImageKeys { file, size, range, width, height, values } = table.keys()?;
     let image = match values {
@@ -53,7 +53,7 @@ pub fn image(call: &Call) -> Result<Value> {
     fields::node(call.lua, Op::Image { image, extent, range }, Vec::new())
 }
 
-fn read_image(call: &Call, name: &str) -> Result<Arc<Image>> {
+fn read_image(call: &Invocation, name: &str) -> Result<Arc<Image>> {
     let bytes = call.host.reader.asset(&call.origin()?.package.folder, name).map_err(|error| error.report(name))?;
     let refuse = |error| Report::error(format!("the image `{name}` {error}"));
     // A small file can unpack to more than the memory limit.
@@ -61,7 +61,7 @@ fn read_image(call: &Call, name: &str) -> Result<Arc<Image>> {
     Ok(Image::decode_once(&call.host.request.store, &bytes).map_err(refuse)?)
 }
 
-fn computed_image(call: &Call, width: u32, height: u32, values: Vec<f32>) -> Result<Image> {
+fn computed_image(call: &Invocation, width: u32, height: u32, values: Vec<f32>) -> Result<Image> {
     let image = Image::from_values(width as usize, height as usize, values)
         .map_err(|error| Report::error(format!("the image {error}")))?;
     sandbox::hold(call.lua, image.bytes())?;

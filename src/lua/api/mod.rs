@@ -25,7 +25,7 @@ pub use globals::globals;
 pub use print::print;
 pub use setting::check_set;
 pub use tools::{Tool, ToolUse};
-pub use world::{Play, WorldHandle};
+pub use world::{CallState, WorldHandle};
 
 use crate::blueprint::kinds::noise::NoiseKeys;
 use crate::blueprint::kinds::setting::SettingKeys;

@@ -1,7 +1,7 @@
 //! `loam.noise2` and `loam.noise3`.
 
 use super::argument::Origin;
-use super::call::Call;
+use super::call::Invocation;
 use super::{definitions, fields};
 use crate::blueprint::kinds::noise::NoiseKeys;
 use crate::blueprint::registry::{Expr, Op};
@@ -11,7 +11,7 @@ use crate::lua::host::Host;
 use crate::source::Report;
 use mlua::{Lua, Value};
 
-pub fn noise(call: &Call, is_3d: bool) -> mlua::Result<Value> {
+pub fn noise(call: &Invocation, is_3d: bool) -> mlua::Result<Value> {
     let name = definitions::new_name(&call.argument(0))?;
     let seed = seed_from(call.host.request.seed, split_name(&name).1);
     let spec = call.argument(1).keys::<NoiseKeys>()?.into_spec(seed);

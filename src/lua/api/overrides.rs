@@ -1,7 +1,7 @@
 //! `loam.override` and `loam.remove`. They are carried out after all mods have run, when every name is known.
 
 use super::argument::{Argument, Origin};
-use super::call::Call;
+use super::call::Invocation;
 use super::definitions::{Definitions, Written, read};
 use super::fields;
 use crate::blueprint::registry::{FieldArg, Id};
@@ -23,7 +23,7 @@ pub struct Override {
     value: Option<Value>,
 }
 
-pub fn queue_override(call: &Call) -> Result<Value> {
+pub fn queue_override(call: &Invocation) -> Result<Value> {
     let given = call.argument(2);
     let is_field = call.argument(0).text().is_ok_and(|kind| kind == "field");
     match &given.value {
@@ -35,11 +35,11 @@ pub fn queue_override(call: &Call) -> Result<Value> {
     queue(call, Some(sandbox::copy(call.lua, given.value)?))
 }
 
-pub fn queue_removal(call: &Call) -> Result<Value> {
+pub fn queue_removal(call: &Invocation) -> Result<Value> {
     queue(call, None)
 }
 
-fn queue(call: &Call, value: Option<Value>) -> Result<Value> {
+fn queue(call: &Invocation, value: Option<Value>) -> Result<Value> {
     call.host.check_loading()?;
     let kind = Kind::ALL[call.argument(0).choice(&Kind::ALL.map(Kind::word))?];
     if let Some(fix) = kind.info().instead_of_override {

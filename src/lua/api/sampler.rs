@@ -1,7 +1,7 @@
 //! `loam.sampler`: noise for plain Lua, from the `noise` crate.
 
 use super::argument::Argument;
-use super::call::Call;
+use super::call::Invocation;
 use crate::blueprint::kinds::noise::OCTAVES;
 use crate::blueprint::schema::keys;
 use crate::blueprint::schema::types::Seed;
@@ -24,7 +24,7 @@ keys! {
     }
 }
 
-pub fn sampler(call: &Call) -> Result<Value> {
+pub fn sampler(call: &Invocation) -> Result<Value> {
     let SamplerKeys { kind, scale, octaves, seed } = call.argument(0).keys()?;
     let seed = match seed {
         Some(Seed::Bits(bits)) => bits,

@@ -1,6 +1,6 @@
 //! `loam.setting`: reads its spec, and finds its value among those of the request.
 
-use super::call::Call;
+use super::call::Invocation;
 use super::definitions::new_name;
 use crate::blueprint::kinds::setting::SettingKeys;
 use crate::blueprint::schema::Keys;
@@ -9,7 +9,7 @@ use crate::lua::sandbox;
 use crate::source::{Report, harmless};
 use mlua::{Result, Value};
 
-pub fn declare(call: &Call) -> Result<Value> {
+pub fn declare(call: &Invocation) -> Result<Value> {
     let mut setting = read(call)?;
     let request = &call.host.request;
     if let Some((name, text)) = setting.pick(&request.set) {
@@ -33,7 +33,7 @@ pub fn declare(call: &Call) -> Result<Value> {
     Ok(value)
 }
 
-fn read(call: &Call) -> Result<Setting> {
+fn read(call: &Invocation) -> Result<Setting> {
     let name = new_name(&call.argument(0))?;
     let table = call.argument(1).spec_table(SettingKeys::schema())?;
     let SettingKeys { default, min, max, step, choices, description } = table.keys()?;

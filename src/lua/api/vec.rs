@@ -1,7 +1,7 @@
 //! `loam.vec`: three numbers with arithmetic.
 
 use super::argument::Argument;
-use super::call::{self, Binding, Call};
+use super::call::{self, Binding, Invocation};
 use super::lookup::look_up;
 use crate::source::Report;
 use glam::DVec3;
@@ -75,7 +75,7 @@ pub fn value(lua: &Lua, vector: DVec3) -> Result<Value> {
     lua.create_any_userdata(VecValue(vector)).map(Value::UserData)
 }
 
-pub fn new(call: &Call) -> Result<Value> {
+pub fn new(call: &Invocation) -> Result<Value> {
     let [x, y, z] = [0, 1, 2].map(|position| call.argument(position).any_number());
     value(call.lua, DVec3::new(x?, y?, z?))
 }

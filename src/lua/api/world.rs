@@ -1,7 +1,7 @@
 //! The `world` object: questions about the terrain, and the player. Its edits are in [`brushes`].
 
 use super::argument::Argument;
-use super::call::{self, Binding, Call};
+use super::call::{self, Binding, Invocation};
 use super::lookup::look_up;
 use super::{brushes, vec};
 use crate::blueprint::{Blueprint, Distribution};
@@ -21,7 +21,7 @@ const MOST_PLACES: f64 = 4e6;
 pub struct WorldHandle;
 
 /// The world during one tool use, console line or script, with the edits that it has made so far.
-pub struct Play {
+pub struct CallState {
     /// It may lag behind `history`.
     terrain: Arc<Terrain>,
     pub history: History,
@@ -34,7 +34,7 @@ pub struct Play {
     tapes: FxHashMap<Field, Tape>,
 }
 
-impl Play {
+impl CallState {
     pub fn new(terrain: Arc<Terrain>, mut history: History, player: DVec3, is_script: bool) -> Self {
         history.set_space(terrain.space());
         history.begin_step();
@@ -60,9 +60,9 @@ impl WorldHandle {
     }
 }
 
-impl Call<'_> {
+impl Invocation<'_> {
     /// Works on the world that a method was called on. No Lua may run meanwhile.
-    pub fn play<T>(&self, work: impl FnOnce(&mut Play) -> T) -> Result<T> {
+    pub fn play<T>(&self, work: impl FnOnce(&mut CallState) -> T) -> Result<T> {
         let receiver = self.receiver();
         if !receiver.value.as_userdata().is_some_and(|data| data.is::<WorldHandle>()) {
             return Err(receiver.must_be("`world`").into());
@@ -109,12 +109,12 @@ pub fn install(lua: &Lua) -> Result<()> {
     })
 }
 
-fn space(call: &Call) -> Result<Space> {
+fn space(call: &Invocation) -> Result<Space> {
     call.play(|play| play.terrain.space())
 }
 
 /// The point that the first two arguments name.
-fn foot(call: &Call) -> Result<Point> {
+fn foot(call: &Invocation) -> Result<Point> {
     let space = space(call)?;
     let [first, second] = [0, 1].map(|position| call.argument(position));
     let named = |key, given: Argument<'_>, most: f64| {
@@ -144,13 +144,13 @@ fn found(lua: &Lua, terrain: &Terrain, hit: Option<Hit>) -> Result<Value> {
     hit.map_or(Ok(Value::Nil), |hit| hit_table(lua, terrain, &hit).map(Value::Table))
 }
 
-fn surface(call: &Call) -> Result<Value> {
-    let terrain = call.play(Play::terrain)?;
+fn surface(call: &Invocation) -> Result<Value> {
+    let terrain = call.play(CallState::terrain)?;
     found(call.lua, &terrain, terrain.query().surface(foot(call)?))
 }
 
-fn raycast(call: &Call) -> Result<Value> {
-    let terrain = call.play(Play::terrain)?;
+fn raycast(call: &Invocation) -> Result<Value> {
+    let terrain = call.play(CallState::terrain)?;
     let from = call.argument(0).position()?;
     let given = call.argument(1);
     let direction =
@@ -159,17 +159,17 @@ fn raycast(call: &Call) -> Result<Value> {
     found(call.lua, &terrain, terrain.query().raycast(from, direction, reach))
 }
 
-fn water(call: &Call) -> Result<Value> {
-    call.lua.pack(call.play(Play::terrain)?.query().water_level(foot(call)?))
+fn water(call: &Invocation) -> Result<Value> {
+    call.lua.pack(call.play(CallState::terrain)?.query().water_level(foot(call)?))
 }
 
-fn sample(call: &Call) -> Result<Value> {
+fn sample(call: &Invocation) -> Result<Value> {
     let blueprint = call.play(|play| play.blueprint().clone())?;
     let name = call.argument(0).text()?;
     let at = call.argument(1).position()?;
     let own = blueprint.fields.get(&format!("{}:{name}", call.host.current().name)).copied();
     let value = match own {
-        None if name == "density" => call.play(Play::terrain)?.query().densities(&[at])[0],
+        None if name == "density" => call.play(CallState::terrain)?.query().densities(&[at])[0],
         _ => {
             let field = own.map_or_else(|| blueprint.field(&name), Ok)?;
             let compile = || Tape::new(&blueprint.graph, &[field]);
@@ -181,15 +181,15 @@ fn sample(call: &Call) -> Result<Value> {
     Ok(Value::Number(value.into()))
 }
 
-fn material(call: &Call) -> Result<Value> {
-    let terrain = call.play(Play::terrain)?;
+fn material(call: &Invocation) -> Result<Value> {
+    let terrain = call.play(CallState::terrain)?;
     let at = call.argument(0).position()?;
     call.lua.pack(terrain.query().substance(at))
 }
 
-fn objects(call: &Call) -> Result<Value> {
+fn objects(call: &Invocation) -> Result<Value> {
     let lua = call.lua;
-    let terrain = call.play(Play::terrain)?;
+    let terrain = call.play(CallState::terrain)?;
     let table = |object: &Object| {
         let table = lua.create_table()?;
         table.set("id", object.id.cast_signed())?;
@@ -226,7 +226,7 @@ fn widest_search(blueprint: &Blueprint) -> f64 {
     (MOST_PLACES / in_square_metre).sqrt() / 2.0
 }
 
-fn cell(call: &Call) -> Result<Value> {
+fn cell(call: &Invocation) -> Result<Value> {
     let lua = call.lua;
     let at = call.argument(0).position()?;
     let cells = call.play(|play| play.terrain.cells())?;

@@ -1,6 +1,6 @@
 //! Which scattered objects have had their ground dug away.
 
-use super::rule::Instance;
+use super::rule::ScatteredObject;
 use super::{Plot, tile};
 use crate::grid::{Cells, ChunkKey, Mask};
 use crate::terrain::Terrain;
@@ -37,7 +37,7 @@ impl Digs {
     }
 
     /// Whether an object of the plot is gone.
-    pub fn undermine(&self, terrain: &Terrain, instance: &Instance) -> bool {
+    pub fn undermine(&self, terrain: &Terrain, instance: &ScatteredObject) -> bool {
         let is_near = match self {
             Self::Nowhere => false,
             Self::Near(key, lowered) => {

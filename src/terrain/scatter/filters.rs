@@ -2,8 +2,8 @@
 
 use super::Refusal;
 use super::landing::{self, Landing};
-use super::rule::{HAIR, Instance, Roll, Rule};
-use super::tile::{Tile, widened};
+use super::rule::{HAIR, Roll, Rule, ScatteredObject};
+use super::tile::{ScatterTile, widened};
 use crate::blueprint::{Avoid, Distribution, Facing};
 use crate::field::Tape;
 use crate::grid::{Aabb, NeighbourGrid, Point, PoissonPoint};
@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 /// What a rule stands in a tile.
 pub(super) struct TileObjects {
-    pub own: Vec<Instance>,
+    pub own: Vec<ScatteredObject>,
     /// The feet of those and of the ones in its apron, if a later rule avoids it.
     feet: Vec<DVec3>,
 }
@@ -25,7 +25,7 @@ impl Stored for TileObjects {
     }
 }
 
-pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: Tile) -> TileObjects {
+pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: ScatterTile) -> TileObjects {
     let with_apron = widened(&tile.bounds(), rule.apron);
     let is_listed = |foot: DVec3| with_apron.gap(foot) == DVec3::ZERO;
     // Candidates that move to a wall can cross into the tile, or come too close to one that is in it.
@@ -75,7 +75,7 @@ pub(super) struct Filters<'a> {
     pub terrain: &'a Terrain,
     pub rule: &'a Rule,
     /// The one being filled, if any.
-    pub tile: Option<Tile>,
+    pub tile: Option<ScatterTile>,
     /// That of the tile, or else the rule's full one.
     pub scale: u8,
     /// The share over which a candidate is taken.
@@ -161,17 +161,17 @@ impl Filters<'_> {
         let rule = &self.terrain.rules[other];
         let scale =
             if self.scale == self.rule.full_scale() { Some(rule.full_scale()) } else { rule.scale_for(self.scale) };
-        let own = self.tile.map(Tile::bounds);
+        let own = self.tile.map(ScatterTile::bounds);
         let mut tiles = FxHashSet::default();
         for (&foot, &scale) in feet.iter().zip(scale.iter().cycle()) {
             let near = Aabb::around(foot, DVec3::splat(metres + f64::from(rule.spec.sink.abs())));
             // A foot in this tile's own apron is served by the other rule's tile under this one too.
-            let home = Tile::containing(own.map_or(foot, |own| foot.clamp(own.min, own.max - HAIR)), scale);
+            let home = ScatterTile::containing(own.map_or(foot, |own| foot.clamp(own.min, own.max - HAIR)), scale);
             let listed = widened(&home.bounds(), rule.apron);
             if listed.union(near) == listed {
                 tiles.insert(home);
             } else {
-                tiles.extend(Tile::under(space, &near, scale));
+                tiles.extend(ScatterTile::under(space, &near, scale));
             }
         }
         let mut others = Vec::new();

@@ -1,6 +1,6 @@
 //! The objects that stand in a terrain.
 //!
-//! Each rule throws candidates, and sifts them through its filters on unedited ground, a tile at a time. So an object
+//! Each rule takes the points of a Poisson disk, and filters them on unedited ground, a tile at a time. So an object
 //! depends on its place alone, and an edit can only take it away.
 
 mod crowding;
@@ -22,15 +22,15 @@ use super::{Object, Terrain};
 use crate::edit::Placement;
 use crate::field::meter;
 use crate::grid::{Aabb, CHUNK};
-use crate::region::{Key, Product};
+use crate::region::{Product, StoreKey};
 use crate::source::Report;
 use dug::Digs;
 use glam::{DVec3, Quat};
 
 use filters::TileObjects;
-use rule::Instance;
+use rule::ScatteredObject;
 use std::sync::Arc;
-use tile::Tile;
+use tile::ScatterTile;
 use xxhash_rust::xxh3::Xxh3;
 
 /// Finds a terrain's objects. [`Terrain::scatterer`] gives one.
@@ -122,11 +122,11 @@ impl Scatterer<'_> {
             return Vec::new();
         };
         let is_removed = self.terrain.edits.removals();
-        let is_gone = |instance: &Instance| is_removed(instance.id) || digs.undermine(self.terrain, instance);
+        let is_gone = |instance: &ScatteredObject| is_removed(instance.id) || digs.undermine(self.terrain, instance);
         let models: Vec<_> =
             rule.models.iter().map(|model| rule::seen_from(model, plot.distance() / rule.spec.size[1])).collect();
         let mut objects = Vec::new();
-        for tile in Tile::under(space, &tile::widened(&plot.bounds, rule.slack.min(2.0 * rule::HAIR)), scale) {
+        for tile in ScatterTile::under(space, &tile::widened(&plot.bounds, rule.slack.min(2.0 * rule::HAIR)), scale) {
             for instance in &self.tile(index, tile).own {
                 if plot.holds(instance.anchor) && !is_gone(instance) {
                     objects.extend((plot.settle)(instance.anchor).map(|shift| rule.object(instance, &models, shift)));
@@ -136,10 +136,10 @@ impl Scatterer<'_> {
         objects
     }
 
-    fn tile(&self, index: usize, tile: Tile) -> Arc<TileObjects> {
+    fn tile(&self, index: usize, tile: ScatterTile) -> Arc<TileObjects> {
         let rule = &self.terrain.rules[index];
         let fingerprint = rule.fingerprint ^ u128::from(rule.apron.to_bits());
-        let key = Key { product: Product::Scatter, fingerprint, level: tile.scale, tile: tile.index };
+        let key = StoreKey { product: Product::Scatter, fingerprint, level: tile.scale, tile: tile.index };
         let fill = || filters::fill(self.terrain, rule, tile);
         self.terrain.store().get_or_compute(key, || meter::charge(meter::Account::Scatter(index), fill))
     }

@@ -70,7 +70,7 @@ pub(super) struct Tapes {
 }
 
 /// An object that a rule has placed.
-pub(super) struct Instance {
+pub(super) struct ScatteredObject {
     pub id: u64,
     /// Where it meets the ground, and a hair inside: level ground can lie exactly between two plots.
     pub anchor: DVec3,
@@ -217,7 +217,7 @@ impl Rule {
         self.spec.altitude.is_none_or(|range| f64::from(range.low) - 1.0 <= high && low <= f64::from(range.high) + 1.0)
     }
 
-    pub(super) fn pose(&self, space: Space, candidate: &PoissonPoint, hit: &Hit, growth: f32) -> Instance {
+    pub(super) fn pose(&self, space: Space, candidate: &PoissonPoint, hit: &Hit, growth: f32) -> ScatteredObject {
         let up = space.up(hit.at);
         let outward = match self.spec.surface {
             Facing::Top | Facing::Floors => up,
@@ -227,7 +227,7 @@ impl Rule {
         let tilt = Quat::IDENTITY.lerp(Quat::from_rotation_arc(up.as_vec3(), hit.normal), self.spec.align);
         let [least, most] = self.spec.size;
         let yaw = Roll::Yaw.of(candidate) * 360.0;
-        Instance {
+        ScatteredObject {
             id: candidate.hash,
             anchor: hit.at - outward * HAIR,
             outward: outward.as_vec3(),
@@ -240,7 +240,7 @@ impl Rule {
     }
 
     /// `models` stand in for the rule's own, in the same order.
-    pub(super) fn object(&self, instance: &Instance, models: &[Arc<Model>], shift: DVec3) -> Object {
+    pub(super) fn object(&self, instance: &ScatteredObject, models: &[Arc<Model>], shift: DVec3) -> Object {
         Object {
             id: instance.id,
             rule: Some(self.spec.name.clone()),

@@ -5,7 +5,7 @@ use glam::{DVec3, I64Vec3, UVec3};
 
 /// The feet that lie in a cube `2^scale` metres wide, its least sides included and its greatest not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Tile {
+pub(super) struct ScatterTile {
     pub scale: u8,
     pub index: I64Vec3,
 }
@@ -14,7 +14,7 @@ pub(super) fn widened(area: &Aabb, metres: f64) -> Aabb {
     Aabb { min: area.min - metres, max: area.max + metres }
 }
 
-impl Tile {
+impl ScatterTile {
     pub fn containing(foot: DVec3, scale: u8) -> Self {
         Self { scale, index: (foot / (1u64 << scale) as f64).floor().as_i64vec3() }
     }

@@ -197,11 +197,11 @@ fn assist<'a>(document: &'a Document, outline: &'a [Definition]) -> CodeAssist<'
 
 /// Enter, Tab, and commenting out.
 fn edit_lines(context: &Context, document: &mut Document) {
-    type Edit = fn(&str, std::ops::Range<usize>) -> Splice;
-    let indent: Edit = |text, span| {
+    type EditAction = fn(&str, std::ops::Range<usize>) -> Splice;
+    let indent: EditAction = |text, span| {
         if span.is_empty() { Splice { span, text: "  ".into() } } else { code::shift_lines(text, span, true) }
     };
-    let edits: [(Modifiers, Key, Edit); 4] = [
+    let edits: [(Modifiers, Key, EditAction); 4] = [
         (Modifiers::NONE, Key::Enter, code::new_line),
         (Modifiers::SHIFT, Key::Tab, |text, span| code::shift_lines(text, span, false)),
         (Modifiers::NONE, Key::Tab, indent),

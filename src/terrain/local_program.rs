@@ -10,7 +10,7 @@ use crate::grid::Aabb;
 use std::sync::Arc;
 
 /// A program restricted to a footprint.
-pub(super) struct Footprint {
+pub(super) struct LocalProgram {
     /// Bounds on each surface field there. Any value within them can stand for a field that does not matter.
     pub ranges: Vec<Interval>,
     /// The surface fields that are needed at once.
@@ -27,7 +27,7 @@ pub(super) struct Outputs {
     pub tape: Tape,
 }
 
-impl Footprint {
+impl LocalProgram {
     /// The fields for which `is_known` holds are not computed, but read as columns. See [`Tape::blurred`] for `pitch`.
     pub fn new(program: &Program, feet: Aabb, pitch: f64, is_known: impl Fn(usize) -> bool) -> Self {
         let domain = Domain::over(feet);
@@ -67,7 +67,7 @@ impl Footprint {
 }
 
 impl Outputs {
-    /// For the same arguments as [`Footprint::new`] takes. `indices` rise.
+    /// For the same arguments as [`LocalProgram::new`] takes. `indices` rise.
     pub fn new(
         program: &Program,
         feet: Aabb,
