@@ -16,7 +16,8 @@ RUINS = (("thicket.lua", 7), ("rills.lua", 7), ("rills.lua", 1))
 """Each ruinous save, and the seconds that it stands. After 1 s, rills.lua is still searching for the world's start."""
 RECOVERY_TIMEOUT = 20
 """Seconds. It is short, since a ruinous load that goes on may take gigabytes a minute."""
-STORE_BUDGET_MIB = 192
+PEAK_MIB = 600
+"""What any 2 km view may take. The store's 192 MiB are only a part of it: the ruinous world has its meshes too."""
 
 MAPS = """loam.world { sea_level = 0 }
 local wells = loam.sites("wells", { spacing = 300 })
@@ -63,7 +64,7 @@ def recover(rig: Rig) -> Iterator[Figure]:
     for name, stands in RUINS:
         ruin = WORKLOAD_FOLDER / name
         speed = rig.target_in_b(f"{name} put back after {stands} s, to near_ready", 0.3)
-        memory = Figure.target("peak memory meanwhile, above the good world's", "MiB", STORE_BUDGET_MIB)
+        memory = Figure.target("peak memory meanwhile", "MiB", PEAK_MIB)
         try:
             runs = {place: [recovery(rig, ruin, stands, *eyes[place]) for _ in range(rig.rounds)] for place in eyes}
         except TimedOut as reason:
@@ -72,8 +73,8 @@ def recover(rig: Rig) -> Iterator[Figure]:
             continue
         seconds, place = max((median(run.seconds for run in there), place) for place, there in runs.items())
         yield rig.in_b(speed.what, seconds, speed.at_most).at(place)
-        worst = max((run for there in runs.values() for run in there), key=lambda run: run.peak_mib - run.good_mib)
-        yield memory.measured(worst.peak_mib - worst.good_mib, f"{worst.peak_mib:.0f} MiB against {worst.good_mib:.0f}")
+        worst = max((run for there in runs.values() for run in there), key=lambda run: run.peak_mib)
+        yield memory.measured(worst.peak_mib, f"{worst.good_mib:.0f} MiB before the ruinous save")
 
 
 def redone(target: Figure, key: str, saves: list[tuple[Events, Events]]) -> Figure:
