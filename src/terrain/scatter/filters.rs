@@ -139,12 +139,38 @@ impl Filters<'_> {
         if !self.stays_put() {
             self.filter_rings(landings, point);
         }
-        for (index, avoid) in rule.spec.avoid.iter().enumerate() {
-            if let Avoid::Scatter { rule: other, metres } = *avoid {
-                let feet: Vec<DVec3> = landings.iter().map(|landing| point(landing).foot).collect();
-                let others = self.objects_near(other, &feet, metres.into());
-                self.keep(landings, |at, _| others.any(feet[at], |_| true).then_some(Refusal::Avoids(index)));
+        self.filter_neighbours(landings);
+    }
+
+    /// Drops the landings that are too close to another rule's objects. Rules that are avoided by the same distance share
+    /// one search.
+    fn filter_neighbours(&mut self, landings: &mut Vec<Landing>) {
+        let space = self.terrain.space();
+        let of_rule = |(index, avoid): (usize, &Avoid)| match *avoid {
+            Avoid::Scatter { rule, metres } => Some((index, rule, f64::from(metres))),
+            Avoid::Ring { .. } => None,
+        };
+        let avoided: Vec<_> = self.rule.spec.avoid.iter().enumerate().filter_map(of_rule).collect();
+        for group in avoided.chunk_by(|a, b| a.2 == b.2) {
+            let feet: Vec<_> = landings.iter().map(|landing| space.point(landing.hit.at).foot).collect();
+            let mut others = Vec::new();
+            // For each of the others, which of the rule's `avoid` it is.
+            let mut indices = Vec::new();
+            for &(index, other, metres) in group {
+                for tile in self.tiles_near(other, &feet, metres) {
+                    others.extend_from_slice(&self.terrain.scatterer().tile(other, tile).feet);
+                }
+                indices.resize(others.len(), index);
             }
+            let others = NeighbourGrid::new(space, others, group[0].2);
+            self.keep(landings, |at, _| {
+                let mut first = usize::MAX;
+                others.any(feet[at], |other| {
+                    first = first.min(indices[other]);
+                    false
+                });
+                (first < usize::MAX).then_some(Refusal::Avoids(first))
+            });
         }
     }
 
@@ -155,30 +181,32 @@ impl Filters<'_> {
         }
     }
 
-    /// The feet of another rule's objects round `feet`. A distant tile sees them as they are drawn there.
-    fn objects_near(&self, other: usize, feet: &[DVec3], metres: f64) -> NeighbourGrid {
-        let space = self.terrain.blueprint().world.space;
+    /// The tiles of another rule that list its objects round `feet`. A distant tile sees them as they are drawn there.
+    fn tiles_near(&self, other: usize, feet: &[DVec3], metres: f64) -> FxHashSet<ScatterTile> {
         let rule = &self.terrain.rules[other];
         let scale =
             if self.scale == self.rule.full_scale() { Some(rule.full_scale()) } else { rule.scale_for(self.scale) };
+        let Some(scale) = scale.filter(|_| !feet.is_empty()) else { return FxHashSet::default() };
+        let reach = metres + f64::from(rule.spec.sink.abs());
         let own = self.tile.map(ScatterTile::bounds);
-        let mut tiles = FxHashSet::default();
-        for (&foot, &scale) in feet.iter().zip(scale.iter().cycle()) {
-            let near = Aabb::around(foot, DVec3::splat(metres + f64::from(rule.spec.sink.abs())));
-            // A foot in this tile's own apron is served by the other rule's tile under this one too.
-            let home = ScatterTile::containing(own.map_or(foot, |own| foot.clamp(own.min, own.max - HAIR)), scale);
+        // One tile whose apron covers all round a box. Feet in this tile's own apron look to the tile under this one too.
+        let covering = |feet: Aabb| {
+            let home =
+                ScatterTile::containing(own.map_or(feet.min, |own| feet.min.clamp(own.min, own.max - HAIR)), scale);
             let listed = widened(&home.bounds(), rule.apron);
-            if listed.union(near) == listed {
-                tiles.insert(home);
-            } else {
-                tiles.extend(ScatterTile::under(space, &near, scale));
+            (listed.union(widened(&feet, reach)) == listed).then_some(home)
+        };
+        if let Some(home) = covering(Aabb::enclosing(feet.iter().copied())) {
+            return FxHashSet::from_iter([home]);
+        }
+        let mut tiles = FxHashSet::default();
+        for foot in feet.iter().map(|&foot| Aabb { min: foot, max: foot }) {
+            match covering(foot) {
+                Some(home) => tiles.extend([home]),
+                None => tiles.extend(ScatterTile::under(self.terrain.space(), &widened(&foot, reach), scale)),
             }
         }
-        let mut others = Vec::new();
-        for tile in tiles {
-            others.extend_from_slice(&self.terrain.scatterer().tile(other, tile).feet);
-        }
-        NeighbourGrid::new(space, others, metres)
+        tiles
     }
 
     /// Drops the items that are refused for a tape's value at their points.
