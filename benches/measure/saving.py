@@ -17,7 +17,7 @@ RUINS = (("thicket.lua", 7), ("rills.lua", 7), ("rills.lua", 1))
 RECOVERY_TIMEOUT = 20
 """Seconds. It is short, since a ruinous load that goes on may take gigabytes a minute."""
 PEAK_MIB = 600
-"""What any 2 km view may take. The store's 192 MiB are only a part of it: the ruinous world has its meshes too."""
+"""What any 2 km view may take. The store's 128 MiB are only a part of it: the ruinous world has its meshes too."""
 
 MAPS = """loam.world { sea_level = 0 }
 local wells = loam.sites("wells", { spacing = 300 })

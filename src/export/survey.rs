@@ -127,8 +127,11 @@ impl Survey {
         let wave = TASKS_PER_WAVE * rayon::current_num_threads();
         for start in (0..tasks).step_by(wave) {
             let end = tasks.min(start + wave);
-            let results: Vec<_> =
-                (start..end).into_par_iter().with_max_len(1).map(|task| work(&self.task(backend, task))).collect();
+            let results: Vec<_> = (start..end)
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|task| self.run(backend, terrain, task, &work))
+                .collect();
             results.into_iter().try_for_each(&mut deliver)?;
             terrain.generator().forget_chunks();
             progress(end as f64 / tasks as f64);
@@ -141,17 +144,23 @@ impl Survey {
         let tasks = self.tasks(backend);
         let done = AtomicUsize::new(0);
         let count = |task| {
-            let keys = self.task(backend, task);
-            let pieces = self.build(backend, terrain, &keys);
-            for key in keys {
-                if let PieceKey::Chunk(chunk) = key {
-                    terrain.generator().forget_columns(chunk);
-                }
-            }
+            let pieces = self.run(backend, terrain, task, |keys| self.build(backend, terrain, keys));
             progress(done.fetch_add(1, Relaxed) as f64 / tasks as f64);
             pieces.iter().map(|piece| piece.ground.triangles() + piece.water.triangles()).sum::<usize>()
         };
         (0..tasks).into_par_iter().with_max_len(4).map(count).sum()
+    }
+
+    /// Works on one task's keys. An area's tasks are whole stacks, whose columns no other task needs.
+    fn run<T>(&self, backend: &dyn Backend, terrain: &Terrain, task: usize, work: impl Fn(&[PieceKey]) -> T) -> T {
+        let keys = self.task(backend, task);
+        let result = work(&keys);
+        for key in keys {
+            if let (PieceKey::Chunk(chunk), Keys::Cuboid { .. }) = (key, &self.keys) {
+                terrain.generator().forget_columns(chunk);
+            }
+        }
+        result
     }
 
     fn len(&self) -> usize {

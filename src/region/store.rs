@@ -140,11 +140,11 @@ impl fmt::Debug for Store {
 
 impl Store {
     /// The most bytes that a world's store holds.
-    pub const BUDGET: u64 = 192 << 20;
+    pub const BUDGET: u64 = 128 << 20;
 
     pub fn with_budget(bytes: u64) -> Self {
         // The cache protects entries that were asked for twice. The newest matter as much, so they get half of the room.
-        // An entry larger than half of a shard, 12 MiB of the usual budget, is handed over but not kept.
+        // An entry larger than half of a shard, 8 MiB of the usual budget, is handed over but not kept.
         let mut options = OptionsBuilder::new();
         options.shards(8).hot_allocation(0.5).estimated_items_capacity(1 << 14).weight_capacity(bytes);
         let options = options.build().expect("the options are valid");

@@ -145,6 +145,8 @@ fn a_store_too_small_to_keep_anything_changes_nothing() {
         {
             saves.template = saves.template.replace(deep, shallow);
         }
+        // A lake's shore reads a hundred tiles for each of its own, and one that stands everywhere has none.
+        saves.template = saves.template.replace(", where = wells.distance:below(<9|11>)", "");
         let store = Arc::new(Store::with_budget(0));
         assert_eq!(settle(&saves.terrain(&store), 13), settle(&saves.terrain(&Arc::default()), 13));
         assert_eq!(store.held(Product::Contours) + store.held(Product::Densities), 0);
