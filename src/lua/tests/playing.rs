@@ -124,6 +124,27 @@ fn a_tool_that_fails_or_overruns_keeps_nothing() {
 }
 
 #[test]
+fn one_long_query_is_stopped_at_the_time_limit_and_leaves_the_console_free() {
+    let session = &mut Session::of(
+        "for i = 1, 60 do loam.river('rills' .. i, { scale = 2, count = 32, width = 0.5 }) end
+         loam.scatter('lamps', { model = 'lantern', spacing = 2 })
+         loam.tool('t', { anywhere = true, on_use = function(world) pcall(world.objects, world, { 0, 0, 0 }, 250) end })",
+    );
+    let with = ToolUse {
+        hit: None,
+        eye: DVec3::Y,
+        direction: DVec3::Y,
+        radius: 3.0,
+        shape: "sphere".into(),
+        material: "base:brick".into(),
+        model: None,
+    };
+    let report = session.run(Call::Tool { name: "test:t".into(), alt: false, with }).unwrap_err();
+    assert_says(&report, &["test.lua:3", "time limit of 1 s"]);
+    assert_eq!(session.say("1 + 1"), "2");
+}
+
+#[test]
 fn bad_brushes_are_refused() {
     let mut session = Session::of("");
     for (line, part) in [
