@@ -1,5 +1,6 @@
 //! Panels. They know nothing of the window: they are given [`PanelInputs`], and answer with [`Command`]s.
 
+mod command;
 mod console;
 mod hand;
 mod hotbar;
@@ -17,17 +18,17 @@ mod tests;
 pub mod theme;
 mod worlds;
 
+pub use command::Command;
 pub use hand::Hand;
 pub use keys::{Action, Keys};
 pub use overlay::FrameStats;
 pub use preferences::Preferences;
 
 use crate::grid::Space;
-use crate::live::{Launch, Status};
-use crate::lua::{Request, SettingValue};
+use crate::live::Status;
 use crate::terrain::Hit;
 use egui::{Align2, Area, Color32, Context, Id, Modal, Rect, Ui, vec2};
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use theme::INSET;
 
 /// What has the mouse and the keyboard.
@@ -54,27 +55,6 @@ pub struct PanelInputs<'a> {
     /// The ground under the crosshair, if it is within reach.
     pub aim: Option<&'a Hit>,
     pub orbiting: bool,
-}
-
-/// What the player asked for in a panel.
-#[derive(Clone, Debug)]
-pub enum Command {
-    /// A setting's full name, and its value or `None` for its default.
-    Set(String, Option<SettingValue>),
-    /// A line for the console.
-    Run(String),
-    Open(Launch),
-    /// Load the world again with this request.
-    Reload(Box<Request>),
-    Travel {
-        feet: DVec3,
-        flying: bool,
-    },
-    /// Turn the view to the right and downwards, in degrees.
-    Turn(DVec2),
-    /// Bring an orbit lower by some notches of the wheel.
-    Zoom(f64),
-    Quit,
 }
 
 /// Everything that is drawn over the world.

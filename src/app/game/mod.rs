@@ -1,5 +1,6 @@
 //! A world being played, with its player and panels. It knows no window and no device.
 
+mod arrival;
 mod changes;
 mod commands;
 mod input;

@@ -1,0 +1,26 @@
+//! What panels ask of the game.
+
+use crate::live::Launch;
+use crate::lua::{Request, SettingValue};
+use glam::{DVec2, DVec3};
+
+/// What the player asked for in a panel.
+#[derive(Clone, Debug)]
+pub enum Command {
+    /// A setting's full name, and its value or `None` for its default.
+    Set(String, Option<SettingValue>),
+    /// A line for the console.
+    Run(String),
+    Open(Launch),
+    /// Load the world again with this request.
+    Reload(Box<Request>),
+    Travel {
+        feet: DVec3,
+        flying: bool,
+    },
+    /// Turn the view to the right and downwards, in degrees.
+    Turn(DVec2),
+    /// Bring an orbit lower by some notches of the wheel.
+    Zoom(f64),
+    Quit,
+}
