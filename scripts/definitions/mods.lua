@@ -55,6 +55,7 @@ These can differ between runs or machines, so shape no land with them:
 
 ---@alias loam.Value loam.Field|number
 ---@alias loam.Position loam.Vec|number[]
+---@alias loam.Pair number[]
 ---@alias loam.Range number[]
 ---@alias loam.Color string
 

@@ -20,12 +20,10 @@ mod world_texture;
 
 pub use event_loop::play;
 
-use crate::grid::Space;
 use crate::live::{BackendChoice, Launch, Status};
 use crate::lua::LogLine;
 use crate::source::Report;
 use crate::stream::Quality;
-use glam::DVec3;
 use std::{path::PathBuf, time::Instant};
 
 /// What to play, and how. `view` and `quality` override the preferences for this run.
@@ -39,11 +37,6 @@ pub struct Play {
     pub size: Option<[u32; 2]>,
     pub view: Option<f64>,
     pub quality: Option<Quality>,
-    /// The first eye, and the point that it looks at, as numbers for `locate`.
-    pub at: Option<DVec3>,
-    pub look: Option<DVec3>,
-    /// Turns the numbers of the flag with this name into a position.
-    pub locate: fn(Space, &str, DVec3) -> anyhow::Result<DVec3>,
     /// Called after each load, good or bad.
     pub on_load: fn(&Status),
     /// Called after each use of a tool and each line of the console, with what it printed and how it failed.

@@ -27,7 +27,7 @@ pub use names::{BASE, Names, label, split_name};
 pub use outline::{Definition, Effect};
 pub use ring::{Course, Path, PathSpec, Ring, RingSpec, Rings, River, RiverCrossing, RiverSpec};
 pub use water::{LakeSpec, Lakes, Water};
-pub use world::{WorldConfig, WorldKeys};
+pub use world::{WorldConfig, WorldKeys, WorldShape};
 
 use crate::field::{Field, Graph};
 use crate::region::Store;

@@ -1,6 +1,7 @@
 //! `loam.world`: what holds for the world as a whole.
 
 use super::Color;
+use super::schema::types::Location;
 use super::schema::{Choice, Keys, Values, keys};
 use crate::grid::Space;
 use glam::DVec3;
@@ -17,8 +18,11 @@ keys! {
         ground: bool = boolean().default(true),
         /// The world's extent: air above it, and unbreakable ground below it (air, with `ground = false`).
         altitude: [f32; 2] = span(ALTITUDES).metres().default([-512.0, 2048.0]),
-        /// Where the player starts. By default on dry, level ground near the origin.
-        spawn: Option<DVec3> = position().or_false(),
+        /// Where the player starts: on the ground at `{x, z}`, or at `{x, y, z}`. On a globe the pair is a latitude and
+        /// a longitude. By default on dry, level, open ground near the origin.
+        spawn: Option<Location> = location().or_false(),
+        /// The player's first heading, anticlockwise from above: 0 faces -z, or north, and 90 faces -x, or west.
+        facing: Option<f64> = number(FINITE).degrees().or_false(),
         /// See below.
         sky: Option<SkyKeys> = table().optional(),
     }
@@ -57,8 +61,9 @@ pub struct WorldConfig {
     pub ground: bool,
     /// The lowest and highest altitude, in metres.
     pub altitude: [f32; 2],
-    /// x, y and z, on a globe too.
-    pub spawn: Option<DVec3>,
+    pub spawn: Option<Location>,
+    /// The yaw at the start, in degrees.
+    pub facing: Option<f64>,
     pub sky: Sky,
 }
 
@@ -74,7 +79,8 @@ pub struct Sky {
 
 impl WorldConfig {
     pub(super) fn new(mut values: Values) -> Self {
-        let WorldKeys { shape, radius, sea_level, ground, mut altitude, spawn, sky } = WorldKeys::take(&mut values);
+        let WorldKeys { shape, radius, sea_level, ground, mut altitude, spawn, facing, sky } =
+            WorldKeys::take(&mut values);
         let SkyKeys { color, fog, hour } = sky.unwrap_or_else(|| SkyKeys::take(&mut Values::default()));
         let space = match shape {
             WorldShape::Flat => Space::Flat,
@@ -85,7 +91,23 @@ impl WorldConfig {
                 Space::Globe { radius }
             }
         };
-        Self { space, sea_level, ground, altitude, spawn, sky: Sky { color, fog, hour } }
+        // A flat world's spawn lies deep inside the globe that another mod turns it into, or past its poles.
+        let spawn = spawn.filter(|&spawn| match spawn {
+            Location::Ground([first, _]) => first.abs() <= space.coordinate_limits()[0].1,
+            Location::Position(at) => space == Space::Flat || space.point(at).altitude >= altitude[0].into(),
+        });
+        Self { space, sea_level, ground, altitude, spawn, facing, sky: Sky { color, fog, hour } }
+    }
+
+    /// Whether a new player begins on foot. Otherwise they begin on a globe by looking down from orbit.
+    pub fn starts_on_foot(&self) -> bool {
+        self.space == Space::Flat || self.facing.is_some() || matches!(self.spawn, Some(Location::Ground(_)))
+    }
+
+    /// Where a new player at `eye` looks: along `facing` and a little down, or from orbit straight down.
+    pub fn first_look(&self, eye: DVec3) -> DVec3 {
+        let up = self.space.up(eye);
+        if self.space.is_in_orbit(eye) { -up } else { self.space.heading(eye, self.facing.unwrap_or(0.0)) - up * 0.1 }
     }
 }
 

@@ -1,14 +1,13 @@
 //! `loam export`.
 
-use super::flags::{AreaFlag, ViewFlags, WorldFlags, locate};
+use super::flags::{AreaFlag, ViewFlags, WorldFlags};
 use super::terminal::{self, Progress};
 use super::{Usage, numbers};
 use crate::export::{Heightmap, Output, Survey, write_glb};
 use crate::source::Report;
 use crate::stream::{Quality, View};
-use crate::terrain::Terrain;
+use crate::terrain::{GivenPosition, Terrain};
 use anyhow::{Result, bail};
-use glam::DVec3;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
@@ -32,7 +31,7 @@ pub struct Args {
     /// Export the levels of detail seen from here, in place of an area
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::position)]
     #[arg(conflicts_with = "area")]
-    from: Option<DVec3>,
+    from: Option<GivenPosition>,
     /// How far --from sees [default: 2000]
     #[arg(long, value_name = "METRES", value_parser = numbers::view, requires = "from")]
     view: Option<f64>,
@@ -57,7 +56,7 @@ impl Args {
         let world = &terrain.blueprint().world;
         let survey = match self.from {
             Some(from) => {
-                let eye = locate(world.space, "--from", from)?;
+                let eye = terrain.query().resolve("--from", from)?;
                 let distance = self.view.unwrap_or(ViewFlags::VIEW);
                 Survey::of_view(terrain, &View { eye, distance, quality: self.quality.unwrap_or_default() })
             }

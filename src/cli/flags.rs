@@ -3,11 +3,10 @@
 use super::{Usage, numbers, terminal};
 use crate::export::Area;
 use crate::field::SimdLevel;
-use crate::grid::Space;
-use crate::live::{BackendChoice, Launch, LoadedWorld, SaveUse};
+use crate::live::{BackendChoice, Launch, LoadedWorld, SaveUse, Viewpoint};
 use crate::lua;
 use crate::stream::{Quality, View};
-use crate::terrain::Terrain;
+use crate::terrain::{GivenPosition, Terrain};
 use anyhow::{Context, Result};
 use clap::ValueHint;
 use clap::builder::{PathBufValueParser, TypedValueParser};
@@ -44,7 +43,7 @@ impl WorldFlags {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global().context("cannot start the threads")?;
         let save = self.save.clone().map_or(SaveUse::None, access);
-        Ok(Launch { mods: self.mods.clone(), seed: self.seed, set: self.set.clone(), save })
+        Ok(Launch { mods: self.mods.clone(), seed: self.seed, set: self.set.clone(), save, ..Launch::default() })
     }
 
     /// Loads the world, and prints its log and warnings.
@@ -79,12 +78,13 @@ fn area(text: &str) -> Result<Area, String> {
 /// For the commands that look at the world.
 #[derive(clap::Args, Clone, Debug)]
 pub struct ViewFlags {
-    /// The eye. On a globe: latitude, longitude, altitude [default: the player's, or the world's start]
+    /// The eye. `~30` for Y is 30 m above the ground or water. On a globe: latitude, longitude, altitude [default: the
+    /// player's, or the world's start]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::position)]
-    pub at: Option<DVec3>,
+    pub at: Option<GivenPosition>,
     /// The point that it looks at
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::position)]
-    pub look: Option<DVec3>,
+    pub look: Option<GivenPosition>,
     /// How far it sees [default: 2000]
     #[arg(long, value_name = "METRES", value_parser = numbers::view)]
     pub view: Option<f64>,
@@ -103,6 +103,10 @@ impl ViewFlags {
     pub const VIEW: f64 = 2000.0;
     pub const SIZE: [u32; 2] = [1280, 720];
 
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint { at: self.at, look: self.look }
+    }
+
     pub fn view_from(&self, eye: DVec3) -> View {
         View { eye, distance: self.view.unwrap_or(Self::VIEW), quality: self.quality.unwrap_or_default() }
     }
@@ -116,9 +120,4 @@ pub fn picture_name() -> impl TypedValueParser<Value = PathBuf> {
         }
         _ => Ok(path),
     })
-}
-
-/// The position that a flag's three numbers name: on a globe they are latitude, longitude and altitude.
-pub fn locate(space: Space, flag: &str, numbers: DVec3) -> Result<DVec3> {
-    space.parse(numbers).map_err(|error| Usage(format!("{flag}: {error}")).into())
 }

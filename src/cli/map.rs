@@ -79,7 +79,7 @@ impl MapImage {
 
     fn area(&self, space: Space) -> Result<Area, AreaError> {
         let (Some(view), Space::Flat) = (&self.view, space) else { return Area::to_draw(self.area, space) };
-        let centre = view.at.unwrap_or_default().xz();
+        let centre = view.at.map(|at| at.numbers).unwrap_or_default().xz();
         let shape = UVec2::from(view.size.unwrap_or([1, 1])).as_dvec2();
         let reach = shape / shape.max_element() * 512.0;
         Ok(Area { low: centre - reach, high: centre + reach, heights: None })
@@ -89,9 +89,7 @@ impl MapImage {
 impl ImageSource for MapImage {
     fn on_change(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool> {
         match (change, self.view.as_ref().filter(|view| view.events.is_some())) {
-            (Some(Change::Arrived { spawn, saved }), Some(view)) => {
-                render::aim(live, view, spawn, saved).map(|_| false)
-            }
+            (Some(Change::Arrived(arrival)), Some(view)) => render::aim(live, view, arrival).map(|_| false),
             (Some(Change::Settled(_)), Some(_)) | (Some(Change::Loaded), None) => Ok(true),
             _ => Ok(false),
         }

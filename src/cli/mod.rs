@@ -28,6 +28,7 @@ mod terminal;
 use crate::export::AreaError;
 use crate::lua::shipped_mods;
 use crate::source::{harmless, nearest};
+use crate::terrain::PositionError;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::borrow::Cow;
@@ -150,7 +151,7 @@ fn fail(error: &anyhow::Error) -> ExitCode {
     if !error.is::<Reported>() {
         terminal::failure(error);
     }
-    ExitCode::from(if error.is::<Usage>() || error.is::<AreaError>() { 2 } else { 1 })
+    ExitCode::from(if error.is::<Usage>() || error.is::<AreaError>() || error.is::<PositionError>() { 2 } else { 1 })
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::grid::WORLD_EDGE;
 use crate::stream::View;
-use glam::DVec3;
+use crate::terrain::GivenPosition;
 
 /// The longest side of a picture, in pixels.
 const LONGEST_SIDE: u32 = 8192;
@@ -20,9 +20,18 @@ pub fn list(text: &str) -> Result<Vec<f64>, String> {
     text.split(',').map(number).collect()
 }
 
-pub fn position(text: &str) -> Result<DVec3, String> {
-    let numbers = <[f64; 3]>::try_from(list(text)?);
-    numbers.map(DVec3::from).map_err(|numbers| format!("it takes 3 numbers, like -20,64,-7, not {}", numbers.len()))
+/// Three numbers, of which one may follow a `~`. A `~` alone is `~0`.
+pub fn position(text: &str) -> Result<GivenPosition, String> {
+    let words: Vec<_> = text.split(',').map(str::trim).collect();
+    let relative = words.iter().position(|word| word.starts_with('~'));
+    let numbers = words.iter().enumerate().map(|(index, word)| match word.strip_prefix('~') {
+        Some(_) if Some(index) != relative => Err("only the altitude can have a `~`".to_owned()),
+        Some("") => Ok(0.0),
+        rest => number(rest.unwrap_or(word)),
+    });
+    let numbers = <[f64; 3]>::try_from(numbers.collect::<Result<Vec<_>, _>>()?)
+        .map_err(|numbers| format!("it takes 3 numbers, like -20,64,-7, not {}", numbers.len()))?;
+    Ok(GivenPosition { numbers: numbers.into(), relative })
 }
 
 /// `WxH`, or one number for a square.
@@ -57,8 +66,11 @@ mod tests {
 
     #[test]
     fn lists_take_only_finite_numbers() {
-        assert_eq!(position("-20,64.5, -7"), Ok(DVec3::new(-20.0, 64.5, -7.0)));
-        for bad in ["", "1,2", "1,2,3,4", "1,,3", "nan,0,0", "0,inf,0", "1e300,0,0", "a,b,c"] {
+        let given = |numbers: [f64; 3], relative| Ok(GivenPosition { numbers: numbers.into(), relative });
+        assert_eq!(position("-20,64.5, -7"), given([-20.0, 64.5, -7.0], None));
+        assert_eq!(position("-20, ~-4,7"), given([-20.0, -4.0, 7.0], Some(1)));
+        assert_eq!(position("1,2,~"), given([1.0, 2.0, 0.0], Some(2)));
+        for bad in ["", "1,2", "1,2,3,4", "1,,3", "nan,0,0", "0,inf,0", "1e300,0,0", "a,b,c", "1,~2,~3", "1,~~2,3"] {
             assert!(position(bad).is_err(), "{bad}");
         }
     }

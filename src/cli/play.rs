@@ -1,6 +1,6 @@
 //! `loam play`, and the preview that stands in for its window.
 
-use super::flags::{ViewFlags, WorldFlags, locate, picture_name};
+use super::flags::{ViewFlags, WorldFlags, picture_name};
 use super::follow::Follow;
 use super::map::MapImage;
 use super::render::OffscreenView;
@@ -35,27 +35,14 @@ impl Args {
     }
 
     pub fn run(self) -> Result<()> {
-        let mut launch = self.world.launch(SaveUse::Write)?;
+        let mut launch = Launch { viewpoint: self.view.viewpoint(), ..self.world.launch(SaveUse::Write)? };
         if launch.save == SaveUse::None {
             launch.save = SaveUse::Usual;
         }
-        let ViewFlags { at, look, view, size, quality, events } = self.view.clone();
+        let ViewFlags { view, size, quality, events, .. } = self.view.clone();
         let backend = self.world.backend;
         let began = *BEGAN;
-        let play = Play {
-            launch: launch.clone(),
-            backend,
-            events,
-            began,
-            size,
-            view,
-            quality,
-            at,
-            look,
-            locate,
-            on_load,
-            on_call,
-        };
+        let play = Play { launch: launch.clone(), backend, events, began, size, view, quality, on_load, on_call };
         app::play(play).or_else(|error| self.preview(launch, &error.downcast::<NoWindow>()?.0))
     }
 

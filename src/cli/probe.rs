@@ -1,10 +1,10 @@
 //! `loam probe`.
 
-use super::flags::{WorldFlags, locate};
+use super::flags::WorldFlags;
 use super::{numbers, terminal};
 use crate::grid::Cells;
 use crate::source::{Place, harmless};
-use crate::terrain::{Outcome, Probe, Reading};
+use crate::terrain::{GivenPosition, Outcome, Probe, Reading};
 use anyhow::Result;
 use glam::DVec3;
 use serde_json::{Value, json};
@@ -18,9 +18,9 @@ use std::io::{Write, stdout};
 pub struct Args {
     #[command(flatten)]
     world: WorldFlags,
-    /// The place. On a globe: latitude, longitude, altitude
+    /// The place. `~-1` for Y is a metre under the ground or water. On a globe: latitude, longitude, altitude
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::position)]
-    at: DVec3,
+    at: GivenPosition,
     /// Print one object
     #[arg(long)]
     json: bool,
@@ -29,12 +29,17 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let terrain = self.world.terrain()?;
-        let probe = Probe::of(&terrain, locate(terrain.space(), "--at", self.at)?);
+        let at = terrain.query().resolve("--at", self.at)?;
+        let probe = Probe::of(&terrain, at);
         if self.json {
             return terminal::json(&to_json(&probe));
         }
         let cell = if terrain.cells() == Cells::Smooth { "" } else { ", in its cell" };
-        let DVec3 { x, y, z } = self.at;
+        let mut numbers = self.at.numbers;
+        if let Some(index) = self.at.relative {
+            numbers[index] = (terrain.space().point(at).altitude * 1000.0).round() / 1000.0;
+        }
+        let DVec3 { x, y, z } = numbers;
         Ok(write!(stdout(), "{}", harmless(&format!("{} at {x},{y},{z}{cell}\n{}", probe.material, to_text(&probe))))?)
     }
 }

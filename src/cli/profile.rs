@@ -1,12 +1,12 @@
 //! `loam profile`.
 
-use super::flags::{WorldFlags, locate};
+use super::flags::WorldFlags;
 use super::{numbers, terminal};
 use crate::live::{LoadedWorld, Profile, SaveUse};
 use crate::lua;
 use crate::source::harmless;
+use crate::terrain::{GivenPosition, Terrain};
 use anyhow::Result;
-use glam::DVec3;
 use serde_json::json;
 use std::io::{Write, stdout};
 
@@ -21,7 +21,7 @@ pub struct Args {
     world: WorldFlags,
     /// The middle of the land that is built. On a globe: latitude, longitude, altitude [default: the spawn]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::position)]
-    at: Option<DVec3>,
+    at: Option<GivenPosition>,
     /// Print one object with `load_ms`, `build_ms` and `lines`
     #[arg(long)]
     json: bool,
@@ -30,8 +30,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let (_, request) = LoadedWorld::open(&self.world.launch(SaveUse::Read)?)?;
-        let space = lua::load(&request).result?.blueprint.world.space;
-        let profile = Profile::measure(&request, self.at.map(|at| locate(space, "--at", at)).transpose()?)?;
+        let terrain = Terrain::new(lua::load(&request).result?.blueprint, Default::default());
+        let eye = self.at.map(|at| terrain.query().resolve("--at", at)).transpose()?;
+        let profile = Profile::measure(&request, eye)?;
         let [load, build] = [profile.load, profile.build].map(|time| time.as_secs_f64() * 1000.0);
         if self.json {
             let line = |cost: &crate::live::Cost| {

@@ -1,15 +1,14 @@
 //! `loam render`.
 
-use super::flags::{ViewFlags, WorldFlags, locate, picture_name};
+use super::flags::{ViewFlags, WorldFlags, picture_name};
 use super::follow::{Follow, ImageSource};
 use super::{Usage, terminal};
 use crate::export::write_png;
 use crate::gpu::Gpu;
-use crate::grid::Space;
-use crate::live::{Change, Live, SaveUse};
+use crate::live::{Arrival, Change, Launch, Live, SaveUse, Viewpoint};
 use crate::player::Body;
 use crate::render::{self, Camera, Renderer};
-use crate::save::Pose;
+use crate::source::Report;
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 use std::path::{Path, PathBuf};
@@ -18,7 +17,7 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   loam render canyons -o view.png --at -200,120,-200 --look 0,20,0
-  loam render my-world.lua -o view.png --watch")]
+  loam render my-world.lua -o view.png --at 500,~30,500 --watch")]
 pub struct Args {
     #[command(flatten)]
     world: WorldFlags,
@@ -34,7 +33,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let launch = self.world.launch(SaveUse::Read)?;
+        let launch = Launch { viewpoint: self.view.viewpoint(), ..self.world.launch(SaveUse::Read)? };
         let gpu = Gpu::open().context("cannot draw; `loam map` needs no adapter")?;
         let backend = self.world.backend.for_view(&gpu)?;
         let follow =
@@ -72,7 +71,7 @@ impl OffscreenView {
 impl ImageSource for OffscreenView {
     fn on_change(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool> {
         match change {
-            Some(Change::Arrived { spawn, saved }) => self.camera = Some(aim(live, &self.flags, spawn, saved)?),
+            Some(Change::Arrived(arrival)) => self.camera = Some(aim(live, &self.flags, arrival)?),
             Some(Change::Scene(update)) => {
                 self.is_settled = false;
                 self.renderer.show(update);
@@ -95,32 +94,39 @@ impl ImageSource for OffscreenView {
         if let Some(Err(report)) = self.renderer.reload_shaders() {
             terminal::report(&report);
         }
+        if let Some((camera, terrain)) = self.camera.zip(live.status().terrain.as_ref())
+            && terrain.query().are_solid(&[camera.eye]) == [true]
+        {
+            let fix = "`--at` takes `~2` as its altitude, for 2 m above the ground";
+            terminal::report(&Report::warning("the eye is inside the ground").with_fix(fix));
+        }
         Ok(write_png(path, self.flags.size.unwrap_or(ViewFlags::SIZE), &self.render_pixels(live)?)?)
     }
 }
 
 /// Has the view built that the flags ask for. By default it is the player's, or on a new globe the one from orbit.
-pub fn aim(live: &mut Live, flags: &ViewFlags, spawn: DVec3, saved: Option<Pose>) -> Result<Camera> {
-    let space = live.status().terrain.as_ref().map_or(Space::Flat, |terrain| terrain.space());
-    let eye = match (flags.at, saved, space) {
-        (Some(at), ..) => locate(space, "--at", at)?,
-        (None, Some(pose), _) => pose.feet + space.up(pose.feet) * Body::EYES,
-        (None, None, Space::Flat) => spawn + DVec3::Y * Body::EYES,
-        (None, None, Space::Globe { radius }) => space.up(spawn) * radius * 2.5,
-    };
-    if flags.at.is_none() && saved.is_none() {
+pub fn aim(live: &mut Live, flags: &ViewFlags, Arrival { spawn, saved, viewpoint }: Arrival) -> Result<Camera> {
+    if flags.at.is_none() && saved.is_none() || flags.viewpoint().follows_ground() {
         live.arrive_on_every_load();
     }
-    let up = space.up(eye);
-    let forward = match (flags.look, saved.filter(|_| flags.at.is_none()), space) {
-        (Some(look), ..) => locate(space, "--look", look)? - eye,
-        (None, Some(pose), _) => pose.look,
-        (None, None, Space::Flat) => DVec3::new(0.0, -0.1, -1.0),
-        (None, None, _) if space.is_in_orbit(eye) => -up,
-        (None, None, Space::Globe { .. }) => DVec3::Y.reject_from(up).normalize_or(DVec3::Z) - up * 0.1,
+    let world = &live.status().terrain.as_ref().context("there is no world")?.blueprint().world;
+    let space = world.space;
+    let Viewpoint { at, look } = viewpoint?;
+    let eye_over = |feet| feet + space.up(feet) * Body::EYES;
+    let eye = match (at, saved) {
+        (Some(at), _) => at,
+        (None, Some(pose)) => eye_over(pose.feet),
+        (None, None) if world.starts_on_foot() => eye_over(spawn),
+        (None, None) => space.up(spawn) * space.curvature_radius() * 2.5,
+    };
+    let forward = match (look, saved.filter(|_| at.is_none())) {
+        (Some(look), _) => look - eye,
+        (None, Some(pose)) => pose.look,
+        (None, None) => world.first_look(eye),
     };
     ensure!(forward.length() > 1e-6, Usage("--look must be a different point from the eye".into()));
     live.set_view(flags.view_from(eye));
-    let is_from_above = space != Space::Flat && forward.normalize().dot(up) < -0.999;
+    let up = space.up(eye);
+    let is_from_above = space.curvature_radius().is_finite() && forward.normalize().dot(up) < -0.999;
     Ok(Camera::new(eye, forward, if is_from_above { DVec3::Y } else { up }))
 }

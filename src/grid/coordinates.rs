@@ -16,6 +16,10 @@ pub enum CoordinateError {
     Latitude(f64),
     #[error("an altitude must be above the globe's centre, at {0}")]
     BelowCentre(f64),
+    #[error("only the altitude can have a `~`, as in {0}")]
+    NotAltitude(&'static str),
+    #[error("there is no ground or water there for the `~` to count from")]
+    NoGround,
 }
 
 impl Space {
@@ -62,6 +66,27 @@ impl Space {
             return Err(CoordinateError::BelowCentre(-radius));
         }
         Ok(self.position(self.locate([latitude, longitude]).with_altitude(altitude)))
+    }
+
+    /// The foot that three numbers name, if the one at `altitude_index` is indeed their altitude.
+    pub fn parse_foot(self, mut numbers: DVec3, altitude_index: usize) -> Result<Point, CoordinateError> {
+        let (index, example) = match self {
+            Self::Flat => (1, "X,~30,Z"),
+            Self::Globe { .. } => (2, "LAT,LON,~30"),
+        };
+        if altitude_index != index {
+            return Err(CoordinateError::NotAltitude(example));
+        }
+        numbers[index] = 0.0;
+        self.parse(numbers).map(|foot| self.point(foot))
+    }
+
+    /// The level direction at a position that is `yaw` degrees anticlockwise from north, which on a flat world is -z.
+    pub fn heading(self, position: DVec3, yaw: f64) -> DVec3 {
+        let up = self.up(position);
+        let east = super::east(up);
+        let (west_part, north_part) = libm::sincos(yaw.to_radians());
+        up.cross(east) * north_part - east * west_part
     }
 
     /// A point's three numbers as [`Space::parse`] takes them, with so many decimals for metres and for degrees.

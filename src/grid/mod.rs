@@ -17,6 +17,7 @@ mod voxel;
 
 pub use cells::Cells;
 pub use chunk::{Aabb, CHUNK, ChunkKey, Face, Lattice};
+pub use coordinates::CoordinateError;
 pub use cube_sphere::Warp;
 #[cfg(test)]
 pub use hex::Cuts;

@@ -73,7 +73,7 @@ impl Live {
         let (reviews, review_inbox) = unbounded();
         let review_notifier = notifier.clone();
         notifier.spawn("review", move || review::serve(&review_inbox, &review_notifier)).map_err(no_thread)?;
-        let world_thread = WorldThread::new(world, stream.clone(), events, notifier.clone());
+        let world_thread = WorldThread::new(world, launch.viewpoint, stream.clone(), events, notifier.clone());
         let outbox = reloads.clone();
         let to_world = commands.clone();
         let deliver = move |reloaded| _ = to_world.send(WorldCommand::Adopt(Box::new(reloaded)));
@@ -142,7 +142,7 @@ impl Live {
         }
     }
 
-    /// Has [`Change::Arrived`] follow every good load, for an eye that stands wherever the world starts.
+    /// Has [`Change::Arrived`] follow every good load, for an eye whose place depends on the land.
     pub fn arrive_on_every_load(&self) {
         self.command(WorldCommand::ArriveOnEveryLoad);
     }
@@ -219,9 +219,9 @@ impl Live {
                 }
                 Some(self.status.take_load(*load))
             }
-            Notice::Arrived { spawn, saved } => {
+            Notice::Arrived(arrival) => {
                 self.view = None;
-                Some(Change::Arrived { spawn, saved })
+                Some(Change::Arrived(arrival))
             }
             Notice::Edited(terrain) => {
                 self.status.terrain = Some(terrain);

@@ -1,5 +1,6 @@
 //! What the user asked to open, and how a save fills in the rest.
 
+use super::Viewpoint;
 use crate::gpu::{Compute, Gpu};
 use crate::lua::{Request, shipped_mods};
 use crate::mesh::{Backend, Cpu};
@@ -17,6 +18,7 @@ pub struct Launch {
     /// `[mod:]name`, and its value as typed.
     pub set: Vec<(String, String)>,
     pub save: SaveUse,
+    pub viewpoint: Viewpoint,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 //! [`Live`] is the frame thread's handle. Behind it one thread watches and reloads, one holds the [`LoadedWorld`], and the
 //! stream's workers build pieces.
 
+mod arrival;
 mod events;
 mod handle;
 mod launch;
@@ -15,6 +16,7 @@ mod watch;
 mod world;
 mod world_thread;
 
+pub use arrival::{Arrival, Viewpoint};
 pub use handle::{Live, Options};
 pub use launch::{BackendChoice, Launch, SaveUse};
 pub use profile::{Cost, Profile};

@@ -1,8 +1,8 @@
 //! What the other threads tell the frame's.
 
+use super::Arrival;
 use crate::blueprint::Blueprint;
 use crate::lua::{Load, LogLine};
-use crate::save::Pose;
 use crate::source::Report;
 use crate::stream::News;
 use crate::terrain::Terrain;
@@ -18,10 +18,7 @@ pub enum Notice {
         cause: Instant,
         good: Option<(u64, Arc<Terrain>)>,
     },
-    Arrived {
-        spawn: DVec3,
-        saved: Option<Pose>,
-    },
+    Arrived(Arrival),
     Edited(Arc<Terrain>),
     /// A call has ended.
     Ran {

@@ -1,8 +1,8 @@
 //! What the frame's thread knows of a running world, and the changes that it is told of.
 
+use super::Arrival;
 use crate::blueprint::Blueprint;
 use crate::lua::{Load, LogLine, ModInfo, Setting, Tool};
-use crate::save::Pose;
 use crate::source::{Report, SourceFile};
 use crate::stream::{Totals, Update};
 use crate::terrain::Terrain;
@@ -23,7 +23,7 @@ pub enum Change {
     Failed(Report),
     /// It follows the first good load, and each that changes the mods, the seed or the shape. Answer it with
     /// [`Live::set_view`](super::Live::set_view). The new land is not built until then.
-    Arrived { spawn: DVec3, saved: Option<Pose> },
+    Arrived(Arrival),
     /// The terrain has other edits.
     Edited,
     /// A tool or a console line has ended, and printed this.

@@ -228,7 +228,9 @@ fn undo_redo_settings_and_reopening_give_back_the_same_land() {
 
     let mut live = Live::start(options).unwrap();
     let arrival = until(&mut live, |_, change| matches!(change, Change::Arrived { .. }));
-    assert!(matches!(arrival, Change::Arrived { saved: Some(pose), .. } if pose.feet == DVec3::new(1.0, 20.0, 3.0)));
+    assert!(
+        matches!(arrival, Change::Arrived(Arrival { saved: Some(pose), .. }) if pose.feet == DVec3::new(1.0, 20.0, 3.0))
+    );
     assert_eq!(settle(&mut live), raised);
     live.set_setting("land:height", None);
     assert_eq!(settle(&mut live), dug);

@@ -1,9 +1,9 @@
 //! The thread that holds the world. It takes up loads, runs calls one after another, and writes the events.
 
-use super::LoadedWorld;
 use super::events::{Event, EventFile};
 use super::notices::{Notice, Notifier};
 use super::reload::Reloaded;
+use super::{Arrival, LoadedWorld, Viewpoint};
 use crate::edit::History;
 use crate::grid::Space;
 use crate::lua::Call;
@@ -11,6 +11,7 @@ use crate::save::Pose;
 use crate::stream::Stream;
 use crate::terrain::Terrain;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
+use glam::DVec3;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,11 +41,13 @@ type Identity = (Vec<PathBuf>, u64, Space);
 
 pub struct WorldThread {
     world: LoadedWorld,
+    viewpoint: Viewpoint,
     stream: Arc<Stream>,
     events: Option<EventFile>,
     notifier: Notifier,
     loads: u64,
-    identity: Option<Identity>,
+    /// The world of the last arrival, and its spawn.
+    arrived: Option<(Identity, DVec3)>,
     arrives_on_every_load: bool,
     /// After an arrival the old eye means nothing, so the stream gets no terrain until there is a new one.
     awaits_view: bool,
@@ -53,14 +56,21 @@ pub struct WorldThread {
 }
 
 impl WorldThread {
-    pub fn new(world: LoadedWorld, stream: Arc<Stream>, events: Option<EventFile>, notifier: Notifier) -> Self {
+    pub fn new(
+        world: LoadedWorld,
+        viewpoint: Viewpoint,
+        stream: Arc<Stream>,
+        events: Option<EventFile>,
+        notifier: Notifier,
+    ) -> Self {
         Self {
             world,
+            viewpoint,
             stream,
             events,
             notifier,
             loads: 0,
-            identity: None,
+            arrived: None,
             arrives_on_every_load: false,
             awaits_view: false,
             events_trouble: None,
@@ -116,17 +126,20 @@ impl WorldThread {
         self.record(&Event::new("loaded", cause));
         self.notifier.tell(Notice::Load { load: Box::new(load), cause, good: Some((self.loads, terrain.clone())) });
         let space = terrain.blueprint().world.space;
-        let identity = Some((request.mods, request.seed, space));
-        if identity != self.identity || self.arrives_on_every_load {
+        let identity = (request.mods, request.seed, space);
+        let last_spawn = self.arrived.as_ref().filter(|(last, _)| *last == identity).map(|&(_, spawn)| spawn);
+        if last_spawn.is_none() || self.arrives_on_every_load {
+            self.awaits_view = true;
+            // An eye that was given has no use for a newer spawn.
+            let spawn =
+                || last_spawn.filter(|_| self.viewpoint.at.is_some()).unwrap_or_else(|| terrain.query().spawn());
             // The search can be long in a ruinous world. If a later load ends it, that load arrives in its place.
-            let Ok(spawn) = superseded.run(|| terrain.query().spawn()) else {
-                self.awaits_view = true;
-                self.identity = None;
+            let Ok((spawn, viewpoint)) = superseded.run(|| (spawn(), self.viewpoint.resolve(&terrain))) else {
+                self.arrived = None;
                 return;
             };
-            self.identity = identity;
-            self.awaits_view = true;
-            self.notifier.tell(Notice::Arrived { spawn, saved: self.world.player(space) });
+            self.arrived = Some((identity, spawn));
+            self.notifier.tell(Notice::Arrived(Arrival { spawn, saved: self.world.player(space), viewpoint }));
         }
         self.offer();
     }

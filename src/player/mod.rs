@@ -5,7 +5,6 @@
 
 mod body;
 mod body_collider;
-mod collider;
 mod depenetration;
 mod orbit;
 mod orientation;

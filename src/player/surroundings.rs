@@ -1,9 +1,8 @@
 //! What is solid, and what is wet.
 
-use super::collider::Collider;
 use crate::blueprint::WorldConfig;
 use crate::grid::{Aabb, Space};
-use crate::terrain::{Object, Terrain};
+use crate::terrain::{Collider, Object, Terrain};
 use glam::DVec3;
 use std::{cell::RefCell, sync::Arc};
 

@@ -3,11 +3,13 @@
 mod bracket;
 mod cast;
 mod cells;
+mod collider;
 mod columns;
 mod daylight;
 mod edited;
 mod generate;
 mod generator;
+mod given_position;
 mod hit;
 mod local_program;
 mod paint;
@@ -30,8 +32,10 @@ mod warnings;
 mod water;
 
 pub use cast::ColumnCasts;
+pub use collider::Collider;
 pub use columns::{Columns, Spot};
 pub use generator::Generator;
+pub use given_position::{GivenPosition, PositionError};
 pub use hit::Hit;
 pub use paint::Painter;
 pub use prisms::{HexColumns, Run, Runs, Slab, skyline, uncovered};

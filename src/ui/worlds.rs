@@ -68,7 +68,7 @@ impl Worlds {
             let afresh = button(Button::new("Start afresh"), "Begin a new save. The old one is kept.");
             let mods = self.mods();
             let save = if afresh { SaveUse::Write(save::fresh_path(&mods, seed?)) } else { SaveUse::Usual };
-            (play || afresh).then_some(Launch { mods, seed, set: Vec::new(), save })
+            (play || afresh).then_some(Launch { mods, seed, save, ..Launch::default() })
         });
         row.inner
     }

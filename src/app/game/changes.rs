@@ -36,7 +36,7 @@ impl Game {
                 dirty.panels = true;
                 dirty.rebuilding = Some(self.live.status().error.is_none());
             }
-            Change::Arrived { spawn, saved } => self.arrive(spawn, saved)?,
+            Change::Arrived(arrival) => self.arrive(arrival)?,
             Change::Ran { log, error } => {
                 (self.play.on_call)(&log, error.as_ref());
                 dirty.panels |= !log.is_empty() || error.is_some();

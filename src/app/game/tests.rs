@@ -21,7 +21,8 @@ fn launch(folder: &Path, save: &str) -> Launch {
 }
 
 fn open(folder: &TempDir, at: Option<DVec3>) -> Game {
-    let launch = launch(folder.path(), "one.loam");
+    let mut launch = launch(folder.path(), "one.loam");
+    launch.viewpoint.at = at.map(|numbers| crate::terrain::GivenPosition { numbers, relative: None });
     let began = Instant::now();
     let options = Options {
         launch: launch.clone(),
@@ -32,7 +33,6 @@ fn open(folder: &TempDir, at: Option<DVec3>) -> Game {
         wake: Arc::new(|| ()),
     };
 
-    let locate = |_, _: &str, at| Ok(at);
     let on_load = |_: &Status| ();
     let play = Play {
         launch,
@@ -42,9 +42,6 @@ fn open(folder: &TempDir, at: Option<DVec3>) -> Game {
         size: None,
         view: Some(16.0),
         quality: None,
-        at,
-        look: None,
-        locate,
         on_load,
         on_call: |_, _| (),
     };

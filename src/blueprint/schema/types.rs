@@ -48,6 +48,15 @@ pub enum Seed {
     Text(String),
 }
 
+/// What [`location`] gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Location {
+    /// On the ground at x and z, or on a globe at a latitude and longitude.
+    Ground([f64; 2]),
+    /// x, y and z, on a globe too.
+    Position(DVec3),
+}
+
 /// What [`number_list`] gives. An item that is no number is NaN.
 #[derive(Debug)]
 pub struct NumberList(pub Vec<f32>);
@@ -189,6 +198,11 @@ pub fn number_or_range(limits: RangeInclusive<f64>) -> Type<[f32; 2]> {
 /// A point within the world's edge.
 pub fn position() -> Type<DVec3> {
     Type::of(Form::Position)
+}
+
+/// A [`position`], or a pair that names a place on the ground.
+pub fn location() -> Type<Location> {
+    Type::of(Form::Location)
 }
 
 /// A number for each axis.

@@ -1,6 +1,6 @@
 //! Values that have passed their keys' checks, on their way from Lua into the structs of [`keys!`](super::keys).
 
-use super::types::{Callback, ColorOr, NumberList, Seed};
+use super::types::{Callback, ColorOr, Location, NumberList, Seed};
 use super::{Key, Presence};
 use crate::blueprint::Color;
 use crate::blueprint::registry::{Expr, FieldArg, Reference};
@@ -138,6 +138,10 @@ conversions! {
     Expr { Value::Operand(expr) => expr, Value::Number(number) => Expr::Number(number as f32) }
     Callback { Value::Callback => Callback }
     DVec3 { Value::Vector(vector) => vector, Value::Number(number) => DVec3::splat(number) }
+    Location {
+        Value::Vector(position) => Location::Position(position),
+        pair @ Value::List(_) => Location::Ground(FromValue::from_value(pair))
+    }
     Reference { Value::Name(reference) => reference }
     NumberList { Value::NumberList(numbers) => NumberList(numbers) }
 }

@@ -49,6 +49,7 @@ impl Rig {
         let backend = backend.for_view(&gpu)?;
         let events = flags.events.clone();
         let view = flags.view_from(DVec3::ZERO);
+        let launch = Launch { viewpoint: flags.viewpoint(), ..launch };
         let offscreen = OffscreenView::new(&gpu, flags);
         let live = Live::start(Options { launch, backend, watch: true, events, began: *BEGAN, wake: Arc::new(|| ()) })?;
         let mut rig = Self { live, offscreen, view, failures: 0 };

@@ -4,6 +4,7 @@ use super::argument::Argument;
 use super::fields;
 use crate::blueprint::registry::{Id, Op};
 use crate::blueprint::schema::{Form, Schema, Value as Checked};
+use crate::grid::WORLD_EDGE;
 use crate::lua::{host::Host, sandbox};
 use mlua::{Result, Value};
 use std::ops::RangeInclusive;
@@ -48,6 +49,7 @@ pub fn check(given: &Argument, form: &Form, owner: Option<Id>) -> Result<Checked
         }
         Form::NumberOrRange(limits) => Checked::Number(given.number(limits.clone())?),
         Form::Position => Checked::Vector(given.position()?),
+        Form::Location => location(given)?,
         Form::Vector(range) => Checked::Vector(given.vector().and_then(|_| given.size(range.clone()))?),
         Form::Size(range) => Checked::Vector(given.size(range.clone())?),
         Form::Name(_) => Checked::Name(given.reference()?),
@@ -63,6 +65,25 @@ pub fn check(given: &Argument, form: &Form, owner: Option<Id>) -> Result<Checked
         Form::OneOrPair { item: form, .. } | Form::OrFalse(form) => check(given, form, owner)?,
         Form::Table(schema) => Checked::Table(given.spec_table(schema)?.values(owner)?),
     })
+}
+
+fn location(given: &Argument) -> Result<Checked> {
+    const WANTED: &str = "`{x, z}`, `{x, y, z}` or a `loam.vec`";
+    let coordinate = |given: &Argument| given.number(-WORLD_EDGE..=WORLD_EDGE);
+    let Some(table) = given.value.as_table() else {
+        return given
+            .vector()
+            .map_err(|_| given.must_be(WANTED).into())
+            .and_then(|_| given.position().map(Checked::Vector));
+    };
+    let named = |name| table.raw_get(name).map(|value| given.with_value(value));
+    match table.raw_len() {
+        0 if named("y")?.value.is_nil() && !named("x")?.value.is_nil() => {
+            Ok(Checked::from([coordinate(&named("x")?)?, coordinate(&named("z")?)?]))
+        }
+        0 | 3 => given.position().map(Checked::Vector),
+        _ => given.array::<_, 2>(WANTED, coordinate).map(Checked::from),
+    }
 }
 
 fn palette(given: &Argument, schema: &'static Schema, owner: Option<Id>) -> Result<Checked> {

@@ -8,8 +8,9 @@ use super::overrides::Override;
 use super::spec_table::SpecTable;
 use crate::blueprint::kinds::{Constructor, Returns};
 use crate::blueprint::registry::{Expr, FieldArg, Id, Op, OrderKeys};
+use crate::blueprint::schema::types::Location;
 use crate::blueprint::schema::{Keys, Schema};
-use crate::blueprint::{Kind, WorldKeys, split_name};
+use crate::blueprint::{Kind, WorldKeys, WorldShape, split_name};
 use crate::lua::manual::manual;
 use crate::lua::{host::Host, sandbox};
 use crate::source::drives;
@@ -140,6 +141,13 @@ pub fn set_world(call: &Invocation) -> Result<Value> {
     let table = call.argument(0).spec_table(WorldKeys::schema())?;
     call.host.check_loading()?;
     let values = table.values(None)?;
+    let WorldKeys { shape, spawn, .. } = WorldKeys::take(&mut values.clone());
+    if let (WorldShape::Globe, Some(Location::Ground([latitude, _]))) = (shape, spawn)
+        && latitude.abs() > 90.0
+    {
+        let report = table.argument("spawn").fault(format_args!("has the latitude {latitude}, which is past a pole"));
+        return Err(report.with_fix("on a globe, write `{latitude, longitude}` in degrees").into());
+    }
     call.host.with_registry(|registry| registry.world.set_all(values))?;
     Ok(Value::Nil)
 }

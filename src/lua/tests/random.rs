@@ -113,6 +113,7 @@ impl ModGenerator {
             "loam.Position" => {
                 format!("{{ {}, {}, -{} }}", self.pick(&NUMBERS), self.pick(&NUMBERS), self.pick(&NUMBERS))
             }
+            "loam.Pair" => format!("{{ {}, -{} }}", self.pick(&NUMBERS), self.pick(&NUMBERS)),
             "loam.Object" => "world:objects({ 0, 0, 0 }, 20)[1]".into(),
             "string" if key.name == "kind" => format!("'{}'", self.0.choice(crate::blueprint::Kind::ALL).unwrap()),
             "string" if key.name == "name" => self.pick(&["'a'", "'b'", "'c'", "'d'"]),

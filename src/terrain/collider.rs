@@ -14,7 +14,7 @@ const FINEST: f32 = 0.08;
 const BUDGET: f32 = 4e6;
 
 /// A model voxelized in its own axes. A cell is solid unless a flood fill from outside reaches it.
-pub(super) struct Collider {
+pub struct Collider {
     /// The grid's least corner, and the side of a cell, in metres.
     corner: Vec3,
     width: f32,
