@@ -22,5 +22,7 @@ pub enum Command {
     Turn(DVec2),
     /// Bring an orbit lower by some notches of the wheel.
     Zoom(f64),
+    /// Open the studio.
+    ShowStudio,
     Quit,
 }

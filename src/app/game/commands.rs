@@ -52,6 +52,7 @@ impl Game {
             Command::Zoom(notches) => {
                 self.avatar.iter_mut().filter_map(Avatar::orbit).for_each(|orbit| orbit.zoom(notches))
             }
+            Command::ShowStudio => self.panels.mode = Mode::Studio,
             Command::Quit => self.requests.quit = true,
         }
     }
