@@ -1,7 +1,7 @@
 use super::*;
 use crate::edit::Shape;
-use crate::live::SaveUse;
-use crate::lua::{self, LogLine, Request};
+use crate::live::{Launch, SaveUse};
+use crate::lua::{self, LogLine, Request, SettingValue};
 use crate::stream::Quality;
 use crate::terrain::Terrain;
 use egui::{Key, accesskit::Role};
