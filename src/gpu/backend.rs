@@ -58,7 +58,7 @@ impl Compute {
     }
 
     fn on(gpu: Gpu) -> Self {
-        let kernels = Kernels::new(&gpu);
+        let kernels = gpu.compiling(|| Kernels::new(&gpu));
         let idle = crossbeam_channel::unbounded();
         for _ in 0..rayon::current_num_threads().min(MOST_SLOTS) {
             let mut slot = Slot::new(&gpu, &kernels);

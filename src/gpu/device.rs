@@ -12,6 +12,8 @@ const ADVICE: &str = if cfg!(windows) {
     "install a Vulkan driver (on Debian, mesa-vulkan-drivers and libvulkan1)"
 };
 
+const DXC_ADVICE: &str = " (DirectX 12 needs dxcompiler.dll beside the program; or set WGPU_BACKEND=vulkan)";
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum GpuError {
     #[error("no graphics adapter was found; {ADVICE}")]
@@ -26,6 +28,8 @@ pub enum GpuError {
     OutOfMemory,
     #[error("the graphics device refused its work: {0}")]
     Refused(String),
+    #[error("the graphics driver cannot compile the compute shaders{}", if *.old_compiler { DXC_ADVICE } else { "" })]
+    Shaders { old_compiler: bool },
     #[error("a picture must be from 1 to {limit} pixels a side, not {width}x{height}")]
     PictureSize { width: u32, height: u32, limit: u32 },
 }
@@ -106,6 +110,24 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
+    /// Whether land is better generated here than on the CPU.
+    pub fn suits_compute(&self) -> bool {
+        !self.is_software() && !self.has_old_compiler()
+    }
+
+    fn has_old_compiler(&self) -> bool {
+        uses_fxc(self.adapter.get_info().backend, self.adapter.features())
+    }
+
+    /// Runs `compile`. If the driver refuses a shader, the fault is put in a line, in place of the compiler's output.
+    pub fn compiling<T>(&self, compile: impl FnOnce() -> T) -> T {
+        let compiled = compile();
+        if let Some(fault @ GpuError::Refused(_)) = &mut *self.fault.lock() {
+            *fault = GpuError::Shaders { old_compiler: self.has_old_compiler() };
+        }
+        compiled
+    }
+
     /// The first thing that went wrong with the device. Nothing made on it since then can be trusted.
     pub fn check(&self) -> Result<(), GpuError> {
         self.fault.lock().clone().map_or(Ok(()), Err)
@@ -167,6 +189,14 @@ pub fn bind<'a>(
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
+/// Whether shaders go through FXC, which wgpu takes for DirectX 12 when it finds no dxcompiler.dll. FXC cannot write a
+/// vector's component by a variable index, and without those writes it takes 40 s over the compute shaders.
+///
+/// wgpu does not name its compiler, but it offers subgroups only from shader model 6, and FXC ends at 5.1.
+fn uses_fxc(backend: wgpu::Backend, features: wgpu::Features) -> bool {
+    backend == wgpu::Backend::Dx12 && !features.contains(wgpu::Features::SUBGROUP)
+}
+
 fn instance() -> wgpu::Instance {
     // With no flags, wgpu runs no pass to check indirect draws. So each must stay within its buffers, and on DirectX 12
     // its shader must not read `vertex_index` or `instance_index`.
@@ -184,4 +214,25 @@ fn best_adapter(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> R
         ..Default::default()
     };
     pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use wgpu::{Backend, Features};
+
+    #[test]
+    fn only_directx_without_shader_model_6_counts_as_fxc() {
+        assert!(uses_fxc(Backend::Dx12, Features::TIMESTAMP_QUERY));
+        assert!(!uses_fxc(Backend::Dx12, Features::SUBGROUP) && !uses_fxc(Backend::Vulkan, Features::empty()));
+    }
+
+    #[test]
+    #[ignore = "needs a graphics adapter"]
+    fn a_refused_shader_is_told_without_the_compilers_output() {
+        let gpu = Gpu::open().unwrap();
+        let source = wgpu::ShaderSource::Wgsl("fn broken( {".into());
+        gpu.compiling(|| gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }));
+        assert_eq!(gpu.check().unwrap_err().to_string(), "the graphics driver cannot compile the compute shaders");
+    }
 }
