@@ -34,9 +34,16 @@ of definition has its own names. The shipped mod `base` always loads first, and 
 | a model | `lantern` |
 | tools | `dig`, `build`, `paint`, `smooth`, `flatten`, `place`, `remove` |
 
-Each mod has its own globals, and reading one that was never set is an error. The `string`, `table`, `math`, `utf8` and
-`coroutine` libraries of Lua 5.4 are there; `io`, `os`, `debug`, `package`, `load` and `__gc` are not. `print` writes to
-the log.
+## How it differs from Lua 5.4
+
+| | |
+|---|---|
+| globals | Each mod has its own, and reading one that was never set is an error. |
+| libraries | `string`, `table`, `math`, `utf8` and `coroutine` are there, and each mod has its own copies. `io`, `os`, `debug`, `package`, `load`, `warn` and `string.dump` are not. |
+| methods of strings | `function string.shout(s)` makes `s:shout()` work in that mod alone. Replacing one of Lua's own, such as `string.upper`, does not change the method. `getmetatable("")` gives `false`. |
+| `pairs` | It goes through the keys that the table had when it was called, and its function is not `next`. |
+| the collector | `__gc` is refused, and `collectgarbage` only counts. |
+| `print` | It writes to the log. |
 
 ## The same world on every machine
 

@@ -24,7 +24,7 @@ fn no_such_key(table: &Table, others: &[&str], key: &Value, owner: &str) -> Repo
     let key = shown_key(key);
     let known = string_keys(table);
     Report::error(format!("{owner} has no `{key}`"))
-        .with_fix("docs/reference.md lists all that there is")
+        .with_fix("`loam help reference` lists all that there is")
         .suggesting(&key, known.iter().map(String::as_str).chain(others.iter().copied()))
 }
 

@@ -4,7 +4,7 @@
 //! gets a short name of its own.
 
 use crate::source::{Place, SourceFile};
-use mlua::Lua;
+use mlua::{Lua, Table};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -22,6 +22,7 @@ pub struct LuaChunks {
 struct LuaChunk {
     file: Arc<SourceFile>,
     is_library: bool,
+    globals: Table,
 }
 
 /// A line that an error's text begins with.
@@ -33,7 +34,7 @@ pub struct Prefix {
 
 impl LuaChunks {
     /// The name by which Lua is to know the file.
-    pub fn add(&mut self, file: &Arc<SourceFile>, is_library: bool) -> String {
+    pub fn add(&mut self, file: &Arc<SourceFile>, globals: &Table, is_library: bool) -> String {
         let is_plain = |name: &str| !name.contains(|c: char| c == ':' || c.is_control());
         let is_free = |name: &str| self.by_name.get(name).is_none_or(|chunk| Arc::ptr_eq(&chunk.file, file));
         let mut name = file.name.clone();
@@ -41,7 +42,7 @@ impl LuaChunks {
             let tail = &name[name.ceil_char_boundary(name.len().saturating_sub(LONGEST_NAME - 16))..];
             name = format!("[{}]...{}", self.by_name.len(), tail.replace(|c: char| c == ':' || c.is_control(), "_"));
         }
-        self.by_name.insert(name.clone(), LuaChunk { file: file.clone(), is_library });
+        self.by_name.insert(name.clone(), LuaChunk { file: file.clone(), is_library, globals: globals.clone() });
         name
     }
 
@@ -61,6 +62,16 @@ impl LuaChunks {
         in_library
     }
 
+    /// The globals of the Lua that has called the running function.
+    pub fn callers_globals(&self, lua: &Lua) -> Option<Table> {
+        let chunk = lua.inspect_stack(1, |debug| self.by_name.get(debug.source().source?.strip_prefix('=')?))??;
+        Some(chunk.globals.clone())
+    }
+
+    pub fn all_globals(&self) -> impl Iterator<Item = &Table> {
+        self.by_name.values().map(|chunk| &chunk.globals)
+    }
+
     /// Splits `name:line: ` off the front of a message.
     pub fn strip_prefix<'a>(&self, message: &'a str) -> Option<(Prefix, &'a str)> {
         let (name, rest) = message.split_once(':')?;
@@ -69,7 +80,7 @@ impl LuaChunks {
         if name == PRELUDE {
             return Some((Prefix { place: None, is_library: true }, rest));
         }
-        let LuaChunk { file, is_library } = self.by_name.get(name)?;
+        let LuaChunk { file, is_library, .. } = self.by_name.get(name)?;
         // Lua counts the end of a file as one line more.
         let line = u32::clamp(line, 1, file.text.lines().count().max(1) as u32);
         Some((Prefix { place: Some(Place { file: file.clone(), line }), is_library: *is_library }, rest))

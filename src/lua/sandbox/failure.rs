@@ -1,6 +1,6 @@
 //! Turns whatever Lua raises into a report with file, line and, where one is known, the fix.
 
-use super::{Sandbox, current_line, stop};
+use super::{Sandbox, current_line, library, stop};
 use crate::lua::manual::manual;
 use crate::source::{Report, pasted_text_fix};
 use mlua::{Error, Lua, Value};
@@ -88,22 +88,37 @@ fn of_message(lua: &Lua, mut message: &str) -> Report {
         return stop(lua, sandbox.budget.out_of_memory());
     }
     let shown: String = message.chars().take(LONGEST_MESSAGE).collect();
-    let report = placed(lua, Report { place, fix: runtime_fix(message), ..Report::error(shown) });
+    let mut report = placed(lua, Report { place, fix: runtime_fix(lua, message), ..Report::error(shown) });
+    if report.place.as_ref().is_some_and(|place| reaches_for_string_metatable(message, place.text())) {
+        report = report.with_fix("the strings' metatable is hidden; add a method with `function string.name(text)`");
+    }
     match in_library.filter(|inner| report.place.as_ref() != Some(inner)) {
         Some(inner) => report.with_related(&inner, "in the standard library"),
         None => report,
     }
 }
 
-fn runtime_fix(message: &str) -> Option<String> {
+fn runtime_fix(lua: &Lua, message: &str) -> Option<String> {
     if message.contains("stack overflow") {
         return Some("look for a function that calls itself without end".into());
+    }
+    if let Some(name) =
+        message.strip_prefix("attempt to call a nil value (method '").and_then(|it| it.strip_suffix("')"))
+        && library::is_added_to_string(lua, name)
+    {
+        return Some(format!("`string.{name}` is a method only in the mod that adds it; define it in this one too"));
     }
     let function = message.strip_suffix("got field)")?.split('\'').nth(1)?;
     Some(match manual().function(&format!("f:{function}")) {
         Some(method) => format!("`math.{function}` takes plain numbers; for a field, write `{}`", method.usage()),
         None => "a field has a value at each place, and this takes one plain number".into(),
     })
+}
+
+/// Whether a line failed on the `false` that `getmetatable("")` gives.
+fn reaches_for_string_metatable(message: &str, line: &str) -> bool {
+    let line = line.replace([' ', '('], "");
+    message.contains("index a boolean value") && ["getmetatable'", "getmetatable\""].iter().any(|it| line.contains(it))
 }
 
 /// The fix for a line that was written as in another language, or pasted from a document.

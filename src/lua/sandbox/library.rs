@@ -1,6 +1,6 @@
 //! The parts of Lua's library that are taken out, or replaced from Rust.
 
-use super::patterns;
+use super::{Sandbox, patterns};
 use mlua::{Lua, LuaString, Table, Value};
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
@@ -26,8 +26,26 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     string.set("upper", recased(<[u8]>::to_ascii_uppercase)?)?;
     // All mods share the strings' metatable.
     lua.type_metatable::<LuaString>().map_or(Ok(()), |shared| shared.set("__metatable", false))?;
+    string.set_metatable(Some(lua.create_table_from([("__index", lua.create_function(added_string_method)?)])?))?;
 
     install_math(lua, &globals.get("math")?)
+}
+
+/// Looks up `text:name` where Lua's library has no such method. Each mod adds to a `string` table of its own, so the
+/// method is that of the mod whose code asks for it.
+fn added_string_method(lua: &Lua, (_, name): (Table, Value)) -> mlua::Result<Value> {
+    let globals = Sandbox::of(lua).chunks.borrow().callers_globals(lua);
+    Ok(globals.map_or(Value::Nil, |globals| string_member(&globals, name)))
+}
+
+/// Whether any mod has added a function of this name to its `string` table.
+pub fn is_added_to_string(lua: &Lua, name: &str) -> bool {
+    let has_it = |globals: &Table| !string_member(globals, name).is_nil();
+    !has_it(&lua.globals()) && Sandbox::of(lua).chunks.borrow().all_globals().any(has_it)
+}
+
+fn string_member(globals: &Table, name: impl mlua::IntoLua) -> Value {
+    globals.raw_get::<Table>("string").and_then(|string| string.raw_get(name)).unwrap_or(Value::Nil)
 }
 
 /// The system's own functions differ in their last bits from one machine to the next.

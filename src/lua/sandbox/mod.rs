@@ -130,7 +130,7 @@ pub fn compile(
     is_library: bool,
 ) -> Result<Function, Report> {
     let sandbox = Sandbox::of(lua);
-    let name = sandbox.chunks.borrow_mut().add(file, is_library);
+    let name = sandbox.chunks.borrow_mut().add(file, globals, is_library);
     if !is_library {
         *sandbox.last_line.lock() = Some(Place { file: file.clone(), line: 1 });
     }

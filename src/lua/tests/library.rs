@@ -86,6 +86,29 @@ fn errors_and_coroutines_work_as_usual() {
 }
 
 #[test]
+fn added_string_methods_and_hidden_metatables_work_as_usual() {
+    assert_as_in_plain_lua(
+        "function string.shout(s) return s:upper() .. '!' end show(true, ('a'):shout(), ('a').absent, ('a')[1])
+        show(true, coroutine.wrap(function() return ('b'):shout() end)(), (('xy'):gsub('.', function(c) return c:shout() end)))
+        string.shout = nil show(pcall(function() return ('a'):shout() end))
+        local function own() return next, { 7 } end show(true, select(2, pairs(setmetatable({}, { __pairs = own, __metatable = 'no' })))[1])
+        show(true, select(2, pairs(setmetatable({}, { __pairs = own, __metatable = false })))[1])
+        show(true, select(2, pairs(setmetatable({ 1 }, { __metatable = { __pairs = own } })))[1])",
+    );
+}
+
+#[test]
+fn a_string_method_stays_in_its_mod_and_says_so() {
+    let adds = ("loud", "function string.shout(s) return s .. '!' end");
+    let own = mods(&[adds, ("soft", "function string.shout(s) return s .. '.' end print(('a'):shout())")]);
+    assert_eq!(printed(&own), ["a."]);
+    let borrowed = refusal(&mods(&[adds, ("soft", "print(('a'):shout())")]));
+    assert_says(&borrowed, &["soft.lua:1", "only in the mod that adds it"]);
+    let by_metatable = refusal(&Request::from_text("getmetatable('').__index.shout = print"));
+    assert_says(&by_metatable, &["test.lua:1", "function string.name"]);
+}
+
+#[test]
 fn pairs_and_next_have_one_order() {
     let text = "
         local t = { 'x', 'y', pear = 1, apple = 1, [2.5] = 1, [-1] = 1, [true] = 1, [false] = 1, fig = 1 }

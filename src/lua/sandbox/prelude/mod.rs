@@ -3,7 +3,7 @@
 //! It replaces the parts of Lua's library that could outlast the time limit, or give another result on another run.
 
 use super::{Sandbox, chunks, failure, patterns, powers};
-use mlua::{Function, Lua, Result, Value};
+use mlua::{Function, Lua, Result, Table, Value};
 
 /// Each is given the table `engine`, which no mod sees, and may add to it for those after it.
 const FILES: [&str; 7] = [
@@ -37,6 +37,7 @@ impl Prelude {
             ("caught", lua.create_function(failure::caught)?),
             ("is_stopped", lua.create_function(|lua, ()| Ok(Sandbox::of(lua).budget.stopped().is_some()))?),
             ("search", lua.create_function(patterns::search)?),
+            ("real_metatable", lua.create_function(|_, table: Table| Ok(table.metatable()))?),
             ("power", lua.create_function(|_, (base, exponent)| Ok(powers::power(base, exponent)))?),
         ])?;
         for file in FILES {

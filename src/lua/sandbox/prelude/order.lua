@@ -83,8 +83,9 @@ local function ordered_keys(map)
 end
 
 function pairs(map)
-  local metatable = getmetatable(map)
-  local custom = type(metatable) == "table" and rawget(metatable, "__pairs")
+  -- `getmetatable` gives what `__metatable` says, which may be anything.
+  local metatable = type(map) == "table" and getmetatable(map) ~= nil and engine.real_metatable(map)
+  local custom = metatable and rawget(metatable, "__pairs")
   if custom then return custom(map) end
   expect(map, "table", 1, "pairs")
   local keys, i = ordered_keys(map), 0
