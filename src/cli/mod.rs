@@ -10,6 +10,7 @@ mod export;
 mod flags;
 mod follow;
 mod hash;
+mod help;
 mod interrupt;
 #[cfg(feature = "dev-tools")]
 mod kernels;
@@ -43,8 +44,10 @@ static BEGAN: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 /// A voxel sandbox whose worlds are Lua mods, reloaded as you save.
 #[derive(Parser)]
-#[command(name = "loam", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Examples:\n  loam\n  loam canyons --seed 7\n  loam map my-world.lua -o map.png")]
+#[command(name = "loam", version, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(
+    after_help = "Examples:\n  loam\n  loam canyons --seed 7\n  loam map my-world.lua -o map.png\n  loam help tutorial"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -73,6 +76,7 @@ enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
+    Help(help::Args),
 }
 
 /// Wrong usage that shows only once the world is known.
@@ -116,6 +120,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "dev-tools")]
         Command::Scenario(args) => args.run(),
         Command::Completions { shell } => completions(shell),
+        Command::Help(args) => args.run(),
     };
     result.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
 }

@@ -12,7 +12,7 @@ fn wrong_usage_is_status_2_and_says_what_is_wanted() {
     for (arguments, phrase) in [
         ("rendr", "loam render"),
         ("hash --sead 1", "--seed"),
-        ("hash --seed soon", "--seed"),
+        ("hash --seed 1.5", "--seed"),
         ("hash --threads 0", "1..=1024"),
         ("hash --set relief", "name=value"),
         ("hash --area 1,2,3", "6 numbers"),
@@ -167,4 +167,43 @@ fn completions_name_the_commands() {
         let script = Sandbox::new().loam(&format!("completions {shell}")).ok();
         assert!(script.contains("export") && script.contains("simplify"), "{shell}");
     }
+}
+
+#[test]
+fn the_manual_that_an_error_points_at_can_be_read_anywhere() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.lua", "loam.quux()");
+    sandbox.loam("check bad.lua").fails(1, &["`loam help reference`"]);
+    assert!(sandbox.loam("help reference").ok().starts_with("# Lua reference"));
+
+    let river = sandbox.loam("help river").ok();
+    assert!(river.starts_with("### `loam.river(") && river.contains("`width`") && !river.contains("### `loam.path"));
+    assert_eq!(sandbox.loam("help render").ok(), sandbox.loam("render --help").ok());
+    assert!(sandbox.loam("help").ok().contains("tutorial, reference"));
+    sandbox.loam("help tutoral").fails(2, &["did you mean `tutorial`"]);
+}
+
+#[test]
+fn a_tilde_counts_from_the_ground_in_each_command() {
+    let sandbox = Sandbox::new();
+    sandbox.write("high.lua", "loam.layer('land', { height = 100 })");
+    assert_eq!(sandbox.loam("probe high.lua --at 5,~30,7 --json").json()["at"], serde_json::json!([5.0, 130.0, 7.0]));
+    assert!(sandbox.loam("probe high.lua --at 5,~-1,7").ok().contains(" at 5,99,7"));
+    sandbox.loam("export high.lua -o relative.glb --from 0,~30,0 --view 64").ok();
+    sandbox.loam("export high.lua -o absolute.glb --from 0,130,0 --view 64").ok();
+    assert!(sandbox.read("relative.glb") == sandbox.read("absolute.glb"));
+    sandbox.loam("probe high.lua --at ~5,30,7").fails(2, &["--at", "X,~30,Z"]);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn render_follows_the_start_and_its_heading_and_warns_of_a_buried_eye() {
+    let sandbox = Sandbox::new();
+    let land = "loam.layer('land', { height = 100 + (-20 - loam.x):max(0) })";
+    sandbox.write("west.lua", format!("loam.world {{ spawn = {{ 8, 40 }}, facing = 90 }} {land}"));
+    let render = |flags: &str| sandbox.loam(&format!("render west.lua --size 48x32 --view 100 {flags}"));
+    assert!(!render("-o start.png").stderr.contains("inside the ground"));
+    render("-o given.png --at 8,~1.62,40 --look -2,~0.62,40").ok();
+    assert!(sandbox.read("start.png") == sandbox.read("given.png"));
+    render("-o buried.png --at 0,50,0").fails(0, &["the eye is inside the ground", "~2"]);
 }

@@ -1,0 +1,98 @@
+//! `loam help`: the commands' help, and the manual, which is built in so that an installed copy has it.
+
+use super::{Cli, Usage};
+use crate::source::{either, nearest};
+use anyhow::{Result, bail};
+use clap::CommandFactory;
+use std::io::{Write, stdout};
+
+macro_rules! pages {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../docs/", $name, ".md")))),*] };
+}
+
+/// Each page's name and Markdown.
+const PAGES: [(&str, &str); 18] = pages!(
+    "tutorial",
+    "reference",
+    "library",
+    "water",
+    "scatter",
+    "globe",
+    "lookups",
+    "worlds",
+    "playing",
+    "studio",
+    "commands",
+    "limits",
+    "performance",
+    "architecture",
+    "rendering",
+    "gpu",
+    "save-format",
+    "testing"
+);
+
+/// Print a command's help, a page of the manual, or what a Lua function takes
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  loam help render\n  loam help tutorial\n  loam help loam.river")]
+pub struct Args {
+    /// A command, a page such as `tutorial` or `reference`, or a function such as `loam.river` or `world:dig`
+    topic: Option<String>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let mut cli = Cli::command();
+        cli.build();
+        let Some(topic) = self.topic else {
+            cli.print_long_help()?;
+            return Ok(writeln!(stdout(), "\nPages of the manual:\n  {}", PAGES.map(|(name, _)| name).join(", "))?);
+        };
+        if let Some(command) = cli.find_subcommand_mut(&topic) {
+            return Ok(command.print_long_help()?);
+        }
+        let Some(text) = look_up(&topic) else {
+            let commands = cli.get_subcommands().map(clap::Command::get_name);
+            let pages = PAGES.map(|(name, _)| name);
+            let advice = match nearest(&topic, commands.chain(pages).chain(functions().map(|(name, _)| name))) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("give a command, a Lua function, or the page {}", either(pages)),
+            };
+            bail!(Usage(format!("there is no help on `{topic}`; {advice}")));
+        };
+        Ok(writeln!(stdout(), "{}", text.trim_end())?)
+    }
+}
+
+/// A page, also by the name that links give it, or else the sections on the functions of that name.
+fn look_up(topic: &str) -> Option<String> {
+    let page_name = topic.trim_start_matches("docs/").trim_end_matches(".md");
+    if let Some((_, text)) = PAGES.iter().find(|(name, _)| *name == page_name) {
+        return Some((*text).into());
+    }
+    let is_meant = |name: &str| name == topic || name.rsplit(['.', ':']).next() == Some(topic);
+    let sections = functions().filter(|(name, _)| is_meant(name));
+    sections.map(|(_, section)| format!("### `{}\n\n", section.trim_end())).reduce(|first, second| first + &second)
+}
+
+/// Each function's name, and its section of the reference from that name on.
+fn functions<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
+    let reference = PAGES.into_iter().filter(|(name, _)| *name == "reference");
+    let sections = reference.flat_map(|(_, text)| text.split("\n### `").skip(1));
+    sections.filter_map(|section| Some((section.split_once('(')?.0, section.split("\n## ").next()?)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_page_is_built_in_and_no_command_hides_one() {
+        let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+        let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+        let names: Vec<_> = names.filter(|name| name.ends_with(".md")).collect();
+        assert_eq!(names.len(), PAGES.len());
+        assert!(names.iter().all(|name| look_up(name).is_some()));
+        assert!(PAGES.iter().all(|(name, _)| Cli::command().find_subcommand(name).is_none()));
+    }
+}
