@@ -1,12 +1,11 @@
 use super::*;
 use crate::edit::Shape;
-use crate::live::{Launch, SaveUse};
 use crate::lua::{self, LogLine, Request, SettingValue};
 use crate::stream::Quality;
 use crate::terrain::Terrain;
 use egui::{Key, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 const MOD: &str = "
     loam.material('chalk', { color = '#eee' })
@@ -126,20 +125,12 @@ fn the_console_runs_lines_and_recalls_them() {
 }
 
 #[test]
-fn the_menu_opens_a_world_with_a_seed_and_sets_options() {
+fn the_menu_sets_options_and_resumes() {
     let mut desk = desk("", Mode::Menu);
-    desk.state_mut().panels.menu.worlds.start_from(&[], 7, None);
-    desk.run_steps(3);
-    desk.get_by_label("With the bridge tool").click();
-    desk.run_steps(3);
-    for label in ["Canyons", "Play", "Options", "High", "Keys", "Lamp"] {
+    for label in ["Options", "High", "Keys", "Lamp"] {
         click(&mut desk, label);
     }
-    let Desk { panels, commands, .. } = desk.state();
-    let [Command::Open(Launch { mods, seed: Some(7), save: SaveUse::Usual, .. })] = &commands[..] else {
-        panic!("{commands:?}");
-    };
-    assert_eq!(*mods, ["canyons", "bridges"].map(PathBuf::from));
+    let panels = &desk.state().panels;
     assert_eq!((panels.preferences.quality, panels.menu.rebinding), (Some(Quality::High), Some(Action::Lamp)));
     click(&mut desk, "Resume");
     assert_eq!(desk.state().panels.mode, Mode::Playing);

@@ -22,10 +22,15 @@ impl Display {
         Self { server, name: format!(":{number}"), folder }
     }
 
-    /// Starts `loam play` on a small view, and gives its window the focus, as a window manager would.
+    /// Starts `loam play` in a small window, with `game.loam` as its save.
     pub fn play(&self, sandbox: &Sandbox, arguments: &str) -> Running {
+        self.start(sandbox, &format!("{arguments} --save game.loam --size 400x300"))
+    }
+
+    /// Starts `loam play` on a small view, and gives its window the focus, as a window manager would.
+    pub fn start(&self, sandbox: &Sandbox, arguments: &str) -> Running {
         _ = std::fs::remove_file(sandbox.path("events.jsonl"));
-        let flags = "--save game.loam --view 48 --quality low --size 400x300 --events events.jsonl";
+        let flags = "--view 48 --quality low --events events.jsonl";
         let mut command = sandbox.command(&format!("play {arguments} {flags}"));
         command.env("DISPLAY", &self.name);
         let running = sandbox.spawn_command(command);

@@ -157,7 +157,7 @@ fn the_menu_opens_another_save_and_keeps_this_one_if_it_cannot() {
     game.execute(Command::Run("world:dig { at = { 9, 0, 9 }, radius = 2 }".into()));
     until(&mut game, |game| edits(game) == 1);
     game.execute(Command::Open(launch(folder.path(), "land.lua")));
-    game.execute(Command::Open(Launch { seed: Some(5), ..launch(folder.path(), "two.loam") }));
+    game.execute(Command::Open(Launch { seed: "5".parse().ok(), ..launch(folder.path(), "two.loam") }));
     until(&mut game, |game| game.live.request().seed == 5 && game.avatar.is_some());
     assert_eq!((edits(&game), fs::read_to_string(folder.path().join("land.lua")).unwrap()), (0, PLAIN.into()));
     game.execute(Command::Open(launch(folder.path(), "one.loam")));
