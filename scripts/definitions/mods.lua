@@ -107,6 +107,17 @@ function loam.override(kind, name, change) end
 ---@param name string
 function loam.remove(kind, name) end
 
+---Stops a warning about a definition of any mod, where that is meant. Each warning gives the line to write.
+---
+---```lua
+---loam.paint("snow", { material = "snow", altitude = { 900, math.huge } }) -- For mods that add mountains.
+---loam.silence("paint", "snow", "unmatched")
+---```
+---@param kind string `"noise"`, `"layer"`, `"paint"`, `"water"` or `"scatter"`.
+---@param name string
+---@param warning? string One of those in [Warnings](warnings.md). Without it, all are stopped.
+function loam.silence(kind, name, warning) end
+
 ---Whether a mod is part of this world, for use with `optional` in `mod.toml`.
 ---@param name string
 ---@return boolean

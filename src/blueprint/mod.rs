@@ -4,8 +4,10 @@
 //! Lowering then resolves names and builds the fields. Each kind has its keys and its lowering in a module of
 //! [`kinds`].
 
+mod clearance;
 mod dye;
 pub mod kinds;
+mod lint;
 mod lower;
 mod material;
 mod model;
@@ -17,9 +19,11 @@ pub mod schema;
 mod water;
 mod world;
 
+pub use clearance::{Clearance, Clearances, HinderedLayer};
 pub use dye::Dye;
 pub use kinds::setting::{Setting, SettingValue};
 pub use kinds::{Avoid, Biome, Distribution, Facing, Kind, Scatter};
+pub use lint::Lint;
 pub use lower::LoweringOptions;
 pub use material::{Color, Material, MaterialId, Tint, linear};
 pub use model::{Model, ModelId, Part, PartShape};
@@ -62,6 +66,8 @@ pub struct Blueprint {
     /// Indexed by [`ModelId`].
     pub models: Vec<Arc<Model>>,
     pub scatters: Vec<Scatter>,
+    /// In a world whose rings keep volume layers away.
+    pub clearances: Option<Clearances>,
     /// Every definition, in the order that they apply.
     pub outline: Vec<Definition>,
     /// Where each name stands in `outline`.
@@ -74,6 +80,11 @@ impl Blueprint {
     /// The definition that a bare or full name means to the mod `from`.
     pub fn definition(&self, kind: Kind, name: &str, from: &str) -> Result<&Definition, Report> {
         Ok(&self.outline[self.names.resolve(&[kind], name, from)?])
+    }
+
+    /// The definition with exactly this full name.
+    pub fn named(&self, kind: Kind, name: &str) -> Option<&Definition> {
+        self.names.get(kind, name).map(|index| &self.outline[index])
     }
 
     /// One of the engine's fields, or a published one by its bare or full name.

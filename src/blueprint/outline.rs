@@ -1,6 +1,6 @@
 //! The list of a world's definitions, for tools that explain it.
 
-use super::Kind;
+use super::{Kind, Lint};
 use crate::field::Field;
 use crate::source::Place;
 
@@ -14,6 +14,8 @@ pub struct Definition {
     /// The lines that overrode it, in order.
     pub overrides: Vec<Place>,
     pub muted: bool,
+    /// The warnings that mods have silenced for it.
+    pub silenced: Vec<Lint>,
     pub effect: Effect,
     /// For a paint, the masks of 0 or 1 that a place must meet, each with the key that asks for it. The one with no key
     /// keeps it off fills, beds and paths.

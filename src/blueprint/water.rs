@@ -1,14 +1,14 @@
 //! Seas, rivers and lakes, as bodies of standing water.
 
-use super::ring::{BOUNDLESS, Shore};
+use super::ring::{ABYSS, BOUNDLESS, Shore, ShoreSpec};
 use super::{MaterialId, Rings, WorldConfig};
-use crate::field::{Field, Graph};
+use crate::field::{Field, Graph, Unary};
 use crate::region::Store;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug)]
 pub struct LakeSpec {
-    /// A surface field, which should be the same all over any one lake.
+    /// A surface field. Where it varies within a lake, the water slopes.
     pub level: Field,
     /// A surface mask. The lake stands where it is 0.5 or more.
     pub filter: Option<Field>,
@@ -18,13 +18,85 @@ pub struct LakeSpec {
 }
 
 impl LakeSpec {
-    fn shore(&self, graph: &mut Graph, store: &Arc<Store>, world: &WorldConfig, rings: &Rings) -> Shore {
-        let is_in_sea = world.sea_level.is_some_and(|sea| graph.range(self.level).high <= sea);
-        let needs_bank = !is_in_sea || (self.material.is_some() && self.bottom.is_none());
-        let mask = self.filter.unwrap_or_else(|| graph.constant(1.0));
-        let shore = Shore::new(graph, store, self.level, mask, needs_bank);
-        if self.material.is_none() && self.bottom.is_none() { shore.open_to(graph, &rings.rivers) } else { shore }
+    /// Lakes that have the same can join.
+    fn kind(&self) -> (Option<Field>, Option<MaterialId>) {
+        (self.bottom, self.material)
     }
+
+    /// Whether it is plain water that lies on the ground, as the sea and rivers are.
+    fn is_plain(&self) -> bool {
+        self.kind() == (None, None)
+    }
+
+    /// Whether it takes the place of plain water, whichever is higher.
+    fn keeps_water_out(&self) -> bool {
+        self.material.is_some() && self.bottom.is_none()
+    }
+
+    /// `lakes` are all of the world's, each [`joined`].
+    fn shore(
+        &self,
+        graph: &mut Graph,
+        store: &Arc<Store>,
+        world: &WorldConfig,
+        rings: &Rings,
+        lakes: &[Self],
+    ) -> Shore {
+        let sea = world.sea_level.filter(|_| !self.keeps_water_out());
+        let spec = ShoreSpec {
+            level: self.level,
+            mask: self.filter.unwrap_or_else(|| graph.constant(1.0)),
+            needs_bank: sea.is_none_or(|sea| graph.range(self.level).high > sea),
+            floods: self.bottom.is_some(),
+            joint_level: self.joint_level(graph, sea, lakes),
+        };
+        let shore = Shore::new(graph, store, &spec);
+        if self.is_plain() {
+            shore.open_to(graph, &rings.rivers)
+        } else if self.keeps_water_out() {
+            let outside = plain_level(graph, world, rings, lakes);
+            shore.dyked(graph, store, outside, rings.ground)
+        } else {
+            shore
+        }
+    }
+
+    /// See [`ShoreSpec::joint_level`]. It is `None` if bounds show that the lake is never level with other water.
+    fn joint_level(&self, graph: &mut Graph, sea: Option<f32>, lakes: &[Self]) -> Option<Field> {
+        let own = graph.range(self.level);
+        let [low, high] = [own.low - Water::SAME_LEVEL, own.high + Water::SAME_LEVEL];
+        let may_join = |other: &&Self| {
+            let range = graph.range(other.level);
+            other.kind() == self.kind() && other.level != self.level && range.low <= high && low <= range.high
+        };
+        let others: Vec<_> = lakes.iter().filter(may_join).collect();
+        let sea = sea.filter(|&sea| low <= sea);
+        if others.is_empty() && sea.is_none() {
+            return None;
+        }
+        let outside = highest(graph, others);
+        let level = graph.select(self.filter?, self.level, outside);
+        Some(sea.map_or(level, |sea| graph.max(level, sea)))
+    }
+}
+
+/// The level of the highest of some lakes that stands at a place, or else [`ABYSS`].
+fn highest<'a>(graph: &mut Graph, lakes: impl IntoIterator<Item = &'a LakeSpec>) -> Field {
+    lakes.into_iter().fold(graph.constant(ABYSS), |highest, lake| {
+        let level = lake.filter.map_or(lake.level, |mask| graph.select(mask, lake.level, ABYSS));
+        graph.max(highest, level)
+    })
+}
+
+/// The same for all plain water: the sea, the rivers and the lakes.
+fn plain_level(graph: &mut Graph, world: &WorldConfig, rings: &Rings, lakes: &[LakeSpec]) -> Field {
+    let lakes = highest(graph, lakes.iter().filter(|lake| lake.is_plain()));
+    let still = graph.max(lakes, world.sea_level.unwrap_or(ABYSS));
+    rings.rivers.iter().filter(|river| river.is_raised).fold(still, |highest, river| {
+        let is_there = river.is_within_rims(graph);
+        let level = graph.select(is_there, river.level, ABYSS);
+        graph.max(highest, level)
+    })
 }
 
 /// A body of water. It fills the air between `floor` and `level`, wherever `extent` is positive. All three are
@@ -42,6 +114,16 @@ pub struct Water {
     pub floods: bool,
 }
 
+impl Water {
+    /// Levels that are no more than this many metres apart count as the same, so that rounding parts no waters.
+    pub const SAME_LEVEL: f32 = 0.02;
+
+    /// Whether the two are one water wherever their levels are the same.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.floor, self.floods, self.material) == (other.floor, other.floods, other.material)
+    }
+}
+
 /// A world's lakes, and the ground with their shores.
 #[derive(Clone, Debug)]
 pub struct Lakes {
@@ -57,9 +139,9 @@ impl Lakes {
     pub fn new(graph: &mut Graph, store: &Arc<Store>, world: &WorldConfig, rings: &Rings, lakes: &[LakeSpec]) -> Self {
         let mut pools = Vec::new();
         let mut shores = Vec::new();
-        for lake in lakes {
-            let lake @ LakeSpec { level, bottom, material, .. } = joined(graph, lake, lakes);
-            let shore = lake.shore(graph, store, world, rings);
+        let lakes: Vec<_> = lakes.iter().map(|lake| joined(graph, lake, lakes)).collect();
+        for lake @ &LakeSpec { level, bottom, material, .. } in &lakes {
+            let shore = lake.shore(graph, store, world, rings, &lakes);
             pools.push(Pool { level, bottom, material, extent: shore.extent });
             shores.push(shore);
         }
@@ -90,7 +172,7 @@ pub fn bodies(
     (0..pools.len()).map(|index| body(graph, &pools, index, floor)).collect()
 }
 
-/// A lake with the masks of all that are like it, so that no shore runs between them.
+/// A lake with the masks of all that differ from it in nothing else. They are one lake, with one shore.
 fn joined(graph: &mut Graph, lake: &LakeSpec, lakes: &[LakeSpec]) -> LakeSpec {
     let kind = |lake: &LakeSpec| (lake.level, lake.bottom, lake.material);
     let masks: Option<Vec<_>> =
@@ -127,13 +209,19 @@ fn merged(graph: &mut Graph, pools: Vec<Pool>) -> Vec<Pool> {
 }
 
 /// One of the pools, less the places where another takes its place. Of waters that lie on the ground, the highest
-/// stays, but a lake of another material keeps the sea out.
+/// stays, but a lake of another material keeps the sea out. Of cave lakes that have joined, the later one stays.
 fn body(graph: &mut Graph, pools: &[Pool], index: usize, floor: Field) -> Water {
     let pool = pools[index];
     let mut extent = pool.extent;
-    let rivals = pools.iter().enumerate().filter(|&(at, other)| at != index && other.bottom.or(pool.bottom).is_none());
-    for (at, other) in rivals {
+    for (at, other) in pools.iter().enumerate().filter(|&(at, _)| at != index) {
+        let is_like = (other.bottom, other.material) == (pool.bottom, pool.material);
         let wins = match (other.material, pool.material) {
+            _ if pool.bottom.is_some() && is_like && at > index => {
+                let difference = graph.sub(other.level, pool.level);
+                let gap = graph.unary(Unary::Abs, difference);
+                graph.at_least(Water::SAME_LEVEL, gap)
+            }
+            _ if other.bottom.or(pool.bottom).is_some() => continue,
             (Some(_), None) => graph.constant(1.0),
             (None, Some(_)) => graph.constant(0.0),
             _ if at > index => graph.at_least(other.level, pool.level),

@@ -4,7 +4,7 @@ use super::flags::WorldFlags;
 use super::{numbers, terminal};
 use crate::grid::Cells;
 use crate::source::{Place, harmless};
-use crate::terrain::{GivenPosition, Outcome, Probe, Reading};
+use crate::terrain::{GivenPosition, Outcome, Overruled, Probe, Reading};
 use anyhow::Result;
 use glam::DVec3;
 use serde_json::{Value, json};
@@ -49,6 +49,7 @@ fn to_text(probe: &Probe) -> String {
     let plain = |value: &f32| format!("{value:9.3}");
     let mut text = section(&format!("ground {:.2} m", probe.ground), &probe.heights, signed);
     text += &section(&format!("density {:.2}", probe.density), &probe.densities, signed);
+    text += &section("kept clear", &probe.clearances, Overruled::to_string);
     text += &section("biomes", &probe.biomes, plain);
     text += &section("fields", &probe.fields, plain);
     if let Some(it) = &probe.painting {
@@ -94,6 +95,9 @@ fn to_json(probe: &Probe) -> Value {
         "ground_terms": list(&probe.heights, |added| json!({ "added": added })),
         "density": probe.density,
         "density_terms": list(&probe.densities, |added| json!({ "added": added })),
+        "clearances": list(&probe.clearances, |it| {
+            json!({ "layer": it.layer, "erased": it.is_erased, "clearance": it.metres, "why": it.to_string() })
+        }),
         "biomes": list(&probe.biomes, |weight| json!({ "weight": weight })),
         "fields": list(&probe.fields, |value| json!({ "value": value })),
         "paint": paint,

@@ -10,6 +10,7 @@ mod brick;
 mod brush;
 mod buffer;
 mod bytes;
+mod clearing;
 mod columns;
 mod history;
 mod index;
@@ -26,6 +27,7 @@ pub mod tests;
 mod transform;
 
 pub use brush::{Brush, Shape, upright};
+pub use clearing::{Clearing, Stem};
 pub use columns::ColumnEdits;
 pub use history::History;
 pub use operation::{Edit, EditError, Placement};

@@ -98,6 +98,11 @@ impl Graph {
         self.node(field).fingerprint
     }
 
+    /// All of them, in the order that they were built.
+    pub(super) fn fields(&self) -> impl Iterator<Item = Field> + use<> {
+        (0..self.nodes.len() as u32).map(Field)
+    }
+
     pub(super) fn node(&self, field: Field) -> &Node {
         &self.nodes[field.0 as usize]
     }

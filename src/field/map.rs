@@ -38,6 +38,11 @@ pub trait SurfaceMap: Send + Sync + std::fmt::Debug {
         self.range(channel)
     }
 
+    /// A few hundred feet at most that between them show all its values, if no gradient leads to those. It may be slow.
+    fn landmarks(&self) -> Vec<Foot> {
+        Vec::new()
+    }
+
     /// A hash of all that decides the samples. Maps with one fingerprint are taken to be the same map.
     fn fingerprint(&self) -> u128;
 }

@@ -29,6 +29,7 @@ mod spatial;
 mod tape;
 #[cfg(test)]
 pub mod tests;
+mod thresholds;
 
 pub use approximation::Strip;
 pub use blocks::{BlockBounds, Blocks};
@@ -48,3 +49,4 @@ pub use shorten::{Choices, Shortcuts};
 pub use simd::{LANES, SimdLevel};
 pub use spatial::{Input, Offset};
 pub use tape::{Step, Tape};
+pub use thresholds::Threshold;

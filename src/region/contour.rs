@@ -2,6 +2,7 @@
 
 use super::layer::TileLayer;
 use super::nearest::{Feature, Layout, enclosing_circle, nearest_listed, shortlist};
+use super::steps::StepFilter;
 use super::tiling::{Tile, Tiling};
 use super::trace::{CELLS, Segment, trace, trim};
 use super::{Fingerprint, Product, Store};
@@ -33,6 +34,7 @@ pub struct Contours {
     tiling: Tiling,
     fields: InnerTape,
     keep: Option<InnerTape>,
+    steps: Option<StepFilter>,
     smooth: bool,
     reach: f32,
     breadth: f32,
@@ -70,6 +72,7 @@ impl Contours {
             tiling: Tiling::new(graph.space(), cell * CELLS as f64),
             fields,
             keep: keep.map(|keep| graph.inner_tape(&[keep])),
+            steps: None,
             smooth: spec.cell.is_some(),
             reach: spec.reach,
             breadth: spec.breadth,
@@ -84,6 +87,20 @@ impl Contours {
     pub fn within(&self, reach: f32) -> Arc<Self> {
         let shortlists = shortlists(&self.segments, self.tiling.space, reach);
         Arc::new(Self { reach, shortlists, ..self.clone() })
+    }
+
+    /// The parts of the lines across which `height` changes by more than `tolerance`. They must be the contours of the
+    /// one field `traced`.
+    pub fn at_steps(&self, graph: &mut Graph, traced: Field, height: Field, tolerance: f32) -> Arc<Self> {
+        let fingerprint = Fingerprint::new("steps", graph.space()).with(self.segments.fingerprint);
+        let fingerprint = fingerprint.fields(graph, [height]).numbers([tolerance]).finish();
+        let segments = self.segments.beside(Product::Segments, fingerprint);
+        Arc::new(Self {
+            steps: Some(StepFilter { tape: graph.inner_tape(&[traced, height]), tolerance }),
+            shortlists: shortlists(&segments, self.tiling.space, self.reach),
+            segments,
+            ..self.clone()
+        })
     }
 
     /// Calls `found(index, distance)` for each foot that has a line within `reach`, which is no more than its own.
@@ -144,6 +161,9 @@ impl Layout for Contours {
         }
         self.segments.get(tile, || {
             let mut segments = traced.to_vec();
+            if let Some(steps) = &self.steps {
+                steps.apply(&self.tiling, &mut segments);
+            }
             if let Some(keep) = &self.keep {
                 segments = trim(&self.tiling, segments, keep);
             }
@@ -175,7 +195,8 @@ impl SurfaceMap for Contours {
     }
 
     fn nesting(&self) -> usize {
-        1 + self.keep.iter().map(|tape| tape.nesting).fold(self.fields.nesting, usize::max)
+        let filters = self.keep.iter().chain(self.steps.iter().map(|steps| &steps.tape));
+        1 + filters.map(|tape| tape.nesting).fold(self.fields.nesting, usize::max)
     }
 
     fn range(&self, _: usize) -> Interval {

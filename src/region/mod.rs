@@ -12,6 +12,7 @@ mod nearest;
 mod png_file;
 mod site_values;
 mod sites;
+mod steps;
 mod store;
 #[cfg(test)]
 mod tests;

@@ -59,7 +59,9 @@ pub enum Product {
     EditReplay,
     /// The same as of an earlier edit, for undo.
     EditCheckpoint,
-    /// The same for a brick of samples, laid out for point queries.
+    /// Which of a tile's scattered objects the edits have taken away, as last asked for or as of an earlier edit.
+    EditClearing,
+    /// What the edits do to a brick of samples, laid out for point queries.
     EditBrick,
 }
 

@@ -307,8 +307,9 @@ impl Schedule {
     }
 }
 
-/// A hash of the edits that a piece can feel, through the samples of its apron too.
+/// A hash of the edits that a piece can feel, through the samples of its apron and the stems of its objects too.
 fn stamp(terrain: &Terrain, Planned { bounds, step, .. }: &Planned) -> u64 {
     let reach = Aabb { min: bounds.min - 2.0 * step, max: bounds.max + 2.0 * step };
-    terrain.edits().stamp(&reach) ^ terrain.edits().object_stamp(&reach).rotate_left(1)
+    let with_stems = reach.union(terrain.scatterer().stem_bounds(bounds));
+    terrain.edits().stamp(&with_stems) ^ terrain.edits().object_stamp(&reach).rotate_left(1)
 }

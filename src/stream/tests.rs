@@ -219,6 +219,22 @@ fn an_edit_rebuilds_the_pieces_that_it_touches_in_one_update() {
 }
 
 #[test]
+fn an_edit_among_the_treetops_rebuilds_the_piece_that_the_trees_stand_in() {
+    let wood = terrain("loam.model('oak', require('loam.trees').oak {}) loam.scatter('oaks', { model = 'oak' })");
+    let ground = PieceKey::Chunk(ChunkKey { level: 0, index: glam::IVec3::NEG_Y });
+    let mut trial = Trial::settled(view(DVec3::splat(9.0), 200.0));
+    for (height, is_rebuilt) in [(24.0, false), (12.0, true)] {
+        let edits = history(Space::Flat, [Edit::Build(ball(dvec3(16.0, height, 16.0), 4.0), None)]).edits().clone();
+        for terrain in [wood.clone(), wood.with_edits(edits)] {
+            trial.updates.clear();
+            trial.schedule.offer(Source { terrain: Arc::new(terrain), load: 1, cancel: Default::default() });
+            while trial.step() {}
+        }
+        assert_eq!(trial.updates.iter().any(|update| update.contains(&ground)), is_rebuilt);
+    }
+}
+
+#[test]
 fn the_welded_view_has_no_open_edge_near_or_far_from_the_origin_before_or_after_a_dig() {
     let terrain = Arc::new(terrain(&format!("{HILLS}{CAVES} loam.world {{ altitude = {{ -40, 60 }} }}")));
     for x in [0.0, 1e7] {

@@ -39,7 +39,7 @@ pub use given_position::{GivenPosition, PositionError};
 pub use hit::Hit;
 pub use paint::Painter;
 pub use prisms::{HexColumns, Run, Runs, Slab, skyline, uncovered};
-pub use probe::{Outcome, Probe, Reading};
+pub use probe::{Outcome, Overruled, Probe, Reading};
 pub use program::{Program, Volume};
 pub use query::Query;
 pub use scatter::{Plot, Scatterer, thin_crowds};
@@ -52,7 +52,7 @@ use crate::edit::Edits;
 use crate::grid::{Cells, Space};
 use crate::region::Store;
 use glam::{DVec3, Quat};
-use scatter::Rule;
+use scatter::{Rule, StemReach};
 use std::sync::Arc;
 use tint::Tints;
 
@@ -69,6 +69,7 @@ pub struct Terrain {
     program: Arc<Program>,
     tints: Arc<Tints>,
     rules: Arc<[Rule]>,
+    stem_reach: StemReach,
     superseded: Cancel,
 }
 
@@ -96,12 +97,14 @@ pub struct Object {
 impl Terrain {
     pub fn new(blueprint: Arc<Blueprint>, edits: Edits) -> Self {
         let program = Arc::new(Program::new(&blueprint));
+        let rules = Rule::all(&blueprint, &program);
         Self {
             cells: Cells::of(blueprint.world.space),
             edit_materials: edit_materials(&blueprint, &edits),
             edits: edits.with_store(&blueprint.store),
             tints: Arc::new(Tints::new(&blueprint)),
-            rules: Rule::all(&blueprint, &program).into(),
+            stem_reach: StemReach::of(&rules),
+            rules: rules.into(),
             superseded: Cancel::default(),
             program,
             blueprint,

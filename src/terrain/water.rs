@@ -34,6 +34,11 @@ impl WaterColumns<'_> {
         WaterColumn { level, floor, extent }
     }
 
+    /// Whether it stands in any of the columns, at whatever altitude.
+    pub fn is_present(&self) -> bool {
+        self.rows[2].hull.high > 0.0
+    }
+
     /// Whether any of it may lie between two altitudes.
     pub fn may_reach(&self, [low, high]: [f32; 2]) -> bool {
         let [level, floor, extent] = self.rows.map(|row| row.hull);

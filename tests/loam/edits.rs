@@ -100,3 +100,20 @@ fn a_kill_at_any_moment_leaves_a_save_that_opens() {
         assert_eq!(run(&sandbox, look, &save), "true\n");
     }
 }
+
+#[test]
+fn in_meadows_a_dug_tree_stays_gone_under_a_new_floor_and_no_grass_grows_through_that() {
+    let script = "local tree
+        for _, object in ipairs(world:objects(world:surface(0, -120).at, 120)) do
+          if object.model:find('oak') and #world:objects(object.at, 3) > 5 then tree = tree or object end
+        end
+        local function count(radius) return #world:objects(tree.at, radius) end
+        local before = count(3)
+        world:dig { at = tree.at, radius = 1.5 }
+        local dug = count(3)
+        world:build { at = tree.at, shape = 'box', size = { 8, 6, 8 }, material = 'brick' }
+        print(count(3))
+        world:undo() print(count(0.1), count(3) == dug)
+        world:undo() print(count(0.1), count(3) == before)";
+    assert_eq!(run(&Sandbox::new(), script, "meadows"), "0\n0\ttrue\n1\ttrue\n");
+}

@@ -24,6 +24,22 @@ fn check_warns_and_still_succeeds() {
     assert_eq!(lines, [1, 2]);
 }
 
+#[test]
+fn check_and_the_probe_name_the_path_that_erases_a_bridge() {
+    let sandbox = Sandbox::new();
+    let bridge = "loam.path('road', { along = loam.z, width = 5 })
+        loam.layer('deck', { fill = (10 - loam.x:abs()):min(3 - loam.z:abs()):min(2 - loam.y), material = 'stone' })";
+    sandbox.write("a.lua", bridge);
+    assert!(sandbox.loam("probe a.lua --at 0,1,0").ok().contains("its `clearance` of 8 m erases the ground of a:deck"));
+    let ring = &sandbox.loam("probe a.lua --at 0,1,0 --json").json()["clearances"][0];
+    assert!(ring["name"] == "a:road" && ring["line"] == 1 && ring["layer"] == "a:deck", "{ring}");
+    sandbox.loam("check a.lua").fails(0, &["erases the fill `a:deck`", "`clearance = 0`"]);
+
+    sandbox.write("a.lua", bridge.replace("width = 5", "width = 5, clearance = 0"));
+    assert_eq!(sandbox.loam("check a.lua --json").json()["warnings"], serde_json::json!([]));
+    assert_eq!(sandbox.loam("probe a.lua --at 0,1,0 --json").json()["material"], "base:stone");
+}
+
 /// Windows allows no such names for files.
 #[cfg(unix)]
 #[test]

@@ -4,7 +4,7 @@ use super::{Constructor, KindInfo};
 use crate::blueprint::lower::{Attempt, Confinement, Goal, GroundAt, HeightPass, Lowering};
 use crate::blueprint::registry::{Declaration, FieldArg, OrderKeys, Reference};
 use crate::blueprint::schema::{Constraint, Keys, keys};
-use crate::blueprint::{Effect, Kind, MaterialId};
+use crate::blueprint::{Effect, HinderedLayer, Kind, MaterialId};
 use crate::field::{Field, Input, Unary};
 use crate::source::Report;
 
@@ -160,10 +160,35 @@ impl Lowering<'_> {
         Ok(self.graph.sub(ground, altitude))
     }
 
+    /// A volume layer that is not muted, as it is and as it would be if it kept clear of nothing.
+    pub(super) fn hindered_layer(&mut self, position: usize) -> Attempt<HinderedLayer> {
+        let declaration = &self.registry[self.volumes.ids[position]];
+        let layer = declaration.spec::<Layer>();
+        let before = self.get(Goal::Density(position))?;
+        let field = self.expr(layer.field.expr, GroundAt::FINAL)?;
+        let weight = self.weight_of(layer.confinement())?;
+        Ok(HinderedLayer {
+            name: declaration.name.clone(),
+            fill: (layer.mode == LayerMode::Fill).then_some(field),
+            weight,
+            after: self.get(Goal::Density(position + 1))?,
+            unhindered: self.apply_weighted(layer, before, |_| Ok(weight))?,
+        })
+    }
+
     fn apply_volume(&mut self, layer: &Layer, before: Field) -> Attempt<Field> {
+        self.apply_weighted(layer, before, |this| this.volume_weight(layer))
+    }
+
+    fn apply_weighted(
+        &mut self,
+        layer: &Layer,
+        before: Field,
+        weight: impl FnOnce(&mut Self) -> Attempt<Option<Field>>,
+    ) -> Attempt<Field> {
         let field = self.expr(layer.field.expr, GroundAt::FINAL)?;
         let smooth = self.optional(&layer.keys.smooth, GroundAt::FINAL)?.unwrap_or_else(|| self.graph.constant(0.0));
-        let weight = self.volume_weight(layer)?;
+        let weight = weight(self)?;
         let is_empty = !self.world.ground && self.graph.as_constant(before) == Some(EMPTY);
         let result = match layer.mode {
             LayerMode::Carve if is_empty => before,

@@ -5,9 +5,9 @@
 
 use super::{LoadContext, Returns};
 use crate::blueprint::lower::{Attempt, Confinement, Goal, GroundAt, HeightPass, Lowering};
-use crate::blueprint::registry::{FieldArg, Id, OrderKeys, Reference, Spec};
+use crate::blueprint::registry::{Declaration, FieldArg, Id, OrderKeys, Reference, Spec};
 use crate::blueprint::schema::{Constraint, Keys, Values, keys};
-use crate::blueprint::{Course, Effect, Kind, Path, Ring, RingSpec, Rings, River};
+use crate::blueprint::{Clearance, Clearances, Course, Effect, Kind, Path, Ring, RingSpec, Rings, River};
 use crate::field::Field;
 use crate::source::Report;
 use std::ops::RangeInclusive;
@@ -72,6 +72,32 @@ impl Lowering<'_> {
     pub(super) fn note_ring(&mut self, id: Id, &Ring { distance, half_width, .. }: &Ring) -> Field {
         self.effects.insert(id, Effect::Ring { distance, half_width });
         distance
+    }
+
+    /// What the rings keep the volume layers from, if the world has both.
+    pub fn clearances(&mut self) -> Attempt<Option<Clearances>> {
+        let ground = self.ground(GroundAt::FINAL)?;
+        let positions: Vec<_> =
+            (0..self.volumes.ids.len()).filter(|&at| !self.is_muted(self.volumes.ids[at])).collect();
+        let Some(laid) = self.rings.clone().filter(|_| self.world.ground && !positions.is_empty()) else {
+            return Ok(None);
+        };
+        let ids = [self.active(Kind::River), self.active(Kind::Path)].concat();
+        let graph = &mut self.graph;
+        let mut rings = Vec::new();
+        let mut nearest = None;
+        for (id, (ring, gap)) in ids.into_iter().zip(laid.gaps(graph, ground)).filter(|(_, it)| it.0.clearance > 0.0) {
+            let Declaration { kind, name, .. } = &self.registry[id];
+            let openness = ring.openness(graph, gap);
+            rings.push(Clearance { kind: *kind, name: name.clone(), metres: ring.clearance, openness });
+            let own = (ring.distance, ring.remoteness(graph, gap));
+            nearest = Some(nearest.map_or(own, |(distance, remoteness): (Field, Field)| {
+                (graph.min(distance, own.0), graph.min(remoteness, own.1))
+            }));
+        }
+        let Some((distance, remoteness)) = nearest else { return Ok(None) };
+        let layers = positions.into_iter().map(|position| self.hindered_layer(position)).collect::<Attempt<_>>()?;
+        Ok(Some(Clearances { rings, layers, distance, remoteness }))
     }
 
     fn lay_rings(&mut self, before: Field) -> Attempt<Field> {

@@ -21,7 +21,7 @@ pub(super) const PASS: HeightPass = HeightPass::new(&[Kind::Water], raise_shores
 
 keys! {
     struct WaterKeys as "loam.WaterSpec" extends OrderKeys {
-        /// The same all over any one lake. By default the sea level, or else 0.
+        /// Of its surface, which slopes wherever this does. By default the sea level, or else 0.
         level: Option<FieldArg> = field_within(ALTITUDES).metres().optional(),
         /// A surface mask. The lake stands where it is 0.5 or more.
         mask as "where": Option<FieldArg> = field().optional(),

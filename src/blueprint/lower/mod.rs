@@ -15,7 +15,7 @@ pub(super) use passes::{GroundAt, HeightPass};
 
 use super::kinds::{default_material, is_volume};
 use super::registry::{Id, Reference, Registry};
-use super::{Blueprint, Definition, Effect, Kind, Lakes, Names, Rings, WorldConfig};
+use super::{Blueprint, Definition, Effect, Kind, Lakes, Lint, Names, Rings, WorldConfig};
 use crate::field::{Field, Graph};
 use crate::region::Store;
 use crate::source::{Place, Report, SourceFile};
@@ -110,9 +110,10 @@ impl<'a> Lowering<'a> {
                 self.solve(|this| this.get(Goal::Definition(id)))?;
             }
         }
+        let clearances = self.solve(Self::clearances)?;
         self.check_room()?;
         self.check_unread_names()?;
-        let outline = self.outline();
+        let outline = self.outline()?;
         let mut names = Names::default();
         for (index, definition) in outline.iter().enumerate() {
             names.insert(definition.kind, &definition.name, index);
@@ -136,10 +137,12 @@ impl<'a> Lowering<'a> {
             biomes,
             models,
             scatters,
+            clearances,
         })
     }
 
-    fn outline(&self) -> Vec<Definition> {
+    fn outline(&self) -> Result<Vec<Definition>, Report> {
+        let silenced = self.registry.silenced()?;
         let of_kind = |kind| match kind {
             Kind::Layer => [&self.heights.ids[..], &self.volumes.ids[..]].concat(),
             _ => self.ids(kind),
@@ -153,11 +156,16 @@ impl<'a> Lowering<'a> {
                 place: declaration.place.clone(),
                 overrides: declaration.overrides.clone(),
                 muted,
+                silenced: Lint::of(declaration.kind)
+                    .iter()
+                    .copied()
+                    .filter(|&it| silenced.contains(&(id, it)))
+                    .collect(),
                 tests: self.tests.get(&id).cloned().unwrap_or_default(),
                 effect: self.effects.get(&id).copied().filter(|_| !muted).unwrap_or(Effect::None),
             }
         };
-        Kind::ALL.into_iter().flat_map(of_kind).map(define).collect()
+        Ok(Kind::ALL.into_iter().flat_map(of_kind).map(define).collect())
     }
 
     /// The definitions of a kind, in the order that they apply.

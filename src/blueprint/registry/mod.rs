@@ -2,9 +2,11 @@
 
 mod anchor;
 mod expr;
+mod silence;
 
 pub use anchor::{Anchor, OrderKeys};
 pub use expr::{Engine, Expr, FieldArg, Formula, Node, Op, SiteValue};
+pub use silence::Silence;
 
 use super::schema::Values;
 use super::{Kind, Names};
@@ -26,6 +28,7 @@ pub struct Registry {
     given: BTreeSet<usize>,
     declarations: Vec<Declaration>,
     names: Names,
+    silences: Vec<Silence>,
 }
 
 /// A declaration's position in its registry.
@@ -95,29 +98,6 @@ impl Registry {
         if let Expr::Node(index) = expr {
             self.given.insert(index);
         }
-    }
-
-    /// A warning for each noise that no definition took.
-    pub fn unused_noises(&self) -> Vec<Report> {
-        let mut unused: BTreeSet<_> = self.of_kind(Kind::Noise).collect();
-        let mut pending = self.given.clone();
-        // Operands come before their node, so taking the last each time visits none twice.
-        while let Some(index) = pending.pop_last() {
-            let node = &self.nodes[index];
-            if let Op::Noise { id, .. } = node.op {
-                unused.remove(&id);
-            }
-            pending.extend(node.operands.iter().filter_map(|operand| match operand {
-                Expr::Node(earlier) => Some(*earlier),
-                _ => None,
-            }));
-        }
-        let warn = |id: Id| {
-            Report::warning(format!("nothing uses the noise `{}`", self[id].name))
-                .at(&self[id].place)
-                .with_fix("use it in a definition, or publish it with `loam.field` to see it on the map")
-        };
-        unused.into_iter().map(warn).collect()
     }
 
     /// Claims a full name, with an empty spec until its keys have been read.

@@ -3,6 +3,8 @@
 //! Each ring is first traced on its own, by [`River::new`] or [`Path::new`], so that other fields can read its distance.
 //! [`Rings::new`] then shapes the ground with all of them, and [`Rings::ground_with`] does so round lakes.
 
+#[cfg(test)]
+mod join_tests;
 mod path;
 mod river;
 mod shore;
@@ -11,7 +13,7 @@ mod tests;
 
 pub use path::{Path, PathSpec, RiverCrossing};
 pub use river::{River, RiverSpec};
-pub(super) use shore::{BOUNDLESS, Shore};
+pub(super) use shore::{BOUNDLESS, Shore, ShoreSpec};
 
 use super::{MaterialId, WorldConfig};
 use crate::field::{Field, Graph, NoiseSpec, seed_from};
@@ -24,8 +26,8 @@ const REPOSE: f32 = 0.7002;
 /// How far banks, shores and causeways stand above their water, in metres.
 const FREEBOARD: f32 = 0.5;
 
-/// The height of a bank where there is none.
-const ABYSS: f32 = -1e9;
+/// The height of a bank, or the level of a water, where there is none.
+pub(super) const ABYSS: f32 = -1e9;
 
 /// The least distance at which a ring's distance is capped, in metres.
 const REACH: f32 = 256.0;
@@ -64,7 +66,7 @@ pub struct Ring {
     near_distance: Field,
     pub half_width: f32,
     reach: f32,
-    clearance: f32,
+    pub clearance: f32,
     lines: Arc<Contours>,
 }
 
@@ -103,8 +105,16 @@ impl Ring {
         graph.sub(self.near_distance, self.half_width)
     }
 
+    /// About the metres to where its [openness](Self::openness) is 0, and negative there.
+    pub fn remoteness(&self, graph: &mut Graph, gap: Field) -> Field {
+        let beyond = graph.sub(self.distance, self.half_width);
+        let farther = graph.max(beyond, gap);
+        // Openness is 0 in a circle of half the clearance, which holds a square of this half side.
+        graph.sub(farther, self.clearance / 3.0)
+    }
+
     /// 0 within half the clearance of the ring's surface, rising to 1 at the whole. `gap` is the distance up or down.
-    fn openness(&self, graph: &mut Graph, gap: Field) -> Field {
+    pub fn openness(&self, graph: &mut Graph, gap: Field) -> Field {
         if self.clearance <= 0.0 {
             return graph.constant(1.0);
         }
@@ -167,18 +177,25 @@ impl Rings {
     /// A mask that is 0 at the surface of a ring, and 1 beyond its clearance, given the final ground. The density is
     /// `mix(without volume layers, with them, openness)`.
     pub fn openness(&self, graph: &mut Graph, ground: Field) -> Field {
+        let whole = graph.constant(1.0);
+        self.gaps(graph, ground).into_iter().fold(whole, |openness, (ring, gap)| {
+            let open = ring.openness(graph, gap);
+            graph.min(openness, open)
+        })
+    }
+
+    /// The rivers and then the paths, each with the metres up or down to its surface, given the final ground. A river's
+    /// reaches from its bed to its level.
+    pub fn gaps(&self, graph: &mut Graph, ground: Field) -> Vec<(&Ring, Field)> {
         let altitude = graph.input(crate::field::Input::Altitude);
         let under = graph.sub(ground, altitude);
-        let mut openness = graph.constant(1.0);
         let rivers = self.rivers.iter().map(|river| (&river.ring, Some(river.level)));
-        for (ring, level) in rivers.chain(self.paths.iter().map(|path| (&path.ring, None))) {
+        let gap = |(ring, level): (_, Option<f32>)| {
             let top = level.map_or(ground, |level| graph.max(ground, level));
             let over = graph.sub(altitude, top);
-            let gap = graph.max(under, over);
-            let open = ring.openness(graph, gap);
-            openness = graph.min(openness, open);
-        }
-        openness
+            (ring, graph.max(under, over))
+        };
+        rivers.chain(self.paths.iter().map(|path| (&path.ring, None))).map(gap).collect()
     }
 
     /// Where beds and paths give the ground their material, given the final ground: masks of 0 or 1, of which later

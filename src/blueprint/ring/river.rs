@@ -9,6 +9,9 @@ use std::sync::Arc;
 /// The level strip on either side of a channel, in metres.
 const STRAND: f32 = 4.0;
 
+/// The width of a valley's side that is as steep as can be, in metres.
+const SHEER: f32 = 0.01;
+
 /// How far past its edge a river's water and bed reach, into the bank, in metres.
 pub(super) const SPILL: f32 = 1.0;
 
@@ -24,6 +27,8 @@ pub struct RiverSpec {
     pub level: Option<f32>,
     /// From 0 to 1,000 metres.
     pub bank: f32,
+    /// The most metres from its centre line at which it lowers the land. It is at least half the width.
+    pub valley: Option<f32>,
     pub bed: Option<MaterialId>,
 }
 
@@ -46,6 +51,9 @@ pub struct River {
     pub is_raised: bool,
     depth: f32,
     bank: f32,
+    /// The metres from its centre line to the foot of its valley's sides, and at most to their top.
+    foot: f32,
+    brink: f32,
     pub(super) bed: Option<MaterialId>,
 }
 
@@ -62,12 +70,21 @@ impl River {
         let is_raised = spec.needs_height(world);
         let allowed = height.filter(|_| is_raised).map(|height| graph.at_least(height, level - TALLEST_RIM));
         let ring = Ring::new(graph, store, &spec.ring, allowed, STRAND + spec.bank.max(64.0));
-        Self { ring, level, is_raised, depth: spec.depth, bank: spec.bank, bed: spec.bed }
+        let brink = spec.valley.map_or(ring.reach, |valley| valley.min(ring.reach));
+        // In a narrow valley the strand gives way, and leaves most of the room to the sides.
+        let strand = STRAND.min((brink - ring.half_width) / 4.0);
+        let foot = (ring.half_width + strand).min(brink - SHEER);
+        Self { ring, level, is_raised, depth: spec.depth, bank: spec.bank, foot, brink, bed: spec.bed }
     }
 
     /// Positive where its water stands, in metres from the edge of that.
     pub fn extent(&self, graph: &mut Graph) -> Field {
         graph.sub(self.ring.half_width + SPILL, self.ring.distance)
+    }
+
+    /// 1 as far out as the crests of its rims reach, else 0.
+    pub fn is_within_rims(&self, graph: &mut Graph) -> Field {
+        graph.at_least(self.ring.half_width + STRAND, self.ring.distance)
     }
 
     /// The height of the bed, and beyond the edge that of its lip.
@@ -83,15 +100,14 @@ impl River {
         graph.add(section, self.level)
     }
 
-    /// Lowers the ground to the channel, in a valley that is wider where the land is higher.
+    /// Lowers the ground to the channel, in a valley that is wider where the land is higher, as far as there is room.
     pub(super) fn cut(&self, graph: &mut Graph, ground: Field) -> Field {
         let profile = self.profile(graph);
         let rise = graph.sub(ground, profile);
         let rise = graph.max(rise, 0.0);
-        let inner = self.ring.half_width + STRAND;
         let run = graph.mul(rise, 1.5 / REPOSE);
-        let run = graph.clamp(run, self.bank.max(0.01), self.ring.reach - inner);
-        let beyond = graph.sub(self.ring.distance, inner);
+        let run = graph.clamp(run, self.bank.max(SHEER), self.brink - self.foot);
+        let beyond = graph.sub(self.ring.distance, self.foot);
         let share = graph.div(beyond, run);
         let eased = graph.smoothstep(share);
         let valley = graph.mix(profile, ground, eased);

@@ -1,6 +1,7 @@
 //! The banks that hold lakes in, and how rivers and paths meet them.
 
 use super::{FREEBOARD, River, embankment};
+use crate::blueprint::Water;
 use crate::field::{Field, Graph};
 use crate::region::{ContourSpec, Contours, Store};
 use std::sync::Arc;
@@ -22,35 +23,93 @@ pub struct Shore {
     level: Field,
     /// The lake's `where`.
     mask: Field,
-    /// Metres to the lake's edge, if a bank stands along it.
-    distance: Option<Field>,
+    /// What holds the lake in.
+    bank: Option<Bank>,
+    /// What holds higher water out of a lake of another material.
+    dyke: Option<Bank>,
     /// Whether it is the same water as rivers hold.
     takes_rivers: bool,
     /// The beds of the rivers that pass through the bank.
     gaps: Option<Field>,
 }
 
+/// What decides where along a lake's edge a bank stands.
+#[derive(Clone, Copy, Debug)]
+pub struct ShoreSpec {
+    pub level: Field,
+    /// The lake stands where this is 0.5 or more.
+    pub mask: Field,
+    /// Whether it may need a bank anywhere.
+    pub needs_bank: bool,
+    /// Whether it floods caves, where its edge shows.
+    pub floods: bool,
+    /// If it may join other water: the level of that or of the lake itself, whichever a place has. No bank stands where
+    /// this is the same on both sides of the edge.
+    pub joint_level: Option<Field>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Bank {
+    /// Metres to the parts of the lake's edge along which it stands.
+    distance: Field,
+    /// Of the water that it holds.
+    level: Field,
+}
+
+impl Bank {
+    fn height(self, graph: &mut Graph, extra: f32) -> Field {
+        let beyond = graph.sub(self.distance, CREST + extra);
+        let crest = graph.add(self.level, FREEBOARD);
+        embankment(graph, crest, beyond, REACH - CREST - extra)
+    }
+}
+
+/// The lines along which `side` is 0, where `filter` holds.
+fn edge(graph: &mut Graph, store: &Arc<Store>, side: Field, filter: Option<Field>) -> Arc<Contours> {
+    Contours::new(graph, store, &ContourSpec { fields: vec![side], filter, reach: REACH, cell: None, breadth: REACH })
+}
+
 impl Shore {
-    /// The edge of a lake that stands where `mask` is 0.5 or more.
-    pub fn new(graph: &mut Graph, store: &Arc<Store>, level: Field, mask: Field, needs_bank: bool) -> Self {
-        let (extent, distance) = if let Some(mask) = graph.as_constant(mask) {
+    pub fn new(graph: &mut Graph, store: &Arc<Store>, spec: &ShoreSpec) -> Self {
+        let &ShoreSpec { level, mask, needs_bank, floods, joint_level } = spec;
+        let (extent, bank) = if let Some(mask) = graph.as_constant(mask) {
             (graph.constant(if mask >= 0.5 { BOUNDLESS } else { -BOUNDLESS }), None)
         } else {
-            let fields = vec![graph.sub(mask, 0.5)];
-            let spec = ContourSpec { fields, filter: None, reach: REACH, cell: None, breadth: REACH };
-            let distance = Contours::new(graph, store, &spec).distance(graph);
+            let side = graph.sub(mask, 0.5);
+            let whole = edge(graph, store, side, None);
+            let banked = match joint_level.filter(|_| needs_bank) {
+                Some(joint_level) => whole.at_steps(graph, side, joint_level, Water::SAME_LEVEL),
+                None => whole.clone(),
+            };
+            let bank = Bank { distance: banked.distance(graph), level };
+            // On the ground, an edge with no bank has water on both sides and never shows. So one lookup serves both.
+            let distance = if floods { whole.distance(graph) } else { bank.distance };
             let outside = graph.mul(distance, -1.0);
             let inside = graph.select(mask, distance, outside);
             // The water ends under the crest, on the outer side of the mask's edge.
-            (graph.add(inside, CREST / 2.0), needs_bank.then_some(distance))
+            (graph.add(inside, CREST / 2.0), needs_bank.then_some(bank))
         };
-        Self { extent, level, mask, distance, takes_rivers: false, gaps: None }
+        Self { extent, level, mask, bank, dyke: None, takes_rivers: false, gaps: None }
+    }
+
+    /// Raises the bank wherever water at the level `outside` would stand over both it and `ground`.
+    pub fn dyked(self, graph: &mut Graph, store: &Arc<Store>, outside: Field, ground: Field) -> Self {
+        let crest = graph.add(self.level, FREEBOARD);
+        let held = graph.max(crest, ground);
+        let is_held = graph.at_least(held, outside);
+        if self.bank.is_none() || graph.as_constant(is_held) == Some(1.0) {
+            return self;
+        }
+        let spills = graph.sub(1.0, is_held);
+        let side = graph.sub(self.mask, 0.5);
+        let distance = edge(graph, store, side, Some(spills)).distance(graph);
+        Self { dyke: Some(Bank { distance, level: outside }), ..self }
     }
 
     /// Opens the bank to the rivers that are no lower than the lake. Their own banks then hold it in.
     pub fn open_to(self, graph: &mut Graph, rivers: &[River]) -> Self {
         let gap = |river: &River| {
-            let passes = graph.at_least(river.level, self.level);
+            let passes = graph.at_least(river.level + Water::SAME_LEVEL, self.level);
             let bed = river.profile(graph);
             graph.select(passes, bed, f32::MAX)
         };
@@ -60,9 +119,9 @@ impl Shore {
 
     /// The height of the bank, with its crest wider by `extra` metres to either side.
     pub(super) fn bank(&self, graph: &mut Graph, extra: f32) -> Option<Field> {
-        let beyond = graph.sub(self.distance?, CREST + extra);
-        let crest = graph.add(self.level, FREEBOARD);
-        let bank = embankment(graph, crest, beyond, REACH - CREST - extra);
+        let bank = self.bank?.height(graph, extra);
+        let dyke = self.dyke.map(|dyke| dyke.height(graph, extra));
+        let bank = dyke.map_or(bank, |dyke| graph.max(bank, dyke));
         Some(self.gaps.map_or(bank, |gaps| graph.min(bank, gaps)))
     }
 
@@ -78,8 +137,8 @@ impl Shore {
         if !self.takes_rivers {
             return work;
         }
-        let no_lower = graph.at_least(level, self.level);
-        let no_higher = graph.at_least(self.level, level);
+        let no_lower = graph.at_least(level + Water::SAME_LEVEL, self.level);
+        let no_higher = graph.at_least(self.level, level - Water::SAME_LEVEL);
         let is_level = graph.min(no_lower, no_higher);
         let has_joined = graph.min(is_level, self.mask);
         graph.select(has_joined, super::ABYSS, work)

@@ -34,7 +34,7 @@ impl Land {
     }
 
     /// Reads the published field whose name ends so, at some feet.
-    fn field(&self, name: &str) -> impl Fn(DVec3) -> f64 {
+    fn field(&self, name: &str) -> impl Fn(DVec3) -> f64 + use<> {
         let (_, &field) = self.blueprint.fields.iter().find(|(full, _)| full.rsplit(':').next() == Some(name)).unwrap();
         let tape = Tape::new(&self.blueprint.graph, &[field]);
         let space = self.blueprint.world.space;
@@ -224,4 +224,37 @@ fn a_steep_bed_is_not_a_dam() {
         crate::terrain::Terrain::new(crate::lua::blueprint(&(land + lake)), Default::default()).warnings().len()
     };
     assert_eq!(["1 - loam.x:above(20, 30) * 120", "-30"].map(warnings), [0, 1]);
+}
+
+#[test]
+fn a_river_lowers_nothing_beyond_its_valley() {
+    for (shape, pole) in [("", 0.0), ("loam.world { shape = 'globe', radius = 3000 }", 3000.0)] {
+        let plateau = |keys: &str| {
+            let river = format!("loam.river('river', {{ along = loam.z, width = 12, bank = 30, {keys} }})");
+            Land::new(&format!("{shape} loam.layer('plateau', {{ height = 80 }}) {river}"), 1, DVec3::ZERO)
+        };
+        let section = |keys: &str| {
+            let ground = plateau(keys).field("ground");
+            (0..1200).map(|step| ground(DVec3::new(0.0, pole, f64::from(step) / 4.0))).collect::<Vec<_>>()
+        };
+        let wide = section("");
+        assert!(wide[600] < 79.0 && wide == section("valley = 5000"));
+        for valley in [6, 7, 20, 60] {
+            let heights = section(&format!("valley = {valley}"));
+            assert!(heights[4 * valley + 1..].iter().all(|&height| height == 80.0), "{valley}");
+            assert!(heights[4 * valley - 2] < 80.0 && heights.is_sorted(), "{valley}");
+            assert_eq!(heights[..24], wide[..24], "its channel stays");
+        }
+    }
+}
+
+#[test]
+fn a_valley_must_hold_its_river_once_all_overrides_are_in() {
+    let river = "loam.river('river', {\n width = 30,\n valley = 10 })\n";
+    let report = load(&Request::from_text(river)).result.unwrap_err();
+    assert!(report.to_string().starts_with("test.lua:3: the river `test:river` does not fit"), "{report}");
+    assert!(report.fix.unwrap().contains("raise it to 15"));
+    assert!(
+        load(&Request::from_text(&format!("{river} loam.override('river', 'river', {{ width = 20 }})"))).result.is_ok()
+    );
 }

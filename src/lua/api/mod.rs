@@ -15,6 +15,7 @@ mod overrides;
 mod print;
 mod sampler;
 mod setting;
+mod silence;
 mod spec_table;
 mod tools;
 mod vec;
@@ -42,6 +43,7 @@ const FUNCTIONS: &[(&str, Binding)] = &[
     ("loam.setting", setting::declare),
     ("loam.override", overrides::queue_override),
     ("loam.remove", overrides::queue_removal),
+    ("loam.silence", silence::silence),
     ("loam.loaded", |call| Ok(Value::Boolean(call.host.package(&call.argument(0).text()?).is_some()))),
     ("loam.vec", vec::new),
     ("loam.noise2", |call| noises::noise(call, false)),

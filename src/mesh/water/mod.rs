@@ -4,6 +4,7 @@
 //! layer's top, bottom and walls, only those that meet air are drawn. A top that meets land goes on into it to the end
 //! of the cell, so the shore is wherever the two meshes cross, at any level of detail.
 
+mod joins;
 mod outline;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use super::{Mesh, Vertex};
 use crate::grid::{CHUNK, ChunkKey, Mask, SIDE};
 use crate::terrain::{Terrain, Voxels, WaterColumns};
 use glam::{IVec2, IVec3, Vec3};
+use joins::Body;
 use outline::{Corner, Outline};
 
 /// How far a bottom face lies under the water's floor, in voxels, so that it does not flicker against the ground.
@@ -32,14 +34,32 @@ pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
     if *voxels == (Voxels::Plain { solid: true }) {
         return mesh;
     }
-    for water_columns in terrain.water_columns(&columns) {
-        let mut body = WaterMesher::new(key, &water_columns, &voxels.signs()).mesh();
-        let position = |index: usize| origin + body.vertices[index].position.as_dvec3();
-        let colors = terrain.painter().water_colors(water_columns.water, body.vertices.len(), position);
-        body.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
-        mesh.append(body);
+    let present = terrain.water_columns(&columns).filter(WaterColumns::is_present);
+    let mut bodies: Vec<_> = present.map(|water_columns| body_in(key, &water_columns)).collect();
+    joins::join(&mut bodies);
+    for body in &bodies {
+        let mut faces = WaterMesher::new(key, body, &voxels.signs()).mesh();
+        let position = |index: usize| origin + faces.vertices[index].position.as_dvec3();
+        let colors = terrain.painter().water_colors(body.water, faces.vertices.len(), position);
+        faces.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
+        mesh.append(faces);
     }
     mesh
+}
+
+fn body_in<'a>(key: ChunkKey, water_columns: &WaterColumns<'a>) -> Body<'a> {
+    let step = key.step() as f32;
+    let base = key.origin().y as f32;
+    let corner = |at: IVec2| {
+        let water_column = water_columns.at((at.y as usize + 1) * SIDE + at.x as usize + 1);
+        Corner {
+            position: Vec3::new(at.x as f32, 0.0, at.y as f32) * step,
+            level: water_column.level - base,
+            floor: water_column.floor - base,
+            extent: water_column.extent,
+        }
+    };
+    Body { water: water_columns.water, corners: square(CHUNK + 1).map(corner).collect(), shared: Default::default() }
 }
 
 /// Meshes one body of water in one chunk.
@@ -47,34 +67,22 @@ struct WaterMesher<'a> {
     step: f32,
     floods: bool,
     solid: &'a Mask,
-    corners: Vec<Corner>,
+    body: &'a Body<'a>,
     /// The vertex on top of each corner, once it has one.
     tops: Vec<Option<u32>>,
     mesh: Mesh,
 }
 
 impl<'a> WaterMesher<'a> {
-    fn new(key: ChunkKey, water_columns: &WaterColumns, solid: &'a Mask) -> Self {
-        let step = key.step() as f32;
-        let base = key.origin().y as f32;
-        let corner = |at: IVec2| {
-            let water_column = water_columns.at((at.y as usize + 1) * SIDE + at.x as usize + 1);
-            Corner {
-                position: Vec3::new(at.x as f32, 0.0, at.y as f32) * step,
-                level: water_column.level - base,
-                floor: water_column.floor - base,
-                extent: water_column.extent,
-            }
-        };
-        let corners: Vec<_> = square(CHUNK + 1).map(corner).collect();
-        let tops = vec![None; corners.len()];
-        Self { step, floods: water_columns.water.floods, solid, corners, tops, mesh: Mesh::default() }
+    fn new(key: ChunkKey, body: &'a Body, solid: &'a Mask) -> Self {
+        let tops = vec![None; body.corners.len()];
+        Self { step: key.step() as f32, floods: body.water.floods, solid, body, tops, mesh: Mesh::default() }
     }
 
     fn mesh(mut self) -> Mesh {
         let whole: Vec<_> = square(CHUNK).filter(|&cell| self.draw_unless_plain(cell)).collect();
-        let level = self.corners[0].level;
-        if whole.len() == (CHUNK * CHUNK) as usize && self.corners.iter().all(|corner| corner.level == level) {
+        let level = self.body.corners[0].level;
+        if whole.len() == (CHUNK * CHUNK) as usize && self.body.corners.iter().all(|corner| corner.level == level) {
             self.open_water();
         } else {
             for cell in whole {
@@ -87,7 +95,7 @@ impl<'a> WaterMesher<'a> {
 
     /// Draws a cell's faces, unless it has only a whole top. Returns whether it has that.
     fn draw_unless_plain(&mut self, cell: IVec2) -> bool {
-        let corners = CORNERS.map(|corner| self.corners[index(cell + corner)]);
+        let Some(corners) = self.body.cell(cell) else { return false };
         let hull = |of: fn(&Corner) -> f32| {
             corners.iter().map(of).fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)])
         };
@@ -101,7 +109,8 @@ impl<'a> WaterMesher<'a> {
         }
         let has_bottom = self.meets_air(cell, [floors[0], floors[1].min(highest)], !self.floods);
         let has_top = (has_bottom || depth > 0.0) && self.meets_air(cell, [lowest, highest], false);
-        if !has_bottom && extents[0] >= 0.0 && (!has_top || (lowest > 0.0 && highest <= self.height())) {
+        let is_whole = extents[0] >= 0.0 && !self.body.shared.contains_key(&cell);
+        if !has_bottom && is_whole && (!has_top || (lowest > 0.0 && highest <= self.height())) {
             return has_top;
         }
         let mut outline = Outline(corners.to_vec());
@@ -134,7 +143,7 @@ impl<'a> WaterMesher<'a> {
         let layers = ((low / self.step).floor().max(0.0) as i32)..=((high / self.step).ceil() as i32).min(CHUNK);
         let is_air = |at: IVec2, layer: i32| {
             !self.solid.at_corner(IVec3::new(at.x, layer, at.y))
-                && (!hollow || (layer as f32 + 0.01) * self.step < self.corners[index(at)].floor)
+                && (!hollow || (layer as f32 + 0.01) * self.step < self.body.corners[index(at)].floor)
         };
         high > 0.0
             && low <= self.height()
@@ -182,7 +191,7 @@ impl<'a> WaterMesher<'a> {
     }
 
     fn top(&mut self, at: IVec2) -> u32 {
-        let corner = self.corners[index(at)];
+        let corner = self.body.corners[index(at)];
         *self.tops[index(at)].get_or_insert_with(|| {
             self.mesh.vertices.push(vertex(&corner.at_height(corner.level), Vec3::Y));
             self.mesh.vertices.len() as u32 - 1

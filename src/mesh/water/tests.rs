@@ -136,3 +136,46 @@ fn a_cave_lake_is_nowhere_where_there_is_no_cave() {
     assert!(welded(&terrain, 0).0.is_empty());
     assert_eq!(level(&terrain, 0.0), None);
 }
+
+#[test]
+fn waters_that_join_are_one_sheet_with_no_wall_between_them() {
+    let lake = |name: &str, level: &str, x: f64| {
+        format!(
+            "loam.water('{name}', {{ level = {level}, where = require('loam.terrain').distance_to({x}, 0):below(17) }})"
+        )
+    };
+    let field = lake("field", "4.3 + (loam.x - 900):max(0)", 9.5);
+    for other in [
+        &lake("number", "4.3", -9.5),
+        "loam.world { sea_level = 4.3 }",
+        "loam.river('river', { along = loam.x - loam.z * 0.3, width = 9, level = 4.3 })",
+    ] {
+        let terrain = terrain(&format!("{other} {field}"));
+        let welded = welded(&terrain, 0);
+        assert_held(&terrain, &welded, 0);
+        assert!(welded.0.iter().all(|triangle| is_top(triangle, 4.3)), "{other}");
+    }
+    let sea = terrain(&format!("loam.world {{ sea_level = 4.3 }} {field}"));
+    for level in 0..4 {
+        let area: f64 = welded(&sea, level).0.iter().map(|&[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+        assert_eq!(area, f64::from(64 << level).powi(2));
+    }
+}
+
+#[test]
+fn cave_lakes_that_join_are_one_closed_body() {
+    let terrain = terrain(
+        "loam.layer('plain', { height = 60 })
+        loam.layer('hall', { carve = 31 - (loam.x^2 + loam.y^2 + loam.z^2):sqrt() })
+        local from = require('loam.terrain').distance_to
+        loam.water('west', { level = 5, bottom = -5, where = from(-5, 0):below(9.5) })
+        loam.water('east', { level = 5 + (loam.x - 900):max(0), bottom = -5, where = from(5, 0):below(9.5) })",
+    );
+    let is_inner_wall = |triangle: &&[DVec3; 3]| {
+        triangle[0].with_y(0.0).length() < 7.0 && triangle.iter().any(|corner| corner.y != triangle[0].y)
+    };
+    let welded = welded(&terrain, 0);
+    assert_eq!(welded.0.iter().find(is_inner_wall), None);
+    // Two discs of 10.5 m whose centres are 10 m apart cover 548 m².
+    assert!((welded.volume() / (548.0 * 10.125) - 1.0).abs() < 0.03, "{}", welded.volume());
+}

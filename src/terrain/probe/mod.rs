@@ -1,9 +1,11 @@
 //! Why a place is as it is.
 
+mod clearance;
 mod painting;
 #[cfg(test)]
 mod tests;
 
+pub use clearance::Overruled;
 pub use painting::{Outcome, Painting};
 
 use super::Terrain;
@@ -25,6 +27,8 @@ pub struct Probe {
     /// The start, and what each volume layer, the world's limits and edits added. They sum to `density`.
     pub densities: Vec<Reading<f32>>,
     pub density: f32,
+    /// The ring whose `clearance` decides whether the position is ground, once for each layer that it overrules.
+    pub clearances: Vec<Reading<Overruled>>,
     /// Each biome's weight.
     pub biomes: Vec<Reading<f32>>,
     /// The published fields. A ring's is the distance to its centre line.
@@ -110,6 +114,7 @@ impl ProbeBuilder<'_> {
             ground: value(blueprint.ground),
             densities: self.density_terms(&value, point, density),
             density,
+            clearances: self.clearances(point),
             biomes: published(Kind::Biome),
             fields: published(Kind::Field),
             painting,

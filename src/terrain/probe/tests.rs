@@ -67,3 +67,23 @@ fn says_which_key_a_paint_or_a_scatter_misses_on() {
     assert_eq!(probe.scatters[0].value, (false, "the slope is 45°, outside `slope` (0 to 10)".into()));
     assert_eq!(probe.scatters[0].place.as_ref().unwrap().to_string(), "test.lua:4");
 }
+
+#[test]
+fn names_the_ring_whose_clearance_overrules_a_layer() {
+    let terrain = terrain(
+        "loam.path('road', { along = loam.z, width = 5 })
+        loam.path('lane', { along = loam.x - 500 })
+        loam.layer('deck', { fill = (10 - loam.x:abs()):min(2 - loam.y) })
+        loam.layer('cellar', { carve = 1 - (loam.y + 2):abs() })",
+    );
+    let said = |y, z| {
+        let readings = Probe::of(&terrain, DVec3::new(0.0, y, z)).clearances;
+        readings
+            .iter()
+            .map(|it| format!("{} {}: {}", it.name, it.place.as_ref().unwrap(), it.value))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(said(1.0, 0.0), ["test:road test.lua:1: its `clearance` of 8 m erases the ground of test:deck"]);
+    assert_eq!(said(-2.0, 0.0), ["test:road test.lua:1: its `clearance` of 8 m closes the hollow of test:cellar"]);
+    assert!(said(3.0, 0.0).is_empty() && said(1.0, 30.0).is_empty());
+}

@@ -67,6 +67,6 @@ impl Rule {
             100.0 * drawn
         );
         let fix = format!("raise its `spacing` to {:.1} or more", (10.0 * spacing / drawn.sqrt()).ceil() / 10.0);
-        Some(Report { place: self.spec.place.clone(), ..Report::warning(message).with_fix(fix) })
+        Some(Report::warning(message).with_fix(fix))
     }
 }

@@ -15,6 +15,8 @@ use rustc_hash::FxHashSet;
 /// What a rule stands in a tile.
 pub(super) struct TileObjects {
     pub own: Vec<ScatteredObject>,
+    /// A box round their anchors, if there are any.
+    pub anchors: Option<Aabb>,
     /// The feet of those and of the ones in its apron, if a later rule avoids it.
     feet: Vec<DVec3>,
 }
@@ -60,12 +62,14 @@ pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: ScatterTile) -> TileObj
             is_listed(foot(landing)) && !rivals.any(foot(landing), |other| hashes[other] > landing.candidate.hash)
         });
     }
-    let mut objects = TileObjects { own: Vec::new(), feet: Vec::new() };
+    let mut objects = TileObjects { own: Vec::new(), anchors: None, feet: Vec::new() };
     for landing in &landings {
         let instance = rule.pose(space, &landing.candidate, &landing.hit, growth);
         objects.feet.extend((rule.apron > 0.0).then(|| space.point(instance.at).foot));
         objects.own.extend(tile.contains(foot(landing)).then_some(instance));
     }
+    let anchors = objects.own.iter().map(|instance| instance.anchor);
+    objects.anchors = (!objects.own.is_empty()).then(|| Aabb::enclosing(anchors));
     objects.own.shrink_to_fit();
     objects.feet.shrink_to_fit();
     objects

@@ -3,8 +3,10 @@
 //! Each rule takes the points of a Poisson disk, and filters them on unedited ground, a tile at a time. So an object
 //! depends on its place alone, and an edit can only take it away.
 
+mod cleared;
+#[cfg(test)]
+mod cleared_tests;
 mod crowding;
-mod dug;
 mod filters;
 mod fingerprint;
 mod landing;
@@ -14,21 +16,22 @@ mod tests;
 mod tile;
 mod verdict;
 
+pub(super) use cleared::StemReach;
 pub use crowding::thin_crowds;
 pub(super) use rule::Rule;
 pub use verdict::{Refusal, Verdict};
 
 use super::{Object, Terrain};
+use crate::blueprint::{Kind, Lint};
 use crate::edit::Placement;
 use crate::field::meter;
 use crate::grid::{Aabb, CHUNK};
 use crate::region::{Product, StoreKey};
 use crate::source::Report;
-use dug::Digs;
 use glam::{DVec3, Quat};
 
 use filters::TileObjects;
-use rule::ScatteredObject;
+use std::cell::LazyCell;
 use std::sync::Arc;
 use tile::ScatterTile;
 use xxhash_rust::xxh3::Xxh3;
@@ -86,7 +89,7 @@ impl Scatterer<'_> {
         let mut objects = self.placed(&Plot::round(area, 0.0));
         for (index, rule) in self.terrain.rules.iter().enumerate() {
             let plot = Plot::round(area, rule.spec.sink.abs());
-            objects.extend(self.scattered(index, &plot, &Digs::within(self.terrain, &plot)));
+            objects.extend(self.scattered(index, &plot));
         }
         objects
     }
@@ -97,7 +100,7 @@ impl Scatterer<'_> {
         let mut objects = self.placed(&around(Object::MAX_SOLID_REACH));
         for (index, rule) in self.terrain.rules.iter().enumerate().filter(|(_, rule)| rule.spec.solid) {
             let plot = around(rule.reach + rule.spec.sink.abs());
-            objects.extend(self.scattered(index, &plot, &Digs::within(self.terrain, &plot)));
+            objects.extend(self.scattered(index, &plot));
         }
         let reaches = |object: &Object| area.gap(object.at).length() <= f64::from(object.model.reach() * object.size);
         objects.retain(|object| object.solid && reaches(object));
@@ -108,27 +111,28 @@ impl Scatterer<'_> {
     /// seen from so far, use plainer models, and stand fewer and larger objects in for a crowd.
     pub fn objects_of(&self, plot: &Plot) -> Vec<Object> {
         let mut objects = self.placed(plot);
-        let digs = Digs::within(self.terrain, plot);
         for (index, _) in self.terrain.rules.iter().enumerate().filter(|(_, rule)| rule.view > plot.distance()) {
-            objects.extend(self.scattered(index, plot, &digs));
+            objects.extend(self.scattered(index, plot));
         }
         objects
     }
 
-    fn scattered(&self, index: usize, plot: &Plot, digs: &Digs) -> Vec<Object> {
+    fn scattered(&self, index: usize, plot: &Plot) -> Vec<Object> {
         let rule = &self.terrain.rules[index];
         let space = self.terrain.blueprint().world.space;
         let Some(scale) = rule.tile_scale(plot.level).filter(|_| rule.may_stand_in(space, &plot.bounds)) else {
             return Vec::new();
         };
         let is_removed = self.terrain.edits.removals();
-        let is_gone = |instance: &ScatteredObject| is_removed(instance.id) || digs.undermine(self.terrain, instance);
         let models: Vec<_> =
             rule.models.iter().map(|model| rule::seen_from(model, plot.distance() / rule.spec.size[1])).collect();
         let mut objects = Vec::new();
         for tile in ScatterTile::under(space, &tile::widened(&plot.bounds, rule.slack.min(2.0 * rule::HAIR)), scale) {
-            for instance in &self.tile(index, tile).own {
-                if plot.holds(instance.anchor) && !is_gone(instance) {
+            let found = self.tile(index, tile);
+            let clearing = LazyCell::new(|| self.clearing(rule, tile, &found));
+            let is_cleared = |number| clearing.as_ref().is_some_and(|clearing| clearing.has_taken(number));
+            for (number, instance) in found.own.iter().enumerate() {
+                if plot.holds(instance.anchor) && !is_removed(instance.id) && !is_cleared(number) {
                     objects.extend((plot.settle)(instance.anchor).map(|shift| rule.object(instance, &models, shift)));
                 }
             }
@@ -146,8 +150,12 @@ impl Scatterer<'_> {
 
     /// A warning for each rule whose objects are too crowded for a view to draw them all. It samples nothing.
     pub fn crowding(&self) -> Vec<Report> {
-        let share = |rule: &Rule| rule.spec.share.map_or(1.0, |share| self.terrain.blueprint.graph.range(share).high);
-        self.terrain.rules.iter().filter_map(|rule| rule.crowding(share(rule))).collect()
+        let blueprint = &self.terrain.blueprint;
+        let warn = |rule: &Rule| {
+            let warning = rule.crowding(rule.spec.share.map_or(1.0, |share| blueprint.graph.range(share).high))?;
+            blueprint.warn(blueprint.named(Kind::Scatter, &rule.spec.name)?, Lint::Crowded, warning)
+        };
+        self.terrain.rules.iter().filter_map(warn).collect()
     }
 
     /// What players have put there. Those whose model no loaded mod defines wait for it to return.

@@ -78,10 +78,10 @@ pub(super) struct ScatteredObject {
     pub outward: Vec3,
     pub at: DVec3,
     rotation: Quat,
-    size: f32,
+    pub size: f32,
     yaw: f32,
     /// An index into the rule's models.
-    model: u32,
+    pub model: u32,
 }
 
 /// The draw distance for an object this many metres long: small things are many, and go early.

@@ -1,9 +1,10 @@
 //! Pictures as surface fields.
 
+mod drape;
+
 use super::png_file::{open_png, read_shades, shade_size};
-use super::{Fingerprint, Product, Store};
-use crate::field::{Field, Foot, Graph, Interval, SurfaceMap};
-use crate::grid::{Point, Space};
+use super::{Product, Store};
+use crate::field::Interval;
 use glam::DVec2;
 use png::Transformations;
 use std::{fmt, sync::Arc};
@@ -135,61 +136,4 @@ fn mix(a: f64, b: f64, t: f64) -> f64 {
 pub(super) fn check_size(width: usize, height: usize) -> Result<(), ImageError> {
     let fits = |side| (1..=MAX_SIDE).contains(&side);
     if fits(width) && fits(height) { Ok(()) } else { Err(ImageError::Size(width, height)) }
-}
-
-/// An image laid on a world.
-#[derive(Debug)]
-struct Drape {
-    image: Arc<Image>,
-    space: Space,
-    extent: DVec2,
-    /// The shades at the north and south poles, where a whole row meets in a point.
-    poles: [f64; 2],
-}
-
-impl Drape {
-    fn shade(&self, foot: Foot) -> f64 {
-        let size = DVec2::new(self.image.width as f64, self.image.height as f64);
-        if self.space == Space::Flat {
-            let share = (DVec2::new(foot.x, foot.z) / self.extent + 0.5).clamp(DVec2::ZERO, DVec2::ONE);
-            return self.image.interpolate(share * (size - 1.0));
-        }
-        let [latitude, longitude] = self.space.coordinates(Point { foot, altitude: 0.0 });
-        let at = DVec2::new(longitude / 360.0 + 1.5, 0.5 - latitude / 180.0) * size - 0.5;
-        let row = at.y.clamp(0.0, size.y - 1.0);
-        mix(self.image.interpolate(at.with_y(row)), self.poles[usize::from(at.y > row)], 2.0 * (at.y - row).abs())
-    }
-}
-
-impl SurfaceMap for Drape {
-    fn sample(&self, feet: &[Foot], out: &mut [f32]) {
-        for (&foot, out) in feet.iter().zip(out) {
-            *out = (self.shade(foot) as f32).clamp(self.image.range.low, self.image.range.high);
-        }
-    }
-
-    fn range(&self, _: usize) -> Interval {
-        self.image.range
-    }
-
-    fn fingerprint(&self) -> u128 {
-        Fingerprint::new("image", self.space)
-            .with((self.image.hash, self.image.width))
-            .numbers(self.extent.to_array())
-            .finish()
-    }
-}
-
-impl Image {
-    /// The image as a surface field, in which black to white spans `range`.
-    ///
-    /// In a flat world it is centred on the origin, and `extent` is the metres, above 0, from the first pixel's centre
-    /// to the last's along x and z. On a globe it is equirectangular, and covers all.
-    pub fn field(self: Arc<Self>, graph: &mut Graph, extent: [f64; 2], [black, white]: [f32; 2]) -> Field {
-        let poles = [0, self.height - 1].map(|row| self.row_mean(row));
-        let map: Arc<dyn SurfaceMap> =
-            Arc::new(Drape { image: self, space: graph.space(), extent: extent.into(), poles });
-        let shade = graph.map(&map, 0);
-        graph.mix(black, white, shade)
-    }
 }

@@ -1,0 +1,97 @@
+//! What is probably a mistake in a world, though it loads: found by sampling it widely.
+
+mod erased;
+mod heights;
+mod search;
+#[cfg(test)]
+mod tests;
+mod unmatched;
+
+use super::Terrain;
+use crate::blueprint::Blueprint;
+use crate::cancel::Cancel;
+use crate::field::{Field, Tape};
+use crate::grid::{Point, Space};
+use crate::source::Report;
+use fastrand::Rng;
+use glam::DVec3;
+use rayon::prelude::*;
+use search::Search;
+use std::cell::OnceCell;
+
+/// How far from the origin a flat world is sampled, in metres.
+const REACH: f64 = 10_000.0;
+/// Samples come in clusters, because rings and sites are worked out a tile at a time.
+const CLUSTERS: usize = 512;
+const CLUSTER: usize = 16;
+const CLUSTER_REACH: f64 = 60.0;
+
+impl Terrain {
+    /// Paints and scatter that match nowhere, ground outside the altitude range, lakes that need a tall dam, and fills
+    /// that rings erase. It takes up to a few seconds. With any definition muted, the others are not judged.
+    pub fn warnings(&self) -> Vec<Report> {
+        if self.blueprint.outline.iter().any(|definition| definition.muted) {
+            return Vec::new();
+        }
+        let review = Review { terrain: self, points: wide_sample(self.space()), landmarks: OnceCell::new() };
+        let mut warnings = self.scatterer().crowding();
+        warnings.extend(review.cut_off_ground());
+        warnings.extend(review.tall_dams());
+        warnings.extend(review.erased_fills());
+        warnings.extend(review.unmatched_paints());
+        warnings.extend((0..self.blueprint.scatters.len()).filter_map(|rule| review.unmatched_scatter(rule)));
+        warnings
+    }
+}
+
+/// The places at which a terrain is judged.
+struct Review<'a> {
+    terrain: &'a Terrain,
+    /// The wide sample, a cluster at a time.
+    points: Vec<Point>,
+    landmarks: OnceCell<Vec<Point>>,
+}
+
+impl Review<'_> {
+    fn blueprint(&self) -> &Blueprint {
+        &self.terrain.blueprint
+    }
+
+    /// One point of each cluster.
+    fn centres(&self) -> impl Iterator<Item = Point> {
+        self.points.iter().copied().step_by(CLUSTER)
+    }
+
+    /// See [`Search::landmarks`]. They are sought only in a world that needs them.
+    fn landmarks(&self) -> &[Point] {
+        self.landmarks.get_or_init(|| Search::new(self.blueprint()).landmarks(&self.centres().collect::<Vec<_>>()))
+    }
+
+    /// A row of values for each field. Each group of points is sampled by itself, so that it pays only for the features
+    /// near it.
+    fn sample_apart(&self, fields: &[Field], points: &[Point], group: usize) -> Vec<Vec<f32>> {
+        let tape = Tape::new(&self.blueprint().graph, fields);
+        let cancel = Cancel::current();
+        let groups: Vec<_> = points.par_chunks(group).map(|group| cancel.enter(|| tape.sample(group))).collect();
+        (0..fields.len()).map(|field| groups.iter().flat_map(|rows| &rows[field]).copied().collect()).collect()
+    }
+}
+
+/// Closer together near the origin, where a modder looks first; even all over a globe.
+fn wide_sample(space: Space) -> Vec<Point> {
+    let mut random = Rng::with_seed(0);
+    let mut signed = || random.f64() * 2.0 - 1.0;
+    let mut points = Vec::with_capacity(CLUSTERS * CLUSTER);
+    for _ in 0..CLUSTERS {
+        let centre = space.locate(match space {
+            Space::Flat => {
+                let reach = REACH * signed().powi(2);
+                [signed() * reach, signed() * reach]
+            }
+            Space::Globe { .. } => [libm::asin(signed()).to_degrees(), signed() * 180.0],
+        });
+        let near = |_| centre.foot + DVec3::new(signed(), signed(), signed()) * CLUSTER_REACH;
+        points.extend((0..CLUSTER).map(near).map(|position| space.point(position).with_altitude(0.0)));
+    }
+    points
+}
