@@ -4,7 +4,7 @@ use super::host::Host;
 use super::package::{Folder, Package, ReadError, SCRIPTS};
 use super::sandbox;
 use crate::blueprint::{BASE, split_name};
-use crate::source::{Report, SourceFile, either};
+use crate::source::{MissingFile, Report, SourceFile, either};
 use mlua::{Lua, Value};
 use std::{rc::Rc, sync::Arc};
 
@@ -58,7 +58,7 @@ impl Host {
                 Err(error) => return Err(error.report(path).into()),
             }
         }
-        Err(no_such_module(&name, &stem, folder).into())
+        Err(no_such_module(&name, &stem, package).into())
     }
 
     fn run_module(
@@ -103,7 +103,7 @@ fn required_here(lua: &Lua, error: &mlua::Error) -> mlua::Error {
     }
 }
 
-fn no_such_module(name: &str, stem: &str, folder: &Folder) -> Report {
+fn no_such_module(name: &str, stem: &str, package: &Package) -> Report {
     let report = Report::error(format!("there is no module `{name}`"));
     let library =
         Folder::BuiltIn(&SCRIPTS, "loam".into()).modules().into_iter().map(|module| format!("{LIBRARY}{module}"));
@@ -118,8 +118,9 @@ fn no_such_module(name: &str, stem: &str, folder: &Folder) -> Report {
         let fix = format!("the standard library has {}", either(&library));
         return report.with_fix(fix).suggesting(name, library.iter().map(String::as_str));
     }
-    let own = folder.modules();
-    report
+    let own = package.folder.modules();
+    let missing = MissingFile { owner: package.name.to_string(), file: format!("{stem}.lua") };
+    Report { missing: Some(missing.into()), ..report }
         .with_fix(format!("the mod's folder has no `{stem}.lua`"))
         .suggesting(split_name(name).1, own.iter().map(String::as_str))
 }

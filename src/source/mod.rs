@@ -83,11 +83,22 @@ pub struct Report {
     /// Other lines that take part, each with its role.
     pub related: Vec<(Place, String)>,
     pub fix: Option<String>,
+    /// The file whose making would mend it, for the studio to offer.
+    pub missing: Option<Box<MissingFile>>,
+}
+
+/// A file that a mod asks for and does not have.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MissingFile {
+    /// The name of the mod in whose folder it was looked for.
+    pub owner: String,
+    /// Its path in that folder.
+    pub file: String,
 }
 
 impl Report {
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, related: Vec::new(), fix: None }
+        Self { severity: Severity::Error, message: message.into(), place: None, related: Vec::new(), fix: None, missing: None }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {

@@ -6,7 +6,10 @@
 mod chart;
 mod code;
 mod dock;
+mod drafts;
 mod editor;
+mod file_dialog;
+mod file_menu;
 mod files;
 mod keyboard;
 mod outline;
@@ -17,6 +20,7 @@ mod quitting;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod unfinished;
 mod viewer;
 mod worker;
 
@@ -37,6 +41,8 @@ use viewer::ViewMode;
 /// The width of the inspector's contents, and the height of the bar over it, in points.
 const INSPECTOR: f32 = 290.0;
 const BAR: f32 = 44.0;
+/// The width of the Warnings button, with room for a count. If it grew, the bar could wrap and push the panels down.
+const WARNINGS_BUTTON: f32 = 104.0;
 
 /// What the studio is shown.
 pub struct StudioInputs<'a> {
@@ -75,8 +81,12 @@ pub enum Viewport {
 pub struct Studio {
     pub viewport: Viewport,
     files: files::Files,
+    drafts: drafts::Drafts,
+    file_dialog: Option<file_dialog::FileDialog>,
     editor: editor::Editor,
     keyboard: keyboard::KeyQueue,
+    unfinished: unfinished::UnfinishedLine,
+    outline: outline::Outline,
     viewer: viewer::Viewer,
     false_color: chart::FalseColorFitter,
     prober: probe::Prober,
@@ -93,10 +103,11 @@ impl Studio {
         let context = &ui.ctx().clone();
         let mut commands = Vec::new();
         let mut request = inputs.request.clone();
+        self.files.start(context);
         if is_open {
             self.keyboard.release_batch(context);
-            self.files.follow(context, inputs.status);
-            if keyboard::pressed(context, Modifiers::COMMAND, Key::S) {
+            self.files.follow(inputs.status);
+            if self.file_dialog.is_none() && keyboard::pressed(context, Modifiers::COMMAND, Key::S) {
                 self.files.save_all();
             }
             self.show_dock(ui, inputs);
@@ -104,7 +115,9 @@ impl Studio {
         } else {
             self.viewport = Viewport::Whole;
         }
-        let must_reload = self.files.update(context, is_open && self.editor.is_completing());
+        let is_held = self.follow_typing(context, is_open);
+        let must_reload = self.files.update(context, inputs.status, is_held);
+        commands.extend(self.show_dialogs(context, inputs, is_open));
         request.overlays.clone_from(self.files.overlays());
         if let Some((terrain, camera)) =
             inputs.world().filter(|_| self.viewer.mode == ViewMode::World || self.viewer.subject == Subject::Land)
@@ -112,9 +125,12 @@ impl Studio {
             request.dye = self.false_color.dye(context, terrain, &self.viewer.subject, camera.eye);
         }
         if !is_open {
-            quitting::remind(context, &self.files, &request);
+            quitting::remind(context, &self.files, &self.drafts, &request);
         }
-        commands.extend(self.quit_state.show(context, &mut self.files).then_some(Command::Quit));
+        let quits = self.quit_state.show(context, &mut self.files);
+        commands.extend(quits.then_some(Command::Quit));
+        // Whoever quits with edits left has chosen to drop them.
+        self.drafts.keep(context, self.files.edited().filter(|_| !quits));
         let asks = |it: &Request| (it.overlays.clone(), it.muted.clone(), it.solo.clone(), it.dye.clone());
         if must_reload || asks(&request) != asks(inputs.request) {
             commands.insert(0, Command::Reload(Box::new(request)));
@@ -127,11 +143,35 @@ impl Studio {
         self.quit_state.may_quit(&self.files)
     }
 
-    /// A studio for another window, with this one's open files.
+    /// A studio for another window, with this one's open files and their drafts.
     pub fn salvage(&mut self) -> Self {
         let mut next = Self::default();
         next.files.open = std::mem::take(&mut self.files.open);
+        next.files.current = std::mem::take(&mut self.files.current);
+        std::mem::swap(&mut next.drafts, &mut self.drafts);
         next
+    }
+
+    fn show_dialogs(&mut self, context: &Context, inputs: &StudioInputs, is_open: bool) -> Option<Command> {
+        let is_surveyed = (is_open || !self.files.open.is_empty() || self.drafts.offer.waiting() > 0)
+            && self.files.update_survey(context, inputs, self.drafts.offer.paths());
+        if self.file_dialog.take_if(|dialog| !is_open || dialog.show(context, &mut self.files)).is_some() {
+            self.editor.focus(context);
+        }
+        let is_restored = self.drafts.show_offer(context, &mut self.files, inputs.status, is_surveyed);
+        is_restored.then(|| {
+            self.editor.focus(context);
+            Command::ShowStudio
+        })
+    }
+
+    /// Says whether loads should wait for more keys.
+    fn follow_typing(&mut self, context: &Context, is_open: bool) -> bool {
+        let front = self.files.front().filter(|_| is_open).map(|document| &*document);
+        let has_keys = front.is_some_and(|document| self.editor.has_keys(context, document));
+        let is_completing = self.editor.is_completing();
+        self.unfinished.follow(context, front, has_keys, is_completing);
+        front.is_some_and(|document| self.unfinished.holds_loads(context, document, is_completing))
     }
 
     fn show_dock(&mut self, ui: &mut Ui, inputs: &StudioInputs) {
@@ -141,12 +181,14 @@ impl Studio {
                 self.editor.go_to(ui.ctx(), document, document.line_of(&place).unwrap_or(1));
             }
         }
+        self.unfinished.judge(ui.ctx(), inputs.status, &self.files.open);
         let width = ui.available_width();
         let marks = self.profiler.marks().filter(|_| self.tab == Some(Tab::Profile));
         let dock = Panel::left("dock").frame(Frame::new().fill(theme::PANEL).inner_margin(10)).resizable(true);
         let dock = dock.default_size((width * 0.44).min(820.0)).size_range((width * 0.25).min(320.0)..=width * 0.75);
         dock.show(ui, |ui| {
-            dock::show(ui, &mut self.files, &mut self.editor, inputs.status, marks.collect(), &mut self.go_to)
+            let Self { files, editor, drafts, file_dialog: dialog, go_to, unfinished, .. } = self;
+            dock::Dock { files, editor, drafts, dialog, go_to, unfinished, status: inputs.status }.show(ui, marks.collect())
         });
     }
 
@@ -192,7 +234,7 @@ impl Studio {
         ui.spacing_mut().button_padding.x = 8.0;
         let warnings = match inputs.status.warnings.len() {
             0 => egui::RichText::new("Warnings"),
-            count => egui::RichText::new(format!("Warnings {count}")).color(theme::WARNING),
+            count => egui::RichText::new(format!("Warnings {}", count.min(99))).color(theme::WARNING),
         };
         ui.horizontal_wrapped(|ui| {
             for mode in [ViewMode::World, ViewMode::Map, ViewMode::Section] {
@@ -202,14 +244,19 @@ impl Studio {
             }
             ui.add_space(6.0);
             inputs.status.terrain.iter().for_each(|terrain| self.viewer.subject.choose(ui, terrain.blueprint()));
-            ui.add_space((ui.available_size_before_wrap().x - 372.0).max(6.0));
+            ui.add_space((ui.available_size_before_wrap().x - 386.0).max(6.0));
             for tab in [Tab::Outline, Tab::Probe, Tab::Profile, Tab::Warnings, Tab::Settings] {
                 let label = match tab {
                     Tab::Warnings => warnings.clone(),
                     Tab::Outline if is_muting(inputs.request) => egui::RichText::new("Outline").color(theme::WARNING),
                     _ => format!("{tab:?}").into(),
                 };
-                if ui.add(Button::selectable(self.tab == Some(tab), label)).clicked() {
+                let width = if tab == Tab::Warnings { WARNINGS_BUTTON } else { 0.0 };
+                let label = (egui::Atom::grow(), label, egui::Atom::grow());
+                if ui
+                    .add(Button::selectable(self.tab == Some(tab), label).gap(0.0).min_size(vec2(width, 0.0)))
+                    .clicked()
+                {
                     self.tab = (self.tab != Some(tab)).then_some(tab);
                 }
             }
@@ -257,7 +304,7 @@ impl Studio {
                 self.profiler.update(ui.ctx(), terrain.blueprint(), request, camera.eye);
                 self.profiler.show(ui, &mut self.go_to);
             }
-            (_, Some((terrain, _))) => outline::show(ui, &terrain.blueprint().outline, request, &mut self.go_to),
+            (_, Some((terrain, _))) => self.outline.show(ui, &terrain.blueprint().outline, request, &mut self.go_to),
         }
     }
 }

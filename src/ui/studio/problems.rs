@@ -21,7 +21,8 @@ pub fn notice<T>(ui: &mut Ui, color: Color32, contents: impl FnOnce(&mut Ui) -> 
     frame.stroke((1.0, color.gamma_multiply(0.5))).show(ui, inside).inner
 }
 
-pub fn report(ui: &mut Ui, report: &Report, go_to: &mut Option<Place>) {
+/// `offer` adds whatever could mend it.
+pub fn report(ui: &mut Ui, report: &Report, go_to: &mut Option<Place>, offer: impl FnOnce(&mut Ui)) {
     notice(ui, color(report), |ui| {
         let clipped = |text: &str| text.chars().take(600).collect::<String>();
         ui.label(prose(&clipped(&report.message), 15.0, color(report)));
@@ -32,6 +33,7 @@ pub fn report(ui: &mut Ui, report: &Report, go_to: &mut Option<Place>) {
                 format!("{}, line {}   {}", short_file(&place.file.name), place.line, crate::source::harmless(role));
             link(ui, RichText::new(text.trim_end()).small().color(theme::FAINT), Some(place), go_to);
         }
+        offer(ui);
     });
 }
 
@@ -41,5 +43,5 @@ pub fn show_warnings(ui: &mut Ui, warnings: &[Report], go_to: &mut Option<Place>
         ui.label("No warnings.");
         ui.weak("Loam looks for paints and scatter that never match, noises that nothing uses, land outside the world's altitude, and lakes that need a tall dam.");
     }
-    warnings.iter().take(50).for_each(|warning| report(ui, warning, go_to));
+    warnings.iter().take(50).for_each(|warning| report(ui, warning, go_to, |_| ()));
 }

@@ -1,10 +1,11 @@
 //! Unsaved work: the question on quitting, and the reminder while the studio is closed.
 
+use super::drafts::Drafts;
 use super::files::Files;
-use super::rows::short_file;
+use super::rows::{dialog, short_file};
 use crate::lua::Request;
 use crate::ui::theme;
-use egui::{Align2, Area, Button, Context, Id, Modal, RichText};
+use egui::{Align2, Area, Button, Context, Id, RichText};
 
 /// How far the program has got with ending.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -40,11 +41,11 @@ impl QuitState {
 
     fn ask(&mut self, context: &Context, files: &mut Files) {
         let names: Vec<_> = files.edited().map(|document| short_file(&document.name)).collect();
-        let dialog = Modal::new(Id::unique("unsaved")).frame(theme::dialog()).show(context, |ui| {
+        let is_closed = dialog(context, "unsaved", |ui| {
             ui.heading("Save before you go?");
             ui.label(format!("You have unsaved edits to {}.", names.join(", ")));
             ui.add_space(6.0);
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 if ui.add(Button::new("Save and quit").fill(theme::CHOSEN)).clicked() {
                     files.save_all();
                     *self = Self::Saving;
@@ -54,17 +55,18 @@ impl QuitState {
                 }
             });
         });
-        if dialog.should_close() {
+        if is_closed {
             *self = Self::Staying;
         }
     }
 }
 
 /// While the studio is closed, says how the world on screen differs from its files.
-pub fn remind(context: &Context, files: &Files, request: &Request) {
+pub fn remind(context: &Context, files: &Files, drafts: &Drafts, request: &Request) {
     let differences = [
         (files.edited().any(|document| document.conflict.is_some()), "a file changed on disk under unsaved edits"),
         (files.edited().any(|document| document.conflict.is_none()), "unsaved edits"),
+        (drafts.trouble.is_some(), "drafts cannot be kept"),
         (super::is_muting(request), "muted definitions"),
         (request.dye.is_some(), "false colours"),
     ];

@@ -1,9 +1,12 @@
-//! The pieces that the studio's lists are made of.
+//! The pieces that the studio's lists and dialogs are made of.
 
 use crate::blueprint::split_name;
 use crate::source::{Place, harmless};
 use crate::ui::theme;
-use egui::{Align, Color32, CursorIcon, Label, Layout, Response, RichText, Sense, Ui};
+use egui::{Align, Color32, Context, CursorIcon, Id, Label, Layout, Modal, Response, RichText, Sense, Ui};
+
+/// In points.
+const DIALOG_WIDTH: f32 = 480.0;
 
 /// A full name without its mod's.
 pub fn short_name(name: &str) -> String {
@@ -63,6 +66,20 @@ pub fn location_label(place: &Place) -> RichText {
     RichText::new(format!("{}:{}", short_file(&place.file.name), place.line))
         .size(11.0)
         .color(theme::FAINT.gamma_multiply(0.8))
+}
+
+/// Shows a modal dialog, and says whether it was closed: by Esc, a click beside it, or [`Ui::close`].
+pub fn dialog(context: &Context, name: &str, contents: impl FnOnce(&mut Ui)) -> bool {
+    let width = (context.content_rect().width() - 4.0 * theme::INSET).clamp(1.0, DIALOG_WIDTH);
+    let shown = Modal::new(Id::unique(name)).frame(theme::dialog()).show(context, |ui| {
+        ui.set_width(width);
+        contents(ui);
+    });
+    let is_closed = shown.should_close();
+    if is_closed {
+        context.request_repaint();
+    }
+    is_closed
 }
 
 /// A bar that is filled to a share, from 0 to 1.

@@ -92,12 +92,13 @@ fn rewrite_lines(text: &str, span: Range<usize>, rewrite: impl Fn(&str) -> Strin
 }
 
 /// A span that ends at the start of a line does not touch that line.
-fn whole_lines(text: &str, span: Range<usize>) -> Range<usize> {
+pub(super) fn whole_lines(text: &str, span: Range<usize>) -> Range<usize> {
     let end = span.end - usize::from(text[span.clone()].ends_with('\n'));
     text[..span.start].rfind('\n').map_or(0, |at| at + 1)..text[end..].find('\n').map_or(text.len(), |at| end + at)
 }
 
-fn margin(line: &str) -> &str {
+/// The white space that a line begins with.
+pub(super) fn margin(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 

@@ -1,6 +1,7 @@
 //! The text editor. It shows one document, and edits it.
 
 mod completion;
+mod field;
 mod gutter;
 mod handles;
 mod help;
@@ -13,18 +14,17 @@ pub use gutter::{Mark, MarkKind};
 pub use help::prose;
 pub use highlight::NUMBER;
 
-use super::code::{self, CodeAssist, Splice};
-use super::files::{Document, UndoGroup};
+use super::code::{self, CodeAssist};
+use super::files::Document;
 use super::keyboard::{pressed, presses};
 use crate::blueprint::Definition;
 use crate::ui::theme;
 use completion::Completion;
-use egui::text::CCursorRange;
-use egui::{Align, Context, EventFilter, Frame, Id, Key, Margin, Modifiers, Response, ScrollArea, Shape, TextEdit, Ui};
+use egui::{Align, Context, Frame, Id, Key, Margin, Modifiers, Response, ScrollArea, Shape, Ui};
 use layout::TextLayout;
 
 /// The longest file that is shown, in bytes. Laying out a longer one would hold up every frame.
-const LONGEST: usize = 256 << 10;
+pub const LONGEST: usize = 256 << 10;
 /// For how many seconds a line that was jumped to flashes.
 const FLASH: f64 = 1.2;
 
@@ -33,12 +33,15 @@ pub struct Editor {
     completion: Option<Completion>,
     handles: handles::Handles,
     search: search::Search,
+    indenter: field::Indenter,
     /// The document and revision that the last frame left. What is open over the text goes if they change.
-    shown: (String, u64),
+    shown: (u64, u64),
     /// A pending scroll to the caret. `Some(None)` scrolls just far enough, and `Some(Some(align))` puts it there in
     /// the view.
     reveal: Option<Option<Align>>,
     flash_until: f64,
+    /// Whether to take the keys, as soon as no dialog has them.
+    wants_focus: bool,
     /// The room that it had on the last frame.
     height: f32,
 }
@@ -58,6 +61,18 @@ impl Editor {
         self.completion.is_some()
     }
 
+    /// Whether what is typed goes into this document.
+    pub fn has_keys(&self, context: &Context, document: &Document) -> bool {
+        // A click in the list of completions takes the focus for a moment.
+        self.is_completing() || context.memory(|memory| memory.has_focus(field_id(document)))
+    }
+
+    /// Takes the keys, and shows the caret.
+    pub fn focus(&mut self, context: &Context) {
+        self.wants_focus = true;
+        context.request_repaint();
+    }
+
     pub fn find(&mut self, context: &Context, document: &Document) {
         self.search.open(context, document);
     }
@@ -69,14 +84,19 @@ impl Editor {
             );
             return;
         }
-        if self.shown != (document.name.clone(), document.revision()) {
+        if self.shown != (document.id(), document.revision()) {
             self.completion = None;
             self.handles.let_go();
         }
-        let id = Id::unique(("source", &document.name));
+        let id = field_id(document);
+        if self.wants_focus && !is_covered(ui.ctx()) {
+            self.wants_focus = false;
+            self.reveal = Some(None);
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
         let selection = document.selection;
         let is_squeezed = std::mem::replace(&mut self.height, ui.available_height()) > self.height;
-        let asked = self.take_keys(ui.ctx(), id, document);
+        let asked = !is_covered(ui.ctx()) && self.take_keys(ui.ctx(), id, document);
         if self.search.is_open && self.search.show(ui, document) {
             self.reveal = Some(Some(Align::Center));
         } else if document.selection != selection || is_squeezed && ui.memory(|memory| memory.has_focus(id)) {
@@ -90,18 +110,22 @@ impl Editor {
             let scroll = ScrollArea::vertical().id_salt(id).auto_shrink(false).animated(false);
             scroll.show(ui, |ui| self.show_text(ui, id, document, (outline, marks), asked));
         });
-        self.shown = (document.name.clone(), document.revision());
+        self.shown = (document.id(), document.revision());
     }
 
     /// Takes the shortcuts, and says whether completion was asked for.
     fn take_keys(&mut self, context: &Context, id: Id, document: &mut Document) -> bool {
         let has_keys = context.memory(|memory| memory.has_focus(id));
         let command = Modifiers::COMMAND;
-        self.completion.take_if(|completion| has_keys && !completion.take_keys(context, document));
+        self.indenter.watch(document, |document| {
+            self.completion.take_if(|completion| has_keys && !completion.take_keys(context, document))
+        });
         if pressed(context, command, Key::F) {
             self.search.open(context, document);
-        } else if (has_keys || self.search.is_open) && pressed(context, Modifiers::NONE, Key::Escape) {
-            match std::mem::take(&mut self.search.is_open) || self.handles.is_picking() {
+        } else if (has_keys || self.search.is_open || self.handles.is_picking())
+            && pressed(context, Modifiers::NONE, Key::Escape)
+        {
+            match self.handles.is_picking() || std::mem::take(&mut self.search.is_open) {
                 true => context.memory_mut(|memory| memory.request_focus(id)),
                 false => context.memory_mut(|memory| memory.surrender_focus(id)),
             }
@@ -114,7 +138,7 @@ impl Editor {
             (0..presses(context, command, Key::Z)).for_each(|_| document.step_history(false));
         }
         if has_keys && document.path.is_some() {
-            edit_lines(context, document);
+            self.indenter.watch(document, |document| field::edit_lines(context, document));
         }
         if document.revision() != revision {
             self.completion = None;
@@ -133,10 +157,7 @@ impl Editor {
     ) {
         let behind = ui.painter().add(Shape::Noop);
         let revision = document.revision();
-        let (layout, response) = text_field(ui, id, document);
-        if layout.galley.text() != document.text() {
-            return ui.ctx().request_repaint();
-        }
+        let (layout, response) = self.indenter.watch(document, |document| field::text_field(ui, id, document));
         let caret = document.selection[1];
         let assist = assist(document, outline);
         if document.revision() != revision {
@@ -147,6 +168,10 @@ impl Editor {
             self.completion = Completion::at(&assist, caret, asked).filter(|_| document.path.is_some());
         }
         self.completion.take_if(|completion| completion.caret != caret);
+        if layout.galley.text() != document.text() {
+            ui.ctx().request_discard("the text changed after it was laid out");
+            return ui.ctx().request_repaint();
+        }
         if let Some(align) = self.reveal.take() {
             ui.scroll_to_rect(layout.caret(caret).expand(4.0), align);
         }
@@ -159,7 +184,7 @@ impl Editor {
 
         let mut is_used = false;
         if let Some(completion) = self.completion.take_if(|completion| completion.show(ui, &layout)) {
-            completion.accept(document);
+            self.indenter.watch(document, |document| completion.accept(document));
             is_used = true;
         } else if document.path.is_some() {
             is_used = self.handles.show(ui, &layout, document);
@@ -191,74 +216,20 @@ impl Editor {
     }
 }
 
+fn field_id(document: &Document) -> Id {
+    Id::unique(("source", document.id()))
+}
+
+/// Whether a dialog, a menu or a drop-down lies over the editor. The keys are then its own.
+fn is_covered(context: &Context) -> bool {
+    // A menu that this frame's Esc has already closed is among the frame's popups, but no longer in memory.
+    egui::Popup::is_any_open(context)
+        || context.any_popup_open()
+        || context.memory(|memory| memory.top_modal_layer().is_some())
+}
+
 fn assist<'a>(document: &'a Document, outline: &'a [Definition]) -> CodeAssist<'a> {
     CodeAssist { text: document.text(), tokens: document.tokens(), outline }
-}
-
-/// Enter, Tab, and commenting out.
-fn edit_lines(context: &Context, document: &mut Document) {
-    type EditAction = fn(&str, std::ops::Range<usize>) -> Splice;
-    let indent: EditAction = |text, span| {
-        if span.is_empty() { Splice { span, text: "  ".into() } } else { code::shift_lines(text, span, true) }
-    };
-    let edits: [(Modifiers, Key, EditAction); 4] = [
-        (Modifiers::NONE, Key::Enter, code::new_line),
-        (Modifiers::SHIFT, Key::Tab, |text, span| code::shift_lines(text, span, false)),
-        (Modifiers::NONE, Key::Tab, indent),
-        (Modifiers::COMMAND, Key::Slash, code::toggle_comments),
-    ];
-    for (modifiers, key, edit) in edits {
-        for _ in 0..presses(context, modifiers, key) {
-            let selected = document.selected();
-            let splice = edit(document.text(), document.selected());
-            document.edit(&splice, if key == Key::Enter { UndoGroup::Typing } else { UndoGroup::Single });
-            let tail = splice.span.end.saturating_sub(selected.end);
-            document.selection = match selected.is_empty() || key == Key::Enter {
-                true => [splice.end() - tail.min(splice.text.trim_start().len()); 2],
-                false => [splice.span.start, splice.end()],
-            };
-        }
-    }
-}
-
-/// Shows the text in egui's own field, and takes over what that does to it.
-fn text_field(ui: &mut Ui, id: Id, document: &mut Document) -> (TextLayout, Response) {
-    let selection =
-        |text: &str, range: CCursorRange| [range.secondary, range.primary].map(|end| layout::offset_of(text, end));
-    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    if state.cursor.char_range().map(|range| selection(document.text(), range)) != Some(document.selection) {
-        let [fixed, moving] = document.selection.map(|at| layout::cursor_at(document.text(), at));
-        state.cursor.set_char_range(Some(CCursorRange::two(fixed, moving)));
-    }
-    state.clear_undoer();
-    state.store(ui.ctx(), id);
-
-    let mut layouter = |ui: &Ui, buffer: &dyn egui::TextBuffer, width| {
-        let text = buffer.as_str();
-        let tokens = if text == document.text() { document.tokens() } else { &code::tokens(text) };
-        ui.fonts_mut(|fonts| fonts.layout_job(highlight::layout(text, tokens, width)))
-    };
-    let mut text = document.text().to_owned();
-    let mut fixed = document.text();
-    let keys = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
-    let margin = Margin { left: gutter::WIDTH as i8, right: 12, top: 2, bottom: 60 };
-    let field = TextEdit::multiline(if document.path.is_some() { &mut text } else { &mut fixed }).id(id).code_editor();
-    let field =
-        field.frame(Frame::new().inner_margin(margin)).min_size(ui.available_size()).desired_width(f32::INFINITY);
-    let output = field.event_filter(keys).layouter(&mut layouter).show(ui);
-
-    let is_pasted =
-        ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Paste(_) | egui::Event::Cut)));
-    document
-        .edit(&Splice::between(document.text(), &text), if is_pasted { UndoGroup::Single } else { UndoGroup::Typing });
-    // Without the focus the field drops its selection, which a search goes on from.
-    if let Some(range) = output.state.cursor.char_range().filter(|_| ui.memory(|memory| memory.has_focus(id))) {
-        document.selection = selection(document.text(), range);
-    }
-    (
-        TextLayout { galley: output.galley, origin: output.galley_pos },
-        output.response.response.accessible_name("Source"),
-    )
 }
 
 fn hover_help(ui: &Ui, layout: &TextLayout, field: &Response, assist: &CodeAssist) -> Option<()> {

@@ -4,9 +4,12 @@ use crate::source::{Place, SourceFile};
 use crate::ui::studio::code::{self, Splice, Token};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// How many steps can be undone.
 const STEPS: usize = 1000;
+
+static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
 /// How an edit joins the one before it in the history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +33,9 @@ pub struct Document {
     pub conflict: Option<String>,
     /// Why the last save failed.
     pub failure: Option<String>,
+    /// Whether its file has gone from the disk.
+    pub is_missing: bool,
+    id: u64,
     text: String,
     tokens: Vec<Token>,
     /// What the disk is known to hold.
@@ -56,6 +62,8 @@ impl Document {
             selection: [0; 2],
             conflict: None,
             failure: None,
+            is_missing: false,
+            id: NEXT_ID.fetch_add(1, Relaxed),
             text,
             tokens,
             saved,
@@ -63,6 +71,11 @@ impl Document {
             growing: None,
             revision: 0,
         }
+    }
+
+    /// What tells it from every other document of this run, whatever it is called.
+    pub fn id(&self) -> u64 {
+        self.id
     }
 
     pub fn text(&self) -> &str {
@@ -83,6 +96,10 @@ impl Document {
 
     pub fn is_edited(&self) -> bool {
         self.text != self.saved
+    }
+
+    pub fn is_lua(&self) -> bool {
+        self.name.to_ascii_lowercase().ends_with(".lua")
     }
 
     pub fn is_typing(&self) -> bool {
@@ -127,6 +144,14 @@ impl Document {
         redos.clear();
     }
 
+    /// Makes an edit that follows from the last one, as a part of the same step.
+    pub fn amend(&mut self, splice: &Splice) {
+        let mut before = self.text.clone();
+        self.history[0].pop().map(|last| last.apply(&mut before));
+        self.splice(splice);
+        self.history[0].push(Splice::between(&self.text, &before));
+    }
+
     pub fn end_step(&mut self) {
         self.growing = None;
     }
@@ -144,6 +169,7 @@ impl Document {
     /// Takes note of what the disk holds. With no edits to lose, the text follows it.
     pub fn saw(&mut self, disk: String) {
         self.conflict = None;
+        self.is_missing = false;
         if disk != self.saved && disk != self.text && self.is_edited() {
             self.conflict = Some(disk);
         } else if disk != self.saved {
@@ -154,6 +180,7 @@ impl Document {
 
     pub fn wrote(&mut self, text: String) {
         self.saved = text;
+        self.is_missing = false;
         self.failure = None;
     }
 

@@ -1,33 +1,48 @@
 //! The files that are open in the editor. Unsaved text stands in for a file in each load, so the world follows it.
 
 mod document;
+mod managing;
+mod names;
+mod operation;
+mod survey;
 mod worker;
 
 pub use document::{Document, UndoGroup};
+pub use names::{checked_name, is_text};
+pub use operation::{FileOperation, OperationKind};
+pub use survey::{ModFolder, real_path};
 
+use super::code::Splice;
+use super::worker::Worker;
 use crate::live::Status;
+use crate::lua::ModInfo;
 use crate::source::SourceFile;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use survey::{Question, Survey};
 use worker::{Answer, FileRequest, FileWorker};
 
-/// How many seconds typing must pause before the world follows it, so that half a word is no error.
-const PAUSE: f64 = 0.6;
+/// How the name of a file that is built in begins.
+pub const BUILT_IN: &str = "<built-in>/";
 
 #[derive(Default)]
 pub struct Files {
     pub open: Vec<Document>,
     /// The name of the one in front.
     pub current: String,
-    /// Why a mod could not be copied out, or files cannot be saved at all.
+    /// Why a mod could not be copied out or a file opened, or why files cannot be saved at all.
     pub trouble: Option<String>,
+    /// How the last [`FileOperation`] went, once that is known.
+    pub outcome: Option<Result<(), String>>,
     worker: Option<FileWorker>,
-    /// The sum of the documents' revisions, and the time when that last changed.
-    changed: (u64, f64),
+    surveyor: Worker<Question, Survey>,
+    survey: Survey,
+    survey_round: u64,
     overlays: BTreeMap<PathBuf, String>,
     /// The file to bring to the front once a load has read it.
     awaited: Option<PathBuf>,
+    /// The mods of the last good load that the open files were checked against.
+    mods: Vec<ModInfo>,
 }
 
 impl Files {
@@ -39,6 +54,10 @@ impl Files {
         self.open.iter().filter(|document| document.is_edited())
     }
 
+    pub fn has_edits(&self, path: &Path) -> bool {
+        self.at(path).is_some_and(Document::is_edited)
+    }
+
     /// The texts that stand in for files.
     pub fn overlays(&self) -> &BTreeMap<PathBuf, String> {
         &self.overlays
@@ -47,10 +66,32 @@ impl Files {
     /// Brings a file to the front, opening it if need be.
     pub fn bring_up(&mut self, source: &SourceFile) {
         self.current.clone_from(&source.name);
-        if self.front().is_none() {
-            self.open.push(Document::new(source));
-            source.path.iter().for_each(|path| self.send(FileRequest::Watch(path.clone())));
+        self.open_behind(source);
+    }
+
+    /// The same for a file that no load need have read.
+    pub fn bring_up_path(&mut self, path: PathBuf) {
+        match self.at(&path) {
+            Some(document) => self.current = document.name.clone(),
+            None => self.send(FileRequest::Open(path)),
         }
+    }
+
+    /// Opens a file with unsaved `text`, which was typed when the file held `saved`. If it holds something else by now,
+    /// that comes up as a conflict. It must have no edits already.
+    pub fn restore(&mut self, path: PathBuf, saved: &str, text: &str) {
+        self.close(&path);
+        self.bring_up(&source_at(path, saved.into()));
+        if let Some(document) = self.front() {
+            let splice = Splice::between(saved, text);
+            document.edit(&splice, UndoGroup::Single);
+            document.selection = [splice.end(); 2];
+        }
+    }
+
+    /// Closes a file, and drops any edits to it.
+    pub fn close(&mut self, path: &Path) {
+        self.open.retain(|document| document.path.as_deref() != Some(path));
     }
 
     pub fn save_all(&mut self) {
@@ -58,10 +99,12 @@ impl Files {
             document.end_step();
             document.failure = None;
         }
-        for document in self.edited().filter(|document| document.conflict.is_none()) {
-            let Some(path) = document.path.clone() else { continue };
-            self.send(FileRequest::Save { path, text: document.text().into(), expected: document.saved().into() });
-        }
+        self.edited().filter(|document| document.conflict.is_none()).for_each(|document| self.save(document));
+    }
+
+    pub fn save(&self, document: &Document) {
+        let Some(path) = document.path.clone() else { return };
+        self.send(FileRequest::Save { path, text: document.text().into(), expected: document.saved().into() });
     }
 
     /// Copies a shipped mod to `folder`, and goes on with `file` there.
@@ -71,8 +114,8 @@ impl Files {
         self.send(FileRequest::CopyOut { name: name.into(), folder });
     }
 
-    /// Keeps a file in front, and closes those that the world no longer has, unless they hold edits.
-    pub fn follow(&mut self, context: &egui::Context, status: &Status) {
+    /// Starts the thread that reads and writes, unless it is running.
+    pub fn start(&mut self, context: &egui::Context) {
         if self.worker.is_none() {
             self.worker = FileWorker::start(context.clone())
                 .inspect_err(|error| self.trouble = Some(format!("Nothing can be saved: {error}")))
@@ -82,13 +125,19 @@ impl Files {
                 .filter_map(|document| document.path.clone())
                 .for_each(|path| self.send(FileRequest::Watch(path)));
         }
+    }
+
+    /// Keeps a file in front. Files that are gone, or that belong to an earlier world, close unless they hold edits.
+    pub fn follow(&mut self, status: &Status) {
         if let Some(source) = status.sources.iter().find(|source| source.path.is_some() && source.path == self.awaited)
         {
             self.awaited = None;
             self.bring_up(source);
         }
         if status.error.is_none() && status.terrain.is_some() {
-            self.open.retain(|open| open.is_edited() || status.sources.iter().any(|source| source.name == open.name));
+            let is_same_world = std::mem::replace(&mut self.mods, status.mods.clone()) == status.mods;
+            let is_loaded = |open: &Document| status.sources.iter().any(|source| source.name == open.name);
+            self.open.retain(|open| open.is_edited() || is_loaded(open) || is_same_world && !open.is_missing);
         }
         if self.front().is_none() {
             match self.open.last() {
@@ -98,47 +147,69 @@ impl Files {
         }
     }
 
-    /// Takes the file worker's answers and updates the overlays. It says whether a mod has just been copied out.
+    /// Takes the file worker's answers and updates the overlays. It says whether files have just come or gone.
     ///
-    /// The overlays are held back until typing pauses, and while `is_midword`.
-    pub fn update(&mut self, context: &egui::Context, is_midword: bool) -> bool {
+    /// The overlays stay as they are while `is_held`.
+    pub fn update(&mut self, context: &egui::Context, status: &Status, is_held: bool) -> bool {
         let answers: Vec<_> = self.worker.iter().flat_map(|worker| worker.answers.try_iter()).collect();
-        let copied = answers.iter().any(|answer| matches!(answer, Answer::Copied(Ok(_))));
+        let must_reload = answers.iter().any(|answer| matches!(answer, Answer::Copied(Ok(())) | Answer::Done(Ok(_))));
         if !answers.is_empty() {
             context.request_repaint();
         }
-        answers.into_iter().for_each(|answer| self.take(answer));
-
-        let revisions = self.open.iter().map(Document::revision).sum();
-        let now = context.input(|input| input.time);
-        if revisions != self.changed.0 {
-            self.changed = (revisions, now);
+        answers.into_iter().for_each(|answer| self.take(answer, status));
+        if !is_held {
+            self.overlays =
+                self.edited().filter_map(|document| Some((document.path.clone()?, document.text().into()))).collect();
         }
-        let wait = self.changed.1 + PAUSE - now;
-        if (wait > 0.0 || is_midword) && self.open.iter().any(Document::is_typing) {
-            Duration::try_from_secs_f64(wait).into_iter().for_each(|wait| context.request_repaint_after(wait));
-            return copied;
-        }
-        self.overlays =
-            self.edited().filter_map(|document| Some((document.path.clone()?, document.text().into()))).collect();
-        copied
+        must_reload
     }
 
-    fn take(&mut self, answer: Answer) {
+    fn at(&self, path: &Path) -> Option<&Document> {
+        self.open.iter().find(|document| document.path.as_deref() == Some(path))
+    }
+
+    fn open_behind(&mut self, source: &SourceFile) {
+        if self.open.iter().all(|document| document.name != source.name) {
+            self.open.push(Document::new(source));
+            source.path.iter().for_each(|path| self.send(FileRequest::Watch(path.clone())));
+        }
+    }
+
+    fn take(&mut self, answer: Answer, status: &Status) {
         let mut with = |path: PathBuf, act: &mut dyn FnMut(&mut Document)| {
             self.open.iter_mut().filter(|document| document.path.as_ref() == Some(&path)).for_each(act);
         };
         match answer {
             Answer::Saw(path, text) => with(path, &mut |document| document.saw(text.clone())),
+            Answer::Missing(path) => with(path, &mut |document| document.is_missing = true),
             Answer::Wrote(path, Ok(text)) => with(path, &mut |document| document.wrote(text.clone())),
             Answer::Wrote(path, Err(why)) => with(path, &mut |document| document.failure = Some(why.clone())),
+            Answer::Opened(path, Ok(text)) => self.bring_up(&source_at(path, text)),
+            Answer::Opened(path, Err(why)) => self.trouble = Some(format!("`{}` cannot be opened: {why}", path.display())),
             Answer::Copied(result) => self.trouble = result.err(),
+            Answer::Done(result) => self.outcome = Some(result.map(|done| self.follow_operation(done, status))),
         }
     }
 
     fn send(&self, request: FileRequest) {
         _ = self.worker.as_ref().map(|worker| worker.send(request));
     }
+}
+
+/// The shipped mod that a built-in file's name belongs to, and the file's path in it.
+pub fn shipped_file<'a>(name: &'a str, status: &Status) -> Option<(&'a str, &'a str)> {
+    let (owner, file) = name.strip_prefix(BUILT_IN)?.split_once('/')?;
+    status.mods.iter().any(|info| info.name == owner).then_some((owner, file))
+}
+
+/// Where a copy of a shipped mod is loaded in its place.
+pub fn copy_folder(shipped: &str) -> PathBuf {
+    Path::new("mods").join(shipped)
+}
+
+/// A file on disk, named as a load would name it.
+fn source_at(path: PathBuf, text: String) -> SourceFile {
+    SourceFile { name: path.display().to_string(), path: Some(path), text }
 }
 
 /// The file with the error, or else the first file of the last mod that was asked for.

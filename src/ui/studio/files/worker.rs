@@ -1,8 +1,10 @@
 //! The thread that reads and writes for the editor, and notices what other programs write.
 
+use super::FileOperation;
 use crate::export::Output;
 use crate::lua;
 use crate::source::{decode, encode};
+use crate::ui::studio::editor::LONGEST;
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, unbounded};
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -16,6 +18,8 @@ const LOOK: Duration = Duration::from_millis(120);
 
 pub enum FileRequest {
     Watch(PathBuf),
+    Open(PathBuf),
+    Operate(FileOperation),
     /// Writes `text`, unless the file no longer holds `expected`.
     Save {
         path: PathBuf,
@@ -31,6 +35,9 @@ pub enum FileRequest {
 
 pub enum Answer {
     Saw(PathBuf, String),
+    Missing(PathBuf),
+    Opened(PathBuf, Result<String, String>),
+    Done(Result<FileOperation, String>),
     /// The text that was written, or why it was not.
     Wrote(PathBuf, Result<String, String>),
     Copied(Result<(), String>),
@@ -41,9 +48,9 @@ type FileStamp = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
 struct WatchedFile {
-    /// How the file looked last time, and when it was last read.
-    looked: FileStamp,
-    read: FileStamp,
+    /// How the file looked last time, and when it was last read. Both are `None` at first.
+    looked: Option<FileStamp>,
+    read: Option<FileStamp>,
     /// What was last written to it from here, which the editor may not have heard of yet.
     written: Option<String>,
 }
@@ -84,6 +91,8 @@ fn serve(inbox: &Receiver<FileRequest>, tell: impl Fn(Answer)) {
     loop {
         match inbox.recv_timeout(LOOK) {
             Ok(FileRequest::Watch(path)) => _ = watches.insert(path, WatchedFile::default()),
+            Ok(FileRequest::Open(path)) => tell(Answer::Opened(path.clone(), open(&path))),
+            Ok(FileRequest::Operate(operation)) => tell(Answer::Done(operation.run().map(|()| operation))),
             Ok(FileRequest::Save { path, text, expected }) => {
                 let watch = watches.entry(path.clone()).or_default();
                 tell(watch.save(path, text, &expected));
@@ -103,10 +112,13 @@ fn serve(inbox: &Receiver<FileRequest>, tell: impl Fn(Answer)) {
 impl WatchedFile {
     fn look(&mut self, path: &Path) -> Option<Answer> {
         let stamp = path.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok();
-        if std::mem::replace(&mut self.looked, stamp) != stamp || std::mem::replace(&mut self.read, stamp) == stamp {
+        if self.looked.replace(stamp) != Some(stamp) || self.read.replace(stamp) == Some(stamp) {
             return None;
         }
         self.written = None;
+        if stamp.is_none() {
+            return Some(Answer::Missing(path.into()));
+        }
         Some(Answer::Saw(path.into(), decode(&lua::read_file(path).ok()?)))
     }
 
@@ -126,11 +138,18 @@ impl WatchedFile {
     }
 }
 
+fn open(path: &Path) -> Result<String, String> {
+    let bytes = lua::read_file(path).map_err(|error| error.to_string())?;
+    if bytes.len() > LONGEST { Err("it is over 256 KiB, too long to edit here".into()) } else { Ok(decode(&bytes)) }
+}
+
 fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     // The write renames a new file over the old one, which would succeed even if that is read-only.
     if path.metadata().is_ok_and(|found| found.permissions().readonly()) {
         return Err("the file is read-only".into());
     }
+    // A restored draft may have outlived its file's folder.
+    std::fs::create_dir_all(path.with_file_name("")).map_err(|error| error.to_string())?;
     let written = Output::create(path).and_then(|output| output.fill(|output| output.write_all(bytes)));
     written.map_err(|error| error.source().unwrap_or(&error).to_string())
 }

@@ -31,6 +31,39 @@ fn the_outline_mutes_shows_alone_and_leads_to_lines() {
 }
 
 #[test]
+fn outline_rows_keep_still_under_the_pointer() {
+    let mut user = User::with(format!("{VALE}loam.noise2('spare')"));
+    let row = |user: &User| user.harness.get_by_label("Mute paint vale:dunes").rect();
+    user.click("Outline");
+    let place = row(&user);
+    for switch in ["Mute layer vale:plain", "Alone layer vale:ramp", "Bring everything back"] {
+        user.click(switch);
+        assert_eq!(row(&user), place, "after {switch}");
+    }
+
+    user.harness.hover_at(place.center());
+    std::fs::write(user.file(), VALE.replace("\"plain\"", "'a', { height = 1 }) loam.layer('b'")).unwrap();
+    user.until("the new rows", |user| {
+        assert_eq!(row(user), place);
+        user.sees("Mute layer vale:b")
+    });
+    assert!(user.harness.get_by_label("Mute layer vale:plain").accesskit_node().is_disabled());
+
+    user.harness.hover_at(Pos2::new(5.0, 5.0));
+    user.harness.run_steps(3);
+    assert!(row(&user).top() > place.top() && !user.sees("vale:plain"));
+}
+
+#[test]
+fn the_count_of_warnings_moves_nothing() {
+    let mut user = User::with(VALE);
+    let place = user.harness.get_by_label("Warnings").rect();
+    user.append("for i = 1, 20 do loam.noise2('spare' .. i) end");
+    user.wait_to_see("Warnings 2");
+    assert_eq!(user.harness.get_by_label_contains("Warnings 2").rect(), place);
+}
+
+#[test]
 fn a_warning_leads_to_its_line() {
     let mut user = User::with(format!("{VALE}loam.noise2('spare')"));
     user.click("Warnings 1");

@@ -1,8 +1,12 @@
 //! The studio beside a running world, driven through its widgets as a user would.
 
+mod drafts;
 mod editing;
+mod escaping;
 mod exploring;
+mod managing;
 mod saving;
+mod typing;
 
 use super::*;
 use crate::live::{Launch, Live, Options};
@@ -21,6 +25,8 @@ loam.layer("ramp", { height = loam.field("tilt", loam.x / 50) })
 loam.paint("dunes", { material = "sand", biome = east })
 "##;
 
+const DRAFTS: &str = ".drafts";
+
 struct Desk {
     studio: Studio,
     live: Live,
@@ -31,33 +37,47 @@ struct Desk {
 
 struct User {
     harness: Harness<'static, Desk>,
-    folder: tempfile::TempDir,
+    /// It holds the mods, and the drafts in [`DRAFTS`].
+    folder: Arc<tempfile::TempDir>,
 }
 
 impl User {
     /// One with the studio open on a mod whose file holds these bytes, once that has been loaded.
     fn with(bytes: impl AsRef<[u8]>) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("vale.lua"), bytes).unwrap();
-        Self::of(folder.path().join("vale.lua"), folder)
+        Self::of("vale.lua", &[("vale.lua", bytes.as_ref())])
     }
 
-    fn of(the_mod: PathBuf, folder: tempfile::TempDir) -> Self {
-        let launch = Launch { mods: vec![the_mod], ..Launch::default() };
-        let backend = Arc::new(crate::mesh::Cpu);
-        let options =
-            Options { launch, backend, watch: true, events: None, began: Instant::now(), wake: Arc::new(|| ()) };
-        let desk = Desk {
-            studio: Studio::default(),
-            live: Live::start(options).unwrap(),
-            is_open: true,
-            commands: Vec::new(),
-        };
-        let builder =
-            Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.02).with_context_setup(theme::install);
-        let mut user = Self { harness: builder.build_ui_state(frame, desk), folder };
-        user.until("the first load", |user| user.harness.query_by_role(Role::MultilineTextInput).is_some());
+    /// The same for a mod's file or folder, among these files.
+    fn of(the_mod: &str, files: &[(&str, &[u8])]) -> Self {
+        let folder = Arc::new(tempfile::tempdir().unwrap());
+        for (name, bytes) in files {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, bytes).unwrap();
+        }
+        let mut user = Self::start(&folder, the_mod);
+        user.open_studio();
         user
+    }
+
+    /// One who has just started Loam, and not opened the studio.
+    fn start(folder: &Arc<tempfile::TempDir>, the_mod: &str) -> Self {
+        let studio = Studio { drafts: super::drafts::Drafts::new(Some(folder.path().join(DRAFTS))), ..Studio::default() };
+        let desk = Desk { studio, live: live(folder.path().join(the_mod)), is_open: false, commands: Vec::new() };
+        Self { harness: harness(desk), folder: folder.clone() }
+    }
+
+    fn open_studio(&mut self) {
+        self.harness.state_mut().is_open = true;
+        self.until("the first load", |user| user.harness.query_by_role(Role::MultilineTextInput).is_some());
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     fn status(&self) -> &Status {
@@ -163,10 +183,32 @@ impl User {
         self.type_text(text);
     }
 
+    /// Types a key at a time, with Enter for each new line.
+    fn type_keys(&mut self, text: &str) {
+        for key in text.chars() {
+            match key {
+                '\n' => self.press(Modifiers::NONE, Key::Enter),
+                key => self.type_text(&key.to_string()),
+            }
+        }
+    }
+
     fn type_text(&mut self, text: &str) {
         self.harness.event(Event::Text(text.into()));
         self.harness.run_steps(3);
     }
+}
+
+fn live(the_mod: PathBuf) -> Live {
+    let launch = Launch { mods: vec![the_mod], ..Launch::default() };
+    let backend = Arc::new(crate::mesh::Cpu);
+    let options = Options { launch, backend, watch: true, events: None, began: Instant::now(), wake: Arc::new(|| ()) };
+    Live::start(options).unwrap()
+}
+
+fn harness(desk: Desk) -> Harness<'static, Desk> {
+    let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.02).with_context_setup(theme::install);
+    builder.build_ui_state(frame, desk)
 }
 
 fn frame(ui: &mut Ui, desk: &mut Desk) {
@@ -176,6 +218,7 @@ fn frame(ui: &mut Ui, desk: &mut Desk) {
     for command in desk.studio.show(ui, &inputs, desk.is_open) {
         match command {
             Command::Reload(request) => desk.live.reload(|old| *old = *request),
+            Command::ShowStudio => desk.is_open = true,
             command => desk.commands.push(command),
         }
     }

@@ -9,7 +9,7 @@ fn a_save_is_utf_8_with_the_files_line_endings() {
     user.press(Modifiers::COMMAND, Key::S);
     user.wait_to_see("Saved");
     assert_eq!(fs::read(user.file()).unwrap(), "-- café\r\nloam.layer('a', { height = 3 })\r\n-- thé\r\n".as_bytes());
-    assert_eq!(user.folder.path().read_dir().unwrap().count(), 1);
+    assert_eq!(user.folder.path().read_dir().unwrap().flatten().filter(|it| it.file_name() != DRAFTS).count(), 1);
     user.until("the overlay to go", |user| user.harness.state().live.request().overlays.is_empty());
 }
 
