@@ -1,8 +1,7 @@
 //! The thread that reads and writes files for the window.
 
-use crate::live::{Live, Options};
-use crate::save::{self, Listing};
-use crate::source::Report;
+use crate::live::{Launch, Library, Live, Offer, Options, SaveUse};
+use crate::save::{self, Picture, Pixels, SaveError, is_same_path};
 use crate::ui::Preferences;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use std::path::{Path, PathBuf};
@@ -13,18 +12,45 @@ pub enum IoTask {
     Remember(Preferences, PathBuf),
     /// Writes a PNG, from its width and height and its RGBA pixels.
     Screenshot([u32; 2], Vec<u8>),
-    ListSaves,
+    /// Lists the mods and the saves, with this one that is being played.
+    ReadLibrary(Option<PathBuf>),
+    ReadPicture(PathBuf),
+    FindOffer(Launch),
+    Rename(PathBuf, String),
+    Copy(PathBuf),
+    Delete(PathBuf),
+    /// Deletes a save if nothing has been done in it.
+    Discard(PathBuf),
+    /// Writes a mod's folder, as a copy of this shipped mod if one is given.
+    CreateMod(PathBuf, Option<&'static str>),
     /// Starts a world, which reads its save.
-    Open(Box<Options>),
+    Open(Box<Opening>),
     /// Drops a world, which waits for its save to be written.
     Close(Box<Live>),
+}
+
+/// A world to go to.
+pub struct Opening {
+    pub options: Options,
+    /// The save that was being played when this was asked for.
+    pub current: Option<PathBuf>,
+    pub replaces_current: bool,
 }
 
 pub enum IoResult {
     Note(String),
     Warning(String),
-    Saves(Vec<Listing>),
-    Opened(Box<(Options, Result<Live, Report>)>),
+    Library(Library),
+    Picture(PathBuf, Pixels),
+    Offer(Box<Offer>),
+    /// What came of renaming, copying or deleting a save.
+    Managed(Result<String, SaveError>),
+    /// The folder of a new mod.
+    Created(PathBuf),
+    Opened(Box<Opening>, Box<Live>),
+    /// Its save is the one being played.
+    AlreadyOpen(Box<Opening>),
+    NotOpened(Box<Opening>, String),
 }
 
 /// Does I/O tasks in their order. Dropping it waits for those that are left.
@@ -80,12 +106,43 @@ fn perform(task: IoTask) -> Option<IoResult> {
                 Err(error) => IoResult::Warning(format!("No screenshot: {:#}", anyhow::Error::from(error))),
             })
         }
-        IoTask::ListSaves => Some(IoResult::Saves(save::list())),
-        IoTask::Open(options) => Some(IoResult::Opened(Box::new(((*options).clone(), Live::start(*options))))),
+        IoTask::ReadLibrary(current) => Some(IoResult::Library(Library::read(current.as_deref()))),
+        IoTask::ReadPicture(path) => Picture::pixels_in(&path).map(|pixels| IoResult::Picture(path, pixels)),
+        IoTask::FindOffer(launch) => Offer::find(&launch).map(Box::new).map(IoResult::Offer),
+        IoTask::Rename(path, name) => {
+            Some(IoResult::Managed(save::rename(&path, &name).map(|()| format!("Renamed it “{name}”"))))
+        }
+        IoTask::Copy(path) => Some(IoResult::Managed(save::copy(&path).map(|name| format!("Made “{name}”")))),
+        IoTask::Delete(path) => Some(IoResult::Managed(save::delete(&path).map(|()| "Deleted the save".into()))),
+        IoTask::Discard(path) => save::discard_if_unused(&path).err().map(|error| IoResult::Warning(error.to_string())),
+        IoTask::CreateMod(folder, from) => Some(match crate::lua::create_mod(&folder, from) {
+            Ok(()) => IoResult::Created(std::path::absolute(&folder).unwrap_or(folder)),
+            Err(report) => IoResult::Warning(report.message),
+        }),
+        IoTask::Open(opening) => Some(open(opening)),
         IoTask::Close(live) => {
             drop(live);
             None
         }
+    }
+}
+
+fn open(opening: Box<Opening>) -> IoResult {
+    let launch = &opening.options.launch;
+    if launch.save_path().zip(opening.current.as_ref()).is_some_and(|(path, current)| is_same_path(&path, current)) {
+        return IoResult::AlreadyOpen(opening);
+    }
+    // A slip in a path, or a save that has gone since it was listed, must not begin a new world.
+    if let SaveUse::Write(path) = &launch.save
+        && (launch.mods.is_empty() || launch.keeps_mods)
+        && !path.exists()
+    {
+        let reason = format!("There is no save at {}", path.display());
+        return IoResult::NotOpened(opening, reason);
+    }
+    match Live::start(opening.options.clone()) {
+        Ok(live) => IoResult::Opened(opening, Box::new(live)),
+        Err(report) => IoResult::NotOpened(opening, report.message),
     }
 }
 

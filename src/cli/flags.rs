@@ -5,6 +5,7 @@ use crate::export::Area;
 use crate::field::SimdLevel;
 use crate::live::{BackendChoice, Launch, LoadedWorld, SaveUse, Viewpoint};
 use crate::lua;
+use crate::save::Seed;
 use crate::stream::{Quality, View};
 use crate::terrain::{GivenPosition, Terrain};
 use anyhow::{Context, Result};
@@ -19,9 +20,9 @@ pub struct WorldFlags {
     /// A .lua file, a mod's folder, or the name of a shipped mod [default: the save's, or meadows]
     #[arg(value_name = "MOD", value_hint = ValueHint::AnyPath)]
     pub mods: Vec<PathBuf>,
-    /// The world seed [default: the save's, or 1]
-    #[arg(long, value_name = "N", help_heading = "World")]
-    pub seed: Option<u64>,
+    /// The world seed: a whole number or a word [default: the save's, or 1]
+    #[arg(long, allow_negative_numbers = true, help_heading = "World")]
+    pub seed: Option<Seed>,
     /// Give one of the mods' settings a value; repeatable
     #[arg(long, value_name = "[MOD:]NAME=VALUE", value_parser = numbers::assignment, help_heading = "World")]
     pub set: Vec<(String, String)>,
@@ -43,23 +44,37 @@ impl WorldFlags {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global().context("cannot start the threads")?;
         let save = self.save.clone().map_or(SaveUse::None, access);
-        Ok(Launch { mods: self.mods.clone(), seed: self.seed, set: self.set.clone(), save, ..Launch::default() })
-    }
-
-    /// Loads the world, and prints its log and warnings.
-    pub fn open(&self, access: fn(PathBuf) -> SaveUse) -> Result<(LoadedWorld, Arc<Terrain>)> {
-        let (mut world, request) = LoadedWorld::open(&self.launch(access)?)?;
-        let load = lua::load(&request);
-        terminal::log(&load.log);
-        load.warnings.iter().for_each(terminal::report);
-        let terrain = world.adopt(&request, &load)?;
-        Ok((world, terrain))
+        Ok(Launch {
+            mods: self.mods.clone(),
+            seed: self.seed.clone(),
+            set: self.set.clone(),
+            save,
+            ..Launch::default()
+        })
     }
 
     /// The terrain with the save's edits, for a command that only reads.
     pub fn terrain(&self) -> Result<Arc<Terrain>> {
-        Ok(self.open(SaveUse::Read)?.1)
+        Ok(open(&self.launch(SaveUse::Read)?)?.1)
     }
+}
+
+/// Loads a world, and prints its log and warnings.
+pub fn open(launch: &Launch) -> Result<(LoadedWorld, Arc<Terrain>)> {
+    let (mut world, request) = LoadedWorld::open(launch)?;
+    let load = lua::load(&request);
+    terminal::log(&load.log);
+    load.warnings.iter().for_each(terminal::report);
+    let terrain = world.adopt(&request, &load)?;
+    Ok((world, terrain))
+}
+
+/// For the commands that write a save.
+#[derive(clap::Args, Clone, Debug)]
+pub struct KeepModsFlag {
+    /// Make the mods that are named the save's own, in place of those that it has
+    #[arg(long, requires_all = ["save", "mods"], help_heading = "World")]
+    pub keep_mods: bool,
 }
 
 /// For the commands that cover a stretch of land.

@@ -1,13 +1,13 @@
 //! `loam play`, and the preview that stands in for its window.
 
-use super::flags::{ViewFlags, WorldFlags, picture_name};
+use super::flags::{KeepModsFlag, ViewFlags, WorldFlags, picture_name};
 use super::follow::Follow;
 use super::map::MapImage;
 use super::render::OffscreenView;
 use super::{BEGAN, terminal};
 use crate::app::{self, NoWindow, Play};
 use crate::gpu::Gpu;
-use crate::live::{Launch, SaveUse, Status};
+use crate::live::{Launch, Offer, SaveUse, Status};
 use crate::lua::LogLine;
 use crate::source::Report;
 use anyhow::Result;
@@ -23,6 +23,8 @@ pub struct Args {
     #[command(flatten)]
     world: WorldFlags,
     #[command(flatten)]
+    keep: KeepModsFlag,
+    #[command(flatten)]
     view: ViewFlags,
     /// The PNG that stands in when there can be no window
     #[arg(long, value_name = "FILE", default_value = "loam-preview.png", value_parser = picture_name())]
@@ -35,7 +37,11 @@ impl Args {
     }
 
     pub fn run(self) -> Result<()> {
-        let mut launch = Launch { viewpoint: self.view.viewpoint(), ..self.world.launch(SaveUse::Write)? };
+        let mut launch = Launch {
+            keeps_mods: self.keep.keep_mods,
+            viewpoint: self.view.viewpoint(),
+            ..self.world.launch(SaveUse::Write)?
+        };
         if launch.save == SaveUse::None {
             launch.save = SaveUse::Usual;
         }
@@ -59,6 +65,7 @@ impl Args {
             true => format!("Keeping {what} up to date in {path} instead. Ctrl+C stops."),
             false => format!("Writing {what} to {path} instead."),
         });
+        Offer::find(&launch).iter().for_each(|offer| terminal::note(&offer.to_string()));
         let choice = self.world.backend;
         let backend = gpu.as_ref().map_or_else(|| choice.for_work(), |gpu| choice.for_view(gpu))?;
         let follow = Follow { launch, backend, events: self.view.events.clone(), output: self.preview, watch };

@@ -1,7 +1,8 @@
 //! `loam run`.
 
-use super::{flags::WorldFlags, terminal};
-use crate::live::SaveUse;
+use super::flags::{self, KeepModsFlag, WorldFlags};
+use super::terminal;
+use crate::live::{Launch, SaveUse};
 use crate::lua::Call;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -16,13 +17,16 @@ pub struct Args {
     script: PathBuf,
     #[command(flatten)]
     world: WorldFlags,
+    #[command(flatten)]
+    keep: KeepModsFlag,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         // Scripts ask the CPU, but a back end that cannot be had is an error everywhere.
         self.world.backend.for_work()?;
-        let (mut world, _) = self.world.open(SaveUse::Write)?;
+        let launch = Launch { keeps_mods: self.keep.keep_mods, ..self.world.launch(SaveUse::Commit)? };
+        let (mut world, _) = flags::open(&launch)?;
         let done = world.run(Call::Script(self.script));
         terminal::log(&done.log);
         done.result?;

@@ -1,10 +1,15 @@
 //! Edits as bytes, for saving and hashing. `docs/save-format.md` gives the layout.
 
 use super::{BlurGrid, Brush, Edit, Edits, Placement, Shape};
+use crate::grid::Space;
 use glam::{DVec3, Vec3};
 use std::{ops::Range, sync::Arc};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const BEGINS_STEP: u8 = 0x80;
+
+/// The kind of edit that placed an object in format 1. It is read, and never written.
+const PLACE_WITHOUT_ID: u8 = 5;
 
 /// The bytes do not hold edits.
 #[derive(Debug, PartialEq, Eq)]
@@ -19,13 +24,30 @@ impl Edits {
         }
         bytes
     }
+}
+
+/// Reads the edits of one shape, from the first on, in either save format.
+pub struct Decoder {
+    pub edits: Edits,
+    /// A hash of the bytes of every edit so far. In format 1 this was the id of the object that an edit placed.
+    chain: u64,
+}
+
+impl Decoder {
+    pub fn new(space: Space) -> Self {
+        Self { edits: Edits::new(space), chain: space.to_number().to_bits() }
+    }
 
     /// Adds the edits that [`Edits::encode`] wrote, checking each as if it were new.
     pub fn decode(&mut self, bytes: &[u8]) -> Result<(), Malformed> {
         let mut reader = Reader { bytes, name: Arc::default() };
-        while !reader.bytes.is_empty() {
-            let (edit, begins_step) = reader.edit().ok_or(Malformed)?;
-            self.push(edit, begins_step).map_err(|_| Malformed)?;
+        while let rest @ [tag, ..] = reader.bytes {
+            let mut edit = reader.edit().ok_or(Malformed)?;
+            self.chain = xxh3_64_with_seed(&rest[..rest.len() - reader.bytes.len()], self.chain).max(1);
+            if let (PLACE_WITHOUT_ID, Edit::Place(id, _)) = (tag & !BEGINS_STEP, &mut edit) {
+                *id = self.chain;
+            }
+            self.edits.push(edit, tag & BEGINS_STEP != 0).map_err(|_| Malformed)?;
         }
         Ok(())
     }
@@ -38,8 +60,8 @@ pub(super) fn write(edit: &Edit, begins_step: bool, out: &mut Vec<u8>) {
         Edit::Paint(brush, _) => (2, brush.at),
         Edit::Flatten(brush, _) => (3, brush.at),
         Edit::Smooth(brush, _) => (4, brush.at),
-        Edit::Place(placement) => (5, placement.at),
         Edit::Remove(_, at) => (6, *at),
+        Edit::Place(_, placement) => (7, placement.at),
     };
     out.push(if begins_step { kind | BEGINS_STEP } else { kind });
     at.to_array().iter().for_each(|value| out.extend(value.to_le_bytes()));
@@ -53,7 +75,8 @@ pub(super) fn write(edit: &Edit, begins_step: bool, out: &mut Vec<u8>) {
             write_name(edit.material().map_or("", |name| name), out)
         }
         Edit::Smooth(_, blur_grid) => out.extend(bytemuck::cast_slice::<i8, u8>(&*blur_grid.0)),
-        Edit::Place(placement) => {
+        Edit::Place(id, placement) => {
+            out.extend(id.to_le_bytes());
             out.extend([placement.size, placement.yaw].iter().flat_map(|value| value.to_le_bytes()));
             out.push(placement.solid.into());
             write_name(&placement.model, out);
@@ -74,25 +97,32 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn edit(&mut self) -> Option<(Edit, bool)> {
+    fn edit(&mut self) -> Option<Edit> {
         let [tag] = self.take()?;
         let at = DVec3::new(self.double()?, self.double()?, self.double()?);
-        let edit = match tag & !BEGINS_STEP {
+        Some(match tag & !BEGINS_STEP {
             0 => Edit::Dig(self.brush(at)?),
             1 => Edit::Build(self.brush(at)?, self.optional_name()?),
             2 => Edit::Paint(self.brush(at)?, self.name()?),
             3 => Edit::Flatten(self.brush(at)?, self.optional_name()?),
             4 => Edit::Smooth(self.brush(at)?, BlurGrid(Arc::new(self.take()?.map(u8::cast_signed)))),
-            5 => {
-                let size = self.float()?;
-                let yaw = self.float()?;
-                let [solid] = self.take()?;
-                Edit::place(Placement { model: self.name()?, at, size, yaw, solid: solid != 0 }).ok()?
-            }
+            PLACE_WITHOUT_ID => Edit::place(0, self.placement(at)?).ok()?,
             6 => Edit::remove(u64::from_le_bytes(self.take()?), at).ok()?,
+            7 => Edit::place(u64::from_le_bytes(self.take()?), self.placement(at)?).ok()?,
+            _ => return None,
+        })
+    }
+
+    fn placement(&mut self, at: DVec3) -> Option<Placement> {
+        let size = self.float()?;
+        let yaw = self.float()?;
+        // The other bits of this byte are free, to announce more that an object has.
+        let solid = match self.take()? {
+            [0] => false,
+            [1] => true,
             _ => return None,
         };
-        Some((edit, tag & BEGINS_STEP != 0))
+        Some(Placement { model: self.name()?, at, size, yaw, solid })
     }
 
     fn brush(&mut self, at: DVec3) -> Option<Brush> {

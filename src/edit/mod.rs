@@ -28,6 +28,7 @@ mod transform;
 
 pub use brush::{Brush, Shape, upright};
 pub use clearing::{Clearing, Stem};
+pub use bytes::Decoder;
 pub use columns::ColumnEdits;
 pub use history::History;
 pub use operation::{Edit, EditError, Placement};
@@ -124,15 +125,24 @@ impl Edits {
     /// One is gone once it is removed, or a later edit digs away the spot that it stands on.
     pub fn placed(&self, bounds: &Aabb) -> Vec<(u64, Placement)> {
         let standing = self.touching(Target::Objects, bounds.into()).filter_map(|(number, entry)| match &entry.edit {
-            Edit::Place(placement) if bounds.touches(&Aabb { min: placement.at, max: placement.at }) => {
-                let stands = !self.is_removed(entry.hash) && !self.undermines(placement, number);
-                stands.then(|| (entry.hash, placement.clone()))
+            Edit::Place(id, placement) if bounds.touches(&Aabb { min: placement.at, max: placement.at }) => {
+                let stands = !self.is_removed(*id) && !self.undermines(placement, number);
+                stands.then(|| (*id, placement.clone()))
             }
             _ => None,
         });
         let mut placed: Vec<_> = standing.collect();
         placed.reverse();
         placed
+    }
+
+    /// An id for an object that the next edit is to place. The edit then carries it, wherever in a list it comes to be.
+    ///
+    /// The edit's number tells apart objects that are alike. Nothing is random, so a script always gives the same ids.
+    pub fn new_id(&self, placement: &Placement) -> u64 {
+        let mut encoded = Vec::with_capacity(96);
+        bytes::write(&Edit::Place(self.len() as u64, placement.clone()), false, &mut encoded);
+        xxh3_64_with_seed(&encoded, self.space.to_number().to_bits())
     }
 
     /// Whether the object with this id, scattered or placed, was taken away.

@@ -15,7 +15,8 @@ pub enum Edit {
     /// Fills the brush up to the altitude of its centre, and empties it above.
     Flatten(Brush, Option<Arc<str>>),
     Smooth(Brush, BlurGrid),
-    Place(Placement),
+    /// Puts down an object with this id.
+    Place(u64, Placement),
     /// Takes away the object with this id, which stood at this position.
     Remove(u64, DVec3),
 }
@@ -67,12 +68,12 @@ impl Edit {
         Self::Smooth(brush, BlurGrid::blurred(&brush, space, densities))
     }
 
-    pub fn place(placement: Placement) -> Result<Self, EditError> {
+    pub fn place(id: u64, placement: Placement) -> Result<Self, EditError> {
         position(placement.at)?;
         if !(placement.size > 0.0 && f64::from(placement.size) <= Brush::LARGEST) {
             return Err(EditError::Size(placement.size));
         }
-        if placement.yaw.is_finite() { Ok(Self::Place(placement)) } else { Err(EditError::Yaw) }
+        if placement.yaw.is_finite() { Ok(Self::Place(id, placement)) } else { Err(EditError::Yaw) }
     }
 
     pub fn remove(id: u64, at: DVec3) -> Result<Self, EditError> {
@@ -84,7 +85,7 @@ impl Edit {
         match self {
             Self::Dig(brush) | Self::Build(brush, _) | Self::Paint(brush, _) => Some(brush),
             Self::Flatten(brush, _) | Self::Smooth(brush, _) => Some(brush),
-            Self::Place(_) | Self::Remove(..) => None,
+            Self::Place(..) | Self::Remove(..) => None,
         }
     }
 
@@ -101,7 +102,7 @@ impl Edit {
         let (centre, half) = match self {
             Self::Dig(brush) | Self::Build(brush, _) | Self::Paint(brush, _) => (brush.at, brush.reach(space).into()),
             Self::Flatten(brush, _) | Self::Smooth(brush, _) => (brush.at, brush.reach(space).into()),
-            Self::Place(placement) => (placement.at, DVec3::ZERO),
+            Self::Place(_, placement) => (placement.at, DVec3::ZERO),
             // A scattered object rises and sinks with later terrain, and keeps its id.
             Self::Remove(_, at) => (*at, space.up(*at).abs() * 64.0),
         };

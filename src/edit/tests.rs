@@ -37,7 +37,8 @@ pub fn random_edit(random: &mut Rng, spread: f64) -> Edit {
         4 => Edit::Paint(brush, name),
         5 => Edit::Flatten(brush, random.bool().then_some(name)),
         6 => Edit::smooth(brush, Space::Flat, |positions| positions.iter().map(|at| (at.x - at.y) as f32).collect()),
-        7 => Edit::place(Placement { model: name, at, size: 1.5, yaw: 30.0, solid: random.bool() }).unwrap(),
+        7 => Edit::place(at.x.to_bits(), Placement { model: name, at, size: 1.5, yaw: 30.0, solid: random.bool() })
+            .unwrap(),
         _ => Edit::remove(random.u64(..50), at).unwrap(),
     }
 }
@@ -49,6 +50,13 @@ fn plainly(edits: &Edits, position: DVec3, density: f32) -> (f32, Option<u16>) {
         let transform = stroke.transform_at(position);
         (transform.apply(density), transform.material.or(material))
     })
+}
+
+/// The same edits, with nothing worked out yet.
+fn uncached(edits: &Edits) -> Edits {
+    let mut decoder = Decoder::new(edits.space);
+    decoder.decode(&edits.encode(0..edits.len())).unwrap();
+    decoder.edits
 }
 
 fn density(edits: &Edits, position: DVec3, unedited: f32) -> f32 {
@@ -106,8 +114,7 @@ fn transforms_made_edit_by_edit_equal_those_made_at_once_and_only_the_last_are_k
             history.undo();
         }
         let edits = history.edits();
-        let mut afresh = Edits::default();
-        afresh.decode(&edits.encode(0..edits.len())).unwrap();
+        let afresh = uncached(edits);
         for lattice in &lattices {
             let positions: Vec<_> = (0..lattice.count()).map(|index| lattice.position(lattice.cell(index))).collect();
             assert_eq!(edits.transforms(lattice), afresh.transforms_at(&positions));
@@ -129,10 +136,8 @@ fn an_undo_after_a_long_replay_starts_from_a_checkpoint() {
     history.edits().transforms(&lattice);
     (0..10).for_each(|_| _ = history.undo());
     let edits = history.edits();
-    let mut afresh = Edits::default();
     assert_eq!(edits.start(lattice.hash(), lattice.reach(), None).1.len(), 502);
-    afresh.decode(&edits.encode(0..edits.len())).unwrap();
-    assert_eq!(edits.transforms(&lattice), afresh.transforms(&lattice));
+    assert_eq!(edits.transforms(&lattice), uncached(edits).transforms(&lattice));
 }
 
 #[test]
@@ -284,10 +289,10 @@ fn edits_return_with_the_shape_that_they_were_made_on() {
 fn a_placed_object_goes_when_removed_or_undermined() {
     let lamp = Placement { model: "a:lamp".into(), at: DVec3::ZERO, size: 1.0, yaw: 0.0, solid: false };
     let dig = |x| Edit::Dig(ball(DVec3::X * x, 2.0));
-    let mut history = history(Space::Flat, [dig(0.0), Edit::Place(lamp.clone()), dig(3.0)]);
+    let mut history = history(Space::Flat, [dig(0.0), Edit::Place(9, lamp.clone()), dig(3.0)]);
     let area = Aabb::around(DVec3::ZERO, DVec3::ONE);
     let placed = history.edits().placed(&area);
-    assert_eq!((placed.len(), &placed[0].1), (1, &lamp));
+    assert_eq!(placed, [(9, lamp.clone())]);
     for edit in [dig(1.0), Edit::Remove(placed[0].0, lamp.at)] {
         history.begin_step();
         history.push(edit).unwrap();
@@ -295,6 +300,24 @@ fn a_placed_object_goes_when_removed_or_undermined() {
         history.undo();
         assert_eq!(history.edits().placed(&area), placed);
     }
+}
+
+#[test]
+fn like_objects_get_their_own_ids_and_keep_them_behind_other_edits() {
+    let lamp = Placement { model: "a:lamp".into(), at: DVec3::ZERO, size: 1.0, yaw: 0.0, solid: false };
+    let mut lamps = History::default();
+    for _ in 0..2 {
+        lamps.push(Edit::Place(lamps.edits().new_id(&lamp), lamp.clone())).unwrap();
+    }
+    let area = Aabb::around(DVec3::ZERO, DVec3::ONE);
+    let placed = lamps.edits().placed(&area);
+    assert_ne!(placed[0].0, placed[1].0);
+    lamps.push(Edit::Remove(placed[0].0, lamp.at)).unwrap();
+
+    let mut merged = Decoder::new(Space::Flat);
+    merged.decode(&history(Space::Flat, [Edit::Dig(ball(DVec3::X * 9.0, 1.0))]).edits().encode(0..1)).unwrap();
+    merged.decode(&lamps.edits().encode(0..3)).unwrap();
+    assert_eq!(merged.edits.placed(&area), placed[1..]);
 }
 
 #[test]
@@ -314,18 +337,18 @@ fn bytes_give_back_the_edits_and_mutated_ones_never_panic() {
     let mut random = Rng::with_seed(4);
     let history = history(Space::Flat, (0..40).map(|_| random_edit(&mut random, 8.0)));
     let bytes = history.edits().encode(0..40);
-    let mut copy = Edits::default();
+    let mut copy = Decoder::new(Space::Flat);
     copy.decode(&bytes).unwrap();
-    assert_eq!(&copy, history.edits());
+    assert_eq!(&copy.edits, history.edits());
     let mut refused = 0;
     for _ in 0..500 {
         let mut bytes = bytes.clone();
-        let mut edits = Edits::default();
+        let mut decoder = Decoder::new(Space::Flat);
         for place in [(); 4].map(|()| random.usize(..bytes.len())) {
             bytes[place] = random.u8(..);
         }
-        refused += usize::from(edits.decode(&bytes).is_err());
-        assert!(density(&edits, scattered(&mut random, 8.0), 1.0).is_finite());
+        refused += usize::from(decoder.decode(&bytes).is_err());
+        assert!(density(&decoder.edits, scattered(&mut random, 8.0), 1.0).is_finite());
     }
     assert!(refused > 0);
 }

@@ -8,13 +8,13 @@ use super::world_thread::{WorldCommand, WorldThread};
 use super::{Change, Launch, LoadedWorld, Status, review};
 use crate::lua::{Call, Request, SettingValue};
 use crate::mesh::Backend;
-use crate::save::Pose;
+use crate::save::{Pixels, Pose};
 use crate::source::Report;
 use crate::stream::{News, Stream, View};
 use crate::terrain::Terrain;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -40,6 +40,7 @@ pub struct Options {
 pub struct Live {
     status: Status,
     request: Request,
+    save_path: Option<PathBuf>,
     /// `None` from an arrival until it is answered.
     view: Option<View>,
     stream: Arc<Stream>,
@@ -60,6 +61,8 @@ impl Live {
     pub fn start(Options { launch, backend, watch, events, began, wake }: Options) -> Result<Self, Report> {
         let events = events.as_deref().map(EventFile::open).transpose()?;
         let (world, request) = LoadedWorld::open(&launch)?;
+        let status = Status { seed: Some(world.seed().clone()), ..Status::default() };
+        let save_path = world.save_path().map(PathBuf::from);
         let (notify, notices) = unbounded();
         let (commands, command_inbox) = unbounded();
         let (reloads, reload_inbox) = unbounded();
@@ -85,8 +88,9 @@ impl Live {
                 .map_err(no_thread)?,
         ];
         Ok(Self {
-            status: Status::default(),
+            status,
             request,
+            save_path,
             view: None,
             stream,
             notices,
@@ -107,6 +111,10 @@ impl Live {
     /// What is loaded or being loaded, with the save's values filled in.
     pub fn request(&self) -> &Request {
         &self.request
+    }
+
+    pub fn save_path(&self) -> Option<&Path> {
+        self.save_path.as_deref()
     }
 
     /// The name of the back end in use.
@@ -157,6 +165,25 @@ impl Live {
     pub fn reload(&mut self, change: impl FnOnce(&mut Request)) {
         change(&mut self.request);
         _ = self.reloads.send(Message::Request(Box::new(self.request.clone()), Instant::now()));
+    }
+
+    /// Takes up the mods and the seed of a launch whose save is the one that is open.
+    pub fn relaunch(&self, launch: Launch) {
+        self.command(WorldCommand::Relaunch(Box::new(launch)));
+    }
+
+    pub fn rename_save(&self, name: String) {
+        self.command(WorldCommand::Rename(name));
+    }
+
+    /// Gives the save a picture, which is encoded on another thread.
+    pub fn set_picture(&self, pixels: Pixels) {
+        self.command(WorldCommand::SetPicture(pixels));
+    }
+
+    /// Records that the player wants this save, so that no related one is offered again.
+    pub fn stand_alone(&self) {
+        self.command(WorldCommand::StandAlone);
     }
 
     /// Changes a setting by its full name, and records it in the save. `None` returns it to its default.
@@ -222,6 +249,16 @@ impl Live {
             Notice::Arrived(arrival) => {
                 self.view = None;
                 Some(Change::Arrived(arrival))
+            }
+            Notice::Relaunched(new, seed) => {
+                self.status.seed = Some(seed);
+                self.reload(|request| {
+                    let Request { mods, found, saved_in, notes, seed, .. } = *new;
+                    *request = Request { mods, found, saved_in, notes, seed, ..request.clone() };
+                    // A `--set` for a mod that has now been taken out must not be an error.
+                    request.remembered.append(&mut request.set);
+                });
+                None
             }
             Notice::Edited(terrain) => {
                 self.status.terrain = Some(terrain);

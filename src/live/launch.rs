@@ -1,20 +1,18 @@
 //! What the user asked to open, and how a save fills in the rest.
 
-use super::Viewpoint;
-use crate::gpu::{Compute, Gpu};
-use crate::lua::{Request, shipped_mods};
-use crate::mesh::{Backend, Cpu};
-use crate::save::{self, Contents, Save, SavedMod};
-use crate::source::Report;
+use super::{Viewpoint, saved_mods, usual};
+use crate::lua::Request;
+use crate::save::{self, Contents, Save, SaveError, Seed};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// A world to open. What is not given comes from the save, if there is one.
 #[derive(Clone, Debug, Default)]
 pub struct Launch {
     /// Paths, or names of shipped mods.
     pub mods: Vec<PathBuf>,
-    pub seed: Option<u64>,
+    /// Whether `mods` become the save's own, once they have loaded well. Otherwise they hold for this run alone.
+    pub keeps_mods: bool,
+    pub seed: Option<Seed>,
     /// `[mod:]name`, and its value as typed.
     pub set: Vec<(String, String)>,
     pub save: SaveUse,
@@ -29,107 +27,72 @@ pub enum SaveUse {
     Read(PathBuf),
     /// It is created if need be.
     Write(PathBuf),
+    /// The same, but the file is neither made nor changed until [`Save::flush`].
+    Commit(PathBuf),
     /// Writes the user's save for this list of mods and seed.
     Usual,
+    /// Writes a new save among the user's.
+    Fresh,
 }
 
 impl Launch {
-    /// The save that it opens, if any.
+    /// Plays a save as it is.
+    pub fn of_save(path: PathBuf) -> Self {
+        Self { save: SaveUse::Write(path), ..Self::default() }
+    }
+
+    /// The save that it opens, if any. It may read the folder of saves.
     pub fn save_path(&self) -> Option<PathBuf> {
+        let seed = self.seed_with(&Contents::default()).number();
         match &self.save {
             SaveUse::None => None,
-            SaveUse::Read(path) | SaveUse::Write(path) => Some(path.clone()),
-            SaveUse::Usual => Some(save::default_path(&self.mods, self.seed.unwrap_or(Request::default().seed))),
+            SaveUse::Read(path) | SaveUse::Write(path) | SaveUse::Commit(path) => Some(path.clone()),
+            SaveUse::Usual => Some(usual::path(&self.mods, seed)),
+            SaveUse::Fresh => Some(save::fresh_path(&self.mods, seed)),
         }
     }
 
-    /// The request for the first load, what the save holds, and the save itself if it is to be written.
-    pub(super) fn open(&self) -> Result<(Request, Contents, Option<Save>), Report> {
-        let fallback = Request::default();
-        let path = self.save_path();
-        let (contents, save) = match (&path, &self.save) {
-            (None, _) => Ok((Contents::default(), None)),
-            (Some(path), SaveUse::Read(_)) => save::read(path).map(|contents| (contents, None)),
-            (Some(path), _) => Save::open(path).map(|(save, contents)| (contents, Some(save))),
-        }
-        .map_err(|error| Report::error(error.to_string()))?;
+    /// The seed to play, when the save holds this.
+    pub(super) fn seed_with(&self, contents: &Contents) -> Seed {
+        let saved = contents.seed.map(|number| Seed::restore(number, contents.details.seed_word.as_deref()));
+        self.seed.clone().or(saved).unwrap_or_else(|| Request::default().seed.into())
+    }
 
-        let saved_mods = contents.mods.iter().map(|saved| locate(saved, path.as_deref()));
-        let found = contents.dependencies.iter().filter(|_| self.mods.is_empty());
-        let request = Request {
-            found: found.filter_map(|saved| Some((saved.name.clone(), on_disk(saved, path.as_deref())?))).collect(),
-            mods: if self.mods.is_empty() { saved_mods.collect() } else { self.mods.clone() },
-            seed: self.seed.or(contents.seed).unwrap_or(fallback.seed),
+    /// What to load, when the save at `path` holds this.
+    pub(super) fn request(&self, path: Option<&Path>, contents: &Contents) -> Request {
+        let Contents { mods, dependencies, .. } = contents;
+        let given = Request { mods: self.mods.clone(), ..Request::default() };
+        let request = match path.filter(|_| contents.seed.is_some()) {
+            Some(save) if self.mods.is_empty() => {
+                let request = saved_mods::request(save, mods, dependencies);
+                Request { notes: saved_mods::surprises(save, contents, &request), ..request }
+            }
+            Some(save) if self.keeps_mods => Request { found: saved_mods::nearest(save, dependencies), ..given },
+            Some(save) if self.save == SaveUse::Usual => {
+                Request { notes: usual::other_mods(save, mods, &self.mods).into_iter().collect(), ..given }
+            }
+            _ => given,
+        };
+        Request {
+            seed: self.seed_with(contents).number(),
             set: self.set.clone(),
             remembered: contents.settings.clone().into_iter().collect(),
-            ..fallback
-        };
-        Ok((request, contents, save))
-    }
-}
-
-/// What to ask for in place of a saved mod. One that is gone may have been a shipped mod read from a checkout.
-fn locate(saved: &SavedMod, save: Option<&Path>) -> PathBuf {
-    let missing = saved.path.clone().filter(|_| !shipped_mods().contains(&saved.name.as_str()));
-    on_disk(saved, save).or(missing).unwrap_or_else(|| saved.name.clone().into())
-}
-
-/// Where a saved mod's files are now. They may have moved along with the save.
-fn on_disk(saved: &SavedMod, save: Option<&Path>) -> Option<PathBuf> {
-    let path = saved.path.as_ref()?;
-    let near = |(save, file): (&Path, _)| [save.with_file_name(file), save.with_file_name("mods").join(file)];
-    // The save may come from a system with the other separator.
-    let file = path
-        .to_str()
-        .map_or(path.file_name(), |text| text.rsplit(['/', '\\']).find(|it| !it.is_empty()).map(AsRef::as_ref));
-    [path.clone()].into_iter().chain(save.zip(file).into_iter().flat_map(near)).find(|path| path.exists())
-}
-
-/// Where land is generated and meshed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum BackendChoice {
-    /// The GPU for drawing a view if there is a real one, else the CPU.
-    #[default]
-    Auto,
-    Cpu,
-    Gpu,
-}
-
-impl BackendChoice {
-    /// The back end for a view that is drawn on `gpu`.
-    pub fn for_view(self, gpu: &Gpu) -> Result<Arc<dyn Backend>, Report> {
-        if self == Self::Cpu || (self == Self::Auto && gpu.is_software()) {
-            return Ok(Arc::new(Cpu));
-        }
-        match Compute::beside(gpu) {
-            Ok(compute) => Ok(Arc::new(compute)),
-            Err(_) if self == Self::Auto => Ok(Arc::new(Cpu)),
-            Err(error) => Err(Report::error(format!("--backend gpu: {error}"))),
-        }
-    }
-
-    /// The back end for work that draws nothing. It opens a device only when told to.
-    pub fn for_work(self) -> Result<Arc<dyn Backend>, Report> {
-        match self {
-            Self::Auto | Self::Cpu => Ok(Arc::new(Cpu)),
-            Self::Gpu => self.for_view(&Gpu::open().map_err(|error| Report::error(format!("--backend gpu: {error}")))?),
+            ..request
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mod_is_found_beside_a_save_from_any_system() {
-        let folder = tempfile::tempdir().unwrap();
-        let save = folder.path().join("world.loam");
-        let valley = folder.path().join("valley");
-        std::fs::create_dir(&valley).unwrap();
-        for path in [r"Q:\gone\valley", "/gone/valley"] {
-            let saved = SavedMod { name: "valley".into(), path: Some(path.into()) };
-            assert_eq!(on_disk(&saved, Some(&save)).as_ref(), Some(&valley));
+impl SaveUse {
+    /// What the save at `path` holds, and the save itself if it is to be written.
+    pub(super) fn open(&self, path: Option<&Path>) -> Result<(Contents, Option<Save>), SaveError> {
+        let Some(path) = path else { return Ok((Contents::default(), None)) };
+        if let Self::Read(_) = self {
+            return Ok((save::read(path)?, None));
         }
+        let (save, contents) = Save::open(path)?;
+        if let Self::Commit(_) = self {
+            save.hold();
+        }
+        Ok((contents, Some(save)))
     }
 }

@@ -4,23 +4,31 @@
 //! stream's workers build pieces.
 
 mod arrival;
+mod backend;
 mod events;
 mod handle;
 mod launch;
+mod library;
 mod notices;
 mod profile;
 mod reload;
 mod review;
+mod saved_mods;
 mod status;
+mod usual;
 mod watch;
 mod world;
 mod world_thread;
 
 pub use arrival::{Arrival, Viewpoint};
+pub use backend::BackendChoice;
 pub use handle::{Live, Options};
-pub use launch::{BackendChoice, Launch, SaveUse};
+pub use launch::{Launch, SaveUse};
+pub use library::{Library, ListedSave};
 pub use profile::{Cost, Profile};
+pub use saved_mods::ModChoice;
 pub use status::{Change, Status};
+pub use usual::Offer;
 pub use world::LoadedWorld;
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use super::Arrival;
 use crate::blueprint::Blueprint;
-use crate::lua::{Load, LogLine};
+use crate::lua::{Load, LogLine, Request};
+use crate::save::Seed;
 use crate::source::Report;
 use crate::stream::News;
 use crate::terrain::Terrain;
@@ -19,6 +20,8 @@ pub enum Notice {
         good: Option<(u64, Arc<Terrain>)>,
     },
     Arrived(Arrival),
+    /// What to load for a launch whose save was already open.
+    Relaunched(Box<Request>, Seed),
     Edited(Arc<Terrain>),
     /// A call has ended.
     Ran {

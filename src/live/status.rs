@@ -3,6 +3,7 @@
 use super::Arrival;
 use crate::blueprint::Blueprint;
 use crate::lua::{Load, LogLine, ModInfo, Setting, Tool};
+use crate::save::Seed;
 use crate::source::{Report, SourceFile};
 use crate::stream::{Totals, Update};
 use crate::terrain::Terrain;
@@ -46,6 +47,8 @@ pub enum Change {
 pub struct Status {
     /// The last good world, with every edit.
     pub terrain: Option<Arc<Terrain>>,
+    /// The seed as it was written, which may be a word.
+    pub seed: Option<Seed>,
     /// The last good world's, in the order of the hotbar.
     pub tools: Vec<Tool>,
     /// Why the last load failed, if it did.

@@ -1,14 +1,14 @@
 //! The last good load, with the edits and the save. It has no threads of its own.
 
 use super::{Launch, SaveUse};
-
 use crate::edit::History;
 use crate::grid::Space;
 use crate::lua::{Call, Changes, Load, Loaded, LogLine, ModInfo, Request, Runtime, Scene};
-use crate::save::{Contents, Pose, Save, SavedMod};
+use crate::save::{Contents, Pose, Save, SavedMod, Seed};
 use crate::source::Report;
 use crate::terrain::Terrain;
 use glam::DVec3;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -19,6 +19,11 @@ pub struct LoadedWorld {
     /// Its history is always current.
     contents: Contents,
     save: Option<Save>,
+    /// The save's file, even if it is only read.
+    path: Option<PathBuf>,
+    seed: Seed,
+    /// The mods that become the save's own once they have loaded well.
+    mods_to_keep: Option<Vec<PathBuf>>,
     /// Whether a new save records `--set`. One that the user did not name should not keep a passing flag.
     keeps_flags: bool,
     /// `None` until a load has been good.
@@ -35,8 +40,28 @@ pub struct Done {
 impl LoadedWorld {
     /// Opens the save, and says what to load first.
     pub fn open(launch: &Launch) -> Result<(Self, Request), Report> {
-        let (request, contents, save) = launch.open()?;
-        Ok((Self { contents, save, keeps_flags: launch.save != SaveUse::Usual, good: None }, request))
+        let path = launch.save_path();
+        let (contents, save) = launch.save.open(path.as_deref()).map_err(|error| Report::error(error.to_string()))?;
+        let seed = launch.seed_with(&contents);
+        let keeps_flags = launch.save != SaveUse::Usual;
+        let mut world = Self { contents, save, path, seed, mods_to_keep: None, keeps_flags, good: None };
+        let request = world.relaunch(launch);
+        Ok((world, request))
+    }
+
+    /// Says what to load for a launch whose save is the one that is open.
+    pub fn relaunch(&mut self, launch: &Launch) -> Request {
+        self.seed = launch.seed_with(&self.contents);
+        self.mods_to_keep = launch.keeps_mods.then(|| launch.mods.clone());
+        launch.request(self.path.as_deref(), &self.contents)
+    }
+
+    pub fn save_path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn seed(&self) -> &Seed {
+        &self.seed
     }
 
     pub fn terrain(&self) -> Option<&Arc<Terrain>> {
@@ -59,7 +84,8 @@ impl LoadedWorld {
         Ok(terrain)
     }
 
-    /// A new save records what was asked for. Any save follows the dependencies of its own mods.
+    /// A new save records what was asked for, and an old one only mods that it was told to keep. Any save
+    /// follows the dependencies of its own mods.
     fn record(&mut self, request: &Request, load: &Load) {
         let Some(save) = &self.save else { return };
         let saved = |info: &ModInfo| SavedMod {
@@ -67,10 +93,16 @@ impl LoadedWorld {
             path: info.path.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())),
         };
         let mods: Vec<_> = load.mods.iter().filter(|info| info.requested).map(saved).collect();
-        if self.contents.seed.is_none() {
-            self.contents.seed = Some(request.seed);
+        let is_new = self.contents.seed.is_none();
+        let is_chosen = self.mods_to_keep.take_if(|chosen| *chosen == request.mods).is_some();
+        if is_new || is_chosen {
             self.contents.mods = mods.clone();
-            save.set_world(request.seed, mods.clone());
+            self.contents.dependencies.clear();
+            save.set_world(*self.contents.seed.get_or_insert(request.seed), mods.clone());
+        }
+        if is_new {
+            self.contents.details.seed_word = self.seed.word().map(String::from);
+            save.change_details(|details| details.seed_word.clone_from(&self.contents.details.seed_word));
             for setting in &load.settings {
                 if self.keeps_flags && request.set.iter().any(|(name, _)| names_setting(name, &setting.name)) {
                     save.set_setting(&setting.name, Some(setting.value.to_string()));
@@ -78,8 +110,14 @@ impl LoadedWorld {
             }
         }
         if mods == self.contents.mods {
-            let dependencies = load.mods.iter().filter(|info| !info.requested && info.path.is_some());
-            save.set_dependencies(dependencies.map(saved).collect());
+            // One for which a shipped mod stands in keeps its path, to be found when it is back.
+            let dependency = |info: &ModInfo| match info.path {
+                Some(_) => Some(saved(info)),
+                None => self.contents.dependencies.iter().find(|known| known.name == info.name).cloned(),
+            };
+            self.contents.dependencies =
+                load.mods.iter().filter(|info| !info.requested).filter_map(dependency).collect();
+            save.set_dependencies(self.contents.dependencies.clone());
         }
     }
 

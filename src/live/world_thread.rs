@@ -3,11 +3,11 @@
 use super::events::{Event, EventFile};
 use super::notices::{Notice, Notifier};
 use super::reload::Reloaded;
-use super::{Arrival, LoadedWorld, Viewpoint};
+use super::{Arrival, Launch, LoadedWorld, Viewpoint};
 use crate::edit::History;
 use crate::grid::Space;
 use crate::lua::Call;
-use crate::save::Pose;
+use crate::save::{Picture, Pixels, Pose, Save};
 use crate::stream::Stream;
 use crate::terrain::Terrain;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
@@ -27,6 +27,11 @@ pub enum WorldCommand {
     SetPlayer(Pose),
     /// A setting's full name, and its value or `None` for its default.
     Remember(String, Option<String>),
+    /// Play the same save with other mods or another seed.
+    Relaunch(Box<Launch>),
+    Rename(String),
+    SetPicture(Pixels),
+    StandAlone,
     Record(Event),
     /// Freeing a blueprint takes longer than a frame can spare.
     Discard(Arc<Terrain>),
@@ -89,11 +94,18 @@ impl WorldThread {
                 Ok(WorldCommand::Undo) => self.edit(|world| world.change_history(History::undo)),
                 Ok(WorldCommand::Redo) => self.edit(|world| world.change_history(History::redo)),
                 Ok(WorldCommand::SetPlayer(pose)) => self.world.set_player(pose),
-                Ok(WorldCommand::Remember(name, value)) => {
-                    if let Some(save) = self.world.save() {
-                        save.set_setting(&name, value);
-                    }
+                Ok(WorldCommand::Remember(name, value)) => self.save(|save| save.set_setting(&name, value)),
+                Ok(WorldCommand::Relaunch(launch)) => {
+                    let request = self.world.relaunch(&launch);
+                    self.notifier.tell(Notice::Relaunched(Box::new(request), self.world.seed().clone()));
                 }
+                Ok(WorldCommand::Rename(name)) => self.save(|save| save.change_details(|it| it.set_name(&name))),
+                Ok(WorldCommand::SetPicture(pixels)) => {
+                    self.save(|save| {
+                        Picture::encode(&pixels).into_iter().for_each(|picture| save.set_picture(picture))
+                    });
+                }
+                Ok(WorldCommand::StandAlone) => self.save(|save| save.change_details(|it| it.stands_alone = true)),
                 Ok(WorldCommand::Record(event)) => self.record(&event),
                 Ok(WorldCommand::Discard(terrain)) => drop(terrain),
                 Ok(WorldCommand::Resume) => {
@@ -142,6 +154,13 @@ impl WorldThread {
             self.notifier.tell(Notice::Arrived(Arrival { spawn, saved: self.world.player(space), viewpoint }));
         }
         self.offer();
+    }
+
+    /// Changes the save, if one is being written.
+    fn save(&self, change: impl FnOnce(&Save)) {
+        if let Some(save) = self.world.save() {
+            change(save);
+        }
     }
 
     fn offer(&self) {

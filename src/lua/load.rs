@@ -22,6 +22,10 @@ pub struct Request {
     /// The folders or `.lua` files at which dependencies were found before, by name. Each is tried after the folder
     /// beside the mod that needs it, and before `./mods`.
     pub found: BTreeMap<String, PathBuf>,
+    /// The save that `mods` came from, if they were not given. The error for a missing one says so.
+    pub saved_in: Option<PathBuf>,
+    /// Warnings about the choice of mods, which each load repeats.
+    pub notes: Vec<Report>,
     pub seed: u64,
     /// `[mod:]name` and its value as typed; the last for a setting wins. One that fits no setting is an error.
     pub set: Vec<(String, String)>,
@@ -55,6 +59,8 @@ impl Default for Request {
         Self {
             mods: Vec::new(),
             found: BTreeMap::new(),
+            saved_in: None,
+            notes: Vec::new(),
             seed: 1,
             set: Vec::new(),
             remembered: Vec::new(),
@@ -109,8 +115,8 @@ pub fn load(request: &Request) -> Load {
     let reader = Arc::new(Reader::new(request.overlays.clone()));
     let record = Arc::new(Record::default());
     let mut mods = Vec::new();
-    let mut warnings = Vec::new();
-    let result = find_all(&reader, &request.mods, &request.found).and_then(|packages| {
+    let mut warnings = request.notes.clone();
+    let result = find_all(&reader, request).and_then(|packages| {
         mods = packages.iter().map(|package| package.info.clone()).collect();
         let allowance =
             Allowance { work: "loading the mods", time: Some(request.limits.time), cancel: request.cancel.clone() };
@@ -119,13 +125,18 @@ pub fn load(request: &Request) -> Load {
         let shared = record.clone();
         let mut runtime = Runtime::start(record.clone(), move || Host::open(request, reader, shared, packages))?;
         let (blueprint, tools, found) = runtime.work(allowance, run_mods)?;
-        warnings = found;
+        warnings.extend(found);
         runtime.tools = tools.into();
         Ok(Loaded { blueprint: Arc::new(blueprint), runtime })
     });
     let settings = record.settings.lock().clone();
     let log = std::mem::take(&mut *record.log.lock());
     Load { result, settings, log, warnings, mods, sources: reader.sources(), inputs: reader.inputs() }
+}
+
+/// The mods that a load would run, in their order. It runs none.
+pub fn find_mods(request: &Request) -> Result<Vec<ModInfo>, Report> {
+    Ok(find_all(&Reader::default(), request)?.into_iter().map(|package| package.info).collect())
 }
 
 fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {

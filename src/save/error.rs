@@ -19,10 +19,12 @@ pub enum Fault {
     Foreign,
     #[error("is damaged ({0}), and was left as it is")]
     Damaged(String),
-    #[error("has the newer format {0}, but this Loam reads format {known}: update Loam", known = super::file::VERSION)]
+    #[error("has the newer format {0}, but this Loam reads up to format {known}: update Loam", known = super::file::VERSION)]
     Newer(u32),
     #[error("is in use: another process is writing it. Close that one, or choose another file with --save")]
     InUse,
+    #[error("is open in another Loam, and was left as it is")]
+    InPlay,
     #[error("cannot be written: it was moved or deleted while it was open. Move it back to go on saving")]
     Moved,
     #[error("cannot be written: the disk is full")]

@@ -1,22 +1,11 @@
 //! The folder of saves that `play` keeps unasked.
 
-use super::{SavedMod, file, load};
+use super::{Listing, is_same_path};
 use etcetera::BaseStrategy;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use xxhash_rust::xxh3::Xxh3;
 
 const EXTENSION: &str = "loam";
-
-/// A save as a menu shows it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Listing {
-    pub path: PathBuf,
-    pub seed: u64,
-    pub mods: Vec<SavedMod>,
-    pub edits: u64,
-    pub played: SystemTime,
-}
 
 fn folder() -> PathBuf {
     etcetera::choose_base_strategy().map_or_else(|_| std::env::temp_dir(), |home| home.data_dir()).join("loam/saves")
@@ -49,25 +38,30 @@ fn identity(given: &Path) -> PathBuf {
 
 /// A path like [`default_path`] at which there is no save yet.
 pub fn fresh_path(mods: &[impl AsRef<Path>], seed: u64) -> PathBuf {
-    let first = default_path(mods, seed);
-    let others = (2..).map(|number| first.with_extension(format!("{number}.{EXTENSION}")));
-    std::iter::once(first.clone()).chain(others).find(|path| !path.exists()).unwrap_or(first.clone())
+    let usual = default_path(mods, seed);
+    if usual.exists() { numbered_path(&usual) } else { usual }
 }
 
-/// The readable saves in the folder, the last played first. It reads the disk.
+/// A free path in the folder, named after a save and numbered. It is never a [`default_path`].
+pub(super) fn numbered_path(save: &Path) -> PathBuf {
+    let stem: String = save.file_prefix().unwrap_or_default().to_string_lossy().chars().take(80).collect();
+    let paths = (2..).map(|number| folder().join(format!("{stem}.{number}.{EXTENSION}")));
+    paths.into_iter().find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+/// Whether a save is one of those that [`list`] finds.
+pub(super) fn holds(save: &Path) -> bool {
+    is_listed(save) && save.parent().is_some_and(|parent| is_same_path(parent, &folder()))
+}
+
+fn is_listed(path: &Path) -> bool {
+    path.extension() == Some(EXTENSION.as_ref())
+}
+
+/// The saves in the folder, the last played first. It reads the disk, and changes nothing.
 pub fn list() -> Vec<Listing> {
     let files = folder().read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut saves: Vec<_> =
-        files.filter(|path| path.extension() == Some(EXTENSION.as_ref())).filter_map(listing).collect();
-    saves.sort_by_key(|save| std::cmp::Reverse(save.played));
+    let mut saves: Vec<_> = files.filter(|path| is_listed(path)).filter_map(|path| Listing::of(&path)).collect();
+    saves.sort_by(|first, second| second.played.cmp(&first.played).then_with(|| first.path.cmp(&second.path)));
     saves
-}
-
-fn listing(path: PathBuf) -> Option<Listing> {
-    let connection = file::connect(&path).ok().filter(|connection| load::has_tables(connection) == Ok(true))?;
-    let (seed, edits) =
-        connection.query_row("SELECT seed, edits FROM world", [], |row| <(i64, i64)>::try_from(row)).ok()?;
-    let mods = load::mods(&connection).ok()?;
-    let played = path.metadata().ok()?.modified().ok()?;
-    Some(Listing { path, seed: seed.cast_unsigned(), mods, edits: edits.cast_unsigned(), played })
 }

@@ -1,36 +1,49 @@
 //! Reading a save's tables, trusting nothing in them.
 
 use super::error::Fault;
-use super::{Contents, Pose, SavedMod, file};
-use crate::edit::{Edits, History};
+use super::schema::Schema;
+use super::{Contents, Details, Picture, Pose, SavedMod, file};
+use crate::edit::{Decoder, Edits, History};
 use crate::grid::Space;
 use glam::DVec3;
 use rusqlite::{Connection, Row};
 use std::path::PathBuf;
 
-pub(super) fn contents(connection: &mut Connection) -> Result<Contents, Fault> {
-    // One transaction sees one moment of a save that is being played.
-    let moment = connection.transaction()?;
-    if !has_tables(&moment)? {
+/// `moment` is in a transaction, so that it sees one state of a save that is being played.
+pub(super) fn contents(moment: &Connection) -> Result<Contents, Fault> {
+    let schema = Schema::of(moment)?;
+    if schema.is_empty() {
         return Ok(Contents::default());
     }
     if moment.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0))? != "ok" {
         return Err(Fault::damaged("SQLite finds faults in its pages"));
     }
-    let (seed, count) = moment.query_row("SELECT seed, edits FROM world", [], |row| <(i64, i64)>::try_from(row))?;
-    let history = history(&moment)?;
-    if history.shapes().map(Edits::len).sum::<usize>() as i64 != count {
+    let (seed, count) = world(moment)?;
+    let history = history(moment)?;
+    if history.shapes().map(Edits::len).sum::<usize>() as u64 != count {
         return Err(Fault::damaged("some edits are missing"));
     }
-    let poses = rows(&moment, "SELECT radius, x, y, z, look_x, look_y, look_z, flying FROM player", pose)?;
+    let poses = rows(moment, "SELECT radius, x, y, z, look_x, look_y, look_z, flying FROM player", pose)?;
     Ok(Contents {
-        seed: Some(seed.cast_unsigned()),
-        mods: mods(&moment)?,
-        dependencies: rows(&moment, "SELECT name, path FROM mods WHERE position < 0 ORDER BY position", saved_mod)?,
-        settings: rows(&moment, "SELECT name, value FROM settings", |row| row.try_into())?.into_iter().collect(),
+        seed: Some(seed),
+        mods: mods(moment)?,
+        dependencies: dependencies(moment)?,
+        settings: rows(moment, "SELECT name, value FROM settings", |row| row.try_into())?.into_iter().collect(),
+        details: Details::read(moment, &schema)?,
+        picture: Picture::read(moment, &schema)?,
         history,
         poses: poses.into_iter().filter(Pose::is_sound).collect(),
     })
+}
+
+/// The seed, and how many edits there are.
+pub(super) fn world(connection: &Connection) -> Result<(u64, u64), Fault> {
+    let (seed, edits) = connection.query_row("SELECT seed, edits FROM world", [], |row| <(i64, i64)>::try_from(row))?;
+    Ok((seed.cast_unsigned(), edits.cast_unsigned()))
+}
+
+pub(super) fn dependencies(connection: &Connection) -> Result<Vec<SavedMod>, Fault> {
+    rows(connection, "SELECT name, path FROM mods WHERE position < 0 ORDER BY position", saved_mod)
 }
 
 pub(super) fn mods(connection: &Connection) -> Result<Vec<SavedMod>, Fault> {
@@ -41,37 +54,22 @@ fn saved_mod(row: &Row) -> rusqlite::Result<SavedMod> {
     Ok(SavedMod { name: row.get(0)?, path: row.get::<_, Option<String>>(1)?.map(PathBuf::from) })
 }
 
-/// Whether it has our tables, or nothing yet. Anything else is refused: a view or a trigger could run without end.
-pub(super) fn has_tables(connection: &Connection) -> Result<bool, Fault> {
-    // The header was checked before SQLite had the file, and a newer Loam may have written it since.
-    let version = connection.query_row("PRAGMA user_version", [], |row| row.get::<_, i32>(0))?.cast_unsigned();
-    if version > file::VERSION {
-        return Err(Fault::Newer(version));
-    }
-    let query = "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name";
-    let found: Vec<String> = rows(connection, query, |row| row.get(0))?;
-    if found == file::TABLES || connection.query_row("PRAGMA page_count", [], |row| row.get::<_, i64>(0))? == 0 {
-        Ok(!found.is_empty())
-    } else {
-        Err(Fault::damaged("its tables are not those of a save"))
-    }
-}
-
 fn history(connection: &Connection) -> Result<History, Fault> {
-    let mut shapes: Vec<Edits> = Vec::new();
+    let mut shapes: Vec<Decoder> = Vec::new();
     let mut statement = connection.prepare("SELECT radius, first, body, checksum FROM edits ORDER BY radius, first")?;
     let mut batches = statement.query([])?;
     while let Some(batch) = batches.next()? {
         let (radius, first, body, checksum) = <(f64, u32, Vec<u8>, i64)>::try_from(batch)?;
         let space = Space::from_number(radius);
-        let mut edits = shapes.pop_if(|edits| edits.space() == space).unwrap_or_else(|| Edits::new(space));
-        let in_place = first as usize == edits.len() && edits.len().is_multiple_of(file::BATCH) && radius >= 0.0;
-        if !in_place || checksum != file::checksum(radius, &body) || edits.decode(&body).is_err() {
+        let mut shape = shapes.pop_if(|shape| shape.edits.space() == space).unwrap_or_else(|| Decoder::new(space));
+        let in_place =
+            first as usize == shape.edits.len() && shape.edits.len().is_multiple_of(file::BATCH) && radius >= 0.0;
+        if !in_place || checksum != file::checksum(radius, &body) || shape.decode(&body).is_err() {
             return Err(Fault::Damaged(format!("the edits from number {first} on cannot be read")));
         }
-        shapes.push(edits);
+        shapes.push(shape);
     }
-    Ok(shapes.into_iter().collect())
+    Ok(shapes.into_iter().map(|shape| shape.edits).collect())
 }
 
 fn pose(row: &Row) -> rusqlite::Result<Pose> {

@@ -1,25 +1,39 @@
-//! The save file: one SQLite database with the seed, mods, settings, player and edits. See `docs/save-format.md`.
+//! The save file: one SQLite database with the seed, mods, settings, player and edits, a name and a picture.
+//! See `docs/save-format.md`.
 
+mod details;
 mod disk;
 mod error;
 mod file;
 mod library;
+mod listing;
 mod load;
 mod lock;
+mod manage;
+mod picture;
+mod saved_mod;
+mod schema;
+mod seed;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+pub use details::Details;
 pub use error::SaveError;
-pub use library::{Listing, default_path, fresh_path, list};
+pub use library::{default_path, fresh_path, list};
+pub use listing::{Listing, Summary};
+pub use manage::{copy, delete, discard_if_unused, rename};
+pub use picture::{Picture, Pixels};
+pub use saved_mod::{SavedMod, is_same_path};
+pub use seed::Seed;
 pub use writer::{Save, close_all};
 
 use crate::edit::History;
 use crate::grid::{Space, is_in_world};
 use glam::DVec3;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// All that a save holds. The default is that of a new one.
 #[derive(Clone, Debug, Default)]
@@ -32,16 +46,11 @@ pub struct Contents {
     pub dependencies: Vec<SavedMod>,
     /// By full name, as text that `--set` would take.
     pub settings: BTreeMap<String, String>,
+    pub details: Details,
+    pub picture: Option<Picture>,
     pub history: History,
     /// One for each shape that the world has had.
     poses: Vec<Pose>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SavedMod {
-    pub name: String,
-    /// Where it lies, unless it is shipped.
-    pub path: Option<PathBuf>,
 }
 
 /// Where the player was.
@@ -74,6 +83,5 @@ impl Contents {
 
 /// Reads a save and changes nothing in it, even while it is being played.
 pub fn read(path: &Path) -> Result<Contents, SaveError> {
-    let contents = file::connect(path).and_then(|mut connection| load::contents(&mut connection));
-    contents.map_err(|fault| fault.in_file(path))
+    file::inspect(path, load::contents).map_err(|fault| fault.in_file(path))
 }

@@ -1,19 +1,15 @@
 //! Bringing a save's tables up to date.
 
 use super::error::Fault;
-use super::{Contents, Pose, file, load};
+use super::schema::Schema;
+use super::{Contents, Picture, Pose, details, file};
 use crate::edit::{Edits, History};
 use rusqlite::{Connection, params};
 
-/// Leaves the tables of a save, with no rows.
-pub(super) fn clear(change: &Connection) -> Result<(), Fault> {
-    if change.prepare("SELECT 1 FROM sqlite_schema")?.exists([])? && load::has_tables(change)? {
-        let tables = ["edits", "mods", "player", "settings", "world"];
-        return Ok(change.execute_batch(&tables.map(|table| format!("DELETE FROM {table};")).concat())?);
-    }
-    change.pragma_update(None, "application_id", file::APPLICATION)?;
-    change.pragma_update(None, "user_version", file::VERSION)?;
-    Ok(change.execute_batch(&file::TABLES.join(";"))?)
+/// Gives the tables these contents and the present format, whatever they had.
+pub(super) fn replace(change: &Connection, contents: &Contents) -> Result<(), Fault> {
+    Schema::of(change)?.reset(change)?;
+    Ok(update(change, &Contents::default(), contents)?)
 }
 
 /// Writes what differs between the contents that the tables have and those that they should have.
@@ -34,6 +30,12 @@ pub(super) fn update(change: &Connection, old: &Contents, new: &Contents) -> rus
         for (name, value) in &new.settings {
             change.execute("INSERT INTO settings VALUES (?, ?)", [name, value])?;
         }
+    }
+    if old.details != new.details {
+        new.details.write(change)?;
+    }
+    if old.picture != new.picture {
+        details::set(change, Picture::KEY, new.picture.as_ref().map(Picture::png))?;
     }
     for &Pose { space, feet, look, flying } in new.poses.iter().filter(|pose| !old.poses.contains(pose)) {
         let values = params![space.to_number(), feet.x, feet.y, feet.z, look.x, look.y, look.z, flying];

@@ -2,7 +2,7 @@
 
 use super::disk::OpenFile;
 use super::error::Fault;
-use super::{Contents, Pose, SaveError, SavedMod};
+use super::{Contents, Details, Picture, Pose, SaveError, SavedMod};
 use crate::edit::History;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::path::{Path, PathBuf};
@@ -35,6 +35,8 @@ struct Shared {
 struct PendingWrite {
     contents: Contents,
     unwritten: bool,
+    /// Whether the changes wait for [`Save::flush`], and are dropped without it.
+    held: bool,
     trouble: Option<SaveError>,
     closed: bool,
 }
@@ -59,7 +61,10 @@ impl Save {
         let mut open = OPEN.lock();
         let disk = OpenFile::open(path).map_err(|fault| fault.in_file(path))?;
         let contents = disk.contents.clone();
-        let pending = PendingWrite { contents: contents.clone(), unwritten: false, trouble: None, closed: false };
+        let mut pending =
+            PendingWrite { contents: contents.clone(), unwritten: false, held: false, trouble: None, closed: false };
+        // Once this has written it, the file's own time is right again.
+        pending.contents.details.played = None;
         let shared = Arc::new(Shared {
             path: path.into(),
             pending: pending.into(),
@@ -73,6 +78,11 @@ impl Save {
         let thread = std::thread::Builder::new().name("save".into()).spawn(move || writer.keep_writing());
         let thread = thread.map_err(|error| Fault::from(error).in_file(path))?;
         Ok((Self { shared, thread: Some(thread) }, contents))
+    }
+
+    /// Keeps all changes from the file until [`Save::flush`]. If that never comes, the file stays as it was, or absent.
+    pub fn hold(&self) {
+        self.shared.pending.lock().held = true;
     }
 
     pub fn set_world(&self, seed: u64, mods: Vec<SavedMod>) {
@@ -93,6 +103,16 @@ impl Save {
         });
     }
 
+    pub fn change_details(&self, change: impl FnOnce(&mut Details)) {
+        self.change(|contents| change(&mut contents.details));
+    }
+
+    pub fn set_picture(&self, picture: Picture) {
+        if self.shared.pending.lock().contents.picture.as_ref() != Some(&picture) {
+            self.change(|contents| contents.picture = Some(picture));
+        }
+    }
+
     pub fn set_history(&self, history: &History) {
         self.change(|contents| contents.history = history.clone());
     }
@@ -111,6 +131,7 @@ impl Save {
 
     /// Writes every change so far, and waits for the disk.
     pub fn flush(&self) -> Result<(), SaveError> {
+        self.shared.pending.lock().held = false;
         self.shared.write()
     }
 
@@ -154,7 +175,7 @@ impl Shared {
 
     fn write_to(&self, disk: &mut OpenFile) -> Result<(), SaveError> {
         let mut pending = self.pending.lock();
-        if !std::mem::take(&mut pending.unwritten) || pending.contents.seed.is_none() {
+        if pending.held || !std::mem::take(&mut pending.unwritten) || pending.contents.seed.is_none() {
             return Ok(());
         }
         let contents = pending.contents.clone();

@@ -3,6 +3,7 @@
 use crate::live::Launch;
 use crate::lua::{Request, SettingValue};
 use glam::{DVec2, DVec3};
+use std::path::PathBuf;
 
 /// What the player asked for in a panel.
 #[derive(Clone, Debug)]
@@ -12,6 +13,20 @@ pub enum Command {
     /// A line for the console.
     Run(String),
     Open(Launch),
+    /// Open a related save in place of the empty one that is being played.
+    CarryOn(Launch),
+    /// Keep to the empty save, and offer no related one again.
+    StandAlone,
+    RenameSave(PathBuf, String),
+    CopySave(PathBuf),
+    DeleteSave(PathBuf),
+    /// Read this save's picture for the menu.
+    LoadPicture(PathBuf),
+    /// Write a new mod, or a copy of the shipped mod `from`, and open it.
+    CreateMod {
+        folder: PathBuf,
+        from: Option<&'static str>,
+    },
     /// Load the world again with this request.
     Reload(Box<Request>),
     Travel {

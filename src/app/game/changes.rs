@@ -1,8 +1,8 @@
 //! Taking in what other threads have done.
 
 use super::{DirtyFlags, Game};
-use crate::app::io_thread::{IoResult, IoTask};
-use crate::live::Change;
+use crate::app::io_thread::IoResult;
+use crate::live::{Change, Launch, SaveUse};
 use crate::stream::Update;
 use crate::ui::Mode;
 use anyhow::Result;
@@ -13,17 +13,29 @@ impl Game {
         match done {
             IoResult::Note(text) => self.panels.toasts.tell(&text),
             IoResult::Warning(text) => self.panels.toasts.warn(&text),
-            IoResult::Saves(saves) => self.panels.menu.worlds.saves = saves,
-            IoResult::Opened(opened) => match *opened {
-                (_, Err(report)) => self.panels.toasts.warn(&report.message),
-                (options, Ok(live)) => {
-                    self.io.add(IoTask::Close(Box::new(std::mem::replace(&mut self.live, live))));
-                    self.options = options;
-                    self.avatar = None;
-                    self.panels.mode = Mode::Pointing;
-                    dirty.cleared = true;
+            IoResult::Library(library) => self.panels.menu.worlds.library = Some(library),
+            IoResult::Picture(path, pixels) => self.panels.menu.worlds.take_picture(&path, pixels),
+            IoResult::Offer(offer) => self.take_offer(*offer),
+            IoResult::Managed(outcome) => {
+                match outcome {
+                    Ok(note) => self.panels.toasts.tell(&note),
+                    Err(error) => self.panels.toasts.warn(&error.to_string()),
                 }
-            },
+                self.read_library();
+            }
+            IoResult::Created(folder) => {
+                self.panels.toasts.tell(&format!("Made {}. Edit it in the studio", folder.display()));
+                self.open(Launch { mods: vec![folder], save: SaveUse::Usual, ..Launch::default() }, false);
+            }
+            IoResult::Opened(opening, live) => self.enter(*opening, *live, dirty),
+            // Another world has opened since this one was asked for, as after a double click.
+            IoResult::AlreadyOpen(opening) | IoResult::NotOpened(opening, _)
+                if opening.current.as_deref() != self.live.save_path() =>
+            {
+                self.open(opening.options.launch, false);
+            }
+            IoResult::AlreadyOpen(opening) => self.stay(opening.options.launch),
+            IoResult::NotOpened(_, reason) => self.panels.toasts.warn(&reason),
         }
     }
 
@@ -36,7 +48,12 @@ impl Game {
                 dirty.panels = true;
                 dirty.rebuilding = Some(self.live.status().error.is_none());
             }
-            Change::Arrived(arrival) => self.arrive(arrival)?,
+            Change::Arrived(arrival) => {
+                for note in &self.live.request().notes {
+                    self.panels.toasts.warn(&format!("See the menu: {}", note.message));
+                }
+                self.arrive(arrival)?;
+            }
             Change::Ran { log, error } => {
                 (self.play.on_call)(&log, error.as_ref());
                 dirty.panels |= !log.is_empty() || error.is_some();

@@ -3,11 +3,9 @@
 use super::Game;
 use crate::app::avatar::Avatar;
 use crate::app::io_thread::IoTask;
-use crate::live::Options;
 use crate::lua::Call;
 use crate::ui::studio::StudioInputs;
 use crate::ui::{Command, FrameStats, Mode, PanelInputs};
-use std::{path::PathBuf, time::Instant};
 
 impl Game {
     /// Shows the panels, and does what the player asks for in them.
@@ -37,12 +35,18 @@ impl Game {
         match command {
             Command::Set(name, value) => self.live.set_setting(&name, value),
             Command::Run(line) => self.live.run(Call::Console(line)),
-            Command::Open(launch) if launch.save_path() == self.options.launch.save_path() => {
-                self.panels.mode = Mode::Playing;
+            Command::Open(launch) => self.open(launch, false),
+            Command::CarryOn(launch) => self.open(launch, true),
+            Command::StandAlone => {
+                self.live.stand_alone();
+                self.panels.mode = Mode::Pointing;
             }
-            Command::Open(launch) => {
-                self.io.add(IoTask::Open(Options { launch, began: Instant::now(), ..self.options.clone() }.into()));
-            }
+            Command::RenameSave(path, name) if self.live.save_path() == Some(&path) => self.live.rename_save(name),
+            Command::RenameSave(path, name) => self.io.add(IoTask::Rename(path, name)),
+            Command::CopySave(path) => self.io.add(IoTask::Copy(path)),
+            Command::DeleteSave(path) => self.io.add(IoTask::Delete(path)),
+            Command::LoadPicture(path) => self.io.add(IoTask::ReadPicture(path)),
+            Command::CreateMod { folder, from } => self.io.add(IoTask::CreateMod(folder, from)),
             Command::Reload(request) => self.live.reload(|old| *old = *request),
             Command::Travel { feet, flying } => self.avatar.iter_mut().for_each(|avatar| {
                 avatar.teleport(feet);
@@ -68,17 +72,6 @@ impl Game {
             self.panels.mode = Mode::Studio;
         }
         self.requests.quit
-    }
-
-    pub fn open_menu(&mut self) {
-        let request = self.live.request();
-        let save = self.options.launch.save_path();
-        let requested =
-            self.live.status().mods.iter().filter(|info| info.requested).map(|info| PathBuf::from(&info.name));
-        let mods = if request.mods.is_empty() { requested.collect() } else { request.mods.clone() };
-        self.panels.menu.worlds.start_from(&mods, request.seed, save);
-        self.io.add(IoTask::ListSaves);
-        self.panels.toggle(Mode::Menu);
     }
 
     /// Writes the preferences, if they have changed.

@@ -6,6 +6,7 @@ mod commands;
 mod input;
 #[cfg(test)]
 mod tests;
+mod worlds;
 
 pub use input::Button;
 

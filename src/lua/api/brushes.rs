@@ -76,7 +76,8 @@ pub fn smooth(call: &Invocation) -> Result<Value> {
 pub fn place(call: &Invocation) -> Result<Value> {
     let PlaceKeys { model, at, size, yaw, solid } = call.argument(0).keys()?;
     let placement = Placement { model: full_name(call, Kind::Model, &model)?, at, size, yaw, solid };
-    push(call, Edit::place(placement).map_err(refused)?)
+    let id = call.play(|play| play.history.edits().new_id(&placement))?;
+    push(call, Edit::place(id, placement).map_err(refused)?)
 }
 
 pub fn remove(call: &Invocation) -> Result<Value> {

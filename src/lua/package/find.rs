@@ -3,27 +3,31 @@
 use super::manifest;
 use super::{Dependency, Folder, ModInfo, Package, ReadError, Reader, SHIPPED, refuse_reserved, shipped_mods};
 use crate::blueprint::BASE;
+use crate::lua::Request;
 use crate::source::{Report, either};
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const DEFAULT_WORLD: &str = "meadows";
+/// What loads when no mod is asked for.
+pub const DEFAULT_WORLD: &str = "meadows";
 const MOST_MODS: usize = 256;
 
-/// `base`, then the mods that were asked for, each after its dependencies. `found` is where those were before.
-pub fn find_all(
-    reader: &Reader,
-    requested: &[PathBuf],
-    found: &BTreeMap<String, PathBuf>,
-) -> Result<Vec<Package>, Report> {
+/// `base`, then the mods that were asked for, each after its dependencies.
+pub fn find_all(reader: &Reader, request: &Request) -> Result<Vec<Package>, Report> {
+    let Request { mods: requested, found, saved_in, .. } = request;
     let by_name = |name: &str, beside: Option<PathBuf>| {
         let folders = beside.as_deref().into_iter().chain(found.get(name).and_then(|path| path.parent()));
-        search(reader, name, folders)?.ok_or_else(|| no_such_mod(name))
+        search(reader, name, folders)?.ok_or_else(|| match found.get(name) {
+            Some(path) => lost_dependency(name, path),
+            None => no_such_mod(name),
+        })
     };
     let default = [PathBuf::from(DEFAULT_WORLD)];
     let mut packages = vec![by_name(BASE, None)?];
-    for path in if requested.is_empty() { &default } else { requested } {
-        let package = by_path(reader, path)?;
+    for path in if requested.is_empty() { &default[..] } else { requested } {
+        let package = by_path(reader, path).map_err(|report| match saved_in {
+            Some(save) if report.place.is_none() => lost_mod(&report, save),
+            _ => report,
+        })?;
         match packages.iter_mut().find(|known| known.name == package.name) {
             Some(known) if is_same(known, &package) => known.info.requested = true,
             Some(known) => return Err(name_clash(known, &package)),
@@ -84,7 +88,7 @@ fn visit<'a>(
 }
 
 /// A mod as the command line names it.
-fn by_path(reader: &Reader, path: &Path) -> Result<Package, Report> {
+pub(super) fn by_path(reader: &Reader, path: &Path) -> Result<Package, Report> {
     if reader.exists(&path.join("init.lua")) {
         return in_folder(reader, path);
     }
@@ -138,6 +142,18 @@ fn no_such_mod(name: &str) -> Report {
             either(worlds())
         ))
         .suggesting(name, worlds())
+}
+
+fn lost_mod(report: &Report, save: &Path) -> Report {
+    Report::error(format!("{}; that path came from the save {}", report.message, save.display())).with_fix(
+        "put the mod back, or beside the save. Or change the save's mods: in the window's menu, or by naming them all \
+         to `loam play` with `--save` and `--keep-mods`",
+    )
+}
+
+fn lost_dependency(name: &str, path: &Path) -> Report {
+    Report::error(format!("there is no mod `{name}` at `{}`; that path came from the save", path.display()))
+        .with_fix("put the mod back, or beside the save, beside the mod that needs it, or in ./mods")
 }
 
 fn in_folder(reader: &Reader, path: &Path) -> Result<Package, Report> {

@@ -36,6 +36,12 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Vec<Dependency>, Report> {
     Ok(depends)
 }
 
+/// What the mod says of itself, if the file can be read that far.
+pub fn description(file: &SourceFile) -> Option<String> {
+    let table = DeTable::parse(&file.text).ok()?;
+    Some(table.get_ref().get("description")?.get_ref().as_str()?.to_owned())
+}
+
 fn place(file: &Arc<SourceFile>, span: Range<usize>) -> Place {
     let line = file.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() as u32 + 1;
     Place { file: file.clone(), line }

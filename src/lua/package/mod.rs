@@ -1,11 +1,13 @@
 //! Mods as files: where they are, what they depend on, and reading from inside their folders.
 
+mod catalogue;
 mod find;
 mod manifest;
 mod reader;
 mod scaffold;
 
-pub use find::find_all;
+pub use catalogue::{KnownMod, known_mods};
+pub use find::{DEFAULT_WORLD, find_all};
 pub use reader::{ReadError, Reader};
 pub use scaffold::create_mod;
 

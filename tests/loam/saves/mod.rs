@@ -1,5 +1,10 @@
 //! What `--save` means to each command.
 
+mod finding;
+mod formats;
+mod menu;
+mod usual;
+
 use crate::harness::{ISLES, Sandbox};
 
 const AREA: &str = "--area -16,-16,16,16";
@@ -42,7 +47,7 @@ fn a_save_finds_a_mod_that_has_moved_with_it() {
     moved.write("isles.loam", sandbox.read("isles.loam"));
     std::fs::remove_file(sandbox.path("isles.lua")).unwrap();
     assert_eq!(moved.loam(&format!("hash {AREA} --save isles.loam")).ok(), saved);
-    sandbox.loam(&format!("hash {AREA} --save isles.loam")).fails(1, &["isles.lua"]);
+    sandbox.loam(&format!("hash {AREA} --save isles.loam")).fails(1, &["isles.lua", "came from the save isles.loam"]);
 }
 
 #[test]
@@ -96,7 +101,7 @@ plain:post 7.59 5.92
 ";
     let sandbox = Sandbox::new();
     sandbox.write("plain.lua", PLAIN).write("mods/extra.lua", EXTRA).write("look.lua", LOOK);
-    sandbox.write("old.loam", include_bytes!("../fixtures/format-1-played.loam"));
+    sandbox.write("old.loam", include_bytes!("../../fixtures/format-1-played.loam"));
     assert_eq!(sandbox.loam("run look.lua --save old.loam").ok(), SEEN);
 
     sandbox.write("dig.lua", "world:dig { at = { -100, 4, 0 } }").loam("run dig.lua plain.lua --save old.loam").ok();
@@ -154,4 +159,6 @@ fn a_save_in_play_can_be_read_but_not_written() {
     play.event("settled");
     assert_eq!(sandbox.loam(&format!("hash {AREA} --save isles.loam")).ok(), before);
     sandbox.loam("run dig.lua --save isles.loam").fails(1, &["isles.loam"]);
+    std::fs::hard_link(sandbox.path("isles.loam"), sandbox.path("link.loam")).unwrap();
+    sandbox.loam("run dig.lua --save link.loam").fails(1, &["link.loam", "in use"]);
 }

@@ -1,5 +1,7 @@
 //! A game on a screen: its updates and its frames.
 
+mod picture_timer;
+
 use super::game::Game;
 use super::io_thread::IoTask;
 use super::pacer::FramePacer;
@@ -8,9 +10,11 @@ use super::{NoWindow, Play};
 use crate::gpu::{Gpu, GpuError};
 use crate::live::Options;
 use crate::render::{BrushOutline, Camera, RenderView};
+use crate::save::{Picture, Pixels};
 use crate::stream::Quality;
 use crate::ui::{self, FrameStats, Preferences};
 use anyhow::Result;
+use picture_timer::PictureTimer;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -22,6 +26,7 @@ pub struct Session {
     pub pacer: FramePacer,
     screen: Screen,
     frame_stats: FrameStats,
+    picture_timer: PictureTimer,
     /// The panels' changes to their textures that no frame has taken yet.
     unsent: egui::TexturesDelta,
     /// The renderer's quality if the player has chosen none.
@@ -44,6 +49,7 @@ impl Session {
         let backend = play.backend.for_view(&gpu)?;
         let options = Options { launch, backend, watch: true, events, began: play.began, wake };
         let game = Game::new(play, options, Preferences::path())?;
+        game.look_for_related_save();
         let usual_quality = if gpu.is_software() { Quality::Low } else { Quality::default() };
         let screen = Screen::new(&gpu, surface, game.quality().unwrap_or(usual_quality))?;
         let context = egui::Context::default();
@@ -69,6 +75,7 @@ impl Session {
             pacer,
             screen,
             frame_stats,
+            picture_timer: PictureTimer::default(),
             unsent,
             usual_quality,
             began: now,
@@ -108,6 +115,9 @@ impl Session {
             self.pacer.need_frame_by(now);
         }
         ease(&mut self.frame_stats.own_work, now.elapsed());
+        if let (true, Some(view)) = (self.picture_timer.is_due(&self.game), self.game.view()) {
+            self.take_save_picture(&RenderView { brush: None, ..view })?;
+        }
         Ok(())
     }
 
@@ -154,6 +164,14 @@ impl Session {
             }
             Err(error) => return Err(error),
         }
+        Ok(())
+    }
+
+    fn take_save_picture(&mut self, view: &RenderView) -> Result<(), GpuError> {
+        let pixels = Pixels { size: Picture::SIZE, rgba: self.screen.renderer.picture(view, Picture::SIZE)? };
+        self.game.panels.menu.worlds.take_current_picture(pixels.clone());
+        self.game.live.set_picture(pixels);
+        self.pacer.need_frame_by(Instant::now());
         Ok(())
     }
 

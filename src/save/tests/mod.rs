@@ -1,3 +1,6 @@
+mod managing;
+mod migrating;
+
 use super::error::Fault;
 use super::*;
 use crate::edit::tests::{ball, history, random_edit};
@@ -5,13 +8,13 @@ use crate::edit::{Brush, Edit, Edits, Placement, Shape};
 use fastrand::Rng;
 use glam::dvec3;
 use rusqlite::Connection;
-use std::fs;
+use std::{fs, path::PathBuf};
 use tempfile::TempDir;
 
 const GLOBE: Space = Space::Globe { radius: 400.0 };
 
 /// Written by the first build that had format 1. It must never change.
-const FIXTURE: &[u8] = include_bytes!("../../tests/fixtures/format-1.loam");
+const FIXTURE: &[u8] = include_bytes!("../../../tests/fixtures/format-1.loam");
 
 fn place() -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
@@ -31,6 +34,19 @@ fn shapes(history: &History) -> Vec<&Edits> {
     let mut shapes: Vec<_> = history.shapes().filter(|edits| !edits.is_empty()).collect();
     shapes.sort_by(|a, b| a.space().to_number().total_cmp(&b.space().to_number()));
     shapes
+}
+
+/// The name and the bytes of each file in a save's folder.
+fn files_beside(save: &Path) -> BTreeMap<std::ffi::OsString, Vec<u8>> {
+    let files = save.parent().unwrap().read_dir().unwrap().flatten();
+    files.map(|file| (file.file_name(), fs::read(file.path()).unwrap())).collect()
+}
+
+/// A copy of a save's folder as it is just now, and the save in it.
+fn as_a_kill_leaves(save: &Path) -> (TempDir, PathBuf) {
+    let (folder, copy) = place();
+    files_beside(save).iter().for_each(|(name, bytes)| fs::write(copy.with_file_name(name), bytes).unwrap());
+    (folder, copy)
 }
 
 /// Both ways of opening must refuse it alike, and leave it and its folder as they were.
@@ -55,7 +71,8 @@ fn fixture_history() -> History {
         Edit::Paint(drum, "gone:marble".into()),
         Edit::Flatten(drum, None),
         Edit::smooth(ball(DVec3::ZERO, 6.0), Space::Flat, slope),
-        Edit::Place(oak),
+        // Format 1 stored no ids: this is the hash of the edits so far.
+        Edit::Place(0xd706_d157_5248_bf58, oak),
     ];
     let mut history = history(Space::Flat, edits);
     history.push(Edit::Remove(0x0123_4567_89ab_cdef, dvec3(20.0, 3.0, 20.0))).unwrap();
@@ -144,17 +161,19 @@ fn a_full_disk_is_reported_and_the_edits_are_written_once_there_is_room() {
 
 #[test]
 fn a_write_that_a_kill_cut_short_is_rolled_back() {
-    let (folder, path) = place();
-    let (_other, copy) = place();
+    let (_folder, path) = place();
     fs::write(&path, FIXTURE).unwrap();
     let writer = Connection::open(&path).unwrap();
     // With so small a cache, SQLite has to change the file before the transaction ends.
     writer.execute_batch("PRAGMA cache_size = 1; BEGIN; UPDATE edits SET body = zeroblob(500000)").unwrap();
-    for file in folder.path().read_dir().unwrap().flatten() {
-        fs::copy(file.path(), copy.with_file_name(file.file_name())).unwrap();
-    }
+    let (_other, copy) = as_a_kill_leaves(&path);
+    let before = files_beside(&copy);
     assert_ne!(fs::read(&copy).unwrap(), FIXTURE);
     assert_eq!(shapes(&read(&copy).unwrap().history), shapes(&fixture_history()));
+    assert_eq!(Listing::of(&copy).unwrap().summary.unwrap().edits, 8);
+    assert!(files_beside(&copy) == before, "only a writer rolls back the file itself");
+    assert_eq!(shapes(&Save::open(&copy).unwrap().1.history), shapes(&fixture_history()));
+    assert!(files_beside(&copy).into_values().eq([FIXTURE]));
 }
 
 #[test]
@@ -172,7 +191,7 @@ fn a_save_that_another_program_has_changed_is_written_whole_unless_it_is_now_new
         save.flush().map(|()| assert_eq!(read(&path).unwrap().history.edits(), history.edits()))
     };
     assert_eq!(after("DELETE FROM edits; UPDATE world SET edits = 0"), Ok(()));
-    assert_eq!(after("PRAGMA user_version = 2").unwrap_err().fault, Fault::Newer(2));
+    assert_eq!(after("PRAGMA user_version = 3").unwrap_err().fault, Fault::Newer(3));
 }
 
 #[cfg(unix)]
@@ -200,6 +219,26 @@ fn a_second_writer_is_refused_and_a_reader_is_not() {
 }
 
 #[test]
+fn a_second_writer_is_refused_through_a_link_that_is_made_during_play() {
+    let (_folder, path) = place();
+    let (other, link) = place();
+    let save = begin(&path);
+    fs::hard_link(&path, &link).unwrap();
+    assert_eq!(Save::open(&link).err().unwrap().fault, Fault::InUse);
+    assert_eq!(other.path().read_dir().unwrap().count(), 1);
+    #[cfg(unix)]
+    for target in [&path, &link] {
+        let (_other, symbolic) = place();
+        std::os::unix::fs::symlink(target, &symbolic).unwrap();
+        assert_eq!(Save::open(&symbolic).err().unwrap().fault, Fault::InUse);
+    }
+    let (_another, copy) = as_a_kill_leaves(&path);
+    assert!(Save::open(&copy).is_ok(), "a copy is another save");
+    drop(save);
+    assert!(Save::open(&link).is_ok());
+}
+
+#[test]
 fn what_is_not_a_sound_save_is_refused_and_left_untouched() {
     let (_folder, path) = place();
     assert_eq!(read(&path).unwrap_err().fault, Fault::Missing);
@@ -215,7 +254,7 @@ fn what_is_not_a_sound_save_is_refused_and_left_untouched() {
         refusal(&path)
     };
     assert_eq!(changed("PRAGMA application_id = 0; PRAGMA journal_mode = WAL"), Fault::Foreign);
-    assert_eq!(changed("PRAGMA user_version = 2"), Fault::Newer(2));
+    assert_eq!(changed("PRAGMA user_version = 3"), Fault::Newer(3));
     for sql in [
         "DELETE FROM edits WHERE radius > 0",
         "DELETE FROM world",
@@ -232,24 +271,34 @@ fn what_is_not_a_sound_save_is_refused_and_left_untouched() {
 fn a_save_that_never_got_a_world_leaves_no_file() {
     let (folder, path) = place();
     drop(Save::open(&path).unwrap());
+    drop(Save::open(&folder.path().join("new/folders/world.loam")).unwrap());
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 
 #[test]
 fn a_mutated_save_gives_its_edits_or_an_error() {
+    mutate(FIXTURE);
+    let (_folder, path) = place();
+    fs::write(&path, FIXTURE).unwrap();
+    rename(&path, "Migrated").unwrap();
+    mutate(&fs::read(path).unwrap());
+}
+
+fn mutate(sound: &[u8]) {
     let rounds = std::env::var("LOAM_MUTATIONS").map_or(400, |rounds| rounds.parse().unwrap());
     let (_folder, path) = place();
     let expected = fixture_history();
     let mut refused = 0;
-    let in_use: Vec<_> = (0..FIXTURE.len()).filter(|&place| FIXTURE[place] != 0).collect();
+    let in_use: Vec<_> = (0..sound.len()).filter(|&place| sound[place] != 0).collect();
     for seed in 0..rounds {
         let mut random = Rng::with_seed(seed);
-        let mut bytes = FIXTURE.to_vec();
+        let mut bytes = sound.to_vec();
         for _ in 0..random.usize(1..4) {
             let place = if random.u8(..4) == 0 { random.usize(..100) } else { in_use[random.usize(..in_use.len())] };
             bytes[place] = random.u8(..);
         }
         fs::write(&path, &bytes).unwrap();
+        let _ = (Listing::of(&path), Picture::pixels_in(&path));
         match Save::open(&path) {
             Ok((_, contents)) => assert_eq!(shapes(&contents.history), shapes(&expected), "seed {seed}"),
             Err(error) => {
