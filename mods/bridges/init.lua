@@ -28,6 +28,7 @@ loam.tool("bridge", {
     end)
   end,
 
+  alt_label = "Tunnel",
   on_alt = function(world, use)
     walk(world, use.direction * ((use.hit.at - use.eye):length() + BORE), function(at, up)
       world:dig { at = at + up * 1.6, shape = "cylinder", size = { width, 3.2, width } }

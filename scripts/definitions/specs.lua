@@ -102,7 +102,8 @@ function loam.tool(name, spec) end
 ---@field sea_level? number|false Without it there is no sea. From -100,000 to 100,000 m.
 ---@field ground? boolean `false` starts from empty space. Default `true`.
 ---@field altitude? loam.Range The world's extent: air above it, and unbreakable ground below it (air, with `ground = false`). Ends from -100,000 to 100,000 m, at least 1 m apart. Default `{-512, 2048}`.
----@field spawn? loam.Position|false Where the player starts. By default on dry, level ground near the origin.
+---@field spawn? loam.Position|loam.Pair|false Where the player starts: on the ground at `{x, z}`, or at `{x, y, z}`. On a globe the pair is a latitude and a longitude. By default on dry, level, open ground near the origin.
+---@field facing? number|false The player's first heading, anticlockwise from above: 0 faces -z, or north, and 90 faces -x, or west.
 ---@field sky? loam.SkySpec See below.
 
 ---`sky` has these keys:
@@ -266,6 +267,7 @@ function loam.tool(name, spec) end
 ---@field label? string By default its name.
 ---@field on_use fun(world:loam.World,use:loam.Use) Runs on a left click.
 ---@field on_alt? fun(world:loam.World,use:loam.Use) Runs on a right click.
+---@field alt_label? string What the hotbar says that a right click does. An override of `on_alt` should give it anew.
 ---@field anywhere? boolean Also runs when the player points at no ground, with no `use.hit`. Default `false`.
 
 ---@class loam.BrushSpec

@@ -9,6 +9,11 @@ use std::time::{Duration, Instant};
 const FIRST_REPEAT: Duration = Duration::from_millis(400);
 const REPEAT: Duration = Duration::from_millis(140);
 
+/// After the game has taken the mouse, clicks do nothing until so many seconds have passed or the view has turned by
+/// so many degrees. That is longer than a double click takes, and farther than it slips.
+const GUARD_SECONDS: f64 = 0.5;
+const GUARD_DEGREES: f64 = 3.0;
+
 /// What the held keys and buttons ask of the body.
 pub struct Steering {
     /// x is to the right and y forward, each -1, 0 or 1.
@@ -29,6 +34,10 @@ pub struct Controls {
     button: Option<(bool, Instant)>,
     /// The clicks that wait, oldest first: `false` for the first button, `true` for the second.
     clicks: Vec<bool>,
+    /// The share of the guard against clicks that is left, from 1 down.
+    guard: f64,
+    /// How hard an absolute pointer presses on the window's edges, from -1 to 1 to the right and down.
+    pub edge_push: DVec2,
 }
 
 impl Controls {
@@ -42,8 +51,20 @@ impl Controls {
     }
 
     pub fn press_button(&mut self, alt: bool) {
-        self.button = Some((alt, Instant::now() + FIRST_REPEAT));
-        self.clicks.push(alt);
+        if self.guard <= 0.0 {
+            self.button = Some((alt, Instant::now() + FIRST_REPEAT));
+            self.clicks.push(alt);
+        }
+    }
+
+    /// Ignores clicks for a moment, since they are most likely meant for a panel that has just closed.
+    pub fn guard_clicks(&mut self) {
+        self.guard = 1.0;
+    }
+
+    /// Some seconds have passed, or the view has turned by some degrees.
+    pub fn lower_guard(&mut self, seconds: f64, degrees: f64) {
+        self.guard -= seconds / GUARD_SECONDS + degrees / GUARD_DEGREES;
     }
 
     pub fn release_button(&mut self, alt: bool) {
@@ -54,10 +75,12 @@ impl Controls {
         self.button = None;
     }
 
-    /// Which way the keys turn the view: to the right, and down.
+    /// Which way the keys and the pointer at an edge turn the view: to the right, and down.
     pub fn turning(&self) -> DVec2 {
         let held = |action| f64::from(self.held.contains(&action));
-        DVec2::new(held(Action::LookRight) - held(Action::LookLeft), held(Action::LookDown) - held(Action::LookUp))
+        let keys =
+            DVec2::new(held(Action::LookRight) - held(Action::LookLeft), held(Action::LookDown) - held(Action::LookUp));
+        keys + self.edge_push
     }
 
     /// Takes the taps and the next click. A held button repeats only if `may_repeat`.

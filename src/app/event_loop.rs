@@ -101,7 +101,7 @@ impl ApplicationHandler for App {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&mut self.open, event) {
-            open.session.game.move_mouse(delta.into());
+            open.report_motion(delta.into());
         }
     }
 

@@ -33,6 +33,10 @@ impl FramePacer {
         Self { software, due: Some(now), new_land: false, held_until: now, last: (now, Duration::ZERO) }
     }
 
+    pub fn is_software(&self) -> bool {
+        self.software
+    }
+
     /// Whether wind and water move.
     pub fn animates(&self) -> bool {
         !self.software

@@ -1,13 +1,13 @@
 //! Tells a test where the window's widgets are, so that it can click them by name.
 
-use egui::{Rect, accesskit::Node};
+use egui::{Rect, Role, accesskit::Node};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
-/// If `LOAM_WIDGETS` names a file, keeps in it a JSON list of the labelled widgets.
+/// If `LOAM_WIDGETS` names a file, keeps in it a JSON list of the widgets that have words.
 ///
-/// Each has a `label`, and a `centre` in points from the window's top left corner. For a widget that runs out of the
-/// window, such as a long text, that is the centre of the part inside.
+/// Each has a `label`, the `text` that it shows if it is plain text or a drop-down, and a `centre` in points from the
+/// window's top left corner. For a widget that runs out of the window, that is the centre of the part inside.
 pub fn install(context: &egui::Context) {
     if let Some(path) = std::env::var_os("LOAM_WIDGETS") {
         context.enable_accesskit();
@@ -44,5 +44,7 @@ fn describe(node: &Node, window: Rect) -> Option<Value> {
     let bounds = node.bounds()?;
     let rect = Rect::from_x_y_ranges(bounds.x0 as f32..=bounds.x1 as f32, bounds.y0 as f32..=bounds.y1 as f32);
     let centre = rect.intersect(window).center();
-    Some(json!({ "label": node.label()?, "centre": [centre.x, centre.y] }))
+    let text = node.value().filter(|_| matches!(node.role(), Role::Label | Role::ComboBox));
+    let [label, text] = node.label().or(text).map(|_| [node.label(), text].map(Option::unwrap_or_default))?;
+    Some(json!({ "label": label, "text": text, "centre": [centre.x, centre.y] }))
 }

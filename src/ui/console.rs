@@ -13,7 +13,8 @@ const HISTORY: usize = 200;
 
 #[derive(Default)]
 pub struct Console {
-    line: String,
+    /// What is typed and not yet entered.
+    pub line: String,
     transcript: VecDeque<(Color32, String)>,
     /// How many lines back in the history `line` was taken from, and what had been typed before that.
     recalled: usize,

@@ -3,14 +3,18 @@
 use crate::blueprint::{Blueprint, Material, Model};
 use crate::edit::Shape;
 use crate::lua::Tool;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// The radii that the wheel steps through, in metres. The least is one cell of a globe.
 const RADII: [f64; 14] = [0.5, 0.75, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0];
 
 /// Things are held by their full names, so they stay in hand through a reload. If one is gone, the first stands in.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Hand {
+    /// Each run begins with the first.
+    #[serde(skip)]
     pub tool: String,
     pub material: String,
     pub model: String,
@@ -27,6 +31,11 @@ impl Default for Hand {
 
 impl Hand {
     pub(super) const RADIUS: std::ops::RangeInclusive<f64> = RADII[0]..=RADII[RADII.len() - 1];
+
+    /// How wide a hole the brush makes, in metres.
+    pub fn width(&self) -> f64 {
+        2.0 * self.radius
+    }
 
     pub fn tool<'a>(&self, tools: &'a [Tool]) -> Option<&'a Tool> {
         tools.iter().find(|tool| tool.name == self.tool).or(tools.first())

@@ -4,12 +4,15 @@ use super::{Hand, icons, theme};
 use crate::blueprint::Blueprint;
 use crate::lua::Tool;
 use egui::{Align2, Area, Color32, Context, FontId, Id, Rect, Response, Sense, Stroke, StrokeKind, Ui};
-use egui::{Role, WidgetInfo, text::LayoutJob, vec2};
+use egui::{Label, RichText, Role, WidgetInfo, text::LayoutJob, vec2};
 
 const SLOT: f32 = 58.0;
 
+/// The height of the line that says what the buttons do, in points.
+const LEGEND: f32 = 16.0;
+
 /// How much of the window's bottom it takes, in points.
-pub(super) const HEIGHT: f32 = SLOT + 24.0;
+pub(super) const HEIGHT: f32 = SLOT + LEGEND + 24.0;
 
 pub(super) fn crosshair(context: &Context, middle: egui::Pos2) {
     let painter = context.layer_painter(egui::LayerId::background());
@@ -44,12 +47,26 @@ pub(super) fn show(context: &Context, free: Rect, hand: &mut Hand, tools: &[Tool
         ui.separator();
         holdings(ui, hand, blueprint)
     };
-    area.show(context, |ui| theme::card().inner_margin(5).show(ui, |ui| ui.horizontal(row).inner).inner).inner
+    let card = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let row = ui.horizontal(row);
+        tools.get(held).into_iter().for_each(|tool| legend(ui, tool, row.response.rect.width()));
+        row.inner
+    };
+    area.show(context, |ui| theme::card().inner_margin(5).show(ui, card).inner).inner
+}
+
+/// Says what each button does with a tool.
+fn legend(ui: &mut Ui, tool: &Tool, width: f32) {
+    let alt = tool.alt_label.as_deref().unwrap_or("nothing");
+    let text =
+        RichText::new(format!("Left button: {}     Right button: {alt}", tool.label)).small().color(theme::FAINT);
+    ui.add_sized([width, LEGEND], Label::new(text).truncate());
 }
 
 fn holdings(ui: &mut Ui, hand: &Hand, blueprint: &Blueprint) -> bool {
-    let brush =
-        tile(ui, SLOT, &format!("{} m", hand.radius), false, |ui, area| icons::brush(ui.painter(), area, hand.shape));
+    let width = format!("{} m", (hand.width() * 100.0).round() / 100.0);
+    let brush = tile(ui, SLOT, &width, false, |ui, area| icons::brush(ui.painter(), area, hand.shape));
     let material = hand.material(blueprint).map(|material| {
         tile(ui, SLOT, &material.label, false, |ui, area| icons::material(ui.painter(), area, material))
     });
@@ -80,10 +97,15 @@ pub(super) fn tile(ui: &mut Ui, side: f32, label: &str, chosen: bool, picture: i
         ui.painter().rect_filled(area, 7, theme::RAISED);
     }
     picture(ui, Rect::from_center_size(area.center() - vec2(0.0, 7.0), egui::Vec2::splat(side - 30.0)));
-    let mut job = LayoutJob::simple(label.into(), FontId::proportional(12.0), theme::TEXT, side - 4.0);
+    tile_line(ui, area.with_min_y(area.max.y - 18.0), label, 12.0, theme::TEXT);
+    response
+}
+
+/// Paints a line of text along the top of an area, centred and cut short to fit.
+pub(super) fn tile_line(ui: &Ui, area: Rect, text: &str, size: f32, color: Color32) {
+    let mut job = LayoutJob::simple(text.into(), FontId::proportional(size), color, area.width() - 4.0);
     job.wrap.max_rows = 1;
     job.wrap.break_anywhere = true;
     let text = ui.painter().layout_job(job);
-    ui.painter().galley(area.center_bottom() - vec2(text.size().x / 2.0, 18.0), text, theme::TEXT);
-    response
+    ui.painter().galley(area.center_top() - vec2(text.size().x / 2.0, 0.0), text, color);
 }

@@ -1,5 +1,6 @@
 //! What the keys do.
 
+use super::KeyboardLayout;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -78,34 +79,54 @@ pub const ACTIONS: [(Action, &str, &str); 30] = [
 pub struct Keys(BTreeMap<Action, String>);
 
 impl Keys {
-    pub fn action(&self, key: &str) -> Option<Action> {
+    pub fn action(&self, key: &str, layout: &KeyboardLayout) -> Option<Action> {
         let chosen = self.0.iter().find(|(_, chosen)| *chosen == key).map(|(&action, _)| action);
-        chosen.or_else(|| ACTIONS.iter().map(|row| row.0).find(|&action| self.key(action) == key))
+        chosen.or_else(|| ACTIONS.iter().map(|row| row.0).find(|&action| self.key(action, layout) == key))
     }
 
     /// Binds a key. An action that had it gets the key that is given up, so none is left without.
-    pub fn bind(&mut self, action: Action, key: &str) {
-        if let Some(other) = self.action(key) {
-            self.0.insert(other, self.key(action).into());
+    pub fn bind(&mut self, action: Action, key: &str, layout: &KeyboardLayout) {
+        let before = self.clone();
+        if let Some(other) = before.action(key, layout) {
+            self.0.insert(other, before.key(action, layout).into());
         }
         self.0.insert(action, key.into());
-    }
-
-    /// An action's key as it is printed on a keyboard.
-    pub fn label(&self, action: Action) -> &str {
-        match self.key(action) {
-            "Backquote" => "`",
-            "BracketLeft" => "[",
-            "BracketRight" => "]",
-            "ShiftLeft" => "Shift",
-            "ControlLeft" => "Ctrl",
-            "AltLeft" => "Alt",
-            key => ["Key", "Digit", "Arrow"].iter().find_map(|kind| key.strip_prefix(kind)).unwrap_or(key),
+        // Once one of these has a chosen key, the other no longer follows its letter, and must not jump.
+        for other in [Action::Undo, Action::Redo] {
+            if self.key(other, layout) != before.key(other, layout) {
+                self.0.entry(other).or_insert_with(|| before.key(other, layout).into());
+            }
         }
     }
 
-    fn key(&self, action: Action) -> &str {
+    /// What is printed on an action's key.
+    pub fn label(&self, action: Action, layout: &KeyboardLayout) -> String {
+        layout.label(self.key(action, layout))
+    }
+
+    fn key<'a>(&'a self, action: Action, layout: &'a KeyboardLayout) -> &'a str {
+        match action {
+            Action::Undo => self.history_keys(layout).map(|[undo, _]| undo),
+            Action::Redo => self.history_keys(layout).map(|[_, redo]| redo),
+            _ => None,
+        }
+        .unwrap_or_else(|| self.place(action))
+    }
+
+    /// An action's key, whatever the layout.
+    fn place(&self, action: Action) -> &str {
         let usual = || ACTIONS.iter().find(|row| row.0 == action).map_or("", |row| row.2);
         self.0.get(&action).map(String::as_str).unwrap_or_else(usual)
+    }
+
+    /// The keys printed Z and Y, if undo and redo are to follow them as their shortcuts do. They stay in their places
+    /// if the player has chosen a key for either, or if another action has one of the two, as walking does on AZERTY.
+    fn history_keys<'a>(&self, layout: &'a KeyboardLayout) -> Option<[&'a str; 2]> {
+        let keys = [layout.key_of('z')?, layout.key_of('y')?];
+        let objects = |action| match action {
+            Action::Undo | Action::Redo => self.0.contains_key(&action),
+            _ => keys.contains(&self.place(action)),
+        };
+        (!ACTIONS.iter().any(|row| objects(row.0))).then_some(keys)
     }
 }

@@ -2,15 +2,20 @@
 
 mod command;
 mod console;
+mod escape;
+mod excerpt;
 mod hand;
 mod hotbar;
 mod icons;
 mod keys;
+mod layout;
 mod menu;
 mod notices;
+mod options;
 mod overlay;
 mod picker;
 mod preferences;
+mod progress;
 mod settings;
 pub mod studio;
 #[cfg(test)]
@@ -21,8 +26,11 @@ mod worlds;
 pub use command::Command;
 pub use hand::Hand;
 pub use keys::{Action, Keys};
+pub use layout::KeyboardLayout;
+pub use options::RunOptions;
 pub use overlay::FrameStats;
 pub use preferences::Preferences;
+pub use progress::LoadingStage;
 
 use crate::grid::Space;
 use crate::live::Status;
@@ -66,30 +74,71 @@ pub struct Panels {
     /// Whether to show the hint of the keys.
     pub hint: bool,
     pub preferences: Preferences,
-    pub hand: Hand,
+    pub run: RunOptions,
+    pub layout: KeyboardLayout,
+    pub overlays: escape::Overlays,
+    pub progress: progress::Progress,
     pub toasts: notices::Toasts,
     pub console: console::Console,
     pub menu: menu::Menu,
+    /// The mode that the open panel was opened from: playing or pointing.
+    beneath: Mode,
 }
 
 impl Panels {
-    /// Goes into a mode, or if already in it back to playing.
+    /// Goes into a mode, or if already in it back out. A panel gives the mouse back as it found it.
     pub fn toggle(&mut self, mode: Mode) {
-        self.mode = if self.mode == mode { Mode::Playing } else { mode };
+        self.note_beneath();
+        self.mode = match mode {
+            _ if self.mode != mode => mode,
+            Mode::Pointing => Mode::Playing,
+            _ => self.beneath,
+        };
         self.menu.rebinding = None;
     }
 
+    fn note_beneath(&mut self) {
+        if matches!(self.mode, Mode::Playing | Mode::Pointing) {
+            self.beneath = self.mode;
+        }
+    }
+
+    /// What a key does, by its W3C name.
+    pub fn action(&self, key: &str) -> Option<Action> {
+        self.preferences.keys.action(key, &self.layout)
+    }
+
+    /// What is printed on an action's key.
+    pub fn key_label(&self, action: Action) -> String {
+        self.preferences.keys.label(action, &self.layout)
+    }
+
+    /// Call it last in a pass, when all other widgets have had their keys.
     pub fn show(&mut self, ui: &mut Ui, inputs: &PanelInputs) -> Vec<Command> {
         let context = &ui.ctx().clone();
         let mut commands = Vec::new();
         let free = ui.max_rect();
         self.preferences.has_played |= self.mode == Mode::Playing;
+        self.note_beneath();
         if !self.hidden && self.mode != Mode::Studio {
             self.show_play(context, free, inputs, &mut commands);
         }
         self.show_messages(context, free, inputs);
         self.show_dialog(context, inputs, &mut commands);
+        if self.overlays.end_pass(context) {
+            self.escape();
+            context.request_repaint();
+        }
         commands
+    }
+
+    fn escape(&mut self) {
+        match self.mode {
+            // Esc is pressed there for many things. One press too many must not turn the next click into a dig.
+            Mode::Studio => self.mode = Mode::Pointing,
+            Mode::Menu | Mode::Picker => self.toggle(self.mode),
+            Mode::Playing | Mode::Pointing | Mode::Console => {}
+        }
     }
 
     fn show_play(&mut self, context: &Context, free: Rect, inputs: &PanelInputs, commands: &mut Vec<Command>) {
@@ -109,18 +158,19 @@ impl Panels {
         let Some(blueprint) = status.terrain.as_ref().map(|terrain| terrain.blueprint()) else { return };
         if self.hint && matches!(self.mode, Mode::Playing | Mode::Pointing) && free.height() > 400.0 {
             let on_globe = blueprint.world.space != Space::Flat;
-            let hint = |ui: &mut Ui| theme::card().show(ui, |ui| notices::hint(ui, &self.preferences.keys, on_globe));
+            let hint =
+                |ui: &mut Ui| theme::card().show(ui, |ui| notices::hint(ui, |action| self.key_label(action), on_globe));
             let lift = if free.width() < 1500.0 { hotbar::HEIGHT } else { 0.0 };
             corner("hint", Align2::LEFT_BOTTOM, lift).interactable(false).show(context, hint);
         }
         if orbiting {
-            let dive = self.preferences.keys.label(Action::Orbit);
+            let dive = self.key_label(Action::Orbit);
             let text = format!("The mouse turns the globe, the wheel goes nearer, and {dive} dives to the ground.");
             let advice = |ui: &mut Ui| theme::chip().show(ui, |ui| ui.add(egui::Label::new(text).extend()));
             corner("orbit", Align2::CENTER_BOTTOM, 0.0).interactable(false).show(context, advice);
         } else {
             hotbar::crosshair(context, context.content_rect().center());
-            if hotbar::show(context, free, &mut self.hand, &status.tools, blueprint) {
+            if hotbar::show(context, free, &mut self.preferences.hand, &status.tools, blueprint) {
                 self.mode = Mode::Picker;
             }
         }
@@ -145,8 +195,12 @@ impl Panels {
                 error.iter().for_each(|report| notices::error(ui, report, status.terrain.is_some()));
                 status.trouble.iter().for_each(|trouble| notices::trouble(ui, trouble));
             });
-        } else if status.terrain.is_none() && status.error.is_none() {
-            middle("loading", Align2::CENTER_CENTER, 0.0).show(context, |ui| ui.heading("Loading the world"));
+        } else if self.progress.stage < LoadingStage::FarLand && status.error.is_none() {
+            let card = middle("loading", Align2::CENTER_CENTER, 0.0).interactable(false);
+            card.show(context, |ui| self.progress.show_card(ui));
+        } else if self.progress.stage == LoadingStage::FarLand && !self.hidden && self.mode != Mode::Studio {
+            let chip = middle("building", Align2::CENTER_TOP, INSET).interactable(false);
+            chip.show(context, |ui| self.progress.show_chip(ui));
         }
         let toasts = middle("notes", Align2::CENTER_BOTTOM, -hotbar::HEIGHT - INSET).order(egui::Order::Tooltip);
         toasts.interactable(false).show(context, |ui| {
@@ -168,11 +222,13 @@ impl Panels {
             (Mode::Playing | Mode::Pointing | Mode::Studio, _) => false,
             (Mode::Picker, None) => true,
             (Mode::Picker, Some(terrain)) => {
-                let picker = |ui: &mut Ui| picker::show(ui, &mut self.hand, terrain.blueprint());
-                dialog("picker").show(context, picker).backdrop_response.clicked()
+                let picker = |ui: &mut Ui| picker::show(ui, &mut self.preferences.hand, terrain.blueprint());
+                dialog(escape::PICKER).show(context, picker).backdrop_response.clicked()
             }
             (Mode::Menu, _) => {
-                dialog("menu").show(context, |ui| self.menu.show(ui, &mut self.preferences, commands)).inner
+                let menu =
+                    |ui: &mut Ui| self.menu.show(ui, &mut self.preferences, &mut self.run, &self.layout, commands);
+                dialog(escape::MENU).show(context, menu).inner
             }
             (Mode::Console, _) => {
                 let room = context.content_rect().shrink(INSET);

@@ -1,6 +1,6 @@
 //! Messages over the world: the current error, toasts, and the hint of the keys.
 
-use super::{Action, Keys, theme};
+use super::{Action, excerpt, theme};
 use crate::source::{Report, harmless};
 use egui::{Color32, Grid, Label, RichText, ScrollArea, Stroke, Ui};
 use std::time::{Duration, Instant};
@@ -13,26 +13,29 @@ const MAX_TOASTS: usize = 4;
 pub struct Toasts(Vec<Toast>);
 
 struct Toast {
-    text: RichText,
+    text: String,
+    color: Color32,
+    /// Whether it is a rendered report, with its excerpts of source.
+    is_report: bool,
     until: Instant,
 }
 
 impl Toasts {
     pub fn tell(&mut self, text: &str) {
-        self.add(plain(text, theme::TEXT), 3);
+        self.add(plain(text), theme::TEXT, false, 3);
     }
 
     pub fn warn(&mut self, text: &str) {
-        self.add(plain(text, theme::WARNING), 10);
+        self.add(plain(text), theme::WARNING, false, 10);
     }
 
     pub fn report(&mut self, report: &Report) {
-        self.add(RichText::new(report.render(false)).monospace().color(theme::ERROR), 10);
+        self.add(report.render(false), theme::ERROR, true, 10);
     }
 
-    fn add(&mut self, text: RichText, seconds: u64) {
-        self.0.retain(|toast| toast.text.text() != text.text());
-        self.0.push(Toast { text, until: Instant::now() + Duration::from_secs(seconds) });
+    fn add(&mut self, text: String, color: Color32, is_report: bool, seconds: u64) {
+        self.0.retain(|toast| toast.text != text);
+        self.0.push(Toast { text, color, is_report, until: Instant::now() + Duration::from_secs(seconds) });
         self.0.drain(..self.0.len().saturating_sub(MAX_TOASTS));
     }
 
@@ -41,7 +44,13 @@ impl Toasts {
         let now = Instant::now();
         self.0.retain(|toast| toast.until > now);
         for toast in &self.0 {
-            theme::chip().show(ui, |ui| ui.label(toast.text.clone()));
+            theme::chip().show(ui, |ui| {
+                let text = match toast.is_report {
+                    true => RichText::new(excerpt::fitted(ui, &toast.text)).monospace(),
+                    false => RichText::new(&toast.text),
+                };
+                ui.label(text.color(toast.color))
+            });
             ui.ctx().request_repaint_after(toast.until - now);
         }
         if self.0.len() > 1 && ui.min_rect().height() > height {
@@ -51,8 +60,8 @@ impl Toasts {
     }
 }
 
-fn plain(text: &str, color: Color32) -> RichText {
-    RichText::new(harmless(text).chars().take(400).collect::<String>()).color(color)
+fn plain(text: &str) -> String {
+    harmless(text).chars().take(400).collect()
 }
 
 /// Why the last load failed. `has_world` says whether an earlier one is still on screen.
@@ -64,7 +73,7 @@ pub(super) fn error(ui: &mut Ui, report: &Report, has_world: bool) {
         ScrollArea::vertical().max_height(ui.ctx().content_rect().height() * 0.5).show(ui, |ui| {
             ui.add(Label::new(RichText::new(headline).size(17.0).color(theme::ERROR)).selectable(true));
             if !rest.is_empty() {
-                ui.add(Label::new(RichText::new(rest).monospace()).selectable(true));
+                ui.add(Label::new(RichText::new(excerpt::fitted(ui, rest)).monospace()).selectable(true));
             }
         });
         ui.weak(match has_world {
@@ -77,26 +86,27 @@ pub(super) fn error(ui: &mut Ui, report: &Report, has_world: bool) {
 /// Trouble that lasts until it is mended, such as a full disk.
 pub(super) fn trouble(ui: &mut Ui, text: &str) {
     theme::card().stroke(Stroke::new(1.5, theme::WARNING)).show(ui, |ui| {
-        ui.label(plain(text, theme::WARNING));
+        ui.colored_label(theme::WARNING, plain(text));
         ui.weak("You can play on. Your changes are written as soon as they can be.");
     });
 }
 
-pub(super) fn hint(ui: &mut Ui, keys: &Keys, on_globe: bool) {
-    let of = |actions: &[Action]| actions.iter().map(|&action| keys.label(action)).collect::<Vec<_>>().join(" ");
+/// `label` gives what is printed on an action's key.
+pub(super) fn hint(ui: &mut Ui, label: impl Fn(Action) -> String, on_globe: bool) {
+    let of = |actions: &[Action]| actions.iter().map(|&action| label(action)).collect::<Vec<_>>();
     let rows = [
-        ("Click".into(), "look around, then use the tool"),
+        (vec!["Click".into()], "look around, then use the tool"),
         (of(&[Action::Forward, Action::Left, Action::Back, Action::Right]), "walk"),
         (of(&[Action::Jump, Action::Sprint]), "jump, sprint"),
         (of(&[Action::Fly, Action::Descend]), "fly, go down"),
         (of(&[Action::Orbit]), if on_globe { "go to orbit, or dive from it" } else { "" }),
-        ("1-9 Wheel".into(), "tool, brush size"),
+        (vec!["1-9".into(), "Wheel".into()], "tool, brush size"),
         (of(&[Action::Picker]), "materials and models"),
         (of(&[Action::Undo, Action::Redo]), "undo, redo"),
         (of(&[Action::Lamp]), "lamp"),
         (of(&[Action::Pointer, Action::Studio]), "settings, studio"),
         (of(&[Action::Console]), "Lua console"),
-        ("Esc".into(), "menu, with every key"),
+        (vec!["Esc".into()], "menu, with every key"),
         (of(&[Action::Hint]), "hide or show this"),
     ];
     theme::caption(ui, "Welcome to Loam");
@@ -104,7 +114,7 @@ pub(super) fn hint(ui: &mut Ui, keys: &Keys, on_globe: bool) {
         for (keys, meaning) in rows.iter().filter(|(_, meaning)| !meaning.is_empty()) {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
-                keys.split(' ').for_each(|key| _ = theme::key_cap(ui, key));
+                keys.iter().for_each(|key| _ = theme::key_cap(ui, key));
             });
             ui.label(RichText::new(*meaning).size(14.0));
             ui.end_row();

@@ -1,6 +1,6 @@
 //! What the player has chosen, remembered from one run to the next.
 
-use super::Keys;
+use super::{Hand, Keys};
 use crate::export::Output;
 use crate::stream::Quality;
 use etcetera::BaseStrategy;
@@ -30,6 +30,7 @@ pub struct Preferences {
     /// The console's lines, oldest first.
     pub history: Vec<String>,
     pub keys: Keys,
+    pub hand: Hand,
 }
 
 impl Default for Preferences {
@@ -45,6 +46,7 @@ impl Default for Preferences {
             show_overlay: false,
             history: Vec::new(),
             keys: Keys::default(),
+            hand: Hand::default(),
         }
     }
 }
@@ -72,6 +74,7 @@ impl Preferences {
             (&mut read.field_of_view, Self::FIELD_OF_VIEW),
             (&mut read.sensitivity, Self::SENSITIVITY),
             (&mut read.panel_scale, Self::PANEL_SCALE),
+            (&mut read.hand.radius, Hand::RADIUS),
         ] {
             *value = value.max(*range.start()).min(*range.end());
         }

@@ -1,6 +1,6 @@
 //! The mods' settings as controls, with their warnings and their log.
 
-use super::{Command, theme};
+use super::{Command, excerpt, theme};
 use crate::blueprint::split_name;
 use crate::live::Status;
 use crate::lua::{Setting, SettingValue};
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, height: f32, status: &Status, commands: &mut Vec
         }
         for warning in &status.warnings {
             let text = RichText::new(harmless(&warning.to_string())).small().color(theme::WARNING);
-            ui.label(text).on_hover_text(RichText::new(warning.render(false)).monospace());
+            ui.label(text).on_hover_ui(|ui| _ = ui.monospace(excerpt::fitted(ui, &warning.render(false))));
         }
     });
     ui.separator();

@@ -38,6 +38,19 @@ impl Display {
         running
     }
 
+    /// What `DISPLAY` is for it.
+    #[cfg(feature = "dev-tools")]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Gives the keyboard a layout, such as `fr`.
+    #[cfg(feature = "dev-tools")]
+    pub fn set_layout(&self, layout: &str) {
+        let status = Command::new("setxkbmap").args(["-display", &self.name, layout]).status();
+        assert!(status.expect("setxkbmap is needed").success());
+    }
+
     /// Runs commands of xdotool, split at spaces.
     #[track_caller]
     pub fn xdotool(&self, commands: &str) -> String {

@@ -18,7 +18,7 @@ pub enum Button {
 }
 
 impl Game {
-    /// Whether the keys are the player's, rather than a panel's. `typing` is whether a field has the keyboard.
+    /// Whether the keys are the player's, rather than a panel's. `typing` is whether something in a panel has the keyboard.
     pub fn player_has_keys(&self, typing: bool) -> bool {
         self.panels.mode == Mode::Playing || matches!(self.panels.mode, Mode::Pointing | Mode::Studio) && !typing
     }
@@ -26,25 +26,28 @@ impl Game {
     /// Takes a key by its W3C name, and says whether it was used.
     pub fn press_key(&mut self, key: &str, typing: bool) -> bool {
         let player_has_keys = self.player_has_keys(typing);
-        let action = self.panels.preferences.keys.action(key);
+        let action = self.panels.action(key);
         let panels = &mut self.panels;
         if let Some(action) = panels.menu.rebinding.take() {
             if key != "Escape" {
-                panels.preferences.keys.bind(action, key);
+                panels.preferences.keys.bind(action, key, &panels.layout);
             }
             return true;
         }
         let digit = key.strip_prefix("Digit").and_then(|digit| digit.parse::<usize>().ok());
         let is_function = key.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
         match (action, panels.mode) {
-            (_, Mode::Pointing | Mode::Studio) if key == "Escape" && typing => return false,
+            // The panels know what is topmost in them.
+            (_, Mode::Studio | Mode::Menu | Mode::Picker) if key == "Escape" => return false,
+            (_, Mode::Pointing) if key == "Escape" && typing => return false,
             (_, Mode::Playing | Mode::Pointing) if key == "Escape" => self.open_menu(),
-            (_, mode) if key == "Escape" => panels.toggle(mode),
+            (_, Mode::Console) if key == "Escape" => panels.toggle(Mode::Console),
             (Some(Action::Console), Mode::Console) => panels.toggle(Mode::Console),
             (Some(Action::Picker), Mode::Picker) if !typing => panels.toggle(Mode::Picker),
             (Some(action), _) if player_has_keys || is_function => self.act(action),
             (None, _) if player_has_keys && digit.is_some() => {
-                digit.iter().for_each(|digit| panels.hand.take_tool(&self.live.status().tools, (digit + 9) % 10));
+                let hand = &mut panels.preferences.hand;
+                digit.iter().for_each(|digit| hand.take_tool(&self.live.status().tools, (digit + 9) % 10));
             }
             _ => return false,
         }
@@ -52,7 +55,7 @@ impl Game {
     }
 
     pub fn release_key(&mut self, key: &str) {
-        self.panels.preferences.keys.action(key).into_iter().for_each(|action| self.controls.release(action));
+        self.panels.action(key).into_iter().for_each(|action| self.controls.release(action));
     }
 
     pub fn act(&mut self, action: Action) {
@@ -71,10 +74,10 @@ impl Game {
             }
             Action::Home => self.avatar.iter_mut().for_each(|avatar| avatar.teleport(self.spawn)),
             Action::Lamp => flip(&mut self.lamp),
-            Action::NextTool => panels.hand.next_tool(&self.live.status().tools),
-            Action::Shape => panels.hand.next_shape(),
-            Action::Smaller => panels.hand.resize(-1),
-            Action::Larger => panels.hand.resize(1),
+            Action::NextTool => panels.preferences.hand.next_tool(&self.live.status().tools),
+            Action::Shape => panels.preferences.hand.next_shape(),
+            Action::Smaller => panels.preferences.hand.resize(-1),
+            Action::Larger => panels.preferences.hand.resize(1),
             Action::Undo => self.live.undo(),
             Action::Redo => self.live.redo(),
             Action::Picker => panels.toggle(Mode::Picker),
@@ -99,9 +102,9 @@ impl Game {
                 let aimed = aim.zip(self.live.status().terrain.as_ref());
                 let found =
                     aimed.and_then(|(hit, terrain)| terrain.blueprint().materials.get(usize::from(hit.material.0)));
-                found.iter().for_each(|material| self.panels.hand.material.clone_from(&material.name));
+                found.iter().for_each(|material| self.panels.preferences.hand.material.clone_from(&material.name));
             }
-            (Mode::Playing, _) => self.controls.press_button(button == Button::Alt),
+            (Mode::Playing, _) if self.avatar.is_some() => self.controls.press_button(button == Button::Alt),
             _ => {}
         }
     }
@@ -113,18 +116,28 @@ impl Game {
     }
 
     pub fn move_mouse(&mut self, by: DVec2) {
-        let preferences = &self.panels.preferences;
-        let signs = DVec2::new(1.0, if preferences.invert_mouse { -1.0 } else { 1.0 });
+        let degrees = by * self.mouse_signs() * MOUSE_SPEED * self.panels.preferences.sensitivity;
         if let (Some(avatar), Mode::Playing) = (&mut self.avatar, self.panels.mode) {
-            avatar.turn(by * signs * MOUSE_SPEED * preferences.sensitivity);
+            avatar.turn(degrees);
+            self.controls.lower_guard(0.0, degrees.length());
         }
+    }
+
+    /// An absolute pointer presses on the window's edges, by -1 to 1 to the right and down.
+    pub fn push_edge(&mut self, push: DVec2) {
+        let is_playing = self.panels.mode == Mode::Playing;
+        self.controls.edge_push = if is_playing { push * self.mouse_signs() } else { DVec2::ZERO };
+    }
+
+    fn mouse_signs(&self) -> DVec2 {
+        DVec2::new(1.0, if self.panels.preferences.invert_mouse { -1.0 } else { 1.0 })
     }
 
     /// The wheel turned away from the player by some notches, over the world.
     pub fn scroll(&mut self, notches: isize) {
         match self.avatar.as_mut().and_then(|avatar| avatar.orbit()) {
             Some(orbit) => orbit.zoom(notches as f64),
-            None => self.panels.hand.resize(notches),
+            None => self.panels.preferences.hand.resize(notches),
         }
     }
 

@@ -5,6 +5,8 @@ mod changes;
 mod commands;
 mod input;
 #[cfg(test)]
+mod key_tests;
+#[cfg(test)]
 mod tests;
 mod worlds;
 
@@ -20,7 +22,7 @@ use crate::lua::{Call, ToolUse};
 use crate::render::{self, BrushShape};
 use crate::stream::{self, Update};
 use crate::ui::studio::Studio;
-use crate::ui::{Mode, Panels, Preferences};
+use crate::ui::{Mode, Panels, Preferences, RunOptions};
 use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 use std::path::PathBuf;
@@ -85,6 +87,8 @@ impl Game {
             }
         });
         panels.hint = !panels.preferences.has_played;
+        panels.run.view = play.view;
+        panels.run.quality = play.quality;
         let remembered = (path, panels.preferences.clone());
         let io = IoThread::start()?;
 
@@ -107,15 +111,17 @@ impl Game {
 
     /// The options that start this game again from its save, as after a lost device.
     pub fn resume_options(&self) -> Play {
-        Play { launch: self.options.launch.clone(), ..self.play.clone() }
+        let RunOptions { view, quality, .. } = self.panels.run;
+        Play { launch: self.options.launch.clone(), view, quality, ..self.play.clone() }
     }
 
-    /// Takes in the I/O tasks that are done.
+    /// Takes in the I/O tasks that are done, and how far the world has got with opening.
     pub fn poll_io(&mut self) -> DirtyFlags {
         let mut dirty = DirtyFlags::default();
         while let Some(done) = self.io.poll() {
             self.take_io_result(done, &mut dirty);
         }
+        dirty.panels |= self.panels.progress.follow(self.live.status(), self.avatar.is_some(), self.live.backlog());
         dirty
     }
 
@@ -131,7 +137,7 @@ impl Game {
 
     /// The quality that was asked for, if any was.
     pub fn quality(&self) -> Option<stream::Quality> {
-        self.play.quality.or(self.panels.preferences.quality)
+        self.panels.run.quality(&self.panels.preferences)
     }
 
     /// What the next frame is to show, once there is a world.
@@ -145,9 +151,9 @@ impl Game {
         let aim = avatar.perception.aim.as_ref().filter(|_| self.panels.mode == Mode::Playing && !self.panels.hidden);
         view.brush = aim.map(|hit| render::BrushOutline {
             at: hit.at,
-            reach: Vec3::splat(self.panels.hand.radius as f32),
+            reach: Vec3::splat(self.panels.preferences.hand.radius as f32),
             rotation: Quat::from_mat3(&upright(avatar.space, hit.at)),
-            shape: match self.panels.hand.shape {
+            shape: match self.panels.preferences.hand.shape {
                 Shape::Sphere => BrushShape::Sphere,
                 Shape::Box => BrushShape::Box,
                 Shape::Cylinder => BrushShape::Cylinder,
@@ -157,7 +163,7 @@ impl Game {
     }
 
     fn distance(&self) -> f64 {
-        self.play.view.unwrap_or(self.panels.preferences.view)
+        self.panels.run.view(&self.panels.preferences)
     }
 
     /// Lets some seconds pass.
@@ -171,7 +177,10 @@ impl Game {
         }
         let seconds = if self.panels.mode == Mode::Menu { 0.0 } else { seconds };
         let may_repeat = self.live.status().calls_waiting == 0;
-        avatar.turn(self.controls.turning() * TURN_SPEED * seconds.min(0.25));
+        // The player saw nothing of a stall, so it counts for no more than this.
+        let seen = seconds.min(0.25);
+        self.controls.lower_guard(seen, 0.0);
+        avatar.turn(self.controls.turning() * TURN_SPEED * seen);
         let click = avatar.advance(terrain, seconds, || self.controls.steer(may_repeat));
         self.live.set_view(stream::View { eye: avatar.camera().eye, distance, quality });
         if let Some(pose) = avatar.new_pose() {
@@ -184,7 +193,7 @@ impl Game {
 
     fn call(&self, &AimedClick { alt, eye, direction }: &AimedClick) -> Option<Call> {
         let status = self.live.status();
-        let hand = &self.panels.hand;
+        let hand = &self.panels.preferences.hand;
         let tool = hand.tool(&status.tools)?;
         let blueprint = status.terrain.as_ref()?.blueprint();
         let with = ToolUse {
@@ -196,7 +205,7 @@ impl Game {
             material: hand.material(blueprint)?.name.clone(),
             model: hand.model(blueprint).map(|model| model.name.clone()),
         };
-        (tool.has_alt || !alt).then(|| Call::Tool { name: tool.name.clone(), alt, with })
+        (tool.alt_label.is_some() || !alt).then(|| Call::Tool { name: tool.name.clone(), alt, with })
     }
 }
 

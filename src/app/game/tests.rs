@@ -2,15 +2,15 @@ use super::*;
 use crate::live::{Launch, SaveUse, Status};
 use crate::mesh::Cpu;
 use crate::player::{Body, STEP};
-use crate::ui::{Action, Command};
+use crate::ui::{Action, Command, Hand, LoadingStage};
 use glam::{DVec2, dvec3};
 use std::time::{Duration, Instant};
 use std::{fs, path::Path, sync::Arc};
 use tempfile::TempDir;
 
-const PLAIN: &str = "loam.world { spawn = { 0, 0, 0 } }";
+pub(super) const PLAIN: &str = "loam.world { spawn = { 0, 0, 0 } }";
 
-fn folder(text: &str) -> TempDir {
+pub(super) fn folder(text: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("land.lua"), text).unwrap();
     folder
@@ -50,7 +50,7 @@ fn open(folder: &TempDir, at: Option<DVec3>) -> Game {
 
 /// Plays until something is so. The limit only keeps a fault from hanging the tests.
 #[track_caller]
-fn until(game: &mut Game, is_so: impl Fn(&Game) -> bool) {
+pub(super) fn until(game: &mut Game, is_so: impl Fn(&Game) -> bool) {
     let limit = Instant::now() + Duration::from_secs(60);
     while !is_so(game) {
         assert!(Instant::now() < limit, "it never came about; the error is {:?}", game.live.status().error);
@@ -59,7 +59,7 @@ fn until(game: &mut Game, is_so: impl Fn(&Game) -> bool) {
     }
 }
 
-fn begin(folder: &TempDir) -> Game {
+pub(super) fn begin(folder: &TempDir) -> Game {
     let mut game = open(folder, None);
     until(&mut game, |game| game.avatar.is_some());
     game
@@ -69,7 +69,7 @@ fn feet(game: &Game) -> DVec3 {
     game.avatar.as_ref().map_or(DVec3::NAN, |avatar| avatar.pose().feet)
 }
 
-fn edits(game: &Game) -> usize {
+pub(super) fn edits(game: &Game) -> usize {
     game.live.status().terrain.as_ref().map_or(0, |terrain| terrain.edits().len())
 }
 
@@ -169,11 +169,63 @@ fn keys_go_to_a_panel_that_is_being_typed_in_and_a_new_binding_is_remembered() {
     let folder = folder(PLAIN);
     let mut game = begin(&folder);
     assert!(tap(&mut game, "Backquote") && !tap(&mut game, "KeyL") && tap(&mut game, "Escape"));
-    assert!(!game.lamp && game.panels.mode == Mode::Playing);
+    assert!(!game.lamp && game.panels.mode == Mode::Pointing);
     game.panels.menu.rebinding = Some(Action::Lamp);
     assert_eq!([(); 2].map(|()| (tap(&mut game, "KeyT"), game.lamp)), [(true, false), (true, true)]);
     drop(game);
-    assert_eq!(Preferences::read(&folder.path().join("preferences.toml")).unwrap().keys.label(Action::Lamp), "T");
+    assert_eq!(begin(&folder).panels.key_label(Action::Lamp), "T");
+}
+
+#[test]
+fn the_brush_and_the_material_are_remembered() {
+    let folder = folder(PLAIN);
+    let mut game = begin(&folder);
+    ["KeyB", "BracketRight", "Digit2"].into_iter().for_each(|key| _ = tap(&mut game, key));
+    game.panels.preferences.hand.material = "base:brick".into();
+    drop(game);
+    let expected = Hand { material: "base:brick".into(), shape: Shape::Box, radius: 2.5, ..Hand::default() };
+    assert_eq!(begin(&folder).panels.preferences.hand, expected);
+}
+
+#[test]
+fn clicks_just_after_the_mouse_is_taken_wait_for_a_moment_or_a_turn() {
+    let folder = folder(PLAIN);
+    let mut game = begin(&folder);
+    game.panels.mode = Mode::Playing;
+    let mut clicks_after = |wait: fn(&mut Game)| {
+        game.controls.guard_clicks();
+        wait(&mut game);
+        game.press_button(Button::Use);
+        game.controls.steer(false).click.is_some()
+    };
+    assert!(!clicks_after(|game| game.move_mouse(DVec2::ONE)));
+    assert!(!clicks_after(|game| game.advance(5.0)), "a stall is no time to see the change");
+    assert!(clicks_after(|game| game.move_mouse(DVec2::X * 40.0)));
+    assert!(clicks_after(|game| (0..6).for_each(|_| game.advance(0.1))));
+}
+
+#[test]
+fn each_world_that_opens_shows_its_progress_and_each_stage_asks_for_a_frame() {
+    let folder = folder(PLAIN);
+    let mut game = open(&folder, None);
+    for _ in 0..2 {
+        let mut stages = vec![game.panels.progress.stage];
+        while stages.len() < 2 || stages.last() != Some(&LoadingStage::Done) {
+            let asks_for_frame = game.poll_io().panels;
+            if stages.last() != Some(&game.panels.progress.stage) {
+                assert!(asks_for_frame);
+                stages.push(game.panels.progress.stage);
+            }
+            // One change at a time, so that no stage passes unseen.
+            if let Some(change) = game.live.wait(Duration::from_millis(5)) {
+                game.take_change(change, &mut DirtyFlags::default()).unwrap();
+            }
+            game.advance(STEP);
+        }
+        use LoadingStage::*;
+        assert!(stages.ends_with(&[Mods, Start, NearLand, FarLand, Done]), "{stages:?}");
+        game.execute(Command::Open(launch(folder.path(), "two.loam")));
+    }
 }
 
 #[test]

@@ -29,6 +29,8 @@ keys! {
         _on_use as "on_use": Callback = callback(CALLBACK),
         /// Runs on a right click.
         on_alt: Option<Callback> = callback(CALLBACK).optional(),
+        /// What the hotbar says that a right click does. An override of `on_alt` should give it anew.
+        alt_label: Option<String> = text().optional(),
         /// Also runs when the player points at no ground, with no `use.hit`.
         anywhere: bool = boolean().default(false),
     }

@@ -7,7 +7,7 @@ use crate::blueprint::kinds::tool::ToolKeys;
 use crate::blueprint::label;
 use crate::blueprint::registry::Id;
 use crate::lua::{host::Host, sandbox};
-use crate::source::Place;
+use crate::source::{Place, harmless};
 use crate::terrain::{Hit, Terrain};
 use glam::DVec3;
 use mlua::{Lua, Result};
@@ -19,8 +19,8 @@ pub struct Tool {
     pub name: String,
     pub label: String,
     pub place: Place,
-    /// Whether it does anything on a right click.
-    pub has_alt: bool,
+    /// What it does on a right click, if it does anything.
+    pub alt_label: Option<String>,
     pub(in crate::lua) id: Id,
 }
 
@@ -43,11 +43,16 @@ impl Definitions {
     pub fn tool(&self, lua: &Lua, id: Id, name: &str) -> Result<Tool> {
         let spec = self.written.borrow()[&id].spec_table(lua)?;
         let keys: ToolKeys = spec.keys()?;
+        // A mod that replaces another's `on_alt` and gives no label has left one that is no longer true.
+        let author = |key| spec.argument(key).origin().map(|origin| origin.package.name.clone());
+        let is_stale =
+            author("on_alt")? != spec.whole.origin()?.package.name && author("on_alt")? != author("alt_label")?;
+        let alt_label = keys.alt_label.as_deref().filter(|_| !is_stale).unwrap_or("its other use");
         Ok(Tool {
             name: name.into(),
             label: label(keys.label.as_deref(), name),
             place: spec.whole.origin()?.place,
-            has_alt: keys.on_alt.is_some(),
+            alt_label: keys.on_alt.map(|_| harmless(alt_label).into()),
             id,
         })
     }

@@ -10,6 +10,7 @@ mod playing;
 mod random;
 mod sandbox;
 mod shaping;
+mod tools;
 
 use super::*;
 use crate::blueprint::Blueprint;

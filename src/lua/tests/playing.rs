@@ -23,7 +23,11 @@ impl Session {
         Self::new(loaded(&Request::from_text(text)))
     }
 
-    fn run(&mut self, call: Call) -> Result<String, Report> {
+    pub fn terrain(&self) -> Arc<Terrain> {
+        self.scene.terrain.clone()
+    }
+
+    pub fn run(&mut self, call: Call) -> Result<String, Report> {
         let Outcome { result, log } = self.runtime.run(call, self.scene.clone());
         let Changes { history, teleport } = result?;
         let terrain = Arc::new(self.scene.terrain.with_edits(history.edits().clone()));

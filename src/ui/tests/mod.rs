@@ -1,10 +1,14 @@
+mod escape;
+mod keys;
+mod preferences;
+
 use super::*;
 use crate::edit::Shape;
 use crate::lua::{self, LogLine, Request, SettingValue};
 use crate::stream::Quality;
 use crate::terrain::Terrain;
 use egui::{Key, accesskit::Role};
-use egui_kittest::{Harness, kittest::Queryable};
+use egui_kittest::{Harness, kittest::NodeT, kittest::Queryable};
 use std::sync::Arc;
 
 const MOD: &str = "
@@ -91,15 +95,67 @@ fn a_bad_mod_shows_its_file_and_line_even_with_the_panels_hidden() {
 #[test]
 fn the_hotbar_and_the_picker_fill_the_hand() {
     let mut desk = desk(MOD, Mode::Pointing);
+    desk.get_by_label_contains("Right button: Build");
     click(&mut desk, "Paint");
-    click(&mut desk, "2 m");
+    desk.get_by_label_contains("Right button: nothing");
+    click(&mut desk, "4 m");
     assert_eq!(desk.state().panels.mode, Mode::Picker);
     for label in ["Cylinder", "Chalk", "Tall post"] {
         desk.get_all_by_role_and_label(Role::Button, label).last().unwrap().click();
         desk.run_steps(3);
     }
     let [tool, material, model] = ["base:paint", "test:chalk", "test:tall_post"].map(String::from);
-    assert_eq!(desk.state().panels.hand, Hand { tool, material, model, shape: Shape::Cylinder, radius: 2.0 });
+    assert_eq!(
+        desk.state().panels.preferences.hand,
+        Hand { tool, material, model, shape: Shape::Cylinder, radius: 2.0 }
+    );
+}
+
+#[test]
+fn the_picker_sets_a_width_and_tells_namesakes_apart() {
+    let namesakes = "
+        loam.material('stone') loam.model('lantern', { parts = { { shape = 'box', size = 1 } } })
+        loam.material('pale', { label = 'Clay' }) loam.material('dark', { label = 'Clay' })";
+    let mut desk = desk(namesakes, Mode::Picker);
+    desk.get_by_role(Role::Slider).set_value_accesskit(3.0);
+    for label in ["Clay (pale)", "Clay (dark)", "Stone (test)", "Stone (base)", "Lantern (base)", "Lantern (test)"] {
+        click(&mut desk, label);
+    }
+    let Hand { material, model, radius, .. } = &desk.state().panels.preferences.hand;
+    assert_eq!((material.as_str(), model.as_str(), *radius), ("base:stone", "test:lantern", 1.5));
+}
+
+#[test]
+fn an_errors_carets_stay_under_its_line_in_a_narrow_window() {
+    let line = format!("loam.layr('a', {{ {} }})", "height = 1, ".repeat(8));
+    let mut desk = desk(&line, Mode::Playing);
+    desk.set_size([420.0, 720.0].into()).run_steps(3);
+    let card = desk.get_by_label_contains("test.lua:1");
+    let text = card.value().unwrap();
+    let rows: Vec<_> = text.lines().filter_map(|row| row.split_once(" | ")).map(|(_, row)| row).collect();
+    let (source, carets): (Vec<_>, Vec<_>) =
+        rows.as_chunks().0.iter().map(|&[source, carets]| (source, carets)).unzip();
+    assert!(source.len() > 2 && source.concat() == line, "{text}");
+    assert_eq!(carets, source.iter().map(|row| "^".repeat(row.len())).collect::<Vec<_>>());
+    // None is so long that the label wraps it.
+    let font = egui::FontId::monospace(13.0);
+    let advance = desk.ctx.fonts_mut(|fonts| fonts.glyph_width(&font, '^'));
+    assert!(source.iter().all(|row| (row.len() + 4) as f32 * advance <= card.rect().width() + 1.0));
+}
+
+#[test]
+fn progress_names_its_stage_and_counts_the_pieces() {
+    let mut desk = desk("", Mode::Pointing);
+    desk.get_by_label("Loading the mods…");
+    for (has_arrived, backlog, label) in
+        [(false, 0, "Finding the start…"), (true, 80, "Building the land…"), (true, 20, "Building the land…")]
+    {
+        let Desk { panels, status, .. } = desk.state_mut();
+        panels.progress.follow(status, has_arrived, backlog);
+        desk.run_steps(2);
+        desk.get_by_label(label);
+    }
+    assert_eq!(desk.state().panels.progress.built(), 0.75);
 }
 
 #[test]
@@ -122,18 +178,6 @@ fn the_console_runs_lines_and_recalls_them() {
     desk.state_mut().panels.console.answer(&[LogLine { place: None, text: "42".into() }], None);
     desk.run_steps(8);
     desk.get_by_label("42");
-}
-
-#[test]
-fn the_menu_sets_options_and_resumes() {
-    let mut desk = desk("", Mode::Menu);
-    for label in ["Options", "High", "Keys", "Lamp"] {
-        click(&mut desk, label);
-    }
-    let panels = &desk.state().panels;
-    assert_eq!((panels.preferences.quality, panels.menu.rebinding), (Some(Quality::High), Some(Action::Lamp)));
-    click(&mut desk, "Resume");
-    assert_eq!(desk.state().panels.mode, Mode::Playing);
 }
 
 #[test]
@@ -167,52 +211,5 @@ fn every_mode_fits_a_window_of_any_size() {
             desk.set_size(size.into()).run_steps(2);
             assert!(desk.state().commands.is_empty());
         }
-    }
-}
-
-#[test]
-fn binding_a_key_that_is_taken_swaps_the_two() {
-    let mut keys = Keys::default();
-    keys.bind(Action::Lamp, "KeyF");
-    assert_eq!((keys.action("KeyF"), keys.action("KeyL")), (Some(Action::Lamp), Some(Action::Fly)));
-    keys.bind(Action::Lamp, "KeyT");
-    assert_eq!((keys.action("KeyF"), keys.label(Action::Lamp)), (None, "T"));
-}
-
-#[test]
-fn preferences_are_remembered_and_kept_in_range() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("new/preferences.toml");
-    let mut preferences = Preferences::read(&path).unwrap();
-    preferences.view = 500.0;
-    preferences.quality = Some(Quality::Low);
-    preferences.history = vec!["'\"\n".into()];
-    preferences.keys.bind(Action::Jump, "KeyJ");
-    preferences.write(&path).unwrap();
-    assert_eq!(Preferences::read(&path).unwrap(), preferences);
-    std::fs::write(&path, "view = 1e30\nfield_of_view = nan\nsensitivity = 2\nfrom_a_later_loam = 1").unwrap();
-    let expected = Preferences { view: 8000.0, field_of_view: 30.0, sensitivity: 2.0, ..Preferences::default() };
-    assert_eq!(Preferences::read(&path).unwrap(), expected);
-    std::fs::write(&path, "view = 'far'").unwrap();
-    assert!(Preferences::read(&path).unwrap_err().to_string().contains("line 1"));
-}
-
-#[test]
-#[cfg(unix)]
-fn preferences_that_are_a_link_stay_one() {
-    let folder = tempfile::tempdir().unwrap();
-    let [kept, link] = ["dotfile.toml", "preferences.toml"].map(|name| folder.path().join(name));
-    std::fs::write(&kept, "").unwrap();
-    std::os::unix::fs::symlink(&kept, &link).unwrap();
-    Preferences { view: 500.0, ..Preferences::default() }.write(&link).unwrap();
-    assert!(link.is_symlink() && Preferences::read(&kept).unwrap().view == 500.0);
-}
-
-#[test]
-fn the_manual_lists_every_key() {
-    let manual = include_str!("../../docs/playing.md");
-    let keys = Keys::default();
-    for (action, ..) in keys::ACTIONS {
-        assert!(manual.contains(&format!("<kbd>{}</kbd>", keys.label(action))), "{action:?}");
     }
 }

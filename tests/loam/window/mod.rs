@@ -1,5 +1,15 @@
 //! The real window, played with real keys and clicks.
 
+#[cfg(feature = "dev-tools")]
+mod desk;
+#[cfg(feature = "dev-tools")]
+mod escape;
+#[cfg(feature = "dev-tools")]
+mod keyboards;
+mod mice;
+#[cfg(feature = "dev-tools")]
+mod wayland;
+
 use crate::display::Display;
 use crate::harness::{Picture, Running, Sandbox, eventually};
 use rusqlite::{Connection, OpenFlags};
