@@ -198,6 +198,7 @@ function loam.tool(name, spec) end
 ---@field depth? number Below its level. From 0.1 to 1,000 m. Default 3.
 ---@field level? number By default the sea level, or else 0. From -100,000 to 100,000 m.
 ---@field bank? number The least width of its valley's sides. From 0 to 1,000 m. Default 8.
+---@field valley? number The farthest from its centre line that it lowers the land, whatever its `bank`: in high land, a gorge. It must be at least half its `width`. From 0.05 to 100,000 m.
 ---@field bed? string A material.
 ---@field scale? number The size of its loops. From 1 to 100,000,000 m. Default 1500.
 ---@field width? number Of its water. From 0.1 to 1,000 m. Default 12.
@@ -219,7 +220,7 @@ function loam.tool(name, spec) end
 ---@field width? number Of its track. From 0.1 to 1,000 m. Default 3.
 
 ---@class loam.WaterSpec: loam.Ordered
----@field level? loam.Value The same all over any one lake. By default the sea level, or else 0. If a plain number, from -100,000 to 100,000 m.
+---@field level? loam.Value Of its surface, which slopes wherever this does. By default the sea level, or else 0. If a plain number, from -100,000 to 100,000 m.
 ---@field where? loam.Value A surface mask. The lake stands where it is 0.5 or more.
 ---@field biome? loam.Biomes It stands where one of these is the heaviest.
 ---@field bottom? loam.Value Floods all air from here up to `level`, for cave lakes. If a plain number, from -100,000 to 100,000 m.

@@ -9,13 +9,13 @@ use std::thread::JoinHandle;
 
 pub enum IoTask {
     /// Writes the preferences to a file.
-    Remember(Preferences, PathBuf),
+    Remember(Box<Preferences>, PathBuf),
     /// Writes a PNG, from its width and height and its RGBA pixels.
     Screenshot([u32; 2], Vec<u8>),
     /// Lists the mods and the saves, with this one that is being played.
     ReadLibrary(Option<PathBuf>),
     ReadPicture(PathBuf),
-    FindOffer(Launch),
+    FindOffer(Box<Launch>),
     Rename(PathBuf, String),
     Copy(PathBuf),
     Delete(PathBuf),

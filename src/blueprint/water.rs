@@ -51,14 +51,7 @@ impl LakeSpec {
             joint_level: self.joint_level(graph, sea, lakes),
         };
         let shore = Shore::new(graph, store, &spec);
-        if self.is_plain() {
-            shore.open_to(graph, &rings.rivers)
-        } else if self.keeps_water_out() {
-            let outside = plain_level(graph, world, rings, lakes);
-            shore.dyked(graph, store, outside, rings.ground)
-        } else {
-            shore
-        }
+        if self.is_plain() { shore.open_to(graph, &rings.rivers) } else { shore }
     }
 
     /// See [`ShoreSpec::joint_level`]. It is `None` if bounds show that the lake is never level with other water.
@@ -84,17 +77,6 @@ impl LakeSpec {
 fn highest<'a>(graph: &mut Graph, lakes: impl IntoIterator<Item = &'a LakeSpec>) -> Field {
     lakes.into_iter().fold(graph.constant(ABYSS), |highest, lake| {
         let level = lake.filter.map_or(lake.level, |mask| graph.select(mask, lake.level, ABYSS));
-        graph.max(highest, level)
-    })
-}
-
-/// The same for all plain water: the sea, the rivers and the lakes.
-fn plain_level(graph: &mut Graph, world: &WorldConfig, rings: &Rings, lakes: &[LakeSpec]) -> Field {
-    let lakes = highest(graph, lakes.iter().filter(|lake| lake.is_plain()));
-    let still = graph.max(lakes, world.sea_level.unwrap_or(ABYSS));
-    rings.rivers.iter().filter(|river| river.is_raised).fold(still, |highest, river| {
-        let is_there = river.is_within_rims(graph);
-        let level = graph.select(is_there, river.level, ABYSS);
         graph.max(highest, level)
     })
 }

@@ -11,7 +11,7 @@ macro_rules! pages {
 }
 
 /// Each page's name and Markdown.
-const PAGES: [(&str, &str); 18] = pages!(
+const PAGES: [(&str, &str); 20] = pages!(
     "tutorial",
     "reference",
     "library",
@@ -20,7 +20,9 @@ const PAGES: [(&str, &str); 18] = pages!(
     "globe",
     "lookups",
     "worlds",
+    "warnings",
     "playing",
+    "saves",
     "studio",
     "commands",
     "limits",

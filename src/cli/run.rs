@@ -26,10 +26,13 @@ impl Args {
         // Scripts ask the CPU, but a back end that cannot be had is an error everywhere.
         self.world.backend.for_work()?;
         let launch = Launch { keeps_mods: self.keep.keep_mods, ..self.world.launch(SaveUse::Commit)? };
+        let is_new = launch.save_path().is_some_and(|path| !path.exists());
         let (mut world, _) = flags::open(&launch)?;
         let done = world.run(Call::Script(self.script));
         terminal::log(&done.log);
+        // A script that fails leaves an old save as it was, and a new one with no edits.
+        let written = world.save().filter(|_| done.result.is_ok() || is_new).map_or(Ok(()), |save| save.flush());
         done.result?;
-        Ok(world.save().map_or(Ok(()), |save| save.flush())?)
+        Ok(written?)
     }
 }

@@ -27,8 +27,8 @@ pub mod tests;
 mod transform;
 
 pub use brush::{Brush, Shape, upright};
-pub use clearing::{Clearing, Stem};
 pub use bytes::Decoder;
+pub use clearing::{Clearing, Stem};
 pub use columns::ColumnEdits;
 pub use history::History;
 pub use operation::{Edit, EditError, Placement};

@@ -10,24 +10,30 @@ use std::path::{Path, PathBuf};
 
 /// The save for a list of mods and a seed. It is the first that there is of:
 ///
-/// 1. the save that was made for them, if it still has those mods or none were named;
-/// 2. the last played save that has those mods and that seed now;
+/// 1. the save that was made for them, if none were named, or if it still has those mods and has been used;
+/// 2. the last played save that has those mods and that seed now, and is not as unused as that one;
 /// 3. the save that was made for them, whatever mods it has now, or else a new one.
 pub(super) fn path(mods: &[PathBuf], seed: u64) -> PathBuf {
     let made_for = save::default_path(mods, seed);
     let Some(asked) = find(mods) else { return made_for };
-    let still_fits = |listing: Listing| {
-        mods.is_empty() || listing.summary.ok().is_none_or(|summary| has_names(&summary.mods, &asked))
-    };
-    if Listing::of(&made_for).is_some_and(still_fits) {
+    let own = Listing::of(&made_for).filter(|listing| {
+        mods.is_empty() || listing.summary.as_ref().ok().is_none_or(|summary| has_names(&summary.mods, &asked))
+    });
+    if own.as_ref().is_some_and(|own| mods.is_empty() || !is_unused(own)) {
         return made_for;
     }
     let fits = |listing: &Listing| {
-        summary(listing, seed).is_some_and(|summary| {
+        let summary = summary(listing, seed).filter(|_| own.is_none() || !is_unused(listing));
+        summary.is_some_and(|summary| {
             has_names(&summary.mods, &asked) && is_same_choice(&find_saved(&listing.path, summary), &asked)
         })
     };
     save::list().into_iter().find(fits).map_or(made_for, |listing| listing.path)
+}
+
+/// Whether the player has neither built in a save nor chosen it over a related one.
+fn is_unused(listing: &Listing) -> bool {
+    listing.summary.as_ref().is_ok_and(|summary| summary.edits == 0 && !summary.is_claimed)
 }
 
 /// A warning if the usual save for the mods that were given has been changed to others.
@@ -57,8 +63,7 @@ impl Offer {
     /// The last played save that has edits, the same seed and the same land, if the launch's usual save is unused.
     pub fn find(launch: &Launch) -> Option<Self> {
         let usual = launch.save_path().filter(|_| launch.save == SaveUse::Usual)?;
-        let is_unused = |listing: Listing| listing.summary.is_ok_and(|it| it.edits == 0 && !it.is_claimed);
-        if !Listing::of(&usual).is_none_or(is_unused) {
+        if !Listing::of(&usual).as_ref().is_none_or(is_unused) {
             return None;
         }
         let seed = launch.seed_with(&Contents::default()).number();

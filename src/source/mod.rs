@@ -98,7 +98,14 @@ pub struct MissingFile {
 
 impl Report {
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, related: Vec::new(), fix: None, missing: None }
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            place: None,
+            related: Vec::new(),
+            fix: None,
+            missing: None,
+        }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {

@@ -29,7 +29,7 @@ const WORLD: &str = "
     loam.river('brook', { scale = <150|170>, width = <4|6>, level = <-6|0>, valley = <nil|6>, bed = 'sand' })
     loam.path('lane', { scale = 130, width = <2|3>, sink = <0|0.5>, material = 'gravel', where = hills:below(<0.9|0.1>) })
     loam.water('ponds', { level = wells:at(loam.ground) + <2|3>, where = wells.distance:below(<9|11>) })
-    loam.water('pools', { level = <2|3>, where = hills:below(<-0.2|0>), material = <nil|'ice'> })
+    <|loam.water('pools', { level = 2, where = hills:below(-0.2) })>
     loam.paint('turf', { material = 'turf', depth = { 0, 1 }, <slope = { 0, 25 }|altitude = { 0, 99 }> })
     loam.paint('drifts', { material = 'snow', where = loam.noise2('drifts', { scale = 30 }):above(<0.2|0.4>) })
     loam.model('post', { parts = { { shape = 'box', size = <2|3>, color = '#604020' } } })
@@ -147,9 +147,7 @@ fn a_store_too_small_to_keep_anything_changes_nothing() {
             saves.template = saves.template.replace(deep, shallow);
         }
         // A lake's shore reads a hundred tiles for each of its own, and one that stands everywhere has none.
-        for mask in [", where = wells.distance:below(<9|11>)", ", where = hills:below(<-0.2|0>)"] {
-            saves.template = saves.template.replace(mask, "");
-        }
+        saves.template = saves.template.replace(", where = wells.distance:below(<9|11>)", "");
         let store = Arc::new(Store::with_budget(0));
         assert_eq!(settle(&saves.terrain(&store), 13), settle(&saves.terrain(&Arc::default()), 13));
         assert_eq!(store.held(Product::Contours) + store.held(Product::Densities), 0);
@@ -185,6 +183,9 @@ fn a_save_redoes_only_what_it_changed() {
             ("hills * <9|", "hills * <8|", &[Densities, Solids, Paint, Scatter]),
         ] {
             let mut saves = Saves::new(is_globe);
+            // A pond that sinks to the sea loses its bank. The search for the nearest bank then reaches tiles that were
+            // never traced, which the counts cannot tell from tiles traced again.
+            saves.template = saves.template.replace("wells:at(loam.ground)", "wells:at(loam.ground):max(0)");
             let store = Arc::default();
             settle(&saves.terrain(&store), 5);
             let before = WATCHED.map(|product| store.computed(product));

@@ -83,7 +83,7 @@ impl Game {
             self.play.view.take_if(|_| now.view != before.view);
             self.play.quality.take_if(|_| now.quality != before.quality);
             before.clone_from(now);
-            path.iter().for_each(|path| self.io.add(IoTask::Remember(now.clone(), path.clone())));
+            path.iter().for_each(|path| self.io.add(IoTask::Remember(now.clone().into(), path.clone())));
         }
     }
 }

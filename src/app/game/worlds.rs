@@ -26,7 +26,7 @@ impl Game {
 
     /// Has the menu open with an offer, if this world is empty and the player has built in a related one.
     pub fn look_for_related_save(&self) {
-        self.io.add(IoTask::FindOffer(self.options.launch.clone()));
+        self.io.add(IoTask::FindOffer(self.options.launch.clone().into()));
     }
 
     pub(super) fn take_offer(&mut self, offer: Offer) {

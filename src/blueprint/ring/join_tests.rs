@@ -47,7 +47,7 @@ fn assert_held(land: &Terrain) {
     let rows = tape.sample(&points);
     let water = |at: usize| rows[1..].chunks(2).rfind(|it| it[1][at] > 0.0).map_or(f32::MIN, |it| it[0][at]);
     let mut wet = 0;
-    for at in (SIDE..SIDE * (SIDE - 1)).filter(|&at| at % SIDE % (SIDE - 1) != 0 && water(at) > rows[0][at]) {
+    for at in (SIDE..SIDE * (SIDE - 1)).filter(|&at| (1..SIDE - 1).contains(&(at % SIDE)) && water(at) > rows[0][at]) {
         for beside in [at - 1, at + 1, at - SIDE, at + SIDE] {
             let wall = water(at) - water(beside).max(rows[0][beside]);
             assert!(wall < 0.06, "a wall of {wall} m at {:?}", points[at]);
@@ -104,15 +104,11 @@ fn no_water_stands_as_a_wall_where_levels_differ() {
     let lake =
         |name: &str, level: &str, mask: &str| format!("loam.water('{name}', {{ level = {level}, where = {mask} }})");
     let west = lake("west", "9", "disc(-50, 70)");
-    let lava = "loam.water('lava', { level = 7, where = disc(10, 30), material = 'ice' })";
     for waters in [
         west.clone() + &lake("higher", "11 + far", "disc(50, 70)"),
         west.clone() + &lake("lower", "7 + far", "disc(50, 70)"),
         west.clone() + &lake("level in part", "9 + z:max(0) / 20", "disc(50, 70)"),
         west.clone() + &lake("with the same edge", "9 + far", "disc(-50, 70)"),
-        west.clone() + lava,
-        format!("loam.world {{ sea_level = 9 }} {lava}"),
-        format!("loam.river('river', {{ along = z, width = 10, level = 9 }}) {lava}"),
         "loam.world { sea_level = 8 }".to_owned() + &lake("estuary", "8 + x / 30", "disc(0, 60)"),
         "loam.world { sea_level = 7 }".to_owned() + &lake("high only inside", "disc(0, 60) * 9", "disc(0, 58)"),
     ] {

@@ -82,11 +82,6 @@ impl River {
         graph.sub(self.ring.half_width + SPILL, self.ring.distance)
     }
 
-    /// 1 as far out as the crests of its rims reach, else 0.
-    pub fn is_within_rims(&self, graph: &mut Graph) -> Field {
-        graph.at_least(self.ring.half_width + STRAND, self.ring.distance)
-    }
-
     /// The height of the bed, and beyond the edge that of its lip.
     pub(super) fn profile(&self, graph: &mut Graph) -> Field {
         let across = graph.mul(self.ring.distance, self.ring.half_width.recip());

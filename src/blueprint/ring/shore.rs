@@ -23,10 +23,8 @@ pub struct Shore {
     level: Field,
     /// The lake's `where`.
     mask: Field,
-    /// What holds the lake in.
-    bank: Option<Bank>,
-    /// What holds higher water out of a lake of another material.
-    dyke: Option<Bank>,
+    /// Metres to the parts of the lake's edge along which a bank stands, if there may be any.
+    distance: Option<Field>,
     /// Whether it is the same water as rivers hold.
     takes_rivers: bool,
     /// The beds of the rivers that pass through the bank.
@@ -48,62 +46,28 @@ pub struct ShoreSpec {
     pub joint_level: Option<Field>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Bank {
-    /// Metres to the parts of the lake's edge along which it stands.
-    distance: Field,
-    /// Of the water that it holds.
-    level: Field,
-}
-
-impl Bank {
-    fn height(self, graph: &mut Graph, extra: f32) -> Field {
-        let beyond = graph.sub(self.distance, CREST + extra);
-        let crest = graph.add(self.level, FREEBOARD);
-        embankment(graph, crest, beyond, REACH - CREST - extra)
-    }
-}
-
-/// The lines along which `side` is 0, where `filter` holds.
-fn edge(graph: &mut Graph, store: &Arc<Store>, side: Field, filter: Option<Field>) -> Arc<Contours> {
-    Contours::new(graph, store, &ContourSpec { fields: vec![side], filter, reach: REACH, cell: None, breadth: REACH })
-}
-
 impl Shore {
     pub fn new(graph: &mut Graph, store: &Arc<Store>, spec: &ShoreSpec) -> Self {
         let &ShoreSpec { level, mask, needs_bank, floods, joint_level } = spec;
-        let (extent, bank) = if let Some(mask) = graph.as_constant(mask) {
+        let (extent, distance) = if let Some(mask) = graph.as_constant(mask) {
             (graph.constant(if mask >= 0.5 { BOUNDLESS } else { -BOUNDLESS }), None)
         } else {
             let side = graph.sub(mask, 0.5);
-            let whole = edge(graph, store, side, None);
+            let spec = ContourSpec { fields: vec![side], filter: None, reach: REACH, cell: None, breadth: REACH };
+            let whole = Contours::new(graph, store, &spec);
             let banked = match joint_level.filter(|_| needs_bank) {
                 Some(joint_level) => whole.at_steps(graph, side, joint_level, Water::SAME_LEVEL),
                 None => whole.clone(),
             };
-            let bank = Bank { distance: banked.distance(graph), level };
+            let to_bank = banked.distance(graph);
             // On the ground, an edge with no bank has water on both sides and never shows. So one lookup serves both.
-            let distance = if floods { whole.distance(graph) } else { bank.distance };
+            let distance = if floods { whole.distance(graph) } else { to_bank };
             let outside = graph.mul(distance, -1.0);
             let inside = graph.select(mask, distance, outside);
             // The water ends under the crest, on the outer side of the mask's edge.
-            (graph.add(inside, CREST / 2.0), needs_bank.then_some(bank))
+            (graph.add(inside, CREST / 2.0), needs_bank.then_some(to_bank))
         };
-        Self { extent, level, mask, bank, dyke: None, takes_rivers: false, gaps: None }
-    }
-
-    /// Raises the bank wherever water at the level `outside` would stand over both it and `ground`.
-    pub fn dyked(self, graph: &mut Graph, store: &Arc<Store>, outside: Field, ground: Field) -> Self {
-        let crest = graph.add(self.level, FREEBOARD);
-        let held = graph.max(crest, ground);
-        let is_held = graph.at_least(held, outside);
-        if self.bank.is_none() || graph.as_constant(is_held) == Some(1.0) {
-            return self;
-        }
-        let spills = graph.sub(1.0, is_held);
-        let side = graph.sub(self.mask, 0.5);
-        let distance = edge(graph, store, side, Some(spills)).distance(graph);
-        Self { dyke: Some(Bank { distance, level: outside }), ..self }
+        Self { extent, level, mask, distance, takes_rivers: false, gaps: None }
     }
 
     /// Opens the bank to the rivers that are no lower than the lake. Their own banks then hold it in.
@@ -119,9 +83,9 @@ impl Shore {
 
     /// The height of the bank, with its crest wider by `extra` metres to either side.
     pub(super) fn bank(&self, graph: &mut Graph, extra: f32) -> Option<Field> {
-        let bank = self.bank?.height(graph, extra);
-        let dyke = self.dyke.map(|dyke| dyke.height(graph, extra));
-        let bank = dyke.map_or(bank, |dyke| graph.max(bank, dyke));
+        let beyond = graph.sub(self.distance?, CREST + extra);
+        let crest = graph.add(self.level, FREEBOARD);
+        let bank = embankment(graph, crest, beyond, REACH - CREST - extra);
         Some(self.gaps.map_or(bank, |gaps| graph.min(bank, gaps)))
     }
 

@@ -3,11 +3,11 @@
 use super::drafts::Drafts;
 use super::editor::{Editor, Mark, MarkKind, prose};
 use super::file_dialog::FileDialog;
+use super::file_menu;
 use super::files::{BUILT_IN, Document, Files, copy_folder, shipped_file};
 use super::problems::{self, notice};
 use super::rows::{row, short_file};
 use super::unfinished::UnfinishedLine;
-use super::file_menu;
 use crate::live::Status;
 use crate::source::{Place, Report, harmless};
 use crate::ui::theme;

@@ -188,7 +188,8 @@ impl Studio {
         let dock = dock.default_size((width * 0.44).min(820.0)).size_range((width * 0.25).min(320.0)..=width * 0.75);
         dock.show(ui, |ui| {
             let Self { files, editor, drafts, file_dialog: dialog, go_to, unfinished, .. } = self;
-            dock::Dock { files, editor, drafts, dialog, go_to, unfinished, status: inputs.status }.show(ui, marks.collect())
+            dock::Dock { files, editor, drafts, dialog, go_to, unfinished, status: inputs.status }
+                .show(ui, marks.collect())
         });
     }
 

@@ -7,7 +7,7 @@ fn esc_closes_a_popup_a_dialog_or_a_field_before_the_panel_under_it() {
     /// The panels, the text of a field, and whether a popup and a dialog are open.
     type Stack = (Panels, String, [bool; 2]);
     let show = |ui: &mut Ui, (panels, text, [popup, dialog]): &mut Stack| {
-        let field = ui.text_edit_singleline(text);
+        let field = ui.text_edit_singleline(text).accessible_name("field");
         egui::Popup::from_response(&field).open_bool(popup).show(|ui| ui.label("popup"));
         *dialog = *dialog && !Modal::new(Id::unique("dialog")).show(ui.ctx(), |ui| ui.label("dialog")).should_close();
         let status = &Status::default();

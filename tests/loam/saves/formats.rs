@@ -14,7 +14,7 @@ fn with_old_save() -> Sandbox {
 }
 
 #[test]
-fn commands_that_only_read_or_that_fail_change_no_byte_and_make_no_file() {
+fn commands_that_only_read_or_that_fail_change_no_byte() {
     let sandbox = with_old_save();
     sandbox.write("fail.lua", "world:dig { at = { 0, 0, 0 } } error('no')");
     let before = sandbox.listing();
@@ -31,11 +31,20 @@ fn commands_that_only_read_or_that_fail_change_no_byte_and_make_no_file() {
         assert!(sandbox.read("old.loam") == PLAYED, "{command}");
     }
     std::fs::remove_file(sandbox.path("out.png")).unwrap();
-    for flags in ["--save old.loam", "--save old.loam --keep-mods", "--save new.loam", "--save new/folder/new.loam"] {
+    for flags in ["--save old.loam", "--save old.loam --keep-mods"] {
         sandbox.loam(&format!("run fail.lua plain.lua {flags}")).fails(1, &["fail.lua:1"]);
     }
     assert!(sandbox.read("old.loam") == PLAYED);
     assert_eq!(sandbox.listing(), before);
+}
+
+#[test]
+fn a_script_that_fails_still_makes_a_new_save_but_keeps_no_edit() {
+    let sandbox = with_old_save();
+    sandbox.write("fail.lua", "world:dig { at = { 0, 0, 0 } } error('no')");
+    sandbox.loam("run fail.lua plain.lua --save new.loam").fails(1, &["fail.lua:1"]);
+    let hash = |world: &str| sandbox.loam(&format!("hash --area -8,-8,8,8 {world}")).ok();
+    assert_eq!(hash("--save new.loam"), hash("plain.lua"));
 }
 
 #[test]

@@ -80,7 +80,13 @@ impl Desk {
 
     #[track_caller]
     pub fn click(&self, words: &str) {
-        let [x, y] = self.find(words);
+        // A panel that has just opened takes a few frames to find its size.
+        let mut last = None;
+        let [x, y] = eventually("a widget at rest", || {
+            std::thread::sleep(std::time::Duration::from_millis(300));
+            let centre = self.find(words);
+            (last.replace(centre) == Some(centre)).then_some(centre)
+        });
         self.display.xdotool(&format!("mousemove {x} {y} click 1"));
     }
 

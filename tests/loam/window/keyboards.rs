@@ -85,6 +85,7 @@ fn on_a_german_keyboard_the_dead_key_is_the_consoles_and_z_undoes() {
     desk.display.xdotool("key space 5 Return");
     desk.hears("132");
     desk.chord(&[BACKQUOTE]);
+    desk.shows("no console", |widgets| !widgets.iter().any(|widget| widget.says("Lua")));
     desk.chord(&[Y]);
     desk.has_edits(0);
     desk.chord(&[Z]);

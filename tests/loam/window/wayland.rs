@@ -14,7 +14,8 @@ fn under_weston_the_title_bar_has_a_title_and_keys_have_their_names() {
     sandbox.write("weston.ini", "[shell]\npanel-position=none\nstartup-animation=none\n");
     let runtime = tempfile::tempdir().unwrap();
     let mut weston = Command::new("weston");
-    weston.args("--backend=x11-backend.so --use-pixman --width=640 --height=480 --socket=wayland".split(' '));
+    // Weston 10 crashes with `--use-pixman` when this window draws, so it composites with OpenGL.
+    weston.args("--backend=x11-backend.so --width=640 --height=480 --socket=wayland".split(' '));
     weston.arg(format!("--config={}", sandbox.path("weston.ini").display()));
     weston.env("DISPLAY", display.name()).env("XDG_RUNTIME_DIR", runtime.path());
     let _weston = sandbox.spawn_command(weston);
@@ -28,13 +29,13 @@ fn under_weston_the_title_bar_has_a_title_and_keys_have_their_names() {
     let desk = Desk { game, sandbox, display };
     desk.shows_row(&["Z", "Q", "S", "D", "walk"]);
 
-    // Maximised, the window has its title bar along the top of the screen.
-    desk.display.xdotool("mousemove 320 240 key super+shift+m");
-    eventually("a title in the middle of a plain bar", || {
-        let bar = desk.display.pixel(100, 17);
-        let ink = |from: usize| (from..from + 40).filter(|&x| desk.display.pixel(x, 17) != bar).count();
-        (ink(200) == 0 && ink(300) > 8 && ink(400) == 0).then_some(())
-    });
-    desk.display.xdotool("key ctrl+q");
+    // Weston chooses the place, but a window of this size has its title bar within these rows.
+    let has_title = |y: usize| {
+        let bar = desk.display.pixel(100, y);
+        let ink = |from: usize| (from..from + 80).filter(|&x| desk.display.pixel(x, y) != bar).count();
+        ink(180) == 0 && ink(280) > 8 && ink(380) == 0
+    };
+    eventually("a title in the middle of a plain bar", || (10..50).step_by(4).find(|&y| has_title(y)));
+    desk.display.xdotool("mousemove 320 240 key ctrl+q");
     desk.game.finish().ok();
 }

@@ -47,9 +47,13 @@ impl Destination {
         let new = self.path.display();
         Some(match (&self.relation, disk) {
             (Relation::Here, DiskState::Same) => return None,
-            (Relation::Here, DiskState::Changed) => "The file has changed since. You will be asked which to keep.".into(),
+            (Relation::Here, DiskState::Changed) => {
+                "The file has changed since. You will be asked which to keep.".into()
+            }
             (Relation::Moved, _) => format!("`{old}` is gone, and seems to be `{new}` now. The text goes there."),
-            (Relation::Shipped(name, _), _) => format!("`{old}` is gone. The text goes to `{new}`, in a new copy of {name}."),
+            (Relation::Shipped(name, _), _) => {
+                format!("`{old}` is gone. The text goes to `{new}`, in a new copy of {name}.")
+            }
             (_, DiskState::Gone) => format!("`{old}` is gone. Restore the text, and a save makes the file again."),
             (Relation::Elsewhere, _) => format!("`{old}` is not in this world. You can still restore and save it."),
         })
@@ -72,6 +76,7 @@ fn successor<'a>(draft: &Draft, status: &'a Status) -> Option<&'a SourceFile> {
         let parts = Path::new(&source.name).iter().rev();
         parts.zip(draft.path.iter().rev()).take(2).all(|(new, old)| new == old)
     };
-    let has_text = |source: &&SourceFile| source.path.is_some() && !draft.saved.is_empty() && source.text == draft.saved;
+    let has_text =
+        |source: &&SourceFile| source.path.is_some() && !draft.saved.is_empty() && source.text == draft.saved;
     sources().find(has_name).or_else(|| sources().find(has_text))
 }

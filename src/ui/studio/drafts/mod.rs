@@ -39,7 +39,14 @@ impl Default for Drafts {
 
 impl Drafts {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { folder, writer: None, sent: BTreeMap::new(), trouble: None, offer: Offer::default(), restored: Vec::new() }
+        Self {
+            folder,
+            writer: None,
+            sent: BTreeMap::new(),
+            trouble: None,
+            offer: Offer::default(),
+            restored: Vec::new(),
+        }
     }
 
     /// Has a draft kept of each of these documents, and of no other. Call it on every frame, after the last edit.

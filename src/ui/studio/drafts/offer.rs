@@ -113,18 +113,23 @@ impl Entry {
 
     fn show(&self, ui: &mut Ui, files: &mut Files, status: &Status) -> Option<Decision> {
         let restorable = self.orphan.draft.as_ref().zip(self.destination(files, status));
-        let name = restorable.as_ref().map_or("A damaged draft".into(), |(draft, _)| short_file(&draft.path.to_string_lossy()));
+        let name = restorable
+            .as_ref()
+            .map_or("A damaged draft".into(), |(draft, _)| short_file(&draft.path.to_string_lossy()));
         let mut decision = None;
         let buttons = |ui: &mut Ui| {
             if let Some(decision) = self.decision {
-                return _ = ui.add_enabled(false, Button::new(format!("{decision:?}")));
+                ui.add_enabled(false, Button::new(format!("{decision:?}")));
+                return;
             }
             if ui.button("Discard").clicked() {
                 decision = Some(Decision::Discarded);
             }
             let Some((draft, destination)) = &restorable else { return };
-            let restore = ui.add_enabled(!files.has_edits(&destination.path), Button::new("Restore").fill(theme::CHOSEN));
-            if restore.on_disabled_hover_text("This file has other unsaved edits. Save or undo those first.").clicked() {
+            let restore =
+                ui.add_enabled(!files.has_edits(&destination.path), Button::new("Restore").fill(theme::CHOSEN));
+            if restore.on_disabled_hover_text("This file has other unsaved edits. Save or undo those first.").clicked()
+            {
                 destination.restore(draft, files);
                 decision = Some(Decision::Restored);
             }
@@ -147,7 +152,8 @@ impl Entry {
 fn preview(draft: &Draft) -> String {
     let change = Splice::between(&draft.saved, &draft.text);
     let lines = code::line_at(&draft.text, change.span.start)..=code::line_at(&draft.text, change.end());
-    let changed = draft.text.lines().zip(1..).filter(|(line, number)| lines.contains(number) && !line.trim().is_empty());
+    let changed =
+        draft.text.lines().zip(1..).filter(|(line, number)| lines.contains(number) && !line.trim().is_empty());
     changed.take(PREVIEW_LINES).map(|(line, number)| format!("{number:>3}  {:.120}\n", harmless(line))).collect()
 }
 

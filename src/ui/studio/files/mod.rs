@@ -185,7 +185,9 @@ impl Files {
             Answer::Wrote(path, Ok(text)) => with(path, &mut |document| document.wrote(text.clone())),
             Answer::Wrote(path, Err(why)) => with(path, &mut |document| document.failure = Some(why.clone())),
             Answer::Opened(path, Ok(text)) => self.bring_up(&source_at(path, text)),
-            Answer::Opened(path, Err(why)) => self.trouble = Some(format!("`{}` cannot be opened: {why}", path.display())),
+            Answer::Opened(path, Err(why)) => {
+                self.trouble = Some(format!("`{}` cannot be opened: {why}", path.display()))
+            }
             Answer::Copied(result) => self.trouble = result.err(),
             Answer::Done(result) => self.outcome = Some(result.map(|done| self.follow_operation(done, status))),
         }

@@ -34,7 +34,8 @@ pub fn checked_name(typed: &str, old: Option<&Path>) -> Result<PathBuf, String> 
 }
 
 fn checked_part(part: &str) -> Result<&str, String> {
-    let is_barred = |letter: &char| letter.is_control() || crate::source::drives(*letter) || "<>:\"|?*".contains(*letter);
+    let is_barred =
+        |letter: &char| letter.is_control() || crate::source::drives(*letter) || "<>:\"|?*".contains(*letter);
     let stem = part.split('.').next().unwrap_or_default().to_ascii_uppercase();
     let is_device = matches!(
         stem.as_bytes(),

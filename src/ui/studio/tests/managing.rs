@@ -73,7 +73,8 @@ fn no_name_replaces_a_file_or_leaves_the_mod() {
 
     user.click("Files");
     for entry in ["Rename init.lua", "Delete init.lua"] {
-        assert!(user.harness.get_by_label(entry).accesskit_node().is_disabled());
+        // In a checkout `base` is on disk too, and has the same buttons.
+        assert!(user.harness.get_all_by_label(entry).all(|button| button.accesskit_node().is_disabled()));
     }
 }
 

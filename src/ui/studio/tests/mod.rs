@@ -62,7 +62,8 @@ impl User {
 
     /// One who has just started Loam, and not opened the studio.
     fn start(folder: &Arc<tempfile::TempDir>, the_mod: &str) -> Self {
-        let studio = Studio { drafts: super::drafts::Drafts::new(Some(folder.path().join(DRAFTS))), ..Studio::default() };
+        let studio =
+            Studio { drafts: super::drafts::Drafts::new(Some(folder.path().join(DRAFTS))), ..Studio::default() };
         let desk = Desk { studio, live: live(folder.path().join(the_mod)), is_open: false, commands: Vec::new() };
         Self { harness: harness(desk), folder: folder.clone() }
     }
