@@ -64,6 +64,13 @@ def area(rig: Rig) -> Iterator[Figure]:
     (rig.folder / "area.glb").unlink()
 
 
+def meadows(rig: Rig) -> Iterator[Figure]:
+    """a square kilometre of a real world, with its water and objects"""
+    flags = ("meadows", "--area", "3000,3000,4024,4024", "--threads", "1", "--json")
+    time = median(rig.json("bench", *flags)["seconds"] for _ in range(rig.rounds))
+    yield rig.in_b("a square kilometre of meadows, one thread", time, 1.2)
+
+
 def maps(rig: Rig) -> Iterator[Figure]:
     """a map of meadows, from the program's start to its end"""
     runs = (rig.run("map", "meadows", "-o", "map.png", "--size", "1024x1024", *TWO_CORES) for _ in range(rig.rounds))

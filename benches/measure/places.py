@@ -16,10 +16,11 @@ class Place(NamedTuple):
         return f"({self.x}, {self.z})"
 
     def eye(self, rig: Rig, *world: Word) -> tuple[str, str]:
-        """The `--at` flag that puts the eye over this place in a flat world."""
+        """The `--at` flag that puts the eye over this place in a flat world. Over a void, that is over altitude 0."""
         script = rig.folder / "eye.lua"
         script.write_text(
-            f"local ground = world:surface({self.x}, {self.z}).altitude\n"
+            f"local hit = world:surface({self.x}, {self.z})\n"
+            "local ground = hit and hit.altitude or 0\n"
             f"print(math.max(ground, world:water({self.x}, {self.z}) or ground))"
         )
         return "--at", f"{self.x},{float(rig.output('run', script, *world)) + EYE_HEIGHT},{self.z}"

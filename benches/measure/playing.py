@@ -4,16 +4,23 @@ from pathlib import Path
 from statistics import median
 from typing import Callable, Iterator
 
-from .rig import HILLS, ROOT, TWO_CORES, WORKLOADS, Figure, Rig, Unavailable, Word
+from .places import WILD_PLACES, Place
+from .rig import HILLS, PLAIN, ROOT, TWO_CORES, WORKLOAD_FOLDER, WORKLOADS, Figure, Rig, Unavailable, Word
 from .watching import SMALL_PICTURE, Events, watching
 
 MEADOWS = ROOT / "mods/meadows"
 PLANET = ROOT / "mods/planet"
+FAR = ("--view", "32000")
 EARTH = ("--set", "radius=6371000")
 
 
 def lifted(text: str, step: int) -> str:
     return f"{text}\nloam.layer('lift', {{ height = {step / 16} }})\n"
+
+
+def swollen(text: str, step: int) -> str:
+    """For a world with no ground, and so no height."""
+    return f"{text}\nloam.layer('swell', {{ density = {step / 16} }})\n"
 
 
 def recoloured(text: str, step: int) -> str:
@@ -35,16 +42,47 @@ def seconds(results: list[Events], event: str) -> float:
     return median(float(events[event]["ms"]) for events in results) / 1000
 
 
+Saves = dict[Place, list[Events]]
+
+
+def wild_saves(rig: Rig, world: Path, *flags: Word) -> Saves:
+    """At each wild place, the events of some saves that move all of the ground."""
+    change = swollen if world.name == "skylands" else lifted
+    return {it: loads(rig, world, change, *flags, *it.eye(rig, world), saves=rig.rounds)[1:] for it in WILD_PLACES}
+
+
+def slowest(saves: Saves, event: str) -> tuple[float, Place]:
+    return max((seconds(there, event), place) for place, there in saves.items())
+
+
+def slowest_in_b(rig: Rig, what: str, saves: Saves, event: str, at_most: float) -> Figure:
+    time, place = slowest(saves, event)
+    return rig.in_b(what, time, at_most).at(place)
+
+
 def reload(rig: Rig) -> Iterator[Figure]:
     """from saving a mod to near_ready and to settled"""
-    saves = loads(rig, HILLS, lifted, *TWO_CORES, "--at", "0,40,0", "--view", "200", saves=2 * rig.rounds)[1:]
-    yield rig.in_b("saving hills.lua, to near_ready", seconds(saves, "near_ready"), 0.1)
-    saves = loads(rig, MEADOWS, lifted, *TWO_CORES, saves=rig.rounds)[1:]
-    yield rig.in_b("meadows, a save that changes the height, to near_ready", seconds(saves, "near_ready"), 0.2)
-    yield rig.in_b("the same, to settled with a 2 km view", seconds(saves, "settled"), 3)
+    saves = wild_saves(rig, HILLS, *TWO_CORES, "--view", "200")
+    yield slowest_in_b(rig, "saving hills.lua, to near_ready", saves, "near_ready", 0.1)
+    saves = wild_saves(rig, MEADOWS, *TWO_CORES)
+    yield slowest_in_b(rig, "meadows, a save that changes the height, to near_ready", saves, "near_ready", 0.2)
+    yield slowest_in_b(rig, "the same, to settled with a 2 km view", saves, "settled", 0.3)
     before, after = (events["settled"] for events in loads(rig, MEADOWS, recoloured, *TWO_CORES, saves=1))
     again, detail = after["generated"] - before["generated"], f"of {before['generated']}; {after['ms']:.0f} ms"
     yield Figure("a save of colours and scatter: densities generated again", again, "chunks", 0, detail=detail)
+
+
+def horizon(rig: Rig) -> Iterator[Figure]:
+    """saves with a 32 km view, and a view of buried tunnels"""
+    for name in ("meadows", "canyons", "volcanoes", "skylands", "caverns"):
+        saves = wild_saves(rig, ROOT / "mods" / name, *TWO_CORES, *FAR)
+        yield slowest_in_b(rig, f"{name}, a save that moves the ground, to settled at 32 km", saves, "settled", 1.5)
+        yield slowest_in_b(rig, "the same, to near_ready", saves, "near_ready", 0.2)
+    starts: Saves = {}
+    for place in WILD_PLACES:
+        with watching(rig, WORKLOAD_FOLDER / "tunnels.lua", *TWO_CORES, *place.eye(rig, PLAIN), after=[PLAIN]) as watcher:
+            starts[place] = [watcher.until("settled")]
+    yield slowest_in_b(rig, "tunnels.lua, from the program's start to settled", starts, "settled", 4)
 
 
 def view(rig: Rig) -> Iterator[Figure]:
@@ -58,12 +96,14 @@ def view(rig: Rig) -> Iterator[Figure]:
 
 def flight(rig: Rig) -> Iterator[Figure]:
     """memory over a 20 km flight; a software adapter's meshes count too"""
-    ran = rig.run("scenario", "flight", "meadows", *TWO_CORES, meanwhile=lambda: None)
-    yield Figure("memory with a 2 km view, at its peak", ran.peak_mib, "MiB", 600, detail=f"in {ran.seconds:.0f} s")
-    if quarter := len(ran.usages) // 4:
-        early, late = (max(usage.mib for usage in part) for part in (ran.usages[: 2 * quarter], ran.usages[-quarter:]))
-        detail = f"{late:.0f} MiB against {early:.0f}"
-        yield Figure("its last quarter against its first half", late / early, "times", 1.15, detail=detail)
+    for name, flags, most in (("2 km", (), 600), ("32 km", FAR, 800)):
+        ran = rig.run("scenario", "flight", "meadows", *TWO_CORES, *flags, meanwhile=lambda: None)
+        yield Figure(f"memory with a {name} view, at its peak", ran.peak_mib, "MiB", most, detail=f"in {ran.seconds:.0f} s")
+        if quarter := len(ran.usages) // 4:
+            parts = ran.usages[: 2 * quarter], ran.usages[-quarter:]
+            early, late = (max(usage.mib for usage in part) for part in parts)
+            detail = f"{late:.0f} MiB against {early:.0f}"
+            yield Figure("its last quarter against its first half", late / early, "times", 1.15, detail=detail)
 
 
 def edited(rig: Rig, name: str, spread: float, count: int) -> tuple[Word, ...]:
@@ -138,9 +178,11 @@ def gpu(rig: Rig) -> Iterator[Figure]:
             for it in ("gpu", "cpu")
         )
         yield Figure(f"{workload}, 134 million voxels", card, "ms", target, detail=f"{adapter}; CPU {processor:.0f} ms")
-    card, processor = (
-        1000 * seconds(loads(rig, MEADOWS, lifted, "--backend", it, saves=rig.rounds)[1:], "settled")
-        for it in ("gpu", "cpu")
-    )
-    yield Figure("saving meadows, to settled with a 2 km view", card, "ms", 250, detail=f"CPU {processor:.0f} ms")
+    for threads, name, flags, most in ((2, "2 km", (), 1), (2, "32 km", FAR, 1 / 1.5), (16, "2 km", (), 1), (16, "32 km", FAR, 1)):
+        auto, processor = (
+            slowest(wild_saves(rig, MEADOWS, "--backend", it, "--threads", str(threads), *flags), "settled")[0]
+            for it in ("auto", "cpu")
+        )
+        what = f"saving meadows at {name} with {threads} threads: auto's time against cpu's"
+        yield Figure(what, auto / processor, "times", most, detail=f"{1000 * auto:.0f} ms against {1000 * processor:.0f}")
     yield Figure("the CPU's time to submit a frame", 1000 * rig.json("scenario", "view", "meadows")["submit"], "ms", 2)

@@ -10,6 +10,7 @@ local width = loam.setting("width", { default = 190, min = 80, max = 220, descri
 local mesas = loam.setting("mesas", { default = 120, min = 0, max = 300, description = "Height of the mesas" })
 
 loam.world { sea_level = 0, sky = { hour = 14, color = "#4f93d6", fog = 0.8 } }
+loam.world { view = 24000, render_view = 2000 }
 
 -- The gorges follow the places where `course` is 0. Near home it is drawn by hand, to wind away from under the start.
 local from_home = terrain.distance_to(0, 0)

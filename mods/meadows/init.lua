@@ -7,6 +7,7 @@ local peaks = loam.setting("peaks", { default = 480, min = 0, max = 1200, descri
 local wooded = loam.setting("woods", { default = 0.42, min = 0, max = 1, description = "Share of land under trees" })
 
 loam.world { sea_level = 0, sky = { hour = 15.3, fog = 0.8 } }
+loam.world { view = 32000, render_view = 2000 }
 
 -- The land. `inland` is 0 on the coast and 1 in the mountains. Far away it is all noise. Near home it is drawn by hand,
 -- so that every seed starts on a knoll, looking over a bay to the mountains.

@@ -9,6 +9,7 @@ local size = loam.setting("size", { default = 1, min = 0.4, max = 1.2, descripti
 local spread = loam.setting("spread", { default = 130, min = 0, max = 200, description = "How far they rise and sink" })
 
 loam.world { ground = false, altitude = { -128, 400 }, sky = { hour = 15, color = "#4f9be8", fog = 0.9 } }
+loam.world { view = 8000, render_view = 2000, sky = { clouds = 0.6, cloud_height = -1250 } }
 
 local shore = loam.noise2("shore", { scale = 70, octaves = 3 })
 local hills = loam.noise2("hills", { scale = 90, octaves = 2 })

@@ -9,6 +9,7 @@ local height = loam.setting("height", { default = 290, min = 120, max = 700, des
 local flows = loam.setting("flows", { default = 0.5, min = 0, max = 1, description = "How far the lava runs" })
 
 loam.world { sea_level = 0, sky = { hour = 16.2, color = "#5a8fd0" } }
+loam.world { view = 32000, render_view = 2000 }
 
 -- A volcano stands on each site, and one more across the bay from the start. That one keeps the sites away, except
 -- on a globe, where it may miss the surface altogether.

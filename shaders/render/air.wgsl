@@ -1,92 +1,82 @@
-// The colours of the day, and the air between the eye and what it sees. `rise` is the sine of the sun's height over a
-// place's own horizon, so a globe has all its hours at once.
+// What lies between the eye and a surface: haze, mist, clouds, or water.
 
-const NIGHT_ZENITH = vec3f(0.004, 0.008, 0.026);
-const NIGHT_HORIZON = vec3f(0.018, 0.030, 0.068);
-const MOONLIGHT = vec3f(0.10, 0.15, 0.27);
-const CAVE_AIR = vec3f(0.010, 0.018, 0.036);
+// The metres of altitude over which haze thins by a factor of e.
+const HAZE_HEIGHT = 1400.0;
+// The metres through the thickest mist that hide most of what is behind it, and those over which its top thins out.
+const MIST_DEPTH = 650.0;
+const MIST_TOP = 16.0;
+// How far round a place the land is looked at, to tell whether that lies in a valley.
+const VALLEY_REACH = 520.0;
 
-fn daytime(rise: f32) -> f32 {
-    return ramp(-0.22, 0.22, rise);
+// What happens to light on its way to the eye. A colour arrives as `color * kept + added`.
+struct Air {
+    kept: vec3f,
+    added: vec3f,
 }
 
-// 1 while the sun is at the horizon.
-fn twilight(rise: f32) -> f32 {
-    return ramp(-0.24, -0.02, rise) * ramp(0.40, 0.02, rise);
+fn through(air: Air, color: vec3f) -> vec3f {
+    return color * air.kept + air.added;
 }
 
-fn sunlight(rise: f32) -> vec3f {
-    let low = mix(vec3f(1.50, 0.42, 0.12), vec3f(1.62, 1.00, 0.48), ramp(0.0, 0.18, rise));
-    return mix(low, vec3f(1.26, 1.14, 0.93), ramp(0.12, 0.62, rise)) * ramp(-0.05, 0.05, rise);
+// The same air, with a veil in front of it that hides a `share` behind its `color`.
+fn veiled(air: Air, color: vec3f, share: f32) -> Air {
+    return Air(air.kept * (1.0 - share), mix(air.added, color, share));
 }
 
-fn zenith(rise: f32) -> vec3f {
-    let day = daytime(rise);
-    let tint = mix(vec3f(0.95), vec3f(0.85, 0.58, 0.66), twilight(rise));
-    return mix(NIGHT_ZENITH, frame.sky_color * tint, day * sqrt(day));
+fn mix_air(a: Air, b: Air, t: f32) -> Air {
+    return Air(mix(a.kept, b.kept, t), mix(a.added, b.added, t));
 }
 
-// `sunward` is 1 towards the sun and 0 away from it.
-fn horizon(rise: f32, sunward: f32) -> vec3f {
-    let day = daytime(rise);
-    let pale = mix(frame.sky_color, vec3f(0.86, 0.90, 0.92) * min(1.0, 3.2 * luminance(frame.sky_color) + 0.1), 0.66);
-    let dusk = mix(vec3f(0.46, 0.33, 0.46), vec3f(1.25, 0.52, 0.17), sunward * sunward) * (0.3 + 0.8 * day);
-    return mix(mix(NIGHT_HORIZON, pale, day * day), dusk, twilight(rise) * 0.88);
+// The mean over some heights of a density that is 1 below 0, and above that falls by a factor of e in each unit.
+fn mean_density(a: f32, b: f32) -> f32 {
+    let ends = vec2f(min(a, b), max(a, b) + 0.01);
+    let integrals = min(ends, vec2f(0.0)) - exp(-max(ends, vec2f(0.0)));
+    return (integrals.y - integrals.x) / (ends.y - ends.x);
 }
 
-// 1 at the bottom of the air, and 0 in orbit.
-fn in_air() -> f32 {
-    if frame.radius == 0.0 {
-        return 1.0;
-    }
-    return ramp(frame.atmosphere * 1.6, frame.atmosphere * 0.3, frame.altitude);
-}
-
-// The sine of a direction's height over the horizon, which sinks as the eye rises from a globe.
-fn elevation(direction: vec3f) -> f32 {
-    let height = max(frame.altitude, 0.0);
-    let dip = sqrt(height * (2.0 * frame.radius + height)) / max(frame.radius + height, 1.0);
-    return dot(direction, frame.up) + select(dip, 0.0, frame.radius == 0.0);
-}
-
-// The sky from under it, without clouds, stars or the sun's disc.
-fn sky_gradient(direction: vec3f) -> vec3f {
-    let rise = dot(frame.sun, frame.up);
-    let height = elevation(direction);
-    let sunward = dot(direction, frame.sun) * 0.5 + 0.5;
-    let blue = 1.0 - exp(-max(height, 0.0) * 4.6) + 0.3 * ramp(0.0, -0.7, height);
-    let halo = 0.10 * pow(saturate(sunward), 12.0) + 0.22 * pow(saturate(sunward), 220.0);
-    return mix(horizon(rise, sunward), zenith(rise), blue) + sunlight(rise + 0.03) * halo;
-}
-
-// The light that a globe's air scatters where the sun stands at `rise`, seen from outside.
-fn limb_color(rise: f32) -> vec3f {
-    return mix(zenith(rise + 0.08) * 1.25, horizon(rise + 0.08, 0.8), 0.3);
-}
-
-// The ring of air round a globe.
-fn limb(direction: vec3f) -> vec3f {
-    let eye = frame.up * (frame.radius + frame.altitude);
-    let lowest = eye + direction * max(-dot(eye, direction), 0.0);
-    let height = max(length(lowest) - frame.radius, 0.0) / frame.atmosphere;
-    // With no ground to stop it, a ray takes the light of the place where it meets the globe.
-    let met = lowest - direction * sqrt(max(frame.radius * frame.radius - dot(lowest, lowest), 0.0));
-    return limb_color(dot(normalize(met), frame.sun)) * exp(-3.2 * height) * ramp(1.5, 0.6, height) * 1.15;
-}
-
-// What the farthest things fade into.
-fn backdrop(direction: vec3f) -> vec3f {
-    if frame.radius == 0.0 {
-        return sky_gradient(direction);
-    }
-    return mix(limb(direction), sky_gradient(direction), in_air());
-}
-
-// The share of the light from `p` that haze replaces. Haze is thickest at sea level.
+// The share of the light from `p` that haze replaces.
 fn haze(p: vec3f) -> f32 {
-    let altitude = max(frame.altitude + dot(p, frame.up) * 0.6, 0.0);
-    let depth = length(p) * frame.haze / 4200.0;
-    return 1.0 - exp(-depth * (0.3 + 0.7 * exp(-altitude / 320.0)));
+    let altitudes = max(frame.altitude + vec2f(0.0, dot(p, frame.up)), vec2f(0.0)) / HAZE_HEIGHT;
+    return 1.0 - exp(-length(p) * frame.extinction * (0.2 + 0.8 * mean_density(altitudes.x, altitudes.y)));
+}
+
+// Thin haze is bluer than the horizon, as it is over real hills.
+fn haze_color(direction: vec3f, rise: f32, thickness: f32) -> vec3f {
+    let behind = backdrop(direction);
+    return mix(mix(behind, zenith(rise), 0.62), behind, thickness * thickness);
+}
+
+// The share of the light from `p` that mist replaces. It gathers towards dawn, up to a level between the lowest and the
+// mean of the land round about, and the morning sun clears it.
+fn mist(p: vec3f) -> f32 {
+    let amount = ramp(0.0, 0.3, frame.sun.x) * ramp(-0.5, -0.15, frame.sun.y) * ramp(0.46, 0.16, frame.sun.y) * min(frame.haze, 1.0);
+    if amount <= 0.0 || detail_map.levels == 0u {
+        return 0.0;
+    }
+    var sum = vec2f(0.0);
+    var lowest = FAR;
+    for (var tap = 0; tap < 7; tap++) {
+        let angle = f32(tap) * 2.39996;
+        let aside = vec2f(cos(angle), sin(angle)) * sqrt(f32(tap) / 6.0) * min(VALLEY_REACH, 0.15 * frame.edge);
+        let surface = detail_surface(p.xz + aside);
+        sum += vec2f(surface.x, 1.0) * surface.y;
+        lowest = min(lowest, select(FAR, surface.x, surface.y > 0.0));
+    }
+    if sum.y == 0.0 {
+        return 0.0;
+    }
+    let wisps = noise((p + frame.eye_wrapped) / 256.0 + vec3f(frame.time / 128.0, 0.0, 0.0));
+    let top = mix(lowest, sum.x / sum.y, 0.55) + (wisps.x - 0.6) * 30.0;
+    // That level holds only nearby, and not at all out over the valley that a slope is seen from.
+    let path = min(length(p), 3.0 * VALLEY_REACH);
+    let heights = (vec2f(p.y, p.y + abs(p.y) * path / length(p)) - top) / MIST_TOP;
+    return 1.0 - exp(-amount * path / MIST_DEPTH * mean_density(heights.x, heights.y));
+}
+
+fn mist_color(direction: vec3f) -> vec3f {
+    let sunward = dot(direction, frame.sun) * 0.5 + 0.5;
+    let sky = mix(horizon(frame.sun.y, sunward), zenith(frame.sun.y), 0.3);
+    return mix(sky, vec3f(luminance(sky)), 0.35) + sunlight(frame.sun.y) * (0.12 + 0.2 * pow(saturate(sunward), 6.0));
 }
 
 // 1 where the pieces end.
@@ -100,33 +90,40 @@ fn murk(water: vec3f, daylight: f32) -> vec3f {
     return water * ((zenith(rise) * 0.25 + sunlight(rise) * 0.35 + 0.03) * daylight + 0.02);
 }
 
-fn through_water(color: vec3f, p: vec3f) -> vec3f {
+// From an eye that is under water.
+fn water_to(p: vec3f) -> Air {
     let tint = frame.water_color / max(max(frame.water_color.r, frame.water_color.g), max(frame.water_color.b, 0.01));
     let kept = exp(-(length(p) + 2.0) * (0.045 + 0.11 * (1.0 - tint)));
     let lighter = 1.0 + 0.6 * dot(normalize(p), frame.up);
-    return mix(murk(frame.water_color, 1.0 - 0.9 * frame.underground) * lighter, color, kept);
+    return Air(kept, murk(frame.water_color, 1.0 - 0.9 * frame.underground) * lighter * (1.0 - kept));
 }
 
-// `color`, sent from `p`, as it reaches the eye.
-fn through_air(color: vec3f, p: vec3f, daylight: f32) -> vec3f {
+// From the eye to `p`, which has this much daylight.
+fn air_to(p: vec3f, daylight: f32) -> Air {
     if frame.underwater > 0.0 {
-        return through_water(color, p);
+        return water_to(p);
     }
-    let direction = normalize(p);
-    let behind = backdrop(direction);
+    let clear = Air(vec3f(1.0), vec3f(0.0));
+    let distance = length(p);
+    let direction = p / distance;
     let rise = dot(frame.sun, up_at(p));
-    // Thin haze is bluer than the horizon, as it is over real hills.
     let thickness = haze(p);
-    let scattered = mix(mix(behind, zenith(rise), 0.45), behind, thickness);
-    var seen = mix(mix(color, scattered, thickness), behind, edge_fog(p));
+    let faded = edge_fog(p);
+    let clouds = clouds_along(direction, distance, faded > 0.0);
+    var air = veiled(veiled(clear, mist_color(direction), mist(p)), haze_color(direction, rise, thickness), thickness);
+    air = veiled(air, clouds.before.rgb, clouds.before.a);
+    if faded > 0.0 {
+        // The last land turns into all that the sky would show there, so it leaves no outline.
+        air = veiled(air, sky(direction, clouds.all), faded);
+    }
     if frame.radius > 0.0 {
         let grazing = 1.0 - saturate(-dot(direction, up_at(p)));
         let height = length(frame.up * (frame.radius + frame.altitude) + p) - frame.radius;
-        let air = ramp(frame.atmosphere * 2.0, frame.atmosphere * 0.5, height);
-        let from_orbit = mix(color, limb_color(rise), (0.05 + 0.7 * grazing * grazing * grazing) * air);
-        seen = mix(from_orbit, seen, in_air());
+        let under = ramp(frame.atmosphere * 2.0, frame.atmosphere * 0.5, height);
+        let from_orbit = veiled(clear, limb_color(rise), (0.05 + 0.7 * grazing * grazing * grazing) * under);
+        air = mix_air(from_orbit, air, in_air());
     }
-    let in_cave = mix(color, CAVE_AIR, max(1.0 - exp(-length(p) * frame.haze / 160.0), edge_fog(p)));
+    let in_cave = veiled(clear, CAVE_AIR, max(1.0 - exp(-distance * frame.haze / 160.0), faded));
     // A cave's mouth is still hazy from outside.
-    return mix(seen, in_cave, (1.0 - daylight) * max(frame.underground, ramp(80.0, 20.0, length(p))));
+    return mix_air(air, in_cave, (1.0 - daylight) * max(frame.underground, ramp(80.0, 20.0, distance)));
 }

@@ -38,9 +38,18 @@ struct FrameUniforms {
     encode: f32,
     brush_at: vec4f,
     brush_rotation: vec4f,
-    // The width of each cascade's texel, in metres.
-    texels: vec4f,
-    cascades: array<mat4x4f, 4>,
+    // The share of light that haze takes in each metre, at sea level.
+    extinction: f32,
+    // The width of a pixel, one metre ahead.
+    pixel: f32,
+    // Clouds form where their noise is this many standard deviations over its mean.
+    cloud_threshold: f32,
+    // In metres above the eye.
+    cloud_base: f32,
+    // Where the eye is under the drifting clouds, in metres.
+    cloud_offset: vec3f,
+    cascade_count: i32,
+    cascades: array<mat4x4f, 6>,
     lights: array<PointLight, 128>,
 }
 
@@ -56,6 +65,9 @@ struct PointLight {
 @group(0) @binding(2) var white_noise: texture_3d<f32>;
 @group(0) @binding(3) var repeating: sampler;
 @group(0) @binding(4) var clamped: sampler;
+// A piece that is changing its level of detail has the pixels whose `dither` lies between these two.
+@group(0) @binding(5) var<uniform> fade_band: vec4f;
+override FADES = false;
 
 // What passes over the screen read: two earlier pictures, and how far ahead of the eye each pixel's ground lies.
 @group(2) @binding(0) var first: texture_2d<f32>;
@@ -114,6 +126,11 @@ fn hash(p: vec3f) -> vec3f {
     var q = fract(p * vec3f(0.1031, 0.1030, 0.0973));
     q += dot(q, q.yxz + 33.33);
     return fract((q.xxy + q.yxx) * q.zyx);
+}
+
+// From 0 to 1, and spread evenly over any few pixels: interleaved gradient noise.
+fn dither(pixel: vec2f) -> f32 {
+    return fract(52.98292 * fract(dot(pixel, vec2f(0.0671106, 0.0058372))));
 }
 
 fn decode_srgb(c: vec3f) -> vec3f {

@@ -11,19 +11,20 @@ const GLOW = 2.2;
 // How much of the key light reaches `p`, from 0 to 1. Where the cascades cannot tell, its daylight stands in.
 fn shadow(p: vec3f, normal: vec3f, daylight: f32, pixel: vec2f) -> f32 {
     // Cascades hand over in a dithered band, which costs one look-up where a blend would cost two.
-    let border = 0.98 - 0.1 * fract(52.98292 * fract(dot(pixel, vec2f(0.0671106, 0.0058372))));
+    let border = 0.98 - 0.1 * dither(pixel);
     var cascade = 0;
-    for (; cascade < CASCADES - 1; cascade++) {
+    for (; cascade < frame.cascade_count - 1; cascade++) {
         let at = frame.cascades[cascade] * vec4f(p, 1.0);
         if max(abs(at.x), abs(at.y)) < border && at.z > 0.001 {
             break;
         }
     }
     let facing = saturate(dot(normal, frame.key));
-    let lifted = p + (normal * (0.8 + 1.4 * (1.0 - facing)) + frame.key * 0.6) * frame.texels[cascade];
+    let texel = 1.0 / f32(textureDimensions(shadow_maps).x);
+    let texel_metres = 2.0 * texel / length(transpose(frame.cascades[cascade])[0].xyz);
+    let lifted = p + (normal * (0.8 + 1.4 * (1.0 - facing)) + frame.key * 0.6) * texel_metres;
     let at = (frame.cascades[cascade] * vec4f(lifted, 1.0)).xyz;
     let uv = at.xy * vec2f(0.5, -0.5) + 0.5;
-    let texel = 1.0 / f32(textureDimensions(shadow_maps).x);
     var lit = 0.0;
     for (var tap = 0; tap < SHADOW_TAPS * SHADOW_TAPS; tap++) {
         let offset = vec2f(vec2i(tap % SHADOW_TAPS, tap / SHADOW_TAPS)) - f32(SHADOW_TAPS - 1) * 0.5;
@@ -33,18 +34,13 @@ fn shadow(p: vec3f, normal: vec3f, daylight: f32, pixel: vec2f) -> f32 {
     let open = ramp(0.0, 0.35, daylight);
     // A low sun would shine into caves from beyond the last piece of their roof.
     let trusted = max(open, ramp(0.1, 0.3, dot(frame.key, up_at(p))));
-    return mix(lit / f32(SHADOW_TAPS * SHADOW_TAPS) * trusted, open, outside);
-}
-
-fn key_light(rise: f32) -> vec3f {
-    let moon = MOONLIGHT * ramp(-0.05, -0.2, rise);
-    return select(sunlight(rise), moon, dot(frame.key, frame.sun) < 0.0);
+    return mix(lit / f32(SHADOW_TAPS * SHADOW_TAPS) * trusted, open, outside) * cloud_shadow(p);
 }
 
 // From the sky above, and from sunlit ground below.
 fn sky_light(normal: vec3f, up: vec3f, rise: f32) -> vec3f {
-    let sky = mix(zenith(rise), horizon(rise, dot(normal, frame.sun) * 0.4 + 0.5), 0.45);
-    let above = mix(sky, vec3f(luminance(sky)), 0.3) * (0.70 + 0.45 * twilight(rise)) + vec3f(0.022, 0.032, 0.062);
+    let dome = mix(zenith(rise), horizon(rise, dot(normal, frame.sun) * 0.4 + 0.5), 0.45);
+    let above = mix(dome, vec3f(luminance(dome)), 0.3) * (0.70 + 0.45 * twilight(rise)) + vec3f(0.022, 0.032, 0.062);
     let below = above * 0.42 + sunlight(rise) * vec3f(0.15, 0.135, 0.085) * saturate(rise + 0.2);
     return mix(below, above, dot(normal, up) * 0.5 + 0.5);
 }
@@ -81,6 +77,9 @@ struct Surface {
 
 // The colour that reaches the eye, and the surface's daylight for the water over it.
 fn shade(surface: Surface, pixel: vec2f) -> vec4f {
+    if FADES && (dither(pixel) < fade_band.x || dither(pixel) >= fade_band.y) {
+        discard;
+    }
     let up = up_at(surface.p);
     let rise = dot(frame.sun, up);
     let facing = dot(surface.normal, frame.key);
@@ -94,5 +93,5 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
     let lit = direct + ambient + local_light(surface.p, surface.normal) * dazzle;
     let shine = GLOW * dazzle * (0.7 + 0.3 * abs(dot(surface.normal, normalize(surface.p))));
     let color = surface.color * (lit * (1.0 - 0.6 * surface.glow) + shine * surface.glow);
-    return vec4f(through_air(color, surface.p, surface.daylight), surface.daylight);
+    return vec4f(through(air_to(surface.p, surface.daylight), color), surface.daylight);
 }

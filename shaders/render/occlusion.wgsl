@@ -47,7 +47,10 @@ fn occlusion_fragment(in: Pixel) -> @location(0) vec4f {
         let gap = length(to_tap) + 1e-4;
         hidden += saturate(dot(to_tap, normal) / gap - 0.12) * ramp(2.0 * reach, 0.8 * reach, gap);
     }
-    let clear = mix(1.0, (1.0 - haze(p)) * (1.0 - edge_fog(p)), in_air()) * (1.0 - 0.8 * frame.underwater);
+    // It darkens the finished picture, so it must not show through what lies in front.
+    let may_be_clouded = CLOUD_STEPS > 0 && frame.radius == 0.0 && frame.cloud_base < max(p.y, 0.0);
+    let veil = (1.0 - haze(p)) * (1.0 - edge_fog(p)) * (1.0 - mist(p)) * select(1.0, ramp(500.0, 200.0, ahead), may_be_clouded);
+    let clear = mix(1.0, veil, in_air()) * (1.0 - 0.8 * frame.underwater);
     let kept = exp(-OCCLUSION_STRENGTH * clear * clear * hidden / f32(max(OCCLUSION_TAPS, 1)));
     return vec4f(select(1.0, kept, ahead < FAR * 0.5), log2(ahead), 0.0, 0.0);
 }

@@ -3,6 +3,8 @@
 // The depth of water that hides most of its bed, in metres.
 const CLARITY = 3.2;
 const RIPPLE = 0.16;
+// The distances between which shores and depths pass from the meshes to the detail map, in metres.
+const MESH_SHORES_END = vec2f(70.0, 130.0);
 
 struct Water {
     @builtin(position) clip: vec4f,
@@ -81,16 +83,50 @@ fn lava(p: vec3f, color: vec4f, depth: f32, footprint: f32) -> vec3f {
 fn from_below(p: vec3f, normal: vec3f, uv: vec2f, tilt: vec3f) -> vec3f {
     let direction = normalize(p);
     let window = ramp(0.35, 0.7, abs(dot(direction, normal)));
-    let sky = sky_gradient(normalize(direction + tilt * 3.0)) * (1.0 - frame.underground);
+    let overhead = sky_gradient(normalize(direction + tilt * 3.0)) * (1.0 - frame.underground);
     let shore = textureSampleLevel(first, clamped, uv + tilt.xz * 0.1, 0.0).rgb;
-    return through_water(mix(shore * 1.2, sky * 1.3, window * f32(distance_at(uv) >= FAR)), p);
+    return through(water_to(p), mix(shore * 1.2, overhead * 1.3, window * f32(distance_at(uv) >= FAR)));
 }
 
+// About the width of a pixel on a surface, in metres.
+fn pixel_footprint(p: vec3f) -> f32 {
+    return sqrt(length(dpdx(p)) * length(dpdy(p)));
+}
+
+// The mesh of the water. Far off, the detail map gives its shores and its depth.
 @fragment
 fn water_fragment(in: Water) -> @location(0) vec4f {
+    let footprint = pixel_footprint(in.p);
+    let detail = detail_at(in.p);
+    let distance = length(in.p);
+    // The map knows only the water that lies on the topmost ground. That is not under an island, nor in a cave.
+    let slack = distance / 16.0;
+    let is_mapped = ramp(2.0 * slack, slack, abs(detail.height + max(detail.depth, 0.0) - in.p.y)) * f32(in.normal.y > 0.9);
+    let fit = detail.weight * is_mapped * ramp(MESH_SHORES_END.x, MESH_SHORES_END.y, distance) * (1.0 - frame.underground) * (1.0 - frame.underwater);
+    let cover = mix(1.0, detail.water.a, fit);
+    if cover <= 0.0 {
+        discard;
+    }
+    return shade_water(in, footprint, vec2f(detail.depth, fit), cover);
+}
+
+// Water that the detail map has, on ground whose mesh does not dip under it.
+@fragment
+fn water_on_ground_fragment(in: Ground) -> @location(0) vec4f {
+    let footprint = pixel_footprint(in.p);
+    let detail = detail_at(in.p);
+    let cover = detail.water.a * detail_fit(in, detail) * ramp(MESH_SHORES_END.x, MESH_SHORES_END.y, length(in.p));
+    if cover <= 0.0 || frame.underwater > 0.0 {
+        discard;
+    }
+    let water = Water(in.clip, in.p, frame.up, vec4f(detail.water.rgb, detail.water_glow));
+    return shade_water(water, footprint, vec2f(detail.depth, 1.0), cover);
+}
+
+// `mapped` is the depth that the detail map gives, and how far to trust it. The water has `cover` of the pixel.
+fn shade_water(in: Water, footprint: f32, mapped: vec2f, cover: f32) -> vec4f {
     let uv = in.clip.xy / vec2f(textureDimensions(first));
     let direction = normalize(in.p);
-    let footprint = sqrt(length(dpdx(in.p)) * length(dpdy(in.p)));
     let level = normalize(in.normal);
     let ripple = ripples(in.p, footprint);
     let tilt = (ripple.xyz - level * dot(ripple.xyz, level)) * RIPPLE;
@@ -104,44 +140,50 @@ fn water_fragment(in: Water) -> @location(0) vec4f {
 
     // The bed, bent by the ripples unless that would show something that stands in front of the water.
     let stretch = length(in.p) / ahead;
-    let thickness = max(distance_at(uv) - ahead, 0.0) * stretch;
-    let depth = thickness * abs(dot(direction, up));
+    let steepness = abs(dot(direction, up));
+    let drawn = min(max(distance_at(uv) - ahead, 0.0) * stretch, 1e5);
+    let thickness = mix(drawn, max(mapped.x, 0.0) / max(steepness, 0.02), mapped.y);
+    let depth = mix(drawn * steepness, max(mapped.x, 0.0), mapped.y);
     let bent = uv + vec2f(dot(tilt, frame.right), dot(tilt, frame.forward)) * min(thickness, 2.0) / (ahead + 4.0);
     let bed = textureSampleLevel(first, clamped, select(uv, bent, distance_at(bent) > ahead), 0.0);
     let daylight = saturate(bed.a);
 
     let sun = key_light(rise) * shadow(in.p, up, daylight, in.clip.xy);
-    let sky = mix(CAVE_LIGHT, sky_light(up, up, rise), daylight * daylight);
-    let light = sun * saturate(dot(up, frame.key)) + sky + local_light(in.p, up) * (1.0 - 0.75 * daylight);
+    let ambient = mix(CAVE_LIGHT, sky_light(up, up, rise), daylight * daylight);
+    let light = sun * saturate(dot(up, frame.key)) + ambient + local_light(in.p, up) * (1.0 - 0.75 * daylight);
     let tint = saturate(in.color.rgb / max(max(in.color.r, in.color.g), max(in.color.b, 0.01)));
     let path = min(mix(depth, thickness, 0.25), 200.0) / CLARITY;
     let kept = exp(-path * (0.55 + 1.9 * (1.0 - sqrt(tint))));
     let shallow = in.color.rgb * vec3f(0.9, 1.4, 1.0);
     let body = mix(in.color.rgb * vec3f(0.32, 0.44, 0.56), shallow * 0.7, exp(-path * 0.3)) * light;
-    let hazy_body = through_air(body, in.p, daylight);
+    let air = air_to(in.p, daylight);
 
     var bounce = reflect(direction, normal);
     bounce = normalize(bounce + up * max(0.02 - dot(bounce, up), 0.0));
     let near_things = mirrored(in.p, normalize(mix(reflect(direction, level), bounce, 0.45)));
-    let open_sky = mix(limb_color(rise) * 0.5, sky_gradient(bounce), in_air());
+    var open_sky = mix(limb_color(rise) * 0.5, sky_gradient(bounce), in_air());
+    if CLOUD_STEPS > 0 && frame.radius == 0.0 && in.p.y < frame.cloud_base {
+        let clouds = painted_clouds(in.p, normalize(mix(reflect(direction, level), bounce, 0.22)));
+        open_sky = mix(open_sky, clouds.rgb, 0.55 * clouds.a);
+    }
     let reflection = mix(mix(CAVE_AIR, open_sky, daylight * daylight), near_things.rgb, near_things.a);
     let fresnel = 0.03 + 0.72 * pow(1.0 - saturate(-dot(direction, normal)), 5.0);
     let gloss = mix(900.0, 90.0, ramp(0.1, 3.0, footprint));
     let glint = sun * pow(saturate(dot(bounce, frame.key)), gloss) * sqrt(gloss) * 0.08;
 
     let shore = ramp(0.0, 0.12, depth);
-    var color = mix(mix(hazy_body, bed.rgb, kept), reflection, fresnel * shore) + glint * shore;
+    var color = mix(mix(through(air, body), bed.rgb, kept), through(air, reflection), fresnel * shore) + glint * shore * air.kept;
     let lapping = 0.16 + 0.14 * ripple.w + 0.04 * sin(TAU * fract(frame.time * 0.25));
     let foam = ramp(lapping, lapping * 0.6, depth) * ramp(0.0, 0.03, depth) * ramp(1.2, 0.2, footprint);
-    color = mix(color, light * 0.8, foam * 0.42);
-    color = mix(color, backdrop(direction), edge_fog(in.p) * daylight * in_air());
+    color = mix(color, through(air, light * 0.8), foam * 0.42);
+    color = mix(color, air.added, edge_fog(in.p) * edge_fog(in.p) * daylight * in_air());
     if in.color.a > 0.0 {
-        color = through_air(lava(in.p, in.color, depth, footprint), in.p, daylight);
+        color = through(air, lava(in.p, in.color, depth, footprint));
     } else if frame.underwater > 0.0 {
         color = from_below(in.p, normal, uv, tilt);
     }
     // The last pass spares negative pixels the occlusion of their bed.
-    return vec4f(color, -1.0);
+    return vec4f(mix(bed.rgb, color, cover), -1.0);
 }
 
 @fragment

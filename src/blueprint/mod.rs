@@ -29,7 +29,7 @@ pub use material::{Color, Material, MaterialId, Tint, linear};
 pub use model::{Model, ModelId, Part, PartShape};
 pub use names::{BASE, Names, label, split_name};
 pub use outline::{Definition, Effect};
-pub use ring::{Course, Path, PathSpec, Ring, RingSpec, Rings, River, RiverCrossing, RiverSpec};
+pub use ring::{Course, Path, PathSpec, Ring, RingLine, RingSpec, Rings, River, RiverCrossing, RiverSpec};
 pub use water::{LakeSpec, Lakes, Water};
 pub use world::{WorldConfig, WorldKeys, WorldShape};
 
@@ -63,6 +63,7 @@ pub struct Blueprint {
     pub materials: Vec<Material>,
     pub biomes: Vec<Biome>,
     pub waters: Vec<Water>,
+    pub ring_lines: Vec<RingLine>,
     /// Indexed by [`ModelId`].
     pub models: Vec<Arc<Model>>,
     pub scatters: Vec<Scatter>,

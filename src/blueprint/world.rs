@@ -5,6 +5,9 @@ use super::schema::types::Location;
 use super::schema::{Choice, Keys, Values, keys};
 use crate::grid::Space;
 use glam::DVec3;
+use std::ops::RangeInclusive;
+
+const VIEWS: RangeInclusive<f64> = 1.0..=32_768.0;
 
 keys! {
     pub struct WorldKeys as "loam.WorldSpec" {
@@ -23,6 +26,10 @@ keys! {
         spawn: Option<Location> = location().or_false(),
         /// The player's first heading, anticlockwise from above: 0 faces -z, or north, and 90 faces -x, or west.
         facing: Option<f64> = number(FINITE).degrees().or_false(),
+        /// How far the window and `loam render` see, unless `--view` or the player's options say otherwise.
+        view: f64 = number(VIEWS).metres().default(WorldConfig::USUAL_VIEW),
+        /// How far `loam render` sees, where that is to differ. A later call that gives `view` drops it.
+        render_view: Option<f64> = number(VIEWS).metres().or_false(),
         /// See below.
         sky: Option<SkyKeys> = table().optional(),
     }
@@ -37,6 +44,10 @@ keys! {
         fog: f32 = number(0.0..=100.0).default(1.0),
         /// The time of day.
         hour: f32 = number(0.0..=24.0).default(10.0),
+        /// How much of the sky they cover.
+        clouds: f32 = number(0.0..=1.0).default(0.3),
+        /// Of the clouds' base over the sea, in a flat world. Higher land stands among them, or above.
+        cloud_height: f32 = number(ALTITUDES).metres().default(1800.0),
     }
 }
 
@@ -64,6 +75,9 @@ pub struct WorldConfig {
     pub spawn: Option<Location>,
     /// The yaw at the start, in degrees.
     pub facing: Option<f64>,
+    /// How far the window sees, and how far a rendered picture does, in metres.
+    pub view: f64,
+    pub render_view: f64,
     pub sky: Sky,
 }
 
@@ -75,13 +89,29 @@ pub struct Sky {
     pub fog: f32,
     /// From 0 to 24.
     pub hour: f32,
+    /// The share of the sky that they cover.
+    pub clouds: f32,
+    /// In metres over the sea, or over altitude 0.
+    pub cloud_height: f32,
 }
 
 impl WorldConfig {
+    /// How far one sees in a world that does not say, in metres.
+    pub const USUAL_VIEW: f64 = 2000.0;
+
+    /// Adds a call of `loam.world` to those before it.
+    pub fn merge(earlier: &mut Values, later: Values) {
+        if later.has("view") {
+            earlier.remove("render_view");
+        }
+        earlier.set_all(later);
+    }
+
     pub(super) fn new(mut values: Values) -> Self {
-        let WorldKeys { shape, radius, sea_level, ground, mut altitude, spawn, facing, sky } =
+        let WorldKeys { shape, radius, sea_level, ground, mut altitude, spawn, facing, view, render_view, sky } =
             WorldKeys::take(&mut values);
-        let SkyKeys { color, fog, hour } = sky.unwrap_or_else(|| SkyKeys::take(&mut Values::default()));
+        let SkyKeys { color, fog, hour, clouds, cloud_height } =
+            sky.unwrap_or_else(|| SkyKeys::take(&mut Values::default()));
         let space = match shape {
             WorldShape::Flat => Space::Flat,
             WorldShape::Globe => {
@@ -96,7 +126,8 @@ impl WorldConfig {
             Location::Ground([first, _]) => first.abs() <= space.coordinate_limits()[0].1,
             Location::Position(at) => space == Space::Flat || space.point(at).altitude >= altitude[0].into(),
         });
-        Self { space, sea_level, ground, altitude, spawn, facing, sky: Sky { color, fog, hour } }
+        let sky = Sky { color, fog, hour, clouds, cloud_height };
+        Self { space, sea_level, ground, altitude, spawn, facing, view, render_view: render_view.unwrap_or(view), sky }
     }
 
     /// Whether a new player begins on foot. Otherwise they begin on a globe by looking down from orbit.
@@ -114,5 +145,23 @@ impl WorldConfig {
 impl Default for WorldConfig {
     fn default() -> Self {
         Self::new(Values::default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::terrain::tests::terrain;
+
+    #[test]
+    fn a_picture_sees_as_far_as_the_window_unless_the_same_or_a_later_call_says_otherwise() {
+        for (calls, views) in [
+            ("", [2000.0, 2000.0]),
+            ("loam.world { view = 9000 }", [9000.0, 9000.0]),
+            ("loam.world { view = 9000, render_view = 500 } loam.world { sea_level = 0 }", [9000.0, 500.0]),
+            ("loam.world { view = 9000, render_view = 500 } loam.world { view = 7000 }", [7000.0, 7000.0]),
+        ] {
+            let world = terrain(calls).blueprint().world.clone();
+            assert_eq!([world.view, world.render_view], views, "{calls}");
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! `loam export`.
 
-use super::flags::{AreaFlag, ViewFlags, WorldFlags};
+use super::flags::{AreaFlag, WorldFlags};
 use super::terminal::{self, Progress};
 use super::{Usage, numbers};
+use crate::blueprint::WorldConfig;
 use crate::export::{Heightmap, Output, Survey, write_glb};
 use crate::source::Report;
 use crate::stream::{Quality, View};
@@ -57,7 +58,7 @@ impl Args {
         let survey = match self.from {
             Some(from) => {
                 let eye = terrain.query().resolve("--from", from)?;
-                let distance = self.view.unwrap_or(ViewFlags::VIEW);
+                let distance = self.view.unwrap_or(WorldConfig::USUAL_VIEW);
                 Survey::of_view(terrain, &View { eye, distance, quality: self.quality.unwrap_or_default() })
             }
             None => Survey::of_area(world, self.area.area)?,

@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 use super::{Usage, numbers, terminal};
+use crate::blueprint::WorldConfig;
 use crate::export::Area;
 use crate::field::SimdLevel;
 use crate::live::{BackendChoice, Launch, LoadedWorld, SaveUse, Viewpoint};
@@ -100,7 +101,7 @@ pub struct ViewFlags {
     /// The point that it looks at
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::position)]
     pub look: Option<GivenPosition>,
-    /// How far it sees [default: 2000]
+    /// How far it sees [default: the world's, or 2000]
     #[arg(long, value_name = "METRES", value_parser = numbers::view)]
     pub view: Option<f64>,
     /// The picture's size in pixels [default: 1280x720]
@@ -115,15 +116,14 @@ pub struct ViewFlags {
 }
 
 impl ViewFlags {
-    pub const VIEW: f64 = 2000.0;
     pub const SIZE: [u32; 2] = [1280, 720];
 
     pub fn viewpoint(&self) -> Viewpoint {
         Viewpoint { at: self.at, look: self.look }
     }
 
-    pub fn view_from(&self, eye: DVec3) -> View {
-        View { eye, distance: self.view.unwrap_or(Self::VIEW), quality: self.quality.unwrap_or_default() }
+    pub fn view_from(&self, eye: DVec3, world: &WorldConfig) -> View {
+        View { eye, distance: self.view.unwrap_or(world.render_view), quality: self.quality.unwrap_or_default() }
     }
 }
 

@@ -59,7 +59,7 @@ impl OffscreenView {
     /// The picture's RGBA pixels, in rows from the top.
     pub fn render_pixels(&mut self, live: &Live) -> Result<Vec<u8>> {
         let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
-        let distance = self.flags.view_from(camera.eye).distance;
+        let distance = self.flags.view_from(camera.eye, &terrain.blueprint().world).distance;
         let mut view = render::RenderView::new(camera, terrain.blueprint().world.clone(), distance as f32);
         view.underwater = terrain.query().water_color_at(camera.eye);
         view.underground = terrain.query().is_underground(camera.eye);
@@ -72,6 +72,12 @@ impl ImageSource for OffscreenView {
     fn on_change(&mut self, live: &mut Live, change: Option<Change>) -> Result<bool> {
         match change {
             Some(Change::Arrived(arrival)) => self.camera = Some(aim(live, &self.flags, arrival)?),
+            // The load may have changed how far the world is to be seen.
+            Some(Change::Loaded) => {
+                if let Some((view, terrain)) = live.view().zip(live.status().terrain.clone()) {
+                    live.set_view(self.flags.view_from(view.eye, &terrain.blueprint().world));
+                }
+            }
             Some(Change::Scene(update)) => {
                 self.is_settled = false;
                 self.renderer.show(update);
@@ -125,7 +131,7 @@ pub fn aim(live: &mut Live, flags: &ViewFlags, Arrival { spawn, saved, viewpoint
         (None, None) => world.first_look(eye),
     };
     ensure!(forward.length() > 1e-6, Usage("--look must be a different point from the eye".into()));
-    live.set_view(flags.view_from(eye));
+    live.set_view(flags.view_from(eye, world));
     let up = space.up(eye);
     let is_from_above = space.curvature_radius().is_finite() && forward.normalize().dot(up) < -0.999;
     Ok(Camera::new(eye, forward, if is_from_above { DVec3::Y } else { up }))

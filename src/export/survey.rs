@@ -84,9 +84,7 @@ impl Survey {
                 PieceKey::Prisms(key) => Some(prisms::piece(terrain, key, &|foot| area.holds(foot))),
                 _ => None,
             });
-            return pieces
-                .filter(|piece| piece.ground.triangles() + piece.water.triangles() + piece.objects.len() > 0)
-                .collect();
+            return pieces.filter(|piece| !piece.is_empty()).collect();
         }
         let mut pieces = stream::build(backend, terrain, keys);
         let Some(clip) = &self.clip else { return pieces };

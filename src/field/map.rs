@@ -1,6 +1,6 @@
 //! Surface fields that are looked up, not computed by a formula.
 
-use super::Interval;
+use super::{CoarseMap, Coarsening, Interval};
 use crate::grid::Aabb;
 use glam::DVec3;
 
@@ -23,6 +23,11 @@ pub trait SurfaceMap: Send + Sync + std::fmt::Debug {
     /// A constant to stand for a channel where samples lie `pitch` metres apart, if that is too far to show its features.
     fn blurred(&self, _channel: usize, _pitch: f64) -> Option<f32> {
         None
+    }
+
+    /// What stands in for it in the far levels of a flat world. Its values stay within [`SurfaceMap::range`].
+    fn coarsened(&self, _coarsening: &Coarsening) -> CoarseMap {
+        CoarseMap::Unchanged
     }
 
     /// The length of the longest chain of maps that it stands on, itself included.

@@ -36,12 +36,17 @@ pub struct InnerTape {
     tape: Arc<Tape>,
     /// The length of the longest chain of maps that it reads.
     pub nesting: usize,
+    /// The [level](super::Coarsening::level) of those maps: 0 if they are exact.
+    pub level: u8,
 }
 
 impl InnerTape {
     fn new(graph: &Graph, outputs: &[Field]) -> Self {
-        let tape = Tape::new(graph, outputs);
-        Self { nesting: tape.nesting(), tape: Arc::new(tape) }
+        Self::coarse(Tape::new(graph, outputs), 0)
+    }
+
+    pub(super) fn coarse(tape: Tape, level: u8) -> Self {
+        Self { nesting: tape.nesting(), level, tape: Arc::new(tape) }
     }
 }
 

@@ -45,10 +45,29 @@ impl Tape {
     /// A tape that computes no surface field, but reads each as a [`Leaf::Column`]: its index in `columns`, where it is
     /// added if new. With `given`, it also reads the given fields as leaves.
     pub fn over_columns(graph: &Graph, outputs: &[Field], given: bool, columns: &mut Vec<Field>) -> Self {
+        Self::cut_at(graph, outputs, given, columns, &|_| true)
+    }
+
+    /// The same with the given fields, but its only columns are noises, maps and the surface field `ground`. Those are
+    /// smooth, so the tape can also run between columns on their interpolated values, and its thresholds stay sharp.
+    pub fn over_smooth_columns(graph: &Graph, outputs: &[Field], ground: Field, columns: &mut Vec<Field>) -> Self {
+        let is_smooth = |node: &Node| {
+            matches!(node.op, Op::Noise(_) | Op::Map(..) | Op::Coarse(_)) || std::ptr::eq(node, graph.node(ground))
+        };
+        Self::cut_at(graph, outputs, true, columns, &is_smooth)
+    }
+
+    fn cut_at(
+        graph: &Graph,
+        outputs: &[Field],
+        given: bool,
+        columns: &mut Vec<Field>,
+        may_be_column: &dyn Fn(&Node) -> bool,
+    ) -> Self {
         let is_cut = |node: &Node| match node.op {
             Op::Constant(_) | Op::Leaf(_) => false,
             Op::Given(_) => given,
-            _ => node.axes & super::Axis::Altitude.bit() == 0,
+            _ => node.axes & super::Axis::Altitude.bit() == 0 && may_be_column(node),
         };
         let mut known: FxHashMap<_, _> = columns.iter().copied().zip(0..).collect();
         Self::compile(graph, outputs, &is_cut, &mut |field, node| match node.op {

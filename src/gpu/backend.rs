@@ -88,18 +88,17 @@ impl Compute {
 
     fn try_ground(&self, terrain: &Terrain, requests: &[PieceRequest]) -> Result<Vec<Mesh>, Fallback> {
         let bytecode = self.bytecode(terrain)?;
-        let mut meshes = Vec::with_capacity(requests.len());
-        while meshes.len() < requests.len() {
-            let left = &requests[meshes.len()..];
+        let mut outcomes = Vec::with_capacity(requests.len());
+        while outcomes.len() < requests.len() {
+            let left = &requests[outcomes.len()..];
             let share = left.len().div_ceil(left.len().div_ceil(self.batch_size()));
             let mut batch = Batch::pack(terrain, &bytecode, &left[..share], INPUT_BYTES as usize / 4);
             if batch.jobs.is_empty() {
                 return Err(Unsupported::Inputs.into());
             }
-            let outcomes = self.run(&mut batch)?;
-            meshes.extend(left.iter().zip(outcomes).map(|(&request, outcome)| finish(terrain, request, outcome)));
+            outcomes.extend(self.run(&mut batch)?);
         }
-        Ok(meshes)
+        Ok(finish(terrain, requests, outcomes))
     }
 
     fn run(&self, batch: &mut Batch) -> Result<Vec<Outcome>, GpuError> {
@@ -122,19 +121,25 @@ impl Compute {
     }
 }
 
-/// Colours a chunk, or stitches a seam.
-fn finish(terrain: &Terrain, request: PieceRequest, outcome: Outcome) -> Mesh {
-    match (outcome, request.face) {
-        (Outcome::Chunk(mut mesh), _) => {
+/// Colours the chunks, and stitches each seam from its two sides.
+fn finish(terrain: &Terrain, requests: &[PieceRequest], outcomes: Vec<Outcome>) -> Vec<Mesh> {
+    let mut finer_side = None;
+    let piece = |(request, outcome): (&PieceRequest, Outcome)| match outcome {
+        Outcome::Chunk(mut mesh) => {
             let material = |color: [u8; 4]| MaterialId(u16::from_le_bytes([color[0], color[1]]));
             let materials: Vec<_> = mesh.vertices.iter().map(|vertex| material(vertex.color)).collect();
-            mesh.color(terrain, request.chunk.origin().as_dvec3(), &materials);
-            mesh
+            mesh.color(terrain.at_level(request.level), request.chunk.origin().as_dvec3(), &materials);
+            Some(mesh)
         }
-        (Outcome::Seam(densities), face) => {
-            face.map(|face| seam::stitch(terrain, request.chunk, face, &densities)).unwrap_or_default()
+        Outcome::Seam(densities) if request.level < request.chunk.level => {
+            finer_side = Some(densities);
+            None
         }
-    }
+        Outcome::Seam(densities) => {
+            Some(seam::stitch(terrain, request.chunk, request.face?, [&finer_side.take()?, &densities]))
+        }
+    };
+    requests.iter().zip(outcomes).filter_map(piece).collect()
 }
 
 impl Backend for Compute {
@@ -153,7 +158,7 @@ impl Backend for Compute {
         let Some(requests) = keys.iter().map(|&key| PieceRequest::of(key)).collect::<Option<Vec<_>>>() else {
             return Cpu.ground(terrain, keys);
         };
-        self.try_ground(terrain, &requests).unwrap_or_else(|fallback| {
+        self.try_ground(terrain, &requests.concat()).unwrap_or_else(|fallback| {
             self.note(&fallback);
             Cpu.ground(terrain, keys)
         })

@@ -26,16 +26,21 @@ pub const HEADER_WORDS: usize = (size_of::<Tapes>() + MOST_JOBS * size_of::<Job>
 #[derive(Clone, Copy, Debug)]
 pub struct PieceRequest {
     pub chunk: ChunkKey,
-    /// For a seam, the face of the chunk that it lies on. `None` for the chunk itself.
+    /// For one side of a seam, the face of the chunk that it lies on. `None` for the chunk itself.
     pub face: Option<Face>,
+    /// The chunk's, or for the finer side of a seam one less.
+    pub level: u8,
 }
 
 impl PieceRequest {
-    pub fn of(key: PieceKey) -> Option<Self> {
+    /// One for a chunk, and for a seam its finer side and then its coarser.
+    pub fn of(key: PieceKey) -> Option<Vec<Self>> {
         match key {
-            PieceKey::Chunk(chunk) => Some(Self { chunk, face: None }),
-            PieceKey::Seam(chunk, face) => Some(Self { chunk, face: Some(face) }),
-            PieceKey::Prisms(_) => None,
+            PieceKey::Chunk(chunk) => Some(vec![Self { chunk, face: None, level: chunk.level }]),
+            PieceKey::Seam(chunk, face) => {
+                Some([chunk.level - 1, chunk.level].map(|level| Self { chunk, face: Some(face), level }).into())
+            }
+            PieceKey::Prisms(_) | PieceKey::Detail(_) => None,
         }
     }
 
@@ -46,7 +51,7 @@ impl PieceRequest {
     }
 
     fn lattice(self) -> Lattice {
-        self.face.map_or(self.chunk.samples(), |face| seam::samples(self.chunk, face))
+        self.face.map_or(self.chunk.samples(), |face| seam::samples(self.chunk, face, self.level))
     }
 }
 
@@ -182,7 +187,7 @@ impl<'a> Batch<'a> {
     /// The layers of a chunk that its mesh can depend on, and the signs of those below and above.
     fn doubtful_layers(&self, chunk: ChunkKey) -> ([u32; 2], [f32; 2]) {
         let lattice = chunk.samples();
-        let columns = self.terrain.generator().columns(chunk);
+        let columns = self.terrain.at_level(chunk.level).generator().columns(chunk);
         let altitude = |layer: usize| lattice.position(IVec3::Y * layer as i32).y as f32;
         let sign = |low, high| {
             let bounds = columns.bounds(Volume::Density, Interval::new(altitude(low), altitude(high)));
@@ -203,13 +208,15 @@ impl<'a> Batch<'a> {
 
 /// The surface fields of a piece's columns, one after another, and those for its slope if it needs them.
 fn stack(terrain: &Terrain, bytecode: &Bytecode, request: PieceRequest) -> Stack {
+    let terrain = terrain.at_level(request.level);
     let floor = request.floor();
     let columns = match request.face {
         None => terrain.generator().columns(request.chunk),
         Some(_) => Columns::of(terrain.program(), &floor).into(),
     };
     let rows: Vec<_> = bytecode.columns.iter().map(|&column| columns.row(Leaf::Column(column))).collect();
-    let slope = bytecode.slope_columns.as_ref().filter(|_| request.face.is_none() && floor.step > 1).map(|tape| {
+    let needs_slope = request.face.is_none() && !terrain.painter().uses_own_slopes(request.chunk);
+    let slope = bytecode.slope_columns.as_ref().filter(|_| needs_slope).map(|tape| {
         let foot = |column| Point { foot: floor.position(floor.cell(column)), altitude: 0.0 };
         tape.sample(&(0..floor.count()).map(foot).collect::<Vec<_>>()).concat()
     });

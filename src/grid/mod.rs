@@ -8,6 +8,7 @@ mod cells;
 mod chunk;
 mod coordinates;
 mod cube_sphere;
+mod detail;
 mod hex;
 mod mask;
 mod poisson;
@@ -19,6 +20,7 @@ pub use cells::Cells;
 pub use chunk::{Aabb, CHUNK, ChunkKey, Face, Lattice};
 pub use coordinates::CoordinateError;
 pub use cube_sphere::Warp;
+pub use detail::DetailKey;
 #[cfg(test)]
 pub use hex::Cuts;
 pub use hex::{Cell, Column, HexGrid, Neighbours, Patch, PrismKey, STEPS};

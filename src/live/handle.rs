@@ -139,6 +139,11 @@ impl Live {
         self.next_change(|notices| notices.recv_deadline(deadline).ok())
     }
 
+    /// `None` from an arrival until it is answered.
+    pub fn view(&self) -> Option<View> {
+        self.view
+    }
+
     /// Cheap enough for every frame.
     pub fn set_view(&mut self, view: View) {
         let old = self.view.replace(view);

@@ -51,11 +51,15 @@ impl Backend for Cpu {
 
     fn ground(&self, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Mesh> {
         let ground = |&key: &PieceKey| match key {
-            PieceKey::Chunk(chunk) => mesh_chunk(terrain, chunk),
+            PieceKey::Chunk(chunk) => mesh_chunk(terrain.at_level(chunk.level), chunk),
             PieceKey::Seam(chunk, face) => {
-                seam::stitch(terrain, chunk, face, &terrain.generator().seam_densities(&seam::samples(chunk, face)))
+                let [fine, coarse] = [chunk.level - 1, chunk.level].map(|level| {
+                    terrain.at_level(level).generator().seam_densities(&seam::samples(chunk, face, level))
+                });
+                seam::stitch(terrain, chunk, face, [&fine, &coarse])
             }
             PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms, &|_| true).ground,
+            PieceKey::Detail(_) => Mesh::default(),
         };
         keys.iter().map(ground).collect()
     }

@@ -4,7 +4,7 @@ use super::tests::{Welded, ball, round_corner};
 use super::{Backend, PieceKey, build_pieces};
 use crate::edit::{self, Edit};
 use crate::grid::{ChunkKey, Face, Space};
-use crate::stream::{Quality, View, plan};
+use crate::stream::{self, Quality, View, plan};
 use crate::terrain::tests::{CAVES, HILLS, terrain};
 use glam::{DVec3, IVec3};
 
@@ -15,6 +15,7 @@ macro_rules! stamp {
             normals_point_out_of_the_ground
             seams_close_the_cracks_on_every_side_of_finer_chunks
             a_view_has_no_open_edge_before_or_after_a_dig
+            a_drawn_view_of_32_km_has_no_open_edge
             pieces_come_back_in_order_and_the_same_in_any_company
         );
     };
@@ -100,6 +101,29 @@ pub fn a_view_has_no_open_edge_before_or_after_a_dig(backend: &dyn Backend) {
         }
         assert!(counts[0] > 10_000 && counts[0] != counts[1]);
     }
+}
+
+/// Each level reads the river, the path and the sites in its own way, so no two are the same field.
+pub fn a_drawn_view_of_32_km_has_no_open_edge(backend: &dyn Backend) {
+    let terrain = terrain(
+        "loam.world { altitude = { -64, 700 } }
+         local tors = loam.sites('tors', { spacing = 700 }).distance:below(120, 120) * 150
+         loam.layer('land', { height = loam.noise2('land', { scale = 5000, octaves = 3 }) * 200 + 210 + tors })
+         loam.river('rivers', { scale = 4000, width = 20 }) loam.path('lanes', { scale = 2500, width = 6 })",
+    )
+    .for_drawing();
+    let eye = terrain.query().surface(Space::Flat.locate([5037.0, 4211.0])).unwrap().at;
+    let view = View { eye, distance: 32_000.0, quality: Quality::Medium };
+    let keys: Vec<_> = plan(&terrain, &view).into_iter().map(|planned| planned.key).collect();
+    let meshed: Vec<_> = keys.into_iter().filter(|key| !matches!(key, PieceKey::Detail(_))).collect();
+    let mut welded = Welded::default();
+    // As in a view, the pieces that bounds show to be empty are left out.
+    for batch in meshed.chunks(64) {
+        stream::build(backend, &terrain, batch).iter().for_each(|piece| welded.add(&piece.ground, piece.origin));
+    }
+    let (inside, rim): (Vec<_>, Vec<_>) =
+        welded.open_edges().into_iter().partition(|edge| edge[0].distance(eye) < view.distance);
+    assert!(inside.is_empty() && rim.len() > 1000, "{:?}", inside.first());
 }
 
 pub fn pieces_come_back_in_order_and_the_same_in_any_company(backend: &dyn Backend) {

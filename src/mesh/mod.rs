@@ -1,6 +1,6 @@
 //! Voxels to triangles.
 //!
-//! Smooth ground takes marching cubes, with Transvoxel seams between levels of detail (LOD). Prisms take their exposed
+//! Smooth ground takes marching cubes, with seams between levels of detail (LOD). Prisms take their exposed
 //! faces. A [`PieceKey`] says which, so callers of [`build_pieces`] need not.
 
 mod backend;
@@ -20,5 +20,5 @@ mod water;
 
 pub use backend::{Backend, Cpu};
 pub use hash::hash_voxels;
-pub use piece::{Piece, PieceKey, build_pieces};
+pub use piece::{EditedVertex, Piece, PieceKey, build_pieces};
 pub use triangles::{Mesh, Vertex};

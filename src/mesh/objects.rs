@@ -12,6 +12,9 @@ const BEDDING: f64 = 0.04;
 /// How far an object sinks if the ground under it is drawn by the chunk above or below, in voxels.
 const BLIND_BEDDING: f64 = 0.25;
 
+/// Up to this level, objects stand by the exact maps. A coarse one lacks thin rings, and trees would stand in them.
+const EXACT_LEVELS: u8 = 4;
+
 /// The objects that meet the ground in a chunk. `ground` is the chunk's mesh.
 pub fn chunk_objects(terrain: &Terrain, key: ChunkKey, ground: &Mesh) -> Vec<Object> {
     let bounds = key.bounds();
@@ -25,12 +28,8 @@ pub fn chunk_objects(terrain: &Terrain, key: ChunkKey, ground: &Mesh) -> Vec<Obj
         let rise = floor.rise(anchor - bounds.min).map(|rise| rise - BEDDING * step);
         Some(DVec3::Y * rise.or(is_at_border.then_some(-BLIND_BEDDING * step))?)
     };
-    terrain.scatterer().objects_of(&Plot {
-        bounds,
-        level: key.level,
-        owns: &|at| at.cmplt(bounds.max).all(),
-        settle: &settle,
-    })
+    let plot = Plot { bounds, level: key.level, owns: &|at| at.cmplt(bounds.max).all(), settle: &settle };
+    terrain.at_level(if key.level > EXACT_LEVELS { key.level } else { 0 }).scatterer().objects_of(&plot)
 }
 
 /// A mesh's triangles, by where they lie seen from above.

@@ -1,10 +1,10 @@
 //! The pieces that a world is meshed, drawn and replaced in.
 
 use super::objects::chunk_objects;
-use super::{Backend, Mesh};
-use crate::grid::{ChunkKey, Face, PrismKey};
-use crate::terrain::{Object, Terrain};
-use glam::DVec3;
+use super::{Backend, Mesh, Vertex};
+use crate::grid::{ChunkKey, DetailKey, Face, Mask, PrismKey};
+use crate::terrain::{DetailTile, Object, Terrain};
+use glam::{DVec3, Vec3};
 
 /// The name of a piece of the world that is meshed, drawn and replaced as one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +14,8 @@ pub enum PieceKey {
     Seam(ChunkKey, Face),
     /// A chunk of a globe. Every back end leaves these to the CPU.
     Prisms(PrismKey),
+    /// A tile of a flat world's detail map. It has no triangles.
+    Detail(DetailKey),
 }
 
 /// All that there is to draw in one place.
@@ -25,25 +27,70 @@ pub struct Piece {
     pub ground: Mesh,
     pub water: Mesh,
     pub objects: Vec<Object>,
+    /// In a view, the vertices of the ground that edits reach. The detail map does not describe those.
+    pub edited: Vec<EditedVertex>,
+    pub detail: Option<DetailTile>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct EditedVertex {
+    pub index: u32,
+    /// Whether an edit gave it its material. Its colour then ends sharply, and does not blend with the land's.
+    pub is_built: bool,
+}
+
+impl Piece {
+    pub fn empty(key: PieceKey, origin: DVec3) -> Self {
+        let (ground, water, objects, edited) = Default::default();
+        Self { key, origin, ground, water, objects, edited, detail: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ground.triangles() + self.water.triangles() + self.objects.len() == 0 && self.detail.is_none()
+    }
+
+    /// Fills in [`Piece::edited`]. A vertex counts if edits reach either end of its edge.
+    pub fn mark_edits(&mut self, terrain: &Terrain) {
+        let PieceKey::Chunk(chunk) = self.key else { return };
+        let lattice = chunk.samples();
+        if terrain.edits().stamp(&lattice.bounds()) == 0 {
+            return;
+        }
+        let mut reached = Mask::default();
+        let mut built = Mask::default();
+        for (index, transform) in terrain.transforms(&lattice).iter() {
+            reached.set(*index as usize, true);
+            built.set(*index as usize, transform.material.is_some());
+        }
+        let mark = |(index, vertex): (u32, &Vertex)| {
+            // The lattice begins a voxel before the chunk.
+            let cell = vertex.position / chunk.step() as f32 + 1.0;
+            let [low, high] = [cell.floor(), cell.ceil()].map(|end| lattice.index(end.as_ivec3()));
+            let normal = Vec3::from_slice(&vertex.normal.map(f32::from));
+            let solid = if normal.dot(cell.ceil() - cell.floor()) > 0.0 { low } else { high };
+            (reached.get(low) || reached.get(high)).then(|| EditedVertex { index, is_built: built.get(solid) })
+        };
+        self.edited = (0..).zip(&self.ground.vertices).filter_map(mark).collect();
+    }
 }
 
 /// Whole pieces: ground from the back end, with their water and objects.
 pub fn build_pieces(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec<Piece> {
-    let flat: Vec<_> = keys.iter().copied().filter(|key| !matches!(key, PieceKey::Prisms(_))).collect();
-    let mut grounds = if flat.is_empty() { Vec::new() } else { backend.ground(terrain, &flat) }.into_iter();
+    let smooth: Vec<_> =
+        keys.iter().copied().filter(|key| matches!(key, PieceKey::Chunk(_) | PieceKey::Seam(..))).collect();
+    let mut grounds = if smooth.is_empty() { Vec::new() } else { backend.ground(terrain, &smooth) }.into_iter();
     let piece = |&key: &PieceKey| match key {
         PieceKey::Chunk(chunk) => {
             let ground = grounds.next().unwrap_or_default();
-            let water = super::water::water(terrain, chunk);
+            let water = super::water::water(terrain.at_level(chunk.level), chunk);
             let objects = chunk_objects(terrain, chunk, &ground);
-            Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects }
+            Piece { ground, water, objects, ..Piece::empty(key, chunk.origin().as_dvec3()) }
         }
         PieceKey::Seam(chunk, _) => {
-            let ground = grounds.next().unwrap_or_default();
-            let water = Mesh::default();
-            Piece { key, origin: chunk.origin().as_dvec3(), ground, water, objects: Vec::new() }
+            Piece { ground: grounds.next().unwrap_or_default(), ..Piece::empty(key, chunk.origin().as_dvec3()) }
         }
         PieceKey::Prisms(prisms) => super::prisms::piece(terrain, prisms, &|_| true),
+        PieceKey::Detail(tile) => Piece { detail: Some(terrain.detail_tile(tile)), ..Piece::empty(key, DVec3::ZERO) },
     };
     keys.iter().map(piece).collect()
 }

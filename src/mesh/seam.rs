@@ -1,8 +1,13 @@
-//! Closing the crack where a chunk meets those of the next finer level of detail (LOD), as Transvoxel does.
+//! Closing the crack where a chunk meets those of the next finer level of detail (LOD).
 //!
-//! On their shared face, the coarse and the fine surface end along slightly different lines. Transition cells fill the
-//! sliver between them. Transvoxel gives those a thickness, and squeezes the coarse mesh to make room. Here they have
-//! none, so neither side's mesh has to know of the other.
+//! On their shared face, each side's surface ends along the outline of its own cross-section of the ground. A seam is
+//! flat, and covers what lies in one cross-section and not in the other. So neither side's mesh has to know of the other.
+//!
+//! Transvoxel's transition cells need both sides to sample one field. Here each level has its own (see
+//! [`Terrain::at_level`]), so a cell is built from its outline instead. Directed so that the ground is on their left, the
+//! coarse outline less the fine one is a set of closed loops: they run along the two contours, and along those parts of
+//! the cell's sides where only one level is solid. Filling each loop leaves no open edge, since the contours cancel
+//! against the meshes, and the sides against the next cell.
 
 use super::crossings::crossing;
 use super::{Mesh, Vertex};
@@ -10,79 +15,166 @@ use crate::grid::{CHUNK, ChunkKey, Face, Lattice, Voxel};
 use crate::terrain::{SurfaceSample, Terrain};
 use glam::{DVec3, IVec2, IVec3, Vec3};
 use rustc_hash::FxHashMap;
-use transvoxel_data::transition_cell_data::{TRANSITION_CELL_CLASS, TRANSITION_CELL_DATA, TRANSITION_VERTEX_DATA};
 
-/// A transition cell's corners, in fine voxels: nine on its fine side, then four on its coarse side.
-const CORNERS: [[i32; 2]; 13] =
-    [[0, 0], [1, 0], [2, 0], [0, 1], [1, 1], [2, 1], [0, 2], [1, 2], [2, 2], [0, 0], [2, 0], [0, 2], [2, 2]];
+/// A square's corners, counter-clockwise.
+const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
 
-/// The corner that each bit of a case stands for.
-const CASE_CORNERS: [usize; 9] = [0, 1, 2, 5, 8, 7, 6, 3, 4];
+/// A place on the face, along its two axes, in this many parts of a fine voxel. Every vertex lies at whole numbers.
+type Place = IVec2;
+const PARTS: i32 = 1024;
 
-/// The finer level's samples on a face of a chunk above level 0.
-pub fn samples(key: ChunkKey, face: Face) -> Lattice {
+/// The samples of a level on a face of a chunk: its own level, or the next finer one.
+pub fn samples(key: ChunkKey, face: Face, level: u8) -> Lattice {
     let across = face.normal().abs();
     let origin = key.origin() + face.normal().max(IVec3::ZERO) * key.size();
-    Lattice { origin, step: key.step() / 2, size: 2 * CHUNK * (1 - across) + 1 }
+    Lattice { origin, step: 1 << level, size: (key.size() >> level) * (1 - across) + 1 }
 }
 
-/// The seam, relative to the chunk's origin, given the density at each of its [`samples`].
-pub fn stitch(terrain: &Terrain, key: ChunkKey, face: Face, densities: &[f32]) -> Mesh {
-    let lattice = samples(key, face);
-    let [first, second] = [1, 2].map(|turn| IVec3::AXES[(usize::from(face.axis) + turn) % 3]);
-    let mut edges = Vec::new();
+/// The seam, relative to the chunk's origin, given the densities at the finer level's [`samples`] and at its own.
+pub fn stitch(terrain: &Terrain, key: ChunkKey, face: Face, [fine, coarse]: [&[f32]; 2]) -> Mesh {
+    let fine = CrossSection::new(key, face, key.level - 1, fine);
+    let coarse = CrossSection::new(key, face, key.level, coarse);
+    let mut places = Vec::new();
     let mut numbers = FxHashMap::default();
     let mut indices = Vec::new();
-    for cell in (0..CHUNK * CHUNK).map(|cell| 2 * IVec2::new(cell % CHUNK, cell / CHUNK)) {
-        let sample = |corner: usize| {
-            lattice.index(first * (cell.x + CORNERS[corner][0]) + second * (cell.y + CORNERS[corner][1]))
-        };
-        let case = (0..9).fold(0, |case, bit| case | usize::from(densities[sample(CASE_CORNERS[bit])] > 0.0) << bit);
-        let class = TRANSITION_CELL_CLASS[case];
-        let data = &TRANSITION_CELL_DATA[usize::from(class & 0x7f)];
-        let start = indices.len();
-        for &vertex in &data.vertex_index[..3 * usize::from(data.get_triangle_count())] {
-            let ends = usize::from(TRANSITION_VERTEX_DATA[case][usize::from(vertex)]);
-            let [a, b] = [ends >> 4 & 0xf, ends & 0xf].map(sample);
-            let edge = [a.min(b), a.max(b)];
-            indices.push(*numbers.entry(edge).or_insert_with(|| {
-                edges.push(edge);
-                edges.len() as u32 - 1
+    let mut outline = Vec::new();
+    for cell in (0..CHUNK * CHUNK).map(|cell| IVec2::new(cell % CHUNK, cell / CHUNK)) {
+        let is_solid = coarse.is_solid(cell);
+        if CORNERS.iter().all(|&corner| coarse.is_solid(cell + corner) == is_solid)
+            && (0..9).all(|sample| fine.is_solid(2 * cell + IVec2::new(sample % 3, sample / 3)) == is_solid)
+        {
+            continue;
+        }
+        coarse.contour(cell, |from, to| outline.push([from, to]));
+        CORNERS.iter().for_each(|&corner| fine.contour(2 * cell + corner, |from, to| outline.push([to, from])));
+        for side in 0..4 {
+            along_side(&fine, &coarse, [side, (side + 1) % 4].map(|corner| cell + CORNERS[corner]), &mut outline);
+        }
+        fill(&mut outline, |triangle| {
+            indices.extend(triangle.map(|place| {
+                *numbers.entry(place).or_insert_with(|| {
+                    places.push(place);
+                    places.len() as u32 - 1
+                })
             }));
-        }
-        if (class & 0x80 != 0) != face.positive {
-            indices[start..].reverse();
-        }
+        });
     }
-    if edges.is_empty() {
+    if indices.is_empty() {
         return Mesh::default();
     }
-    let mut mesh = Mesh { indices, ..vertices(terrain, key, &lattice, densities, &edges) };
-    mesh.retain_triangles(|[a, b, c]| a != b && b != c && c != a);
-    mesh
+    if !face.positive {
+        indices.reverse();
+    }
+    Mesh { indices, ..vertices(terrain.at_level(key.level), key, &fine, &places) }
 }
 
-/// A vertex on each edge, exactly where marching cubes puts it at the level that the edge belongs to.
-fn vertices(terrain: &Terrain, key: ChunkKey, lattice: &Lattice, densities: &[f32], edges: &[[usize; 2]]) -> Mesh {
-    let mut positions = Vec::new();
-    let mut crossings = Vec::new();
-    for &edge in edges {
-        let [from, to] = edge.map(|end| lattice.position(lattice.cell(end)));
-        let [start, end] = edge.map(|end| Voxel::new(densities[end] / from.distance(to) as f32).density());
-        let share = crossing(start, end);
-        positions.push(from + (to - from) * f64::from(share));
-        crossings.push(if start > 0.0 { (from, to, share) } else { (to, from, 1.0 - share) });
+/// One level's samples of the face.
+struct CrossSection<'a> {
+    lattice: Lattice,
+    /// The face's two axes, in the order that makes its positive normal.
+    axes: [IVec3; 2],
+    /// The [`PARTS`] in one of its voxels.
+    parts: i32,
+    densities: &'a [f32],
+}
+
+impl<'a> CrossSection<'a> {
+    fn new(key: ChunkKey, face: Face, level: u8, densities: &'a [f32]) -> Self {
+        let axes = [1, 2].map(|turn| IVec3::AXES[(usize::from(face.axis) + turn) % 3]);
+        Self { lattice: samples(key, face, level), axes, parts: PARTS << (level + 1 - key.level), densities }
     }
-    let surface_samples = terrain.query().surface_samples(&crossings);
-    let origin = key.origin().as_dvec3();
-    let vertex = |(position, (normal, surface_sample)): (&DVec3, &(Vec3, SurfaceSample))| {
-        Vertex::new((position - origin).as_vec3(), (*normal).into(), surface_sample.daylight)
+
+    fn density(&self, sample: IVec2) -> f32 {
+        self.densities[self.lattice.index(self.axes[0] * sample.x + self.axes[1] * sample.y)]
+    }
+
+    fn is_solid(&self, sample: IVec2) -> bool {
+        self.density(sample) > 0.0
+    }
+
+    /// Where the surface crosses the edge between two neighbouring samples, exactly as marching cubes has it.
+    fn crossing(&self, a: IVec2, b: IVec2) -> Option<Place> {
+        (self.is_solid(a) != self.is_solid(b)).then(|| {
+            let from = a.min(b);
+            let to = a.max(b);
+            let [start, end] = [from, to].map(|end| Voxel::new(self.density(end) / self.lattice.step as f32).density());
+            from * self.parts + (to - from) * (crossing(start, end) * self.parts as f32) as i32
+        })
+    }
+
+    /// The contour in a square, by marching squares. Like marching cubes, it keeps two opposite solid corners apart.
+    fn contour(&self, square: IVec2, mut segment: impl FnMut(Place, Place)) {
+        let corner = |index: usize| square + CORNERS[index % 4];
+        let crossings = [0, 1, 2, 3].map(|side| self.crossing(corner(side), corner(side + 1)));
+        for side in (0..4).filter(|&side| self.is_solid(corner(side))) {
+            // From where the square's outline leaves the ground, back to where it last entered it.
+            let entry = (1..4).find_map(|back| crossings[(side + 4 - back) % 4]);
+            crossings[side].zip(entry).into_iter().for_each(|(exit, entry)| segment(exit, entry));
+        }
+    }
+
+    fn position(&self, place: Place) -> DVec3 {
+        let [first, second] =
+            self.axes.map(|axis| axis.as_dvec3() * f64::from(self.lattice.step) / f64::from(self.parts));
+        self.lattice.origin.as_dvec3() + first * f64::from(place.x) + second * f64::from(place.y)
+    }
+}
+
+/// Adds the stretches of a coarse cell's side where only one level is solid: forwards for the coarse, else backwards.
+fn along_side(fine: &CrossSection, coarse: &CrossSection, [from, to]: [IVec2; 2], outline: &mut Vec<[Place; 2]>) {
+    let start = from * coarse.parts;
+    // Each place where the coarse level, or else the fine, changes between ground and air.
+    let mut changes = [
+        (fine.crossing(2 * from, from + to), false),
+        (fine.crossing(from + to, 2 * to), false),
+        (coarse.crossing(from, to), true),
+        (Some(to * coarse.parts), true),
+    ];
+    changes.sort_by_key(|(place, _)| place.map(|place| (place - start).abs().element_sum()));
+    let mut is_solid = [fine.is_solid(2 * from), coarse.is_solid(from)];
+    let mut last = start;
+    for (place, is_coarse) in changes.into_iter().filter_map(|(place, is_coarse)| Some((place?, is_coarse))) {
+        match is_solid {
+            _ if place == last => {}
+            [false, true] => outline.push([last, place]),
+            [true, false] => outline.push([place, last]),
+            _ => {}
+        }
+        is_solid[usize::from(is_coarse)] ^= true;
+        last = place;
+    }
+}
+
+/// Takes the segments of closed loops, and fills each loop with a fan.
+fn fill(outline: &mut Vec<[Place; 2]>, mut triangle: impl FnMut([Place; 3])) {
+    while let Some([apex, mut last]) = outline.pop() {
+        while let Some(index) = outline.iter().position(|segment| segment[0] == last) {
+            let next = outline.swap_remove(index)[1];
+            if next == apex {
+                break;
+            }
+            triangle([apex, last, next]);
+            last = next;
+        }
+    }
+}
+
+/// A vertex at each place, with the look of the ground there.
+fn vertices(terrain: &Terrain, key: ChunkKey, fine: &CrossSection, places: &[Place]) -> Mesh {
+    // Each lies on an edge of the fine lattice, and takes its material from that edge's denser end.
+    let edge = |&place: &Place| {
+        let [low, high] = [place / PARTS, (place + PARTS - 1) / PARTS];
+        let [solid, air] = if fine.density(low) > fine.density(high) { [low, high] } else { [high, low] };
+        let share = (place - solid * PARTS).abs().element_sum() as f32 / PARTS as f32;
+        (fine.position(solid * PARTS), fine.position(air * PARTS), share)
     };
-    let mut mesh = Mesh { vertices: positions.iter().zip(&surface_samples).map(vertex).collect(), indices: Vec::new() };
-    mesh.color(
-        terrain,
-        origin,
-        &surface_samples.iter().map(|(_, surface_sample)| surface_sample.material).collect::<Vec<_>>(),
-    );
+    let surface_samples = terrain.query().surface_samples(&places.iter().map(edge).collect::<Vec<_>>());
+    let origin = key.origin().as_dvec3();
+    let vertex = |(&place, (normal, surface_sample)): (&Place, &(Vec3, SurfaceSample))| {
+        Vertex::new((fine.position(place) - origin).as_vec3(), (*normal).into(), surface_sample.daylight)
+    };
+    let mut mesh = Mesh { vertices: places.iter().zip(&surface_samples).map(vertex).collect(), indices: Vec::new() };
+    let materials: Vec<_> = surface_samples.iter().map(|(_, surface_sample)| surface_sample.material).collect();
+    mesh.color(terrain, origin, &materials);
     mesh
 }

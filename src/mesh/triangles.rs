@@ -42,6 +42,11 @@ impl Vertex {
 }
 
 impl Mesh {
+    /// Whether it has vertices, and no daylight reaches any of them.
+    pub fn is_buried(&self) -> bool {
+        !self.vertices.is_empty() && self.vertices.iter().all(|vertex| vertex.normal[3] <= 0)
+    }
+
     pub fn triangles(&self) -> usize {
         self.indices.len() / 3
     }

@@ -7,7 +7,7 @@ use super::layer::TileLayer;
 use super::nearest::{Feature, Layout};
 use super::tiling::Tile;
 use super::{Fingerprint, Product, Stored};
-use crate::field::{Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
+use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
 use crate::grid::Aabb;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
@@ -171,6 +171,20 @@ impl SurfaceMap for Levelling {
 
     fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
         self.lines.blurred(channel, pitch).map(|_| 0f32.clamp(self.range.low, self.range.high))
+    }
+
+    fn coarsened(&self, coarsening: &Coarsening) -> CoarseMap {
+        let Some(lines) = self.lines.shaping_at(coarsening) else {
+            return CoarseMap::Constants(vec![0f32.clamp(self.range.low, self.range.high)]);
+        };
+        let renamed = |exact| Fingerprint::new("coarse", lines.tiling().space).with((exact, coarsening.level)).finish();
+        CoarseMap::Map(Arc::new(Self {
+            height: coarsening.inner_tape(&self.height),
+            fingerprint: renamed(self.fingerprint),
+            stakes: self.stakes.beside(Product::PathHeights, renamed(self.stakes.fingerprint)),
+            lines: Arc::new(lines),
+            ..*self
+        }))
     }
 
     fn nesting(&self) -> usize {

@@ -4,7 +4,8 @@ use super::layer::TileLayer;
 use super::nearest::nearest;
 use super::sites::{Site, SiteMap};
 use super::{Fingerprint, Product, Stored};
-use crate::field::{Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
+use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
+use crate::grid::Point;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -72,6 +73,20 @@ impl SurfaceMap for SiteValues {
         self.sites.blurred(channel, pitch).map(|_| 0.0)
     }
 
+    fn coarsened(&self, coarsening: &Coarsening) -> CoarseMap {
+        let tape = coarsening.inner_tape(&self.tape);
+        let name = Fingerprint::new("coarse site values", self.sites.tiling.space);
+        let fingerprint = name.with((self.fingerprint(), coarsening.level)).finish();
+        let Some(sites) = self.sites.coarse(coarsening) else {
+            return CoarseMap::Map(Arc::new(InPlace { tape, range: self.range, fingerprint }));
+        };
+        if tape.level == 0 && sites.fingerprint() == self.sites.fingerprint() {
+            return CoarseMap::Unchanged;
+        }
+        let values = self.values.beside(Product::SiteValues, fingerprint);
+        CoarseMap::Map(Arc::new(Self { sites: Arc::new(sites), tape, range: self.range, values }))
+    }
+
     fn nesting(&self) -> usize {
         1 + self.tape.nesting.max(self.sites.nesting())
     }
@@ -82,5 +97,32 @@ impl SurfaceMap for SiteValues {
 
     fn fingerprint(&self) -> u128 {
         self.values.fingerprint
+    }
+}
+
+/// The field as read at the sample itself, for samples that are about as far apart as the sites.
+#[derive(Debug)]
+struct InPlace {
+    tape: InnerTape,
+    range: Interval,
+    fingerprint: u128,
+}
+
+impl SurfaceMap for InPlace {
+    fn sample(&self, feet: &[Foot], out: &mut [f32]) {
+        let points: Vec<_> = feet.iter().map(|&foot| Point { foot, altitude: 0.0 }).collect();
+        out.copy_from_slice(&self.tape.sample(&points)[0]);
+    }
+
+    fn nesting(&self) -> usize {
+        1 + self.tape.nesting
+    }
+
+    fn range(&self, _: usize) -> Interval {
+        self.range
+    }
+
+    fn fingerprint(&self) -> u128 {
+        self.fingerprint
     }
 }

@@ -5,7 +5,7 @@ use super::nearest::{Feature, Layout, enclosing_circle, nearest};
 use super::site_values::SiteValues;
 use super::tiling::{Tile, Tiling};
 use super::{Fingerprint, Product, Store};
-use crate::field::{Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
+use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
 use crate::grid::{Aabb, PoissonDisk, PoissonPoint};
 use glam::{DVec2, DVec3};
 use std::sync::Arc;
@@ -99,6 +99,21 @@ impl SiteMap {
         self.disk.spacing() * REACH
     }
 
+    /// The sites for samples far apart, unless too few of those would fall round each.
+    pub fn coarse(&self, coarsening: &Coarsening) -> Option<Self> {
+        (2.0 * coarsening.pitch() < self.disk.spacing()).then(|| {
+            let filter = self.filter.as_ref().map(|filter| coarsening.inner_tape(filter));
+            let tiles = match &filter {
+                Some(filter) if filter.level > 0 => {
+                    let name = Fingerprint::new("coarse sites", self.tiling.space);
+                    self.tiles.beside(Product::Sites, name.with((self.tiles.fingerprint, filter.level)).finish())
+                }
+                _ => self.tiles.clone(),
+            };
+            Self { filter, tiles, ..*self }
+        })
+    }
+
     /// The candidates in a tile that pass the filter. On a globe some lie just outside it, which does no harm.
     fn survivors(&self, tile: Tile) -> Vec<Site> {
         let mut candidates = self.disk.within(&self.tiling.bounds(tile));
@@ -163,6 +178,15 @@ impl SurfaceMap for SiteMap {
     fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
         let spacing = self.disk.spacing();
         (pitch >= 2.0 * spacing).then_some(if channel < 2 { spacing as f32 } else { 0.0 })
+    }
+
+    fn coarsened(&self, coarsening: &Coarsening) -> CoarseMap {
+        let spacing = self.disk.spacing() as f32;
+        match self.coarse(coarsening) {
+            Some(coarse) if coarse.fingerprint() == self.fingerprint() => CoarseMap::Unchanged,
+            Some(coarse) => CoarseMap::Map(Arc::new(coarse)),
+            None => CoarseMap::Constants(vec![spacing, spacing, 0.0, 0.5]),
+        }
     }
 
     fn nesting(&self) -> usize {

@@ -79,7 +79,7 @@ fn the_pruned_search_equals_a_search_of_all_segments_in_any_batch() {
         let lines = Contours::new(
             &mut graph,
             &STORE,
-            &ContourSpec { fields, filter, reach: 60.0, cell: Some(3.0), breadth: 9.0 },
+            &ContourSpec { fields, filter, reach: 60.0, cell: Some(3.0), breadth: 9.0, width: 0.0 },
         );
         let distance = lines.distance(&mut graph);
         let segments: Vec<_> =
@@ -101,7 +101,7 @@ fn a_filter_ends_a_line_in_a_round_head() {
     let mut graph = Graph::new(Space::Flat);
     let [x, z] = [Input::X, Input::Z].map(|axis| graph.input(axis));
     let filter = Some(graph.at_least(21.0, x));
-    let spec = ContourSpec { fields: vec![z], filter, reach: 256.0, cell: Some(16.0), breadth: 9.0 };
+    let spec = ContourSpec { fields: vec![z], filter, reach: 256.0, cell: Some(16.0), breadth: 9.0, width: 0.0 };
     let distance = Contours::new(&mut graph, &STORE, &spec).distance(&mut graph);
     assert_eq!(at(&graph, distance, [-40.0, 7.0]), 7.0);
     assert!((at(&graph, distance, [51.0, 40.0]) - 50.0).abs() < 0.3);

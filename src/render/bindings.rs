@@ -1,11 +1,12 @@
 //! What the shaders are given whatever the picture's size: uniforms, noise and shadow maps.
 
+use super::fades::FadeBand;
 use super::frame::FrameUniforms;
 use super::frustum::Frustum;
 use super::preset::Preset;
 use super::targets::{self, describe};
 use crate::gpu::{Gpu, bind};
-use glam::Mat4;
+use glam::{Mat4, Vec4};
 use wgpu::util::DeviceExt;
 use wgpu::{BindGroupLayout, BindingResource, BindingType, TextureSampleType, TextureUsages, TextureViewDimension};
 
@@ -20,6 +21,8 @@ pub struct Layouts {
     /// Group 2, of all passes but the one that reads the depth buffer.
     pub inputs: BindGroupLayout,
     pub depth: BindGroupLayout,
+    /// Group 3.
+    pub detail: BindGroupLayout,
 }
 
 impl Layouts {
@@ -47,8 +50,10 @@ impl Layouts {
         let noise = floats(true, TextureViewDimension::D3);
         let shadow_maps = texture(TextureSampleType::Depth, TextureViewDimension::D2Array, false);
         let [frame, frustum] = [uniform(false, size_of::<FrameUniforms>()), uniform(true, size_of::<Mat4>())];
+        let texels = texture(TextureSampleType::Uint, TextureViewDimension::D2Array, false);
         Self {
-            frame: layout(0, &[frame, frustum, noise, sampler, sampler]),
+            detail: layout(0, &[uniform(false, 0), texels, texels]),
+            frame: layout(0, &[frame, frustum, noise, sampler, sampler, uniform(true, size_of::<Vec4>())]),
             shadows: layout(0, &[shadow_maps, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)]),
             inputs: layout(0, &[picture, picture, exact, picture]),
             depth: layout(3, &[texture(TextureSampleType::Depth, TextureViewDimension::D2, preset.samples > 1)]),
@@ -66,7 +71,7 @@ pub struct Bindings {
 }
 
 impl Bindings {
-    const FRAME_AT: usize = 5 * FRUSTUM_STRIDE as usize;
+    const FRAME_AT: usize = (1 + Preset::MOST_CASCADES) * FRUSTUM_STRIDE as usize;
 
     pub fn new(gpu: &Gpu, preset: &Preset) -> Self {
         let device = &gpu.device;
@@ -93,6 +98,7 @@ impl Bindings {
                 BindingResource::TextureView(&white_noise(gpu)),
                 BindingResource::Sampler(&sampler(wgpu::AddressMode::Repeat, None)),
                 BindingResource::Sampler(&sampler(wgpu::AddressMode::ClampToEdge, None)),
+                fade_bands(gpu).slice(..size_of::<Vec4>() as u64).try_into().expect("a band has a size"),
             ],
         );
 
@@ -129,6 +135,18 @@ impl Bindings {
         bytes.extend_from_slice(bytemuck::bytes_of(frame));
         queue.write_buffer(&self.uniforms, 0, &bytes);
     }
+}
+
+/// Each [`FadeBand`] in turn, as far apart as the frusta.
+fn fade_bands(gpu: &Gpu) -> wgpu::Buffer {
+    let mut bands = [[0f32; FRUSTUM_STRIDE as usize / 4]; FadeBand::COUNT];
+    FadeBand::all().for_each(|band| bands[band.index()][..2].copy_from_slice(&band.ends()));
+    let contents = bytemuck::cast_slice(&bands);
+    gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: Some("fades"),
+        contents,
+        usage: wgpu::BufferUsages::UNIFORM,
+    })
 }
 
 fn white_noise(gpu: &Gpu) -> wgpu::TextureView {

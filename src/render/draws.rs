@@ -1,6 +1,7 @@
 //! Choosing what a frame draws, and drawing it in a few calls.
 
 use super::arena::Arena;
+use super::fades::{Fade, FadeBand};
 use super::frustum::Frustum;
 use super::instance::{IndexRange, InstanceRange};
 use super::lights::{self, PointLight};
@@ -75,10 +76,15 @@ pub struct OpaqueDraws {
     pub objects: DrawList,
 }
 
+#[derive(Default)]
 pub struct Draws {
     /// For each frustum: the eye's, then the cascades'.
     pub opaque: Vec<OpaqueDraws>,
+    /// What the eye sees of pieces that are changing their level of detail.
+    pub fading: Vec<(FadeBand, OpaqueDraws)>,
     pub water: DrawList,
+    /// The ground on which the detail map may show water.
+    pub wet_ground: DrawList,
     pub lights: Vec<PointLight>,
 }
 
@@ -105,18 +111,26 @@ impl Draws {
     /// `frusta` are the eye's, then the cascades'.
     pub fn choose(pieces: &Pieces, view: &RenderView, frusta: &[Frustum], preset: &Preset) -> Self {
         let opaque = frusta.iter().map(|_| OpaqueDraws::default()).collect();
-        let mut draws = Self { opaque, water: DrawList::default(), lights: Vec::new() };
+        let mut draws = Self { opaque, ..Self::default() };
         let mut seen_by = Vec::with_capacity(frusta.len());
         for placed in nearest_first(pieces, view) {
             let piece = placed.piece;
             seen_by.clear();
-            seen_by.extend((0..frusta.len()).filter(|&frustum| placed.shows(piece.bounds, &frusta[frustum])));
-            seen_by.iter().for_each(|&frustum| draws.opaque[frustum].ground.push(piece.ground, piece.instance));
-            if seen_by.first() == Some(&0) {
+            // A piece that is fading out leaves its shadows, water and lights to the one that takes its place.
+            let is_staying = piece.fade.is_none_or(|fade| fade.band().is_arriving());
+            let candidates = 0..if is_staying { frusta.len() } else { 1 };
+            seen_by.extend(candidates.filter(|&frustum| placed.shows(piece.bounds, &frusta[frustum])));
+            seen_by
+                .iter()
+                .for_each(|&frustum| draws.list(frustum, piece.fade).ground.push(piece.ground, piece.instance));
+            if seen_by.first() == Some(&0) && is_staying {
                 draws.water.push(piece.water, piece.instance);
+                if piece.footprint.is_some_and(|chunk| !piece.buried && pieces.detail.has_water(chunk)) {
+                    draws.wet_ground.push(piece.ground, piece.instance);
+                }
             }
             draws.add_objects(&placed, pieces, frusta, &seen_by, preset);
-            if placed.distance < lights::RANGE {
+            if placed.distance < lights::RANGE && is_staying {
                 let lights = piece.lights.iter().map(|light| PointLight { at: light.at + placed.origin, ..*light });
                 draws.lights.extend(
                     lights.filter(|light| frusta[0].intersects(light.at - light.reach, light.at + light.reach)),
@@ -125,6 +139,15 @@ impl Draws {
         }
         lights::keep_nearest(&mut draws.lights, preset.lights);
         draws
+    }
+
+    fn list(&mut self, frustum: usize, fade: Option<Fade>) -> &mut OpaqueDraws {
+        let Some(band) = fade.filter(|_| frustum == 0).map(Fade::band) else { return &mut self.opaque[frustum] };
+        let index = self.fading.iter().position(|(other, _)| *other == band).unwrap_or_else(|| {
+            self.fading.push((band, OpaqueDraws::default()));
+            self.fading.len() - 1
+        });
+        &mut self.fading[index].1
     }
 
     fn add_objects(
@@ -146,7 +169,7 @@ impl Draws {
                     && placed.shows(batch.bounds, &frusta[frustum])
                     && let Some(lod) = pieces.models.lod(batch.model, pixel * preset.model_error / batch.size)
                 {
-                    self.opaque[frustum].objects.push(lod, batch.instances);
+                    self.list(frustum, placed.piece.fade).objects.push(lod, batch.instances);
                 }
             }
         }
@@ -155,8 +178,9 @@ impl Draws {
     /// All the draws as the device reads them. Each list remembers its place.
     pub fn arguments(&mut self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        let opaque = self.opaque.iter_mut().flat_map(|opaque| [&mut opaque.ground, &mut opaque.objects]);
-        for list in opaque.chain([&mut self.water]) {
+        let opaque = self.opaque.iter_mut().chain(self.fading.iter_mut().map(|(_, opaque)| opaque));
+        let opaque = opaque.flat_map(|opaque| [&mut opaque.ground, &mut opaque.objects]);
+        for list in opaque.chain([&mut self.water, &mut self.wet_ground]) {
             list.offset = bytes.len() as u64;
             list.groups.iter().for_each(|group| bytes.extend_from_slice(bytemuck::cast_slice(&group.1)));
         }
@@ -172,7 +196,7 @@ impl Draws {
             pieces: ground.draws().count(),
             triangles: seen.map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count)).sum(),
             objects: objects.draws().map(|draw| draw.instance_count as usize).sum(),
-            draw_calls: calls.sum::<usize>() + self.water.groups.len(),
+            draw_calls: calls.sum::<usize>() + self.water.groups.len() + self.wet_ground.groups.len(),
             ..Stats::default()
         }
     }
@@ -184,7 +208,7 @@ fn nearest_first<'a>(pieces: &'a Pieces, view: &RenderView) -> Vec<Placed<'a>> {
         let placed = Placed { piece, origin: (piece.origin - view.camera.eye).as_vec3(), distance: 0.0 };
         Placed { distance: placed.distance_to(piece.bounds), ..placed }
     };
-    let mut placed: Vec<_> = pieces.residents.values().map(place).collect();
+    let mut placed: Vec<_> = pieces.residents.values().chain(&pieces.departing).map(place).collect();
     // From the foot of a shaft the sky is overhead, but dark halls may run off a long way at the eye's own level.
     let up = view.world.space.up(view.camera.eye).as_vec3();
     let is_hall = |placed: &Placed| {

@@ -2,11 +2,17 @@
 
 use super::frustum::{self, Frustum};
 use super::lights::PointLight;
+use super::preset::Preset;
 use super::{BrushShape, RenderView};
 use crate::blueprint::WorldConfig;
 use crate::grid::Space;
 use bytemuck::Zeroable;
 use glam::{DQuat, DVec3, IVec3, Mat4, Quat, Vec3, Vec4};
+
+/// How the clouds drift, in metres a second.
+const WIND: DVec3 = DVec3::new(8.0, 0.0, 2.0);
+/// The metres after which they repeat: 32 cells of their widest noise. See shaders/render/clouds.wgsl.
+const CLOUD_PERIOD: f64 = 32.0 * 8192.0;
 
 /// Mirrors `FrameUniforms` in shaders/render/frame.wgsl, which says what each field is.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -38,8 +44,13 @@ pub struct FrameUniforms {
     encode: f32,
     brush_at: Vec4,
     brush_rotation: Quat,
-    texels: [f32; 4],
-    cascades: [Mat4; 4],
+    extinction: f32,
+    pixel: f32,
+    cloud_threshold: f32,
+    cloud_base: f32,
+    cloud_offset: Vec3,
+    cascade_count: i32,
+    cascades: [Mat4; Preset::MOST_CASCADES],
     lights: [PointLight; 128],
 }
 
@@ -72,6 +83,12 @@ impl FrameUniforms {
             water_color: view.underwater.map_or(Vec3::ZERO, |color| linear(color.0)),
             brush_reach: Vec3::ONE,
             encode: f32::from(encode),
+            extinction: extinction(world.sky.fog, view.distance),
+            pixel: 2.0 * high / size[1] as f32,
+            cloud_threshold: cloud_threshold(world.sky.clouds),
+            cloud_base: (f64::from(world.sky.cloud_height) + sea - camera.eye.y) as f32,
+            cloud_offset: (camera.eye.with_y(0.0) - WIND * view.time).rem_euclid(DVec3::splat(CLOUD_PERIOD)).as_vec3(),
+            cascade_count: cascades.len() as i32,
             ..Self::zeroed()
         };
         if let Space::Globe { radius } = world.space {
@@ -92,11 +109,25 @@ impl FrameUniforms {
         }
         for (index, cascade) in cascades.iter().enumerate() {
             frame.cascades[index] = cascade.project;
-            frame.texels[index] = cascade.pixel(0.0);
         }
         frame.lights[..lights.len()].copy_from_slice(lights);
         frame
     }
+}
+
+/// The share of light that haze takes in each metre at sea level. A short view gets thicker haze, to soften its edge, and
+/// real fog is the same in any view.
+fn extinction(fog: f32, view: f32) -> f32 {
+    const THICK: f32 = 4200.0;
+    let clear = (2.1 * view).clamp(THICK, 19_000.0);
+    let fogginess = ((fog - 1.0) / 3.0).clamp(0.0, 1.0);
+    fog / (clear + (THICK - clear) * fogginess)
+}
+
+/// How many standard deviations over its mean the clouds' noise must be for them to cover a share of the sky. The noise
+/// is about normal, and the logit over 1.7 is close to the normal distribution's quantile.
+fn cloud_threshold(cover: f32) -> f32 {
+    (((1.0 - cover) / cover).ln() / 1.7).clamp(-8.0, 8.0)
 }
 
 /// Towards the sun. It rises in the east, +x. A globe has its hour at longitude 0, and a flat world lies as if at 42°

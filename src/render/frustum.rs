@@ -52,7 +52,7 @@ impl Frustum {
     pub fn cascades(camera: &Camera, towards: DVec3, distance: f32, preset: &Preset) -> Vec<Self> {
         let axes @ [_, _, forward] = axes(-towards, DVec3::Z);
         let to_light = DMat3::from_cols(axes[0], axes[1], forward).transpose();
-        let count = preset.cascades.len();
+        let count = (1 + preset.cascades.partition_point(|&reach| reach < distance)).max(4).min(preset.cascades.len());
         let cascade = |(index, reach): (usize, &f32)| {
             // The radius is the same whichever way the eye turns, and the centre moves by whole texels: no shimmer.
             let whole_view = 2f32.powf((distance.max(8.0).log2() * 4.0).ceil() / 4.0);
@@ -67,7 +67,7 @@ impl Frustum {
             let y = row(axes[1], -centre.y, radius);
             Self::new([x, y, row(-forward, centre.z + radius, depth), Vec4::W], [texel as f32, 0.0])
         };
-        preset.cascades.iter().enumerate().map(cascade).collect()
+        preset.cascades[..count].iter().enumerate().map(cascade).collect()
     }
 
     /// Whether a box may reach into the frustum. It is culled if its farthest corner along some plane's normal is still

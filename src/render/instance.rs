@@ -1,7 +1,7 @@
 //! Where a mesh stands, and where its triangles are kept.
 
 use super::arena::Allocation;
-use crate::mesh::Vertex;
+use crate::mesh::{PieceKey, Vertex};
 use crate::terrain::Object;
 use glam::{DVec3, IVec3};
 
@@ -17,7 +17,7 @@ pub struct Instance {
     rotation: [i16; 4],
     /// An object's scale. For ground, 1 if it has facets and 0 if it is shaded smoothly.
     size: f32,
-    /// The distance at which an object has shrunk away, in metres.
+    /// The distance at which an object has shrunk away, in metres. For ground, the width of its voxels.
     view: f32,
     /// How far a full wind moves a vertex, per square metre of its height in the model.
     bend: f32,
@@ -34,8 +34,13 @@ impl Instance {
         Self { cell: cell.as_ivec3(), fraction: fraction.as_u16vec4().to_array(), ..Self::default() }
     }
 
-    pub fn ground(origin: DVec3, faceted: bool) -> Self {
-        Self { size: f32::from(faceted), ..Self::at(origin, 1.0) }
+    pub fn ground(origin: DVec3, key: PieceKey) -> Self {
+        let (faceted, step) = match key {
+            PieceKey::Chunk(chunk) => (true, chunk.step()),
+            PieceKey::Seam(chunk, _) => (false, chunk.step()),
+            PieceKey::Prisms(_) | PieceKey::Detail(_) => (true, 1),
+        };
+        Self { size: f32::from(faceted), view: step as f32, ..Self::at(origin, 1.0) }
     }
 
     pub fn object(object: &Object, daylight: f32) -> Self {

@@ -6,7 +6,9 @@
 mod arena;
 mod bindings;
 mod daylight;
+mod detail;
 mod draws;
+mod fades;
 mod frame;
 mod frustum;
 mod instance;

@@ -20,13 +20,14 @@ pub struct Passes<'a> {
     pub arena: &'a Arena,
     pub draws: &'a Draws,
     pub arguments: Option<&'a wgpu::Buffer>,
+    pub detail: &'a BindGroup,
     pub brush: bool,
 }
 
 impl Passes<'_> {
     pub fn record(&self, encoder: &mut CommandEncoder, target: &TextureView) {
         let Self { targets, pipelines, .. } = self;
-        let wet = !self.draws.water.is_empty();
+        let wet = !self.draws.water.is_empty() || !self.draws.wet_ground.is_empty();
         let occluded = self.preset.occlusion_taps > 0;
         self.shadows(encoder);
         self.opaque(encoder);
@@ -50,7 +51,7 @@ impl Passes<'_> {
     fn shadows(&self, encoder: &mut CommandEncoder) {
         for (frustum, (map, opaque)) in (1..).zip(self.bindings.shadow_maps.iter().zip(&self.draws.opaque[1..])) {
             let mut pass = begin(encoder, None, Some((map, LoadOp::Clear(0.0))));
-            pass.set_bind_group(0, &self.bindings.frame, &[frustum * FRUSTUM_STRIDE]);
+            pass.set_bind_group(0, &self.bindings.frame, &[frustum * FRUSTUM_STRIDE, 0]);
             self.draw(&mut pass, &self.pipelines.ground_shadow, &opaque.ground);
             self.draw(&mut pass, &self.pipelines.object_shadow, &opaque.objects);
         }
@@ -60,6 +61,11 @@ impl Passes<'_> {
         let mut pass = self.scene(encoder, &self.targets.solid.view, CLEAR, LoadOp::Clear(0.0));
         self.draw(&mut pass, &self.pipelines.ground, &self.draws.opaque[0].ground);
         self.draw(&mut pass, &self.pipelines.object, &self.draws.opaque[0].objects);
+        for (band, opaque) in &self.draws.fading {
+            pass.set_bind_group(0, &self.bindings.frame, &[0, band.index() as u32 * FRUSTUM_STRIDE]);
+            self.draw(&mut pass, &self.pipelines.fading_ground, &opaque.ground);
+            self.draw(&mut pass, &self.pipelines.fading_object, &opaque.objects);
+        }
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);
         if self.brush {
@@ -75,6 +81,7 @@ impl Passes<'_> {
         }
         let mut pass = self.scene(encoder, &whole.view, LoadOp::Load, LoadOp::Load);
         pass.set_bind_group(2, &solid.as_input, &[]);
+        self.draw(&mut pass, &self.pipelines.water_on_ground, &self.draws.wet_ground);
         self.draw(&mut pass, &self.pipelines.water, &self.draws.water);
     }
 
@@ -121,8 +128,9 @@ impl Passes<'_> {
     }
 
     fn bound<'e>(&self, mut pass: RenderPass<'e>) -> RenderPass<'e> {
-        pass.set_bind_group(0, &self.bindings.frame, &[0]);
+        pass.set_bind_group(0, &self.bindings.frame, &[0, 0]);
         pass.set_bind_group(1, &self.bindings.shadows, &[]);
+        pass.set_bind_group(3, self.detail, &[]);
         pass
     }
 

@@ -2,14 +2,18 @@
 
 use super::arena::{Allocation, Arena};
 use super::daylight::Daylight;
+use super::detail::DetailMap;
+use super::fades::Fade;
 use super::instance::{IndexRange, Instance, InstanceRange};
 use super::lights::{self, LightClusters, PointLight};
 use super::models::{ModelKey, Models};
 use crate::gpu::Gpu;
-use crate::mesh::{Mesh, Piece, PieceKey};
+use crate::grid::ChunkKey;
+use crate::mesh::{EditedVertex, Mesh, Piece, PieceKey};
 use crate::terrain::Object;
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 /// A box round something, relative to the origin of its piece.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +55,8 @@ pub struct Resident {
     allocation: Allocation,
     pub origin: DVec3,
     pub bounds: Bounds,
+    /// The coarse chunk that it is, or whose seam it is.
+    pub footprint: Option<ChunkKey>,
     /// Where the ground and water stand.
     pub instance: InstanceRange,
     pub ground: IndexRange,
@@ -59,17 +65,33 @@ pub struct Resident {
     pub lights: Vec<PointLight>,
     /// Whether it has ground, and no daylight reaches any of it.
     pub buried: bool,
+    pub fade: Option<Fade>,
+}
+
+impl Resident {
+    pub fn with_fade(self, fade: Option<Fade>) -> Self {
+        Self { fade, ..self }
+    }
 }
 
 pub struct Pieces {
     pub arena: Arena,
     pub models: Models,
+    pub detail: DetailMap,
     pub residents: FxHashMap<PieceKey, Resident>,
+    /// Those that have been replaced by another level of detail, and are fading out.
+    pub departing: Vec<Resident>,
 }
 
 impl Pieces {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { arena: Arena::new(gpu), models: Models::default(), residents: FxHashMap::default() }
+        Self {
+            arena: Arena::new(gpu),
+            models: Models::default(),
+            detail: DetailMap::new(gpu),
+            residents: FxHashMap::default(),
+            departing: Vec::new(),
+        }
     }
 
     /// Shows an uploaded piece in place of the one with its key. The new one already holds its models, so those that
@@ -80,7 +102,36 @@ impl Pieces {
     }
 
     pub fn remove(&mut self, key: PieceKey) {
-        let Some(resident) = self.residents.remove(&key) else { return };
+        if let PieceKey::Detail(tile) = key {
+            return self.detail.remove(tile);
+        }
+        if let Some(resident) = self.residents.remove(&key) {
+            self.release(resident);
+        }
+    }
+
+    /// Removes a piece once it has faded out.
+    pub fn fade_out(&mut self, key: PieceKey) {
+        // Fades wait for frames, and a hidden window draws none.
+        const MOST_DEPARTING: usize = 512;
+        match self.residents.remove(&key) {
+            Some(old) if self.departing.len() < MOST_DEPARTING => {
+                self.departing.push(Resident { fade: Some(Fade::OUT), ..old })
+            }
+            Some(old) => self.release(old),
+            None => self.remove(key),
+        }
+    }
+
+    /// Moves the fades on to a frame's time.
+    pub fn advance_fades(&mut self, time: f64) {
+        let is_over = |resident: &mut Resident| resident.fade.take_if(|fade| fade.advance(time)).is_some();
+        self.residents.values_mut().for_each(|resident| _ = is_over(resident));
+        let gone: Vec<_> = self.departing.extract_if(.., is_over).collect();
+        gone.into_iter().for_each(|resident| self.release(resident));
+    }
+
+    fn release(&mut self, resident: Resident) {
         self.arena.release(resident.allocation);
         resident.batches.iter().for_each(|batch| self.models.release(&mut self.arena, batch.model));
     }
@@ -94,13 +145,20 @@ impl Pieces {
         let mut bounds = Bounds::of(ground).union(Bounds::of(water));
         let groups = grouped(&piece.objects);
         let daylight = Daylight::new(piece, bounds);
-        let mut instances = vec![Instance::ground(*origin, !matches!(piece.key, PieceKey::Seam(..)))];
+        let mut instances = vec![Instance::ground(*origin, piece.key)];
         let place = |object: &&Object| Instance::object(object, daylight.at((object.at - origin).as_vec3()));
         instances.extend(groups.iter().flatten().map(place));
 
+        // The shader finds an edited vertex by the sign of its daylight, and a built one by the lowest bit of that.
+        let mut vertices = Cow::from(&ground.vertices);
+        for &EditedVertex { index, is_built } in &piece.edited {
+            let daylight = &mut vertices.to_mut()[index as usize].normal[3];
+            *daylight = -((*daylight).max(2) & !1 | i8::from(is_built));
+        }
+
         let parts: [&[u8]; 5] = [
             bytemuck::cast_slice(&instances),
-            bytemuck::cast_slice(&ground.vertices),
+            bytemuck::cast_slice(&vertices),
             bytemuck::cast_slice(&water.vertices),
             bytemuck::cast_slice(&ground.indices),
             bytemuck::cast_slice(&water.indices),
@@ -132,12 +190,17 @@ impl Pieces {
             allocation,
             origin: *origin,
             bounds,
+            footprint: match piece.key {
+                PieceKey::Chunk(chunk) | PieceKey::Seam(chunk, _) if chunk.level > 0 => Some(chunk),
+                _ => None,
+            },
             instance: InstanceRange::within(allocation, 0, 1),
             ground: IndexRange::within(allocation, [start(1), start(3)], ground.indices.len()),
             water: IndexRange::within(allocation, [start(2), start(4)], water.indices.len()),
             batches,
             lights: lights.lights(),
-            buried: !ground.vertices.is_empty() && ground.vertices.iter().all(|vertex| vertex.normal[3] <= 0),
+            fade: None,
+            buried: ground.is_buried(),
         })
     }
 }

@@ -25,8 +25,13 @@ pub struct Pipelines {
     pub object_shadow: RenderPipeline,
     pub ground: RenderPipeline,
     pub object: RenderPipeline,
+    /// The same two for pieces that are fading. Dropping pixels defeats the early depth test, so no others do it.
+    pub fading_ground: RenderPipeline,
+    pub fading_object: RenderPipeline,
     pub sky: RenderPipeline,
     pub water: RenderPipeline,
+    /// Water that the detail map has, where the ground's mesh is too coarse to dip under it.
+    pub water_on_ground: RenderPipeline,
     pub brush: RenderPipeline,
     pub distance: RenderPipeline,
     pub occlusion: RenderPipeline,
@@ -52,12 +57,14 @@ struct PipelineDesc<'a> {
     blend: Option<wgpu::BlendState>,
     depth: Option<wgpu::DepthBiasState>,
     samples: u32,
+    fades: bool,
 }
 
 impl PipelineDesc<'_> {
     fn compile(self, device: &wgpu::Device, module: &wgpu::ShaderModule) -> RenderPipeline {
         let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: self.groups, immediate_size: 0 };
         let targets = [self.fragment.map(|(_, format)| wgpu::ColorTargetState { blend: self.blend, ..format.into() })];
+        let constants = [("FADES", f64::from(self.fades))];
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.fragment.map_or(self.vertex, |(entry, _)| entry)),
             layout: Some(&device.create_pipeline_layout(&layout)),
@@ -79,7 +86,7 @@ impl PipelineDesc<'_> {
             fragment: self.fragment.map(|(entry, _)| wgpu::FragmentState {
                 module,
                 entry_point: Some(entry),
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
                 targets: &targets,
             }),
             multiview_mask: None,
@@ -97,7 +104,8 @@ impl Pipelines {
         preset: &Preset,
         format: TextureFormat,
     ) -> Self {
-        let all = [&layouts.frame, &layouts.shadows, &layouts.inputs].map(Some);
+        let all = [&layouts.frame, &layouts.shadows, &layouts.inputs, &layouts.detail].map(Some);
+        let without_inputs = [all[0], all[1], None, all[3]];
         let both_sides = wgpu::PrimitiveState::default();
         let screen = |entry, format| PipelineDesc {
             groups: &all,
@@ -108,9 +116,10 @@ impl Pipelines {
             blend: None,
             depth: None,
             samples: 1,
+            fades: false,
         };
         let scene = |vertex, entry| PipelineDesc {
-            groups: &all[..2],
+            groups: &without_inputs,
             vertex,
             buffers: &MESH_BUFFERS,
             primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..both_sides },
@@ -129,18 +138,24 @@ impl Pipelines {
         let lines = wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::LineList, ..both_sides };
         let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
         let blur = screen("bloom_blur_fragment", LIGHT);
-        let depth_groups = [all[0], all[1], Some(&layouts.depth)];
+        let depth_groups = [all[0], all[1], Some(&layouts.depth), all[3]];
         let compile = |desc: PipelineDesc| desc.compile(device, module);
         Self {
             ground_shadow: compile(shadow("ground_shadow")),
             object_shadow: compile(shadow("object_shadow")),
             ground: compile(scene("ground_vertex", "ground_fragment")),
             object: compile(scene("object_vertex", "object_fragment")),
+            fading_ground: compile(PipelineDesc { fades: true, ..scene("ground_vertex", "ground_fragment") }),
+            fading_object: compile(PipelineDesc { fades: true, ..scene("object_vertex", "object_fragment") }),
             sky: compile(PipelineDesc { buffers: &[], primitive: both_sides, ..scene("whole_screen", "sky_fragment") }),
             water: compile(PipelineDesc {
                 groups: &all,
                 primitive: both_sides,
                 ..scene("water_vertex", "water_fragment")
+            }),
+            water_on_ground: compile(PipelineDesc {
+                groups: &all,
+                ..scene("ground_vertex", "water_on_ground_fragment")
             }),
             brush: compile(PipelineDesc { buffers: &[], primitive: lines, ..scene("brush_vertex", "brush_fragment") }),
             distance: compile(PipelineDesc { groups: &depth_groups, ..screen("distance_fragment", DISTANCE) }),

@@ -36,6 +36,8 @@ pub struct Renderer {
     uploads: UploadQueue,
     /// For indirect draws, if the device has them.
     pub(super) arguments: Option<wgpu::Buffer>,
+    /// Whether changes of level fade. That takes a steady run of frames, whose time moves on.
+    pub fades: bool,
     revision: u64,
     stats: Stats,
 }
@@ -78,6 +80,7 @@ impl Renderer {
             pieces: Pieces::new(gpu),
             uploads: UploadQueue::default(),
             arguments: indirect.then(|| argument_buffer(gpu, 1 << 16)),
+            fades: false,
             revision: 0,
             stats: Stats::default(),
         }
@@ -100,7 +103,7 @@ impl Renderer {
     /// Takes an update, to be shown whole once [`Renderer::receive`] has uploaded it. Any before it is finished first.
     pub fn offer(&mut self, update: Update) {
         self.receive_all();
-        self.uploads.put(update);
+        self.uploads.put(Update { changes_level: update.changes_level && self.fades, ..update });
     }
 
     /// Takes an update, and shows it however long that takes.
@@ -146,6 +149,7 @@ impl Renderer {
 
         let mut frusta = vec![Frustum::of_eye(&view.camera, size)];
         frusta.extend(Frustum::cascades(&view.camera, frame::key_light(&view.world), view.distance, preset));
+        pieces.advance_fades(view.time);
         let mut draws = Draws::choose(pieces, view, &frusta, preset);
         let frame = FrameUniforms::new(view, size, &frusta[1..], &draws.lights, !self.format.is_srgb());
         bindings.write(&gpu.queue, &frusta, &frame);
@@ -160,8 +164,9 @@ impl Renderer {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let arena = &pieces.arena;
         let arguments = self.arguments.as_ref();
+        let detail = &pieces.detail.bind(&bindings.layouts.detail, view.camera.eye);
         let brush = view.brush.is_some();
-        Passes { preset, bindings, pipelines, targets, arena, draws: &draws, arguments, brush }
+        Passes { preset, bindings, pipelines, targets, arena, draws: &draws, arguments, detail, brush }
             .record(&mut encoder, target);
         pieces.arena.submit(Some(encoder.finish()));
         self.stats = Stats { bytes: pieces.arena.bytes(), submitted_in: start.elapsed(), ..draws.stats() };

@@ -13,8 +13,21 @@ macro_rules! built_in {
     };
 }
 
-pub const FILES: [(&str, &str); 10] =
-    built_in!("frame", "air", "light", "ground", "object", "sky", "water", "brush", "occlusion", "finish");
+pub const FILES: [(&str, &str); 13] = built_in!(
+    "frame",
+    "detail",
+    "day",
+    "clouds",
+    "air",
+    "light",
+    "ground",
+    "object",
+    "sky",
+    "water",
+    "brush",
+    "occlusion",
+    "finish"
+);
 
 /// The text of each of [`FILES`].
 #[derive(Clone, PartialEq)]

@@ -1,5 +1,6 @@
 //! Uploading a change of pieces over several frames, and showing it in one.
 
+use super::fades::Fade;
 use super::pieces::{Pieces, Resident};
 use crate::mesh::PieceKey;
 use crate::stream::Update;
@@ -33,8 +34,10 @@ impl UploadQueue {
     }
 
     /// Takes the next update, once it is empty.
-    pub fn put(&mut self, update: Update) {
+    pub fn put(&mut self, mut update: Update) {
         debug_assert!(self.is_empty());
+        // They are uploaded from the last. Detail tiles show at once, so they come just before the meshes show.
+        update.insert.sort_by_key(|piece| piece.detail.is_none());
         self.update = Some(update);
     }
 
@@ -42,13 +45,20 @@ impl UploadQueue {
     pub fn work(&mut self, pieces: &mut Pieces, deadline: Instant) -> bool {
         let Some(update) = &mut self.update else { return false };
         while let Some(piece) = update.insert.pop() {
-            self.uploaded.push((piece.key, pieces.upload(&piece)));
+            match (piece.key, &piece.detail) {
+                (PieceKey::Detail(key), Some(tile)) => pieces.detail.insert(key, tile),
+                _ => self.uploaded.push((piece.key, pieces.upload(&piece))),
+            }
             if Instant::now() >= deadline {
                 return false;
             }
         }
-        update.remove.iter().for_each(|&key| pieces.remove(key));
-        self.uploaded.drain(..).for_each(|(key, resident)| pieces.replace(key, resident));
+        let fades = update.changes_level;
+        update.remove.iter().for_each(|&key| if fades { pieces.fade_out(key) } else { pieces.remove(key) });
+        for (key, resident) in self.uploaded.drain(..) {
+            let fade = (fades && !pieces.residents.contains_key(&key)).then_some(Fade::IN);
+            pieces.replace(key, resident.map(|resident| resident.with_fade(fade)));
+        }
         self.update = None;
         true
     }

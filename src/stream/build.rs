@@ -1,6 +1,7 @@
 //! Turns planned pieces into meshes.
 
 use super::{Planned, Quality};
+use crate::grid::ChunkKey;
 use crate::mesh::{Backend, Piece, PieceKey, build_pieces};
 use crate::terrain::{Terrain, thin_crowds};
 
@@ -20,21 +21,21 @@ pub fn build(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey]) -> Vec
         return Vec::new();
     }
     let mut pieces = build_pieces(backend, terrain, &keys);
-    pieces.retain(|piece| piece.ground.triangles() + piece.water.triangles() + piece.objects.len() > 0);
+    pieces.retain(|piece| !piece.is_empty());
     pieces
 }
 
 fn may_hold_anything(terrain: &Terrain, key: PieceKey) -> bool {
+    let may_have_surface = |chunk: ChunkKey| terrain.at_level(chunk.level).generator().may_have_surface(chunk);
     match key {
-        PieceKey::Chunk(chunk) => {
-            terrain.generator().may_have_surface(chunk) || terrain.edits().object_stamp(&chunk.bounds()) != 0
-        }
-        PieceKey::Prisms(_) => true,
-        // The finer side may have ground where the coarse one has none.
+        PieceKey::Chunk(chunk) => may_have_surface(chunk) || terrain.edits().object_stamp(&chunk.bounds()) != 0,
+        PieceKey::Prisms(_) | PieceKey::Detail(_) => true,
         PieceKey::Seam(chunk, face) => {
-            let mut facing = chunk.neighbour(face).children().filter(|child| child.bounds().touches(&chunk.bounds()));
-            terrain.generator().may_have_surface(chunk)
-                || facing.any(|child| terrain.generator().may_have_surface(child))
+            let facing = chunk.neighbour(face).children().filter(|child| child.bounds().touches(&chunk.bounds()));
+            let mut signs = facing.map(|child| terrain.at_level(child.level).generator().sign(child));
+            // The two levels can differ even where neither has a surface.
+            let own = terrain.at_level(chunk.level).generator().sign(chunk);
+            own.is_none() || signs.any(|sign| sign != own)
         }
     }
 }
@@ -46,9 +47,11 @@ pub fn build_for_view(backend: &dyn Backend, terrain: &Terrain, planned: &[Plann
     let finish = |planned: &Planned| {
         let Some(mut piece) = pieces.next_if(|piece| piece.key == planned.key) else { return Built::default() };
         let hash = piece.ground.hash(piece.origin).wrapping_add(piece.water.hash(piece.origin));
-        if let Some((ratio, error)) = simplification(planned, quality) {
+        if let Some((ratio, error)) = simplification(planned, quality).filter(|_| !piece.ground.is_buried()) {
             piece.ground = piece.ground.simplified(ratio, error);
         }
+        piece.mark_edits(terrain);
+        piece.detail.iter_mut().for_each(|tile| tile.disc = quality.detail_tiles());
         thin_crowds(&mut piece.objects, planned.step);
         Built { piece: Some(piece), hash }
     };
@@ -57,12 +60,10 @@ pub fn build_for_view(backend: &dyn Backend, terrain: &Terrain, planned: &[Plann
 
 /// The share of triangles to aim for, and the metres by which the surface may move.
 ///
-/// Full detail is left alone: it is what the player stands on, and what a reload or a dig is waiting for.
+/// It costs more time than all else that a chunk needs, and only a software adapter is the faster for it. Full detail
+/// is left alone: it is what the player stands on, and what a reload or a dig is waiting for. So are buried chunks, which are
+/// seldom drawn.
 fn simplification(planned: &Planned, quality: Quality) -> Option<(f32, f32)> {
-    let (ratio, error) = match quality {
-        Quality::Low => (0.2, 0.25),
-        Quality::Medium => (0.4, 0.1),
-        Quality::High => (0.5, 0.06),
-    };
-    (planned.step > 1.0 && matches!(planned.key, PieceKey::Chunk(_))).then_some((ratio, error * planned.step as f32))
+    let is_coarse_chunk = planned.step > 1.0 && matches!(planned.key, PieceKey::Chunk(_));
+    (quality == Quality::Low && is_coarse_chunk).then_some((0.2, 0.25 * planned.step as f32))
 }

@@ -8,6 +8,8 @@ pub struct Update {
     /// Each replaces the piece with its key, if there is one.
     pub insert: Vec<Piece>,
     pub remove: Vec<PieceKey>,
+    /// Whether it only swaps land for the same land at another level of detail, and so may fade.
+    pub changes_level: bool,
 }
 
 /// What a settled view holds.

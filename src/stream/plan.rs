@@ -1,10 +1,10 @@
 //! Level of detail (LOD) selection: the one place that chooses the pieces of a view.
 
 use super::globe::quadtree;
-use crate::grid::{Aabb, CHUNK, Cells, ChunkKey, Face, is_in_world};
+use crate::grid::{Aabb, CHUNK, Cells, ChunkKey, DetailKey, Face, is_in_world};
 use crate::mesh::PieceKey;
 use crate::terrain::Terrain;
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 /// Within this many metres of the eye the world has its full detail, and a reload changes it all at once.
@@ -21,6 +21,18 @@ pub enum Quality {
     Medium,
     /// Twice as fine.
     High,
+}
+
+impl Quality {
+    /// The radius of each level of the detail map, in tiles. A level is drawn from half of that out, so at medium
+    /// quality a texel is at most 1/128 of its distance.
+    pub fn detail_tiles(self) -> i32 {
+        match self {
+            Self::Low => 2,
+            Self::Medium => 4,
+            Self::High => 8,
+        }
+    }
 }
 
 /// What is to be seen.
@@ -55,7 +67,8 @@ pub fn plan(terrain: &Terrain, view: &View) -> Vec<Planned> {
         return Vec::new();
     }
     let mut pieces = match terrain.cells() {
-        Cells::Smooth => octree(view),
+        Cells::Smooth if terrain.has_detail_map() => [octree(view, true), detail_tiles(view)].concat(),
+        Cells::Smooth => octree(view, false),
         Cells::Prisms(grid) => quadtree(terrain, grid, view),
     };
     pieces.sort_by(|a, b| a.distance.total_cmp(&b.distance));
@@ -63,7 +76,7 @@ pub fn plan(terrain: &Terrain, view: &View) -> Vec<Planned> {
 }
 
 /// The leaves of an octree round the eye, in which neighbours differ by one level at most.
-fn octree(view: &View) -> Vec<Planned> {
+fn octree(view: &View, has_detail_map: bool) -> Vec<Planned> {
     let reach = view.distance.clamp(1.0, View::FARTHEST);
     let distance = |key: ChunkKey| key.bounds().gap(view.eye).length();
     let top = (1..).find(|level| f64::from(CHUNK << level) >= reach).unwrap_or(1);
@@ -77,7 +90,7 @@ fn octree(view: &View) -> Vec<Planned> {
         if distance(chunk) > reach {
             continue;
         }
-        if is_split(chunk, view) {
+        if is_split(chunk, view, has_detail_map) {
             open.extend(chunk.children());
             continue;
         }
@@ -85,7 +98,7 @@ fn octree(view: &View) -> Vec<Planned> {
         let step = f64::from(chunk.step());
         let distance = distance(chunk);
         pieces.push(Planned { key: PieceKey::Chunk(chunk), bounds, step, distance });
-        for face in Face::all().filter(|&face| is_split(chunk.neighbour(face), view)) {
+        for face in Face::all().filter(|&face| is_split(chunk.neighbour(face), view, has_detail_map)) {
             let beyond = chunk.neighbour(face).bounds();
             let bounds = Aabb { min: bounds.min.max(beyond.min), max: bounds.max.min(beyond.max) };
             pieces.push(Planned { key: PieceKey::Seam(chunk, face), bounds, step, distance });
@@ -94,11 +107,41 @@ fn octree(view: &View) -> Vec<Planned> {
     pieces
 }
 
-/// Whether a chunk is nearer to the eye than its own size, or twice that at high quality, along every axis.
+/// Whether a chunk is nearer to the eye along every axis than some multiple of its size.
+///
+/// For drawing, the multiple grows a little for the largest chunks. A mountain far off is only a few of their voxels wide, and would
+/// lose its outline, while they are cheap: one of them spans the world's height, and they hold no objects.
 ///
 /// This keeps neighbours within one level. If a chunk splits, one of twice its size that touches it is at most the
 /// smaller size further off. That is within the larger one's limit, so it splits too.
-fn is_split(chunk: ChunkKey, view: &View) -> bool {
-    let lod_factor = if view.quality == Quality::High { 2.0 } else { 1.0 };
-    chunk.level > 0 && chunk.bounds().gap(view.eye).max_element() < lod_factor * NEAR.max(f64::from(chunk.size()))
+fn is_split(chunk: ChunkKey, view: &View, has_detail_map: bool) -> bool {
+    let sizes = match (view.quality, if has_detail_map { chunk.level } else { 0 }) {
+        (Quality::Low, _) | (Quality::Medium, ..=6) => 1.0,
+        (Quality::Medium, 7) | (Quality::High, ..=6) => 2.0,
+        (Quality::Medium, _) | (Quality::High, 7) => 3.0,
+        (Quality::High, _) => 4.0,
+    };
+    chunk.level > 0 && chunk.bounds().gap(view.eye).max_element() < sizes * NEAR.max(f64::from(chunk.size()))
+}
+
+/// The tiles of a flat world's detail map: for each level, those that touch a disc round the eye.
+fn detail_tiles(view: &View) -> Vec<Planned> {
+    let reach = view.distance.clamp(1.0, View::FARTHEST);
+    let tiles = view.quality.detail_tiles();
+    let radius = |level: u8| f64::from((tiles * DetailKey::SIDE) << level);
+    let mut pieces = Vec::new();
+    for level in (0..).take_while(|&level| level == 0 || radius(level - 1) < reach) {
+        let centre = DetailKey::containing(view.eye.xz(), level);
+        for offset in (-tiles..=tiles).flat_map(|z| (-tiles..=tiles).map(move |x| IVec2::new(x, z))) {
+            let tile = DetailKey { level, index: centre.index + offset };
+            let bounds = tile.bounds(view.eye.y);
+            let gap = bounds.gap(view.eye).length();
+            if gap < radius(level).min(reach) {
+                // Nearer than that, the level is drawn only as seen from above.
+                let distance = if level == 0 { gap } else { gap.max(0.375 * radius(level)) };
+                pieces.push(Planned { key: PieceKey::Detail(tile), bounds, step: tile.step().into(), distance });
+            }
+        }
+    }
+    pieces
 }

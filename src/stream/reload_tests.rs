@@ -74,7 +74,7 @@ impl Saves {
         let space = blueprint.world.space;
         let ground = space.position(space.locate([30.0, 50.0]).with_altitude(2.0));
         let dug = || history(space, [Edit::Dig(ball(ground, 9.0))]).edits().clone();
-        Terrain::new(blueprint, if self.is_dug { dug() } else { Edits::new(space) })
+        Terrain::new(blueprint, if self.is_dug { dug() } else { Edits::new(space) }).for_drawing()
     }
 }
 
@@ -87,7 +87,11 @@ fn settle(terrain: &Terrain, stride: usize) -> [u128; 2] {
     let pieces: Vec<_> = pieces.into_iter().step_by(stride).collect();
     build_for_view(&Cpu, terrain, &pieces, Quality::Medium).iter().fold([0, 0], |[meshes, objects], built| {
         let hashes = built.piece.iter().flat_map(|piece| &piece.objects).map(|object| object.hash());
-        [meshes.wrapping_add(built.hash), hashes.fold(objects, u128::wrapping_add)]
+        let detail = built.piece.iter().flat_map(|piece| &piece.detail).map(|tile| bytemuck::cast_slice(&tile.texels));
+        [
+            detail.map(xxhash_rust::xxh3::xxh3_128).fold(meshes.wrapping_add(built.hash), u128::wrapping_add),
+            hashes.fold(objects, u128::wrapping_add),
+        ]
     })
 }
 

@@ -18,8 +18,10 @@ use std::time::{Duration, Instant};
 const SLACK: f64 = 8.0;
 /// After a jump this long, the land that was on its way is no longer worth finishing.
 const LEAP: f64 = 1024.0;
-/// The most that the cell widths of a job's pieces add up to, in metres.
-const WIDEST_JOB: f64 = 8.0;
+/// The most pieces in a job, and in one that the player waits for. Water, objects and detail tiles stay with the worker,
+/// so a larger job would hold up a dig, or leave other workers idle.
+const LARGEST_JOB: usize = 32;
+const LARGEST_URGENT_JOB: usize = 4;
 /// The longest that a new world or edit waits for the one before it to be shown.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -121,9 +123,7 @@ impl Schedule {
         };
         // Urgent pieces do not wait in a batch with others.
         let is_urgent = urgency(self.queue.front()?);
-        // Water, objects and simplifying stay with the worker, and cost more the wider a piece is. Large jobs would
-        // leave the other workers idle.
-        let batch = batch.min((WIDEST_JOB / self.queue.front()?.step) as usize);
+        let batch = batch.min(if is_urgent { LARGEST_URGENT_JOB } else { LARGEST_JOB });
         let count = self.queue.iter().take(batch.max(1)).take_while(|planned| urgency(planned) == is_urgent).count();
         let pieces: Vec<_> = self.queue.drain(..count).collect();
         let versions: Vec<_> = pieces.iter().map(|planned| self.wanted[&planned.key].0).collect();
@@ -264,7 +264,10 @@ impl Schedule {
 
     fn show_if_built(&mut self, index: usize) {
         let Some(Pending { swap, .. }) = self.pending[index].take_if(|pending| pending.missing == 0) else { return };
-        let mut update = Update::default();
+        let load = self.source.as_ref().map(|source| source.load);
+        let is_current = |key: &PieceKey| self.shown.get(key).map(|old| old.version.load) == load;
+        let changes_level = !swap.is_urgent && !swap.leaving.is_empty() && swap.leaving.iter().all(is_current);
+        let mut update = Update { changes_level, ..Update::default() };
         for key in swap.leaving {
             update.remove.extend(self.shown.remove(&key).and_then(|old| old.totals).map(|_| key));
         }
@@ -272,7 +275,7 @@ impl Schedule {
             self.wanted.remove(&key);
             let Some((version, Built { piece, hash })) = self.built.remove(&key) else { continue };
             let totals = piece.as_ref().map(|piece| Totals {
-                chunks: usize::from(!matches!(key, PieceKey::Seam(..))),
+                chunks: usize::from(matches!(key, PieceKey::Chunk(_) | PieceKey::Prisms(_))),
                 triangles: piece.ground.triangles() + piece.water.triangles(),
                 mesh: hash,
             });
@@ -308,7 +311,10 @@ impl Schedule {
 }
 
 /// A hash of the edits that a piece can feel, through the samples of its apron and the stems of its objects too.
-fn stamp(terrain: &Terrain, Planned { bounds, step, .. }: &Planned) -> u64 {
+fn stamp(terrain: &Terrain, Planned { key, bounds, step, .. }: &Planned) -> u64 {
+    if let PieceKey::Detail(_) = key {
+        return 0;
+    }
     let reach = Aabb { min: bounds.min - 2.0 * step, max: bounds.max + 2.0 * step };
     let with_stems = reach.union(terrain.scatterer().stem_bounds(bounds));
     terrain.edits().stamp(&with_stems) ^ terrain.edits().object_stamp(&reach).rotate_left(1)

@@ -26,9 +26,10 @@ pub struct Swap {
 /// The swaps, urgent ones first and then the nearest. `arrivals` come nearest first.
 ///
 /// A piece that leaves is tied to each new one that it touches, since those take over its land or close its borders.
-/// A seam is tied to its chunk.
+/// A seam is tied to its chunk. Tiles of the detail map come and go alone.
 pub fn swaps(arrivals: &[Arrival], departures: &[(PieceKey, Aabb)]) -> Vec<Swap> {
     let mut sets = DisjointSets::new(arrivals.len() + departures.len());
+    let has_triangles = |key: &PieceKey| !matches!(key, PieceKey::Detail(_));
     let mut first_urgent = None;
     let mut first_of_chunk = FxHashMap::default();
     for (index, arrival) in arrivals.iter().enumerate() {
@@ -40,9 +41,9 @@ pub fn swaps(arrivals: &[Arrival], departures: &[(PieceKey, Aabb)]) -> Vec<Swap>
             key => key,
         };
         sets.join(index, *first_of_chunk.entry(owner).or_insert(index));
-        if arrival.is_new {
-            for (other, (_, bounds)) in departures.iter().enumerate() {
-                if bounds.touches(&arrival.planned.bounds) {
+        if arrival.is_new && has_triangles(&arrival.planned.key) {
+            for (other, (key, bounds)) in departures.iter().enumerate() {
+                if has_triangles(key) && bounds.touches(&arrival.planned.bounds) {
                     sets.join(index, arrivals.len() + other);
                 }
             }

@@ -7,12 +7,16 @@ use crate::grid::{ChunkKey, Face, Space};
 use crate::mesh::tests::Welded;
 use crate::mesh::{Backend, Cpu, Mesh, Piece, PieceKey};
 use crate::terrain::Terrain;
-use crate::terrain::tests::{CAVES, HILLS, terrain};
+use crate::terrain::tests::{CAVES, HILLS};
 use fastrand::Rng;
 use glam::{DVec3, dvec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
+
+fn terrain(lua: &str) -> Terrain {
+    crate::terrain::tests::terrain(lua).for_drawing()
+}
 
 fn view(eye: DVec3, distance: f64) -> View {
     View { eye, distance, quality: Quality::Medium }
@@ -131,8 +135,7 @@ impl Trial {
         let is_busy = !self.jobs.is_empty();
         if is_busy {
             let job = self.jobs.swap_remove(self.random.usize(..self.jobs.len()));
-            let (origin, ground, water, objects) = Default::default();
-            let piece = Piece { key: job.pieces[0].key, origin, ground, water, objects };
+            let piece = Piece::empty(job.pieces[0].key, DVec3::ZERO);
             let is_overtaken = |planned: &Arc<Terrain>| !Arc::ptr_eq(planned.blueprint(), job.terrain.blueprint());
             if self.planned.as_ref().is_some_and(is_overtaken) {
                 self.schedule.abandon(&job);
@@ -142,7 +145,7 @@ impl Trial {
         }
         for news in self.schedule.take_news() {
             match news {
-                News::Update(Update { insert, remove }) => {
+                News::Update(Update { insert, remove, .. }) => {
                     assert!(remove.iter().all(|key| self.scene.remove(key)));
                     self.scene.extend(insert.iter().map(|piece| piece.key));
                     self.updates.push(insert.iter().map(|piece| piece.key).collect());
@@ -260,6 +263,21 @@ fn the_welded_view_has_no_open_edge_near_or_far_from_the_origin_before_or_after_
         let border = terrain.query().surface(Space::Flat.locate([x + 128.0, 64.0])).unwrap().at;
         stream.offer(dug(&terrain, border), 1);
         assert_ne!(settle(), seams, "the dig cuts a seam");
+    }
+}
+
+#[test]
+fn the_detail_map_resolves_its_share_of_every_distance() {
+    let mut random = Rng::with_seed(2);
+    for (quality, share) in [(Quality::Medium, 128.0), (Quality::High, 256.0)] {
+        let eye = within(&mut random, 1e4);
+        let pieces = plan(&terrain(""), &View { eye, distance: 32_000.0, quality });
+        for _ in 0..500 {
+            let distance = share * (32_000.0 / share).powf(random.f64());
+            let place = eye + within(&mut random, 1.0).with_y(0.0).normalize() * distance;
+            let serves = |tile: &&Planned| tile.step <= distance / share && tile.bounds.gap(place) == DVec3::ZERO;
+            assert!(pieces.iter().filter(serves).any(|tile| matches!(tile.key, PieceKey::Detail(_))), "{distance}");
+        }
     }
 }
 

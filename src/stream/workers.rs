@@ -60,6 +60,7 @@ impl Stream {
     /// Follows this terrain from now on, and cancels the work on any earlier load.
     /// `load` must differ exactly when its blueprint does.
     pub fn offer(&self, terrain: Arc<Terrain>, load: u64) {
+        let terrain = Arc::new(terrain.for_drawing());
         let mut offered = self.offered.lock();
         let overtaken = (offered.0 != load).then(|| std::mem::replace(&mut *offered, (load, Cancel::default())).1);
         let _skipped = self.shared.mail.lock().0.replace(Source { terrain, load, cancel: offered.1.clone() });
@@ -134,7 +135,9 @@ impl Shared {
             }
             schedule.take_news().into_iter().for_each(&self.tell);
         }
-        let job = schedule.take_job(self.backend.batch_size(), Instant::now());
+        // Jobs shrink as the work runs out, so that all workers end together.
+        let share = schedule.backlog() / (3 * rayon::current_num_threads());
+        let job = schedule.take_job(self.backend.batch_size().min(share), Instant::now());
         self.backlog.store(schedule.backlog(), Relaxed);
         schedule.take_news().into_iter().for_each(&self.tell);
         if schedule.has_jobs() {

@@ -126,7 +126,12 @@ impl<'a> Generator<'a> {
 
     /// Whether ground could meet air between a chunk's own samples. It says nothing of the finer chunks within.
     pub fn may_have_ground(self, key: ChunkKey) -> bool {
-        self.terrain.is_edited(key) || prune::chunk_sign(&self.columns(key), key).is_none()
+        self.sign(key).is_none()
+    }
+
+    /// Whether all of a chunk's own samples are solid, or else all are air, if that is as cheap to tell.
+    pub fn sign(self, key: ChunkKey) -> Option<bool> {
+        if self.terrain.is_edited(key) { None } else { prune::chunk_sign(&self.columns(key), key) }
     }
 
     /// Drops the columns of a chunk's stack. A survey that will not come back does so, since the next stack then gets

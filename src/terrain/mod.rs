@@ -6,11 +6,13 @@ mod cells;
 mod collider;
 mod columns;
 mod daylight;
+mod detail;
 mod edited;
 mod generate;
 mod generator;
 mod given_position;
 mod hit;
+mod levels;
 mod local_program;
 mod paint;
 mod prisms;
@@ -34,6 +36,7 @@ mod water;
 pub use cast::ColumnCasts;
 pub use collider::Collider;
 pub use columns::{Columns, Spot};
+pub use detail::{DetailTile, Texel};
 pub use generator::Generator;
 pub use given_position::{GivenPosition, PositionError};
 pub use hit::Hit;
@@ -49,9 +52,11 @@ pub use water::WaterColumns;
 use crate::blueprint::{Blueprint, MaterialId, Model};
 use crate::cancel::Cancel;
 use crate::edit::Edits;
+use crate::field::Coarsening;
 use crate::grid::{Cells, Space};
 use crate::region::Store;
 use glam::{DVec3, Quat};
+use levels::Levels;
 use scatter::{Rule, StemReach};
 use std::sync::Arc;
 use tint::Tints;
@@ -70,6 +75,8 @@ pub struct Terrain {
     tints: Arc<Tints>,
     rules: Arc<[Rule]>,
     stem_reach: StemReach,
+    has_detail_map: bool,
+    levels: Levels,
     superseded: Cancel,
 }
 
@@ -96,7 +103,7 @@ pub struct Object {
 
 impl Terrain {
     pub fn new(blueprint: Arc<Blueprint>, edits: Edits) -> Self {
-        let program = Arc::new(Program::new(&blueprint));
+        let program = Arc::new(Program::new(&blueprint, Arc::new(Coarsening::new(0))));
         let rules = Rule::all(&blueprint, &program);
         Self {
             cells: Cells::of(blueprint.world.space),
@@ -105,6 +112,8 @@ impl Terrain {
             tints: Arc::new(Tints::new(&blueprint)),
             stem_reach: StemReach::of(&rules),
             rules: rules.into(),
+            has_detail_map: false,
+            levels: Levels::default(),
             superseded: Cancel::default(),
             program,
             blueprint,

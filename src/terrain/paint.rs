@@ -43,7 +43,8 @@ impl Painter<'_> {
     /// The material of each voxel of a chunk's skin, whose samples have these numbers, edits included.
     pub(super) fn skin_materials(self, key: ChunkKey, skin: &Skin, numbers: &[u16]) -> Arc<Vec<MaterialId>> {
         let Self { terrain } = self;
-        let entry = terrain.generator().chunk_entry(Product::Paint, terrain.program.fingerprints.paint, key);
+        let fingerprint = terrain.program.fingerprints.paint.wrapping_add(self.uses_own_slopes(key).into());
+        let entry = terrain.generator().chunk_entry(Product::Paint, fingerprint, key);
         let mut materials = terrain.store().get_or_compute(entry, || {
             let spots = skin.spots(&key.samples(), numbers);
             let slope = self.skin_slopes(key, skin, &spots);
@@ -58,11 +59,16 @@ impl Painter<'_> {
         materials
     }
 
-    /// Slopes are taken over 2 m at every level of detail, or cliffs would turn to turf in the distance. Only where edits
-    /// have been do a coarse chunk's own voxels serve.
+    /// Whether a chunk's paints read the slopes of its own voxels. Otherwise those are taken over 2 m, or cliffs would turn
+    /// to turf in the distance. Under a detail map that is not worth its cost, since the map colours the open ground.
+    pub fn uses_own_slopes(self, key: ChunkKey) -> bool {
+        key.level == 0 || self.terrain.has_detail_map
+    }
+
+    /// Where edits have been, the chunk's own voxels always serve.
     fn skin_slopes(self, key: ChunkKey, skin: &Skin, spots: &[Spot]) -> Vec<f32> {
         let Self { terrain } = self;
-        if key.level == 0 || !terrain.program.tape(Volume::Paint).reads(Leaf::Given(Given::Slope)) {
+        if self.uses_own_slopes(key) || !terrain.program.tape(Volume::Paint).reads(Leaf::Given(Given::Slope)) {
             return skin.slopes.to_vec();
         }
         let entry = terrain.generator().chunk_entry(Product::Slopes, terrain.program.fingerprints.densities, key);

@@ -1,7 +1,7 @@
 //! A blueprint's ground, compiled to the tapes that generate and paint it.
 
 use crate::blueprint::Blueprint;
-use crate::field::{Field, Leaf, Tape};
+use crate::field::{Coarsening, Field, Leaf, Tape};
 use crate::grid::Cells;
 use crate::region::Fingerprint;
 use std::sync::{Arc, OnceLock};
@@ -31,17 +31,19 @@ pub struct Program {
     pub carves: bool,
     /// The outputs of `columns` that give the level, floor and extent of each water.
     pub(super) waters: Vec<[usize; 3]>,
-    /// The output that gives the height of the land, if prisms are to know how deep they are buried.
+    /// The output that gives the height of the land, for a detail map, or for prisms to know how deep they are buried.
     pub(super) ground: Option<usize>,
     /// The density from the position alone, for points that share no column.
     pub lone_density: Tape,
     slope: OnceLock<Tape>,
     pub(super) fingerprints: Fingerprints,
+    /// Every tape that runs beside these must pass through it too.
+    pub coarsening: Arc<Coarsening>,
 }
 
 /// What each stage of generating is kept under in the store. A save redoes the stages whose fingerprints it changes.
 pub(super) struct Fingerprints {
-    /// Of the space alone.
+    /// Of the space and the coarsening alone.
     pub space: u128,
     /// Of the whole program. Within an entry of columns, each field has its own.
     pub columns: u128,
@@ -52,37 +54,54 @@ pub(super) struct Fingerprints {
 }
 
 impl Program {
-    pub fn new(blueprint: &Blueprint) -> Self {
+    pub fn new(blueprint: &Blueprint, coarsening: Arc<Coarsening>) -> Self {
+        Self::compile(blueprint, coarsening, None)
+    }
+
+    /// The program of a detail map. Its [`Volume::Paint`] can run between columns, and its [`Volume::Biome`] has
+    /// `looks` as further outputs.
+    pub(super) fn for_detail(blueprint: &Blueprint, coarsening: Arc<Coarsening>, looks: &[Field]) -> Self {
+        Self::compile(blueprint, coarsening, Some(looks))
+    }
+
+    fn compile(blueprint: &Blueprint, coarsening: Arc<Coarsening>, looks: Option<&[Field]>) -> Self {
         let Blueprint { graph, world, density, depth, paint, biome, .. } = blueprint;
         let mut columns = Vec::new();
-        let mut split = |field, given| Arc::new(Tape::over_columns(graph, &[field], given, &mut columns));
+        let shared = |tape| Arc::new(coarsening.tape(tape));
+        let mut split = |field, given| shared(Tape::over_columns(graph, &[field], given, &mut columns));
         let carves = depth != density;
         let density_tape = split(*density, false);
         let depth_tape = if carves { split(*depth, false) } else { density_tape.clone() };
-        let volumes = [density_tape, depth_tape, split(*paint, true), split(*biome, false)];
+        let [paint_tape, biome_tape] = match looks {
+            None => [split(*paint, true), split(*biome, false)],
+            Some(looks) => [vec![*paint], [&[*biome], looks].concat()]
+                .map(|outputs| shared(Tape::over_smooth_columns(graph, &outputs, blueprint.ground, &mut columns))),
+        };
+        let volumes = [density_tape, depth_tape, paint_tape, biome_tape];
 
         let has_roof = world.ground && Cells::of(world.space) != Cells::Smooth;
-        let ground = has_roof.then(|| output(blueprint.ground, &mut columns));
+        let ground = (has_roof || looks.is_some()).then(|| output(blueprint.ground, &mut columns));
         let ground_fields = columns.len();
         let water_fields = || blueprint.waters.iter().map(|water| [water.level, water.floor, water.extent]);
         let waters = water_fields().map(|fields| fields.map(|field| output(field, &mut columns))).collect();
 
-        let named = |stage| Fingerprint::new(stage, world.space);
+        let named = |stage| Fingerprint::new(stage, world.space).with(coarsening.level);
         let densities = named("densities").fields(graph, [*density, *depth]).numbers(world.altitude).finish();
         let paint = named("paint").with(densities).fields(graph, [*paint]).finish();
         let water = named("water").fields(graph, water_fields().flatten()).finish();
         let whole = named("columns").with((paint, water, ground)).fields(graph, [*biome, blueprint.ground]).finish();
         Self {
-            columns: Tape::new(graph, &columns),
+            columns: coarsening.tape(Tape::new(graph, &columns)),
             column_fingerprints: columns.iter().map(|&field| graph.fingerprint(field)).collect(),
             ground_fields,
             volumes,
             carves,
             waters,
             ground,
-            lone_density: Tape::new(graph, &[*density]),
+            lone_density: coarsening.tape(Tape::new(graph, &[*density])),
             slope: OnceLock::new(),
             fingerprints: Fingerprints { space: named("space").finish(), columns: whole, densities, paint, water },
+            coarsening,
         }
     }
 
@@ -91,14 +110,14 @@ impl Program {
         &self.volumes[volume as usize]
     }
 
-    /// The leaf that reads the height of the land, if prisms need it.
+    /// The leaf that reads the height of the land, if this program has it.
     pub(super) fn ground(&self) -> Option<Leaf> {
         self.ground.map(Leaf::Column)
     }
 
     /// The slope from the position alone.
     pub fn slope(&self, blueprint: &Blueprint) -> &Tape {
-        self.slope.get_or_init(|| Tape::new(&blueprint.graph, &[blueprint.fields["slope"]]))
+        self.slope.get_or_init(|| self.coarsening.tape(Tape::new(&blueprint.graph, &[blueprint.fields["slope"]])))
     }
 }
 

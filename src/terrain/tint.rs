@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 const PLACEHOLDER: [u8; 4] = [0xd0, 0x50, 0xc8, 0];
 
 /// The colour of plain water, in sRGB, and its glow.
-const PLAIN_WATER: [u8; 4] = [0x2f, 0x7f, 0xb5, 0];
+pub(super) const PLAIN_WATER: [u8; 4] = [0x2f, 0x7f, 0xb5, 0];
 
 /// Each material's colour and glow, and for a palette the tape that picks from it.
 pub struct Tints(Vec<([u8; 4], Option<OnceLock<Tape>>)>);
@@ -66,7 +66,9 @@ impl Painter<'_> {
                 let points: Vec<_> =
                     group.iter().map(|&(_, index)| self.terrain.space().point(position(index))).collect();
                 let shares = picker
-                    .get_or_init(|| Tape::new(&self.terrain.blueprint.graph, &[*by]))
+                    .get_or_init(|| {
+                        self.terrain.program.coarsening.tape(Tape::new(&self.terrain.blueprint.graph, &[*by]))
+                    })
                     .blurred(pitch)
                     .sample(&points);
                 for (&(_, index), &share) in group.iter().zip(&shares[0]) {
@@ -79,7 +81,7 @@ impl Painter<'_> {
 }
 
 /// The colour `share` of the way along a palette.
-fn blend(colors: &[Color], share: f32) -> [u8; 3] {
+pub(super) fn blend(colors: &[Color], share: f32) -> [u8; 3] {
     let along = share.clamp(0.0, 1.0) * (colors.len() - 1) as f32;
     let first = along as usize;
     let [from, to] =

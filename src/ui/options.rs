@@ -1,6 +1,7 @@
 //! The menu's page of options. It shows the values in force, wherever they came from.
 
 use super::Preferences;
+use crate::blueprint::WorldConfig;
 use crate::stream::Quality;
 use egui::{Grid, Slider, SliderClamping, Ui};
 
@@ -12,12 +13,20 @@ pub struct RunOptions {
     pub quality: Option<Quality>,
     /// Whether the adapter draws in software, which decides what automatic quality comes to.
     pub is_software: bool,
+    /// How far the world asks to be seen, in metres, once it has loaded.
+    pub world_view: Option<f64>,
 }
 
 impl RunOptions {
     /// How far one sees, in metres.
     pub fn view(&self, preferences: &Preferences) -> f64 {
-        self.view.unwrap_or(preferences.view)
+        self.view.or(preferences.chosen_view()).unwrap_or_else(|| self.automatic_view())
+    }
+
+    /// The world's own distance, or no more than the usual one on a software adapter.
+    fn automatic_view(&self) -> f64 {
+        let view = self.world_view.unwrap_or(WorldConfig::USUAL_VIEW);
+        if self.is_software { view.min(WorldConfig::USUAL_VIEW) } else { view }
     }
 
     /// `None` is automatic.
@@ -82,11 +91,15 @@ fn view(ui: &mut Ui, label: egui::Id, preferences: &mut Preferences, run: &mut R
     let mut view = run.view(preferences);
     let slider = Slider::new(&mut view, Preferences::VIEW).logarithmic(true).max_decimals(0).suffix(" m");
     if ui.add(slider.clamping(SliderClamping::Edits)).labelled_by(label).changed() {
-        preferences.view = view;
+        preferences.choose_view(Some(view));
         run.view = None;
     }
     if run.view.is_some() {
         note(ui, "From --view, for this run.");
+    } else if preferences.chosen_view().is_none() {
+        note(ui, "As this world asks.");
+    } else if ui.small_button("Let each world choose").clicked() {
+        preferences.choose_view(None);
     }
 }
 
@@ -103,4 +116,23 @@ fn panel_scale(ui: &mut Ui, chosen: &mut f64) {
 
 fn note(ui: &mut Ui, text: &str) {
     ui.label(egui::RichText::new(text).small().weak());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flag_outranks_the_player_who_outranks_the_world() {
+        let mut preferences = Preferences::default();
+        let mut run = RunOptions { world_view: Some(32_000.0), ..RunOptions::default() };
+        assert_eq!(run.view(&preferences), 32_000.0);
+        run.is_software = true;
+        assert_eq!(run.view(&preferences), 2000.0);
+        run.is_software = false;
+        preferences.choose_view(Some(2000.0));
+        assert_eq!(run.view(&preferences).round(), 2000.0);
+        run.view = Some(300.0);
+        assert_eq!(run.view(&preferences), 300.0);
+    }
 }

@@ -1,6 +1,7 @@
 //! What the player has chosen, remembered from one run to the next.
 
 use super::{Hand, Keys};
+use crate::blueprint::WorldConfig;
 use crate::export::Output;
 use crate::stream::Quality;
 use etcetera::BaseStrategy;
@@ -13,7 +14,7 @@ use std::{fs, io};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
-    /// How far one sees, in metres.
+    /// How far one sees, in metres. The usual distance stands for no choice, and leaves it to the world.
     pub view: f64,
     /// With none, it suits the adapter.
     pub quality: Option<Quality>,
@@ -36,7 +37,7 @@ pub struct Preferences {
 impl Default for Preferences {
     fn default() -> Self {
         Self {
-            view: 2000.0,
+            view: WorldConfig::USUAL_VIEW,
             quality: None,
             field_of_view: 60.0,
             sensitivity: 1.0,
@@ -52,10 +53,21 @@ impl Default for Preferences {
 }
 
 impl Preferences {
-    pub(super) const VIEW: RangeInclusive<f64> = 64.0..=8000.0;
+    pub(super) const VIEW: RangeInclusive<f64> = 64.0..=32_000.0;
     pub(super) const FIELD_OF_VIEW: RangeInclusive<f64> = 30.0..=110.0;
     pub(super) const SENSITIVITY: RangeInclusive<f64> = 0.1..=5.0;
     pub(super) const PANEL_SCALE: RangeInclusive<f64> = 0.75..=2.0;
+
+    pub(super) fn chosen_view(&self) -> Option<f64> {
+        Some(self.view).filter(|&view| view != WorldConfig::USUAL_VIEW)
+    }
+
+    pub(super) fn choose_view(&mut self, view: Option<f64>) {
+        self.view = match view {
+            Some(view) if view == WorldConfig::USUAL_VIEW => view.next_up(),
+            view => view.unwrap_or(WorldConfig::USUAL_VIEW),
+        };
+    }
 
     /// Where they are kept, if the user has a home.
     pub fn path() -> Option<PathBuf> {

@@ -168,6 +168,7 @@ impl Game {
 
     /// Lets some seconds pass.
     pub fn advance(&mut self, seconds: f64) {
+        self.panels.run.world_view = self.live.status().terrain.as_ref().map(|terrain| terrain.blueprint().world.view);
         let distance = self.distance();
         let quality = self.quality().unwrap_or_default();
         let (Some(avatar), Some(terrain)) = (&mut self.avatar, &self.live.status().terrain) else { return };

@@ -95,6 +95,7 @@ impl Session {
         if dirty.cleared {
             renderer.clear();
         }
+        renderer.fades = self.pacer.animates();
         // Later changes wait for the land before them, so that `near_ready` is not told early.
         let deadline = renderer.upload_deadline();
         while renderer.receive(deadline) {

@@ -126,6 +126,7 @@ impl<'a> Lowering<'a> {
             outline,
             names,
             waters,
+            ring_lines: self.rings.as_ref().map(Rings::lines).unwrap_or_default(),
             world: self.world,
             graph: self.graph,
             store: self.options.store.clone(),

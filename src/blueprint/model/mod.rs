@@ -119,6 +119,21 @@ impl Model {
         Self { distant, ..self }
     }
 
+    /// The mean sRGB colour, from 0 to 255, of the triangles that face up, by the area that each shows.
+    pub fn color_from_above(&self) -> Vec3 {
+        const TRIANGLES_SAMPLED: usize = 128;
+        let triangles = self.indices.as_chunks::<3>().0;
+        let mut sum = Vec3::ZERO;
+        let mut total = 0.0;
+        for triangle in triangles.iter().step_by(triangles.len() / TRIANGLES_SAMPLED + 1) {
+            let [a, b, c] = triangle.map(|index| self.vertices[index as usize]);
+            let area = (b.position - a.position).cross(c.position - a.position).y.max(1e-9);
+            sum += Vec3::from_slice(&a.color.map(f32::from)) * area;
+            total += area;
+        }
+        sum / total.max(1e-9)
+    }
+
     /// The length of the longest side of its bounds.
     pub fn extent(&self) -> f32 {
         (self.bounds[1] - self.bounds[0]).max_element()

@@ -88,8 +88,11 @@ impl Ring {
         let filter = spec.filter.into_iter().chain(allowed).reduce(|a, b| graph.min(a, b));
         let half_width = spec.width / 2.0;
         let reach = REACH.max(half_width + margin.max(spec.clearance));
-        let lines =
-            Contours::new(graph, store, &ContourSpec { fields, filter, reach, cell, breadth: 4.0 * spec.width });
+        let lines = Contours::new(
+            graph,
+            store,
+            &ContourSpec { fields, filter, reach, cell, breadth: 4.0 * spec.width, width: spec.width },
+        );
         let distance = lines.distance(graph);
         Self { distance, near_distance: distance, half_width, reach, clearance: spec.clearance, lines }
     }
@@ -128,6 +131,16 @@ impl Ring {
         let eased = graph.add(aside, gap);
         graph.smoothstep(eased)
     }
+}
+
+/// A ring as far views draw it: a line along its contour.
+#[derive(Clone, Debug)]
+pub struct RingLine {
+    pub contours: Arc<Contours>,
+    /// In metres.
+    pub width: f32,
+    /// That of a path. A river is water.
+    pub material: Option<MaterialId>,
 }
 
 /// A world's rings, and the ground that they leave.
@@ -196,6 +209,15 @@ impl Rings {
             (ring, graph.max(under, over))
         };
         rivers.chain(self.paths.iter().map(|path| (&path.ring, None))).map(gap).collect()
+    }
+
+    /// The rivers, and then the paths that have a material.
+    pub fn lines(&self) -> Vec<RingLine> {
+        let line =
+            |ring: &Ring, material| RingLine { contours: ring.lines.clone(), width: 2.0 * ring.half_width, material };
+        let paved = self.paths.iter().filter(|path| path.material.is_some());
+        let rivers = self.rivers.iter().map(|river| line(&river.ring, None));
+        rivers.chain(paved.map(|path| line(&path.ring, path.material))).collect()
     }
 
     /// Where beds and paths give the ground their material, given the final ground: masks of 0 or 1, of which later

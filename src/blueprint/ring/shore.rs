@@ -53,7 +53,8 @@ impl Shore {
             (graph.constant(if mask >= 0.5 { BOUNDLESS } else { -BOUNDLESS }), None)
         } else {
             let side = graph.sub(mask, 0.5);
-            let spec = ContourSpec { fields: vec![side], filter: None, reach: REACH, cell: None, breadth: REACH };
+            let spec =
+                ContourSpec { fields: vec![side], filter: None, reach: REACH, cell: None, breadth: REACH, width: 0.0 };
             let whole = Contours::new(graph, store, &spec);
             let banked = match joint_level.filter(|_| needs_bank) {
                 Some(joint_level) => whole.at_steps(graph, side, joint_level, Water::SAME_LEVEL),

@@ -54,6 +54,14 @@ impl Values {
         newer.0.into_iter().for_each(|(key, value)| self.set(key, value));
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|(name, _)| *name == key)
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        self.0.retain(|(name, _)| *name != key);
+    }
+
     /// Moves a key's value out, or else gives its default.
     pub fn take<T: FromValue>(&mut self, key: &Key) -> T {
         T::from_value(match (self.0.iter().position(|(name, _)| *name == key.name), &key.presence) {

@@ -48,7 +48,7 @@ impl Rig {
         let gpu = Gpu::open()?;
         let backend = backend.for_view(&gpu)?;
         let events = flags.events.clone();
-        let view = flags.view_from(DVec3::ZERO);
+        let view = flags.view_from(DVec3::ZERO, &Default::default());
         let launch = Launch { viewpoint: flags.viewpoint(), ..launch };
         let offscreen = OffscreenView::new(&gpu, flags);
         let live = Live::start(Options { launch, backend, watch: true, events, began: *BEGAN, wake: Arc::new(|| ()) })?;

@@ -3,7 +3,6 @@
 use super::relief::{SUN, light};
 use super::samples::PixelSamples;
 use super::value_range;
-use crate::blueprint::Model;
 use crate::grid::Aabb;
 use crate::terrain::{Object, Plot, Terrain};
 use glam::{DVec3, IVec2, Vec2, Vec3};
@@ -13,8 +12,6 @@ use rustc_hash::FxHashMap;
 const LEVELS: [u8; 2] = [2, 8];
 /// The widest radius that a crown is drawn with, in voxels of its level. Tiles look this far out for objects.
 const WIDEST: f64 = 3.0;
-/// How many of a model's triangles decide its colour.
-const TRIANGLES_SAMPLED: usize = 128;
 
 struct Crown {
     /// In pixels from the tile's corner.
@@ -70,7 +67,7 @@ fn crowns(terrain: &Terrain, samples: &PixelSamples) -> Vec<Crown> {
         let [least, most] = model.bounds;
         let centre = raster.pixel(point);
         let radius = f64::from((most.x - least.x + most.z - least.z) / 4.0 * size).min(widest);
-        let color = *colors.entry(model.fingerprint).or_insert_with(|| color_from_above(&model));
+        let color = *colors.entry(model.fingerprint).or_insert_with(|| model.color_from_above());
         Crown {
             centre: (centre - samples.tile.corner.as_dvec2()).as_vec2(),
             radius: (radius / raster.pitch(centre.y as i32)).as_vec2(),
@@ -85,20 +82,6 @@ fn crowns(terrain: &Terrain, samples: &PixelSamples) -> Vec<Crown> {
         .into_iter()
         .map(crown)
         .collect()
-}
-
-/// The mean colour of the triangles that face up, by the area that each shows.
-fn color_from_above(model: &Model) -> Vec3 {
-    let triangles = model.indices.as_chunks::<3>().0;
-    let mut sum = Vec3::ZERO;
-    let mut total = 0.0;
-    for triangle in triangles.iter().step_by(triangles.len() / TRIANGLES_SAMPLED + 1) {
-        let [a, b, c] = triangle.map(|index| model.vertices[index as usize]);
-        let area = (b.position - a.position).cross(c.position - a.position).y.max(1e-9);
-        sum += Vec3::from_slice(&a.color.map(f32::from)) * area;
-        total += area;
-    }
-    sum / total.max(1e-9)
 }
 
 impl Crown {

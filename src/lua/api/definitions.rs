@@ -10,7 +10,7 @@ use crate::blueprint::kinds::{Constructor, Returns};
 use crate::blueprint::registry::{Expr, FieldArg, Id, Op, OrderKeys};
 use crate::blueprint::schema::types::Location;
 use crate::blueprint::schema::{Keys, Schema};
-use crate::blueprint::{Kind, WorldKeys, WorldShape, split_name};
+use crate::blueprint::{Kind, WorldConfig, WorldKeys, WorldShape, split_name};
 use crate::lua::manual::manual;
 use crate::lua::{host::Host, sandbox};
 use crate::source::drives;
@@ -148,6 +148,6 @@ pub fn set_world(call: &Invocation) -> Result<Value> {
         let report = table.argument("spawn").fault(format_args!("has the latitude {latitude}, which is past a pole"));
         return Err(report.with_fix("on a globe, write `{latitude, longitude}` in degrees").into());
     }
-    call.host.with_registry(|registry| registry.world.set_all(values))?;
+    call.host.with_registry(|registry| WorldConfig::merge(&mut registry.world, values))?;
     Ok(Value::Nil)
 }

@@ -27,10 +27,8 @@ pub type Keep<'a> = &'a dyn Fn(DVec3) -> bool;
 
 /// The ground, water and objects of some of a chunk's columns. It is empty if the ground is smooth.
 pub fn piece(terrain: &Terrain, key: PrismKey, keep: Keep) -> Piece {
-    let ground = Mesh::default();
     let mut water = Mesh::default();
-    let empty =
-        Piece { key: PieceKey::Prisms(key), origin: DVec3::ZERO, ground, water: Mesh::default(), objects: Vec::new() };
+    let empty = Piece::empty(PieceKey::Prisms(key), DVec3::ZERO);
     let Some(slab) = Slab::of(terrain, key) else { return empty };
     let (ground, waters) = mesh_faces(&slab, key, keep);
     for (mesher, &(index, _)) in waters.into_iter().zip(&slab.waters) {

@@ -1,6 +1,8 @@
 //! Pictures of a small island and a small globe. `LOAM_BLESS=1` writes the references anew; look at them before you
 //! commit them.
 
+mod far;
+
 use super::shaders::{FILES, ShaderWatcher};
 use super::*;
 use crate::blueprint::{Color, WorldConfig};
@@ -41,7 +43,7 @@ static SHORE: LazyLock<(WorldConfig, Vec<Piece>)> = LazyLock::new(|| {
 });
 
 fn inserting(pieces: &[Piece]) -> Update {
-    Update { insert: pieces.to_vec(), remove: Vec::new() }
+    Update { insert: pieces.to_vec(), ..Update::default() }
 }
 
 /// A renderer that holds the island, moved by `offset`.
@@ -201,7 +203,7 @@ fn replaced_and_removed_pieces_give_their_memory_back() {
     (0..100).for_each(|_| renderer.show(inserting(&SHORE.1)));
     assert_eq!(difference(&before, &picture(&mut renderer, &from_the_sea())), 0.0);
     assert_eq!(renderer.stats().bytes, bytes);
-    renderer.show(Update { insert: Vec::new(), remove: SHORE.1.iter().map(|piece| piece.key).collect() });
+    renderer.show(Update { remove: SHORE.1.iter().map(|piece| piece.key).collect(), ..Update::default() });
     assert!(difference(&before, &picture(&mut renderer, &from_the_sea())) > 0.2);
     assert_eq!(renderer.stats().triangles, 0);
 }

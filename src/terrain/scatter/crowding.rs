@@ -51,6 +51,13 @@ pub fn thin_crowds(objects: &mut Vec<Object>, step: f64) {
 }
 
 impl Rule {
+    /// How many times over its objects cover the ground where it takes every place. A crown is taken for an ellipse.
+    pub fn cover(&self) -> f32 {
+        let size = self.spec.size[0].midpoint(self.spec.size[1]);
+        let mean = self.models.iter().map(|model| footprint(model, size)).sum::<f64>() / self.models.len() as f64;
+        (DENSITY * std::f64::consts::FRAC_PI_4 * mean / (self.disk.spacing() * self.disk.spacing())) as f32
+    }
+
     /// A warning if a view would thin the rule where it takes the greatest `share` of its places that it can.
     pub(super) fn crowding(&self, share: f32) -> Option<Report> {
         let spacing = self.disk.spacing();

@@ -109,10 +109,13 @@ impl Scatterer<'_> {
 
     /// The objects to draw in a plot. At level 0 that is all of them. Coarser plots leave out the rules that cannot be
     /// seen from so far, use plainer models, and stand fewer and larger objects in for a crowd.
+    ///
+    /// Under a detail map, the canopy takes over from the farthest.
     pub fn objects_of(&self, plot: &Plot) -> Vec<Object> {
+        let view_of = |rule: &Rule| if self.terrain.has_detail_map { rule.view_under_canopy() } else { rule.view };
         let mut objects = self.placed(plot);
-        for (index, _) in self.terrain.rules.iter().enumerate().filter(|(_, rule)| rule.view > plot.distance()) {
-            objects.extend(self.scattered(index, plot));
+        for (index, view) in self.terrain.rules.iter().map(view_of).enumerate().filter(|it| it.1 > plot.distance()) {
+            objects.extend(self.scattered(index, plot).into_iter().map(|object| Object { view, ..object }));
         }
         objects
     }

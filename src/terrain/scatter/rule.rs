@@ -2,7 +2,7 @@
 
 use super::fingerprint;
 use crate::blueprint::{Avoid, Blueprint, Distribution, Facing, Model, Scatter};
-use crate::field::{Field, Tape, seed_from};
+use crate::field::{Coarsening, Field, Tape, seed_from};
 use crate::grid::{Aabb, CHUNK, PoissonDisk, PoissonPoint, Space};
 use crate::terrain::{Hit, Object, Program};
 use glam::{DVec3, Quat, Vec3};
@@ -55,6 +55,7 @@ pub(in crate::terrain) struct Rule {
     /// Of all that decides its objects.
     pub fingerprint: u128,
     tapes: OnceLock<Tapes>,
+    coarsening: Arc<Coarsening>,
 }
 
 /// Each filter has its own, so that it runs only on the candidates that the cheaper ones left.
@@ -106,7 +107,7 @@ impl Rule {
     pub fn all(blueprint: &Blueprint, program: &Program) -> Vec<Self> {
         let mut rules = Vec::new();
         for spec in &blueprint.scatters {
-            let rule = Self::new(blueprint, spec);
+            let rule = Self::new(blueprint, spec, program.coarsening.clone());
             rules.push(Self { fingerprint: fingerprint::of(blueprint, program, &rule, &rules), ..rule });
         }
         // A rule avoids only earlier ones, so going backwards settles its own apron before those that depend on it.
@@ -124,7 +125,7 @@ impl Rule {
         rules
     }
 
-    fn new(blueprint: &Blueprint, spec: &Scatter) -> Self {
+    fn new(blueprint: &Blueprint, spec: &Scatter, coarsening: Arc<Coarsening>) -> Self {
         let seed = seed_from(blueprint.seed, &spec.name);
         let disk = match spec.distribution {
             Distribution::Sites { disk, .. } => disk,
@@ -150,6 +151,7 @@ impl Rule {
             apron: 0.0,
             fingerprint: 0,
             tapes: OnceLock::new(),
+            coarsening,
         }
     }
 
@@ -157,7 +159,7 @@ impl Rule {
         self.tapes.get_or_init(|| {
             let graph = &blueprint.graph;
             let spec = &self.spec;
-            let tape = |field: Field| Tape::new(graph, &[field]);
+            let tape = |field: Field| self.coarsening.tape(Tape::new(graph, &[field]));
             let ring = |(index, avoid): (usize, &Avoid)| match avoid {
                 Avoid::Ring { edge, .. } => Some((index, tape(*edge))),
                 Avoid::Scatter { .. } => None,
@@ -170,6 +172,12 @@ impl Rule {
                 rings: spec.avoid.iter().enumerate().filter_map(ring).collect(),
             }
         })
+    }
+
+    /// The draw distance where a canopy takes over from the objects, which is once they are about four pixels tall.
+    pub fn view_under_canopy(&self) -> f32 {
+        let extent = self.models.iter().map(|model| model.extent()).fold(0.0, f32::max) * self.spec.size[1];
+        self.spec.view.unwrap_or(self.view.min((120.0 * extent).max(2000.0)))
     }
 
     /// The exponent of the first power of two that is at least the spacing.

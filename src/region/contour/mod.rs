@@ -1,12 +1,14 @@
 //! The distance to the lines along which fields are 0.
 
+mod coarse;
+
 use super::layer::TileLayer;
 use super::nearest::{Feature, Layout, enclosing_circle, nearest_listed, shortlist};
 use super::steps::StepFilter;
 use super::tiling::{Tile, Tiling};
 use super::trace::{CELLS, Segment, trace, trim};
 use super::{Fingerprint, Product, Store};
-use crate::field::{Domain, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
+use crate::field::{CoarseMap, Coarsening, Domain, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
 use crate::grid::{Aabb, Space};
 use glam::DVec3;
 use std::sync::Arc;
@@ -26,6 +28,8 @@ pub struct ContourSpec {
     pub cell: Option<f64>,
     /// The metres across whatever is made of the lines. See [`SurfaceMap::blurred`].
     pub breadth: f32,
+    /// The metres across the river or path that follows the lines, or else 0.
+    pub width: f32,
 }
 
 /// Traced lines. As a map, the distance to the nearest of them.
@@ -38,6 +42,9 @@ pub struct Contours {
     smooth: bool,
     reach: f32,
     breadth: f32,
+    width: f32,
+    /// The least distance told. It is 0 unless a coarse level leaves the ring itself out.
+    least: f32,
 
     /// Their key leaves out the filter, so a change to that traces nothing again.
     traced: TileLayer,
@@ -76,6 +83,8 @@ impl Contours {
             smooth: spec.cell.is_some(),
             reach: spec.reach,
             breadth: spec.breadth,
+            width: spec.width,
+            least: 0.0,
 
             traced: TileLayer::new(store, Product::Contours, traced),
             shortlists: shortlists(&segments, graph.space(), spec.reach),
@@ -176,7 +185,7 @@ impl SurfaceMap for Contours {
     fn sample(&self, feet: &[Foot], out: &mut [f32]) {
         out.fill(self.reach);
         self.nearest(feet, self.reach.into(), |index, chord| {
-            out[index] = (self.tiling.arc(chord) as f32).min(self.reach);
+            out[index] = (self.tiling.arc(chord) as f32).max(self.least).min(self.reach);
         });
     }
 
@@ -194,6 +203,14 @@ impl SurfaceMap for Contours {
         (pitch >= self.breadth.into()).then_some(self.reach)
     }
 
+    fn coarsened(&self, coarsening: &Coarsening) -> CoarseMap {
+        match self.shaping_at(coarsening) {
+            Some(coarse) if coarse.fingerprint() == self.fingerprint() => CoarseMap::Unchanged,
+            Some(coarse) => CoarseMap::Map(Arc::new(coarse)),
+            None => CoarseMap::Constants(vec![self.reach]),
+        }
+    }
+
     fn nesting(&self) -> usize {
         let filters = self.keep.iter().chain(self.steps.iter().map(|steps| &steps.tape));
         1 + filters.map(|tape| tape.nesting).fold(self.fields.nesting, usize::max)
@@ -206,7 +223,7 @@ impl SurfaceMap for Contours {
     fn fingerprint(&self) -> u128 {
         Fingerprint::new("distance", self.tiling.space)
             .with(self.shortlists.fingerprint)
-            .numbers([self.breadth])
+            .numbers([self.breadth, self.width, self.least])
             .finish()
     }
 }
@@ -219,7 +236,7 @@ pub fn contour_distance(graph: &mut Graph, store: &Arc<Store>, f: Field, reach: 
     }
     let Interval { low, high } = graph.range(f);
     let traced = if low >= 0.0 { graph.mul(f, -1.0) } else { f };
-    let spec = ContourSpec { fields: vec![traced], filter: None, reach, cell: None, breadth: 2.0 * reach };
+    let spec = ContourSpec { fields: vec![traced], filter: None, reach, cell: None, breadth: 2.0 * reach, width: 0.0 };
     let distance = Contours::new(graph, store, &spec).distance(graph);
     if low < 0.0 && high > 0.0 {
         return distance;
