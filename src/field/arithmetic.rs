@@ -3,8 +3,8 @@
 use super::math::{self, only, within};
 use super::op::{Binary, LIMIT, Ternary, Unary};
 use super::position::{REACH, SECTOR, STEPS};
-use super::simd::{LANES, SimdLevel};
-use fearless_simd::{dispatch, prelude::*};
+use super::simd::{LANES, SimdLevel, dispatch};
+use fearless_simd::prelude::*;
 
 /// Computes `$value` a vector at a time, into `$out`. Within `$value`, each slice's name stands for its current vector.
 macro_rules! each {
@@ -22,7 +22,7 @@ impl Unary {
     /// Fills `out`, whose length is a multiple of [`LANES`].
     #[inline(never)]
     pub fn run(self, level: SimdLevel, a: &[f32], out: &mut [f32]) {
-        dispatch!(level.level(), simd => self.vectors(simd, a, out));
+        dispatch!(level, simd => self.vectors(simd, a, out));
     }
 
     pub fn apply(self, a: f32) -> f32 {
@@ -50,7 +50,7 @@ impl Binary {
     /// Fills `out`, whose length is a multiple of [`LANES`].
     #[inline(never)]
     pub fn run(self, level: SimdLevel, a: &[f32], b: &[f32], out: &mut [f32]) {
-        dispatch!(level.level(), simd => self.vectors(simd, a, b, out));
+        dispatch!(level, simd => self.vectors(simd, a, b, out));
     }
 
     pub fn apply(self, a: f32, b: f32) -> f32 {
@@ -82,7 +82,7 @@ impl Ternary {
     /// Fills `out`, whose length is a multiple of [`LANES`].
     #[inline(never)]
     pub fn run(self, level: SimdLevel, arguments: [&[f32]; 3], out: &mut [f32]) {
-        dispatch!(level.level(), simd => self.vectors(simd, arguments, out));
+        dispatch!(level, simd => self.vectors(simd, arguments, out));
     }
 
     pub fn apply(self, [a, b, c]: [f32; 3]) -> f32 {

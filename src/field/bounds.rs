@@ -7,6 +7,7 @@ use super::coarse::Coarse;
 use super::op::{Binary, Leaf, Op, Unary};
 use super::position::{REACH, SECTOR};
 use super::{Choices, Interval, Part, Step, Tape};
+use smallvec::{SmallVec, smallvec};
 
 /// Supplies a leaf's bounds in each box.
 pub type LoadBounds<'a> = dyn FnMut(Leaf, &mut [Interval]) + 'a;
@@ -21,7 +22,22 @@ impl Tape {
         })
     }
 
-    /// The same, but `supply` is offered each leaf, noise, map and coarse field in turn. It returns whether it filled
+    /// The same in one box. Unless the tape is large, it allocates nothing.
+    pub fn bounds_in_one(&self, leaf: impl Fn(Leaf) -> Interval) -> Interval {
+        let mut registers: SmallVec<[_; 32]> = smallvec![Interval::EVERYTHING; self.registers];
+        let registers = &mut registers[..];
+        for step in &self.steps {
+            registers[step.out as usize] = match step.op {
+                Op::Leaf(Leaf::Position(_, Part::Sector | Part::Local)) => continue,
+                Op::Leaf(read) => leaf(read),
+                Op::Coarse(_) => return self.bounds(1, &mut |read, out| out[0] = leaf(read))[0],
+                _ => step.op.range(|number| registers[step.arguments[number] as usize]),
+            };
+        }
+        registers[self.outputs[0] as usize]
+    }
+
+    /// [`Tape::bounds`], but `supply` is offered each leaf, noise, map and coarse field in turn. It returns whether it filled
     /// in that step's bounds; if not, those that hold anywhere are used. `choices` notes the boxes in which a `min`,
     /// `max`, `select` or `mix` is sure to pass one argument on.
     pub(super) fn bound(

@@ -144,6 +144,7 @@ impl Interval {
 impl Add for Interval {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.low + other.low, self.high + other.high).saturated()
     }
@@ -152,6 +153,7 @@ impl Add for Interval {
 impl Sub for Interval {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.low - other.high, self.high - other.low).saturated()
     }
@@ -160,6 +162,7 @@ impl Sub for Interval {
 impl Mul for Interval {
     type Output = Self;
 
+    #[inline]
     fn mul(self, other: Self) -> Self {
         self.corners(other, f32::mul)
     }

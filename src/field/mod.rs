@@ -26,11 +26,14 @@ mod restrict;
 mod run;
 mod shorten;
 mod simd;
+#[cfg(target_arch = "x86_64")]
+mod skylake;
 mod spatial;
 mod tape;
 #[cfg(test)]
 pub mod tests;
 mod thresholds;
+mod zone;
 
 pub use approximation::Strip;
 pub use blocks::{BlockBounds, Blocks};
@@ -52,3 +55,4 @@ pub use simd::{LANES, SimdLevel};
 pub use spatial::{Input, Offset};
 pub use tape::{Step, Tape};
 pub use thresholds::Threshold;
+pub use zone::{Zone, ZoneCache};

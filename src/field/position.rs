@@ -1,5 +1,6 @@
 //! Positions in fixed point, so that a sample is as exact 10,000 km out as at the origin.
 
+use super::SimdLevel;
 use crate::grid::Point;
 
 /// The length of a sector, in metres.
@@ -53,7 +54,7 @@ impl Part {
     pub const ALL: [Self; 3] = [Self::Sector, Self::Local, Self::Metres];
 
     /// This part of a coordinate, which is first clamped to ±[`REACH`].
-    #[inline]
+    #[inline(always)]
     pub fn of(self, metres: f64) -> f32 {
         /// Adding this rounds a number to a whole one, and leaves that in the sum's low bits.
         const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
@@ -79,19 +80,29 @@ impl Part {
         }
     }
 
-    /// Writes this part of each coordinate. Each part has a loop of its own, which the compiler vectorises.
-    #[inline]
-    pub fn fill(self, out: &mut [f32], coordinates: impl Iterator<Item = f64>) {
-        let lanes = out.iter_mut().zip(coordinates);
-        match self {
-            Self::Sector => lanes.for_each(|(out, metres)| *out = Self::Sector.of(metres)),
-            Self::Local => lanes.for_each(|(out, metres)| *out = Self::Local.of(metres)),
-            Self::Metres => lanes.for_each(|(out, metres)| *out = Self::Metres.of(metres)),
+    /// Writes this part of a coordinate of each place. Each part has a loop of its own, which the compiler vectorises.
+    #[inline(always)]
+    pub fn fill<T>(self, out: &mut [f32], places: &[T], coordinate: impl Fn(&T) -> f64) {
+        #[inline(always)]
+        fn each<T>(part: Part, out: &mut [f32], places: &[T], coordinate: impl Fn(&T) -> f64) {
+            let count = out.len().min(places.len());
+            for index in 0..count {
+                out[index] = part.of(coordinate(&places[index]));
+            }
         }
+        SimdLevel::active().widen(
+            #[inline(always)]
+            || match self {
+                Self::Sector => each(Self::Sector, out, places, coordinate),
+                Self::Local => each(Self::Local, out, places, coordinate),
+                Self::Metres => each(Self::Metres, out, places, coordinate),
+            },
+        );
     }
 }
 
 /// The coordinate that a sector and a local part stand for.
+#[inline]
 pub fn join(sector: f32, local: f32) -> f64 {
     f64::from(sector) * f64::from(SECTOR) + f64::from(local)
 }

@@ -1,21 +1,21 @@
 //! Restricting a tape to a part of the world, so that a feature costs nothing outside its bounds.
 //!
 //! This is Keeter's tape shortening. One pass of interval arithmetic bounds each step over the whole [`Domain`], and
-//! maps tell how near their features come. A step whose bounds are a single value becomes that constant, and one that
-//! always passes an argument on gives way to it. What then feeds no output is dropped: the level of a lake whose shore
-//! is out of reach, or the noise under a mask that is 0. Within the domain each output keeps its value.
+//! maps tell how near their features come, and wide noises what values they take. A step whose bounds are a single value
+//! becomes that constant, and one that always passes an argument on gives way to it. What then feeds no output is
+//! dropped: the level of a lake whose shore is out of reach, or the noise under a mask that is 0. Within the domain each
+//! output keeps its value.
 
 use super::meter::{self, Account};
 use super::op::{Binary, Leaf, Op, Ternary};
-use super::position::{REACH, STEPS};
+use super::position::{REACH, SECTOR, STEPS};
 use super::{Axis, Interval, Part, Step, Tape};
 use crate::grid::{Aabb, Point};
 use glam::DVec3;
+use smallvec::SmallVec;
 
 /// A warp by more than this many metres is not followed, and what it reads may be anything.
 const LONGEST_WARP: f32 = 1e6;
-/// A tape with no more steps than this is quicker to run than to restrict.
-const SHORT: usize = 16;
 
 /// A box of feet, and the altitudes over them.
 #[derive(Clone, Copy, Debug)]
@@ -77,21 +77,13 @@ pub enum Demand {
 }
 
 impl Tape {
-    /// Whether restricting it can pay: only maps and plain coordinates have other bounds in one place than in another.
+    /// Whether restricting it can pay: only maps, wide noises and plain coordinates have other bounds in one place than
+    /// in another.
     pub fn is_local(&self) -> bool {
-        let is_local = |step: &Step| {
-            matches!(step.op, Op::Map(..) | Op::Leaf(Leaf::Position(Axis::X | Axis::Y | Axis::Z, Part::Metres)))
-        };
-        self.steps.iter().any(is_local)
-    }
-
-    /// A shorter tape that has the same outputs at some points, if that is worth making.
-    pub(super) fn restricted_to(&self, points: &[Point]) -> Option<Self> {
-        if points.is_empty() || self.steps.len() <= SHORT || !self.is_local() {
-            return None;
-        }
-        let restriction = self.restrict(&Domain::around(points), &|_| Interval::EVERYTHING);
-        restriction.shorter(&restriction.live(|_| Demand::Compute))
+        self.steps.iter().any(|step| match &step.op {
+            Op::Noise(noise) => noise.is_local(),
+            op => matches!(op, Op::Map(..) | Op::Leaf(Leaf::Position(Axis::X | Axis::Y | Axis::Z, Part::Metres))),
+        })
     }
 
     /// Bounds every step over a domain, given the bounds there of each [`Leaf::Column`].
@@ -102,8 +94,10 @@ impl Tape {
         let mut sources = vec![0; self.registers];
         for (index, step) in self.steps.iter().enumerate() {
             let first = arguments.len();
-            arguments.extend(step.arguments.iter().map(|&register| sources[register as usize]));
-            let argument = |number: usize| values[arguments[first + number] as usize];
+            for &register in &step.arguments {
+                arguments.push(sources[register as usize]);
+            }
+            let argument = |number: usize| &values[arguments[first + number] as usize];
             let passed = passed(&step.op, |number| argument(number).range);
             let cancels_out = matches!(step.op, Op::Binary(Binary::Sub)) && arguments[first] == arguments[first + 1];
             let (range, coordinate) = match passed {
@@ -120,10 +114,11 @@ impl Tape {
 }
 
 /// The argument that an operation gives back unchanged wherever its arguments are within their bounds, if there is one.
+#[inline(always)]
 fn passed(op: &Op, argument: impl Fn(usize) -> Interval) -> Option<usize> {
     let is = |number: usize, value: f32| argument(number) == Interval::at(value);
     let is_under = |lower: usize, upper: usize| argument(lower).high <= argument(upper).low;
-    let either = |first: bool, second: bool| [first, second].iter().position(|&passes| passes);
+    let either = |first: bool, second: bool| if first { Some(0) } else { second.then_some(1) };
     match op {
         Op::Binary(Binary::Min) => either(is_under(0, 1), is_under(1, 0)),
         Op::Binary(Binary::Max) => either(is_under(1, 0), is_under(0, 1)),
@@ -137,37 +132,42 @@ fn passed(op: &Op, argument: impl Fn(usize) -> Interval) -> Option<usize> {
 }
 
 /// A step's [`StepBounds::range`] and [`StepBounds::coordinate`].
-fn bound(
+#[inline(always)]
+fn bound<'a>(
     step: &Step,
     domain: &Domain,
     column: &dyn Fn(usize) -> Interval,
-    argument: impl Fn(usize) -> StepBounds,
+    argument: impl Fn(usize) -> &'a StepBounds,
 ) -> (Interval, Option<[f64; 2]>) {
     // A coordinate is rounded to a whole step when it is loaded, and again by each warp.
     let rounded = |[low, high]: [f64; 2]| [low - 1.0 / f64::from(STEPS), high + 1.0 / f64::from(STEPS)];
-    let anywhere = || step.op.range(|number| argument(number).range);
     match &step.op {
         Op::Leaf(Leaf::Position(axis, Part::Metres)) => {
             let [low, high] = domain.span(*axis);
             (Interval::new(low as f32, high as f32), None)
         }
-        Op::Leaf(Leaf::Position(axis, Part::Local)) => (anywhere(), Some(rounded(domain.span(*axis)))),
+        Op::Leaf(Leaf::Position(axis, Part::Local)) => (Interval::new(0.0, SECTOR), Some(rounded(domain.span(*axis)))),
         Op::Leaf(Leaf::Column(index)) => (column(*index), None),
         // A flat world's feet have no y, and its parts are this constant.
         Op::Constant(0.0) => (Interval::at(0.0), Some([0.0; 2])),
         Op::Binary(Binary::Wrap) => {
             let Interval { low, high } = argument(1).range;
             let moved = |[from, to]: [f64; 2]| rounded([from + f64::from(low), to + f64::from(high)]);
-            (anywhere(), argument(0).coordinate.filter(|_| -LONGEST_WARP < low && high < LONGEST_WARP).map(moved))
+            let coordinate = argument(0).coordinate.filter(|_| -LONGEST_WARP < low && high < LONGEST_WARP);
+            (Interval::new(0.0, SECTOR), coordinate.map(moved))
         }
+        Op::Noise(noise) if noise.is_local() => match (argument(1).coordinate, argument(3).coordinate) {
+            (Some(x), Some(z)) => (noise.bounds_over([x, z]), None),
+            _ => (noise.range, None),
+        },
         Op::Map(map, channel) => {
             let [Some(x), Some(y), Some(z)] = [1, 3, 5].map(|number| argument(number).coordinate) else {
-                return (anywhere(), None);
+                return (map.range(*channel), None);
             };
             let [min, max] = [0, 1].map(|end| DVec3::new(x[end], y[end], z[end]));
             (meter::charge(Account::Tag(step.payer()), || map.bounds(*channel, &Aabb { min, max })), None)
         }
-        _ => (anywhere(), None),
+        op => (op.range(|number| argument(number).range), None),
     }
 }
 
@@ -186,11 +186,17 @@ enum Replacement {
 }
 
 impl Restriction<'_> {
+    /// Bounds on each output.
+    pub fn ranges(&self) -> impl Iterator<Item = Interval> {
+        (0..self.outputs.len()).map(|output| self.range(output))
+    }
+
     /// Bounds on an output.
     pub fn range(&self, output: usize) -> Interval {
         self.values[self.outputs[output] as usize].range
     }
 
+    #[inline]
     fn arguments(&self, index: usize) -> &[u32] {
         &self.arguments[self.values[index].first_argument as usize..][..self.tape.steps[index].arguments.len()]
     }
@@ -241,7 +247,7 @@ impl Restriction<'_> {
 
     /// A tape of the live steps, whose outputs are those to be computed, in their order.
     pub fn tape(&self, live: &LiveSteps) -> Tape {
-        let mut steps = Vec::new();
+        let mut steps = Vec::with_capacity(live.sources.iter().flatten().count());
         let mut numbers = vec![0; self.values.len()];
         for (index, (step, source)) in self.tape.steps.iter().zip(&live.sources).enumerate() {
             let Some(source) = *source else { continue };
@@ -251,10 +257,11 @@ impl Restriction<'_> {
                 Replacement::Constant(value) => (Op::Constant(value), &[][..]),
                 Replacement::Column(column) => (Op::Leaf(Leaf::Column(column)), &[][..]),
             };
-            let arguments = arguments.iter().map(|&argument| numbers[argument as usize]).collect();
+            let mut arguments = SmallVec::from_slice(arguments);
+            arguments.iter_mut().for_each(|argument| *argument = numbers[*argument as usize]);
             steps.push(Step { op, arguments, ..*step });
         }
         let outputs = live.outputs.iter().map(|&output| numbers[output as usize]).collect();
-        Tape { steps, registers: 0, outputs, level: self.tape.level }.with_registers()
+        Tape::with_registers(steps, outputs, self.tape.level)
     }
 }

@@ -30,7 +30,7 @@ impl Tape {
     /// One row of values for each output. Batches of hundreds of neighbours run far faster than single points.
     pub fn sample(&self, points: &[Point]) -> Vec<Vec<f32>> {
         let restricted = self.restricted_to(points);
-        let tape = restricted.as_ref().unwrap_or(self);
+        let tape = restricted.as_deref().unwrap_or(self);
         tape.run(points.len(), &mut |leaf, first, out| load_position(&points[first..], leaf, out))
     }
 
@@ -87,10 +87,10 @@ impl Tape {
 /// Loads a position leaf for the first of `points`. Other leaves are left as they are.
 pub fn load_position(points: &[Point], leaf: Leaf, out: &mut [f32]) {
     match leaf {
-        Leaf::Position(Axis::Altitude, part) => part.fill(out, points.iter().map(|point| point.altitude)),
-        Leaf::Position(Axis::X, part) => part.fill(out, points.iter().map(|point| point.foot.x)),
-        Leaf::Position(Axis::Y, part) => part.fill(out, points.iter().map(|point| point.foot.y)),
-        Leaf::Position(Axis::Z, part) => part.fill(out, points.iter().map(|point| point.foot.z)),
+        Leaf::Position(Axis::Altitude, part) => part.fill(out, points, |point| point.altitude),
+        Leaf::Position(Axis::X, part) => part.fill(out, points, |point| point.foot.x),
+        Leaf::Position(Axis::Y, part) => part.fill(out, points, |point| point.foot.y),
+        Leaf::Position(Axis::Z, part) => part.fill(out, points, |point| point.foot.z),
         Leaf::Column(_) | Leaf::Given(_) => {}
     }
 }
@@ -163,11 +163,16 @@ impl<'a> Machine<'a> {
 }
 
 /// Every channel of a map, given the sector and local part of x, y and z.
+#[inline(always)]
 fn look_up(map: &dyn SurfaceMap, rows: [&[f32]; 6], count: usize, values: &mut Vec<f32>) {
+    let rows = rows.map(|row| &row[..count]);
     let along = |axis: usize, lane: usize| join(rows[2 * axis][lane], rows[2 * axis + 1][lane]);
-    let foot = |lane| Foot::new(along(0, lane), along(1, lane), along(2, lane));
+    let mut feet = vec![Foot::ZERO; count];
+    for (lane, foot) in feet.iter_mut().enumerate() {
+        *foot = Foot::new(along(0, lane), along(1, lane), along(2, lane));
+    }
     values.resize(map.channels() * count, 0.0);
-    map.sample(&(0..count).map(foot).collect::<Vec<_>>(), values);
+    map.sample(&feet, values);
 }
 
 impl Drop for Machine<'_> {

@@ -1,5 +1,7 @@
 //! Which vector instructions run the kernels, and the rows of samples that they work on.
 
+#[cfg(target_arch = "x86_64")]
+use super::skylake::Skylake;
 use fearless_simd::Level;
 use std::sync::LazyLock;
 
@@ -18,8 +20,29 @@ pub struct Row(pub [f32; BATCH]);
 #[derive(Clone, Copy, Debug)]
 pub struct SimdLevel {
     name: &'static str,
-    level: Level,
+    pub(super) level: Level,
+    /// If there is one, it runs the code in place of `level`.
+    #[cfg(target_arch = "x86_64")]
+    pub(super) skylake: Option<Skylake>,
 }
+
+/// Evaluates `$work` with the instructions of a [`SimdLevel`], and with `$simd` as the token of its vectors.
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $work:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            $crate::field::SimdLevel { skylake: Some(skylake), .. } => skylake.vectorize(
+                #[inline(always)]
+                || {
+                    let $simd = skylake.avx2();
+                    $work
+                },
+            ),
+            level => fearless_simd::dispatch!(level.level, $simd => $work),
+        }
+    };
+}
+pub(super) use dispatch;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("LOAM_SIMD is {0:?}, but the levels are {levels}", levels = SimdLevel::NAMES.join(", "))]
@@ -27,9 +50,18 @@ pub struct UnknownLevel(String);
 
 impl SimdLevel {
     /// Every level, from the narrowest to the widest.
-    pub const NAMES: [&str; 6] = ["scalar", "sse2", "sse4.2", "neon", "avx2", "avx512"];
+    pub const NAMES: [&str; 7] = ["scalar", "sse2", "sse4.2", "neon", "avx2", "skylake", "avx512"];
 
-    pub const SCALAR: Self = Self { name: "scalar", level: Level::fallback() };
+    pub const SCALAR: Self = Self::new("scalar", Level::fallback());
+
+    const fn new(name: &'static str, level: Level) -> Self {
+        Self {
+            name,
+            level,
+            #[cfg(target_arch = "x86_64")]
+            skylake: None,
+        }
+    }
 
     /// The levels that this CPU has, in the order of [`Self::NAMES`].
     pub fn available() -> Vec<Self> {
@@ -45,8 +77,16 @@ impl SimdLevel {
         let found = [("neon", best.as_neon().map(Level::Neon))];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
         let found = [("scalar", best.is_fallback().then_some(best))];
-        let found = found.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? }));
-        [Self::SCALAR].into_iter().chain(found).collect()
+        let found = found.into_iter().filter_map(|(name, level)| Some(Self::new(name, level?)));
+        #[cfg(target_arch = "x86_64")]
+        let found = found.chain(Skylake::detect().map(|skylake| Self {
+            name: "skylake",
+            level: Level::Avx2(skylake.avx2()),
+            skylake: Some(skylake),
+        }));
+        let mut levels: Vec<_> = [Self::SCALAR].into_iter().chain(found).collect();
+        levels.sort_by_key(|level| Self::NAMES.iter().position(|&name| name == level.name));
+        levels
     }
 
     /// The widest level that this CPU has, up to the one named. An empty name is no cap.
@@ -76,12 +116,7 @@ impl SimdLevel {
     /// them, so write its loops with `for`: `for_each` is often left as a call.
     #[inline(always)]
     pub fn widen<R>(self, work: impl FnOnce() -> R) -> R {
-        fearless_simd::dispatch!(self.level, _ => work())
-    }
-
-    /// The token that `fearless_simd::dispatch!` takes.
-    pub fn level(self) -> Level {
-        self.level
+        dispatch!(self, _ => work())
     }
 }
 

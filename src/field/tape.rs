@@ -2,8 +2,10 @@
 
 use super::graph::Node;
 use super::op::{Leaf, Op};
-use super::{Field, Graph, SimdLevel};
+use super::zone::Restricted;
+use super::{Field, Graph, SimdLevel, ZoneCache};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// Some fields of a graph as straight-line code. It needs the graph no longer.
 #[derive(Clone, Debug)]
@@ -13,6 +15,8 @@ pub struct Tape {
     /// The register that each output is left in.
     pub outputs: Vec<u32>,
     pub level: SimdLevel,
+    /// What it comes to in the zones where it ran last. Change the steps only of a new tape or a clone.
+    pub(super) zones: ZoneCache<Restricted>,
 }
 
 #[derive(Clone, Debug)]
@@ -20,7 +24,7 @@ pub struct Step {
     /// Never [`Op::Given`].
     pub op: Op,
     /// Registers to read. One of them may also be `out`.
-    pub arguments: Box<[u32]>,
+    pub arguments: SmallVec<[u32; 6]>,
     pub out: u32,
     /// Steps that read the same map at the same place share this number, and one lookup.
     pub lookup: u32,
@@ -88,7 +92,7 @@ impl Tape {
                 coarse.inner = coarse.inner.clone().at_level(level);
             }
         }
-        Self { level, ..self }
+        Self { level, zones: ZoneCache::default(), ..self }
     }
 
     pub fn reads(&self, leaf: Leaf) -> bool {
@@ -107,7 +111,7 @@ impl Tape {
         let mut lookups = FxHashMap::default();
         for field in order {
             let node = graph.node(field);
-            let arguments: Box<[u32]> = node.arguments.iter().map(|&argument| writer.value(argument)).collect();
+            let arguments: SmallVec<[u32; 6]> = node.arguments.iter().map(|&argument| writer.value(argument)).collect();
             if let Op::Given(_) = node.op {
                 writer.done.insert(field, arguments[0]);
                 continue;
@@ -123,33 +127,37 @@ impl Tape {
             writer.steps.push(Step { op: node.op.clone(), arguments, out: 0, lookup, in_place, tag: node.tag });
         }
         let outputs = outputs.iter().map(|&output| writer.value(output)).collect();
-        Self { steps: writer.steps, registers: 0, outputs, level: SimdLevel::active() }.with_registers()
+        Self::with_registers(writer.steps, outputs, SimdLevel::active())
     }
 
-    /// Gives each step a register, reusing one as soon as its value has been read for the last time.
-    pub(super) fn with_registers(mut self) -> Self {
-        let mut last_use = vec![0; self.steps.len()];
-        for (index, step) in self.steps.iter().enumerate() {
+    /// A tape of steps whose arguments, like the `outputs`, name steps. It gives each a register, reusing one as soon as
+    /// its value has been read for the last time.
+    pub(super) fn with_registers(mut steps: Vec<Step>, mut outputs: Vec<u32>, level: SimdLevel) -> Self {
+        let mut last_use = vec![0; steps.len()];
+        for (index, step) in steps.iter().enumerate() {
             step.arguments.iter().for_each(|&argument| last_use[argument as usize] = index);
         }
-        self.outputs.iter().for_each(|&output| last_use[output as usize] = usize::MAX);
+        outputs.iter().for_each(|&output| last_use[output as usize] = usize::MAX);
 
-        let mut homes = Vec::<u32>::new();
-        let mut free = Vec::new();
-        for (index, step) in self.steps.iter_mut().enumerate() {
+        let mut registers = 0;
+        let mut homes = Vec::<u32>::with_capacity(steps.len());
+        let mut free = Vec::with_capacity(steps.len());
+        for (index, step) in steps.iter_mut().enumerate() {
             for argument in &mut step.arguments {
                 let source = *argument as usize;
                 *argument = homes[source];
-                if last_use[source] == index && !free.contains(argument) {
+                if last_use[source] == index {
+                    // A step may read one register twice, which frees it once.
+                    last_use[source] = usize::MAX;
                     free.push(*argument);
                 }
             }
-            step.out = free.pop().unwrap_or(self.registers as u32);
-            self.registers = self.registers.max(step.out as usize + 1);
+            step.out = free.pop().unwrap_or(registers as u32);
+            registers = registers.max(step.out as usize + 1);
             homes.push(step.out);
         }
-        self.outputs.iter_mut().for_each(|output| *output = homes[*output as usize]);
-        self
+        outputs.iter_mut().for_each(|output| *output = homes[*output as usize]);
+        Self { steps, registers, outputs, level, zones: ZoneCache::default() }
     }
 }
 
@@ -173,7 +181,7 @@ impl Writer<'_> {
         if let Op::Leaf(_) = op {
             self.done.insert(field, step);
         }
-        self.steps.push(Step { op, arguments: Box::new([]), out: 0, lookup: 0, in_place: true, tag: node.tag });
+        self.steps.push(Step { op, arguments: SmallVec::new(), out: 0, lookup: 0, in_place: true, tag: node.tag });
         step
     }
 }

@@ -18,11 +18,13 @@ impl Aabb {
     }
 
     /// The least box round some positions. Round none, it is inside out and touches nothing.
+    #[inline]
     pub fn enclosing(positions: impl IntoIterator<Item = DVec3>) -> Self {
         let empty = Self { min: DVec3::MAX, max: DVec3::MIN };
         positions.into_iter().fold(empty, |all, at| all.union(Self { min: at, max: at }))
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -33,6 +35,7 @@ impl Aabb {
     }
 
     /// Whether a position is inside the box or on it.
+    #[inline]
     pub fn contains(&self, position: DVec3) -> bool {
         (self.min.cmple(position) & position.cmple(self.max)).all()
     }
@@ -43,6 +46,7 @@ impl Aabb {
     }
 
     /// How far `position` lies outside the box along each axis.
+    #[inline]
     pub fn gap(&self, position: DVec3) -> DVec3 {
         (position - position.clamp(self.min, self.max)).abs()
     }

@@ -4,8 +4,15 @@
 //! priority lies within the spacing, whether or not that one stays itself. This is Matérn's type II thinning, and
 //! unlike dart throwing it needs only the candidates nearby. On a globe they are compared across the cube's edges.
 
+mod plane;
+#[cfg(test)]
+mod tests;
+
 use super::{Aabb, Space, SurfaceGrid, Warp};
 use glam::{DVec2, DVec3, I64Vec2};
+
+/// How many squares are hashed together: the widest vector of `u64`.
+const LANES: usize = 8;
 
 /// An endless pattern of places at altitude 0, no two closer than a spacing: about 0.36 / spacing² to the m².
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +33,7 @@ pub struct PoissonPoint {
 
 impl PoissonPoint {
     /// A number from 0 up to 1, independent for each `stream`.
+    #[inline]
     pub fn roll(&self, stream: u64) -> f32 {
         (mix(self.hash ^ mix(stream + 1)) >> 40) as f32 / (1 << 24) as f32
     }
@@ -48,6 +56,10 @@ impl PoissonDisk {
         self.spacing
     }
 
+    pub fn space(&self) -> Space {
+        self.space
+    }
+
     /// The places whose feet lie in `area`, borders included, in a fixed order. A flat world ignores the area's y.
     ///
     /// It costs time and memory for each square of side `spacing` there.
@@ -56,6 +68,9 @@ impl PoissonDisk {
     }
 
     /// Those of [`PoissonDisk::within`] whose priority, from 0 to 1, is at least `least`, at little cost for the others.
+    ///
+    /// It is inlined so that a caller can give it wider vector instructions.
+    #[inline(always)]
     pub fn thinned_within(&self, area: &Aabb, least: f64) -> Vec<PoissonPoint> {
         let is_plane = matches!(self.grid, SurfaceGrid::Plane { .. });
         let area = if is_plane { self.space.feet(area) } else { *area };
@@ -63,10 +78,17 @@ impl PoissonDisk {
         let reach = Aabb { min: area.min - self.spacing, max: area.max + self.spacing };
         let ranges = self.ranges(&reach);
         if is_plane && least < u64::MAX / 4 * 3 {
-            return self.thinned_on_grid(&ranges[0], &area, least);
+            return self.thinned_on_plane(&ranges[0], &area, least);
         }
         let mut candidates = Vec::new();
-        ranges.iter().for_each(|range| self.add_candidates(range, least, &mut candidates));
+        for range in &ranges {
+            self.add_candidates(range, least, &mut candidates);
+        }
+        self.thinned(candidates, &area, &reach)
+    }
+
+    /// Those of some candidates that stay, in `area`. Their rivals are the ones in `reach`.
+    fn thinned(&self, mut candidates: Vec<PoissonPoint>, area: &Aabb, reach: &Aabb) -> Vec<PoissonPoint> {
         candidates.retain(|candidate| reach.gap(candidate.foot) == DVec3::ZERO);
         let rivals =
             NeighbourGrid::new(self.space, candidates.iter().map(|candidate| candidate.foot).collect(), self.spacing);
@@ -77,50 +99,28 @@ impl PoissonDisk {
         candidates.iter().filter(stays).copied().collect()
     }
 
-    /// The same for a flat range with many candidates. Squares are one spacing wide, so each one's rivals are in
-    /// the eight round its own.
-    fn thinned_on_grid(&self, range: &SquareRange, area: &Aabb, least: u64) -> Vec<PoissonPoint> {
-        let width = (range.last.x - range.first.x + 3) as usize;
-        let reach = self.spacing * self.spacing;
-        let mut candidates = Vec::new();
-        let mut staying = Vec::new();
-        self.add_candidates(&SquareRange { face: 0, first: range.first - 1, last: range.last + 1 }, 0, &mut candidates);
-        for start in (0..candidates.len() - 2 * width).step_by(width) {
-            for round in candidates[start..start + 3 * width].windows(2 * width + 3) {
-                let candidate = round[width + 1];
-                if area.gap(candidate.foot) != DVec3::ZERO {
-                    continue;
-                }
-                let beats = |rival: &PoissonPoint| {
-                    (rival.hash > candidate.hash) & (rival.foot.distance_squared(candidate.foot) < reach)
-                };
-                let rivals = [0, 1, 2, width, width + 2, 2 * width, 2 * width + 1, 2 * width + 2];
-                if rivals.iter().fold(candidate.hash >= least, |stays, &rival| stays & !beats(&round[rival])) {
-                    staying.push(candidate);
-                }
-            }
-        }
-        staying
-    }
-
     /// Adds a range's candidates whose hash is at least `least`, row by row.
+    #[inline(always)]
     fn add_candidates(&self, range: &SquareRange, least: u64, candidates: &mut Vec<PoissonPoint>) {
+        let mut hashes = vec![[0; LANES]; ((range.last.x - range.first.x + 1).max(0) as usize).div_ceil(LANES)];
         for row in range.first.y..=range.last.y {
-            let row_hash = mix(mix(self.seed ^ u64::from(range.face)) ^ row as u64);
-            for column in range.first.x..=range.last.x {
-                let hash = mix(row_hash ^ column as u64);
+            let row_hash = self.row_hash(range.face, row);
+            for (index, hash) in hashes.as_flattened_mut().iter_mut().enumerate() {
+                *hash = mix(row_hash ^ (range.first.x + index as i64) as u64);
+            }
+            for (column, &hash) in (range.first.x..range.last.x + 1).zip(hashes.as_flattened()) {
                 if hash >= least {
-                    candidates
-                        .push(PoissonPoint { foot: self.foot(range.face, I64Vec2::new(column, row), hash), hash });
+                    let foot = self.grid.foot(range.face, I64Vec2::new(column, row).as_dvec2() + within_square(hash));
+                    candidates.push(PoissonPoint { foot, hash });
                 }
             }
         }
     }
 
-    fn foot(&self, face: u8, square: I64Vec2, hash: u64) -> DVec3 {
-        let bits = mix(hash);
-        let at = square.as_dvec2() + DVec2::new((bits >> 32) as f64, f64::from(bits as u32)) / (1u64 << 32) as f64;
-        self.grid.foot(face, at)
+    /// A square's hash is that of this and its column.
+    #[inline(always)]
+    fn row_hash(&self, face: u8, row: i64) -> u64 {
+        mix(mix(self.seed ^ u64::from(face)) ^ row as u64)
     }
 
     /// Squares that cover all of `area`.
@@ -130,7 +130,15 @@ impl PoissonDisk {
     }
 }
 
+/// Where a candidate lies in its square, from 0 up to 1 each way.
+#[inline(always)]
+fn within_square(hash: u64) -> DVec2 {
+    let bits = mix(hash);
+    DVec2::new(f64::from((bits >> 32) as u32), f64::from(bits as u32)) / (1u64 << 32) as f64
+}
+
 /// The finaliser of SplitMix64.
+#[inline(always)]
 fn mix(bits: u64) -> u64 {
     let bits = bits.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -192,71 +200,5 @@ impl NeighbourGrid {
                 self.feet[index as usize].distance_squared(foot) < self.reach * self.reach && test(index as usize)
             })
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn closest_pair(candidates: &[PoissonPoint]) -> f64 {
-        let pairs =
-            candidates.iter().enumerate().flat_map(|(i, a)| candidates[..i].iter().map(|b| a.foot.distance(b.foot)));
-        pairs.fold(f64::INFINITY, f64::min)
-    }
-
-    fn sorted_hashes(candidates: impl IntoIterator<Item = PoissonPoint>) -> Vec<u64> {
-        let mut hashes: Vec<_> = candidates.into_iter().map(|candidate| candidate.hash).collect();
-        hashes.sort_unstable();
-        hashes
-    }
-
-    #[test]
-    fn flat_candidates_keep_their_spacing_and_density_at_any_distance() {
-        for centre in [DVec3::ZERO, DVec3::new(1e7, 0.0, -1e7)] {
-            let candidates = PoissonDisk::new(Space::Flat, 3.0, 7).within(&Aabb::around(centre, DVec3::splat(100.0)));
-            assert!(closest_pair(&candidates) >= 3.0);
-            let density = candidates.len() as f64 * 9.0 / 40_000.0;
-            assert!((0.33..0.39).contains(&density), "{density}");
-        }
-    }
-
-    #[test]
-    fn a_globe_is_covered_evenly_with_no_seam() {
-        let whole = Aabb::around(DVec3::ZERO, DVec3::splat(60.0));
-        let candidates = PoissonDisk::new(Space::Globe { radius: 50.0 }, 2.0, 7).within(&whole);
-        assert!(closest_pair(&candidates) >= 2.0);
-        for centre in [DVec3::Y, DVec3::NEG_X, DVec3::ONE, DVec3::new(1.0, -1.0, 0.0)] {
-            let cap =
-                candidates.iter().filter(|candidate| candidate.foot.distance(centre.normalize() * 50.0) < 20.0).count();
-            let density = cap as f64 * 4.0 / (std::f64::consts::PI * 400.0);
-            assert!((0.29..0.43).contains(&density), "{density} at {centre}");
-        }
-    }
-
-    #[test]
-    fn the_parts_of_an_area_add_up_to_it() {
-        for (space, layers) in [(Space::Flat, 1), (Space::Globe { radius: 33.0 }, 5)] {
-            let candidates = PoissonDisk::new(space, 2.5, 11);
-            let parts = (0..25 * layers).flat_map(|part| {
-                let centre = DVec3::new(f64::from(part % 5), f64::from(part / 25), f64::from(part / 5 % 5)) - 2.0;
-                candidates.within(&Aabb::around(centre * 16.0, DVec3::splat(8.0)))
-            });
-            let whole = candidates.within(&Aabb::around(DVec3::ZERO, DVec3::splat(40.0)));
-            assert_eq!(sorted_hashes(parts), sorted_hashes(whole));
-        }
-    }
-
-    #[test]
-    fn the_foremost_candidates_are_some_of_all() {
-        let candidates = PoissonDisk::new(Space::Flat, 1.0, 3);
-        let area = Aabb::around(DVec3::ZERO, DVec3::splat(30.0));
-        for least in [0.5, 0.76, 0.9] {
-            let expected = candidates
-                .within(&area)
-                .into_iter()
-                .filter(|candidate| candidate.hash as f64 >= least * u64::MAX as f64);
-            assert_eq!(candidates.thinned_within(&area, least), expected.collect::<Vec<_>>());
-        }
     }
 }

@@ -66,6 +66,7 @@ impl Space {
         }
     }
 
+    #[inline]
     pub fn point(self, position: DVec3) -> Point {
         match self {
             Self::Flat => Point { foot: position.with_y(0.0), altitude: position.y },
@@ -73,11 +74,13 @@ impl Space {
         }
     }
 
+    #[inline]
     pub fn position(self, point: Point) -> DVec3 {
         point.foot + self.up(point.foot) * point.altitude
     }
 
     /// The unit vector against gravity.
+    #[inline]
     pub fn up(self, position: DVec3) -> DVec3 {
         match self {
             Self::Flat => DVec3::Y,
@@ -86,6 +89,7 @@ impl Space {
     }
 
     /// The foot of a position that may lie anywhere, kept near enough that a grid can number its square.
+    #[inline]
     pub fn project(self, position: DVec3) -> DVec3 {
         self.point(position).foot.clamp(DVec3::splat(-FARTHEST_FOOT), DVec3::splat(FARTHEST_FOOT))
     }
@@ -106,6 +110,7 @@ impl Space {
     }
 
     /// The distance along the surface between feet that are `chord` apart in a straight line.
+    #[inline]
     pub fn arc(self, chord: f64) -> f64 {
         let radius = self.curvature_radius();
         // The arc exceeds the chord by a share of chord² / 24 radius², which below this length is 1 in 100,000.

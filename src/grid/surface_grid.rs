@@ -34,9 +34,10 @@ impl SurfaceGrid {
     }
 
     /// The face and the square that a foot lies in.
+    #[inline(always)]
     pub fn containing(&self, foot: DVec3) -> (u8, I64Vec2) {
         match self {
-            Self::Plane { side } => (0, (DVec2::new(foot.x, foot.z) / side).floor().as_i64vec2()),
+            Self::Plane { side } => (0, I64Vec2::new((foot.x / side).floor() as i64, (foot.z / side).floor() as i64)),
             Self::Cube(cube) => cube.containing(foot),
         }
     }

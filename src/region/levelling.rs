@@ -4,12 +4,12 @@
 
 use super::contour::Contours;
 use super::layer::TileLayer;
+use super::nearest::places::{Ball, PACKET, Packet, Place, bounds, for_each_tile};
 use super::nearest::{Feature, Layout};
 use super::tiling::Tile;
 use super::{Fingerprint, Product, Stored};
-use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
+use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, InnerTape, Interval, SimdLevel, SurfaceMap};
 use crate::grid::Aabb;
-use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 
 /// How many stakes are measured together, and passed over together when their first is far off.
@@ -73,10 +73,11 @@ impl Contours {
 }
 
 impl StakeRun {
-    /// Whether any of its stakes may be within some metres of a place, given the square of its first one's distance.
-    fn comes_within(&self, metres: f64, squared: impl Fn(Foot) -> f64) -> bool {
+    /// Whether any of its stakes may be within some metres of a box.
+    #[inline]
+    fn comes_within(&self, metres: f64, feet: &Aabb) -> bool {
         let limit = metres + f64::from(self.spread);
-        squared(self.stakes[0].foot) < limit * limit
+        feet.gap(self.stakes[0].foot).length_squared() < limit * limit
     }
 }
 
@@ -84,10 +85,6 @@ impl Levelling {
     /// The metres within which a stake has any weight.
     fn support(&self) -> f64 {
         self.reach + 1.0
-    }
-
-    fn tiles_round(&self, foot: Foot) -> impl Iterator<Item = Tile> {
-        self.lines.tiling().near(foot, self.support() + 0.1)
     }
 
     fn stake_out(&self, tile: Tile) -> Stakes {
@@ -106,10 +103,9 @@ impl Levelling {
         Stakes(stakes.chunks(RUN).map(run).collect())
     }
 
-    /// Finds the heights of the stakes that have weight anywhere in a box.
-    fn measure(&self, Stakes(runs): &Stakes, feet: &Aabb) {
-        let is_near = |run: &StakeRun| run.comes_within(self.support(), |first| feet.gap(first).length_squared());
-        let runs: Vec<_> = runs.iter().filter(|run| run.heights.get().is_none() && is_near(run)).collect();
+    /// Finds the heights of the stakes of some runs.
+    fn measure(&self, runs: &[&StakeRun]) {
+        let runs: Vec<_> = runs.iter().filter(|run| run.heights.get().is_none()).collect();
         let stakes = runs.iter().flat_map(|run| &run.stakes);
         let points: Vec<_> = stakes.map(|stake| self.lines.tiling().point(stake.foot)).collect();
         if points.is_empty() {
@@ -124,49 +120,71 @@ impl Levelling {
         }
     }
 
+    /// Calls `found(index, mean)` for each of some places in a box, which is no larger than a tile.
+    fn level(&self, places: &mut [Place], feet: &Aabb, found: &mut impl FnMut(usize, f32)) {
+        let margin = self.support() + 0.1;
+        let tiles = self.lines.tiling().under(&Aabb { min: feet.min - margin, max: feet.max + margin });
+        let tiles: Vec<_> = tiles.map(|tile| self.stakes.get(tile, || self.stake_out(tile))).collect();
+        let runs = tiles.iter().flat_map(|stakes| &stakes.0);
+        let runs: Vec<_> = runs.filter(|run| run.comes_within(self.support(), feet)).collect();
+        self.measure(&runs);
+        self.level_among(&runs, places, feet, found);
+    }
+
+    /// The same, given the runs that have weight in the box. It is halved until few of those miss a place in it.
+    fn level_among(&self, runs: &[&StakeRun], places: &mut [Place], feet: &Aabb, found: &mut impl FnMut(usize, f32)) {
+        let ball = Ball::around(feet);
+        if places.len() > PACKET && ball.radius > self.support() / 2.0 {
+            for half in ball.halve(places) {
+                let feet = bounds(half);
+                let runs: Vec<_> = runs.iter().copied().filter(|run| run.comes_within(self.support(), &feet)).collect();
+                self.level_among(&runs, half, &feet, found);
+            }
+            return;
+        }
+        for places in places.chunks(PACKET) {
+            let means = SimdLevel::active().widen(
+                #[inline(always)]
+                || self.means(&Packet::new(places), runs),
+            );
+            places.iter().zip(means).for_each(|(place, mean)| found(place.index, mean));
+        }
+    }
+
     /// The weights fall with the square of the distance, and fade to nothing at the support, so the mean is smooth.
-    fn mean(&self, foot: Foot, tiles: &FxHashMap<Tile, Arc<Stakes>>) -> f32 {
+    /// A stake past that adds exactly 0, so the mean does not depend on how many of those `runs` has.
+    #[inline(always)]
+    fn means(&self, packet: &Packet<PACKET>, runs: &[&StakeRun]) -> [f32; PACKET] {
         let support = self.support();
-        let mut total = 0.0;
-        let mut weights = 0.0;
-        let runs = self.tiles_round(foot).flat_map(|tile| &tiles[&tile].0);
-        for run in runs.filter(|run| run.comes_within(support, |first| first.distance_squared(foot))) {
-            for (stake, &height) in run.stakes.iter().zip(run.heights.get().into_iter().flatten()) {
-                let squared = stake.foot.distance_squared(foot);
-                let fade = (1.0 - squared / (support * support)).max(0.0);
-                let weight = f64::from(stake.length) * fade * fade / (squared + self.half_width * self.half_width);
-                total += weight * f64::from(height);
-                weights += weight;
+        let mut totals = [0.0; PACKET];
+        let mut weights = [0.0; PACKET];
+        for run in runs {
+            for (stake, &height) in run.stakes.iter().zip(run.heights.get().unwrap_or(&[0.0; RUN])) {
+                for lane in 0..PACKET {
+                    let squared = stake.foot.distance_squared(packet.foot(lane));
+                    let fade = (1.0 - squared / (support * support)).max(0.0);
+                    let weight = f64::from(stake.length) * fade * fade / (squared + self.half_width * self.half_width);
+                    totals[lane] += weight * f64::from(height);
+                    weights[lane] += weight;
+                }
             }
         }
-        if weights > 0.0 { (total / weights) as f32 } else { 0.0 }
+        std::array::from_fn(|lane| if weights[lane] > 0.0 { (totals[lane] / weights[lane]) as f32 } else { 0.0 })
     }
 }
 
 impl SurfaceMap for Levelling {
     fn sample(&self, feet: &[Foot], out: &mut [f32]) {
+        let tiling = self.lines.tiling();
         let mut on_path = Vec::new();
         self.lines
-            .nearest(feet, self.reach, |index, _| on_path.push((index, self.lines.tiling().project(feet[index]))));
-
-        // The box of the feet that read each tile.
-        let mut readers = FxHashMap::<Tile, Aabb>::default();
-        for &(_, foot) in &on_path {
-            let own = Aabb { min: foot, max: foot };
-            for tile in self.tiles_round(foot) {
-                readers.entry(tile).and_modify(|all| *all = all.union(own)).or_insert(own);
-            }
-        }
-        let mut tiles = FxHashMap::default();
-        for (tile, feet) in readers {
-            let stakes = self.stakes.get(tile, || self.stake_out(tile));
-            self.measure(&stakes, &feet);
-            tiles.insert(tile, stakes);
-        }
+            .nearest(feet, self.reach, |index, _| on_path.push(Place { foot: tiling.project(feet[index]), index }));
 
         let within_range = |height: f32| height.clamp(self.range.low, self.range.high);
         out.fill(within_range(0.0));
-        on_path.into_iter().for_each(|(index, foot)| out[index] = within_range(self.mean(foot, &tiles)));
+        for_each_tile(tiling, on_path, |_, places, feet| {
+            self.level(places, feet, &mut |index, mean| out[index] = within_range(mean));
+        });
     }
 
     fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
@@ -197,5 +215,54 @@ impl SurfaceMap for Levelling {
 
     fn fingerprint(&self) -> u128 {
         self.fingerprint
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::field::{NoiseSpec, Tape};
+    use crate::region::ContourSpec;
+    use crate::region::tests::{PLACES, scattered};
+
+    #[test]
+    fn a_level_is_the_weighted_mean_of_every_stake() {
+        for (space, centre) in PLACES {
+            let mut graph = Graph::new(space);
+            let [along, height] = [1, 2].map(|seed| graph.noise2(&NoiseSpec::new(90.0, seed)));
+            let spec = ContourSpec { fields: vec![along], filter: None, reach: 9.0, cell: Some(2.0), breadth: 4.0 };
+            let store = Arc::default();
+            let lines = Contours::new(&mut graph, &store, &spec);
+            let level = lines.levelled(&mut graph, height, 2.0, 9.0);
+            let distance = lines.distance(&mut graph);
+
+            let heights = Tape::new(&graph, &[height]);
+            let mut stakes = Vec::new();
+            for segment in lines.tiling().near(centre, 150.0).flat_map(|tile| lines.features(tile).to_vec()) {
+                let count = segment.length().ceil();
+                for index in 0..count as usize {
+                    let foot = segment.start + segment.span * ((index as f64 + 0.5) / count);
+                    let height = heights.sample_at(lines.tiling().point(foot))[0];
+                    stakes.push((foot, f64::from((segment.length() / count) as f32), f64::from(height)));
+                }
+            }
+            let mean = |foot: Foot| {
+                let (total, weights) = stakes.iter().fold((0.0, 0.0), |(total, weights), (stake, length, height)| {
+                    let squared = stake.distance_squared(foot);
+                    let fade = (1.0 - squared / 100.0).max(0.0);
+                    let weight = length * fade * fade / (squared + 4.0);
+                    (total + weight * height, weights + weight)
+                });
+                (total / weights) as f32
+            };
+
+            let points = scattered(space, centre, 60.0, 2000);
+            let found = Tape::new(&graph, &[level, distance]).sample(&points);
+            let on_path: Vec<_> = (0..points.len()).filter(|&index| found[1][index] < 8.9).collect();
+            assert!(on_path.len() > 200, "{}", on_path.len());
+            for index in on_path {
+                assert_eq!(found[0][index], mean(lines.tiling().project(points[index].foot)));
+            }
+        }
     }
 }

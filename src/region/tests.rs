@@ -11,10 +11,10 @@ static STORE: LazyLock<Arc<Store>> = LazyLock::new(Arc::default);
 const GLOBE: Space = Space::Globe { radius: 300.0 };
 
 /// Each space with a place in it: the origin, far from it, and a corner of a globe's cube.
-const PLACES: [(Space, DVec3); 3] =
+pub const PLACES: [(Space, DVec3); 3] =
     [(Space::Flat, DVec3::ZERO), (Space::Flat, DVec3::new(1e7, 0.0, -1e7)), (GLOBE, DVec3::splat(173.2))];
 
-fn scattered(space: Space, centre: DVec3, reach: f64, count: usize) -> Vec<Point> {
+pub fn scattered(space: Space, centre: DVec3, reach: f64, count: usize) -> Vec<Point> {
     let mut random = fastrand::Rng::with_seed(3);
     let mut offset = || (DVec3::new(random.f64(), random.f64(), random.f64()) * 2.0 - 1.0) * reach;
     // Rounded, as tapes round them.
@@ -93,6 +93,24 @@ fn the_pruned_search_equals_a_search_of_all_segments_in_any_batch() {
             assert_eq!(found, (lines.tiling().arc(least.sqrt()) as f32).min(60.0));
             assert_eq!(found, sample(&graph, distance, &[*point])[0]);
         }
+    }
+}
+
+#[test]
+fn distances_lie_within_the_bounds_of_their_box() {
+    for (space, centre) in PLACES {
+        let mut graph = Graph::new(space);
+        let noise = graph.noise2(&NoiseSpec::new(400.0, 1));
+        let distance = contour_distance(&mut graph, &STORE, noise, 100.0);
+        let tape = Tape::new(&graph, &[distance]);
+        let mut tight = 0;
+        for (round, middle) in scattered(space, centre, 300.0, 200).iter().enumerate() {
+            let points = scattered(space, middle.foot, [0.01, 3.0, 15.0][round % 3], 50);
+            let bounds = tape.ranges(&Aabb::enclosing(points.iter().map(|point| point.foot)))[0];
+            assert!(tape.sample(&points)[0].iter().all(|&distance| bounds.contains(distance)), "{bounds:?}");
+            tight += usize::from(bounds.low > 0.0 && bounds.high < 100.0);
+        }
+        assert!(tight > 10, "{tight}");
     }
 }
 

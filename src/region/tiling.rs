@@ -26,6 +26,7 @@ impl Tiling {
     }
 
     /// The place at altitude 0 that is nearest to `foot`.
+    #[inline]
     pub fn project(&self, foot: Foot) -> Foot {
         self.space.project(foot)
     }
@@ -44,6 +45,7 @@ impl Tiling {
     }
 
     /// The tile that a place at altitude 0 lies in.
+    #[inline(always)]
     pub fn containing(&self, foot: Foot) -> Tile {
         let (face, index) = self.grid.containing(foot);
         Tile { face, index }
@@ -61,8 +63,12 @@ impl Tiling {
 
     /// Every tile that comes within `reach` of `centre`, and maybe more. Any two tiles always come in the same order.
     pub fn near(&self, centre: DVec3, reach: f64) -> impl Iterator<Item = Tile> + use<> {
+        self.under(&Aabb::around(centre, DVec3::splat(reach)))
+    }
+
+    /// Every tile that has a foot in a box, and maybe more, in the order of [`Tiling::near`].
+    pub fn under(&self, &area: &Aabb) -> impl Iterator<Item = Tile> + use<> {
         let grid = self.grid;
-        let area = Aabb::around(centre, DVec3::splat(reach));
         grid.faces().filter_map(move |face| Some((face, grid.span(face, &area)?))).flat_map(|(face, [low, high])| {
             (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| Tile { face, index: I64Vec2::new(x, y) }))
         })

@@ -2,7 +2,7 @@
 
 use super::local_program::{LocalProgram, Outputs};
 use super::program::{Program, Volume};
-use crate::field::{Axis, Given, Interval, Leaf, Part, Step, Tape};
+use crate::field::{Axis, Given, Interval, Leaf, Part, Step, Tape, load_position};
 use crate::grid::{Aabb, Lattice, Point};
 use crate::region::Stored;
 use std::sync::{Arc, OnceLock};
@@ -59,8 +59,8 @@ impl ColumnValues {
 impl Stored for Columns {
     fn bytes(&self) -> usize {
         let values = self.rows.iter().map(|row| row.values.len()).sum::<usize>() + self.water.0.len() * self.count();
-        // A tape that nothing else holds was restricted for these columns.
-        let tapes = self.volumes.iter().filter(|tape| Arc::strong_count(tape) <= 2);
+        // A tape that only they and their local program hold was restricted for these columns.
+        let tapes = self.volumes.iter().filter(|tape| Arc::strong_count(tape) <= 4);
         let steps: usize = tapes.map(|tape| tape.steps.len()).sum();
         values * size_of::<f32>() + size_of_val(&self.rows[..]) + steps * size_of::<Step>()
     }
@@ -73,7 +73,9 @@ impl Columns {
     pub fn through(program: &Program, points: &[Point], pitch: f64, earlier: Option<&Self>) -> Self {
         let feet = Aabb::enclosing(points.iter().map(|point| point.foot));
         Self::new(program, (feet, pitch), earlier, |axis, part| {
-            points.iter().map(|point| part.of(axis.of(point))).collect()
+            let mut row = vec![0.0; points.len()];
+            load_position(points, Leaf::Position(axis, part), &mut row);
+            row
         })
     }
 
@@ -105,11 +107,15 @@ impl Columns {
     ) -> Self {
         let fingerprints = &program.column_fingerprints;
         let known: Vec<_> = fingerprints.iter().map(|&field| earlier?.find(field)).collect();
-        let LocalProgram { ranges, ground, water, volumes } =
-            LocalProgram::new(program, feet, pitch, |field| known[field].is_some());
+        let local = if earlier.is_none() && pitch == 0.0 {
+            LocalProgram::shared(program, feet)
+        } else {
+            Arc::new(LocalProgram::new(program, feet, pitch, |field| known[field].is_some()))
+        };
+        let LocalProgram { ranges, ground, water, volumes } = &*local;
 
-        let mut rows: Vec<_> =
-            (0..FOOT_ROWS).map(|row| ColumnValues::new(foot(Axis::ALL[row / 3], Part::ALL[row % 3]), None)).collect();
+        let mut rows = Vec::with_capacity(FOOT_ROWS + known.len());
+        rows.extend((0..FOOT_ROWS).map(|row| ColumnValues::new(foot(Axis::ALL[row / 3], Part::ALL[row % 3]), None)));
         let count = rows[0].values.len();
         for (field, known) in known.into_iter().enumerate() {
             // The GPU runs the whole tapes, so it reads even the fields that do not matter.
@@ -120,8 +126,9 @@ impl Columns {
                     .unwrap_or_else(|| ColumnValues::stand_in(ranges[field], if is_filled { count } else { 0 })),
             );
         }
-        let mut columns = Self { rows, volumes, water: (water, OnceLock::new()), footprint: (feet, pitch) };
-        for (&field, row) in ground.indices.iter().zip(columns.compute(program, &ground)) {
+        let mut columns =
+            Self { rows, volumes: volumes.clone(), water: (water.clone(), OnceLock::new()), footprint: (feet, pitch) };
+        for (&field, row) in ground.indices.iter().zip(columns.compute(program, ground)) {
             columns.rows[FOOT_ROWS + field] = row;
         }
         columns
@@ -215,7 +222,7 @@ impl Columns {
         let mut rows = self.tape(volume).run(spots.len(), &mut |leaf, first, out| {
             let spots = &spots[first..];
             match leaf {
-                Leaf::Position(Axis::Altitude, part) => part.fill(out, spots.iter().map(|spot| spot.altitude)),
+                Leaf::Position(Axis::Altitude, part) => part.fill(out, spots, |spot| spot.altitude),
                 Leaf::Given(kind) => out.copy_from_slice(&given(kind)[first..][..out.len()]),
                 _ if let Some(value) = self.constant(leaf) => out.fill(value),
                 _ => {
@@ -229,9 +236,8 @@ impl Columns {
 
     /// Bounds on a volume field over all the columns, between two altitudes.
     pub fn bounds(&self, volume: Volume, altitudes: Interval) -> Interval {
-        self.tape(volume).bounds(1, &mut |leaf, out| {
-            out[0] = if let Leaf::Position(Axis::Altitude, _) = leaf { altitudes } else { self.hull(leaf) }
-        })[0]
+        let range = |leaf| if let Leaf::Position(Axis::Altitude, _) = leaf { altitudes } else { self.hull(leaf) };
+        self.tape(volume).bounds_in_one(range)
     }
 
     /// Bounds on it over each of some stretches: a column, and the altitudes in it. There is at least one.

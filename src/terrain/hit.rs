@@ -87,22 +87,30 @@ impl ColumnCasts<'_> {
     /// The unit normal and the slope in degrees at each spot, by central differences a metre to each side.
     pub(super) fn normals_and_slopes(&self, spots: &[Spot]) -> (Vec<Vec3>, Vec<f32>) {
         let space = self.query.terrain.space();
-        let frames: Vec<_> = spots.iter().map(|&spot| self.position(spot)).map(|at| (at, space.up(at))).collect();
         let level_axes = |up: DVec3| if up == DVec3::Y { (DVec3::X, DVec3::Z) } else { up.any_orthonormal_pair() };
-        let round = frames.iter().flat_map(|&(at, up)| {
+        let mut ups = Vec::with_capacity(spots.len());
+        let mut round = Vec::with_capacity(spots.len());
+        let positions_round = |spot: Spot| {
+            let at = self.position(spot);
+            let up = space.up(at);
             let (first, second) = level_axes(up);
-            [at + first, at - first, at + second, at - second]
-        });
-        let round = self.query.densities(&round.collect::<Vec<_>>());
-        let stacked =
-            spots.iter().flat_map(|&spot| [1.0, -1.0].map(|rise| Spot { altitude: spot.altitude + rise, ..spot }));
-        let stacked = self.densities(&stacked.collect::<Vec<_>>());
+            (up, [at + first, at - first, at + second, at - second])
+        };
+        for &spot in spots {
+            let (up, [a, b, c, d]) = positions_round(spot);
+            ups.push(up);
+            round.push([space.point(a), space.point(b), space.point(c), space.point(d)]);
+        }
+        let mut round = self.query.terrain.program().lone_density.sample(round.as_flattened()).swap_remove(0);
+        self.query.apply_edits(&mut round, |index| positions_round(spots[index / 4]).1[index % 4]);
+        let stacked = |&Spot { column, altitude }: &Spot| {
+            [Spot { column, altitude: altitude + 1.0 }, Spot { column, altitude: altitude - 1.0 }]
+        };
+        let stacked = self.densities(spots.iter().map(stacked).collect::<Vec<_>>().as_flattened());
 
-        let mut normals = Vec::new();
-        let mut gradients = Vec::new();
-        for ((&(_, up), &[a, b, c, d]), &[above, below]) in
-            frames.iter().zip(round.as_chunks().0).zip(stacked.as_chunks().0)
-        {
+        let mut normals = Vec::with_capacity(spots.len());
+        let mut gradients = Vec::with_capacity(spots.len());
+        for ((&up, &[a, b, c, d]), &[above, below]) in ups.iter().zip(round.as_chunks().0).zip(stacked.as_chunks().0) {
             let (first, second) = level_axes(up);
             let level = first * f64::from(b - a) + second * f64::from(d - c);
             normals.push((level + up * f64::from(below - above)).normalize_or(up).as_vec3());

@@ -5,7 +5,7 @@
 //! the density, and the height that it stands on is then never computed.
 
 use super::program::Program;
-use crate::field::{Demand, Domain, Interval, Restriction, Tape};
+use crate::field::{Demand, Domain, Interval, Restriction, Tape, Zone};
 use crate::grid::Aabb;
 use std::sync::Arc;
 
@@ -28,12 +28,19 @@ pub(super) struct Outputs {
 }
 
 impl LocalProgram {
+    /// One that holds for some feet, with no field known and none blurred. Columns in one zone share it.
+    pub fn shared(program: &Program, feet: Aabb) -> Arc<Self> {
+        let over = |feet| Arc::new(Self::new(program, feet, 0.0, |_| false));
+        Zone::fitting(&feet).map_or_else(|| over(feet), |zone| program.local.get(zone, || over(zone.feet())))
+    }
+
     /// The fields for which `is_known` holds are not computed, but read as columns. See [`Tape::blurred`] for `pitch`.
     pub fn new(program: &Program, feet: Aabb, pitch: f64, is_known: impl Fn(usize) -> bool) -> Self {
         let domain = Domain::over(feet);
-        let columns = program.columns.blurred(pitch);
-        let columns = columns.restrict(&domain, &|_| Interval::EVERYTHING);
-        let ranges: Vec<_> = (0..program.columns.outputs.len()).map(|output| columns.range(output)).collect();
+        let blurred = program.columns.blurred(pitch);
+        let near = near(program, &blurred, &feet);
+        let columns = near.as_deref().unwrap_or(&blurred).restrict(&domain, &|_| Interval::EVERYTHING);
+        let ranges: Vec<_> = columns.ranges().collect();
 
         let mut for_ground = vec![false; ranges.len()];
         program.ground.into_iter().for_each(|output| for_ground[output] = true);
@@ -66,6 +73,11 @@ impl LocalProgram {
     }
 }
 
+/// [`Tape::near`] of a program's columns, unless blurring has made a copy, which would forget the result at once.
+fn near(program: &Program, blurred: &Tape, feet: &Aabb) -> Option<Arc<Tape>> {
+    if std::ptr::eq(blurred, &program.columns) { blurred.near(feet) } else { None }
+}
+
 impl Outputs {
     /// For the same arguments as [`LocalProgram::new`] takes. `indices` rise.
     pub fn new(
@@ -75,7 +87,9 @@ impl Outputs {
         indices: Vec<usize>,
         is_known: impl Fn(usize) -> bool,
     ) -> Self {
-        let columns = program.columns.blurred(pitch);
+        let blurred = program.columns.blurred(pitch);
+        let near = near(program, &blurred, &feet);
+        let columns = near.as_deref().unwrap_or(&blurred);
         Self::of(&columns.restrict(&Domain::over(feet), &|_| Interval::EVERYTHING), indices, is_known)
     }
 

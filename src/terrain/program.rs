@@ -1,5 +1,6 @@
 //! A blueprint's ground, compiled to the tapes that generate and paint it.
 
+use super::local_program::LocalProgram;
 use crate::blueprint::Blueprint;
 use crate::field::{Coarsening, Field, Leaf, Tape};
 use crate::grid::Cells;
@@ -21,6 +22,8 @@ pub enum Volume {
 /// Surface fields run once for each column, in `columns`. The tapes that run for each voxel read its outputs.
 pub struct Program {
     pub(super) columns: Tape,
+    /// What it comes to in the zones where it ran last.
+    pub(super) local: crate::field::ZoneCache<Arc<LocalProgram>>,
     /// The fingerprint of each output of `columns`.
     pub(super) column_fingerprints: Vec<u128>,
     /// How many of those, from the first, are read by more than water.
@@ -94,6 +97,7 @@ impl Program {
             columns: coarsening.tape(Tape::new(graph, &columns)),
             column_fingerprints: columns.iter().map(|&field| graph.fingerprint(field)).collect(),
             ground_fields,
+            local: Default::default(),
             volumes,
             carves,
             waters,

@@ -38,7 +38,8 @@ impl<'a> Query<'a> {
 
     /// The density at each position: above 0 in the ground, and roughly the metres to the surface.
     pub fn densities(self, positions: &[DVec3]) -> Vec<f32> {
-        let points: Vec<_> = positions.iter().map(|&position| self.space().point(position)).collect();
+        let space = self.space();
+        let points: Vec<_> = positions.iter().map(|&position| space.point(position)).collect();
         let mut densities = self.terrain.program().lone_density.sample(&points).swap_remove(0);
         self.apply_edits(&mut densities, |index| positions[index]);
         densities
@@ -107,6 +108,7 @@ impl<'a> Query<'a> {
         self.by_cells().snap_to_wall(self, hit)
     }
 
+    #[inline]
     pub(super) fn space(self) -> Space {
         self.terrain.space()
     }

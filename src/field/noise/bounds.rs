@@ -19,7 +19,7 @@ use crate::field::{Blocks, Interval};
 /// The error bound is for the exact function, but samples and corners are both computed in `f32`. An octave that is
 /// interpolated has cells over 10 m wide, so a place in a sector is under 128 cells from its start, and is rounded by
 /// at most 4e-6 of a cell. That and the kernel's own roundings move a value by less than 1e-4.
-const ROUNDING: f32 = 4e-3;
+pub(super) const ROUNDING: f32 = 4e-3;
 
 impl NoiseKind {
     /// For one octave in three dimensions: its peak magnitude, and the sum over the axes of its greatest second

@@ -1,5 +1,6 @@
 //! Simplex, Perlin, value and cellular noise in two and three dimensions, and their fractal sums.
 
+mod area;
 mod bounds;
 mod cellular;
 mod gradient;

@@ -4,8 +4,8 @@ use super::lattice::{LatticeCell, LatticeCells, Line, Octave};
 use super::{Fractal, Noise, NoiseKind, cellular::cellular, gradient};
 use crate::field::Interval;
 use crate::field::math::{max, min, within};
-use crate::field::simd::{BATCH, SimdLevel};
-use fearless_simd::{dispatch, prelude::*};
+use crate::field::simd::{BATCH, SimdLevel, dispatch};
+use fearless_simd::prelude::*;
 use std::cell::RefCell;
 
 /// The octaves to add up, and how.
@@ -47,7 +47,7 @@ impl Sum<'_> {
     #[inline(never)]
     pub fn run<const D: usize>(&self, level: SimdLevel, coordinates: &[&[f32]], out: &mut [f32]) {
         SCRATCH.with_borrow_mut(|scratch| {
-            dispatch!(level.level(), simd => self.vectors::<_, D>(simd, coordinates, scratch, out));
+            dispatch!(level, simd => self.vectors::<_, D>(simd, coordinates, scratch, out));
         });
     }
 

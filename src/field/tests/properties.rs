@@ -66,6 +66,17 @@ fn samples_are_finite_and_within_their_range() {
 }
 
 #[test]
+fn bounds_in_one_box_are_those_of_a_batch_of_one() {
+    for seed in 0..100 {
+        let (graph, fields, _) = random_case(seed);
+        let metres = Interval::new(seed as f32 - 50.0, 2.0 * seed as f32);
+        for tape in fields.iter().map(|&field| Tape::new(&graph, &[field])) {
+            assert_eq!(tape.bounds_in_one(|_| metres), tape.bounds(1, &mut |_, out| out[0] = metres)[0]);
+        }
+    }
+}
+
+#[test]
 fn samples_lie_within_their_block_s_bounds() {
     for seed in 0..150 {
         let mut random = Rng::with_seed(seed);

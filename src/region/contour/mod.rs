@@ -3,12 +3,12 @@
 mod coarse;
 
 use super::layer::TileLayer;
-use super::nearest::{Feature, Layout, enclosing_circle, nearest_listed, shortlist};
+use super::nearest::{Feature, Layout, distances_listed, enclosing_circle, shortlist};
 use super::steps::StepFilter;
 use super::tiling::{Tile, Tiling};
 use super::trace::{CELLS, Segment, trace, trim};
 use super::{Fingerprint, Product, Store};
-use crate::field::{CoarseMap, Coarsening, Domain, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
+use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
 use crate::grid::{Aabb, Space};
 use glam::DVec3;
 use std::sync::Arc;
@@ -113,9 +113,9 @@ impl Contours {
     }
 
     /// Calls `found(index, distance)` for each foot that has a line within `reach`, which is no more than its own.
-    pub(super) fn nearest(&self, feet: &[Foot], reach: f64, mut found: impl FnMut(usize, f64)) {
+    pub(super) fn nearest(&self, feet: &[Foot], reach: f64, found: impl FnMut(usize, f64)) {
         let listed = |tile| self.shortlists.get(tile, || shortlist(self, tile, self.reach.into()));
-        nearest_listed(&self.tiling, listed, feet, reach, |index, _, distance| found(index, distance));
+        distances_listed(&self.tiling, listed, feet, reach, found);
     }
 
     /// The ends of a tile's segments, before the filter.
@@ -131,10 +131,7 @@ impl Contours {
 
     /// Whether bounds show that no field changes its sign in a box.
     fn has_one_sign(&self, feet: Aabb) -> bool {
-        self.fields.is_local() && {
-            let fields = self.fields.restrict(&Domain::over(feet), &|_| Interval::EVERYTHING);
-            (0..self.fields.outputs.len()).map(|field| fields.range(field)).all(|it| it.low >= 0.0 || it.high < 0.0)
-        }
+        self.fields.is_local() && self.fields.ranges(&feet).iter().all(|it| it.low >= 0.0 || it.high < 0.0)
     }
 
     /// Whether a traced line comes within some metres of a place, even one that the filter would cut away.
@@ -196,7 +193,17 @@ impl SurfaceMap for Contours {
         let corners = Aabb::around(centre, DVec3::splat(metres + 2.0 * self.tiling.side / CELLS as f64));
         // A circle of many tiles is likely to hold a line, and finding that out would trace them all.
         let is_clear = self.has_one_sign(corners) || metres < self.tiling.side && !self.is_traced_near(centre, metres);
-        if is_clear { Interval::at(self.reach) } else { self.range(channel) }
+        if is_clear {
+            return Interval::at(self.reach);
+        }
+        // A distance changes by no more than the place does, and an arc by under 1.2 times its chord up to the radius.
+        let spread = (1.2 * radius) as f32 + 1e-4 * self.reach;
+        if spread >= self.reach || radius > self.tiling.side || metres > self.tiling.space.curvature_radius() {
+            return self.range(channel);
+        }
+        let mut distance = [0.0];
+        self.sample(&[centre], &mut distance);
+        Interval::new((distance[0] - spread).max(0.0), (distance[0] + spread).min(self.reach))
     }
 
     fn blurred(&self, _: usize, pitch: f64) -> Option<f32> {

@@ -2,6 +2,7 @@ use super::*;
 use crate::edit::Edit;
 use crate::edit::tests::{ball, history, random_edit};
 use crate::terrain::Terrain;
+use crate::terrain::bracket::Bracket;
 use crate::terrain::tests::terrain;
 
 /// Each crossing's column, altitude and kind, from a sample at every metre. The casts have gathered no edits, so each
@@ -64,6 +65,19 @@ fn casts_through_random_edits_equal_a_plain_scan_bit_for_bit() {
         assert!(assert_matches_plain_scan(&terrain, &points));
         assert_ne!(plain_scan(terrain.query(), &points), plain_scan(terrain.query().unedited(), &points));
         points[..20].chunks(1).for_each(|lone| _ = assert_matches_plain_scan(&terrain, lone));
+    }
+}
+
+#[test]
+fn casts_that_leap_equal_a_plain_scan() {
+    let hills = "loam.layer('hills', { height = loam.noise2('hills', { scale = 60 }) * 50 })";
+    // Level ground on a whole metre; hills cut by the world's limits; and a density that overstates the way down.
+    let shelf = "loam.layer('shelf', { fill = (0.8 - (loam.altitude - 20):abs()):min(loam.x) * 40 })";
+    for layers in ["", hills, &format!("{hills} {shelf}")] {
+        let terrain = terrain(&format!("loam.world {{ altitude = {{ -30, 30 }} }} {layers}"));
+        let place =
+            |index: i32| terrain.space().locate([f64::from(index % 20 - 10) * 7.3, f64::from(index / 20) * 9.1]);
+        assert_matches_plain_scan(&terrain, &(0..300).map(place).collect::<Vec<_>>());
     }
 }
 

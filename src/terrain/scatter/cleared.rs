@@ -1,7 +1,7 @@
 //! The room that scattered objects need, by which edits of the ground take them away.
 
 use super::Scatterer;
-use super::filters::TileObjects;
+use super::fill::TileObjects;
 use super::rule::{Rule, ScatteredObject};
 use super::tile::{ScatterTile, widened};
 use crate::blueprint::{Facing, Model};

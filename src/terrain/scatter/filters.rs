@@ -2,77 +2,20 @@
 
 use super::Refusal;
 use super::landing::{self, Landing};
-use super::rule::{HAIR, Roll, Rule, ScatteredObject};
+use super::rule::{HAIR, Roll, Rule};
 use super::tile::{ScatterTile, widened};
-use crate::blueprint::{Avoid, Distribution, Facing};
+use crate::blueprint::{Avoid, Facing};
 use crate::field::Tape;
 use crate::grid::{Aabb, NeighbourGrid, Point, PoissonPoint};
-use crate::region::Stored;
 use crate::terrain::Terrain;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
-/// What a rule stands in a tile.
-pub(super) struct TileObjects {
-    pub own: Vec<ScatteredObject>,
-    /// A box round their anchors, if there are any.
-    pub anchors: Option<Aabb>,
-    /// The feet of those and of the ones in its apron, if a later rule avoids it.
-    feet: Vec<DVec3>,
-}
-
-impl Stored for TileObjects {
-    fn bytes(&self) -> usize {
-        size_of_val(&self.own[..]) + size_of_val(&self.feet[..])
-    }
-}
-
-pub(super) fn fill(terrain: &Terrain, rule: &Rule, tile: ScatterTile) -> TileObjects {
-    let with_apron = widened(&tile.bounds(), rule.apron);
-    let is_listed = |foot: DVec3| with_apron.gap(foot) == DVec3::ZERO;
-    // Candidates that move to a wall can cross into the tile, or come too close to one that is in it.
-    let spacing = rule.disk.spacing();
-    let gap = if rule.slack > 0.0 { spacing + 2.0 * f64::from(rule.spec.sink.abs()).min(spacing) } else { 0.0 };
-    let to_prism = if gap > 0.0 { terrain.cells.grain() } else { 0.0 };
-    let area = widened(&with_apron, gap + rule.slack + to_prism);
-    let mut candidates = rule.disk.thinned_within(&area, rule.least_priority(tile.scale));
-    candidates.retain(|candidate| gap > 0.0 || is_listed(candidate.foot));
-    // Fields that are looked up, such as distances to rivers, are far faster for a batch of close neighbours.
-    candidates.sort_by_cached_key(|candidate| tile.order(candidate.foot));
-    if matches!(rule.spec.distribution, Distribution::Sites { .. }) {
-        // Other rules may stand on the same sites, and must roll their own numbers.
-        candidates.iter_mut().for_each(|candidate| candidate.hash ^= rule.seed);
-    }
-    let mut filters = Filters {
-        terrain,
-        rule,
-        tile: Some(tile),
-        scale: tile.scale,
-        share: |candidate| Roll::Share.of(candidate),
-        last: None,
-    };
-    let space = terrain.blueprint().world.space;
-    let growth = rule.growth(tile.scale);
-    let mut landings = filters.run(candidates);
-    let foot = |landing: &Landing| if gap > 0.0 { space.point(landing.hit.at).foot } else { landing.candidate.foot };
-    if gap > 0.0 {
-        let hashes: Vec<u64> = landings.iter().map(|landing| landing.candidate.hash).collect();
-        let rivals = NeighbourGrid::new(space, landings.iter().map(foot).collect(), gap);
-        landings.retain(|landing| {
-            is_listed(foot(landing)) && !rivals.any(foot(landing), |other| hashes[other] > landing.candidate.hash)
-        });
-    }
-    let mut objects = TileObjects { own: Vec::new(), anchors: None, feet: Vec::new() };
-    for landing in &landings {
-        let instance = rule.pose(space, &landing.candidate, &landing.hit, growth);
-        objects.feet.extend((rule.apron > 0.0).then(|| space.point(instance.at).foot));
-        objects.own.extend(tile.contains(foot(landing)).then_some(instance));
-    }
-    let anchors = objects.own.iter().map(|instance| instance.anchor);
-    objects.anchors = (!objects.own.is_empty()).then(|| Aabb::enclosing(anchors));
-    objects.own.shrink_to_fit();
-    objects.feet.shrink_to_fit();
-    objects
+/// A rule's [`Tapes::biome`](super::rule::Tapes::biome). All are alike, so the first serves, and is restricted only once.
+pub(super) fn biome_tape<'a>(terrain: &'a Terrain, rule: &Rule) -> Option<&'a Tape> {
+    let has_biomes = |rule: &&Rule| !rule.spec.biomes.is_empty();
+    let first = terrain.rules.iter().find(has_biomes).filter(|_| has_biomes(&rule))?;
+    first.tapes(terrain.blueprint()).biome.as_ref()
 }
 
 pub(super) struct Filters<'a> {
@@ -82,9 +25,9 @@ pub(super) struct Filters<'a> {
     pub tile: Option<ScatterTile>,
     /// That of the tile, or else the rule's full one.
     pub scale: u8,
-    /// The share over which a candidate is taken.
-    pub share: fn(&PoissonPoint) -> f32,
-    /// The latest filter that dropped anything.
+    /// Whether any share above 0 takes a candidate, whatever it rolls.
+    pub is_lucky: bool,
+    /// The latest filter that dropped all that it was given, or why the latest ground was not admitted.
     pub last: Option<Refusal>,
 }
 
@@ -102,7 +45,16 @@ impl Filters<'_> {
             refusal.is_none()
         });
         self.filter_landings(&mut landings);
+        if self.rule.spec.surface == Facing::Top {
+            return landings;
+        }
         landings.chunk_by(|a, b| a.candidate == b.candidate).map(one_storey).collect()
+    }
+
+    /// Gives the share over which a candidate is taken.
+    fn least_share(&self) -> impl Fn(&PoissonPoint) -> f32 + use<> {
+        let is_lucky = self.is_lucky;
+        move |candidate| if is_lucky { 0.0 } else { Roll::Share.of(candidate) }
     }
 
     /// Walls are sought sideways, so for them nothing can be told from where the candidate fell.
@@ -113,7 +65,7 @@ impl Filters<'_> {
     fn filter_candidates(&mut self, candidates: &mut Vec<PoissonPoint>) {
         let spec = &self.rule.spec;
         let tapes = self.rule.tapes(self.terrain.blueprint());
-        let share = self.share;
+        let share = self.least_share();
         let point = |candidate: &PoissonPoint| Point { foot: candidate.foot, altitude: 0.0 };
         self.filter(candidates, tapes.site.as_ref(), point, |_, mask| (mask < 0.5).then_some(Refusal::NoSite));
         if self.stays_put() {
@@ -121,10 +73,17 @@ impl Filters<'_> {
             self.filter(candidates, tape, point, |candidate, mask| {
                 (mask <= share(candidate)).then_some(Refusal::Share(mask))
             });
-            self.filter(candidates, tapes.biome.as_ref(), point, |_, biome| {
+            self.filter(candidates, biome_tape(self.terrain, self.rule), point, |_, biome| {
                 let biome = (biome >= 0.0).then_some(biome as usize);
                 biome.is_none_or(|biome| !spec.biomes.contains(&biome)).then_some(Refusal::Biome(biome))
             });
+        }
+        // Fields that are looked up, such as distances to rivers, are far faster for a batch of close neighbours.
+        if let Some(tile) = self.tile {
+            let order = tile.order(self.rule.order_bits(tile.scale));
+            candidates.sort_by_cached_key(|candidate| order(candidate.foot));
+        }
+        if self.stays_put() {
             self.filter_rings(candidates, point);
         }
     }
@@ -132,7 +91,7 @@ impl Filters<'_> {
     fn filter_landings(&mut self, landings: &mut Vec<Landing>) {
         let rule = self.rule;
         let blueprint = self.terrain.blueprint();
-        let share = self.share;
+        let share = self.least_share();
         let tapes = rule.tapes(blueprint);
         let point = |landing: &Landing| blueprint.world.space.point(landing.hit.at);
         self.keep(landings, |_, landing| Refusal::of_ground(&rule.spec, &landing.hit));
@@ -178,7 +137,7 @@ impl Filters<'_> {
         }
     }
 
-    fn filter_rings<T>(&mut self, items: &mut Vec<T>, point: impl Fn(&T) -> Point) {
+    fn filter_rings<T: Clone>(&mut self, items: &mut Vec<T>, point: impl Fn(&T) -> Point) {
         for (index, tape) in &self.rule.tapes(self.terrain.blueprint()).rings {
             let Avoid::Ring { metres, .. } = self.rule.spec.avoid[*index] else { continue };
             self.filter(items, Some(tape), &point, |_, edge| (edge < metres).then_some(Refusal::Avoids(*index)));
@@ -214,7 +173,7 @@ impl Filters<'_> {
     }
 
     /// Drops the items that are refused for a tape's value at their points.
-    fn filter<T>(
+    fn filter<T: Clone>(
         &mut self,
         items: &mut Vec<T>,
         tape: Option<&Tape>,
@@ -227,13 +186,17 @@ impl Filters<'_> {
         }
     }
 
-    fn keep<T>(&mut self, items: &mut Vec<T>, refusal: impl Fn(usize, &T) -> Option<Refusal>) {
-        let mut indices = 0..;
-        items.retain(|item| {
-            let refusal = indices.next().and_then(|index| refusal(index, item));
-            self.last = refusal.or(self.last);
-            refusal.is_none()
-        });
+    /// It has no branch on a refusal, since chance decides most of those.
+    fn keep<T: Clone>(&mut self, items: &mut Vec<T>, refusal: impl Fn(usize, &T) -> Option<Refusal>) {
+        let last = items.last().and_then(|item| refusal(items.len() - 1, item));
+        let mut kept = 0;
+        for index in 0..items.len() {
+            let is_kept = refusal(index, &items[index]).is_none();
+            items[kept] = items[index].clone();
+            kept += usize::from(is_kept);
+        }
+        items.truncate(kept);
+        self.last = last.filter(|_| kept == 0).or(self.last);
     }
 }
 

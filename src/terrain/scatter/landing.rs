@@ -6,11 +6,11 @@ use crate::field::Interval;
 use crate::grid::{Point, PoissonPoint, Space};
 use crate::terrain::bracket::{Bracket, refine};
 use crate::terrain::cast::{ColumnCasts, Crossing};
-use crate::terrain::{Hit, Terrain, columns::Spot, water::WaterColumn};
+use crate::terrain::{Hit, Terrain, WaterColumns, columns::Spot, water::WaterColumn};
 use glam::DVec3;
 
 /// How many candidates are dropped together.
-const BATCH: usize = 256;
+const BATCH: usize = 1024;
 
 /// The slopes of walls, in degrees. Floors are gentler, and ceilings overhang more.
 const WALLS: Interval = Interval::new(45.0, 135.0);
@@ -34,11 +34,15 @@ pub(super) fn find(terrain: &Terrain, rule: &Rule, candidates: &[PoissonPoint], 
         Facing::Walls => WALLS.contains(landing.hit.slope),
         Facing::Ceilings => landing.hit.slope >= WALLS.high,
     };
-    let batch = |candidates| match rule.spec.surface {
+    let mut batch = |candidates| match rule.spec.surface {
         Facing::Walls => beside(terrain, candidates, rule.slack, altitudes, admits),
         facing => under(terrain, candidates, facing, altitudes, admits),
     };
-    candidates.chunks(BATCH).flat_map(batch).filter(faces).collect()
+    let mut batches = candidates.chunks(BATCH);
+    let mut landings = batches.next().map(&mut batch).unwrap_or_default();
+    batches.for_each(|candidates| landings.extend(batch(candidates)));
+    landings.retain(faces);
+    landings
 }
 
 /// Where each candidate's vertical ray meets the ground.
@@ -53,7 +57,14 @@ fn under(
     let casts = terrain.query().unedited().cast_columns(&points);
     let mut crossings = if facing == Facing::Top { casts.tops() } else { casts.crossings(altitudes) };
     crossings.retain(|crossing| crossing.is_floor != (facing == Facing::Ceilings));
-    crossings.retain(|it| admits(it.spot.altitude as f32, water_depth(&casts, it.spot, facing == Facing::Top)));
+    if crossings.is_empty() {
+        return Vec::new();
+    }
+    let waters = waters(&casts);
+    crossings.retain(|it| admits(it.spot.altitude as f32, water_depth(&waters, it.spot, facing == Facing::Top)));
+    if crossings.is_empty() {
+        return Vec::new();
+    }
     let landing = |(crossing, hit): (&Crossing, Hit)| Landing { candidate: candidates[crossing.spot.column], hit };
     crossings.iter().zip(casts.hits(&crossings)).map(landing).collect()
 }
@@ -103,21 +114,27 @@ fn beside(
     let casts = terrain.query().unedited().cast_columns(&points);
     let mut spots: Vec<_> =
         (0..points.len()).map(|column| Spot { column, altitude: points[column].altitude }).collect();
-    spots.retain(|&spot| admits(spot.altitude as f32, water_depth(&casts, spot, false)));
+    let waters = waters(&casts);
+    spots.retain(|&spot| admits(spot.altitude as f32, water_depth(&waters, spot, false)));
     let landing = |(spot, hit): (&Spot, Hit)| {
         Some(Landing { candidate: candidates[rungs[spot.column].0], hit: casts.query.snap_to_wall(hit)? })
     };
     spots.iter().zip(casts.hits_at(&spots)).filter_map(landing).collect()
 }
 
-fn water_depth(casts: &ColumnCasts, spot: Spot, is_topmost: bool) -> f32 {
+/// The waters that stand in any of the columns.
+fn waters<'a>(casts: &'a ColumnCasts) -> Vec<WaterColumns<'a>> {
+    casts.query.terrain.water_columns(&casts.columns).filter(WaterColumns::is_present).collect()
+}
+
+#[inline]
+fn water_depth(waters: &[WaterColumns], spot: Spot, is_topmost: bool) -> f32 {
     let altitude = spot.altitude as f32;
     let covers = |&WaterColumn { level, floor, extent }: &WaterColumn| {
         // Volume layers may have sunk the topmost ground under the water's floor, but it is still under water.
         extent > 0.0 && altitude < level && (altitude >= floor - 0.5 || (is_topmost && floor < level))
     };
-    let mut water_columns =
-        casts.query.terrain.water_columns(&casts.columns).map(|water_columns| water_columns.at(spot.column));
+    let mut water_columns = waters.iter().map(|water_columns| water_columns.at(spot.column));
     water_columns.rfind(covers).map_or(0.0, |water_column| water_column.level - altitude)
 }
 

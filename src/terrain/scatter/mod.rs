@@ -7,6 +7,7 @@ mod cleared;
 #[cfg(test)]
 mod cleared_tests;
 mod crowding;
+mod fill;
 mod filters;
 mod fingerprint;
 mod landing;
@@ -30,7 +31,7 @@ use crate::region::{Product, StoreKey};
 use crate::source::Report;
 use glam::{DVec3, Quat};
 
-use filters::TileObjects;
+use fill::TileObjects;
 use std::cell::LazyCell;
 use std::sync::Arc;
 use tile::ScatterTile;
@@ -66,7 +67,7 @@ impl Plot<'_> {
     }
 
     fn holds(&self, anchor: DVec3) -> bool {
-        self.bounds.gap(anchor) == DVec3::ZERO && (self.owns)(anchor)
+        self.bounds.contains(anchor) && (self.owns)(anchor)
     }
 
     /// No eye sees a plot of this level from closer, in metres.
@@ -132,7 +133,11 @@ impl Scatterer<'_> {
         let mut objects = Vec::new();
         for tile in ScatterTile::under(space, &tile::widened(&plot.bounds, rule.slack.min(2.0 * rule::HAIR)), scale) {
             let found = self.tile(index, tile);
+            if !found.anchors.is_some_and(|anchors| anchors.touches(&plot.bounds)) {
+                continue;
+            }
             let clearing = LazyCell::new(|| self.clearing(rule, tile, &found));
+            objects.reserve(if scale <= CHUNK.ilog2() as u8 + plot.level { found.own.len() } else { 0 });
             let is_cleared = |number| clearing.as_ref().is_some_and(|clearing| clearing.has_taken(number));
             for (number, instance) in found.own.iter().enumerate() {
                 if plot.holds(instance.anchor) && !is_removed(instance.id) && !is_cleared(number) {
@@ -147,7 +152,7 @@ impl Scatterer<'_> {
         let rule = &self.terrain.rules[index];
         let fingerprint = rule.fingerprint ^ u128::from(rule.apron.to_bits());
         let key = StoreKey { product: Product::Scatter, fingerprint, level: tile.scale, tile: tile.index };
-        let fill = || filters::fill(self.terrain, rule, tile);
+        let fill = || fill::fill(self.terrain, rule, tile);
         self.terrain.store().get_or_compute(key, || meter::charge(meter::Account::Scatter(index), fill))
     }
 

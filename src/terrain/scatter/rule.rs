@@ -32,6 +32,7 @@ pub(super) enum Roll {
 
 impl Roll {
     /// From 0 up to 1.
+    #[inline]
     pub fn of(self, candidate: &PoissonPoint) -> f32 {
         candidate.roll(self as u64)
     }
@@ -187,7 +188,18 @@ impl Rule {
 
     /// The scale of the tiles that hold all of its objects: enough of them to fill a batch, if that is not far.
     pub fn full_scale(&self) -> u8 {
-        (self.spacing_scale() + 4).clamp(4, 7) as u8
+        (self.spacing_scale() + 4).clamp(4, 7) as u8 + u8::from(self.joins_tiles())
+    }
+
+    /// Whether tiles of half a chunk's width are joined in fours, since a flat world's chunk asks for all four at once.
+    /// With a narrower spacing, that would make a small query slow.
+    fn joins_tiles(&self) -> bool {
+        self.disk.space() == Space::Flat && self.spacing_scale() == 0
+    }
+
+    /// How finely a tile of this scale is [ordered](super::tile::ScatterTile::order). Joined tiles keep their order.
+    pub fn order_bits(&self, scale: u8) -> u8 {
+        5 + u8::from(self.joins_tiles() && scale == self.full_scale())
     }
 
     /// The scale of its tiles at a level of detail, unless its objects are too many to stand in for there.
@@ -248,6 +260,7 @@ impl Rule {
     }
 
     /// `models` stand in for the rule's own, in the same order.
+    #[inline]
     pub(super) fn object(&self, instance: &ScatteredObject, models: &[Arc<Model>], shift: DVec3) -> Object {
         Object {
             id: instance.id,

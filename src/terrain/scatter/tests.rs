@@ -150,6 +150,38 @@ fn objects_stand_in_their_biome_and_at_their_depth_of_water() {
 }
 
 #[test]
+fn tiles_are_skipped_only_where_every_candidate_would_be_refused() {
+    let rules = r#"
+        local wide = loam.noise2("wide", { scale = 400 })
+        loam.field("wide", wide)
+        loam.biome("high", { where = wide:above(0) })
+        loam.scatter("posts", { model = "post", spacing = 1.9, KEYS })"#;
+    let find = |keys: &str| terrain(HILLS, &rules.replace("KEYS", keys)).objects_in(&area(256.0));
+    let all = find("");
+    let land = terrain(HILLS, &rules.replace("KEYS", ""));
+    let blueprint = land.blueprint();
+    let wide = blueprint.fields.iter().find(|(name, _)| name.ends_with("wide")).unwrap().1;
+    let points: Vec<_> = all.iter().map(|object| Space::Flat.point(object.at)).collect();
+    let values = crate::field::Tape::new(&blueprint.graph, &[*wide]).sample(&points).swap_remove(0);
+    let expected = ids(all.iter().zip(values).filter(|pair| pair.1 > 0.0).map(|pair| pair.0));
+    assert!((all.len() / 5..all.len() * 4 / 5).contains(&expected.len()));
+    assert_eq!(ids(find("where = wide:above(0)")), expected);
+    assert_eq!(ids(find(r#"biome = "high""#)), expected);
+}
+
+#[test]
+fn a_tile_s_order_interleaves_the_bits_of_a_foot() {
+    let tile = ScatterTile::containing(DVec3::new(-70.0, 300.0, 1e6), 7);
+    let mut random = fastrand::Rng::with_seed(1);
+    for bits in [5, 6].repeat(500) {
+        let steps = glam::UVec3::from_array([(); 3].map(|()| random.u32(..1 << bits)));
+        let foot = tile.bounds().min + (steps.as_dvec3() + 0.5) * f64::from(128 >> bits);
+        let digit = |bit: u32| (steps >> bit & 1).dot(glam::UVec3::new(1, 2, 4)) << (3 * bit);
+        assert_eq!(tile.order(bits)(foot), (0..u32::from(bits)).map(digit).sum::<u32>());
+    }
+}
+
+#[test]
 fn a_rule_avoids_paths_and_the_objects_that_it_names() {
     let rules = r#"
         loam.path("road", { along = loam.z, width = 6 })

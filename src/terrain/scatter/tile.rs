@@ -15,21 +15,32 @@ pub(super) fn widened(area: &Aabb, metres: f64) -> Aabb {
 }
 
 impl ScatterTile {
+    #[inline]
     pub fn containing(foot: DVec3, scale: u8) -> Self {
         Self { scale, index: (foot / (1u64 << scale) as f64).floor().as_i64vec3() }
     }
 
+    #[inline]
     pub fn contains(self, foot: DVec3) -> bool {
-        Self::containing(foot, self.scale) == self
+        let Aabb { min, max } = self.bounds();
+        (min.cmple(foot) & foot.cmplt(max)).all()
     }
 
-    /// A foot's place along a Z-order curve through the tile.
-    pub fn order(self, foot: DVec3) -> u32 {
-        const BITS: u32 = 5;
-        let cell = ((foot - self.bounds().min) * f64::from(1 << BITS) / (1u64 << self.scale) as f64).as_uvec3();
-        (0..BITS).map(|bit| (cell >> bit & 1).dot(UVec3::new(1, 2, 4)) << (3 * bit)).sum()
+    /// Gives a foot's place along a Z-order curve through the tile, with `2^bits` steps to a side. `bits` is at most 8.
+    pub fn order(self, bits: u8) -> impl Fn(DVec3) -> u32 {
+        let corner = self.bounds().min;
+        let steps_per_metre = f64::from(1 << bits) / (1u64 << self.scale) as f64;
+        move |foot| {
+            // Moves bit n of each coordinate to bit 3n.
+            let cell = ((foot - corner) * steps_per_metre).as_uvec3() & ((1u32 << bits) - 1);
+            let cell = (cell | cell << 8u32) & 0x00f00fu32;
+            let cell = (cell | cell << 4u32) & 0x0c30c3u32;
+            let cell = (cell | cell << 2u32) & 0x249249u32;
+            cell.dot(UVec3::new(1, 2, 4))
+        }
     }
 
+    #[inline]
     pub fn bounds(self) -> Aabb {
         let size = (1u64 << self.scale) as f64;
         Aabb { min: self.index.as_dvec3() * size, max: (self.index + 1).as_dvec3() * size }

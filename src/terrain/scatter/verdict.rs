@@ -34,6 +34,7 @@ pub struct Verdict {
 }
 
 impl Refusal {
+    #[inline]
     pub(super) fn of_level(rule: &Scatter, altitude: f32, water: f32) -> Option<Self> {
         if rule.altitude.is_some_and(|range| !range.contains(altitude)) {
             Some(Self::Altitude(altitude))
@@ -42,6 +43,7 @@ impl Refusal {
         }
     }
 
+    #[inline]
     pub(super) fn of_ground(rule: &Scatter, hit: &Hit) -> Option<Self> {
         if rule.slope.is_some_and(|range| !range.contains(hit.slope)) {
             Some(Self::Slope(hit.slope))
@@ -103,7 +105,7 @@ impl Scatterer<'_> {
         let rule = &self.terrain.rules[rule];
         let candidates = points.iter().zip(0..).map(|(point, hash)| PoissonPoint { foot: point.foot, hash }).collect();
         let mut filters =
-            Filters { terrain: self.terrain, tile: None, rule, scale: rule.full_scale(), share: |_| 0.0, last: None };
+            Filters { terrain: self.terrain, tile: None, rule, scale: rule.full_scale(), is_lucky: true, last: None };
         let landings = filters.run(candidates);
         filters.last.filter(|_| landings.is_empty())
     }
