@@ -19,7 +19,7 @@ pub fn linear(srgb: u8) -> f32 {
 }
 
 /// The inverse of [`linear`].
-pub(super) fn srgb(linear: f32) -> u8 {
+pub fn srgb(linear: f32) -> u8 {
     let value = if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055 };
     (value * 255.0).round() as u8
 }

@@ -25,8 +25,10 @@ pub use kinds::setting::{Setting, SettingValue};
 pub use kinds::{Avoid, Biome, Distribution, Facing, Kind, Scatter};
 pub use lint::Lint;
 pub use lower::LoweringOptions;
-pub use material::{Color, Material, MaterialId, Tint, linear};
-pub use model::{Model, ModelId, Part, PartShape};
+pub use material::{Color, Material, MaterialId, Tint, linear, srgb};
+#[cfg(test)]
+pub use model::tests::specimens;
+pub use model::{Appearance, Model, ModelId, ModelVertex, Part, PartShape, Submesh, Texture, WrappingMode};
 pub use names::{BASE, Names, label, split_name};
 pub use outline::{Definition, Effect};
 pub use ring::{Course, Path, PathSpec, Ring, RingLine, RingSpec, Rings, River, RiverCrossing, RiverSpec};

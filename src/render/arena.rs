@@ -4,7 +4,7 @@ use crate::gpu::Gpu;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Allocations start at multiples of this many bytes, which an instance, a vertex and an index all divide.
-const UNIT: u64 = 40;
+pub const UNIT: u64 = 40;
 /// In units: 16 MB.
 const PAGE: u32 = 400_000;
 

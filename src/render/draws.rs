@@ -5,6 +5,7 @@ use super::fades::{Fade, FadeBand};
 use super::frustum::Frustum;
 use super::instance::{IndexRange, InstanceRange};
 use super::lights::{self, PointLight};
+use super::model_draws::ModelDraws;
 use super::pieces::{Bounds, Pieces, Resident};
 use super::preset::Preset;
 use super::{RenderView, Stats};
@@ -23,7 +24,7 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    fn push(&mut self, triangles: IndexRange, instances: InstanceRange) {
+    pub fn push(&mut self, triangles: IndexRange, instances: InstanceRange) {
         if triangles.indices == 0 {
             return;
         }
@@ -73,7 +74,7 @@ impl DrawList {
 #[derive(Default)]
 pub struct OpaqueDraws {
     pub ground: DrawList,
-    pub objects: DrawList,
+    pub objects: ModelDraws,
 }
 
 #[derive(Default)]
@@ -179,7 +180,7 @@ impl Draws {
     pub fn arguments(&mut self) -> Vec<u8> {
         let mut bytes = Vec::new();
         let opaque = self.opaque.iter_mut().chain(self.fading.iter_mut().map(|(_, opaque)| opaque));
-        let opaque = opaque.flat_map(|opaque| [&mut opaque.ground, &mut opaque.objects]);
+        let opaque = opaque.flat_map(|opaque| [&mut opaque.ground].into_iter().chain(opaque.objects.lists_mut()));
         for list in opaque.chain([&mut self.water, &mut self.wet_ground]) {
             list.offset = bytes.len() as u64;
             list.groups.iter().for_each(|group| bytes.extend_from_slice(bytemuck::cast_slice(&group.1)));
@@ -190,12 +191,13 @@ impl Draws {
     /// What the eye sees, and the calls for all frusta.
     pub fn stats(&self) -> Stats {
         let OpaqueDraws { ground, objects } = &self.opaque[0];
-        let seen = [ground, objects, &self.water].into_iter().flat_map(DrawList::draws);
-        let calls = self.opaque.iter().map(|opaque| opaque.ground.groups.len() + opaque.objects.groups.len());
+        let seen = [ground, &self.water].into_iter().chain(objects.lists()).flat_map(DrawList::draws);
+        let lists = self.opaque.iter().flat_map(|opaque| opaque.objects.lists().chain([&opaque.ground]));
+        let calls = lists.map(|list| list.groups.len());
         Stats {
             pieces: ground.draws().count(),
             triangles: seen.map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count)).sum(),
-            objects: objects.draws().map(|draw| draw.instance_count as usize).sum(),
+            objects: objects.count(),
             draw_calls: calls.sum::<usize>() + self.water.groups.len() + self.wet_ground.groups.len(),
             ..Stats::default()
         }

@@ -45,7 +45,7 @@ impl Instance {
 
     pub fn object(object: &Object, daylight: f32) -> Self {
         // A blade's tip moves by a third of its height, and a tree's by about half a metre.
-        let height = object.model.bounds[1].y.max(0.05);
+        let height = object.model.appearance.bounds[1].y.max(0.05);
         let tip = object.sway * 0.5 * height / (height + 1.0);
         Self {
             rotation: object.rotation.to_array().map(|part| (part * 32767.0) as i16),

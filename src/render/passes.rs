@@ -53,18 +53,18 @@ impl Passes<'_> {
             let mut pass = begin(encoder, None, Some((map, LoadOp::Clear(0.0))));
             pass.set_bind_group(0, &self.bindings.frame, &[frustum * FRUSTUM_STRIDE, 0]);
             self.draw(&mut pass, &self.pipelines.ground_shadow, &opaque.ground);
-            self.draw(&mut pass, &self.pipelines.object_shadow, &opaque.objects);
+            opaque.objects.record(&mut pass, &self.pipelines.object_shadow, self.arena, self.arguments);
         }
     }
 
     fn opaque(&self, encoder: &mut CommandEncoder) {
         let mut pass = self.scene(encoder, &self.targets.solid.view, CLEAR, LoadOp::Clear(0.0));
         self.draw(&mut pass, &self.pipelines.ground, &self.draws.opaque[0].ground);
-        self.draw(&mut pass, &self.pipelines.object, &self.draws.opaque[0].objects);
+        self.draws.opaque[0].objects.record(&mut pass, &self.pipelines.object, self.arena, self.arguments);
         for (band, opaque) in &self.draws.fading {
             pass.set_bind_group(0, &self.bindings.frame, &[0, band.index() as u32 * FRUSTUM_STRIDE]);
             self.draw(&mut pass, &self.pipelines.fading_ground, &opaque.ground);
-            self.draw(&mut pass, &self.pipelines.fading_object, &opaque.objects);
+            opaque.objects.record(&mut pass, &self.pipelines.fading_object, self.arena, self.arguments);
         }
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);

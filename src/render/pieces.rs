@@ -87,7 +87,7 @@ impl Pieces {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             arena: Arena::new(gpu),
-            models: Models::default(),
+            models: Models::new(gpu),
             detail: DetailMap::new(gpu),
             residents: FxHashMap::default(),
             departing: Vec::new(),
@@ -209,9 +209,9 @@ impl InstanceBatch {
     fn new(objects: &[&Object], origin: DVec3, instances: InstanceRange) -> Self {
         let Object { model, view, .. } = objects[0];
         let size = objects.iter().map(|object| object.size).fold(0.0, f32::max);
-        let radius = model.reach() * size;
+        let radius = model.appearance.reach() * size;
         let bounds = objects.iter().fold(Bounds::EMPTY, |all, object| all.with((object.at - origin).as_vec3(), radius));
-        Self { model: model.fingerprint, instances, bounds, view: *view, size, radius }
+        Self { model: model.appearance.fingerprint, instances, bounds, view: *view, size, radius }
     }
 }
 
@@ -219,7 +219,7 @@ fn grouped(objects: &[Object]) -> Vec<Vec<&Object>> {
     let mut groups = Vec::<Vec<&Object>>::new();
     let mut places = FxHashMap::default();
     for object in objects {
-        let place = *places.entry((object.model.fingerprint, object.view.to_bits())).or_insert(groups.len());
+        let place = *places.entry((object.model.appearance.fingerprint, object.view.to_bits())).or_insert(groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
         groups[place].push(object);
     }

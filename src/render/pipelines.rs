@@ -2,6 +2,9 @@
 
 use super::bindings::Layouts;
 use super::instance::Instance;
+use super::model_draws::ModelPipelines;
+use super::model_textures::ModelLayouts;
+use super::model_vertices::{IMPOSTOR_VERTICES, TEXTURED_VERTICES};
 use super::preset::Preset;
 use super::targets::{DEPTH, DISTANCE, LIGHT, OCCLUSION};
 use crate::mesh::Vertex;
@@ -22,12 +25,12 @@ const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
 
 pub struct Pipelines {
     pub ground_shadow: RenderPipeline,
-    pub object_shadow: RenderPipeline,
+    pub object_shadow: ModelPipelines,
     pub ground: RenderPipeline,
-    pub object: RenderPipeline,
+    pub object: ModelPipelines,
     /// The same two for pieces that are fading. Dropping pixels defeats the early depth test, so no others do it.
     pub fading_ground: RenderPipeline,
-    pub fading_object: RenderPipeline,
+    pub fading_object: ModelPipelines,
     pub sky: RenderPipeline,
     pub water: RenderPipeline,
     /// Water that the detail map has, where the ground's mesh is too coarse to dip under it.
@@ -63,7 +66,8 @@ struct PipelineDesc<'a> {
 impl PipelineDesc<'_> {
     fn compile(self, device: &wgpu::Device, module: &wgpu::ShaderModule) -> RenderPipeline {
         let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: self.groups, immediate_size: 0 };
-        let targets = [self.fragment.map(|(_, format)| wgpu::ColorTargetState { blend: self.blend, ..format.into() })];
+        let format = self.fragment.map(|(_, format)| format).filter(|&format| format != DEPTH);
+        let target = format.map(|format| wgpu::ColorTargetState { blend: self.blend, ..format.into() });
         let constants = [("FADES", f64::from(self.fades))];
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.fragment.map_or(self.vertex, |(entry, _)| entry)),
@@ -87,11 +91,35 @@ impl PipelineDesc<'_> {
                 module,
                 entry_point: Some(entry),
                 compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
-                targets: &targets,
+                targets: if target.is_some() { std::slice::from_ref(&target) } else { &[] },
             }),
             multiview_mask: None,
             cache: None,
         })
+    }
+
+    /// The pipeline for plain models, and its variants for textured ones and for impostors, which add a group 2. Each
+    /// variant has its vertex and its fragment entry point.
+    fn compile_models(
+        self,
+        device: &wgpu::Device,
+        module: &wgpu::ShaderModule,
+        entries: [[&str; 2]; 2],
+    ) -> ModelPipelines {
+        let layouts = ModelLayouts::new(device);
+        let variant = |[vertex, fragment]: [&str; 2], layout: &BindGroupLayout, vertices| {
+            let mut groups = self.groups.to_vec();
+            groups.resize(groups.len().max(3), None);
+            groups[2] = Some(layout);
+            let buffers = [Some(vertices), self.buffers[1].clone()];
+            let fragment = Some((fragment, self.fragment.map_or(DEPTH, |(_, format)| format)));
+            PipelineDesc { groups: &groups, vertex, buffers: &buffers, fragment, ..self }.compile(device, module)
+        };
+        ModelPipelines {
+            plain: self.compile(device, module),
+            textured: variant(entries[0], &layouts.texture, TEXTURED_VERTICES),
+            impostor: variant(entries[1], &layouts.impostors, IMPOSTOR_VERTICES),
+        }
     }
 }
 
@@ -140,13 +168,21 @@ impl Pipelines {
         let blur = screen("bloom_blur_fragment", LIGHT);
         let depth_groups = [all[0], all[1], Some(&layouts.depth), all[3]];
         let compile = |desc: PipelineDesc| desc.compile(device, module);
+        let objects = |fades| {
+            let entries = [["textured_vertex", "textured_fragment"], ["impostor_vertex", "impostor_fragment"]];
+            PipelineDesc { fades, ..scene("object_vertex", "object_fragment") }.compile_models(device, module, entries)
+        };
         Self {
             ground_shadow: compile(shadow("ground_shadow")),
-            object_shadow: compile(shadow("object_shadow")),
+            object_shadow: shadow("object_shadow").compile_models(
+                device,
+                module,
+                [["textured_shadow", "textured_shadow_fragment"], ["impostor_shadow", "impostor_shadow_fragment"]],
+            ),
             ground: compile(scene("ground_vertex", "ground_fragment")),
-            object: compile(scene("object_vertex", "object_fragment")),
+            object: objects(false),
             fading_ground: compile(PipelineDesc { fades: true, ..scene("ground_vertex", "ground_fragment") }),
-            fading_object: compile(PipelineDesc { fades: true, ..scene("object_vertex", "object_fragment") }),
+            fading_object: objects(true),
             sky: compile(PipelineDesc { buffers: &[], primitive: both_sides, ..scene("whole_screen", "sky_fragment") }),
             water: compile(PipelineDesc {
                 groups: &all,

@@ -120,6 +120,7 @@ impl Renderer {
     /// Uploads until the deadline. Returns whether all that was offered is shown.
     pub fn receive(&mut self, deadline: Instant) -> bool {
         self.revision += u64::from(self.uploads.work(&mut self.pieces, deadline));
+        self.revision += u64::from(self.pieces.models.receive(&mut self.pieces.arena, deadline));
         self.uploads.is_empty()
     }
 
@@ -179,6 +180,7 @@ impl Renderer {
         if !(1..=limit).contains(&width) || !(1..=limit).contains(&height) {
             return Err(GpuError::PictureSize { width, height, limit });
         }
+        self.revision += u64::from(self.pieces.models.receive_all(&mut self.pieces.arena));
         let texture = self.canvas([width, height], TextureUsages::COPY_SRC);
         self.draw(view, &texture.create_view(&Default::default()));
 

@@ -13,7 +13,7 @@ macro_rules! built_in {
     };
 }
 
-pub const FILES: [(&str, &str); 13] = built_in!(
+pub const FILES: [(&str, &str); 14] = built_in!(
     "frame",
     "detail",
     "day",
@@ -22,6 +22,7 @@ pub const FILES: [(&str, &str); 13] = built_in!(
     "light",
     "ground",
     "object",
+    "impostor",
     "sky",
     "water",
     "brush",

@@ -67,6 +67,9 @@ pub trait LoadContext {
     /// Counts bytes against the load's memory limit.
     fn hold(&self, bytes: usize) -> Result<(), Report>;
 
+    /// The same for something that definitions share, which counts once in a load.
+    fn hold_shared(&self, fingerprint: u128, bytes: usize) -> Result<(), Report>;
+
     /// Adds a 3D noise that has the definition's name.
     fn noise3(&self, spec: NoiseSpec) -> Result<Expr, Report>;
 

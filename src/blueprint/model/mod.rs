@@ -1,14 +1,18 @@
 //! Meshes that scatter rules and players place, built from parts or read from glTF and MagicaVoxel files.
 
+mod appearance;
 mod gltf;
 mod parts;
 mod scene;
 #[cfg(test)]
-mod tests;
+pub mod tests;
+mod texture;
 mod triangles;
 mod vox;
 
+pub use appearance::{Appearance, Submesh};
 pub use parts::{Part, PartShape};
+pub use texture::{Texture, WrappingMode};
 
 use glam::Vec3;
 use std::sync::Arc;
@@ -33,14 +37,16 @@ pub struct ModelVertex {
 pub struct Model {
     /// The full name, `mod:name`.
     pub name: String,
-    pub vertices: Vec<ModelVertex>,
-    pub indices: Vec<u32>,
+    pub vertices: Arc<[ModelVertex]>,
+    pub indices: Arc<[u32]>,
     /// The least and greatest corner of its bounding box, in metres.
     pub bounds: [Vec3; 2],
     /// A hash of the vertices and indices.
     pub fingerprint: u128,
-    /// The next level of detail (LOD), with fewer triangles, for objects that are a few pixels tall.
+    /// A plainer model, for far pieces as they are exported. The renderer makes its own levels of detail (LODs).
     pub distant: Option<Arc<Model>>,
+    /// What is drawn for it. A `distant` model has that of the full one.
+    pub appearance: Arc<Appearance>,
 }
 
 /// Why a model cannot be made. It reads well after the name of the model's file and a colon.
@@ -78,11 +84,11 @@ fn damaged(why: impl ToString) -> ModelError {
 }
 
 impl Model {
-    /// The bytes that it holds, with its levels of detail.
+    /// The bytes that it holds, with its plainer models and without its textures.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.vertices[..])
-            + size_of_val(&self.indices[..])
-            + self.distant.as_deref().map_or(0, Self::bytes)
+        let chain = std::iter::successors(Some(self), |model| model.distant.as_deref());
+        let own = |model: &Self| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..]);
+        chain.map(own).sum::<usize>() + self.appearance.bytes()
     }
 
     pub fn from_parts(name: &str, parts: &[Part]) -> Result<Self, ModelError> {
@@ -112,7 +118,7 @@ impl Model {
         let mut chain: Vec<Self> = Vec::new();
         for model in lods.filter_map(|triangles| triangles.into_model(&self.name).ok()) {
             if model.indices.len() * 4 <= chain.last().unwrap_or(&self).indices.len() * 3 {
-                chain.push(model);
+                chain.push(Self { appearance: self.appearance.clone(), ..model });
             }
         }
         let distant = chain.into_iter().rev().fold(None, |distant, model| Some(Arc::new(Self { distant, ..model })));

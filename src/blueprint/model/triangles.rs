@@ -1,7 +1,9 @@
 //! A triangle soup, which is gathered and then indexed into a model.
 
-use super::{Model, ModelError, ModelVertex};
-use glam::{Mat3, Mat4, Vec3};
+use super::{Appearance, Model, ModelError, ModelVertex, Submesh, Texture};
+use glam::{Mat3, Mat4, Vec2, Vec3};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 pub(super) const MAX_TRIANGLES: usize = 2_000_000;
@@ -9,7 +11,50 @@ pub(super) const MAX_TRIANGLES: usize = 2_000_000;
 const MAX_REACH: f32 = 10_000.0;
 
 #[derive(Default)]
-pub(super) struct Triangles(Vec<[ModelVertex; 3]>);
+pub(super) struct Triangles {
+    corners: Vec<[ModelVertex; 3]>,
+    /// For each triangle up to the last that has a texture.
+    texturings: Vec<Option<Texturing>>,
+}
+
+/// How a texture lies on a triangle.
+#[derive(Clone)]
+pub(super) struct Texturing {
+    pub texture: Arc<Texture>,
+    pub corners: [TexturedCorner; 3],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct TexturedCorner {
+    pub uv: Vec2,
+    /// The sRGB colour that the texture multiplies.
+    pub tint: [u8; 3],
+}
+
+impl Texturing {
+    /// For the same triangle with its last two corners swapped.
+    pub fn flipped(mut self) -> Self {
+        self.corners.swap(1, 2);
+        self
+    }
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct UvVertex {
+    vertex: ModelVertex,
+    uv: Vec2,
+}
+
+/// The distinct corners in the order of their first use, and each corner's index among them.
+fn indexed<T: Copy>(corners: &[T]) -> (Vec<T>, Arc<[u32]>) {
+    let (count, indices) = meshopt::generate_vertex_remap(corners, None);
+    let mut vertices = vec![corners[0]; count];
+    for (&index, &corner) in indices.iter().zip(corners) {
+        vertices[index as usize] = corner;
+    }
+    (vertices, indices.into())
+}
 
 impl Triangles {
     /// The unit normal on the side from which the corners run counter-clockwise.
@@ -30,23 +75,36 @@ impl Triangles {
             let normal = Self::facing(vertices.map(|vertex| vertex.position));
             vertices.map(|vertex| ModelVertex { normal, ..vertex })
         };
-        Self(indices.as_chunks().0.iter().map(triangle).collect())
+        Self { corners: indices.as_chunks().0.iter().map(triangle).collect(), ..Self::default() }
     }
 
     /// Fails if `more` triangles would be too many.
     pub fn make_room(&self, more: usize) -> Result<(), ModelError> {
-        if self.0.len().saturating_add(more) > MAX_TRIANGLES { Err(ModelError::TooManyTriangles) } else { Ok(()) }
+        if self.corners.len().saturating_add(more) > MAX_TRIANGLES { Err(ModelError::TooManyTriangles) } else { Ok(()) }
     }
 
     pub fn push(&mut self, triangle: [ModelVertex; 3]) -> Result<(), ModelError> {
         self.make_room(1)?;
-        self.0.push(triangle);
+        self.corners.push(triangle);
+        Ok(())
+    }
+
+    pub fn push_textured(
+        &mut self,
+        triangle: [ModelVertex; 3],
+        texturing: Option<Texturing>,
+    ) -> Result<(), ModelError> {
+        self.push(triangle)?;
+        if texturing.is_some() {
+            self.texturings.resize(self.corners.len() - 1, None);
+            self.texturings.push(texturing);
+        }
         Ok(())
     }
 
     /// Adds a moved copy of `other`, which still faces outwards if `transform` mirrors it.
     pub fn add(&mut self, other: &Self, transform: Mat4) -> Result<(), ModelError> {
-        self.make_room(other.0.len())?;
+        self.make_room(other.corners.len())?;
         let turn = Mat3::from_mat4(transform);
         let mirrored = turn.determinant() < 0.0;
         let normals = turn.inverse().transpose();
@@ -55,39 +113,72 @@ impl Triangles {
             normal: (normals * vertex.normal).normalize_or(Vec3::Y),
             ..vertex
         };
-        self.0.extend(other.0.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] }.map(moved)));
+        if !other.texturings.is_empty() {
+            self.texturings.resize(self.corners.len(), None);
+            let copies = other.texturings.iter().cloned();
+            self.texturings.extend(copies.map(|copy| if mirrored { copy.map(Texturing::flipped) } else { copy }));
+        }
+        self.corners
+            .extend(other.corners.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] }.map(moved)));
         Ok(())
     }
 
     fn bounds(&self) -> [Vec3; 2] {
         let grow = |[min, max]: [Vec3; 2], vertex: &ModelVertex| [min.min(vertex.position), max.max(vertex.position)];
-        self.0.as_flattened().iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow)
+        self.corners.as_flattened().iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow)
     }
 
     /// Moves the middle of their underside to the origin.
     pub fn stand_on_origin(&mut self) {
         let [min, max] = self.bounds();
         let foot = ((min + max) / 2.0).with_y(min.y);
-        self.0.as_flattened_mut().iter_mut().for_each(|vertex| vertex.position -= foot);
+        self.corners.as_flattened_mut().iter_mut().for_each(|vertex| vertex.position -= foot);
     }
 
     pub fn into_model(self, name: &str) -> Result<Model, ModelError> {
-        let corners = self.0.as_flattened();
+        let corners = self.corners.as_flattened();
         if corners.is_empty() {
             return Err(ModelError::Empty);
         }
         if !corners.iter().all(|vertex| vertex.position.abs().cmple(Vec3::splat(MAX_REACH)).all()) {
             return Err(ModelError::TooLarge("10 km between a vertex and its origin"));
         }
-        let (count, indices) = meshopt::generate_vertex_remap(corners, None);
-        let mut vertices = vec![corners[0]; count];
-        for (&index, &corner) in indices.iter().zip(corners) {
-            vertices[index as usize] = corner;
-        }
+        let (vertices, indices) = indexed(corners);
+        let vertices = Arc::<[_]>::from(vertices);
         let mut hash = Xxh3::new();
         hash.update(bytemuck::cast_slice(&vertices));
         hash.update(bytemuck::cast_slice(&indices));
         let fingerprint = hash.digest128();
-        Ok(Model { name: name.into(), vertices, indices, bounds: self.bounds(), fingerprint, distant: None })
+        let bounds = self.bounds();
+        let baked = Submesh::untextured(vertices.clone(), indices.clone());
+        let appearance = Arc::new(Appearance::new(baked, fingerprint, bounds, self.submeshes()));
+        Ok(Model { name: name.into(), vertices, indices, bounds, fingerprint, distant: None, appearance })
+    }
+
+    /// The triangles sorted by texture, or nothing if none has one.
+    fn submeshes(&self) -> Vec<Submesh> {
+        if self.texturings.is_empty() {
+            return Vec::new();
+        }
+        let mut groups = BTreeMap::new();
+        for (index, vertices) in self.corners.iter().enumerate() {
+            let texturing = self.texturings.get(index).and_then(Option::as_ref);
+            let texture = texturing.map(|texturing| &texturing.texture);
+            let key = texture.map(|texture| texture.fingerprint);
+            let (_, corners) = groups.entry(key).or_insert_with(|| (texture.cloned(), Vec::new()));
+            for (corner, mut vertex) in vertices.iter().copied().enumerate() {
+                let textured = texturing.map(|texturing| texturing.corners[corner]);
+                if let Some(textured) = textured {
+                    vertex.color[..3].copy_from_slice(&textured.tint);
+                }
+                corners.push(UvVertex { vertex, uv: textured.map_or(Vec2::ZERO, |textured| textured.uv) });
+            }
+        }
+        let submesh = |(texture, corners): (Option<Arc<Texture>>, Vec<UvVertex>)| {
+            let (vertices, indices) = indexed(&corners);
+            let uvs = vertices.iter().filter(|_| texture.is_some()).map(|vertex| vertex.uv).collect();
+            Submesh { vertices: vertices.iter().map(|vertex| vertex.vertex).collect(), uvs, indices, texture }
+        };
+        groups.into_values().map(submesh).collect()
     }
 }

@@ -37,6 +37,10 @@ impl LoadContext for Defining<'_> {
         sandbox::hold(self.lua, bytes)
     }
 
+    fn hold_shared(&self, fingerprint: u128, bytes: usize) -> Result<(), Report> {
+        sandbox::hold_shared(self.lua, fingerprint, bytes)
+    }
+
     fn noise3(&self, spec: NoiseSpec) -> Result<Expr, Report> {
         noises::noise_node(self.lua, self.name, spec, true)
     }

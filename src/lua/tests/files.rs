@@ -160,3 +160,25 @@ fn a_dependency_is_sought_where_it_was_unless_one_lies_beside() {
     fs::write(root.path().join("lib.lua"), "print 'beside'").unwrap();
     assert_eq!(printed(&request), ["beside"]);
 }
+
+#[test]
+fn a_texture_counts_against_the_memory_limit_once() {
+    use crate::blueprint::specimens::{Quad, glb, png};
+    let root = folder(&[
+        ("same.lua", "for n = 1, 9 do loam.model('m' .. n, { file = '1/a.glb', scale = n }) end"),
+        ("others.lua", "\nfor n = 1, 9 do loam.model('m' .. n, { file = n .. '/a.glb' }) end"),
+    ]);
+    for number in 1..=9 {
+        let folder = root.path().join(number.to_string());
+        fs::create_dir(&folder).unwrap();
+        fs::write(folder.join("a.glb"), glb(&[Quad::card(1.0)], |_| ())).unwrap();
+        fs::write(folder.join("a.png"), png([512; 2], |_, _| [number; 4])).unwrap();
+    }
+    let cramped = |name| {
+        let mut request = request(&root, &[name]);
+        request.limits.memory = 8 << 20;
+        request
+    };
+    loaded(&cramped("same.lua"));
+    assert_says(&refusal(&cramped("others.lua")), &["others.lua:2", "limit of 8 MiB"]);
+}

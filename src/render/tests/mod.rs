@@ -2,6 +2,7 @@
 //! commit them.
 
 mod far;
+mod models;
 
 use super::shaders::{FILES, ShaderWatcher};
 use super::*;

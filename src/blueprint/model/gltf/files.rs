@@ -1,24 +1,24 @@
 //! What a glTF file's URIs lead to.
 
-use super::MemoryBudget;
 use super::accessor::ParsedGltf;
-use super::texture::Texture;
+use super::{MemoryBudget, bitmap};
+use crate::blueprint::model::texture::Bitmap;
 use crate::blueprint::model::{ModelError, ReadFile, damaged};
 use base64::Engine;
 use gltf::json::{self, Index};
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(super) struct UriLoader<'a, 'b> {
     model: &'a str,
     read: &'a mut ReadFile<'b>,
     budget: MemoryBudget,
-    textures: FxHashMap<usize, Rc<Texture>>,
+    bitmaps: FxHashMap<usize, Arc<Bitmap>>,
 }
 
 impl<'a, 'b> UriLoader<'a, 'b> {
     pub fn new(model: &'a str, read: &'a mut ReadFile<'b>, budget: MemoryBudget) -> Self {
-        Self { model, read, budget, textures: FxHashMap::default() }
+        Self { model, read, budget, bitmaps: FxHashMap::default() }
     }
 
     pub fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, ModelError> {
@@ -34,14 +34,14 @@ impl<'a, 'b> UriLoader<'a, 'b> {
     }
 
     /// A texture's picture. Some exporters write textures that have none.
-    pub fn texture(
+    pub fn bitmap(
         &mut self,
         parsed: &ParsedGltf,
         source: Index<json::Image>,
-    ) -> Result<Option<Rc<Texture>>, ModelError> {
+    ) -> Result<Option<Arc<Bitmap>>, ModelError> {
         let source = source.value();
         let Some(image) = parsed.root.images.get(source) else { return Ok(None) };
-        if let Some(known) = self.textures.get(&source) {
+        if let Some(known) = self.bitmaps.get(&source) {
             return Ok(Some(known.clone()));
         }
         let bytes = match (&image.uri, image.buffer_view) {
@@ -56,8 +56,8 @@ impl<'a, 'b> UriLoader<'a, 'b> {
         };
         let file = image.uri.as_ref().filter(|uri| !uri.starts_with("data:"));
         let name = file.map_or_else(|| format!("number {source}"), |uri| format!("`{uri:.200}`"));
-        let texture = Texture::decode(&name, bytes, &mut self.budget)?;
-        Ok(Some(self.textures.entry(source).or_insert(Rc::new(texture)).clone()))
+        let bitmap = bitmap::decode(&name, bytes, &mut self.budget)?;
+        Ok(Some(self.bitmaps.entry(source).or_insert(bitmap).clone()))
     }
 }
 

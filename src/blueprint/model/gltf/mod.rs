@@ -1,10 +1,10 @@
 //! glTF files, as text or binary.
 
 mod accessor;
+mod bitmap;
 mod description;
 mod files;
 mod primitive;
-mod texture;
 
 use super::scene::{self, Node};
 use super::{ModelError, ReadFile, Triangles, damaged};

@@ -1,15 +1,16 @@
-//! The triangles of a glTF mesh, with their material turned into colours at their corners.
+//! The triangles of a glTF mesh, with their texture, and their material baked into colours at their corners.
 
 use super::accessor::{ParsedGltf, entry, valid};
 use super::files::UriLoader;
-use super::texture::Texture;
 use crate::blueprint::material::srgb;
-use crate::blueprint::model::{ModelError, ModelVertex, Triangles};
+use crate::blueprint::model::triangles::{TexturedCorner, Texturing};
+use crate::blueprint::model::{ModelError, ModelVertex, Texture, Triangles};
 use glam::{DVec2, Vec3, Vec4, Vec4Swizzles};
+use gltf::json::material::{AlphaMode, Material};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::texture::{Info, WrappingMode};
+use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// As much of a material as Loam draws.
 pub(super) struct BaseMaterial {
@@ -19,23 +20,39 @@ pub(super) struct BaseMaterial {
     two_sided: bool,
 }
 
-/// A texture as a material applies it.
 struct TextureBinding {
-    texture: Rc<Texture>,
+    texture: Arc<Texture>,
     /// The number of its texture coordinates.
     coordinates: u32,
-    wrap: [WrappingMode; 2],
 }
 
 impl TextureBinding {
-    fn of(info: &Info, parsed: &ParsedGltf, files: &mut UriLoader) -> Result<Option<Self>, ModelError> {
+    fn of(info: &Info, cutoff: u8, parsed: &ParsedGltf, files: &mut UriLoader) -> Result<Option<Self>, ModelError> {
         let texture = entry(&parsed.root.textures, info.index)?;
-        let wrap = match texture.sampler.map(|sampler| entry(&parsed.root.samplers, sampler)).transpose()? {
+        let sampler = texture.sampler.map(|sampler| entry(&parsed.root.samplers, sampler)).transpose()?;
+        let wrap = match sampler {
             Some(sampler) => [valid(&sampler.wrap_s)?, valid(&sampler.wrap_t)?],
             None => [WrappingMode::Repeat; 2],
         };
-        Ok(files.texture(parsed, texture.source)?.map(|texture| Self { texture, coordinates: info.tex_coord, wrap }))
+        let is_pixelated =
+            sampler.is_some_and(|sampler| sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)));
+        let Some(bitmap) = files.bitmap(parsed, texture.source)? else { return Ok(None) };
+        let texture = Arc::new(Texture::new(bitmap, wrap, is_pixelated, cutoff));
+        Ok(Some(Self { texture, coordinates: info.tex_coord }))
     }
+}
+
+/// The least alpha of a pixel of a material's texture that is drawn. Blending is taken for a cut-out at one half.
+fn cutoff(material: &Material) -> u8 {
+    let least = match material.alpha_mode {
+        Checked::Valid(AlphaMode::Mask) => {
+            let factor = material.pbr_metallic_roughness.base_color_factor.0[3];
+            material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0) / factor
+        }
+        Checked::Valid(AlphaMode::Blend) => 0.5,
+        Checked::Valid(AlphaMode::Opaque) | Checked::Invalid => 0.0,
+    };
+    (least * 255.0).ceil() as u8
 }
 
 impl BaseMaterial {
@@ -46,7 +63,7 @@ impl BaseMaterial {
         let material = entry(&parsed.root.materials, material)?;
         let surface = &material.pbr_metallic_roughness;
         let binding = match &surface.base_color_texture {
-            Some(info) => TextureBinding::of(info, parsed, files)?,
+            Some(info) => TextureBinding::of(info, cutoff(material), parsed, files)?,
             None => None,
         };
         // With a texture the factor says how bright the lit spots are, and most of the surface is not lit.
@@ -90,12 +107,17 @@ pub(super) fn add_primitive(
         let normals = normals.as_ref().map(|normals| normals.triple(corners)).transpose()?;
         let mut tints =
             colors.as_ref().map(|all| all.triple(corners)).transpose()?.map(|t| t.map(|t| t.xyz().as_vec3()));
-        if let (Some(TextureBinding { texture, wrap, .. }), Some(uvs)) = (&material.binding, &uvs) {
-            // Corners lie on the borders of their part of the picture, so look a little inside.
+        let mut texturing = None;
+        if let (Some(TextureBinding { texture, .. }), Some(uvs)) = (&material.binding, &uvs) {
             let uvs = uvs.triple(corners)?.map(|uv| uv.xy());
+            let corner = |i: usize| TexturedCorner {
+                uv: Some(uvs[i].as_vec2()).filter(|uv| uv.is_finite()).unwrap_or_default(),
+                tint: tints.map_or(plain, |tints| (tints[i] * material.color).to_array().map(srgb)),
+            };
+            texturing = Some(Texturing { texture: texture.clone(), corners: [0, 1, 2].map(corner) });
+            // Corners lie on the borders of their part of the picture, so look a little inside.
             let middle = uvs.iter().sum::<DVec2>() / 3.0;
-            let tint =
-                |i: usize| tints.map_or(Vec3::ONE, |tints| tints[i]) * texture.sample(uvs[i].lerp(middle, 0.25), *wrap);
+            let tint = |i: usize| tints.map_or(Vec3::ONE, |tints| tints[i]) * texture.color(uvs[i].lerp(middle, 0.25));
             tints = Some([0, 1, 2].map(tint));
         }
         let [a, b, c] = [0, 1, 2].map(|i| {
@@ -103,9 +125,10 @@ pub(super) fn add_primitive(
             let normal = normals.map_or(facing, |normals| normals[i].xyz().as_vec3().normalize_or(facing));
             ModelVertex { position: points[i], normal, color: [red, green, blue, (material.glow * 255.0) as u8] }
         });
-        out.push([a, b, c])?;
+        out.push_textured([a, b, c], texturing.clone())?;
         if material.two_sided {
-            out.push([a, c, b].map(|vertex| ModelVertex { normal: -vertex.normal, ..vertex }))?;
+            let back = [a, c, b].map(|vertex| ModelVertex { normal: -vertex.normal, ..vertex });
+            out.push_textured(back, texturing.map(Texturing::flipped))?;
         }
     }
     Ok(())

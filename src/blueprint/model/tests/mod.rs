@@ -1,6 +1,8 @@
 mod gltf;
 mod parts;
 mod pictures;
+pub mod specimens;
+mod textures;
 mod vox;
 
 use self::gltf::glb;

@@ -25,7 +25,7 @@ fn a_roughened_part_stays_closed() {
     let rock = |at| Part { at, roughen: 0.5, ..Part::new(PartShape::Sphere) };
     let model = Model::from_parts("test:model", &[rock(Vec3::ZERO)]).unwrap();
     let mut moved = model.clone();
-    moved.vertices.iter_mut().for_each(|vertex| vertex.position += 3.0);
+    std::sync::Arc::make_mut(&mut moved.vertices).iter_mut().for_each(|vertex| vertex.position += 3.0);
     assert!((volume(&model) - volume(&moved)).abs() < 1e-3);
     assert_ne!(
         model.fingerprint,

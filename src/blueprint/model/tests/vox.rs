@@ -1,15 +1,15 @@
 use super::{assert_bounds, load, volume};
 use crate::blueprint::model::{Model, ModelError};
 
-fn words(numbers: &[u32]) -> Vec<u8> {
+pub fn words(numbers: &[u32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
-fn chunk(name: &[u8], content: &[u8], children: &[u8]) -> Vec<u8> {
+pub fn chunk(name: &[u8], content: &[u8], children: &[u8]) -> Vec<u8> {
     [name, &words(&[content.len() as u32, children.len() as u32]), content, children].concat()
 }
 
-fn vox(children: &[u8]) -> Vec<u8> {
+pub fn vox(children: &[u8]) -> Vec<u8> {
     [b"VOX ", &words(&[200])[..], &chunk(b"MAIN", &[], children)].concat()
 }
 
