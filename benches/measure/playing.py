@@ -178,11 +178,16 @@ def gpu(rig: Rig) -> Iterator[Figure]:
             for it in ("gpu", "cpu")
         )
         yield Figure(f"{workload}, 134 million voxels", card, "ms", target, detail=f"{adapter}; CPU {processor:.0f} ms")
-    for threads, name, flags, most in ((2, "2 km", (), 1), (2, "32 km", FAR, 1 / 1.5), (16, "2 km", (), 1), (16, "32 km", FAR, 1)):
-        auto, processor = (
-            slowest(wild_saves(rig, MEADOWS, "--backend", it, "--threads", str(threads), *flags), "settled")[0]
-            for it in ("auto", "cpu")
-        )
-        what = f"saving meadows at {name} with {threads} threads: auto's time against cpu's"
+    for world, km, threads, most in (
+        (MEADOWS, 2, 2, 1),
+        (MEADOWS, 2, 16, 1),
+        (MEADOWS, 32, 2, 1 / 1.5),
+        (MEADOWS, 32, 16, 1),
+        (ROOT / "mods/caverns", 32, 2, 1),
+        (ROOT / "mods/caverns", 32, 16, 1),
+    ):
+        flags = ("--threads", str(threads), "--view", str(1000 * km))
+        auto, processor = (slowest(wild_saves(rig, world, "--backend", it, *flags), "settled")[0] for it in ("auto", "cpu"))
+        what = f"saving {world.name} at {km} km with {threads} threads: auto's time against cpu's"
         yield Figure(what, auto / processor, "times", most, detail=f"{1000 * auto:.0f} ms against {1000 * processor:.0f}")
     yield Figure("the CPU's time to submit a frame", 1000 * rig.json("scenario", "view", "meadows")["submit"], "ms", 2)

@@ -104,6 +104,8 @@ function loam.tool(name, spec) end
 ---@field altitude? loam.Range The world's extent: air above it, and unbreakable ground below it (air, with `ground = false`). Ends from -100,000 to 100,000 m, at least 1 m apart. Default `{-512, 2048}`.
 ---@field spawn? loam.Position|loam.Pair|false Where the player starts: on the ground at `{x, z}`, or at `{x, y, z}`. On a globe the pair is a latitude and a longitude. By default on dry, level, open ground near the origin.
 ---@field facing? number|false The player's first heading, anticlockwise from above: 0 faces -z, or north, and 90 faces -x, or west.
+---@field view? number How far the window and `loam render` see, unless `--view` or the player's options say otherwise. From 1 to 32,768 m. Default 2000.
+---@field render_view? number|false How far `loam render` sees, where that is to differ. A later call that gives `view` drops it. From 1 to 32,768 m.
 ---@field sky? loam.SkySpec See below.
 
 ---`sky` has these keys:
@@ -111,6 +113,8 @@ function loam.tool(name, spec) end
 ---@field color? loam.Color The sky overhead at noon. Default `"#5b9be0"`.
 ---@field fog? number 0 is clear, and 1 an ordinary day. From 0 to 100. Default 1.
 ---@field hour? number The time of day. From 0 to 24. Default 10.
+---@field clouds? number How much of the sky they cover. From 0 to 1. Default 0.3.
+---@field cloud_height? number Of the clouds' base over the sea, in a flat world. Higher land stands among them, or above. From -100,000 to 100,000 m. Default 1800.
 
 ---@class loam.SettingSpec
 ---@field default? number|boolean|string Without it, the first choice, or else `min`.

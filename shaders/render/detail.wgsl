@@ -182,7 +182,7 @@ fn detail_level(level: i32, p: vec2f, across: vec2f, down: vec2f) -> Detail {
             detail.color = mix(detail.color, vec4f(color, 0.0), covered);
         } else if covered > detail.water.a {
             detail.water = vec4f(color, covered);
-            detail.depth = max(detail.depth, min(0.25 * half_width, 3.0));
+            detail.depth = max(detail.depth, clamp(0.3 * half_width, 2.0, 3.0));
         }
     }
     return detail;

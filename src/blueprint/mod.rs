@@ -80,6 +80,11 @@ pub struct Blueprint {
 }
 
 impl Blueprint {
+    /// Whether the height alone tells where the ground is, since no volume layer applies.
+    pub fn is_heightfield(&self) -> bool {
+        self.world.ground && !self.outline.iter().any(|it| matches!(it.effect, Effect::Density { .. }))
+    }
+
     /// The definition that a bare or full name means to the mod `from`.
     pub fn definition(&self, kind: Kind, name: &str, from: &str) -> Result<&Definition, Report> {
         Ok(&self.outline[self.names.resolve(&[kind], name, from)?])

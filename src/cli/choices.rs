@@ -29,7 +29,7 @@ impl ValueEnum for BackendChoice {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(match self {
             Self::Auto => {
-                PossibleValue::new("auto").help("The GPU for drawing a view if there is a real one, else the CPU")
+                PossibleValue::new("auto").help("A real GPU for drawing a world with volume layers, else the CPU")
             }
             Self::Cpu => PossibleValue::new("cpu"),
             Self::Gpu => PossibleValue::new("gpu"),

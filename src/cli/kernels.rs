@@ -1,6 +1,6 @@
 //! `loam bench --kernels`: the noise and the mesher alone, on the work that `benches/peers` gives other crates.
 
-use crate::field::{Axis, Graph, Leaf, NoiseSpec, Part, Tape};
+use crate::field::{Axis, Graph, Leaf, NoiseSpec, Part, Tape, load_position};
 use crate::grid::{ChunkKey, LAYER, SIDE, Space};
 use crate::mesh::march::march;
 use crate::terrain::Samples;
@@ -33,7 +33,11 @@ fn simplex() -> f64 {
     let lattice = ChunkKey { level: 0, index: IVec3::new(2, 0, -1) }.samples();
     let points: Vec<_> =
         (0..lattice.count()).map(|index| Space::Flat.point(lattice.position(lattice.cell(index)))).collect();
-    let row = |axis: Axis, part: Part| points.iter().map(|point| part.of(axis.of(point))).collect::<Vec<_>>();
+    let row = |axis: Axis, part: Part| {
+        let mut row = vec![0.0; points.len()];
+        load_position(&points, Leaf::Position(axis, part), &mut row);
+        row
+    };
     let rows = Axis::ALL.map(|axis| Part::ALL.map(|part| row(axis, part)));
     let time = best(|| {
         black_box(tape.run(points.len(), &mut |leaf, first, out| {

@@ -1,7 +1,6 @@
 //! Positions in fixed point, so that a sample is as exact 10,000 km out as at the origin.
 
 use super::SimdLevel;
-use crate::grid::Point;
 
 /// The length of a sector, in metres.
 pub const SECTOR: f32 = 1024.0;
@@ -13,7 +12,7 @@ pub const STEPS: f32 = 2048.0;
 /// The furthest that a coordinate or one warp reaches, in metres.
 pub const REACH: f32 = 2e9;
 
-/// The coordinates of a [`Point`]: its foot, and its altitude.
+/// The coordinates of a [`Point`](crate::grid::Point): its foot, and its altitude.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
     X,
@@ -35,15 +34,6 @@ pub enum Part {
 
 impl Axis {
     pub const ALL: [Self; 4] = [Self::X, Self::Y, Self::Z, Self::Altitude];
-
-    pub fn of(self, point: &Point) -> f64 {
-        match self {
-            Self::X => point.foot.x,
-            Self::Y => point.foot.y,
-            Self::Z => point.foot.z,
-            Self::Altitude => point.altitude,
-        }
-    }
 
     pub(super) fn bit(self) -> u8 {
         1 << self as u8

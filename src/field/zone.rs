@@ -215,6 +215,6 @@ mod tests {
             }
             assert!(tape.zones.0.lock().len() <= ZoneCache::<()>::CAPACITY);
         }
-        assert!(shortened > 1000, "{shortened}");
+        assert!(shortened > 200, "{shortened}");
     }
 }

@@ -84,6 +84,11 @@ impl Gpu {
             required_features: adapter.features()
                 & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::INDIRECT_FIRST_INSTANCE),
             required_limits: limits.unwrap_or_else(|| adapter.limits()),
+            // A software adapter's memory is the process's own, and it gives back only blocks that are wholly free.
+            memory_hints: match adapter.get_info().device_type {
+                wgpu::DeviceType::Cpu => wgpu::MemoryHints::MemoryUsage,
+                _ => wgpu::MemoryHints::Performance,
+            },
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))

@@ -9,7 +9,7 @@ use crate::source::{Place, Report};
 use mlua::{Function, Lua, Table, Value};
 use parking_lot::Mutex;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::{rc::Rc, sync::Arc};
 
 /// What one `print` wrote. The text is safe for a terminal.
@@ -35,6 +35,10 @@ pub struct Host {
     /// Present while the mods load.
     pub registry: RefCell<Option<Registry>>,
     pub definitions: Definitions,
+    /// The fingerprints of the textures that models keep, and the bytes of those and of their triangles.
+    pub textures: RefCell<(BTreeSet<u128>, usize)>,
+    /// Those that arise while the mods run.
+    pub warnings: RefCell<Vec<Report>>,
     /// Present while a tool, a console line or a script runs.
     pub play: RefCell<Option<CallState>>,
     /// The mod on whose behalf Lua is running: new names are its own.
@@ -59,6 +63,8 @@ impl Host {
             registry: RefCell::new(Some(Registry::new(request.seed))),
             current: RefCell::new(packages[0].clone()),
             definitions: Definitions::default(),
+            textures: RefCell::default(),
+            warnings: RefCell::default(),
             play: RefCell::default(),
             globals: RefCell::default(),
             modules: RefCell::default(),

@@ -50,7 +50,7 @@ pub struct Request {
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub time: Duration,
-    /// In bytes: Lua's own, and the nodes, images and models that it asks for.
+    /// In bytes: Lua's own, and the nodes, images and models that it asks for. Models' textures get as much again.
     pub memory: usize,
 }
 
@@ -159,5 +159,5 @@ fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {
         .filter_map(|name| registry.find(Kind::Tool, name))
         .map(|id| host.definitions.tool(lua, id, &registry[id].name));
     let tools = tools.collect::<mlua::Result<_>>().map_err(|error| sandbox::report(lua, &error))?;
-    Ok((blueprint, tools, registry.unused_noises()))
+    Ok((blueprint, tools, [host.warnings.take(), registry.unused_noises()].concat()))
 }

@@ -230,7 +230,14 @@ mod tests {
         for (space, centre) in PLACES {
             let mut graph = Graph::new(space);
             let [along, height] = [1, 2].map(|seed| graph.noise2(&NoiseSpec::new(90.0, seed)));
-            let spec = ContourSpec { fields: vec![along], filter: None, reach: 9.0, cell: Some(2.0), breadth: 4.0 };
+            let spec = ContourSpec {
+                fields: vec![along],
+                filter: None,
+                reach: 9.0,
+                cell: Some(2.0),
+                breadth: 4.0,
+                width: 0.0,
+            };
             let store = Arc::default();
             let lines = Contours::new(&mut graph, &store, &spec);
             let level = lines.levelled(&mut graph, height, 2.0, 9.0);

@@ -93,11 +93,16 @@ impl Arena {
                 at += part.len();
             }
         }
-        self.staged += bytes.get();
+        self.count_staged(bytes.get() as usize);
+        Some(allocation)
+    }
+
+    /// Counts a write to the queue, of a texture too. Once a page's worth waits it is sent, which frees its staging memory.
+    pub fn count_staged(&mut self, bytes: usize) {
+        self.staged += bytes as u64;
         if self.staged > u64::from(PAGE) * UNIT {
             self.submit(None);
         }
-        Some(allocation)
     }
 
     pub fn release(&mut self, allocation: Allocation) {

@@ -6,7 +6,7 @@
 use super::arena::{Allocation, Arena};
 use super::instance::IndexRange;
 use super::lights::{self, Emission};
-use super::lod::{Baked, Baker, Job};
+use super::lod::{Baked, Baker, Impostor, Job};
 use super::model_textures::{Material, ModelTextures};
 use super::model_vertices::{mesh_of, store, store_quad, store_submesh};
 use crate::blueprint::{Model, Submesh};
@@ -88,6 +88,7 @@ impl GpuModel {
         let mut materials = FxHashMap::default();
         for (texture, mipmaps) in appearance.textures().zip(mipmaps) {
             materials.insert(texture.fingerprint, textures.texture(texture, mipmaps));
+            arena.count_staged(mipmaps.bytes());
         }
         let levels = lods.levels.iter().map(|level| (&level.submeshes, level.error));
         for (submeshes, error) in [(&appearance.submeshes, 0.0)].into_iter().chain(levels).skip(kept) {
@@ -103,6 +104,7 @@ impl GpuModel {
             }
         }
         let (material, layer) = textures.impostor(&lods.impostor);
+        arena.count_staged(Impostor::BYTES);
         self.lods.extend(Lod::single(store_quad(arena, &lods.impostor, layer), Some(material), lods.impostor_error));
     }
 }

@@ -46,7 +46,10 @@ impl UploadQueue {
         let Some(update) = &mut self.update else { return false };
         while let Some(piece) = update.insert.pop() {
             match (piece.key, &piece.detail) {
-                (PieceKey::Detail(key), Some(tile)) => pieces.detail.insert(key, tile),
+                (PieceKey::Detail(key), Some(tile)) => {
+                    pieces.detail.insert(key, tile);
+                    pieces.arena.count_staged(size_of_val(&tile.texels[..]));
+                }
                 _ => self.uploaded.push((piece.key, pieces.upload(&piece))),
             }
             if Instant::now() >= deadline {

@@ -273,7 +273,7 @@ fn the_detail_map_resolves_its_share_of_every_distance() {
         let eye = within(&mut random, 1e4);
         let pieces = plan(&terrain(""), &View { eye, distance: 32_000.0, quality });
         for _ in 0..500 {
-            let distance = share * (32_000.0 / share).powf(random.f64());
+            let distance = share * (32_000f64 / share).powf(random.f64());
             let place = eye + within(&mut random, 1.0).with_y(0.0).normalize() * distance;
             let serves = |tile: &&Planned| tile.step <= distance / share && tile.bounds.gap(place) == DVec3::ZERO;
             assert!(pieces.iter().filter(serves).any(|tile| matches!(tile.key, PieceKey::Detail(_))), "{distance}");

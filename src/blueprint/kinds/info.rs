@@ -1,5 +1,6 @@
 //! What a kind's module tells the rest of Loam.
 
+use crate::blueprint::Appearance;
 use crate::blueprint::lower::{Attempt, Lowering};
 use crate::blueprint::registry::{Expr, FieldArg, Id, Op, Spec};
 use crate::blueprint::schema::{Keys, Schema, Values};
@@ -67,8 +68,8 @@ pub trait LoadContext {
     /// Counts bytes against the load's memory limit.
     fn hold(&self, bytes: usize) -> Result<(), Report>;
 
-    /// The same for something that definitions share, which counts once in a load.
-    fn hold_shared(&self, fingerprint: u128, bytes: usize) -> Result<(), Report>;
+    /// Counts a model's textures against a limit of their own. If they do not fit, it warns at `place` and says no.
+    fn hold_textures(&self, appearance: &Appearance, place: &Place) -> bool;
 
     /// Adds a 3D noise that has the definition's name.
     fn noise3(&self, spec: NoiseSpec) -> Result<Expr, Report>;

@@ -106,9 +106,7 @@ fn build(values: &mut Values, load: &dyn LoadContext) -> Result<Spec, Report> {
             Report::error(format!("the model file `{file}` cannot be used: {error}")).at(&place).narrowed_to("file")
         })?;
     load.hold(model.bytes())?;
-    for texture in model.appearance.textures() {
-        load.hold_shared(texture.fingerprint, texture.bytes())?;
-    }
+    let model = if load.hold_textures(&model.appearance, &place) { model } else { model.without_textures() };
     Ok(Box::new(ModelSource::File(Arc::new(model))))
 }
 

@@ -84,11 +84,22 @@ fn damaged(why: impl ToString) -> ModelError {
 }
 
 impl Model {
-    /// The bytes that it holds, with its plainer models and without its textures.
+    /// The bytes that it holds, with its plainer models and without its textured triangles.
     pub fn bytes(&self) -> usize {
         let chain = std::iter::successors(Some(self), |model| model.distant.as_deref());
         let own = |model: &Self| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..]);
-        chain.map(own).sum::<usize>() + self.appearance.bytes()
+        chain.map(own).sum()
+    }
+
+    /// The same model, drawn in the colours that its textures have at its vertices.
+    pub fn without_textures(self) -> Self {
+        let appearance = Appearance::new(self.appearance.baked.clone(), self.fingerprint, self.bounds, Vec::new());
+        self.drawn_as(&Arc::new(appearance))
+    }
+
+    fn drawn_as(self, appearance: &Arc<Appearance>) -> Self {
+        let distant = self.distant.map(|model| Arc::new(Arc::unwrap_or_clone(model).drawn_as(appearance)));
+        Self { distant, appearance: appearance.clone(), ..self }
     }
 
     pub fn from_parts(name: &str, parts: &[Part]) -> Result<Self, ModelError> {

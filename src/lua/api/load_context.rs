@@ -2,6 +2,7 @@
 
 use super::spec_table::SpecTable;
 use super::{fields, noises};
+use crate::blueprint::Appearance;
 use crate::blueprint::kinds::LoadContext;
 use crate::blueprint::registry::{Expr, FieldArg, Op};
 use crate::field::NoiseSpec;
@@ -37,8 +38,25 @@ impl LoadContext for Defining<'_> {
         sandbox::hold(self.lua, bytes)
     }
 
-    fn hold_shared(&self, fingerprint: u128, bytes: usize) -> Result<(), Report> {
-        sandbox::hold_shared(self.lua, fingerprint, bytes)
+    fn hold_textures(&self, appearance: &Appearance, place: &Place) -> bool {
+        let host = Host::of(self.lua);
+        let limit = host.request.limits.memory;
+        let (fingerprints, held) = &mut *host.textures.borrow_mut();
+        let new: Vec<_> = appearance.textures().filter(|it| !fingerprints.contains(&it.fingerprint)).collect();
+        let wanted = *held + appearance.bytes() + new.iter().map(|texture| texture.bytes()).sum::<usize>();
+        if wanted > limit {
+            let message = format!(
+                "`{}` is drawn without its textures, since all models' would need more than {} MiB",
+                self.name,
+                limit >> 20
+            );
+            let fix = "make the pictures smaller, or let models share one";
+            host.warnings.borrow_mut().push(Report::warning(message).at(place).with_fix(fix));
+            return false;
+        }
+        *held = wanted;
+        fingerprints.extend(new.iter().map(|texture| texture.fingerprint));
+        true
     }
 
     fn noise3(&self, spec: NoiseSpec) -> Result<Expr, Report> {

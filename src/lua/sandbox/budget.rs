@@ -3,7 +3,6 @@
 use crate::cancel::Cancel;
 use crate::source::Report;
 use mlua::Lua;
-use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
@@ -31,19 +30,11 @@ pub struct Budget {
     memory: usize,
     /// Bytes that are kept outside Lua on the mods' behalf.
     held: Cell<usize>,
-    /// The fingerprints of the shared things among them.
-    pub shared: RefCell<FxHashSet<u128>>,
 }
 
 impl Budget {
     pub fn new(memory: usize) -> Self {
-        Self {
-            allowance: RefCell::default(),
-            stopped: RefCell::default(),
-            memory,
-            shared: RefCell::default(),
-            held: Cell::new(0),
-        }
+        Self { allowance: RefCell::default(), stopped: RefCell::default(), memory, held: Cell::new(0) }
     }
 
     pub fn begin(&self, allowance: Allowance) {

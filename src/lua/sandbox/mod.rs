@@ -108,12 +108,6 @@ pub fn hold(lua: &Lua, bytes: usize) -> Result<(), Report> {
     Sandbox::of(lua).budget.hold(lua, bytes).map_err(|report| stop(lua, report))
 }
 
-/// As [`hold`], unless something with this fingerprint has been counted already.
-pub fn hold_shared(lua: &Lua, fingerprint: u128, bytes: usize) -> Result<(), Report> {
-    let is_new = Sandbox::of(lua).budget.shared.borrow_mut().insert(fingerprint);
-    if is_new { hold(lua, bytes) } else { Ok(()) }
-}
-
 /// The line of a mod that is running: the innermost one outside the standard library, if there is any.
 pub fn caller(lua: &Lua) -> Option<Place> {
     let sandbox = Sandbox::of(lua);

@@ -162,7 +162,7 @@ fn a_dependency_is_sought_where_it_was_unless_one_lies_beside() {
 }
 
 #[test]
-fn a_texture_counts_against_the_memory_limit_once() {
+fn a_texture_counts_once_and_models_past_the_limit_load_without_theirs() {
     use crate::blueprint::specimens::{Quad, glb, png};
     let root = folder(&[
         ("same.lua", "for n = 1, 9 do loam.model('m' .. n, { file = '1/a.glb', scale = n }) end"),
@@ -179,6 +179,12 @@ fn a_texture_counts_against_the_memory_limit_once() {
         request.limits.memory = 8 << 20;
         request
     };
-    loaded(&cramped("same.lua"));
-    assert_says(&refusal(&cramped("others.lua")), &["others.lua:2", "limit of 8 MiB"]);
+    let textured = |load: &crate::lua::Load| {
+        let models = &load.result.as_ref().unwrap().blueprint.models;
+        models.iter().filter(|model| model.appearance.is_textured()).count()
+    };
+    let [same, others] = ["same.lua", "others.lua"].map(|name| crate::lua::load(&cramped(name)));
+    assert_eq!((textured(&same), same.warnings.len()), (9, 0));
+    assert_eq!((textured(&others), others.warnings.len()), (7, 2));
+    assert_says(&others.warnings[0], &["others.lua:2", "m8` is drawn without its textures", "8 MiB"]);
 }

@@ -8,8 +8,9 @@ use quick_cache::Weighter;
 use quick_cache::unsync::Cache;
 use std::sync::Arc;
 
-/// The bytes of levels, and again of mipmaps, that are kept for models that leave the view and come back.
-const CACHED_BYTES: u64 = 64 << 20;
+/// The bytes of levels and of mipmaps that are kept for models that leave the view and come back.
+const CACHED_LOD_BYTES: u64 = 16 << 20;
+const CACHED_MIPMAP_BYTES: u64 = 64 << 20;
 
 /// All that is made for one model.
 pub struct Baked {
@@ -51,8 +52,8 @@ impl Baker {
 }
 
 fn work(inbox: &Receiver<(Arc<Appearance>, Cancel)>, outbox: &Sender<Baked>) {
-    let mut known_lods = Cache::with_weighter(16, CACHED_BYTES, Bytes);
-    let mut known_mipmaps = Cache::with_weighter(16, CACHED_BYTES, Bytes);
+    let mut known_lods = Cache::with_weighter(16, CACHED_LOD_BYTES, Bytes);
+    let mut known_mipmaps = Cache::with_weighter(16, CACHED_MIPMAP_BYTES, Bytes);
     for (appearance, cancel) in inbox.iter().filter(|(_, cancel)| !cancel.is_cancelled()) {
         let bake = || {
             let lods = cached(&mut known_lods, appearance.fingerprint, || Lods::of(&appearance));

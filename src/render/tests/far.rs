@@ -44,7 +44,9 @@ fn from_1500_m_stripes_keep_their_number_and_width_and_a_brook_is_unbroken() {
          loam.paint('stripes', {{ material = 'turf', where = (loam.z % 50):below(21) * loam.x:below(5020) }})
          loam.river('brook', {{ along = loam.x - 5100 - (loam.z / 90):sin() * 25, width = 4, level = 2 }})"
     ));
-    let (mut renderer, view) = settled(terrain, [5037.0, 1503.0, 4211.0], [0.0, -1.0, 0.0], 4000.0);
+    let (mut renderer, mut view) = settled(terrain, [5037.0, 1503.0, 4211.0], [0.0, -1.0, 0.0], 4000.0);
+    // At noon the sun would glint on the brook.
+    view.world.sky.hour = 8.5;
     let picture = pixels(&mut renderer, &view, [64, 512]);
     let metres_per_pixel = 2.0 * 1500.0 * 30f64.to_radians().tan() / 512.0;
 
@@ -84,6 +86,9 @@ fn a_mountain_shades_a_valley_20_km_off_and_mist_lies_there_at_dawn() {
 #[ignore = "needs a graphics adapter"]
 fn clouds_cover_the_share_asked_for_and_shade_the_land() {
     let (mut renderer, mut view) = settled(terrain(CLEAR), [0.0, 1000.0, 0.0], [0.0, -1.0, 0.0], 2000.0);
+    // A cloud must not pass for the sky, as it would beside the sun.
+    view.world.sky.color.0 = [0, 30, 255];
+    view.world.sky.hour = 8.5;
     // The share of the pixels that clouds change, over many skies.
     let mut changed = |forward: DVec3, cover: f32| {
         view.camera.forward = forward;

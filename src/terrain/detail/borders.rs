@@ -58,12 +58,12 @@ fn paint_along(samples: &Samples, edges: &[Edge]) -> Vec<f32> {
         from.lerp(to, edge.share.into())
     };
     let mut rows = columns.tape(Volume::Paint).run(edges.len(), &mut |leaf, first, out| {
-        let edges = edges[first..].iter();
+        let edges = &edges[first..];
         let row = match leaf {
             Leaf::Position(Axis::Altitude, part) => {
-                return part.fill(out, edges.map(|edge| between(&relief.heights, edge).into()));
+                return part.fill(out, edges, |edge| between(&relief.heights, edge).into());
             }
-            Leaf::Position(axis, part) => return part.fill(out, edges.map(|edge| position(edge)[axis as usize])),
+            Leaf::Position(axis, part) => return part.fill(out, edges, |edge| position(edge)[axis as usize]),
             Leaf::Given(given) if relief.given(given).is_empty() => return out.fill(0.0),
             Leaf::Given(given) => relief.given(given),
             Leaf::Column(_) => columns.row(leaf),

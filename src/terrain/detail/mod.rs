@@ -16,7 +16,7 @@ pub use texel::Texel;
 use super::columns::Columns;
 use super::tint::{PLAIN_WATER, blend};
 use super::{Program, Terrain, Volume};
-use crate::blueprint::{Blueprint, Effect, MaterialId, RingLine, Tint};
+use crate::blueprint::{Blueprint, MaterialId, RingLine, Tint};
 use crate::field::Field;
 use crate::grid::{DetailKey, Lattice};
 use canopy::Wood;
@@ -43,8 +43,6 @@ pub struct DetailTile {
 /// What the tiles of one level share.
 pub(super) struct DetailProgram {
     program: Program,
-    /// Whether no volume layer applies, so that the topmost ground is the height.
-    is_heightfield: bool,
     /// By [`MaterialId`].
     palettes: Vec<Palette>,
     woods: Vec<Wood>,
@@ -106,10 +104,8 @@ impl DetailProgram {
         let woods = terrain.rules.iter().filter_map(|rule| Wood::of(rule, pitch, &mut look)).collect();
         let is_line = |ring: &&RingLine| ring.contours.is_thin(pitch) && pitch <= FAINTEST_LINE * f64::from(ring.width);
         let coarse = |ring: &RingLine| RingLine { contours: Arc::new(ring.contours.traced_at(coarsening)), ..*ring };
-        let has_volumes = blueprint.outline.iter().any(|it| matches!(it.effect, Effect::Density { .. }));
         Self {
             program: Program::for_detail(blueprint, coarsening.clone(), &looks),
-            is_heightfield: blueprint.world.ground && !has_volumes,
             palettes,
             woods,
             lines: blueprint.ring_lines.iter().filter(is_line).map(coarse).collect(),

@@ -27,7 +27,7 @@ impl Relief {
     pub fn new(detail: &DetailProgram, blueprint: &Blueprint, columns: &Columns, step: f32) -> Self {
         let limits @ [lowest, highest] = blueprint.world.altitude;
         let ground = columns.row(detail.program.ground().expect("a detail program has the ground"));
-        let heights: Vec<_> = match detail.is_heightfield {
+        let heights: Vec<_> = match blueprint.is_heightfield() {
             true => ground.iter().map(|height| height.clamp(lowest, highest)).collect(),
             false => descend(columns, limits, step),
         };
@@ -84,7 +84,7 @@ impl Relief {
     /// The outputs of a volume's tape on the ground, at each sample.
     pub fn run(&self, columns: &Columns, volume: Volume) -> Vec<Vec<f32>> {
         columns.tape(volume).run(self.heights.len(), &mut |leaf, first, out| match leaf {
-            Leaf::Position(Axis::Altitude, part) => part.fill(out, self.heights[first..].iter().map(|&it| it.into())),
+            Leaf::Position(Axis::Altitude, part) => part.fill(out, &self.heights[first..], |&height| height.into()),
             Leaf::Given(given) if self.given(given).is_empty() => out.fill(0.0),
             Leaf::Given(given) => out.copy_from_slice(&self.given(given)[first..][..out.len()]),
             _ => out.copy_from_slice(&columns.row(leaf)[first..][..out.len()]),

@@ -6,7 +6,7 @@ use super::*;
 fn options_shows_the_flags_in_force_until_the_player_chooses_anew() {
     let mut desk = desk("", Mode::Menu);
     let panels = &mut desk.state_mut().panels;
-    panels.run = RunOptions { view: Some(20_000.0), quality: Some(Quality::Low), is_software: true };
+    panels.run = RunOptions { view: Some(20_000.0), quality: Some(Quality::Low), is_software: true, world_view: None };
     panels.preferences.quality = Some(Quality::High);
     let before = panels.preferences.clone();
     click(&mut desk, "Options");
@@ -46,7 +46,7 @@ fn preferences_are_remembered_and_kept_in_range() {
     preferences.write(&path).unwrap();
     assert_eq!(Preferences::read(&path).unwrap(), preferences);
     std::fs::write(&path, "view = 1e30\nfield_of_view = nan\nsensitivity = 2\nfrom_a_later_loam = 1").unwrap();
-    let expected = Preferences { view: 8000.0, field_of_view: 30.0, sensitivity: 2.0, ..Preferences::default() };
+    let expected = Preferences { view: 32_000.0, field_of_view: 30.0, sensitivity: 2.0, ..Preferences::default() };
     assert_eq!(Preferences::read(&path).unwrap(), expected);
     std::fs::write(&path, "hand = { radius = 1e9 }").unwrap();
     assert_eq!(Preferences::read(&path).unwrap().hand, Hand { radius: 32.0, ..Hand::default() });
