@@ -64,8 +64,7 @@ impl Layouts {
 pub struct Bindings {
     pub layouts: Layouts,
     pub frame: wgpu::BindGroup,
-    pub shadows: wgpu::BindGroup,
-    pub shadow_maps: Vec<wgpu::TextureView>,
+    pub shadows: ShadowMaps,
     /// The frusta, then the frame.
     uniforms: wgpu::Buffer,
 }
@@ -78,17 +77,6 @@ impl Bindings {
         let layouts = Layouts::new(device, preset);
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let uniforms = gpu.buffer("frame", (Self::FRAME_AT + size_of::<FrameUniforms>()) as u64, usage);
-        let sampler = |mode, compare| {
-            device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: mode,
-                address_mode_v: mode,
-                address_mode_w: mode,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                compare,
-                ..Default::default()
-            })
-        };
         let frame = bind(
             device,
             &layouts.frame,
@@ -96,35 +84,20 @@ impl Bindings {
                 uniforms.slice(Self::FRAME_AT as u64..).try_into().expect("a frame has a size"),
                 uniforms.slice(..size_of::<Mat4>() as u64).try_into().expect("a matrix has a size"),
                 BindingResource::TextureView(&white_noise(gpu)),
-                BindingResource::Sampler(&sampler(wgpu::AddressMode::Repeat, None)),
-                BindingResource::Sampler(&sampler(wgpu::AddressMode::ClampToEdge, None)),
+                BindingResource::Sampler(&sampler(device, wgpu::AddressMode::Repeat, None)),
+                BindingResource::Sampler(&sampler(device, wgpu::AddressMode::ClampToEdge, None)),
                 fade_bands(gpu).slice(..size_of::<Vec4>() as u64).try_into().expect("a band has a size"),
             ],
         );
+        let shadows = ShadowMaps::new(device, &layouts, preset, 2);
+        Self { layouts, frame, shadows, uniforms }
+    }
 
-        let side = preset.shadow_size;
-        let layers = preset.cascades.len() as u32;
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        let maps = device.create_texture(&describe([side, side, layers], targets::DEPTH, usage));
-        let view = |dimension, base_array_layer, layers| {
-            maps.create_view(&wgpu::TextureViewDescriptor {
-                dimension: Some(dimension),
-                base_array_layer,
-                array_layer_count: Some(layers),
-                ..Default::default()
-            })
-        };
-        let nearer = sampler(wgpu::AddressMode::ClampToEdge, Some(wgpu::CompareFunction::GreaterEqual));
-        let shadows = bind(
-            device,
-            &layouts.shadows,
-            [
-                BindingResource::TextureView(&view(TextureViewDimension::D2Array, 0, layers)),
-                BindingResource::Sampler(&nearer),
-            ],
-        );
-        let shadow_maps = (0..layers).map(|layer| view(TextureViewDimension::D2, layer, 1)).collect();
-        Self { layouts, frame, shadows, shadow_maps, uniforms }
+    /// Makes the shadow maps again if a view needs another number of them. Each takes 16 MiB at medium quality.
+    pub fn fit_cascades(&mut self, device: &wgpu::Device, preset: &Preset, count: usize) {
+        if self.shadows.layers.len() != count {
+            self.shadows = ShadowMaps::new(device, &self.layouts, preset, count as u32);
+        }
     }
 
     pub fn write(&self, queue: &wgpu::Queue, frusta: &[Frustum], frame: &FrameUniforms) {
@@ -135,6 +108,47 @@ impl Bindings {
         bytes.extend_from_slice(bytemuck::bytes_of(frame));
         queue.write_buffer(&self.uniforms, 0, &bytes);
     }
+}
+
+/// A depth map for each cascade.
+pub struct ShadowMaps {
+    /// Group 1.
+    pub group: wgpu::BindGroup,
+    pub layers: Vec<wgpu::TextureView>,
+}
+
+impl ShadowMaps {
+    fn new(device: &wgpu::Device, layouts: &Layouts, preset: &Preset, count: u32) -> Self {
+        let side = preset.shadow_size;
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let maps = device.create_texture(&describe([side, side, count], targets::DEPTH, usage));
+        let view = |dimension, base_array_layer, layers| {
+            maps.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(dimension),
+                base_array_layer,
+                array_layer_count: Some(layers),
+                ..Default::default()
+            })
+        };
+        let all = view(TextureViewDimension::D2Array, 0, count);
+        let nearer = sampler(device, wgpu::AddressMode::ClampToEdge, Some(wgpu::CompareFunction::GreaterEqual));
+        Self {
+            group: bind(device, &layouts.shadows, [BindingResource::TextureView(&all), BindingResource::Sampler(&nearer)]),
+            layers: (0..count).map(|layer| view(TextureViewDimension::D2, layer, 1)).collect(),
+        }
+    }
+}
+
+fn sampler(device: &wgpu::Device, mode: wgpu::AddressMode, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: mode,
+        address_mode_v: mode,
+        address_mode_w: mode,
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        compare,
+        ..Default::default()
+    })
 }
 
 /// Each [`FadeBand`] in turn, as far apart as the frusta.

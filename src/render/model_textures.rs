@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use std::sync::{Arc, Weak};
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, TextureFormat, TextureViewDimension};
 
-/// How many impostors share one set of array textures, and so one draw call.
-const LAYERS: usize = 12;
+/// How many impostors share one set of array textures, and so one draw call. An unused layer still takes 4 MiB.
+const LAYERS: usize = 4;
 
 pub struct ModelLayouts {
     pub texture: BindGroupLayout,

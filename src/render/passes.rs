@@ -49,7 +49,7 @@ impl Passes<'_> {
     }
 
     fn shadows(&self, encoder: &mut CommandEncoder) {
-        for (frustum, (map, opaque)) in (1..).zip(self.bindings.shadow_maps.iter().zip(&self.draws.opaque[1..])) {
+        for (frustum, (map, opaque)) in (1..).zip(self.bindings.shadows.layers.iter().zip(&self.draws.opaque[1..])) {
             let mut pass = begin(encoder, None, Some((map, LoadOp::Clear(0.0))));
             pass.set_bind_group(0, &self.bindings.frame, &[frustum * FRUSTUM_STRIDE, 0]);
             self.draw(&mut pass, &self.pipelines.ground_shadow, &opaque.ground);
@@ -129,7 +129,7 @@ impl Passes<'_> {
 
     fn bound<'e>(&self, mut pass: RenderPass<'e>) -> RenderPass<'e> {
         pass.set_bind_group(0, &self.bindings.frame, &[0, 0]);
-        pass.set_bind_group(1, &self.bindings.shadows, &[]);
+        pass.set_bind_group(1, &self.bindings.shadows.group, &[]);
         pass.set_bind_group(3, self.detail, &[]);
         pass
     }

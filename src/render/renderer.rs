@@ -150,6 +150,7 @@ impl Renderer {
 
         let mut frusta = vec![Frustum::of_eye(&view.camera, size)];
         frusta.extend(Frustum::cascades(&view.camera, frame::key_light(&view.world), view.distance, preset));
+        bindings.fit_cascades(&gpu.device, preset, frusta.len() - 1);
         pieces.advance_fades(view.time);
         let mut draws = Draws::choose(pieces, view, &frusta, preset);
         let frame = FrameUniforms::new(view, size, &frusta[1..], &draws.lights, !self.format.is_srgb());
