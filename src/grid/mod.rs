@@ -5,6 +5,7 @@
 //! which of each it has.
 
 mod cells;
+mod chart;
 mod chunk;
 mod coordinates;
 mod cube_sphere;
@@ -17,6 +18,7 @@ mod surface_grid;
 mod voxel;
 
 pub use cells::Cells;
+pub use chart::Chart;
 pub use chunk::{Aabb, CHUNK, ChunkKey, Face, Lattice};
 pub use coordinates::CoordinateError;
 pub use cube_sphere::Warp;
