@@ -27,6 +27,16 @@ if it fails, none of them is kept. Positions on a globe are measured from its ce
 ---@field hardness number The material's.
 ---@field biome? string The full name of the heaviest.
 
+---A point of a river has these:
+---@class loam.RiverPoint
+---@field at loam.Vec The middle of the water's surface.
+---@field width number In metres.
+---@field catchment number The km² that drain through it, or 0 in a river with `through`.
+
+---The way down a river is a list of such points, with one more key:
+---@class loam.RiverCourse: { [integer]: loam.RiverPoint }
+---@field ending "sea"|"lake"|"end" What it ends in. Only a river with `through` ends in `"end"`.
+
 ---@class loam.World
 world = {}
 
@@ -46,6 +56,18 @@ function world:surface(x, z) end
 ---@param z number
 ---@return number?
 function world:water(x, z) end
+
+---Follows the nearest river with `drains` or `through` to its end, through any lakes on the way. On a globe, the two
+---numbers are latitude and longitude.
+---
+---```lua script
+---local course = world:downstream(0, 0)
+---if course then print(course.ending, course[#course].at) end
+---```
+---@param x number
+---@param z number
+---@return loam.RiverCourse? course Points at most 8 m apart, or nil if no such river is within 2 km.
+function world:downstream(x, z) end
 
 ---The value of a published field, or of `"ground"`, `"density"` (edits included), `"depth"` or `"slope"`.
 ---@param name string

@@ -31,7 +31,10 @@ pub use model::tests::specimens;
 pub use model::{Appearance, Model, ModelId, ModelVertex, Part, PartShape, Submesh, Texture, WrappingMode};
 pub use names::{BASE, Names, label, split_name};
 pub use outline::{Definition, Effect};
-pub use ring::{Course, Path, PathSpec, Ring, RingLine, RingSpec, Rings, River, RiverCrossing, RiverSpec};
+pub use ring::{
+    Course, Flow, FlowingRiver, Path, PathSpec, Ring, RingLine, RingSpec, Rings, River, RiverCrossing, RiverSpec,
+    Source, Stream, StreamSpec,
+};
 pub use water::{LakeSpec, Lakes, Water};
 pub use world::{WorldConfig, WorldKeys, WorldShape};
 
@@ -66,6 +69,8 @@ pub struct Blueprint {
     pub biomes: Vec<Biome>,
     pub waters: Vec<Water>,
     pub ring_lines: Vec<RingLine>,
+    /// The rivers with `drains` or `through`.
+    pub flowing_rivers: Vec<FlowingRiver>,
     /// Indexed by [`ModelId`].
     pub models: Vec<Arc<Model>>,
     pub scatters: Vec<Scatter>,

@@ -37,6 +37,8 @@ pub enum Effect {
     Match(Field),
     /// The distance to a river's or a path's centre line, and half its width, both in metres.
     Ring { distance: Field, half_width: f32 },
+    /// The metres to a flowing river's centre line, and beyond its edge.
+    Stream { distance: Field, beyond: Field },
     /// The metres by which a lake's shore raises the ground outside it.
     Lake { dam: Field },
 }

@@ -1,4 +1,4 @@
-//! Seas, rivers and lakes, as bodies of standing water.
+//! Seas, rivers and lakes, as bodies of water.
 
 use super::ring::{ABYSS, BOUNDLESS, Shore, ShoreSpec};
 use super::{MaterialId, Rings, WorldConfig};
@@ -94,6 +94,9 @@ pub struct Water {
     pub material: Option<MaterialId>,
     /// Whether it has a bottom of its own, and so floods caves.
     pub floods: bool,
+    /// If it flows, surface fields of its velocity along the world's x, y and z, in m/s. They mean nothing more than
+    /// 3 m outside its extent.
+    pub current: Option<[Field; 3]>,
 }
 
 impl Water {
@@ -118,22 +121,27 @@ pub struct Lakes {
 
 impl Lakes {
     /// The lakes' fields may read [`Rings::ground`].
-    pub fn new(graph: &mut Graph, store: &Arc<Store>, world: &WorldConfig, rings: &Rings, lakes: &[LakeSpec]) -> Self {
-        let mut pools = Vec::new();
-        let mut shores = Vec::new();
+    pub fn new(
+        graph: &mut Graph,
+        store: &Arc<Store>,
+        world: &WorldConfig,
+        rings: &mut Rings,
+        lakes: &[LakeSpec],
+    ) -> Self {
         let lakes: Vec<_> = lakes.iter().map(|lake| joined(graph, lake, lakes)).collect();
-        for lake @ &LakeSpec { level, bottom, material, .. } in &lakes {
-            let shore = lake.shore(graph, store, world, rings, &lakes);
-            pools.push(Pool { level, bottom, material, extent: shore.extent });
-            shores.push(shore);
-        }
-        let ground = rings.ground_with(graph, world, &shores);
+        let shores: Vec<_> = lakes.iter().map(|lake| lake.shore(graph, store, world, rings, &lakes)).collect();
+        let ground = rings.lay(graph, store, world, &shores);
+        let pool = |(&LakeSpec { level, bottom, material, .. }, shore): (&LakeSpec, &Shore)| {
+            let extent = rings.flow.as_ref().map_or(shore.extent, |flow| flow.lake_extent(graph, shore));
+            Pool { bottom, material, ..Pool::open(level, extent) }
+        };
+        let pools = lakes.iter().zip(&shores).map(pool).collect();
         let dams = shores.iter().map(|shore| shore.dam(graph, rings.ground)).collect();
         Self { ground, dams, pools }
     }
 }
 
-/// The sea, the raised rivers and the lakes as bodies of water, over the final `ground`.
+/// The flowing rivers, the sea, the raised rivers and the lakes as bodies of water, over the final `ground`.
 pub fn bodies(
     graph: &mut Graph,
     world: &WorldConfig,
@@ -142,6 +150,12 @@ pub fn bodies(
     ground: Field,
 ) -> Vec<Water> {
     let mut pools = Vec::new();
+    let flow = rings.and_then(|rings| rings.flow.as_ref());
+    // They come first, and so give way to still water of the same level.
+    if let Some((level, extent, current)) = flow.map(|flow| flow.water(graph)) {
+        pools.push(Pool { current: Some(current), ..Pool::open(level, extent) });
+    }
+    pools.extend(flow.and_then(|flow| flow.pond_water(graph)).map(|(level, extent)| Pool::open(level, extent)));
     if let Some(sea) = world.sea_level {
         pools.push(Pool::open(graph.constant(sea), graph.constant(BOUNDLESS)));
     }
@@ -169,11 +183,12 @@ struct Pool {
     bottom: Option<Field>,
     material: Option<MaterialId>,
     extent: Field,
+    current: Option<[Field; 3]>,
 }
 
 impl Pool {
     fn open(level: Field, extent: Field) -> Self {
-        Self { level, bottom: None, material: None, extent }
+        Self { level, bottom: None, material: None, extent, current: None }
     }
 }
 
@@ -181,7 +196,7 @@ impl Pool {
 fn merged(graph: &mut Graph, pools: Vec<Pool>) -> Vec<Pool> {
     let mut merged: Vec<Pool> = Vec::new();
     for pool in pools {
-        let kind = |pool: &Pool| (pool.level, pool.bottom, pool.material);
+        let kind = |pool: &Pool| (pool.level, pool.bottom, pool.material, pool.current);
         match merged.iter_mut().find(|other| kind(other) == kind(&pool)) {
             Some(other) => other.extent = graph.max(other.extent, pool.extent),
             None => merged.push(pool),
@@ -217,5 +232,6 @@ fn body(graph: &mut Graph, pools: &[Pool], index: usize, floor: Field) -> Water 
         extent = graph.min(extent, left);
     }
     let floods = pool.bottom.is_some();
-    Water { level: pool.level, floor: pool.bottom.unwrap_or(floor), extent, material: pool.material, floods }
+    let Pool { level, material, current, .. } = pool;
+    Water { level, floor: pool.bottom.unwrap_or(floor), extent, material, floods, current }
 }

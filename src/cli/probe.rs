@@ -50,6 +50,7 @@ fn to_text(probe: &Probe) -> String {
     let mut text = section(&format!("ground {:.2} m", probe.ground), &probe.heights, signed);
     text += &section(&format!("density {:.2}", probe.density), &probe.densities, signed);
     text += &section("kept clear", &probe.clearances, Overruled::to_string);
+    text += &section("rivers", &probe.rivers, ToString::to_string);
     text += &section("biomes", &probe.biomes, plain);
     text += &section("fields", &probe.fields, plain);
     if let Some(it) = &probe.painting {
@@ -88,7 +89,7 @@ fn to_json(probe: &Probe) -> Value {
             "winner": winner, "otherwise": it.otherwise, "paints": list(&it.paints, judge),
         })
     });
-    json!({
+    let mut all = json!({
         "at": probe.at.to_array(),
         "material": probe.material,
         "ground": probe.ground,
@@ -102,7 +103,14 @@ fn to_json(probe: &Probe) -> Value {
         "fields": list(&probe.fields, |value| json!({ "value": value })),
         "paint": paint,
         "scatter": list(&probe.scatters, |(suits, why)| json!({ "suits": suits, "why": why })),
-    })
+    });
+    if !probe.rivers.is_empty() {
+        all["rivers"] = Value::Array(list(
+            &probe.rivers,
+            |it| json!({ "distance": it.distance, "level": it.level, "width": it.width, "catchment": it.catchment }),
+        ));
+    }
+    all
 }
 
 fn list<T>(readings: &[Reading<T>], keys: impl Fn(&T) -> Value) -> Vec<Value> {

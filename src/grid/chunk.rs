@@ -133,6 +133,15 @@ impl Lattice {
         ((cell.y * self.size.z + cell.z) * self.size.x + cell.x) as usize
     }
 
+    /// The cells of its lowest layer that are within `reach` metres of a box, along x and along z.
+    pub fn columns_near(&self, area: &Aabb, reach: f64) -> impl Iterator<Item = IVec3> + use<> {
+        let origin = self.bounds().min;
+        let cell = |position: DVec3| ((position - origin) / f64::from(self.step)).with_y(0.0);
+        let first = cell(area.min - reach).ceil().as_ivec3().max(IVec3::ZERO);
+        let last = cell(area.max + reach).floor().as_ivec3().min(self.size - 1);
+        (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| IVec3::new(x, 0, z)))
+    }
+
     pub fn cell(&self, index: usize) -> IVec3 {
         let x = index as i32 % self.size.x;
         let row = index as i32 / self.size.x;

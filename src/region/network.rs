@@ -55,6 +55,16 @@ pub trait Network: Send + Sync + std::fmt::Debug {
     /// The catchments at which a river is at its least and at its largest, in km².
     fn catchments(&self) -> [f32; 2];
 
+    /// The length of the longest chain of maps that it reads.
+    fn nesting(&self) -> usize {
+        1
+    }
+
+    /// A few feet on its rivers, if they are so rare that a search would not come upon them.
+    fn landmarks(&self) -> Vec<Foot> {
+        Vec::new()
+    }
+
     /// A hash of all that decides its results.
     fn fingerprint(&self) -> u128;
 }

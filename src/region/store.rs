@@ -32,6 +32,14 @@ pub enum Product {
     Shortlist,
     /// Heights along a tile's stretch of a path.
     PathHeights,
+    /// Coarser ones, for a path that keeps a slope.
+    Stakes,
+    /// The levels along all of a drawn river or path.
+    Profiles,
+    /// The segments of flowing rivers that reach into a tile.
+    Channels,
+    /// The discs of their lakes that do.
+    Ponds,
     Sites,
     /// A field's values at a tile's sites.
     SiteValues,

@@ -7,6 +7,7 @@ mod collider;
 mod columns;
 mod daylight;
 mod detail;
+mod downstream;
 mod edited;
 mod generate;
 mod generator;

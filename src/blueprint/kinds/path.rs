@@ -28,7 +28,9 @@ keys! {
         sink: f32 = number(-1000.0..=1000.0).metres().default(0.0),
         /// The metres over which it blends into the land.
         shoulder: f32 = number(0.0..=200.0).metres().default(4.0),
-        /// How it meets a river.
+        /// The steepest that it climbs. It keeps to that by cutting and filling, with wider shoulders where need be.
+        slope: Option<f32> = number(0.0..=89.0).degrees().optional(),
+        /// How it meets a level river. It always fords one that has `drains` or `through`.
         crossing: RiverCrossing = choice().default("causeway"),
         /// The size of its loops.
         scale: f64 = number(ring::SCALES).metres().default(900.0),
@@ -55,6 +57,7 @@ fn trace(lowering: &mut Lowering, id: Id) -> Attempt<Field> {
         sink: keys.sink,
         shoulder: keys.shoulder,
         crossing: keys.crossing,
+        slope: keys.slope,
     };
     let height = lowering.height_before_rings(spec.needs_height(&lowering.world))?;
     let path = Path::new(&mut lowering.graph, lowering.options.store, &lowering.world, &spec, height);

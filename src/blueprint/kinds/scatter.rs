@@ -203,10 +203,12 @@ impl Lowering<'_> {
             }
         }
         for (ring, metres) in rings {
-            if let Some(&Effect::Ring { distance, half_width }) = self.effects.get(&ring) {
-                let edge = self.graph.sub(distance, half_width);
-                avoid.push(Avoid::Ring { name: self.registry[ring].name.as_str().into(), edge, metres });
-            }
+            let edge = match self.effects.get(&ring) {
+                Some(&Effect::Ring { distance, half_width }) => self.graph.sub(distance, half_width),
+                Some(&Effect::Stream { beyond, .. }) => beyond,
+                _ => continue,
+            };
+            avoid.push(Avoid::Ring { name: self.registry[ring].name.as_str().into(), edge, metres });
         }
         Ok(avoid)
     }

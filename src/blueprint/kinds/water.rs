@@ -57,14 +57,14 @@ fn raise_shores(lowering: &mut Lowering, before: Field) -> Attempt<Field> {
     }
     let specs: Vec<LakeSpec> = ids.iter().map(|&id| *lowering.output(id)).collect();
     let Lowering { graph, world, rings, options, .. } = lowering;
-    let rings = rings.get_or_insert_with(|| Rings::new(graph, world, before, Vec::new(), Vec::new()));
+    let rings = rings.get_or_insert_with(|| Rings::new(graph, options.store, world, before, Default::default()));
     let lakes = Lakes::new(graph, options.store, world, rings, &specs);
     lowering.effects.extend(ids.into_iter().zip(lakes.dams.iter().map(|&dam| Effect::Lake { dam })));
     Ok(lowering.lakes.insert(lakes).ground)
 }
 
 impl Lowering<'_> {
-    /// All standing water: the sea, the rivers above it, and the lakes.
+    /// All water: the sea, the rivers above it, and the lakes.
     pub fn water_bodies(&mut self) -> Attempt<Vec<Water>> {
         let ground = self.ground(GroundAt::FINAL)?;
         // The sea belongs to no line of a mod.

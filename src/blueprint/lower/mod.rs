@@ -15,7 +15,7 @@ pub(super) use passes::{GroundAt, HeightPass};
 
 use super::kinds::{default_material, is_volume};
 use super::registry::{Id, Reference, Registry};
-use super::{Blueprint, Definition, Effect, Kind, Lakes, Lint, Names, Rings, WorldConfig};
+use super::{Blueprint, Definition, Effect, Flow, Kind, Lakes, Lint, Names, Rings, WorldConfig};
 use crate::field::{Field, Graph};
 use crate::region::Store;
 use crate::source::{Place, Report, SourceFile};
@@ -127,6 +127,7 @@ impl<'a> Lowering<'a> {
             names,
             waters,
             ring_lines: self.rings.as_ref().map(Rings::lines).unwrap_or_default(),
+            flowing_rivers: self.rings.iter().flat_map(|rings| &rings.flow).flat_map(Flow::rivers).collect(),
             world: self.world,
             graph: self.graph,
             store: self.options.store.clone(),

@@ -1,6 +1,6 @@
 //! Channels, their valleys, and the rims of rivers that run above the sea.
 
-use super::{FREEBOARD, REPOSE, Ring, RingSpec, Shore, embankment};
+use super::{FREEBOARD, REPOSE, Ring, RingSpec, SHEER, Shore, embankment};
 use crate::blueprint::{MaterialId, WorldConfig};
 use crate::field::{Field, Graph};
 use crate::region::Store;
@@ -9,16 +9,13 @@ use std::sync::Arc;
 /// The level strip on either side of a channel, in metres.
 const STRAND: f32 = 4.0;
 
-/// The width of a valley's side that is as steep as can be, in metres.
-const SHEER: f32 = 0.01;
-
 /// How far past its edge a river's water and bed reach, into the bank, in metres.
 pub(super) const SPILL: f32 = 1.0;
 
 /// A river above the sea ends where the ground lies this many metres under its level.
 const TALLEST_RIM: f32 = 5.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct RiverSpec {
     pub ring: RingSpec,
     /// From 0.1 to 1,000 metres.

@@ -1,6 +1,7 @@
 //! The banks that hold lakes in, and how rivers and paths meet them.
 
-use super::{FREEBOARD, River, embankment};
+use super::still::Still;
+use super::{ABYSS, FREEBOARD, River, embankment};
 use crate::blueprint::Water;
 use crate::field::{Field, Graph};
 use crate::region::{ContourSpec, Contours, Store};
@@ -27,6 +28,7 @@ pub struct Shore {
     distance: Option<Field>,
     /// Whether it is the same water as rivers hold.
     takes_rivers: bool,
+    floods: bool,
     /// The beds of the rivers that pass through the bank.
     gaps: Option<Field>,
 }
@@ -68,7 +70,7 @@ impl Shore {
             // The water ends under the crest, on the outer side of the mask's edge.
             (graph.add(inside, CREST / 2.0), needs_bank.then_some(to_bank))
         };
-        Self { extent, level, mask, distance, takes_rivers: false, gaps: None }
+        Self { extent, level, mask, distance, takes_rivers: false, floods, gaps: None }
     }
 
     /// Opens the bank to the rivers that are no lower than the lake. Their own banks then hold it in.
@@ -80,6 +82,16 @@ impl Shore {
         };
         let gaps: Vec<_> = rivers.iter().map(gap).collect();
         Self { takes_rivers: true, gaps: gaps.into_iter().reduce(|a, b| graph.min(a, b)), ..self }
+    }
+
+    /// The lake as flowing rivers meet it, unless it lies in caves.
+    pub(super) fn still(&self) -> Option<Still> {
+        (!self.floods).then_some(Still { level: self.level, extent: self.extent, is_plain: self.takes_rivers })
+    }
+
+    /// If rivers can join it: its level where it stands, and elsewhere [`ABYSS`].
+    pub(super) fn plain_level(&self, graph: &mut Graph) -> Option<Field> {
+        self.takes_rivers.then(|| graph.select(self.mask, self.level, ABYSS))
     }
 
     /// The height of the bank, with its crest wider by `extra` metres to either side.
@@ -106,6 +118,6 @@ impl Shore {
         let no_higher = graph.at_least(self.level, level - Water::SAME_LEVEL);
         let is_level = graph.min(no_lower, no_higher);
         let has_joined = graph.min(is_level, self.mask);
-        graph.select(has_joined, super::ABYSS, work)
+        graph.select(has_joined, ABYSS, work)
     }
 }

@@ -2,6 +2,7 @@
 
 mod ramp;
 mod relief;
+mod rivers;
 mod samples;
 #[cfg(test)]
 mod tests;

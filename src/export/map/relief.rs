@@ -55,6 +55,7 @@ fn draw(terrain: &Terrain, raster: &Raster, inner: PixelRect) -> Vec<Pixel> {
         colors.extend(row.map(|index| color(&samples.values[index], samples.rise(index), emphasis / pitch)));
     }
     woods::draw(terrain, &samples, &mut colors);
+    super::rivers::draw(terrain, &samples, &mut colors);
     let pixel = |index: usize| {
         let PixelSample { altitude, material, biome, .. } = samples.values[index];
         Pixel { color: opaque(colors[index]), altitude, material, biome }

@@ -8,6 +8,7 @@ use crate::blueprint::{Blueprint, Distribution};
 use crate::edit::History;
 use crate::field::{Field, Tape};
 use crate::grid::{Point, Space};
+use crate::region::Ending;
 use crate::source::Report;
 use crate::terrain::{Hit, Object, Terrain};
 use glam::DVec3;
@@ -75,9 +76,10 @@ impl Invocation<'_> {
     }
 }
 
-const METHODS: [(&str, Binding); 19] = [
+const METHODS: [(&str, Binding); 20] = [
     ("world:surface", surface),
     ("world:water", water),
+    ("world:downstream", downstream),
     ("world:sample", sample),
     ("world:material", material),
     ("world:raycast", raycast),
@@ -161,6 +163,27 @@ fn raycast(call: &Invocation) -> Result<Value> {
 
 fn water(call: &Invocation) -> Result<Value> {
     call.lua.pack(call.play(CallState::terrain)?.query().water_level(foot(call)?))
+}
+
+fn downstream(call: &Invocation) -> Result<Value> {
+    let lua = call.lua;
+    let terrain = call.play(|play| play.terrain.clone())?;
+    let Some((points, ending)) = terrain.downstream(foot(call)?) else { return Ok(Value::Nil) };
+    let list = lua.create_table()?;
+    for point in points {
+        let table = lua.create_table()?;
+        table.set("at", vec::value(lua, point.at)?)?;
+        table.set("width", point.width)?;
+        table.set("catchment", point.catchment)?;
+        list.raw_push(table)?;
+    }
+    let ending = match ending {
+        Ending::Sea => "sea",
+        Ending::Lake => "lake",
+        Ending::End => "end",
+    };
+    list.set("ending", ending)?;
+    Ok(Value::Table(list))
 }
 
 fn sample(call: &Invocation) -> Result<Value> {

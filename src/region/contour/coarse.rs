@@ -5,9 +5,9 @@ use super::super::tiling::Tiling;
 use super::super::trace::CELLS;
 use super::{Contours, shortlists};
 use crate::field::{Coarsening, InnerTape};
-use crate::grid::Lattice;
+use crate::grid::{Aabb, Lattice};
 use crate::region::{Fingerprint, Product};
-use glam::{DVec3, IVec3, Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
 /// Metres beyond a ring's edge at which it has no water, bed or paving.
 const BANK: f32 = 1.5;
@@ -69,13 +69,9 @@ impl Contours {
     pub fn ways(&self, lattice: &Lattice, reach: f64, mut found: impl FnMut(usize, Vec2)) {
         let bounds = lattice.bounds();
         let centre = bounds.min.midpoint(bounds.max);
-        let cell = |position: DVec3| ((position - bounds.min) / f64::from(lattice.step)).with_y(0.0);
         for tile in self.tiling.near(centre, (bounds.max - centre).max_element() + reach) {
             for segment in self.features(tile).iter() {
-                let end = segment.start + segment.span;
-                let first = cell(segment.start.min(end) - reach).ceil().as_ivec3().max(IVec3::ZERO);
-                let last = cell(segment.start.max(end) + reach).floor().as_ivec3().min(lattice.size - 1);
-                for at in (first.z..=last.z).flat_map(|z| (first.x..=last.x).map(move |x| IVec3::new(x, 0, z))) {
+                for at in lattice.columns_near(&Aabb::enclosing([segment.start, segment.start + segment.span]), reach) {
                     let way = segment.way_to(lattice.position(at));
                     if way.length_squared() < reach * reach {
                         found(lattice.index(at), way.xz().as_vec2());

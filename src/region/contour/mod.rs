@@ -1,13 +1,14 @@
 //! The distance to the lines along which fields are 0.
 
 mod coarse;
+mod drawn;
 
 use super::layer::TileLayer;
 use super::nearest::{Feature, Layout, distances_listed, enclosing_circle, shortlist};
 use super::steps::StepFilter;
 use super::tiling::{Tile, Tiling};
 use super::trace::{CELLS, Segment, trace, trim};
-use super::{Fingerprint, Product, Store};
+use super::{Fingerprint, Line, Product, Store};
 use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
 use crate::grid::{Aabb, Space};
 use glam::DVec3;
@@ -37,6 +38,8 @@ pub struct ContourSpec {
 pub struct Contours {
     tiling: Tiling,
     fields: InnerTape,
+    /// If there is one, it takes the place of the fields' contours.
+    drawn: Option<Arc<Line>>,
     keep: Option<InnerTape>,
     steps: Option<StepFilter>,
     smooth: bool,
@@ -56,6 +59,11 @@ pub struct Contours {
 
 impl Contours {
     pub fn new(graph: &mut Graph, store: &Arc<Store>, spec: &ContourSpec) -> Arc<Self> {
+        Self::of(graph, store, spec, None)
+    }
+
+    /// The same, but a `drawn` line takes the place of the contours of the spec's fields.
+    pub fn of(graph: &mut Graph, store: &Arc<Store>, spec: &ContourSpec, drawn: Option<Arc<Line>>) -> Arc<Self> {
         let reach = f64::from(spec.reach);
         let fields = graph.inner_tape(&spec.fields);
         let cell = spec.cell.unwrap_or_else(|| {
@@ -72,12 +80,14 @@ impl Contours {
             .numbers([cell])
             .with(spec.cell.is_some())
             .finish();
+        let traced = drawn.as_ref().map_or(traced, |line| named("drawn").with((traced, line.fingerprint)).finish());
         let segments = named("segments").with(traced).fields(graph, keep).finish();
 
         let segments = TileLayer::new(store, Product::Segments, segments);
         Arc::new(Self {
             tiling: Tiling::new(graph.space(), cell * CELLS as f64),
             fields,
+            drawn,
             keep: keep.map(|keep| graph.inner_tape(&[keep])),
             steps: None,
             smooth: spec.cell.is_some(),
@@ -121,7 +131,9 @@ impl Contours {
     /// The ends of a tile's segments, before the filter.
     fn traced(&self, tile: Tile) -> Arc<Vec<[Foot; 2]>> {
         self.traced.get(tile, || {
-            if self.has_one_sign(self.tiling.bounds(tile)) {
+            if let Some(line) = &self.drawn {
+                drawn::clip(line, &self.tiling, tile)
+            } else if self.has_one_sign(self.tiling.bounds(tile)) {
                 Vec::new()
             } else {
                 trace(&self.tiling, tile, &self.fields, self.smooth)
@@ -129,8 +141,11 @@ impl Contours {
         })
     }
 
-    /// Whether bounds show that no field changes its sign in a box.
+    /// Whether bounds show that no field changes its sign in a box, or that a drawn line misses it.
     fn has_one_sign(&self, feet: Aabb) -> bool {
+        if let Some(line) = &self.drawn {
+            return line.runs_in(&feet).next().is_none();
+        }
         self.fields.is_local() && self.fields.ranges(&feet).iter().all(|it| it.low >= 0.0 || it.high < 0.0)
     }
 
@@ -221,6 +236,10 @@ impl SurfaceMap for Contours {
     fn nesting(&self) -> usize {
         let filters = self.keep.iter().chain(self.steps.iter().map(|steps| &steps.tape));
         1 + filters.map(|tape| tape.nesting).fold(self.fields.nesting, usize::max)
+    }
+
+    fn landmarks(&self) -> Vec<Foot> {
+        self.drawn.as_ref().map(|line| line.landmarks()).unwrap_or_default()
     }
 
     fn range(&self, _: usize) -> Interval {

@@ -6,6 +6,7 @@
 
 mod borders;
 mod canopy;
+mod lines;
 mod relief;
 #[cfg(test)]
 mod tests;
@@ -16,19 +17,15 @@ pub use texel::Texel;
 use super::columns::Columns;
 use super::tint::{PLAIN_WATER, blend};
 use super::{Program, Terrain, Volume};
-use crate::blueprint::{Blueprint, MaterialId, RingLine, Tint};
+use crate::blueprint::{Blueprint, MaterialId, Tint};
 use crate::field::Field;
 use crate::grid::{DetailKey, Lattice};
 use canopy::Wood;
-use glam::Vec2;
+use lines::Lines;
 use relief::Relief;
-use std::sync::Arc;
 
 /// Samples along a side of a tile, with the apron of one that its normals and borders need.
 const WIDTH: usize = DetailKey::SIDE as usize + 3;
-
-/// A ring is drawn as a line until the texels are this many times as wide as it is. It is under a pixel by then.
-const FAINTEST_LINE: f64 = 8.0;
 
 /// The texels of one tile, row by row along x.
 #[derive(Clone, Debug)]
@@ -46,8 +43,7 @@ pub(super) struct DetailProgram {
     /// By [`MaterialId`].
     palettes: Vec<Palette>,
     woods: Vec<Wood>,
-    /// The rings that are drawn as lines at this level.
-    lines: Vec<RingLine>,
+    lines: Lines,
 }
 
 /// A material's sRGB colours and glow.
@@ -102,13 +98,11 @@ impl DetailProgram {
         let palettes = blueprint.materials.iter().map(palette).collect();
         let pitch = coarsening.pitch();
         let woods = terrain.rules.iter().filter_map(|rule| Wood::of(rule, pitch, &mut look)).collect();
-        let is_line = |ring: &&RingLine| ring.contours.is_thin(pitch) && pitch <= FAINTEST_LINE * f64::from(ring.width);
-        let coarse = |ring: &RingLine| RingLine { contours: Arc::new(ring.contours.traced_at(coarsening)), ..*ring };
         Self {
             program: Program::for_detail(blueprint, coarsening.clone(), &looks),
             palettes,
             woods,
-            lines: blueprint.ring_lines.iter().filter(is_line).map(coarse).collect(),
+            lines: Lines::new(blueprint, coarsening),
         }
     }
 
@@ -136,7 +130,7 @@ impl DetailProgram {
         let mut texels: Vec<_> = (0..WIDTH * WIDTH).map(texel).collect();
         let depths = self.flood(blueprint, &samples, &mut texels);
         canopy::cover(&self.woods, &samples, &depths, &mut texels);
-        self.draw_lines(&samples, &mut texels);
+        self.draw_lines(&samples, &depths, &mut texels);
 
         let rows: Vec<_> = texels.as_chunks::<WIDTH>().0[1..WIDTH - 1].iter().map(|row| &row[1..WIDTH - 1]).collect();
         let texels = rows.concat();
@@ -170,22 +164,5 @@ impl DetailProgram {
             }
         }
         depths
-    }
-
-    fn draw_lines(&self, samples: &Samples, texels: &mut [Texel]) {
-        let step = samples.lattice.step as f32;
-        // How far outside the nearest ring so far each sample lies, in texels.
-        let mut gaps = vec![f32::MAX; if self.lines.is_empty() { 0 } else { texels.len() }];
-        for ring in &self.lines {
-            let half_width = ring.width / 2.0 / step;
-            ring.contours.ways(&samples.lattice, f64::from(Texel::LINE_REACH * step), |index, way: Vec2| {
-                let gap = way.length() / step - half_width;
-                if gap < gaps[index] {
-                    gaps[index] = gap;
-                    let paving = ring.material.map(|material| self.color(samples, material, index));
-                    texels[index].set_line(way / step, half_width, paving.unwrap_or(PLAIN_WATER), paving.is_none());
-                }
-            });
-        }
     }
 }

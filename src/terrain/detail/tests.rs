@@ -1,6 +1,7 @@
 use super::*;
 use crate::grid::Space;
 use crate::terrain::tests::{CAVES, terrain};
+use glam::Vec2;
 use glam::{DVec3, IVec2};
 
 const SIDE: usize = DetailKey::SIDE as usize + 1;

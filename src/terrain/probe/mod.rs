@@ -2,11 +2,13 @@
 
 mod clearance;
 mod painting;
+mod rivers;
 #[cfg(test)]
 mod tests;
 
 pub use clearance::Overruled;
 pub use painting::{Outcome, Painting};
+pub use rivers::NearRiver;
 
 use super::Terrain;
 use crate::blueprint::{Definition, Effect, Kind};
@@ -29,6 +31,8 @@ pub struct Probe {
     pub density: f32,
     /// The ring whose `clearance` decides whether the position is ground, once for each layer that it overrules.
     pub clearances: Vec<Reading<Overruled>>,
+    /// Each flowing river that has a centre line within 256 m, at its nearest point.
+    pub rivers: Vec<Reading<NearRiver>>,
     /// Each biome's weight.
     pub biomes: Vec<Reading<f32>>,
     /// The published fields. A ring's is the distance to its centre line.
@@ -77,6 +81,7 @@ impl ProbeBuilder<'_> {
         let fields = blueprint.outline.iter().flat_map(|definition| match definition.effect {
             Effect::Height { before, after } | Effect::Density { before, after } => vec![before, after],
             Effect::Value(field) | Effect::Ring { distance: field, .. } | Effect::Lake { dam: field } => vec![field],
+            Effect::Stream { beyond, .. } => vec![beyond],
             _ => Vec::new(),
         });
         let fields: Vec<_> = fields.chain([blueprint.ground, blueprint.density]).collect();
@@ -115,6 +120,7 @@ impl ProbeBuilder<'_> {
             densities: self.density_terms(&value, point, density),
             density,
             clearances: self.clearances(point),
+            rivers: self.rivers(point),
             biomes: published(Kind::Biome),
             fields: published(Kind::Field),
             painting,
@@ -139,6 +145,7 @@ impl ProbeBuilder<'_> {
                     terms.push(Reading::of(definition, height - value(before)));
                 }
                 Effect::Ring { distance, half_width } => rings.push((value(distance) - half_width, definition)),
+                Effect::Stream { beyond, .. } => rings.push((value(beyond), definition)),
                 Effect::Lake { dam } if value(dam) > 0.0 => shores.push(Reading::of(definition, value(dam))),
                 _ => {}
             }

@@ -82,6 +82,9 @@ impl Prober {
         if probe.densities.len() > 1 || probe.density.abs() > 1.0 {
             terms(ui, ("Density", three_digits(probe.density)), &probe.densities, go_to);
         }
+        for river in listed(ui, ("Rivers", String::new()), &probe.rivers) {
+            verdict(ui, river, true, &river.value.to_string(), go_to);
+        }
         for biome in listed(ui, ("Biomes", String::new()), &probe.biomes) {
             let weight = |ui: &mut Ui| {
                 ui.monospace(format!("{:.2}", biome.value));

@@ -1,0 +1,69 @@
+//! Rivers and paths that are too thin for a level's texels, drawn as lines.
+
+use super::{DetailProgram, PLAIN_WATER, Samples, Texel};
+use crate::blueprint::{Blueprint, MaterialId, RingLine};
+use crate::field::Coarsening;
+use crate::region::Watercourse;
+use glam::Vec2;
+use std::sync::Arc;
+
+/// A ring is drawn as a line until the texels are this many times as wide as it is. It is under a pixel by then.
+const FAINTEST_LINE: f64 = 8.0;
+
+/// What is drawn as lines at one level.
+pub(super) struct Lines {
+    rings: Vec<RingLine>,
+    /// Their width varies, so only some of their spans are.
+    flowing: Vec<Watercourse>,
+    /// The metres between the samples that shape the land.
+    pitch: f64,
+}
+
+impl Lines {
+    pub fn new(blueprint: &Blueprint, coarsening: &Coarsening) -> Self {
+        let pitch = coarsening.pitch();
+        let is_line = |ring: &&RingLine| ring.contours.is_thin(pitch) && shows(ring.width, pitch);
+        let coarse = |ring: &RingLine| RingLine { contours: Arc::new(ring.contours.traced_at(coarsening)), ..*ring };
+        let courses = blueprint.flowing_rivers.iter().map(|river| &river.course);
+        Self {
+            rings: blueprint.ring_lines.iter().filter(is_line).map(coarse).collect(),
+            flowing: courses.filter(|course| shows(2.0 * course.sizes[1].half_width, pitch)).cloned().collect(),
+            pitch,
+        }
+    }
+}
+
+fn shows(width: f32, pitch: f64) -> bool {
+    pitch <= FAINTEST_LINE * f64::from(width)
+}
+
+impl DetailProgram {
+    /// `depths` are those of the texels' water.
+    pub(super) fn draw_lines(&self, samples: &Samples, depths: &[f32], texels: &mut [Texel]) {
+        let Lines { rings, flowing, pitch } = &self.lines;
+        let step = samples.lattice.step as f32;
+        let reach = f64::from(Texel::LINE_REACH * step);
+        // How far outside the nearest line so far each sample lies, in texels.
+        let mut gaps = vec![f32::MAX; if rings.is_empty() && flowing.is_empty() { 0 } else { texels.len() }];
+        let mut draw = |index: usize, way: Vec2, half_width: f32, material: Option<MaterialId>| {
+            let half_width = half_width / step;
+            let gap = way.length() / step - half_width;
+            if gap < gaps[index] {
+                gaps[index] = gap;
+                let paving = material.map(|material| self.color(samples, material, index));
+                texels[index].set_line(way / step, half_width, paving.unwrap_or(PLAIN_WATER), paving.is_none());
+            }
+        };
+        for course in flowing {
+            course.ways(&samples.lattice, *pitch, reach, |index, way, half_width| {
+                // A river's line goes on through the lakes on its way, and is not seen in them.
+                if depths[index] < 1.0 && shows(2.0 * half_width, *pitch) {
+                    draw(index, way, half_width, None);
+                }
+            });
+        }
+        for ring in rings {
+            ring.contours.ways(&samples.lattice, reach, |index, way| draw(index, way, ring.width / 2.0, ring.material));
+        }
+    }
+}
