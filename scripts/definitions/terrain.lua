@@ -10,6 +10,20 @@ scatter, and the player's edits.
 ---@alias loam.Biomes string|loam.Field|(string|loam.Field)[]
 
 --[==[
+## Erosion
+
+[Erosion](erosion.md) explains it.
+]==]
+
+---The result has these surface fields. For an erosion called `land` they are also published, as `land_catchment` and so on.
+---@class loam.Erosion
+---@field catchment loam.Field The km² that drain through a place, weighted by `rain`.
+---@field cut loam.Field Metres taken away.
+---@field sediment loam.Field Metres laid down: on valley floors, in fans and hollows, and as scree.
+---@field wetness loam.Field A mask: 0 on dry ridges, and 1 beside rivers.
+---@field above_river loam.Field Metres over the stream, lake or sea that a place drains to.
+
+--[==[
 ## Biomes, materials and paints
 ]==]
 

@@ -25,6 +25,11 @@ pub trait SurfaceMap: Send + Sync + std::fmt::Debug {
         None
     }
 
+    /// What stands in for it on a map or a globe where samples lie `pitch` metres apart, if it has coarse levels for that.
+    fn sparse(&self, _pitch: f64) -> CoarseMap {
+        CoarseMap::Unchanged
+    }
+
     /// What stands in for it in the far levels of a flat world. Its values stay within [`SurfaceMap::range`].
     fn coarsened(&self, _coarsening: &Coarsening) -> CoarseMap {
         CoarseMap::Unchanged

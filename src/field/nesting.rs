@@ -1,7 +1,7 @@
 //! Maps in tapes, and tapes in maps.
 
 use crate::field::op::Op;
-use crate::field::{Field, Graph, NoiseKind, Tape};
+use crate::field::{CoarseMap, Field, Graph, NoiseKind, Tape};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -10,6 +10,8 @@ const DEEPEST: usize = 16;
 
 /// No map is left out for samples that are closer than this many metres.
 const LEAST_BLUR: f64 = 60.0;
+/// Nor is any swapped for a coarse level, for samples that are closer than this.
+const LEAST_SPARSE: f64 = 12.0;
 
 impl Graph {
     /// A tape for a map to hold. It counts towards [`Graph::is_full`], and one nested too deep fills the graph.
@@ -63,12 +65,14 @@ impl Tape {
     /// the picture, and cost a search for each sample. Its values are for looking at, and differ from the true ones.
     pub fn blurred(&self, pitch: f64) -> Cow<'_, Self> {
         let mut tape = Cow::Borrowed(self);
-        for (index, step) in self.steps.iter().enumerate().take_while(|_| pitch >= LEAST_BLUR) {
-            if let Op::Map(map, channel) = &step.op
-                && let Some(value) = map.blurred(*channel, pitch)
-            {
-                tape.to_mut().steps[index].op = Op::Constant(value);
-            }
+        for (index, step) in self.steps.iter().enumerate().take_while(|_| pitch >= LEAST_SPARSE) {
+            let Op::Map(map, channel) = &step.op else { continue };
+            tape.to_mut().steps[index].op = match (map.blurred(*channel, pitch), map.sparse(pitch)) {
+                (Some(value), _) if pitch >= LEAST_BLUR => Op::Constant(value),
+                (_, CoarseMap::Constants(values)) => Op::Constant(values[*channel]),
+                (_, CoarseMap::Map(coarse)) => Op::Map(coarse, *channel),
+                (_, CoarseMap::Unchanged) => continue,
+            };
         }
         tape
     }

@@ -117,6 +117,29 @@ impl CubeSphere {
         meets.then(|| [low, high].map(|slopes| self.square(slopes)))
     }
 
+    /// The square one step away, which may lie on the next face. There is none diagonally across a corner of the cube.
+    ///
+    /// In half squares from the cube's centre, a square's middle has whole coordinates. A step over an edge leaves the
+    /// cube by one of those, and is folded back onto it.
+    pub fn step(&self, face: u8, square: I64Vec2, way: I64Vec2) -> Option<(u8, I64Vec2)> {
+        let across = self.across as i64;
+        let axis = usize::from(face / 2);
+        let moved = 2 * (square + way) + 1 - across;
+        let mut position = [0; 3];
+        position[axis] = if self.is_positive(face) { across - 1 } else { 1 - across };
+        position[(axis + 1) % 3] = moved.x;
+        position[(axis + 2) % 3] = moved.y;
+        let next = match moved.to_array().map(|half_squares| half_squares.abs() > across) {
+            [false, false] => return Some((face, square + way)),
+            [true, false] => (axis + 1) % 3,
+            [false, true] => (axis + 2) % 3,
+            [true, true] => return None,
+        };
+        let is_odd = (position[next] > 0) == self.warp.is_positive_odd();
+        let doubled = I64Vec2::new(position[(next + 1) % 3], position[(next + 2) % 3]);
+        Some((2 * next as u8 + u8::from(is_odd), (doubled + across - 1) / 2))
+    }
+
     fn is_positive(&self, face: u8) -> bool {
         (face % 2 == 1) == self.warp.is_positive_odd()
     }
@@ -152,6 +175,22 @@ mod tests {
                 assert!(low.cmple(square).all() && square.cmple(high).all());
             }
         }
+    }
+
+    #[test]
+    fn a_step_leads_to_a_near_square_from_which_one_leads_back() {
+        let cube = CubeSphere::new(100.0, 30.0, Warp::Algebraic);
+        let middle = |(face, square): (u8, I64Vec2)| cube.foot(face, square.as_dvec2() + 0.5);
+        let ways = || (0..9).filter(|&way| way != 4).map(|way| I64Vec2::new(way % 3, way / 3) - 1);
+        let mut steps = 0;
+        for from in (0..6 * 36).map(|index| ((index / 36) as u8, I64Vec2::new(index % 6, index / 6 % 6))) {
+            for to in ways().filter_map(|way| cube.step(from.0, from.1, way)) {
+                assert!((10.0..50.0).contains(&middle(from).distance(middle(to))));
+                assert!(ways().any(|way| cube.step(to.0, to.1, way) == Some(from)));
+                steps += 1;
+            }
+        }
+        assert_eq!(steps, 6 * (36 * 8 - 4));
     }
 
     #[test]

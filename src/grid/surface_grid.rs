@@ -42,6 +42,14 @@ impl SurfaceGrid {
         }
     }
 
+    /// The square one step away, along a side or a diagonal, if there is one.
+    pub fn step(&self, face: u8, square: I64Vec2, way: I64Vec2) -> Option<(u8, I64Vec2)> {
+        match self {
+            Self::Plane { .. } => Some((face, square + way)),
+            Self::Cube(cube) => cube.step(face, square, way),
+        }
+    }
+
     /// The least and greatest of a face's squares that may have a foot in `area`. A plane ignores the area's y.
     pub fn span(&self, face: u8, area: &Aabb) -> Option<[I64Vec2; 2]> {
         match self {

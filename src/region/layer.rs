@@ -4,6 +4,7 @@ use super::tiling::Tile;
 use super::{Product, Store, StoreKey, Stored};
 use crate::field::{Field, Graph};
 use crate::grid::Space;
+use glam::I64Vec3;
 use std::hash::Hash;
 use std::sync::{Arc, Weak};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -55,8 +56,12 @@ impl TileLayer {
     }
 
     pub fn get<T: Stored>(&self, tile: Tile, compute: impl FnOnce() -> T) -> Arc<T> {
-        let tile = tile.index.extend(tile.face.into());
-        let key = StoreKey { product: self.product, fingerprint: self.fingerprint, level: 0, tile };
+        self.get_at(0, tile.index.extend(tile.face.into()), compute)
+    }
+
+    /// The same for a layer that has levels, or whose entries are named by three numbers.
+    pub fn get_at<T: Stored>(&self, level: u8, tile: I64Vec3, compute: impl FnOnce() -> T) -> Arc<T> {
+        let key = StoreKey { product: self.product, fingerprint: self.fingerprint, level, tile };
         match self.store.upgrade() {
             Some(store) => store.get_or_compute(key, compute),
             None => Arc::new(compute()),

@@ -5,6 +5,7 @@
 //! depends on the tile alone, whatever the order and the threads. Fields see the layers only as maps to sample.
 
 mod contour;
+mod erosion;
 mod image;
 mod layer;
 mod levelling;
@@ -21,6 +22,7 @@ mod tiling;
 mod trace;
 
 pub use contour::{ContourSpec, Contours, MAX_REACH, contour_distance};
+pub use erosion::{Erosion, ErosionSpec, ErosionFields};
 pub use image::Image;
 pub use layer::Fingerprint;
 pub use network::{Ending, Network, Pond, Stretch, Waypoint};

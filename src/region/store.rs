@@ -35,6 +35,12 @@ pub enum Product {
     Sites,
     /// A field's values at a tile's sites.
     SiteValues,
+    /// Which basin each node of a province belongs to.
+    Divides,
+    /// A basin's eroded nodes and its rivers.
+    Basin,
+    /// A tile of eroded land, at one level.
+    Relief,
     /// A decoded image. See [`Store::share`].
     Image,
     /// The surface fields of a stack of chunks.

@@ -67,11 +67,21 @@ impl Tiling {
     }
 
     /// Every tile that has a foot in a box, and maybe more, in the order of [`Tiling::near`].
-    pub fn under(&self, &area: &Aabb) -> impl Iterator<Item = Tile> + use<> {
-        let grid = self.grid;
-        grid.faces().filter_map(move |face| Some((face, grid.span(face, &area)?))).flat_map(|(face, [low, high])| {
+    pub fn under(&self, area: &Aabb) -> impl Iterator<Item = Tile> + use<> {
+        self.spans(area).flat_map(|(face, [low, high])| {
             (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| Tile { face, index: I64Vec2::new(x, y) }))
         })
+    }
+
+    /// The same tiles as faces, each with its least and greatest index.
+    pub fn spans(&self, &area: &Aabb) -> impl Iterator<Item = (u8, [I64Vec2; 2])> + use<> {
+        let grid = self.grid;
+        grid.faces().filter_map(move |face| Some((face, grid.span(face, &area)?)))
+    }
+
+    /// The tile one step away, along a side or a diagonal, if there is one.
+    pub fn step(&self, tile: Tile, way: I64Vec2) -> Option<Tile> {
+        self.grid.step(tile.face, tile.index, way).map(|(face, index)| Tile { face, index })
     }
 
     /// The distance along the surface between places that are `chord` apart in a straight line.

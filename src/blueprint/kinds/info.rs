@@ -44,6 +44,8 @@ pub enum Returns {
     Weight,
     /// A handle with the fields of a set of sites.
     Sites,
+    /// A handle with an erosion's fields, which are also published.
+    Erosion,
     /// The field that [`KindInfo::lower`] gives, which is also published under the definition's name. `name` and `help`
     /// describe it in the manual.
     PublishedField {

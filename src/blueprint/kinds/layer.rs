@@ -23,7 +23,13 @@ pub const KIND: KindInfo = KindInfo {
 };
 
 pub(super) const PASS: HeightPass =
-    HeightPass::new(&[Kind::Layer], |lowering, _| lowering.get(Goal::Height(lowering.heights.ids.len())));
+    HeightPass::new(&[Kind::Layer], |lowering, _| lowering.get(Goal::Height(lowering.eroded_heights)));
+
+/// The layers with `erode = false`.
+pub(super) const LATER_PASS: HeightPass = HeightPass::new(&[Kind::Layer], |lowering, before| {
+    let count = lowering.heights.ids.len();
+    if count == lowering.eroded_heights { Ok(before) } else { lowering.get(Goal::Height(count)) }
+});
 
 const HELP: &str = r#"Shapes the land. The spec has exactly one of its first five keys.
 
@@ -49,6 +55,9 @@ keys! {
         smooth: Option<FieldArg> = field_within(0.0..=1e9).metres().optional(),
         /// What a fill is made of.
         material: Option<Reference> = name(Kind::Material).optional(),
+        /// `false` applies a `height` or a `reshape` after erosion and the other height layers. It may then read the
+        /// erosion's fields.
+        erode: Option<bool> = boolean().optional(),
         /// A mask that mixes the result with what was there.
         mask as "where": Option<FieldArg> = field().optional(),
         /// Mixes it in by the weight of these biomes.
@@ -58,6 +67,7 @@ keys! {
         Constraint::ExactlyOne(&["height", "reshape", "density", "fill", "carve"]),
         Constraint::OnlyWith { key: "material", others: &["fill"], hint: Some("a `loam.paint` colours other ground") },
         Constraint::OnlyWith { key: "smooth", others: &["fill", "carve"], hint: None },
+        Constraint::OnlyWith { key: "erode", others: &["height", "reshape"], hint: Some("no volume layer is eroded") },
     ];
 }
 
@@ -102,12 +112,25 @@ pub(in crate::blueprint) fn is_volume(layer: &Declaration) -> bool {
     !matches!(layer.spec::<Layer>().mode, LayerMode::Height | LayerMode::Reshape)
 }
 
+/// Whether a height layer comes before erosion.
+pub(in crate::blueprint) fn is_eroded(layer: &Declaration) -> bool {
+    layer.spec::<Layer>().keys.erode != Some(false)
+}
+
 impl Lowering<'_> {
+    /// The height that the height layer at a position is applied to.
+    pub fn height_before(&self, position: usize) -> Attempt<Field> {
+        match position == self.eroded_heights {
+            true => self.ground(GroundAt::after(Kind::Erosion)),
+            false => self.get(Goal::Height(position)),
+        }
+    }
+
     /// The height after the first `count` height layers.
     pub fn height(&mut self, count: usize) -> Attempt<Field> {
         let Some(position) = count.checked_sub(1) else { return self.ground(GroundAt::before(Kind::Layer)) };
         let id = self.heights.ids[position];
-        let before = self.get(Goal::Height(position))?;
+        let before = self.height_before(position)?;
         if self.is_muted(id) {
             return Ok(before);
         }

@@ -4,6 +4,7 @@
 //! work from those, so none of them lists the kinds again.
 
 mod biome;
+mod erosion;
 pub mod field;
 mod info;
 mod layer;
@@ -22,14 +23,15 @@ mod water;
 
 pub use biome::Biome;
 pub use info::{Constructor, KindInfo, LoadContext, Returns};
-pub(super) use layer::is_volume;
+pub(super) use layer::{is_eroded, is_volume};
 pub(super) use material::default_material;
 pub use scatter::{Avoid, Distribution, Facing, Scatter};
 
 use super::lower::HeightPass;
+use super::registry::ErosionValue;
 
 /// The passes that shape the ground, in the order that they apply. [`HeightPass`] has the rules.
-pub(super) const HEIGHT_PASSES: &[HeightPass] = &[layer::PASS, ring::PASS, water::PASS];
+pub(super) const HEIGHT_PASSES: &[HeightPass] = &[layer::PASS, erosion::PASS, layer::LATER_PASS, ring::PASS, water::PASS];
 
 /// Declares [`Kind`], with a variant for each module.
 macro_rules! kinds {
@@ -61,6 +63,7 @@ kinds! {
     Biome: biome,
     Material: material,
     Layer: layer,
+    Erosion: erosion,
     River: river,
     Path: path,
     Paint: paint,
@@ -85,9 +88,13 @@ impl Kind {
         self.info().outline_title.is_some()
     }
 
-    /// Whether each definition also publishes a field under its own name.
-    pub fn publishes_field(self) -> bool {
-        matches!(self.info().constructor, Some(Constructor { returns: Returns::PublishedField { .. }, .. }))
+    /// The names of the fields that a definition with this name publishes.
+    pub fn published_names(self, name: &str) -> Vec<String> {
+        match self.info().constructor.as_ref().map(|constructor| &constructor.returns) {
+            Some(Returns::PublishedField { .. }) => vec![name.into()],
+            Some(Returns::Erosion) => ErosionValue::ALL.map(|value| value.published_name(name)).into(),
+            _ => Vec::new(),
+        }
     }
 }
 

@@ -121,12 +121,13 @@ impl Lowering<'_> {
             }
             Op::Definition(id) => self.get(Goal::Definition(self.registry.check_present(*id)?)),
             Op::HeightBefore(id) => match self.heights.ids.iter().position(|layer| layer == id) {
-                Some(position) => self.get(Goal::Height(position)),
+                Some(position) => self.height_before(position),
                 None => {
                     Err(Report::error("this height belongs to a `reshape` that has been replaced or removed").into())
                 }
             },
             Op::Site(id, value) => self.site(*id, *value, &operands),
+            Op::Eroded(id, value) => self.eroded(*id, *value),
         }
     }
 

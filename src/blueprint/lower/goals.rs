@@ -6,7 +6,7 @@
 
 use super::{GroundAt, Lowering};
 use crate::blueprint::Kind;
-use crate::blueprint::registry::Id;
+use crate::blueprint::registry::{Id, Op};
 use crate::field::Field;
 use crate::source::{Place, Report};
 use rustc_hash::FxHashSet;
@@ -176,7 +176,13 @@ impl Lowering<'_> {
         let through_engine = goals
             .iter()
             .any(|goal| matches!(goal, Goal::Height(_) | Goal::Density(_) | Goal::Depth(_) | Goal::Ground(_)));
-        let fix = if through_engine {
+        let is_eroded = |goal: &Goal| match *goal {
+            Goal::Node(index, _) => matches!(self.registry.nodes()[index].op, Op::Eroded(..)),
+            _ => false,
+        };
+        let fix = if goals.iter().any(is_eroded) {
+            "nothing that an erosion starts from may read its fields; a height layer may if it has `erode = false`"
+        } else if through_engine {
             "only volume layers, water, rings, paints and scatter may read `loam.ground`, and only paints and scatter \
              `loam.density`, `loam.depth` and `loam.slope`; `reshape = function(h)` gets the height so far"
         } else {

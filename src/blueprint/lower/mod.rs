@@ -13,7 +13,7 @@ pub(super) use confinement::Confinement;
 pub(super) use goals::{Attempt, Goal};
 pub(super) use passes::{GroundAt, HeightPass};
 
-use super::kinds::{default_material, is_volume};
+use super::kinds::{default_material, is_eroded, is_volume};
 use super::registry::{Id, Reference, Registry};
 use super::{Blueprint, Definition, Effect, Kind, Lakes, Lint, Names, Rings, WorldConfig};
 use crate::field::{Field, Graph};
@@ -46,6 +46,8 @@ pub(super) struct Lowering<'a> {
     /// The layers that change the height, and those that change the density.
     pub heights: Sequence,
     pub volumes: Sequence,
+    /// How many of `heights`, from the first, come before erosion.
+    pub eroded_heights: usize,
     /// The position, among the materials, of that of unpainted ground.
     pub default_material: Option<usize>,
     pub graph: Graph,
@@ -74,7 +76,8 @@ impl<'a> Lowering<'a> {
         let arranged = Kind::ALL.into_iter().map(|kind| Ok((kind, order::arrange(registry, kind)?)));
         let order: BTreeMap<_, _> = arranged.collect::<Result<_, Report>>()?;
         let layers = order[&Kind::Layer].ids.iter().copied();
-        let (volumes, heights): (Vec<_>, Vec<_>) = layers.partition(|&id| is_volume(&registry[id]));
+        let (volumes, mut heights): (Vec<_>, Vec<_>) = layers.partition(|&id| is_volume(&registry[id]));
+        heights.sort_by_key(|&id| !is_eroded(&registry[id]));
         let world = WorldConfig::new(registry.world.clone());
         Ok(Self {
             registry,
@@ -82,6 +85,7 @@ impl<'a> Lowering<'a> {
             graph: Graph::new(world.space),
             world,
             order,
+            eroded_heights: heights.partition_point(|&id| is_eroded(&registry[id])),
             heights: Sequence::new(heights),
             volumes: Sequence::new(volumes),
             default_material: default_material(registry),

@@ -41,6 +41,11 @@ impl GroundAt {
     pub fn before(kind: Kind) -> Self {
         Self(HEIGHT_PASSES.iter().position(|pass| pass.kinds.contains(&kind)).expect("the kind has a height pass"))
     }
+
+    /// Just after that pass.
+    pub fn after(kind: Kind) -> Self {
+        Self(Self::before(kind).0 + 1)
+    }
 }
 
 impl Lowering<'_> {

@@ -78,6 +78,30 @@ pub enum Op {
     /// The height that a layer reshapes.
     HeightBefore(Id),
     Site(Id, SiteValue),
+    Eroded(Id, ErosionValue),
+}
+
+/// One of an erosion's fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErosionValue {
+    Catchment,
+    Cut,
+    Sediment,
+    Wetness,
+    AboveRiver,
+}
+
+impl ErosionValue {
+    pub const ALL: [Self; 5] = [Self::Catchment, Self::Cut, Self::Sediment, Self::Wetness, Self::AboveRiver];
+
+    pub fn word(self) -> &'static str {
+        ["catchment", "cut", "sediment", "wetness", "above_river"][self as usize]
+    }
+
+    /// The name that it is published under, for an erosion of this name.
+    pub fn published_name(self, erosion: &str) -> String {
+        format!("{erosion}_{}", self.word())
+    }
 }
 
 /// Something about the nearest of a set of sites.

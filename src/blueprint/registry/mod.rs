@@ -5,7 +5,7 @@ mod expr;
 mod silence;
 
 pub use anchor::{Anchor, OrderKeys};
-pub use expr::{Engine, Expr, FieldArg, Formula, Node, Op, SiteValue};
+pub use expr::{Engine, ErosionValue, Expr, FieldArg, Formula, Node, Op, SiteValue};
 pub use silence::Silence;
 
 use super::schema::Values;
@@ -113,6 +113,13 @@ impl Registry {
         if self.declarations.len() >= MAX_DECLARATIONS {
             return Err(Report::error("the mods have passed the limit of 10,000 definitions").at(place));
         }
+        if kind.info().most == Some(1)
+            && let Some(first) = self.of_kind(kind).next()
+        {
+            let fix = format!("change that one with `loam.override(\"{kind}\", {:?}, ...)`", self[first].name);
+            let report = Report::error(format!("a world may have only one {kind}")).at(place).with_fix(fix);
+            return Err(report.with_related(&self[first].place, "it has this one"));
+        }
         if let Some(most) = kind.info().most.filter(|&most| self.of_kind(kind).count() >= most) {
             return Err(Report::error(format!("a world may have at most {most} of `loam.{kind}`")).at(place));
         }
@@ -139,12 +146,15 @@ impl Registry {
     /// Drops a definition, and the field that it publishes under its own name, if any.
     pub fn remove(&mut self, id: Id, place: &Place) -> Result<(), Report> {
         let name = &self[id].name;
-        let owner = Kind::ALL.into_iter().find(|&kind| kind.publishes_field() && self.find(kind, name).is_some());
-        if let Some(owner) = owner.filter(|_| self[id].kind == Kind::Field) {
-            let report = Report::error(format!("the field `{name}` belongs to the {owner} of that name")).at(place);
-            return Err(report.with_fix(format!("remove the {owner}")));
+        let publishes = |owner: &&Declaration| owner.removed.is_none() && owner.kind.published_names(&owner.name).contains(name);
+        if self[id].kind == Kind::Field
+            && let Some(Declaration { kind, name: owner, .. }) = self.declarations.iter().find(publishes)
+        {
+            let owner = if owner == name { "of that name".into() } else { format!("`{owner}`") };
+            let report = Report::error(format!("the field `{name}` belongs to the {kind} {owner}")).at(place);
+            return Err(report.with_fix(format!("remove the {kind}")));
         }
-        let claimed = self.find(Kind::Field, name).filter(|_| self[id].kind.publishes_field());
+        let claimed: Vec<_> = self[id].kind.published_names(name).iter().filter_map(|name| self.find(Kind::Field, name)).collect();
         for Id(index) in claimed.into_iter().chain([id]) {
             let declaration = &mut self.declarations[index];
             declaration.removed.get_or_insert_with(|| place.clone());

@@ -62,6 +62,7 @@ impl Form {
             Self::Location => "loam.Position|loam.Pair".into(),
             Self::Size(_) => "number|loam.Position".into(),
             Self::Name(Some(Kind::Sites)) => "string|loam.Sites".into(),
+            Self::Name(Some(Kind::Erosion)) => "string|loam.Erosion".into(),
             Self::Text | Self::Name(_) => "string".into(),
             Self::Names(Kind::Biome) => "loam.Biomes".into(),
             Self::Names(_) => "string|string[]".into(),

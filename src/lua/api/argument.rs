@@ -1,6 +1,7 @@
 //! Reads one value that a mod gave, and says what is wrong with it.
 
-use super::fields::{FieldValue, SitesValue};
+use super::fields::FieldValue;
+use super::handles::{ErosionHandle, SitesValue};
 use super::vec::VecValue;
 use crate::blueprint::Color;
 use crate::blueprint::registry::{Expr, FieldArg, Op, Reference};
@@ -286,6 +287,9 @@ impl<'a> Argument<'a> {
                 Err(self.must_be("a name").into())
             };
         };
+        if let Ok(erosion) = data.borrow::<ErosionHandle>() {
+            return Ok(origin.reference(erosion.0.clone()));
+        }
         let name = Host::of(self.lua).try_registry(|registry| {
             Ok(match (data.borrow::<SitesValue>(), self.field()) {
                 (Ok(sites), _) => Some(registry[sites.0].name.clone()),

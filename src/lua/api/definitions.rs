@@ -2,12 +2,13 @@
 
 use super::argument::{Argument, Origin};
 use super::call::Invocation;
-use super::fields::{self, SitesValue};
+use super::fields;
+use super::handles::{ErosionHandle, SitesValue};
 use super::load_context::Defining;
 use super::overrides::Override;
 use super::spec_table::SpecTable;
 use crate::blueprint::kinds::{Constructor, Returns};
-use crate::blueprint::registry::{Expr, FieldArg, Id, Op, OrderKeys};
+use crate::blueprint::registry::{ErosionValue, Expr, FieldArg, Id, Op, OrderKeys};
 use crate::blueprint::schema::types::Location;
 use crate::blueprint::schema::{Keys, Schema};
 use crate::blueprint::{Kind, WorldConfig, WorldKeys, WorldShape, split_name};
@@ -108,6 +109,13 @@ pub fn define(call: &Invocation) -> Result<Value> {
         Returns::Name => lua.pack(name),
         Returns::Weight => fields::node(lua, Op::Weight(id), Vec::new()),
         Returns::Sites => lua.create_any_userdata(SitesValue(id)).map(Value::UserData),
+        Returns::Erosion => {
+            for value in ErosionValue::ALL {
+                let field = fields::add_node(lua, Op::Eroded(id, value), Vec::new())?;
+                publish_field(call, value.published_name(&name), call.argument(1).take_field(field)?)?;
+            }
+            lua.create_any_userdata(ErosionHandle(name)).map(Value::UserData)
+        }
         Returns::PublishedField { .. } => {
             let field = fields::add_node(lua, Op::Definition(id), Vec::new())?;
             publish_field(call, name, call.argument(1).take_field(field)?)

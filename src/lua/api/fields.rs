@@ -3,21 +3,18 @@
 use super::argument::{Argument, Origin, described};
 use super::call::{self, Binding, Invocation};
 use super::lookup::look_up;
-use crate::blueprint::registry::{Expr, Formula, Id, Node, Op, SiteValue};
+use crate::blueprint::registry::{Expr, Formula, Node, Op};
 use crate::blueprint::schema::keys;
 use crate::field::{Binary, Unary};
 use crate::lua::{host::Host, sandbox};
 use crate::region::MAX_REACH;
 use crate::source::Report;
-use mlua::{AnyUserData, Lua, Result, UserDataFields, UserDataMethods, Value};
+use mlua::{Lua, Result, UserDataFields, UserDataMethods, Value};
 
 const MOST_CURVE_POINTS: usize = 256;
 const NOT_NEGATIVE: std::ops::RangeInclusive<f64> = 0.0..=1e9;
 
 pub struct FieldValue(pub Expr);
-
-/// What `loam.sites` returns.
-pub struct SitesValue(pub Id);
 
 const METHODS: [(&str, Binding); 19] = [
     ("f:abs", |call| method(call, Formula::Unary(Unary::Abs), &[])),
@@ -51,9 +48,6 @@ const OPERATORS: [(&str, &str, Formula); 7] = [
     ("__idiv", "//", Formula::FloorDivide),
 ];
 
-const SITE_VALUES: [(&str, SiteValue); 4] =
-    [("distance", SiteValue::Distance), ("dx", SiteValue::Dx), ("dz", SiteValue::Dz), ("random", SiteValue::Random)];
-
 pub fn install(lua: &Lua) -> Result<()> {
     let methods = call::bind_all(lua, &METHODS)?;
     let index = |owner| {
@@ -82,28 +76,7 @@ pub fn install(lua: &Lua) -> Result<()> {
             field.add_meta_function(name, |lua, ()| -> Result<()> { Err(comparison(lua).into()) });
         }
     })?;
-    install_sites(lua)
-}
-
-fn install_sites(lua: &Lua) -> Result<()> {
-    let at: Binding = |call| {
-        let receiver = call.receiver();
-        let sites = receiver.value.as_userdata().and_then(|data| data.borrow::<SitesValue>().ok());
-        let id = sites.ok_or_else(|| receiver.must_be("what `loam.sites` returned"))?.0;
-        node(call.lua, Op::Site(id, SiteValue::At), vec![call.argument(0).field()?])
-    };
-    let methods = call::bind_all(lua, &[("sites:at", at)])?;
-    lua.register_userdata_type::<SitesValue>(|sites| {
-        sites.add_meta_field("__name", "set of sites");
-        sites.add_meta_method("__tostring", |_, sites, ()| Ok(format!("sites {:?}", sites.0)));
-        sites.add_meta_function("__index", move |lua, (sites, key): (AnyUserData, Value)| {
-            let id = sites.borrow::<SitesValue>()?.0;
-            match SITE_VALUES.iter().find(|(name, _)| key.as_string().is_some_and(|key| key == name)) {
-                Some(&(_, value)) => node(lua, Op::Site(id, value), Vec::new()),
-                None => look_up(&methods, &SITE_VALUES.map(|(name, _)| name), &key, "a set of sites"),
-            }
-        });
-    })
+    super::handles::install(lua)
 }
 
 /// The error for comparing a field, which `math.min` and `math.max` also do.

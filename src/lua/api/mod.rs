@@ -7,6 +7,7 @@ mod check;
 mod definitions;
 mod fields;
 mod globals;
+mod handles;
 mod images;
 mod load_context;
 mod lookup;

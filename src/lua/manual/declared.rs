@@ -58,6 +58,7 @@ pub fn function(kind: Kind, constructor: &Constructor) -> Signature {
         Returns::Name => Some(member("name", "string", "Its full name.")),
         Returns::Weight => Some(member("weight", "loam.Field", "Its weight, as a mask.")),
         Returns::Sites => Some(member("sites", "loam.Sites", "")),
+        Returns::Erosion => Some(member("land", "loam.Erosion", "")),
         Returns::PublishedField { name, help } => Some(member(name, "loam.Field", help)),
     };
     let parameters = vec![member("name", "string", ""), spec];

@@ -128,21 +128,26 @@ impl ProbeBuilder<'_> {
     }
 
     fn height_terms(&self, value: &dyn Fn(Field) -> f32) -> Vec<Reading<f32>> {
-        let mut terms = Vec::new();
+        let mut steps = Vec::new();
         let mut shores = Vec::new();
         let mut rings = Vec::new();
-        let mut height = 0.0;
         for definition in &self.terrain.blueprint.outline {
             match definition.effect {
-                Effect::Height { before, after } => {
-                    height = value(after);
-                    terms.push(Reading::of(definition, height - value(before)));
+                // The outline lists an erosion after all the layers, but some of those apply to its result.
+                Effect::Height { before, after } if definition.kind == Kind::Erosion => {
+                    let later = steps.iter().position(|&(_, start, _)| start == after);
+                    if after != before {
+                        steps.insert(later.unwrap_or(steps.len()), (definition, before, after));
+                    }
                 }
+                Effect::Height { before, after } => steps.push((definition, before, after)),
                 Effect::Ring { distance, half_width } => rings.push((value(distance) - half_width, definition)),
                 Effect::Lake { dam } if value(dam) > 0.0 => shores.push(Reading::of(definition, value(dam))),
                 _ => {}
             }
         }
+        let height = steps.last().map_or(0.0, |&(_, _, after)| value(after));
+        let mut terms: Vec<_> = steps.into_iter().map(|(step, before, after)| Reading::of(step, value(after) - value(before))).collect();
         let rest = value(self.terrain.blueprint.ground) - height - shores.iter().map(|shore| shore.value).sum::<f32>();
         match &rings[..] {
             [] if rest.abs() < 1e-3 => {}
