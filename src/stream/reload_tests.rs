@@ -27,7 +27,14 @@ const WORLD: &str = "
     loam.layer('basins', { height = wells.distance:below(8, 8) * <-4|-5> + wells.random })
     loam.layer('caves', { <carve|fill> = (loam.noise3('caves', { scale = 20 }) - <0.6|0.7>) * 9 })
     loam.river('brook', { scale = <150|170>, width = <4|6>, level = <-6|0>, valley = <nil|6>, bed = 'sand' })
-    loam.path('lane', { scale = 130, width = <2|3>, sink = <0|0.5>, material = 'gravel', where = hills:below(<0.9|0.1>) })
+    loam.path('lane', { scale = 130, width = <2|3>, sink = <0|0.5>, slope = <nil|2>,
+      material = 'gravel', where = hills:below(<0.9|0.1>) })
+    local function place(x, z) return { 30 + x * UNIT, 50 + z * UNIT } end
+    loam.river('beck', {
+      through = { place(-40, <10|16>), place(0, 6), place(40, -20) }, width = { 3, <5|8> }, depth = <1.5|{ 1.5, 3 }>,
+      level = <nil|-1>, valley = 20,
+    })
+    loam.path('ramp', { through = { place(-9, -40), place(<4|12>, 40) }, slope = <1|9> })
     loam.water('ponds', { level = wells:at(loam.ground) + <2|3>, where = wells.distance:below(<9|11>) })
     <|loam.water('pools', { level = 2, where = hills:below(-0.2) })>
     loam.paint('turf', { material = 'turf', depth = { 0, 1 }, <slope = { 0, 25 }|altitude = { 0, 99 }> })
@@ -53,7 +60,8 @@ struct Saves {
 
 impl Saves {
     fn new(is_globe: bool) -> Self {
-        let template = format!("{WORLD}\n{}", if is_globe { GLOBE } else { "" });
+        let template =
+            if is_globe { format!("local UNIT = 0.5 {WORLD}\n{GLOBE}") } else { format!("local UNIT = 1 {WORLD}") };
         Self { choices: vec![false; template.matches('<').count()], template, is_dug: false }
     }
 

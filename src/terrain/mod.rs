@@ -38,6 +38,8 @@ pub use cast::ColumnCasts;
 pub use collider::Collider;
 pub use columns::{Columns, Spot};
 pub use detail::{DetailTile, Texel};
+#[cfg(test)]
+pub use downstream::RiverPoint;
 pub use generator::Generator;
 pub use given_position::{GivenPosition, PositionError};
 pub use hit::Hit;

@@ -4,7 +4,7 @@ use super::ring::{self, RingKeys};
 use super::{Constructor, KindInfo};
 use crate::blueprint::lower::{Attempt, Lowering};
 use crate::blueprint::registry::{Declaration, Id, Reference};
-use crate::blueprint::schema::keys;
+use crate::blueprint::schema::{Constraint, keys};
 use crate::blueprint::{Effect, Kind, River, RiverSpec, Source, Stream, StreamSpec};
 use crate::field::Field;
 use crate::region::Size;
@@ -24,7 +24,10 @@ pub const KIND: KindInfo = KindInfo {
 
 keys! {
     struct RiverKeys as "loam.RiverSpec" extends RingKeys {
-        //DRAINS
+        /// An erosion. The river is then its whole network, with its lakes.
+        drains: Option<Reference> = name(Kind::Erosion).optional(),
+        /// With `drains`: the km² at which a stream begins.
+        catchment: f32 = number(0.001..=1e6).default(1.0),
         /// Below its level: by default 3 m, or with `drains` `{0.6, 3}`. It may be a range where `width` may.
         depth: Option<[f32; 2]> = number_or_range(0.1..=1000.0).metres().optional(),
         /// By default the sea level, or else 0. With `through` it falls with the land by default, and `drains` takes
@@ -43,7 +46,13 @@ keys! {
         /// from the source to the largest river.
         width: Option<[f32; 2]> = number_or_range(ring::WIDTHS).metres().optional(),
     }
-    //CONSTRAINTS
+    constraints [
+        Constraint::AtMostOne(&["drains", "through"]),
+        Constraint::AtMostOne(&["drains", "along"]),
+        Constraint::AtMostOne(&["drains", "scale"]),
+        Constraint::AtMostOne(&["drains", "count"]),
+        Constraint::OnlyWith { key: "catchment", others: &["drains"], hint: None },
+    ];
 }
 
 /// A river's keys whose defaults depend on its course, in metres.
@@ -55,7 +64,7 @@ struct Measures {
 
 impl RiverKeys {
     fn measures(&self) -> Measures {
-        let usual = match None::<()> {
+        let usual = match self.drains {
             Some(_) => Measures { width: [2.5, 40.0], depth: [0.6, 3.0], bank: 3.0 },
             None => Measures { width: [12.0; 2], depth: [3.0; 2], bank: 8.0 },
         };
@@ -75,7 +84,17 @@ fn trace(lowering: &mut Lowering, id: Id) -> Attempt<Field> {
     let river = &lowering.registry[id];
     let (keys, shared) = river.spec::<(RiverKeys, RingKeys)>();
     check_valley(river, keys)?;
-    //TRACE
+    if let Some(erosion) = &keys.drains {
+        ring::refuse_masks(river, shared, "drains")?;
+        if keys.level.is_some() {
+            let message = format!("`{}` has `drains`, so it falls with the land and takes no `level`", river.name);
+            return Err(ring::fault(river, "level", message, "remove `level`").into());
+        }
+        return match lowering.drainage(erosion, keys.catchment)? {
+            Some(network) => trace_flowing(lowering, id, Source::Drains(network)),
+            None => Ok(lowering.graph.constant(ring::FAR)),
+        };
+    }
     let Some(places) = &shared.through else { return trace_level(lowering, id) };
     ring::refuse_masks(river, shared, "through")?;
     let line = ring::line_through(river, lowering.world.space, places)?;

@@ -13,6 +13,8 @@ mod join_tests;
 mod path;
 mod rings;
 mod river;
+#[cfg(test)]
+mod route_tests;
 mod shore;
 mod still;
 mod stream;

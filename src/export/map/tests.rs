@@ -40,6 +40,17 @@ fn a_pixel_does_not_depend_on_its_tile() {
 }
 
 #[test]
+fn a_flowing_river_that_is_narrower_than_a_pixel_is_an_unbroken_line() {
+    let river = "loam.river('river', { through = { { -90, -50 }, { 90, 40 } }, width = 0.5, depth = 0.5 })";
+    let terrain = terrain(&format!("loam.material('sand', {{ color = '#c8a060' }}) {river}"));
+    let pixels = relief(&terrain, &raster([32, 32]), 0..32);
+    for column in 0..32 {
+        let is_blue = |row: &usize| pixels[row * 32 + column].color[2] > 125;
+        assert!((1..=3).contains(&(0..32).filter(is_blue).count()), "{column}");
+    }
+}
+
+#[test]
 fn a_field_spans_the_ramp() {
     let terrain = terrain(COAST);
     let (picture, range) = draw_field(&terrain, &raster([4, 1]), terrain.blueprint().fields["test:tilt"], &|_| ());

@@ -3,7 +3,7 @@ use crate::edit::{Brush, Edit, History, Shape};
 use crate::grid::{ChunkKey, Space};
 use crate::mesh::tests::Welded;
 use crate::terrain::{Terrain, tests::terrain};
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec3, Vec3Swizzles};
 
 /// A plain at 6 m with a round hollow, which is 12 m wide at sea level and 4 m deep.
 const HOLLOW: &str = "local r = (loam.x^2 + loam.z^2):sqrt()
@@ -178,4 +178,31 @@ fn cave_lakes_that_join_are_one_closed_body() {
     assert_eq!(welded.0.iter().find(is_inner_wall), None);
     // Two discs of 10.5 m whose centres are 10 m apart cover 548 m².
     assert!((welded.volume() / (548.0 * 10.125) - 1.0).abs() < 0.03, "{}", welded.volume());
+}
+
+#[test]
+fn a_narrow_river_is_unbroken_over_rapids_and_a_fall() {
+    let terrain = terrain(
+        "local rough = loam.noise2('rough', { scale = 70, octaves = 2 }) * 7
+         loam.layer('land', { height = rough - loam.x * 0.1 + loam.x:below(-20, 4) * 20 })
+         loam.river('brook', { through = { { -100, 0 }, { 0, 40 }, { 90, -30 } }, width = 1.6, depth = 0.4 })",
+    );
+    let (points, _) = terrain.downstream(Space::Flat.locate([-100.0, 0.0])).unwrap();
+    let mut meshes = std::collections::HashMap::new();
+    for at in points.windows(2).flat_map(|pair| [0.0, 0.25, 0.5, 0.75].map(|share| pair[0].at.lerp(pair[1].at, share)))
+    {
+        let is_over = |key: ChunkKey| {
+            let mesh = meshes.entry(key).or_insert_with(|| water(&terrain, key));
+            let at = (at - key.origin().as_dvec3()).as_vec3();
+            mesh.indices.chunks(3).any(|triangle| {
+                let corner = |index: usize| (mesh.vertices[triangle[index % 3] as usize].position - at).xz();
+                let turns = [0, 1, 2].map(|index| corner(index).perp_dot(corner(index + 1)));
+                turns.iter().all(|&turn| turn <= 1e-4) && turns.iter().sum::<f32>() < -1e-4
+            })
+        };
+        assert!(
+            [0.0, -4.0, 4.0].map(|up| ChunkKey::containing(at + DVec3::Y * up, 0)).into_iter().any(is_over),
+            "{at}"
+        );
+    }
 }

@@ -1,8 +1,7 @@
 use super::*;
 use crate::grid::Space;
 use crate::terrain::tests::{CAVES, terrain};
-use glam::Vec2;
-use glam::{DVec3, IVec2};
+use glam::{DVec3, IVec2, Vec2};
 
 const SIDE: usize = DetailKey::SIDE as usize + 1;
 
@@ -86,6 +85,22 @@ fn a_river_too_thin_for_the_texels_is_a_line_in_its_true_place() {
             );
         }
     }
+}
+
+#[test]
+fn a_flowing_river_is_a_line_until_it_is_wide_enough_for_the_texels() {
+    let terrain = terrain(
+        "loam.layer('plain', { height = 5 })
+         loam.river('river', { through = { { -9000, 3029 }, { 9000, 3029 } }, width = { 18, 22 } })",
+    );
+    let across = |level: u8| {
+        let texels = tile(&terrain, level).into_iter();
+        texels
+            .filter(move |(foot, _)| (foot.z - 3029.0).abs() < 6.0 + f64::from(level > 3) * 20.0)
+            .map(|(_, texel)| texel)
+    };
+    assert!(across(3).count() >= SIDE && across(3).all(|texel| texel.is_wet() && texel.line_width == 0));
+    assert!(across(4).count() >= SIDE && across(4).all(|texel| texel.is_wet() && texel.line_width > 127));
 }
 
 #[test]
