@@ -105,7 +105,8 @@ pub fn main() -> ExitCode {
     if let (None, Some(slip)) = (&cli.command, cli.play.first_mod().and_then(misspelt_command)) {
         return fail(&slip.into());
     }
-    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+    let play = if std::env::args_os().len() == 1 { cli.play.resumed() } else { cli.play };
+    let result = match cli.command.unwrap_or(Command::Play(play)) {
         Command::Play(args) => args.run(),
         Command::New(args) => args.run(),
         Command::Check(args) => args.run(),

@@ -9,12 +9,18 @@ use crate::app::{self, NoWindow, Play};
 use crate::gpu::Gpu;
 use crate::live::{Launch, Offer, SaveUse, Status};
 use crate::lua::LogLine;
+use crate::save;
 use crate::source::Report;
 use anyhow::Result;
 use std::io::{IsTerminal, stderr, stdin, stdout};
 use std::path::{Path, PathBuf};
 
+/// The world for someone who has no save yet.
+const FIRST_WORLD: &str = "highlands";
+
 /// Open the sandbox, and follow the mods' files (the default command)
+///
+/// `loam` with no argument at all opens the newest save, or else the world `highlands`.
 ///
 /// With no display or no graphics adapter, it keeps a preview picture up to date instead.
 #[derive(clap::Args)]
@@ -34,6 +40,15 @@ pub struct Args {
 impl Args {
     pub fn first_mod(&self) -> Option<&Path> {
         self.world.mods.first().map(PathBuf::as_path)
+    }
+
+    /// What `loam` with no argument at all opens: the newest save that can be read, or else [`FIRST_WORLD`].
+    pub fn resumed(mut self) -> Self {
+        match save::list().into_iter().find(|listing| listing.summary.is_ok()) {
+            Some(newest) => self.world.save = Some(newest.path),
+            None => self.world.mods = vec![FIRST_WORLD.into()],
+        }
+        self
     }
 
     pub fn run(self) -> Result<()> {

@@ -29,7 +29,7 @@ loam.paint("marsh", { material = "clay", where = land.wetness:above(0.9) })
 ```"#;
 
 /// The defaults of `strength`, `rain` and `talus`.
-const USUAL: [f32; 3] = [1.0, 1.0, 38.0];
+const USUAL: [f32; 3] = [1.0, 1.0, 45.0];
 
 keys! {
     struct ErosionKeys as "loam.ErosionSpec" {
@@ -37,7 +37,7 @@ keys! {
         strength: Option<FieldArg> = field_within(0.0..=1.0).optional(),
         /// A surface field that weights catchment, 1 by default.
         rain: Option<FieldArg> = field_within(0.0..=1000.0).optional(),
-        /// A surface field: the steepest that a hillside stands, 38° by default. Raise it for cliffs of hard rock.
+        /// A surface field: the steepest that a hillside stands, 45° by default. Raise it for cliffs of hard rock.
         talus: Option<FieldArg> = field_within(1.0..=85.0).degrees().optional(),
         /// At 0 every hollow is drained or silted up, and at 1 each is a lake up to its lowest pass.
         lakes: f32 = number(0.0..=1.0).default(0.3),

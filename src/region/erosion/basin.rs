@@ -8,12 +8,10 @@ use super::reach::Reach;
 use super::valleys::Valleys;
 use super::{Erosion, INCISION, grading};
 use crate::region::tiling::Tile;
-use crate::region::{Fingerprint, Pond, Product, Stored};
+use crate::region::{Fingerprint, Product, Stored};
 use glam::I64Vec3;
 use std::sync::Arc;
 
-/// A pond's radius in cells. It covers its node's cell, and stops short of the next node.
-const POND: f64 = 0.8;
 /// `above_river` counts from the streams that drain this many cells.
 const RIVER: f32 = 4.0;
 
@@ -64,9 +62,6 @@ impl Basin {
     fn solve(erosion: &Erosion, land: &Land) -> Self {
         let hollows = Hollows::of(erosion, land);
         let Valleys { heights: mut beds, steepnesses } = Valleys::of(erosion, land, &hollows);
-        for node in (0..land.members).filter(|&node| hollows.is_lake[node]) {
-            beds[node] = hollows.beds[node];
-        }
         beds[land.members..].copy_from_slice(&land.survey.heights[land.members..]);
         let flow = land.flood(&beds, &hollows.outlets);
         let rains: Vec<_> = land.survey.rains.iter().map(|rain| rain * erosion.cell_area()).collect();
@@ -140,9 +135,5 @@ impl Erosion {
         let fingerprint = Fingerprint::new("basin", self.nodes.space).with((self.basins.fingerprint, number)).finish();
         let layer = self.basins.beside(Product::Basin, fingerprint);
         layer.get_at(0, divides.province, || Basin::solve(self, &Land::of(self, divides, number)))
-    }
-
-    pub(super) fn pond(&self, node: Tile, level: f32) -> Pond {
-        Pond { centre: self.middle(node), radius: (POND * self.nodes.side) as f32, level }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::raster::{BORDER, CORE};
 use super::reach::catmull_rom_weights;
-use super::relief::{Cell, KEPT, Relief, Window};
+use super::relief::{Cell, KEPT, Relief};
+use super::window::Window;
 use super::{Erosion, ErosionSpec};
 use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, Interval, SimdLevel, SurfaceMap};
 use crate::grid::Chart;

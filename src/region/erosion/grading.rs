@@ -4,7 +4,7 @@ use super::basin::Drainage;
 use super::flood::Land;
 use super::lattice::NONE;
 use super::reach::{PARTS, Reach};
-use super::{Erosion, INCISION, chance, knob, mix, yielding};
+use super::{Erosion, INCISION, chance, mix, yielding};
 use crate::field::Foot;
 use crate::region::Ending;
 use glam::{DVec2, Vec3};
@@ -18,9 +18,14 @@ const GORGE_SLOPE: f32 = 0.03;
 pub const FAN_SLOPE: f32 = 0.09;
 /// A reach that is steeper than this may have a waterfall, of at most so many metres.
 const WATERFALL_SLOPE: f32 = 0.07;
+/// The cells that it must drain. A smaller stream is likely to be dry.
+const WATERFALL_CELLS: f32 = 7.0;
 const TALLEST_WATERFALL: f32 = 36.0;
 /// The parts for which a river that leaves a lake's rim stays level, until it is clear of the lake's ponds.
 const OUTLET: usize = 3;
+
+/// How many times as much a node on a divide must drain to begin a stream.
+const ON_DIVIDE: f32 = 3.0;
 
 /// What the reaches are made from, for each node.
 struct Grading<'a> {
@@ -38,14 +43,22 @@ struct Grading<'a> {
 
 /// The reaches, and for each node the index of the one that leaves it, or [`NONE`].
 pub fn reaches(erosion: &Erosion, land: &Land, drainage: &Drainage) -> (Vec<Reach>, Vec<u32>) {
-    let is_stream = |&(node, _): &(usize, usize)| drainage.catchments[node] >= erosion.least_catchment();
-    let streams: Vec<_> = drainage.flow.upwards().filter(is_stream).collect();
+    // No stream begins on a divide: the next basin may have been cut far lower, and would leave it standing on a wall.
+    let is_foreign = |&next: &u32| next != NONE && next as usize >= land.members && land.survey.heights[next as usize] >= erosion.sea_level;
+    let mut is_stream = vec![false; land.nodes.len()];
+    for (node, receiver) in drainage.flow.upwards().rev() {
+        let least = if land.neighbours[node].iter().any(is_foreign) { ON_DIVIDE } else { 1.0 } * erosion.least_catchment();
+        is_stream[node] |= drainage.catchments[node] >= least;
+        is_stream[receiver] |= is_stream[node];
+    }
+    let streams: Vec<_> = drainage.flow.upwards().filter(|&(node, _)| is_stream[node]).collect();
     let grading = Grading::new(erosion, land, drainage, &streams);
     let mut reaches: Vec<Reach> = Vec::with_capacity(streams.len());
     let mut leaving = vec![NONE; land.nodes.len()];
     for &(node, receiver) in &streams {
         let mut reach = grading.reach(node, receiver);
-        if let Some(next) = reaches.get(leaving[receiver] as usize) {
+        if let Some(next) = reaches.get_mut(leaving[receiver] as usize) {
+            next.inflow = next.inflow.max(reach.catchments[0]);
             reach.next = Ok(leaving[receiver]);
             // Its last bend is to the other side from the next one's first.
             reach.bends_left = next.bends_left == reach.bends.is_multiple_of(2);
@@ -91,11 +104,10 @@ impl<'a> Grading<'a> {
         let cell = erosion.nodes.side as f32;
         let mut floors = vec![0.0; count];
         let mut mouths = feet.clone();
-        let floor = knob("FLOOR", FLOOR);
         for &(node, receiver) in streams.iter().filter(|&&(node, _)| !drainage.is_flooded(node)) {
             mouths[node] = mouths[receiver];
             let slope = (waters[donors[node]] - waters[receiver]) / (2.4 * cell * GORGE_SLOPE);
-            let width = floor * catchments[node].sqrt() * mix(0.6, 1.4, chance(land.hashes[node], 2));
+            let width = FLOOR * catchments[node].sqrt() * mix(0.6, 1.4, chance(land.hashes[node], 2));
             // A floor stops short of its river's mouth, so a delta comes to a point, and the river to open water.
             let room = (WIDEST_FLOOR * cell).min(0.8 * feet[node].distance(mouths[node]) as f32);
             let is_outlet = is_rim[node] && !drainage.is_flooded(receiver);
@@ -145,7 +157,7 @@ impl<'a> Grading<'a> {
         let hardness = self.land.survey.taluses[node] * yielding(self.land.survey.strengths[node]);
         let odds = (drop / length - WATERFALL_SLOPE).min(0.15) * 3.0 * hardness;
         let [from, to] = [first, foot].map(|part| part * segments / PARTS);
-        let waterfall = (chance(hash, 3) < odds && to > from + 3)
+        let waterfall = (chance(hash, 3) < odds && to > from + 3 && catchment > WATERFALL_CELLS * self.erosion.cell_area())
             .then(|| mix(from as f32 + 1.0, to as f32 - 2.0, chance(hash, 4)) as u16);
         let plunge = ((drop - fan_drop) * mix(0.2, 0.7, chance(hash, 5))).min(TALLEST_WATERFALL);
         let start = if waterfall.is_some() { waters[node] - plunge } else { waters[node] };
@@ -170,7 +182,7 @@ impl<'a> Grading<'a> {
             top: waters[node],
             waterfall,
             catchments: [catchment, if is_main { catchments[receiver] } else { catchment }],
-            inflow: if self.donors[node] == node { 0.0 } else { catchments[self.donors[node]] },
+            inflow: 0.0,
             floors: [self.floors[node], arriving_floor],
             ashore: ashore as u8,
             fan: fan.map(|part| part as u8),

@@ -7,6 +7,8 @@ use super::{Erosion, chance, mix, yielding};
 const SINK_DEPTHS: [f32; 2] = [3.0, 40.0];
 /// With few lakes, those shallower than this many metres are the first to go.
 const SHALLOW: f32 = 3.0;
+/// So are those that fewer cells than this drain to. They would be left on towers as the land round them is worn down.
+const STARVED: f32 = 24.0;
 
 /// A basin whose hollows have been breached as far as they are to drain.
 pub struct Hollows {
@@ -42,12 +44,18 @@ impl Hollows {
         });
 
         let flow = land.flood(&beds, &outlets);
+        // The cells that drain through each node, or through the hollow that it is in.
+        let mut inflows = flow.accumulate(&land.survey.rains);
+        for (node, receiver) in flow.upwards().filter(|&(node, _)| flow.levels[node] > beds[node]) {
+            inflows[node] = inflows[receiver];
+        }
         let mut caps = vec![f32::MAX; beds.len()];
         let mut is_lake = vec![false; beds.len()];
         for node in (0..land.members).filter(|&node| flow.levels[node] > beds[node]) {
             let level = flow.levels[node];
             // All of a hollow has one level, and so draws the same lot.
             let kept = (3.0 * erosion.lakes - 2.0 * chance(level.to_bits(), erosion.salt)).clamp(0.0, 1.0);
+            let kept = if inflows[node] < (1.0 - erosion.lakes) * STARVED { 0.0 } else { kept };
             is_lake[node] = kept > 0.0 || sink_level == Some(level);
             if sink_level != Some(level) && (kept > 0.0 || yielding(land.survey.strengths[node]) < 1.0) {
                 let drawn_down = (1.0 - kept) * (level - beds[node]) + (1.0 - erosion.lakes) * SHALLOW;

@@ -7,7 +7,7 @@
 //! |---|---|---|
 //! | [`divides`] | the basin that each node belongs to | province |
 //! | [`basin`] | the nodes' eroded heights, the lakes, and a [`reach`] of river from each node that drains enough | basin |
-//! | [`relief`] | a raster with half the cell of the level before | tile and level |
+//! | [`relief`] | a raster with half the cell of the level before, by [`refine`] | tile and level |
 //!
 //! [`fields`] reads the rasters, and [`rivers`] the reaches.
 
@@ -21,11 +21,15 @@ mod lakes;
 mod lattice;
 mod raster;
 mod reach;
+mod refine;
 mod relief;
 mod rivers;
 mod stamp;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod valleys;
+mod window;
 
 pub use fields::ErosionFields;
 
@@ -41,12 +45,11 @@ const FINEST: f64 = 8.0;
 /// A globe's radius is at least this many cells.
 const CELLS_IN_RADIUS: f64 = 24.0;
 
+/// The cells that the smallest stream drains.
+const STREAM: f32 = 3.0;
+
 /// How far a river's banks stand above its water, in metres.
 const INCISION: f32 = 0.6;
-
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}
 
 /// All that decides an erosion. The fields are surface fields.
 #[derive(Clone, Copy, Debug)]
@@ -119,7 +122,7 @@ impl Erosion {
 
     /// The km² at which the smallest streams begin, under a rain of 1.
     pub fn least_catchment(&self) -> f32 {
-        knob("LEAST", 2.0) * self.cell_area()
+        STREAM * self.cell_area()
     }
 
     /// The km² round a node.
@@ -165,12 +168,11 @@ fn favour(hash: u32, way: usize) -> f32 {
     if way % 2 == 1 { weight * std::f32::consts::FRAC_1_SQRT_2 } else { weight }
 }
 
-/// How the slope at which a stream neither cuts nor fills falls with its catchment: as the power -7/16, which is near
-/// the concavity of real rivers, and takes only square roots.
+/// How the slope at which a stream neither cuts nor fills falls with its catchment: as the power -1/2, which is near the
+/// concavity of real rivers.
 #[inline(always)]
 fn steady_slope(catchment: f32) -> f32 {
-    let root = catchment.sqrt();
-    root.sqrt().sqrt().sqrt() / root
+    1.0 / catchment.sqrt()
 }
 
 /// How far the land makes way for its rivers, from 0 to 1. It does so in full long before erosion has its full strength.

@@ -15,7 +15,7 @@ pub const SWEEPS: usize = 6;
 /// The cells all round that a tile keeps, for interpolation.
 pub const BORDER: usize = 2;
 /// Those that it is computed with: one for routing, two lots of sweeps, two for scree, and the border, rounded up to even.
-pub const APRON: usize = (1 + 2 * SWEEPS + 4 + BORDER).next_multiple_of(2);
+pub const APRON: usize = (1 + 2 * SWEEPS + 2 + BORDER).next_multiple_of(2);
 /// The cells along the side of a raster.
 pub const WIDTH: usize = CORE + 2 * APRON;
 pub const CELLS: usize = WIDTH * WIDTH;
@@ -30,6 +30,8 @@ pub const STRIDES: [isize; 8] = {
     [1, width + 1, width, width - 1, -1, -width - 1, -width, 1 - width]
 };
 
+/// Four rows are a whole number of the widest vectors.
+const RUN: usize = 4 * WIDTH;
 /// The cells that have all their neighbours, counting the ends of a row as neighbours of the next.
 const FIRST: usize = WIDTH + 1;
 const INNER: usize = CELLS - 2 * FIRST;
@@ -45,29 +47,44 @@ pub fn boxed<T>(values: Vec<T>) -> Raster<T> {
     values.try_into().ok().expect("there is a value for each cell")
 }
 
-/// The raster whose cell with each index has this value.
+/// The raster whose cell with each index has a value: `each!(|i| a[i] + b[i])`.
+macro_rules! each {
+    (|$index:ident| $value:expr) => {
+        $crate::region::erosion::raster::from_fn(
+            #[inline(always)]
+            |$index: usize| $value,
+        )
+    };
+}
+pub(super) use each;
+
+/// It works a run of cells at a time on the stack, where the compiler can see that no value overwrites what another reads.
 #[inline(always)]
-pub fn each<T: Clone + Default>(value: impl Fn(usize) -> T) -> Raster<T> {
-    let mut raster = filled(T::default());
+pub fn from_fn<T: Copy + Default>(value: impl Fn(usize) -> T) -> Raster<T> {
+    let mut values = Vec::with_capacity(CELLS);
     SimdLevel::active().widen(
         #[inline(always)]
         || {
-            for index in 0..CELLS {
-                raster[index] = value(index);
+            for first in 0..CELLS / RUN {
+                let mut run = [T::default(); RUN];
+                for (offset, out) in run.iter_mut().enumerate() {
+                    *out = value(first * RUN + offset);
+                }
+                values.extend_from_slice(&run);
             }
         },
     );
-    raster
+    boxed(values)
 }
 
-/// The same, for a value that reads [`around`] its cell.
+/// Fills a raster with a value that reads [`around`] each cell.
 #[inline(always)]
 fn stencil<T>(out: &mut [T; CELLS], value: impl Fn(usize) -> T) {
     SimdLevel::active().widen(
         #[inline(always)]
         || {
-            for index in FIRST..FIRST + INNER {
-                out[index] = value(index);
+            for (out, index) in out[FIRST..].iter_mut().zip(FIRST..FIRST + INNER) {
+                *out = value(index);
             }
         },
     );
@@ -108,26 +125,30 @@ pub fn saturate(value: f32) -> f32 {
 /// `tension` of 1/16 it is cubic, and with 0 linear.
 pub fn upsample(parent: &[f32], tension: f32) -> Raster {
     let between = |a: f32, b: f32, c: f32, d: f32| (b + c) * 0.5 + ((b + c) - (a + d)) * tension;
-    let mut rows = vec![[0.0; WIDTH]; PARENT_WIDTH];
-    let mut raster = filled(0.0);
+    let mut rows = Vec::with_capacity(PARENT_WIDTH);
+    let mut raster = Vec::with_capacity(CELLS);
     SimdLevel::active().widen(
         #[inline(always)]
         || {
-            for (row, from) in rows.iter_mut().zip(parent.as_chunks::<PARENT_WIDTH>().0) {
-                for x in 0..WIDTH / 2 {
-                    row[2 * x] = from[x + 1];
-                    row[2 * x + 1] = between(from[x], from[x + 1], from[x + 2], from[x + 3]);
+            for from in parent.as_chunks::<PARENT_WIDTH>().0 {
+                let mut pairs = [[0.0; 2]; WIDTH / 2];
+                for (x, pair) in pairs.iter_mut().enumerate() {
+                    *pair = [from[x + 1], between(from[x], from[x + 1], from[x + 2], from[x + 3])];
                 }
+                rows.push(pairs);
             }
-            for (pair, from) in raster.as_chunks_mut::<{ 2 * WIDTH }>().0.iter_mut().zip(rows.windows(4)) {
-                for x in 0..WIDTH {
-                    pair[x] = from[1][x];
-                    pair[WIDTH + x] = between(from[0][x], from[1][x], from[2][x], from[3][x]);
+            for from in rows.windows(4) {
+                let [a, b, c, d] = [0, 1, 2, 3].map(|row| &from[row].as_flattened()[..WIDTH]);
+                let mut row = [0.0; WIDTH];
+                for (x, out) in row.iter_mut().enumerate() {
+                    *out = between(a[x], b[x], c[x], d[x]);
                 }
+                raster.extend_from_slice(b);
+                raster.extend_from_slice(&row);
             }
         },
     );
-    raster
+    boxed(raster)
 }
 
 /// The binomial mean of each cell and its neighbours.

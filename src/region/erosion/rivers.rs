@@ -1,16 +1,21 @@
 //! An erosion's reaches and lakes, as a network of rivers.
 
 use super::basin::{Basin, Finder};
+use super::lattice::COMPASS;
 use super::reach::Reach;
 use super::Erosion;
 use crate::field::Foot;
 use crate::grid::Aabb;
 use crate::region::{Ending, Fingerprint, Network, Pond, Stretch, Waypoint};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
 /// The most cells from a node to any part of the river that leaves it, along any axis.
 pub const REACH: f64 = 2.5;
+/// Where in its cell a node of a lake may have ponds, and their radii in cells. The first covers the cell, and the others
+/// fill the waists between it and the lake's next nodes. All stop short of any dry node.
+const PONDS: [(DVec2, f32); 4] =
+    [(DVec2::splat(0.5), 0.8), (DVec2::new(1.0, 0.5), 0.85), (DVec2::new(0.5, 1.0), 0.85), (DVec2::ONE, 1.25)];
 /// A river that drains this many cells is as large as any.
 const LARGEST: f32 = 8000.0;
 /// Lakes are left out of an area that is wider than this many cells, and rivers too.
@@ -45,9 +50,20 @@ impl Erosion {
     /// Every pond that may come within some metres of a box.
     pub(super) fn ponds(&self, area: &Aabb, metres: f64) -> Vec<Pond> {
         let mut finder = Finder::new(self);
-        let margin = self.nodes.side + metres;
-        let nodes = self.nodes.under(&Aabb { min: area.min - margin, max: area.max + margin });
-        nodes.filter_map(|node| Some(self.pond(node, finder.find(node)?.1.lake?))).collect()
+        let margin = 2.0 * self.nodes.side + metres;
+        let mut ponds = Vec::new();
+        for node in self.nodes.under(&Aabb { min: area.min - margin, max: area.max + margin }) {
+            let Some(level) = finder.find(node).and_then(|(_, node)| node.lake) else { continue };
+            let [east, both, south] = [0, 1, 2].map(|way| {
+                let next = self.nodes.step(node, COMPASS[way]);
+                next.and_then(|next| finder.find(next)?.1.lake) == Some(level)
+            });
+            let is_wanted = [true, east && !(both && south), south && !(both && east), east && both && south];
+            for (&(within, radius), _) in PONDS.iter().zip(is_wanted).filter(|&(_, is_wanted)| is_wanted) {
+                ponds.push(Pond { centre: self.nodes.foot(node, within), radius: radius * self.nodes.side as f32, level });
+            }
+        }
+        ponds
     }
 }
 
@@ -77,7 +93,7 @@ impl Network for Rivers {
             // A reach strays from its middle by less than its length.
             let is_near = area.gap(reach.ends[0].midpoint(reach.ends[1])).length() <= reach.length().into();
             if reach.catchments[0] >= self.catchment && is_near {
-                let is_source = reach.inflow < self.catchment.max(self.erosion.least_catchment());
+                let is_source = reach.inflow == 0.0 || reach.inflow < self.catchment;
                 stretches.push(Stretch { waypoints: self.waypoints(reach, stride), is_source });
             }
         });

@@ -6,7 +6,7 @@ use super::grading::FAN_SLOPE;
 use super::gully::Gully;
 use super::raster::{Raster, WIDTH, filled, least, most, saturate};
 use super::reach::{PARTS, Reach};
-use super::relief::Window;
+use super::window::Window;
 use super::{Erosion, INCISION, mix};
 use crate::field::SimdLevel;
 use crate::grid::Aabb;
@@ -59,7 +59,11 @@ impl Stamps {
         };
         SimdLevel::active().widen(
             #[inline(always)]
-            || gullies.iter().for_each(|gully| stamps.gully(gully)),
+            || {
+                for gully in gullies {
+                    stamps.gully(gully);
+                }
+            },
         );
         erosion.for_each_reach(feet, WIDEST + f64::from(BANK) * window.cell / erosion.nodes.side, |_, reach| stamps.reach(erosion, window, reach));
         erosion.ponds(feet, f64::from(RIM) * window.cell).iter().for_each(|pond| stamps.pond(window, pond));
@@ -84,10 +88,17 @@ impl Stamps {
         let cell = window.cell as f32;
         let segments = erosion.segments();
         let left = reach.left(space);
+        let middle = window.place(reach.ends[0].midpoint(reach.ends[1])) - WIDTH as f32 / 2.0;
+        let radius = (reach.length() + WIDEST as f32 * erosion.nodes.side as f32) / cell + BANK;
+        // A chart stretches the ground by less than half.
+        if middle.abs().max_element() > WIDTH as f32 / 2.0 + 1.5 * radius {
+            return;
+        }
         let place = |along: f32| window.place(reach.foot(space, reach.axis(left, along)));
-        // Pieces are about a cell long, or longer if the floor is so wide that they could not be told apart.
-        let wanted = cell.max(reach.floors[0].min(reach.floors[1]) / 2.0) / erosion.nodes.side as f32;
-        let stride = 1 << ((wanted * segments as f32) as usize).clamp(1, segments / 2).ilog2();
+        // Pieces are about two cells long, or longer if the floor is so wide that they could not be told apart.
+        let wanted = (2.0 * cell).max(reach.floors[0].min(reach.floors[1]) / 2.0) / erosion.nodes.side as f32;
+        let longest = if reach.waterfall.is_some() { cell / erosion.nodes.side as f32 } else { wanted };
+        let stride = 1 << ((longest * segments as f32) as usize).clamp(1, segments / 2).ilog2();
         let last = segments * usize::from(reach.ashore) / PARTS;
         let bank = (2.0 * (reach.top - reach.levels[PARTS]) / reach.length() + 0.02).min(0.5);
 

@@ -6,22 +6,29 @@
 
 use super::flood::{Flow, Land};
 use super::lakes::Hollows;
-use super::{Erosion, knob, mix, steady_slope, yielding};
+use super::{Erosion, chance, mix, steady_slope, yielding};
 use std::f32::consts::SQRT_2;
 
 const ROUNDS: usize = 4;
 /// How much of the way to the steady state each round goes.
 const PACE: f32 = 0.6;
+/// The share of the mod's summits that the nodes aim for. Finer levels add crests to them.
+const FIT: f32 = 0.9;
+/// The share of a stream's steepest slope that falls with its catchment.
+const INCISED: f32 = 0.65;
+const SLUMP: f32 = 0.9;
 /// The least fall in each metre, on silted land.
 const LEAST_SLOPE: f32 = 2e-4;
 /// The fall in each metre of the land that is kept round a lake, to hold it in.
 const RIM_SLOPE: f32 = 0.3;
+/// The steepest rise that is kept from a lake to its rim, except where a stream of so many cells passes.
+const SHORE_SLOPE: f32 = 0.12;
+const STREAM: f32 = 8.0;
 /// The range of a steepness: the slope of a stream that drains one cell.
 pub const STEEPNESSES: [f32; 2] = [0.002, 4.0];
 
 /// A basin's eroded nodes.
 pub struct Valleys {
-    /// For a node under a lake, the level of that.
     pub heights: Vec<f32>,
     pub steepnesses: Vec<f32>,
 }
@@ -45,7 +52,7 @@ impl Valleys {
         let valleys =
             Self { heights: hollows.flow.levels.clone(), steepnesses: hollows.beds.iter().map(steepness).collect() };
         if land.survey.strengths[..land.members].iter().all(|&strength| strength == 0.0) {
-            return valleys;
+            return valleys.with_lake_beds(land, hollows, cell);
         }
         let mut eroder = Eroder { land, hollows, cell, base, floors: floors(land, hollows, cell), valleys };
         let summits = envelope(land, hollows.beds.iter().map(|bed| bed - base).collect());
@@ -53,7 +60,18 @@ impl Valleys {
         for _ in 1..ROUNDS {
             eroder.round(&land.flood(&eroder.valleys.heights, &hollows.outlets), &summits);
         }
-        eroder.valleys
+        eroder.valleys.with_lake_beds(land, hollows, cell)
+    }
+
+    /// In the rounds a lake is solid up to its level. This gives it back its bed, which has silted up along its shores.
+    fn with_lake_beds(mut self, land: &Land, hollows: &Hollows, cell: f32) -> Self {
+        for node in (0..land.members).filter(|&node| hollows.is_lake[node]) {
+            let bed = hollows.beds[node];
+            let is_shore = land.around(node).any(|(_, next)| !hollows.is_lake[next]);
+            let shelf = hollows.flow.levels[node] - cell * mix(0.008, 0.05, chance(land.hashes[node], 21));
+            self.heights[node] = if is_shore { mix(bed, bed.max(shelf), land.survey.strengths[node]) } else { bed };
+        }
+        self
     }
 }
 
@@ -64,6 +82,9 @@ impl Eroder<'_> {
         let survey = &land.survey;
         // Each node's length to its receiver, and its steady slope at a steepness of 1.
         let catchments = flow.accumulate(&survey.rains);
+        // A stream is never as steep as the hillsides round it, or it would lie on them and have no valley.
+        let limit = |(talus, catchment): (&f32, &f32)| talus * mix(1.0, steady_slope(catchment.max(1.0)), INCISED);
+        let limits: Vec<_> = survey.taluses.iter().zip(&catchments).map(limit).collect();
         let step = |(node, receiver): (usize, usize)| {
             let is_diagonal = land.neighbours[node].iter().skip(1).step_by(2).any(|&next| next as usize == receiver);
             let length = if is_diagonal { SQRT_2 * self.cell } else { self.cell };
@@ -74,13 +95,12 @@ impl Eroder<'_> {
         let Valleys { heights, steepnesses } = &mut self.valleys;
         let mut steady = vec![self.base; heights.len()];
         for &(node, receiver, length, slope) in &steps {
-            let rise = length * (steepnesses[node] * slope).min(survey.taluses[node]);
+            let rise = length * (steepnesses[node] * slope).min(limits[node]);
             steady[node] = (steady[receiver] + if hollows.is_lake[node] { 0.0 } else { rise }).max(floors[node]);
         }
         let fitted = envelope(land, steady.iter().map(|height| height - self.base).collect());
-        let fit = knob("FIT", 0.95);
         for (node, steepness) in steepnesses.iter_mut().enumerate() {
-            let factor = ((fit * summits[node] + 0.1) / (fitted[node] + 0.1)).clamp(0.4, 2.5);
+            let factor = ((FIT * summits[node] + 0.1) / (fitted[node] + 0.1)).clamp(0.4, 2.5);
             *steepness = (*steepness * factor).clamp(STEEPNESSES[0], STEEPNESSES[1]);
         }
 
@@ -93,22 +113,22 @@ impl Eroder<'_> {
             let strength = survey.strengths[node];
             let bed = hollows.beds[node];
             let silt = LEAST_SLOPE * length * yielding(strength);
-            let rise = length * (steepnesses[node] * slope).min(survey.taluses[node]);
+            let rise = length * (steepnesses[node] * slope).min(limits[node]);
             let target = (steady[receiver] + rise).min(bed).max(floors[node]).max(steady[receiver] + silt);
             steady[node] = mix(bed, target, yielding(strength));
             heights[node] = mix(heights[node], mix(bed, target, strength), PACE).max(heights[receiver] + silt);
         }
-        self.slump(flow);
+        self.slump(flow, &limits);
     }
 
-    /// Lets each node that stands steeper than its talus over a neighbour slip half way down to that.
-    fn slump(&mut self, flow: &Flow) {
+    /// Lets each node that stands steeper than its talus over a neighbour slip most of the way down to that.
+    fn slump(&mut self, flow: &Flow, limits: &[f32]) {
         let Self { land, floors, cell, valleys: Valleys { heights, .. }, .. } = self;
         for (node, _) in flow.upwards() {
-            let rise = *cell * land.survey.taluses[node];
+            let rise = *cell * limits[node];
             let limit = |(way, next): (usize, usize)| heights[next] + if way % 2 == 1 { SQRT_2 * rise } else { rise };
             let highest = land.around(node).map(limit).fold(heights[node], f32::min).max(floors[node]);
-            heights[node] = mix(heights[node], highest.min(heights[node]), 0.5 * land.survey.strengths[node]);
+            heights[node] = mix(heights[node], highest.min(heights[node]), SLUMP * land.survey.strengths[node]);
         }
     }
 }
@@ -117,10 +137,14 @@ impl Eroder<'_> {
 fn floors(land: &Land, hollows: &Hollows, cell: f32) -> Vec<f32> {
     let level = |node: usize| if hollows.is_lake[node] { hollows.flow.levels[node] } else { f32::MIN };
     let mut floors: Vec<_> = (0..land.nodes.len()).map(level).collect();
-    for fall in [0.0, RIM_SLOPE * cell, RIM_SLOPE * cell] {
+    let catchments = hollows.flow.accumulate(&land.survey.rains);
+    for ring in 0..3 {
         let before = floors.clone();
         for node in (0..land.members).filter(|&node| !hollows.is_lake[node]) {
-            let highest = land.around(node).map(|(_, next)| before[next] - fall).fold(before[node], f32::max);
+            // The shore then lies between the nodes, and does not trace their lattice.
+            let shore = if catchments[node] < STREAM { SHORE_SLOPE * mix(0.2, 1.0, chance(land.hashes[node], 20)) } else { 0.0 };
+            let rise = if ring == 0 { shore * cell } else { -RIM_SLOPE * cell };
+            let highest = land.around(node).map(|(_, next)| before[next] + rise).fold(before[node], f32::max);
             floors[node] = highest.min(hollows.beds[node]);
         }
     }
