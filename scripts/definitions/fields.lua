@@ -218,3 +218,29 @@ function f:steepness() end
 ---@param reach? number The greatest distance told. Default 256.
 ---@return loam.Field
 function f:contour_distance(reach) end
+
+---The value of a surface field at one place. It is the same everywhere, and is worked out once.
+---@param x number On a globe, the latitude.
+---@param z number On a globe, the longitude.
+---@return loam.Field
+function f:at(x, z) end
+
+---The mean of a surface field within about `radius` metres.
+---@param radius number From 1 to 10000.
+---@return loam.Field
+function f:blur(radius) end
+
+---A surface field less its blur: positive on ridges, and negative in hollows.
+---@param radius number From 1 to 10000.
+---@return loam.Field
+function f:curvature(radius) end
+
+---From 1 where a surface field, taken as a height, falls steeply towards `yaw`, through 0 on the level, to -1.
+---@param yaw loam.Value In degrees, anticlockwise from above: 0 is -z, or north, and 90 is -x, or west.
+---@return loam.Field
+function f:facing(yaw) end
+
+---A surface field, taken as a height, with small gullies that run down its slopes.
+---@param spec loam.GulliesSpec
+---@return loam.Field
+function f:gullies(spec) end

@@ -104,6 +104,7 @@ function loam.tool(name, spec) end
 ---@field altitude? loam.Range The world's extent: air above it, and unbreakable ground below it (air, with `ground = false`). Ends from -100,000 to 100,000 m, at least 1 m apart. Default `{-512, 2048}`.
 ---@field spawn? loam.Position|loam.Pair|false Where the player starts: on the ground at `{x, z}`, or at `{x, y, z}`. On a globe the pair is a latitude and a longitude. By default on dry, level, open ground near the origin.
 ---@field facing? number|false The player's first heading, anticlockwise from above: 0 faces -z, or north, and 90 faces -x, or west.
+---@field viewpoint? boolean Whether to search for a start with a view. It decides whichever of `spawn` and `facing` is not given. Default `false`.
 ---@field view? number How far the window and `loam render` see, unless `--view` or the player's options say otherwise. From 1 to 32,768 m. Default 2000.
 ---@field render_view? number|false How far `loam render` sees, where that is to differ. A later call that gives `view` drops it. From 1 to 32,768 m.
 ---@field sky? loam.SkySpec See below.
@@ -156,6 +157,10 @@ function loam.tool(name, spec) end
 ---@field y? loam.Value In metres. Default 0.
 ---@field z? loam.Value In metres. Default 0.
 ---@field altitude? loam.Value Upwards, on a globe too. Default 0.
+
+---@class loam.GulliesSpec
+---@field scale? number Roughly how far apart they are. From 1 to 10,000 m. Default 60.
+---@field depth? loam.Value The most metres that they cut, which they do on slopes of 25° or more. Default 6.
 
 ---@class loam.LayerSpec: loam.Ordered
 ---@field height? loam.Value Adds a surface field to the height, which starts at 0.

@@ -26,6 +26,8 @@ keys! {
         spawn: Option<Location> = location().or_false(),
         /// The player's first heading, anticlockwise from above: 0 faces -z, or north, and 90 faces -x, or west.
         facing: Option<f64> = number(FINITE).degrees().or_false(),
+        /// Whether to search for a start with a view. It decides whichever of `spawn` and `facing` is not given.
+        viewpoint: bool = boolean().default(false),
         /// How far the window and `loam render` see, unless `--view` or the player's options say otherwise.
         view: f64 = number(VIEWS).metres().default(WorldConfig::USUAL_VIEW),
         /// How far `loam render` sees, where that is to differ. A later call that gives `view` drops it.
@@ -75,6 +77,8 @@ pub struct WorldConfig {
     pub spawn: Option<Location>,
     /// The yaw at the start, in degrees.
     pub facing: Option<f64>,
+    /// Whether what those two leave open is chosen for the view.
+    pub viewpoint: bool,
     /// How far the window sees, and how far a rendered picture does, in metres.
     pub view: f64,
     pub render_view: f64,
@@ -108,8 +112,19 @@ impl WorldConfig {
     }
 
     pub(super) fn new(mut values: Values) -> Self {
-        let WorldKeys { shape, radius, sea_level, ground, mut altitude, spawn, facing, view, render_view, sky } =
-            WorldKeys::take(&mut values);
+        let WorldKeys {
+            shape,
+            radius,
+            sea_level,
+            ground,
+            mut altitude,
+            spawn,
+            facing,
+            viewpoint,
+            view,
+            render_view,
+            sky,
+        } = WorldKeys::take(&mut values);
         let SkyKeys { color, fog, hour, clouds, cloud_height } =
             sky.unwrap_or_else(|| SkyKeys::take(&mut Values::default()));
         let space = match shape {
@@ -127,18 +142,24 @@ impl WorldConfig {
             Location::Position(at) => space == Space::Flat || space.point(at).altitude >= altitude[0].into(),
         });
         let sky = Sky { color, fog, hour, clouds, cloud_height };
-        Self { space, sea_level, ground, altitude, spawn, facing, view, render_view: render_view.unwrap_or(view), sky }
+        let render_view = render_view.unwrap_or(view);
+        Self { space, sea_level, ground, altitude, spawn, facing, viewpoint, view, render_view, sky }
     }
 
     /// Whether a new player begins on foot. Otherwise they begin on a globe by looking down from orbit.
     pub fn starts_on_foot(&self) -> bool {
-        self.space == Space::Flat || self.facing.is_some() || matches!(self.spawn, Some(Location::Ground(_)))
+        self.space == Space::Flat
+            || self.facing.is_some()
+            || self.viewpoint
+            || matches!(self.spawn, Some(Location::Ground(_)))
     }
 
-    /// Where a new player at `eye` looks: along `facing` and a little down, or from orbit straight down.
-    pub fn first_look(&self, eye: DVec3) -> DVec3 {
+    /// Where a new player at `eye` looks: along `facing`, else along the yaw that was `found` for the start, and a little
+    /// down; or from orbit straight down.
+    pub fn first_look(&self, eye: DVec3, found: Option<f64>) -> DVec3 {
+        let yaw = self.facing.or(found).unwrap_or(0.0);
         let up = self.space.up(eye);
-        if self.space.is_in_orbit(eye) { -up } else { self.space.heading(eye, self.facing.unwrap_or(0.0)) - up * 0.1 }
+        if self.space.is_in_orbit(eye) { -up } else { self.space.heading(eye, yaw) - up * 0.1 }
     }
 }
 

@@ -111,13 +111,14 @@ impl ImageSource for OffscreenView {
 }
 
 /// Has the view built that the flags ask for. By default it is the player's, or on a new globe the one from orbit.
-pub fn aim(live: &mut Live, flags: &ViewFlags, Arrival { spawn, saved, viewpoint }: Arrival) -> Result<Camera> {
+pub fn aim(live: &mut Live, flags: &ViewFlags, Arrival { start, saved, viewpoint }: Arrival) -> Result<Camera> {
     if flags.at.is_none() && saved.is_none() || flags.viewpoint().follows_ground() {
         live.arrive_on_every_load();
     }
     let world = &live.status().terrain.as_ref().context("there is no world")?.blueprint().world;
     let space = world.space;
     let Viewpoint { at, look } = viewpoint?;
+    let spawn = start.map(|start| start.feet).unwrap_or_default();
     let eye_over = |feet| feet + space.up(feet) * Body::EYES;
     let eye = match (at, saved) {
         (Some(at), _) => at,
@@ -128,7 +129,7 @@ pub fn aim(live: &mut Live, flags: &ViewFlags, Arrival { spawn, saved, viewpoint
     let forward = match (look, saved.filter(|_| at.is_none())) {
         (Some(look), _) => look - eye,
         (None, Some(pose)) => pose.look,
-        (None, None) => world.first_look(eye),
+        (None, None) => world.first_look(eye, start.and_then(|start| start.yaw)),
     };
     ensure!(forward.length() > 1e-6, Usage("--look must be a different point from the eye".into()));
     live.set_view(flags.view_from(eye, world));

@@ -3,6 +3,7 @@
 use super::{CoarseMap, Coarsening, Interval};
 use crate::grid::Aabb;
 use glam::DVec3;
+use std::sync::Arc;
 
 /// The point at altitude 0 under a sample. In a flat world its y is 0. On a globe a warp can move it off the sphere.
 pub type Foot = DVec3;
@@ -22,6 +23,11 @@ pub trait SurfaceMap: Send + Sync + std::fmt::Debug {
 
     /// A constant to stand for a channel where samples lie `pitch` metres apart, if that is too far to show its features.
     fn blurred(&self, _channel: usize, _pitch: f64) -> Option<f32> {
+        None
+    }
+
+    /// A cheaper map to stand for it where samples lie `pitch` metres apart, for one that no constant can replace.
+    fn sparse(&self, _pitch: f64) -> Option<Arc<dyn SurfaceMap>> {
         None
     }
 

@@ -28,6 +28,7 @@ mod shorten;
 mod simd;
 #[cfg(target_arch = "x86_64")]
 mod skylake;
+mod slopes;
 mod spatial;
 mod tape;
 #[cfg(test)]

@@ -63,11 +63,11 @@ impl Tape {
     /// the picture, and cost a search for each sample. Its values are for looking at, and differ from the true ones.
     pub fn blurred(&self, pitch: f64) -> Cow<'_, Self> {
         let mut tape = Cow::Borrowed(self);
-        for (index, step) in self.steps.iter().enumerate().take_while(|_| pitch >= LEAST_BLUR) {
-            if let Op::Map(map, channel) = &step.op
-                && let Some(value) = map.blurred(*channel, pitch)
-            {
-                tape.to_mut().steps[index].op = Op::Constant(value);
+        for (index, step) in self.steps.iter().enumerate().take_while(|_| pitch > 0.0) {
+            let Op::Map(map, channel) = &step.op else { continue };
+            let value = if pitch >= LEAST_BLUR { map.blurred(*channel, pitch) } else { None };
+            if let Some(op) = value.map(Op::Constant).or_else(|| Some(Op::Map(map.sparse(pitch)?, *channel))) {
+                tape.to_mut().steps[index].op = op;
             }
         }
         tape

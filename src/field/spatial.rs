@@ -118,14 +118,20 @@ impl Graph {
     /// The slope of a density's level surfaces: 0 on a floor, 90 on a wall, 180 on a ceiling.
     pub fn slope(&mut self, density: Field) -> Field {
         let sideways = self.sideways(density);
-        let upward = self.difference(density, Axis::Altitude);
+        let upward = self.difference(density, Axis::Altitude, 1.0);
         let downward = self.unary(Unary::Neg, upward);
         self.angle(sideways, downward)
     }
 
     /// How much `f` changes over 2 m in the level direction where it changes most.
     fn sideways(&mut self, f: Field) -> Field {
-        let mut gradient = FOOT.map(|axis| self.difference(f, axis));
+        let gradient = self.level_differences(f, 1.0);
+        self.length(&gradient)
+    }
+
+    /// The level part of the vector of [`Graph::difference`]s: the gradient along the surface, times twice `reach`.
+    pub(super) fn level_differences(&mut self, f: Field, reach: f32) -> [Field; 3] {
+        let mut gradient = FOOT.map(|axis| self.difference(f, axis, reach));
         if let Space::Globe { radius } = self.space() {
             let up = FOOT.map(|axis| self.up(axis, radius));
             let outward = self.dot(&gradient, &up);
@@ -134,16 +140,28 @@ impl Graph {
                 *gradient = self.sub(*gradient, part);
             }
         }
-        self.length(&gradient)
+        gradient
     }
 
-    /// `f` a metre further along the axis, less `f` a metre back.
-    fn difference(&mut self, f: Field, axis: Axis) -> Field {
+    /// The level unit vectors to the east and to the north. At a globe's poles they are 0.
+    pub(super) fn compass(&mut self) -> [[Field; 3]; 2] {
+        let Space::Globe { radius } = self.space() else {
+            return [[1.0, 0.0, 0.0], [0.0, 0.0, -1.0]].map(|way| way.map(|part| self.constant(part)));
+        };
+        let [x, y, z] = FOOT.map(|axis| self.up(axis, radius));
+        let ring = self.length(&[x, z]);
+        let [sin, cos] = [x, z].map(|part| self.div(part, ring));
+        let inward = self.unary(Unary::Neg, y);
+        [[cos, self.constant(0.0), self.unary(Unary::Neg, sin)], [self.mul(inward, sin), ring, self.mul(inward, cos)]]
+    }
+
+    /// `f` at `reach` metres further along the axis, less `f` as far back.
+    fn difference(&mut self, f: Field, axis: Axis, reach: f32) -> Field {
         if self.node(f).axes & axis.bit() == 0 {
             return self.constant(0.0);
         }
         let coordinate = self.coordinate(axis);
-        let [ahead, behind] = [1.0, -1.0].map(|metres| {
+        let [ahead, behind] = [reach, -reach].map(|metres| {
             let offset = self.constant(metres);
             let swaps: Vec<_> = coordinate.into_iter().zip(self.shifted(coordinate, offset)).collect();
             self.substitute(f, &swaps)
@@ -173,14 +191,14 @@ impl Graph {
         self.push(Op::Noise(Arc::new(Noise::new(spec, position.len()))), &exact_parts(position))
     }
 
-    fn dot(&mut self, a: &[Field], b: &[Field]) -> Field {
+    pub(super) fn dot(&mut self, a: &[Field], b: &[Field]) -> Field {
         a.iter().zip(b).fold(self.constant(0.0), |sum, (&a, &b)| {
             let product = self.mul(a, b);
             self.add(sum, product)
         })
     }
 
-    fn length(&mut self, vector: &[Field]) -> Field {
+    pub(super) fn length(&mut self, vector: &[Field]) -> Field {
         let square = self.dot(vector, vector);
         self.unary(Unary::Sqrt, square)
     }

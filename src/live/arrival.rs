@@ -1,7 +1,7 @@
 //! What is known about where a player stands when a world opens.
 
 use crate::save::Pose;
-use crate::terrain::{GivenPosition, PositionError, Terrain};
+use crate::terrain::{GivenPosition, PositionError, Start, Terrain};
 use glam::DVec3;
 
 /// The flags `--at` and `--look`, as they were given or as positions.
@@ -13,8 +13,8 @@ pub struct Viewpoint<T = GivenPosition> {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Arrival {
-    /// Where a new player's feet start.
-    pub spawn: DVec3,
+    /// Where a new player starts. A `viewpoint` is not searched for if a save or `--at` says where the player is.
+    pub start: Option<Start>,
     /// Where the save's player left off.
     pub saved: Option<Pose>,
     pub viewpoint: Result<Viewpoint<DVec3>, PositionError>,

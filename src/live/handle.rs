@@ -213,6 +213,11 @@ impl Live {
         }
     }
 
+    /// Searches for the start, for an [`Arrival`](super::Arrival) that had none. [`Change::Teleported`] answers.
+    pub fn go_to_start(&self) {
+        self.command(WorldCommand::GoToStart);
+    }
+
     pub fn undo(&self) {
         self.command(WorldCommand::Undo);
     }
@@ -275,6 +280,7 @@ impl Live {
                 self.deferred = result.as_ref().ok().and_then(|feet| feet.map(Change::Teleported));
                 Some(Change::Ran { log, error: result.err() })
             }
+            Notice::Teleported(feet) => Some(Change::Teleported(feet)),
             Notice::Warnings { about, warnings } => {
                 self.status.add_warnings(&about, warnings);
                 None

@@ -28,6 +28,8 @@ pub enum Notice {
         log: Vec<LogLine>,
         result: Result<Option<DVec3>, Report>,
     },
+    /// The player is to stand here.
+    Teleported(DVec3),
     /// What sampling a world has found.
     Warnings {
         about: Arc<Blueprint>,

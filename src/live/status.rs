@@ -29,7 +29,7 @@ pub enum Change {
     Edited,
     /// A tool or a console line has ended, and printed this.
     Ran { log: Vec<LogLine>, error: Option<Report> },
-    /// A script moved the player's feet here.
+    /// A script, or a return to the start, moved the player's feet here.
     Teleported(DVec3),
     /// The scene has the latest land within 64 m.
     NearReady,

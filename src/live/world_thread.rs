@@ -9,9 +9,8 @@ use crate::grid::Space;
 use crate::lua::Call;
 use crate::save::{Picture, Pixels, Pose, Save};
 use crate::stream::Stream;
-use crate::terrain::Terrain;
+use crate::terrain::{Start, Terrain};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
-use glam::DVec3;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,6 +23,8 @@ pub enum WorldCommand {
     Run(Call),
     Undo,
     Redo,
+    /// Find the start, and send the player there.
+    GoToStart,
     SetPlayer(Pose),
     /// A setting's full name, and its value or `None` for its default.
     Remember(String, Option<String>),
@@ -51,8 +52,10 @@ pub struct WorldThread {
     events: Option<EventFile>,
     notifier: Notifier,
     loads: u64,
-    /// The world of the last arrival, and its spawn.
-    arrived: Option<(Identity, DVec3)>,
+    /// The world of the last arrival, and its start.
+    arrived: Option<(Identity, Option<Start>)>,
+    /// Whether `--at` still says where the eye is. In a window it holds for the first arrival alone.
+    is_eye_given: bool,
     arrives_on_every_load: bool,
     /// After an arrival the old eye means nothing, so the stream gets no terrain until there is a new one.
     awaits_view: bool,
@@ -70,6 +73,7 @@ impl WorldThread {
     ) -> Self {
         Self {
             world,
+            is_eye_given: viewpoint.at.is_some(),
             viewpoint,
             stream,
             events,
@@ -93,6 +97,7 @@ impl WorldThread {
                 }
                 Ok(WorldCommand::Undo) => self.edit(|world| world.change_history(History::undo)),
                 Ok(WorldCommand::Redo) => self.edit(|world| world.change_history(History::redo)),
+                Ok(WorldCommand::GoToStart) => self.go_to_start(),
                 Ok(WorldCommand::SetPlayer(pose)) => self.world.set_player(pose),
                 Ok(WorldCommand::Remember(name, value)) => self.save(|save| save.set_setting(&name, value)),
                 Ok(WorldCommand::Relaunch(launch)) => {
@@ -139,21 +144,36 @@ impl WorldThread {
         self.notifier.tell(Notice::Load { load: Box::new(load), cause, good: Some((self.loads, terrain.clone())) });
         let space = terrain.blueprint().world.space;
         let identity = (request.mods, request.seed, space);
-        let last_spawn = self.arrived.as_ref().filter(|(last, _)| *last == identity).map(|&(_, spawn)| spawn);
-        if last_spawn.is_none() || self.arrives_on_every_load {
+        let last_start = self.arrived.as_ref().filter(|(last, _)| *last == identity).map(|&(_, start)| start);
+        if last_start.is_none() || self.arrives_on_every_load {
             self.awaits_view = true;
-            // An eye that was given has no use for a newer spawn.
-            let spawn =
-                || last_spawn.filter(|_| self.viewpoint.at.is_some()).unwrap_or_else(|| terrain.query().spawn());
+            let saved = self.world.player(space);
+            let is_eye_given = self.is_eye_given || self.arrives_on_every_load && self.viewpoint.at.is_some();
+            let start = || match last_start.flatten() {
+                // An eye that was given has no use for a newer start.
+                Some(last) if is_eye_given => Some(last),
+                Some(last) => Some(terrain.query().start_after(last)),
+                None if terrain.blueprint().world.viewpoint && (is_eye_given || saved.is_some()) => None,
+                None => Some(terrain.query().start()),
+            };
             // The search can be long in a ruinous world. If a later load ends it, that load arrives in its place.
-            let Ok((spawn, viewpoint)) = superseded.run(|| (spawn(), self.viewpoint.resolve(&terrain))) else {
+            let Ok((start, viewpoint)) = superseded.run(|| (start(), self.viewpoint.resolve(&terrain))) else {
                 self.arrived = None;
                 return;
             };
-            self.arrived = Some((identity, spawn));
-            self.notifier.tell(Notice::Arrived(Arrival { spawn, saved: self.world.player(space), viewpoint }));
+            self.arrived = Some((identity, start));
+            self.is_eye_given = false;
+            self.notifier.tell(Notice::Arrived(Arrival { start, saved, viewpoint }));
         }
         self.offer();
+    }
+
+    fn go_to_start(&self) {
+        if let Some(terrain) = self.world.terrain()
+            && let Ok(feet) = terrain.superseded().run(|| terrain.query().spawn())
+        {
+            self.notifier.tell(Notice::Teleported(feet));
+        }
     }
 
     /// Changes the save, if one is being written.

@@ -4,6 +4,7 @@
 //! layers: a tile may read earlier layers over a bounded margin, and never another tile of its own. So what a tile holds
 //! depends on the tile alone, whatever the order and the threads. Fields see the layers only as maps to sample.
 
+mod blur;
 mod contour;
 mod image;
 mod layer;
@@ -20,6 +21,7 @@ mod tests;
 mod tiling;
 mod trace;
 
+pub use blur::{BLUR_RADII, blur};
 pub use contour::{ContourSpec, Contours, MAX_REACH, contour_distance};
 pub use image::Image;
 pub use layer::Fingerprint;

@@ -35,6 +35,10 @@ pub enum Product {
     Sites,
     /// A field's values at a tile's sites.
     SiteValues,
+    /// A tile of a blurred field.
+    Blur,
+    /// The places with the best views, from which the start is chosen.
+    Vantages,
     /// A decoded image. See [`Store::share`].
     Image,
     /// The surface fields of a stack of chunks.

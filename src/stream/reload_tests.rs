@@ -24,6 +24,7 @@ const WORLD: &str = "
     local hills = loam.noise2('hills', { scale = <90|100>, octaves = 2 })
     loam.biome('high', { where = hills:above(<0|0.2>) })
     loam.layer('hills', { height = hills * <9|11> + bump + hills:contour_distance(<20|30>) * 0.1 })
+    loam.layer('swells', { height = hills:blur(<20|30>) * hills:at(<0|40>, 9) * 4 + hills:curvature(<5|12>) * 6 })
     loam.layer('basins', { height = wells.distance:below(8, 8) * <-4|-5> + wells.random })
     loam.layer('caves', { <carve|fill> = (loam.noise3('caves', { scale = 20 }) - <0.6|0.7>) * 9 })
     loam.river('brook', { scale = <150|170>, width = <4|6>, level = <-6|0>, valley = <nil|6>, bed = 'sand' })

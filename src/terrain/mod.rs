@@ -29,6 +29,7 @@ mod surroundings;
 #[cfg(test)]
 pub mod tests;
 mod tint;
+mod viewpoint;
 mod voxels;
 mod warnings;
 mod water;
@@ -46,6 +47,7 @@ pub use probe::{Outcome, Overruled, Probe, Reading};
 pub use program::{Program, Volume};
 pub use query::Query;
 pub use scatter::{Plot, Scatterer, thin_crowds};
+pub use spawn::Start;
 pub use voxels::{Samples, SurfaceSample, Voxels};
 pub use water::WaterColumns;
 

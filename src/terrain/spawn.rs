@@ -18,9 +18,47 @@ const BODY_ROOM: [f64; 2] = [0.4, 1.9];
 const TRIES: usize = 2048;
 const AT_ONCE: usize = 64;
 
+/// Where a new player stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Start {
+    pub feet: DVec3,
+    /// The heading of the view in degrees, if the world asks for a `viewpoint` and has one.
+    pub yaw: Option<f64>,
+}
+
 impl Query<'_> {
-    /// Where a player's feet start: at the world's `spawn`, else on dry, level, open ground near the origin.
+    /// The world's `spawn`, else a place with a view if it asks for one, else dry, level, open ground near the origin.
+    pub fn start(self) -> Start {
+        let world = &self.terrain.blueprint.world;
+        if !world.viewpoint || !world.ground {
+            return Start { feet: self.plain_start(), yaw: None };
+        }
+        if world.spawn.is_some() {
+            let feet = self.plain_start();
+            return Start { feet, yaw: world.facing.or_else(|| self.best_yaw(feet)) };
+        }
+        self.best_viewpoint().unwrap_or_else(|| Start { feet: self.plain_start(), yaw: None })
+    }
+
+    /// The feet of [`Query::start`].
     pub fn spawn(self) -> DVec3 {
+        if self.terrain.blueprint.world.spawn.is_some() { self.plain_start() } else { self.start().feet }
+    }
+
+    /// The start after a save, given the one before it. A viewpoint keeps its place and follows the ground there, since
+    /// the search is slow, and could end somewhere else each time.
+    pub fn start_after(self, earlier: Start) -> Start {
+        let world = &self.terrain.blueprint.world;
+        if !world.viewpoint || earlier.yaw.is_none() {
+            return self.start();
+        }
+        let coordinates = world.space.coordinates(world.space.point(earlier.feet));
+        let kept = if world.spawn.is_some() { None } else { self.start_at(coordinates) };
+        Start { feet: kept.unwrap_or_else(|| self.plain_start()), ..earlier }
+    }
+
+    /// The start that takes no account of the view.
+    fn plain_start(self) -> DVec3 {
         let world = &self.terrain.blueprint.world;
         let (found, coordinates) = match world.spawn {
             Some(Location::Position(position)) => return position,
@@ -63,7 +101,7 @@ impl Query<'_> {
         with_room.or(dry.first()).map(|hit| hit.at).or(wet)
     }
 
-    fn is_clear(self, feet: DVec3) -> bool {
+    pub(super) fn is_clear(self, feet: DVec3) -> bool {
         let objects = self.objects_round(feet);
         let crowds = |object: &Object| {
             let distance = object.at.distance(feet);

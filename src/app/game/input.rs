@@ -72,7 +72,7 @@ impl Game {
                     panels.toasts.tell("Only a globe can be orbited");
                 }
             }
-            Action::Home => self.avatar.iter_mut().for_each(|avatar| avatar.teleport(self.spawn)),
+            Action::Home => self.go_to_start(),
             Action::Lamp => flip(&mut self.lamp),
             Action::NextTool => panels.preferences.hand.next_tool(&self.live.status().tools),
             Action::Shape => panels.preferences.hand.next_shape(),

@@ -38,8 +38,8 @@ pub struct Game {
     pub io: IoThread,
     /// There is none until the world has loaded.
     pub avatar: Option<Avatar>,
-    /// Where a new player would start.
-    pub spawn: DVec3,
+    /// Where a new player would start, if that has been searched for.
+    pub spawn: Option<DVec3>,
     pub lamp: bool,
     pub requests: WindowRequests,
     /// Whether the player was told that quitting would lose changes.
@@ -99,7 +99,7 @@ impl Game {
             controls: Controls::default(),
             io,
             avatar: None,
-            spawn: DVec3::ZERO,
+            spawn: None,
             lamp: false,
             requests: WindowRequests::default(),
             warned: false,

@@ -4,8 +4,8 @@ use super::{Attempt, Goal, GroundAt, Lowering};
 use crate::blueprint::kinds::field::Published;
 use crate::blueprint::registry::{Engine, Expr, FieldArg, Formula, Id, Node, Op, SiteValue};
 use crate::blueprint::{Effect, Kind, split_name};
-use crate::field::{Field, Given, Input, seed_from};
-use crate::region::contour_distance;
+use crate::field::{Field, Given, Input, Tape, seed_from};
+use crate::region::{blur, contour_distance};
 use crate::source::Report;
 
 impl Lowering<'_> {
@@ -95,7 +95,11 @@ impl Lowering<'_> {
         let callee = match node.op {
             Op::Formula(Formula::Steepness) => Some("`steepness`"),
             Op::ContourDistance(_) => Some("`contour_distance`"),
-            Op::Site(_, SiteValue::At) => Some("`at`"),
+            Op::Formula(Formula::Facing) => Some("`facing`"),
+            Op::Blur(_) => Some("`blur`"),
+            Op::Curvature(_) => Some("`curvature`"),
+            Op::Gullies(_) => Some("`gullies`"),
+            Op::At(_) | Op::Site(_, SiteValue::At) => Some("`at`"),
             _ => None,
         };
         if let Some(callee) = callee.filter(|_| !self.graph.is_surface(operands[0])) {
@@ -111,6 +115,17 @@ impl Lowering<'_> {
             Op::Image { image, extent, range } => Ok(image.clone().field(&mut self.graph, *extent, *range)),
             Op::ContourDistance(reach) => {
                 Ok(contour_distance(&mut self.graph, self.options.store, operands[0], *reach))
+            }
+            Op::At(coordinates) => self.value_at(operands[0], *coordinates),
+            Op::Blur(radius) => Ok(blur(&mut self.graph, self.options.store, operands[0], *radius)),
+            Op::Curvature(radius) => {
+                let mean = blur(&mut self.graph, self.options.store, operands[0], *radius);
+                Ok(self.graph.sub(operands[0], mean))
+            }
+            Op::Gullies(scale) => {
+                // No definition's name has a space, so no noise shares this seed.
+                let seed = seed_from(self.registry.seed, "f gullies");
+                Ok(self.graph.gullies(operands[0], *scale, operands[1], seed))
             }
             Op::Published(reference) => match self.published(reference)? {
                 Published::Engine(engine) => self.expr(Expr::Engine(engine), at),
@@ -128,6 +143,19 @@ impl Lowering<'_> {
             },
             Op::Site(id, value) => self.site(*id, *value, &operands),
         }
+    }
+
+    /// A surface field's value at one place, as a constant.
+    fn value_at(&mut self, field: Field, coordinates: [f64; 2]) -> Attempt<Field> {
+        let space = self.world.space;
+        let [(name, limit), _] = space.coordinate_limits();
+        if coordinates[0].abs() > limit {
+            let message = format!("`at` has the {name} {}, which must be from -{limit} to {limit}", coordinates[0]);
+            return Err(Report::error(message).with_fix("on a globe, write `f:at(latitude, longitude)`").into());
+        }
+        self.check_room()?;
+        let value = Tape::new(&self.graph, &[field]).sample_at(space.locate(coordinates))[0];
+        Ok(self.graph.constant(value))
     }
 
     /// The seed of a definition's pattern. It follows from the world's seed and the bare name alone, so that renaming a

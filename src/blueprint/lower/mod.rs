@@ -201,8 +201,10 @@ impl<'a> Lowering<'a> {
     /// Fails if the graph has outgrown its limits, or the load its time.
     fn check_room(&self) -> Result<(), Report> {
         if self.graph.is_too_deep() {
-            return Err(Report::error("contours, rings, lakes and sites read each other past the limit of 16 deep")
-                .with_fix("build this one from a field that reads fewer of the others"));
+            return Err(Report::error(
+                "blurs, contours, rings, lakes and sites read each other past the limit of 16 deep",
+            )
+            .with_fix("build this one from a field that reads fewer of the others"));
         }
         if self.graph.is_full() {
             let message = "the world's fields have passed the limit of 1,000,000 graph nodes";

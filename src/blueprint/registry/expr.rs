@@ -69,6 +69,14 @@ pub enum Op {
     },
     /// Metres to the zero contour of its one operand, capped at this reach.
     ContourDistance(f32),
+    /// The value of its one operand at these coordinates.
+    At([f64; 2]),
+    /// The mean of its one operand within about this many metres.
+    Blur(f64),
+    /// Its one operand less that mean.
+    Curvature(f64),
+    /// Its first operand less gullies this many metres apart, which are as deep as its second.
+    Gullies(f64),
     /// A published field, as the last override leaves it.
     Published(Reference),
     /// A biome's weight.
@@ -112,6 +120,7 @@ pub enum Formula {
     Warp,
     Coarse([u32; 3]),
     Steepness,
+    Facing,
 }
 
 impl Formula {
@@ -143,6 +152,7 @@ impl Formula {
             }
             Self::Coarse(steps) => graph.coarse(f[0], steps),
             Self::Steepness => graph.steepness(f[0]),
+            Self::Facing => graph.facing(f[0], f[1]),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::argument::{Argument, Origin, described};
 use super::call::{self, Binding, Invocation};
+use super::landforms;
 use super::lookup::look_up;
 use crate::blueprint::registry::{Expr, Formula, Id, Node, Op, SiteValue};
 use crate::blueprint::schema::keys;
@@ -19,7 +20,7 @@ pub struct FieldValue(pub Expr);
 /// What `loam.sites` returns.
 pub struct SitesValue(pub Id);
 
-const METHODS: [(&str, Binding); 19] = [
+const METHODS: [(&str, Binding); 24] = [
     ("f:abs", |call| method(call, Formula::Unary(Unary::Abs), &[])),
     ("f:floor", |call| method(call, Formula::Unary(Unary::Floor), &[])),
     ("f:sqrt", |call| method(call, Formula::Unary(Unary::Sqrt), &[])),
@@ -39,6 +40,11 @@ const METHODS: [(&str, Binding); 19] = [
     ("f:coarse", coarse),
     ("f:steepness", |call| method(call, Formula::Steepness, &[])),
     ("f:contour_distance", contour_distance),
+    ("f:at", landforms::at),
+    ("f:blur", landforms::blur),
+    ("f:curvature", landforms::curvature),
+    ("f:facing", |call| method(call, Formula::Facing, &[call.argument(0).field()?])),
+    ("f:gullies", landforms::gullies),
 ];
 
 const OPERATORS: [(&str, &str, Formula); 7] = [

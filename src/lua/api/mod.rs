@@ -8,6 +8,7 @@ mod definitions;
 mod fields;
 mod globals;
 mod images;
+mod landforms;
 mod load_context;
 mod lookup;
 mod noises;
@@ -73,6 +74,7 @@ pub fn schemas() -> Vec<&'static Schema> {
         images::ImageKeys::schema(),
         sampler::SamplerKeys::schema(),
         fields::WarpKeys::schema(),
+        landforms::GullyKeys::schema(),
         brushes::BrushKeys::schema(),
         brushes::PlaceKeys::schema(),
     ]

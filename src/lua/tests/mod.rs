@@ -3,6 +3,7 @@
 mod definitions;
 mod fields;
 mod files;
+mod landforms;
 mod library;
 mod mistakes;
 mod names;

@@ -95,6 +95,12 @@ impl Scatterer<'_> {
         objects
     }
 
+    /// At least the scattered objects in `area` of the rules whose models can reach `metres` from their origins.
+    pub fn large_objects(&self, area: &Aabb, metres: f32) -> Vec<Object> {
+        let rules = self.terrain.rules.iter().enumerate().filter(|(_, rule)| rule.reach >= metres);
+        rules.flat_map(|(index, rule)| self.scattered(index, &Plot::round(area, rule.spec.sink.abs()))).collect()
+    }
+
     /// The solid objects that may reach into `area`.
     pub fn solid_objects(&self, area: &Aabb) -> Vec<Object> {
         let around = |reach: f32| Plot::round(area, reach.min(Object::MAX_SOLID_REACH));
