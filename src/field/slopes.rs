@@ -3,15 +3,19 @@
 use super::op::Unary;
 use super::{Field, Graph, NoiseSpec, Offset};
 
-/// Each octave of gullies: its scale and its depth, as shares of the whole. The depths add up to 1.
-const OCTAVES: [(f64, f32); 2] = [(1.0, 0.72), (0.42, 0.28)];
+/// Each octave of gullies: its noise's scale and its depth, as shares of the whole. The depths add up to 1. Simplex noise
+/// crosses 0 about twice in its scale.
+const OCTAVES: [(f64, f32); 2] = [(2.0, 0.75), (0.85, 0.25)];
 
 /// The weights of the copies of a noise along the fall line, and the step between them as a share of its scale.
 const TAPS: [f32; 7] = [0.5, 0.8, 1.0, 1.0, 1.0, 0.8, 0.5];
-const TAP_STEP: f32 = 0.4;
+const TAP_STEP: f32 = 0.3;
 
 /// The size of the weighted sum at which a gully's side reaches the rib beside it.
-const RIB: f32 = 2.0;
+const RIB: f32 = 2.8;
+
+/// Under this rise over run the copies draw together, so that they do not swing round where the fall line turns about.
+const GENTLE: f32 = 0.25;
 
 /// The rise over run at which gullies begin, and that at which they have their whole depth.
 const FADE: [f32; 2] = [0.04, 0.45];
@@ -41,9 +45,9 @@ impl Graph {
         if self.as_constant(height).is_some() {
             return height;
         }
-        let gradient = self.gradient(height, scale as f32 / 2.0);
+        let gradient = self.gradient(height, 0.75 * scale as f32);
         let slope = self.length(&gradient);
-        let run = self.max(slope, FADE[0]);
+        let run = self.max(slope, GENTLE);
         let uphill = gradient.map(|part| self.div(part, run));
         let mut cut = self.constant(0.0);
         for (octave, (share, weight)) in (0..).zip(OCTAVES) {

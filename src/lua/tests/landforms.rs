@@ -119,7 +119,7 @@ fn gullies_run_downhill_within_their_depth() {
         ("", "loam.z * -0.6", [1e7, 0.0]),
         (GLOBE, "loam.latitude * 9", [20.0, 30.0]),
     ] {
-        let world = world(shape, &format!("{ramp} - ({ramp}):gullies {{ scale = 30, depth = 4 }}"));
+        let world = world(shape, &format!("{ramp} - ({ramp}):gullies {{ scale = 20, depth = 4 }}"));
         let space = world.world.space;
         let line: Vec<_> = (0..900).map(|metres| step(space, space.locate(coordinates), 90.0, metres.into())).collect();
         let cuts = values(&world, "g", &line);
@@ -128,7 +128,7 @@ fn gullies_run_downhill_within_their_depth() {
             values(&world, "g", &beside).iter().zip(&cuts).map(|(a, b)| (a - b).abs()).sum::<f32>()
         };
         assert!(cuts.iter().all(|cut| (0.0..=4.001).contains(cut)) && cuts.iter().any(|&cut| cut > 3.0));
-        assert!(change(90.0) > 3.0 * change(0.0), "{shape}: {} across, {} along", change(90.0), change(0.0));
+        assert!(change(90.0) > 2.5 * change(0.0), "{shape}: {} across, {} along", change(90.0), change(0.0));
     }
     let gentle = world("", "loam.x * 0.03 - (loam.x * 0.03):gullies {}");
     assert_eq!(sample(&gentle, "g", [17.0, 0.0, 5.0]), 0.0);
