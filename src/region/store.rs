@@ -49,6 +49,10 @@ pub enum Product {
     Basin,
     /// A tile of eroded land, at one level.
     Relief,
+    /// A tile of a blurred field.
+    Blur,
+    /// The places with the best views, from which the start is chosen.
+    Vantages,
     /// A decoded image. See [`Store::share`].
     Image,
     /// The surface fields of a stack of chunks.

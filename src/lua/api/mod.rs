@@ -9,6 +9,7 @@ mod fields;
 mod globals;
 mod handles;
 mod images;
+mod landforms;
 mod load_context;
 mod lookup;
 mod noises;
@@ -74,6 +75,7 @@ pub fn schemas() -> Vec<&'static Schema> {
         images::ImageKeys::schema(),
         sampler::SamplerKeys::schema(),
         fields::WarpKeys::schema(),
+        landforms::GullyKeys::schema(),
         brushes::BrushKeys::schema(),
         brushes::PlaceKeys::schema(),
     ]

@@ -81,12 +81,6 @@ impl ErosionFields {
 }
 
 impl ReliefMap {
-    /// The same with cells no narrower than about a pitch, or `None` if no level is so coarse.
-    fn at_pitch(&self, pitch: f64) -> Option<Self> {
-        let level = (1..self.level).find(|&level| self.erosion.cell(level) < 1.5 * pitch).unwrap_or(self.level);
-        (pitch <= SPARSEST * self.erosion.nodes.side).then(|| Self { level, ..self.clone() })
-    }
-
     /// The channels at a place in a tile. `index` is that of the cell before it, and `within` is from there, in cells.
     #[inline(always)]
     fn interpolate(&self, cells: &[Cell], index: usize, within: Vec2) -> Vec4 {
@@ -94,11 +88,17 @@ impl ReliefMap {
         let shares = Vec4::new(1.0 - within.x, within.x, 1.0 - within.x, within.x)
             * Vec4::new(1.0 - within.y, 1.0 - within.y, within.y, within.y);
         let linear = |of: fn(&Cell) -> f32| {
-            let [a, b, c, d] = (shares * Vec4::new(of(corners[0]), of(corners[1]), of(corners[2]), of(corners[3]))).into();
+            let [a, b, c, d] =
+                (shares * Vec4::new(of(corners[0]), of(corners[1]), of(corners[2]), of(corners[3]))).into();
             (a + b) + (c + d)
         };
         if let Channels::Drainage = self.channels {
-            return Vec4::new(linear(Cell::catchment), linear(Cell::wetness), linear(Cell::above_river), linear(Cell::alluvium));
+            return Vec4::new(
+                linear(Cell::catchment),
+                linear(Cell::wetness),
+                linear(Cell::above_river),
+                linear(Cell::alluvium),
+            );
         }
         let [across, down] = within.to_array().map(catmull_rom_weights);
         let mut sum = Vec2::ZERO;
@@ -134,37 +134,47 @@ impl SurfaceMap for ReliefMap {
                         let place = (chart.place(foot) - nodes.side / 2.0) * per_metre;
                         let cell = place.floor().as_i64vec2();
                         let tile = Window::tile_of(cell);
-                        let slot = known.iter().rposition(|(name, _)| *name == (chart.face, tile)).unwrap_or_else(|| {
-                            // Scattered feet must not keep every tile that they meet from being evicted.
-                            known.drain(..known.len().saturating_sub(7));
-                            known.push(((chart.face, tile), self.erosion.relief(chart, self.level, tile)));
-                            known.len() - 1
-                        });
+                        let slot =
+                            known.iter().rposition(|(name, _)| *name == (chart.face, tile)).unwrap_or_else(|| {
+                                // Scattered feet must not keep every tile that they meet from being evicted.
+                                known.drain(..known.len().saturating_sub(7));
+                                known.push(((chart.face, tile), self.erosion.relief(chart, self.level, tile)));
+                                known.len() - 1
+                            });
                         let local = (cell - tile * CORE as i64 + (CORE / 2 + BORDER) as i64).as_usizevec2();
                         let within = (place - place.floor()).as_vec2();
                         values += self.interpolate(&known[slot].1.cells, local.y * KEPT + local.x, within) * share;
                     }
                     for channel in 0..self.channels() {
-                        out[channel * feet.len() + number] = values[channel].clamp(ranges[channel].low, ranges[channel].high);
+                        out[channel * feet.len() + number] =
+                            values[channel].clamp(ranges[channel].low, ranges[channel].high);
                     }
                 }
             },
         );
     }
 
-    fn sparse(&self, pitch: f64) -> CoarseMap {
-        match self.at_pitch(pitch) {
-            Some(coarse) if coarse.level == self.level => CoarseMap::Unchanged,
-            Some(coarse) => CoarseMap::Map(Arc::new(coarse)),
-            None => CoarseMap::Constants(match self.channels {
-                Channels::Shape => vec![0.0, 0f32.clamp(self.range(1).low, self.range(1).high), 0.0],
-                Channels::Drainage => vec![0.0, 0.4, 50.0, 0.0],
-            }),
-        }
+    fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
+        let usual = match self.channels {
+            Channels::Shape => [0.0; 4],
+            Channels::Drainage => [0.0, 0.4, 50.0, 0.0],
+        };
+        let Interval { low, high } = self.range(channel);
+        (pitch > SPARSEST * self.erosion.nodes.side).then(|| usual[channel].clamp(low, high))
+    }
+
+    /// The coarsest level whose cells are not much wider than the pitch.
+    fn sparse(&self, pitch: f64) -> Option<Arc<dyn SurfaceMap>> {
+        let level = (1..self.level).find(|&level| self.erosion.cell(level) < 1.5 * pitch)?;
+        Some(Arc::new(Self { level, ..self.clone() }))
     }
 
     fn coarsened(&self, coarsening: &Coarsening) -> CoarseMap {
-        self.sparse(coarsening.pitch())
+        let pitch = coarsening.pitch();
+        match (0..self.channels()).map(|channel| self.blurred(channel, pitch)).collect() {
+            Some(constants) => CoarseMap::Constants(constants),
+            None => self.sparse(pitch).map_or(CoarseMap::Unchanged, CoarseMap::Map),
+        }
     }
 
     fn nesting(&self) -> usize {

@@ -44,10 +44,13 @@ struct Grading<'a> {
 /// The reaches, and for each node the index of the one that leaves it, or [`NONE`].
 pub fn reaches(erosion: &Erosion, land: &Land, drainage: &Drainage) -> (Vec<Reach>, Vec<u32>) {
     // No stream begins on a divide: the next basin may have been cut far lower, and would leave it standing on a wall.
-    let is_foreign = |&next: &u32| next != NONE && next as usize >= land.members && land.survey.heights[next as usize] >= erosion.sea_level;
+    let is_foreign = |&next: &u32| {
+        next != NONE && next as usize >= land.members && land.survey.heights[next as usize] >= erosion.sea_level
+    };
     let mut is_stream = vec![false; land.nodes.len()];
     for (node, receiver) in drainage.flow.upwards().rev() {
-        let least = if land.neighbours[node].iter().any(is_foreign) { ON_DIVIDE } else { 1.0 } * erosion.least_catchment();
+        let least =
+            if land.neighbours[node].iter().any(is_foreign) { ON_DIVIDE } else { 1.0 } * erosion.least_catchment();
         is_stream[node] |= drainage.catchments[node] >= least;
         is_stream[receiver] |= is_stream[node];
     }
@@ -157,8 +160,9 @@ impl<'a> Grading<'a> {
         let hardness = self.land.survey.taluses[node] * yielding(self.land.survey.strengths[node]);
         let odds = (drop / length - WATERFALL_SLOPE).min(0.15) * 3.0 * hardness;
         let [from, to] = [first, foot].map(|part| part * segments / PARTS);
-        let waterfall = (chance(hash, 3) < odds && to > from + 3 && catchment > WATERFALL_CELLS * self.erosion.cell_area())
-            .then(|| mix(from as f32 + 1.0, to as f32 - 2.0, chance(hash, 4)) as u16);
+        let waterfall =
+            (chance(hash, 3) < odds && to > from + 3 && catchment > WATERFALL_CELLS * self.erosion.cell_area())
+                .then(|| mix(from as f32 + 1.0, to as f32 - 2.0, chance(hash, 4)) as u16);
         let plunge = ((drop - fan_drop) * mix(0.2, 0.7, chance(hash, 5))).min(TALLEST_WATERFALL);
         let start = if waterfall.is_some() { waters[node] - plunge } else { waters[node] };
         let level = |part: usize| match part {

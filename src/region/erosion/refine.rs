@@ -125,7 +125,8 @@ impl Refinement<'_> {
         let ground = each!(|i| {
             let inherited = heights[i] + changes[i] - smoothings[i] * (heights[i] - coarse_heights[i]);
             // A lake's shore is made ragged, or it would trace the nodes' lattice.
-            let is_shore = saturate(extents[i] / cell + 1.0) * saturate(1.0 - (inherited - lakes[i]).abs() / (0.25 * cell));
+            let is_shore =
+                saturate(extents[i] / cell + 1.0) * saturate(1.0 - (inherited - lakes[i]).abs() / (0.25 * cell));
             let inherited = inherited + is_shore * RAGGED * cell * (chance(hashes[i], 4) - 0.5);
             // A fan thins out where the floor that it lies on does.
             let floor = most(floors[i], least(fans[i], floors[i] + 4.0 * alluvia[i]));

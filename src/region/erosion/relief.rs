@@ -1,12 +1,12 @@
 //! Tiles of eroded land, and what each inherits from the level before.
 
+use super::Erosion;
 use super::basin::Finder;
 use super::gully::Gully;
 use super::raster::{APRON, BORDER, CORE, PARENT_WIDTH, WIDTH, least, most, saturate};
 use super::refine::{WEAR, refine};
 use super::valleys::STEEPNESSES;
 use super::window::Window;
-use super::Erosion;
 use crate::grid::Chart;
 use crate::region::Stored;
 use glam::I64Vec2;

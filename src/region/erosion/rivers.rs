@@ -1,9 +1,9 @@
 //! An erosion's reaches and lakes, as a network of rivers.
 
+use super::Erosion;
 use super::basin::{Basin, Finder};
 use super::lattice::COMPASS;
 use super::reach::Reach;
-use super::Erosion;
 use crate::field::Foot;
 use crate::grid::Aabb;
 use crate::region::{Ending, Fingerprint, Network, Pond, Stretch, Waypoint};
@@ -60,7 +60,11 @@ impl Erosion {
             });
             let is_wanted = [true, east && !(both && south), south && !(both && east), east && both && south];
             for (&(within, radius), _) in PONDS.iter().zip(is_wanted).filter(|&(_, is_wanted)| is_wanted) {
-                ponds.push(Pond { centre: self.nodes.foot(node, within), radius: radius * self.nodes.side as f32, level });
+                ponds.push(Pond {
+                    centre: self.nodes.foot(node, within),
+                    radius: radius * self.nodes.side as f32,
+                    level,
+                });
             }
         }
         ponds
@@ -108,7 +112,9 @@ impl Network for Rivers {
         let mut nearest = None;
         let mut least = reach;
         self.erosion.for_each_reach(&Aabb::around(from, DVec3::splat(reach)), 0.0, |basin, reach| {
-            if reach.catchments[0] >= self.catchment && reach.ends[0].distance(from) < least + 2.0 * f64::from(reach.length()) {
+            if reach.catchments[0] >= self.catchment
+                && reach.ends[0].distance(from) < least + 2.0 * f64::from(reach.length())
+            {
                 // The last waypoint is the next reach's first, and a course has at least two.
                 for (index, waypoint) in self.waypoints(reach, 1).into_iter().enumerate().rev().skip(1) {
                     if waypoint.foot.distance(from) < least {

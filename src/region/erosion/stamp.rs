@@ -65,7 +65,9 @@ impl Stamps {
                 }
             },
         );
-        erosion.for_each_reach(feet, WIDEST + f64::from(BANK) * window.cell / erosion.nodes.side, |_, reach| stamps.reach(erosion, window, reach));
+        erosion.for_each_reach(feet, WIDEST + f64::from(BANK) * window.cell / erosion.nodes.side, |_, reach| {
+            stamps.reach(erosion, window, reach)
+        });
         erosion.ponds(feet, f64::from(RIM) * window.cell).iter().for_each(|pond| stamps.pond(window, pond));
         stamps
     }

@@ -142,7 +142,11 @@ fn floors(land: &Land, hollows: &Hollows, cell: f32) -> Vec<f32> {
         let before = floors.clone();
         for node in (0..land.members).filter(|&node| !hollows.is_lake[node]) {
             // The shore then lies between the nodes, and does not trace their lattice.
-            let shore = if catchments[node] < STREAM { SHORE_SLOPE * mix(0.2, 1.0, chance(land.hashes[node], 20)) } else { 0.0 };
+            let shore = if catchments[node] < STREAM {
+                SHORE_SLOPE * mix(0.2, 1.0, chance(land.hashes[node], 20))
+            } else {
+                0.0
+            };
             let rise = if ring == 0 { shore * cell } else { -RIM_SLOPE * cell };
             let highest = land.around(node).map(|(_, next)| before[next] + rise).fold(before[node], f32::max);
             floors[node] = highest.min(hollows.beds[node]);

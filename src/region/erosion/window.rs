@@ -47,7 +47,11 @@ impl Window {
     pub fn hashes(&self, salt: u32) -> Raster<u32> {
         let salt = salt.wrapping_add(u32::from(self.chart.face) << 28);
         let [x, y] = self.origin.to_array().map(|first| first as u32);
-        each!(|i| super::hash_of(x.wrapping_add(i as u32 % WIDTH as u32), y.wrapping_add(i as u32 / WIDTH as u32), salt))
+        each!(|i| super::hash_of(
+            x.wrapping_add(i as u32 % WIDTH as u32),
+            y.wrapping_add(i as u32 / WIDTH as u32),
+            salt
+        ))
     }
 
     /// The inverse of [`Window::foot`], rounded to where it is exact in any raster that is near.
