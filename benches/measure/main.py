@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable, Iterator
 
-from . import features, generating, luanti, playing, saving, soak
+from . import eroding, features, generating, luanti, playing, saving, soak
 from .rig import Figure, Rig, Unavailable, build
 
 Section = Callable[[Rig], Iterator[Figure]]
@@ -29,6 +29,9 @@ USUAL: list[Section] = [
     playing.dig,
     playing.drag,
     playing.globe,
+    eroding.highlands,
+    eroding.erosion,
+    eroding.journey,
     playing.gpu,
 ]
 SECTIONS: dict[str, Section] = {section.__name__: section for section in [*USUAL, soak.soak]}

@@ -5,7 +5,7 @@ from statistics import median
 from typing import Callable, Iterator
 
 from .places import WILD_PLACES, Place
-from .rig import HILLS, PLAIN, ROOT, TWO_CORES, WORKLOAD_FOLDER, WORKLOADS, Figure, Rig, Unavailable, Word
+from .rig import HILLS, PLAIN, ROOT, TWO_CORES, WORKLOAD_FOLDER, WORKLOADS, Figure, Ran, Rig, Unavailable, Word
 from .watching import SMALL_PICTURE, Events, watching
 
 MEADOWS = ROOT / "mods/meadows"
@@ -99,11 +99,16 @@ def flight(rig: Rig) -> Iterator[Figure]:
     for name, flags, most in (("2 km", (), 600), ("32 km", FAR, 800)):
         ran = rig.run("scenario", "flight", "meadows", *TWO_CORES, *flags, meanwhile=lambda: None)
         yield Figure(f"memory with a {name} view, at its peak", ran.peak_mib, "MiB", most, detail=f"in {ran.seconds:.0f} s")
-        if quarter := len(ran.usages) // 4:
-            parts = ran.usages[: 2 * quarter], ran.usages[-quarter:]
-            early, late = (max(usage.mib for usage in part) for part in parts)
-            detail = f"{late:.0f} MiB against {early:.0f}"
-            yield Figure("its last quarter against its first half", late / early, "times", 1.15, detail=detail)
+        yield from flatness(ran)
+
+
+def flatness(ran: Ran) -> Iterator[Figure]:
+    """Whether memory grows as a run goes on, where the system tells."""
+    if quarter := len(ran.usages) // 4:
+        parts = ran.usages[: 2 * quarter], ran.usages[-quarter:]
+        early, late = (max(usage.mib for usage in part) for part in parts)
+        detail = f"{late:.0f} MiB against {early:.0f}"
+        yield Figure("its last quarter against its first half", late / early, "times", 1.15, detail=detail)
 
 
 def edited(rig: Rig, name: str, spread: float, count: int) -> tuple[Word, ...]:

@@ -26,6 +26,10 @@ pub struct Args {
     #[cfg(feature = "dev-tools")]
     #[arg(long, hide = true)]
     kernels: bool,
+    /// Time the ground's height alone, this many metres apart, for `benches/run`
+    #[cfg(feature = "dev-tools")]
+    #[arg(long, hide = true, requires = "area", value_parser = clap::value_parser!(u16).range(1..))]
+    heights: Option<u16>,
 }
 
 impl Args {
@@ -35,6 +39,10 @@ impl Args {
             return terminal::json(&super::kernels::measure());
         }
         let loaded = self.world.terrain()?;
+        #[cfg(feature = "dev-tools")]
+        if let Some((step, area)) = self.heights.zip(self.area.area) {
+            return terminal::json(&time_heights(&loaded, &area, step.into()));
+        }
         let survey = Survey::of_area(&loaded.blueprint().world, self.area.area)?;
         let backend = self.world.backend.for_work()?;
 
@@ -74,4 +82,17 @@ impl Args {
         }
         Ok(writeln!(out, "simd       {simd}\nbackend    {backend}\nthreads    {threads}")?)
     }
+}
+
+#[cfg(feature = "dev-tools")]
+fn time_heights(terrain: &Terrain, area: &crate::export::Area, step: f64) -> serde_json::Value {
+    use crate::export::Raster;
+    let blueprint = terrain.blueprint();
+    let size = (Raster::extent(terrain.space(), area) / step).to_array().map(|side| (side as usize).clamp(1, 1 << 15));
+    let raster = Raster::covering(terrain.space(), area, size);
+    let start = Instant::now();
+    let tape = crate::field::Tape::new(&blueprint.graph, &[blueprint.ground]);
+    let band = |rows| raster.sample(rows, |points| tape.sample(points).swap_remove(0));
+    let highest = raster.bands().flat_map(band).fold(f32::MIN, f32::max);
+    json!({ "seconds": start.elapsed().as_secs_f64(), "samples": size[0] * size[1], "highest": highest })
 }

@@ -29,6 +29,7 @@ impl Event {
             "generated": store.computed(Product::Densities) + store.computed(Product::Solids),
             "contours": store.computed(Product::Contours),
             "sites": store.computed(Product::Sites),
+            "eroded": [Product::Divides, Product::Basin, Product::Relief].map(|it| store.computed(it)).iter().sum::<u64>(),
             "images": store.computed(Product::Image),
         }))
     }

@@ -27,6 +27,9 @@ pub struct Args {
     /// How long a drag or a soak lasts
     #[arg(long, default_value_t = 5)]
     seconds: u32,
+    /// How far a flight goes, in 313 stops
+    #[arg(long, default_value_t = 20)]
+    km: u16,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -37,7 +40,7 @@ enum Scenario {
     Dig,
     /// Change a height in the source, once at a time and then on every frame
     Drag,
-    /// Fly 20 km, or on a globe dive to the ground
+    /// Fly east, or on a globe dive to the ground
     Flight,
     /// Fly and edit, while something else saves the mods
     Soak,
@@ -51,7 +54,7 @@ impl Args {
             Scenario::View => view(&mut rig),
             Scenario::Dig => dig(&mut rig),
             Scenario::Drag => drag(&mut rig, duration),
-            Scenario::Flight => flight(&mut rig),
+            Scenario::Flight => flight(&mut rig, self.km),
             Scenario::Soak => soak(&mut rig, duration),
         }?;
         figures["chunks"] = totals.chunks.into();
@@ -155,12 +158,12 @@ fn hover(rig: &Rig, over: DVec3) -> Result<DVec3> {
 }
 
 /// The whole view is built at each stop.
-fn flight(rig: &mut Rig) -> Result<Value> {
+fn flight(rig: &mut Rig, km: u16) -> Result<Value> {
     let start = Instant::now();
     let from = rig.eye();
     let stops: Vec<_> = match rig.terrain()?.space() {
         Space::Flat => {
-            (1..=313).map(|stop| hover(rig, from + DVec3::X * 64.0 * f64::from(stop))).collect::<Result<_>>()?
+            (1..=313).map(|stop| hover(rig, from + DVec3::X * 3.2 * f64::from(km) * f64::from(stop))).collect::<Result<_>>()?
         }
         Space::Globe { .. } => {
             let to = hover(rig, from)?;

@@ -155,7 +155,7 @@ impl SurfaceMap for ReliefMap {
     }
 
     fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
-        let usual = match self.channels {
+        let usual: [f32; 4] = match self.channels {
             Channels::Shape => [0.0; 4],
             Channels::Drainage => [0.0, 0.4, 50.0, 0.0],
         };
@@ -178,7 +178,7 @@ impl SurfaceMap for ReliefMap {
     }
 
     fn nesting(&self) -> usize {
-        1 + self.erosion.inputs.iter().map(|tape| tape.nesting).max().unwrap_or(0)
+        self.erosion.nesting()
     }
 
     fn range(&self, channel: usize) -> Interval {

@@ -130,6 +130,11 @@ impl Erosion {
         (self.nodes.side * self.nodes.side / 1e6) as f32
     }
 
+    /// The length of the longest chain of maps that it stands on, itself included.
+    fn nesting(&self) -> usize {
+        1 + self.inputs.iter().map(|tape| tape.nesting).max().unwrap_or(0)
+    }
+
     fn finest_level(&self) -> u8 {
         self.inputs.len() as u8 - 1
     }

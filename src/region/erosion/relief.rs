@@ -36,7 +36,7 @@ pub struct Sample {
 }
 
 /// An eroded sample.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cell {
     /// The height before erosion, and the metres that erosion adds to that.
     pub height: f32,

@@ -141,6 +141,10 @@ impl Network for Rivers {
         [least, (LARGEST * self.erosion.cell_area()).max(16.0 * least)]
     }
 
+    fn nesting(&self) -> usize {
+        self.erosion.nesting()
+    }
+
     fn fingerprint(&self) -> u128 {
         let Erosion { nodes, basins, .. } = &*self.erosion;
         Fingerprint::new("rivers", nodes.space).with(basins.fingerprint).numbers([self.catchment]).finish()
