@@ -29,7 +29,7 @@ impl Event {
             "generated": store.computed(Product::Densities) + store.computed(Product::Solids),
             "contours": store.computed(Product::Contours),
             "sites": store.computed(Product::Sites),
-            "eroded": [Product::Divides, Product::Basin, Product::Relief].map(|it| store.computed(it)).iter().sum::<u64>(),
+            "eroded": store.computed(Product::Divides) + store.computed(Product::Basin) + store.computed(Product::Relief),
             "images": store.computed(Product::Image),
         }))
     }

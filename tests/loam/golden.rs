@@ -8,6 +8,9 @@ use std::fmt::Write;
 /// Near the origin, and 10,000 km out.
 const AREAS: [&str; 2] = ["-48,-48,48,48", "9999968,-10000000,10000032,-9999936"];
 
+/// Each of these areas has a river in it.
+const ERODED: [(&str, u64, &str); 3] = [("highlands", 1, "A1"), ("highlands", 77, "A2"), ("eroded-globe.lua", 1, "A3")];
+
 fn assert_pinned(name: &str, found: &str) {
     let path = repository().join("tests/golden").join(name);
     if std::env::var_os("LOAM_BLESS").is_some() {
@@ -34,6 +37,21 @@ fn each_shipped_world_keeps_its_hashes() {
         }
     }
     assert_pinned("worlds.txt", &found);
+}
+
+#[test]
+fn eroded_land_keeps_its_hashes_in_any_order_on_any_threads_and_at_any_simd_level() {
+    let run = |sandbox: Sandbox, how: &str| {
+        let mut found = String::new();
+        for (world, seed, area) in ERODED {
+            let flags = format!("--seed {seed} --area {area}");
+            writeln!(found, "{world} {flags}\n{}", hashes(&sandbox, world, &format!("{flags} {how}"))).unwrap();
+        }
+        found
+    };
+    let found = run(Sandbox::new(), "");
+    assert_pinned("eroded.txt", &found);
+    assert_eq!(run(Sandbox::new().with_variable("LOAM_SIMD", "scalar"), "--order shuffle --threads 3"), found);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Mods as people write them, run through whole loads.
 
 mod definitions;
+mod erosion;
 mod fields;
 mod files;
 mod landforms;

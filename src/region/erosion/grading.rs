@@ -2,6 +2,7 @@
 
 use super::basin::Drainage;
 use super::flood::Land;
+use super::thalweg::follow_valleys;
 use super::lattice::NONE;
 use super::reach::{PARTS, Reach};
 use super::{Erosion, INCISION, chance, mix, yielding};
@@ -194,33 +195,6 @@ impl<'a> Grading<'a> {
             bends_left: chance(hash, 7) < 0.5,
             hash,
             next: Err(if receiver < self.land.members { Ending::Lake } else { Ending::Sea }),
-        }
-    }
-}
-
-/// Moves reaches onto the bottoms of the valleys that the land already has, and their water down to those.
-fn follow_valleys(erosion: &Erosion, reaches: Vec<&mut Reach>) {
-    const ASIDES: [f32; 9] = [0.0, -0.08, 0.08, -0.16, 0.16, -0.26, 0.26, -0.38, 0.38];
-    let space = erosion.nodes.space;
-    for reach in reaches {
-        reach.asides = [0.0; PARTS + 1];
-        let left = reach.left(space);
-        // Near its ends a reach has less room to turn aside.
-        let room = |part: usize| reach.length() * (part.min(PARTS - part) as f32 / 3.0).min(1.0);
-        let asides: Vec<_> = (1..PARTS).flat_map(|part| ASIDES.map(|share| (part, share * room(part)))).collect();
-        let foot = |&(part, aside): &(usize, f32)| {
-            reach.foot(space, reach.axis(left, part as f32 / PARTS as f32) + left * aside)
-        };
-        let heights = erosion.survey(erosion.finest_level(), asides.iter().map(foot).collect()).heights;
-        for (asides, heights) in asides.chunks(ASIDES.len()).zip(heights.chunks(ASIDES.len())) {
-            let part = asides[0].0;
-            let cost = |choice: usize| heights[choice] + 0.05 * (asides[choice].1 - reach.asides[part - 1]).abs();
-            let best = (0..ASIDES.len()).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or_default();
-            reach.asides[part] = asides[best].1;
-            // Where it was level at its start, it is leaving a lake. At its end it has met other water.
-            if reach.levels[part] < reach.top && reach.levels[part] > reach.levels[PARTS] {
-                reach.levels[part] = (heights[best] - INCISION).min(reach.levels[part - 1]).max(reach.levels[PARTS]);
-            }
         }
     }
 }

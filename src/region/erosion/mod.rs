@@ -28,6 +28,7 @@ mod stamp;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod thalweg;
 mod valleys;
 mod window;
 

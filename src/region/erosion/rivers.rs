@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3};
 use std::sync::Arc;
 
 /// The most cells from a node to any part of the river that leaves it, along any axis.
-pub const REACH: f64 = 2.5;
+pub const REACH: f64 = 3.0;
 /// Where in its cell a node of a lake may have ponds, and their radii in cells. The first covers the cell, and the others
 /// fill the waists between it and the lake's next nodes. All stop short of any dry node.
 const PONDS: [(DVec2, f32); 4] =
