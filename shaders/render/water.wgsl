@@ -19,6 +19,15 @@ fn water_vertex(vertex: Vertex, instance: Instance) -> Water {
     return Water(project * vec4f(p, 1.0), p, vertex.normal.xyz, vec4f(decode_srgb(vertex.color.rgb), vertex.color.a));
 }
 
+// What moves on the water at a pixel.
+struct Stirring {
+    // As `ripples` gives it.
+    ripple: vec4f,
+    // How much of the pixel is white water, and how bright that is.
+    white: f32,
+    brightness: f32,
+}
+
 // How ripples tilt the surface, and a noise for foam. Each size fades out before it is smaller than a pixel.
 fn ripples(p: vec3f, footprint: f32) -> vec4f {
     let world = p + frame.eye_wrapped;
@@ -97,6 +106,10 @@ fn pixel_footprint(p: vec3f) -> f32 {
 @fragment
 fn water_fragment(in: Water) -> @location(0) vec4f {
     let footprint = pixel_footprint(in.p);
+    return shade_water_mesh(in, footprint, Stirring(ripples(in.p, footprint), 0.0, 0.0));
+}
+
+fn shade_water_mesh(in: Water, footprint: f32, stirring: Stirring) -> vec4f {
     let detail = detail_at(in.p);
     let distance = length(in.p);
     // The map knows only the water that lies on the topmost ground. That is not under an island, nor in a cave.
@@ -107,7 +120,7 @@ fn water_fragment(in: Water) -> @location(0) vec4f {
     if cover <= 0.0 {
         discard;
     }
-    return shade_water(in, footprint, vec2f(detail.depth, fit), cover);
+    return shade_water(in, footprint, vec2f(detail.depth, fit), cover, stirring);
 }
 
 // Water that the detail map has, on ground whose mesh does not dip under it.
@@ -120,15 +133,15 @@ fn water_on_ground_fragment(in: Ground) -> @location(0) vec4f {
         discard;
     }
     let water = Water(in.clip, in.p, frame.up, vec4f(detail.water.rgb, detail.water_glow));
-    return shade_water(water, footprint, vec2f(detail.depth, 1.0), cover);
+    return shade_water(water, footprint, vec2f(detail.depth, 1.0), cover, Stirring(ripples(in.p, footprint), 0.0, 0.0));
 }
 
 // `mapped` is the depth that the detail map gives, and how far to trust it. The water has `cover` of the pixel.
-fn shade_water(in: Water, footprint: f32, mapped: vec2f, cover: f32) -> vec4f {
+fn shade_water(in: Water, footprint: f32, mapped: vec2f, cover: f32, stirring: Stirring) -> vec4f {
     let uv = in.clip.xy / vec2f(textureDimensions(first));
     let direction = normalize(in.p);
     let level = normalize(in.normal);
-    let ripple = ripples(in.p, footprint);
+    let ripple = stirring.ripple;
     let tilt = (ripple.xyz - level * dot(ripple.xyz, level)) * RIPPLE;
     let normal = normalize(faceForward(level, direction, level) + tilt);
     let up = up_at(in.p);
@@ -176,6 +189,14 @@ fn shade_water(in: Water, footprint: f32, mapped: vec2f, cover: f32) -> vec4f {
     let lapping = 0.16 + 0.14 * ripple.w + 0.04 * sin(TAU * fract(frame.time * 0.25));
     let foam = ramp(lapping, lapping * 0.6, depth) * ramp(0.0, 0.03, depth) * ramp(1.2, 0.2, footprint);
     color = mix(color, through(air, light * 0.8), foam * 0.42);
+    if stirring.white > 0.0 {
+        // Light scatters through foam, so its shaded side is not dark.
+        let foam_light = light + sun * (0.25 + 0.6 * saturate(dot(normal, frame.key)) - saturate(dot(up, frame.key)));
+        // Its duller parts are thin: they take the water's tint, and fray where it meets the ground.
+        let dense = ramp(0.45, 0.85, stirring.brightness);
+        let white = foam_light * stirring.brightness * mix(mix(tint, vec3f(1.0), 0.65), vec3f(1.0), dense);
+        color = mix(color, through(air, white), stirring.white * ramp(0.0, mix(0.6, 0.05, dense), thickness));
+    }
     color = mix(color, air.added, edge_fog(in.p) * edge_fog(in.p) * daylight * in_air());
     if in.color.a > 0.0 {
         color = through(air, lava(in.p, in.color, depth, footprint));

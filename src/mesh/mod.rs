@@ -7,6 +7,7 @@ mod backend;
 #[cfg(test)]
 pub mod backend_tests;
 pub mod crossings;
+mod flow;
 mod hash;
 pub mod march;
 mod objects;
@@ -19,6 +20,7 @@ mod triangles;
 mod water;
 
 pub use backend::{Backend, Cpu};
+pub use flow::Flow;
 pub use hash::hash_voxels;
 pub use piece::{EditedVertex, Piece, PieceKey, build_pieces};
 pub use triangles::{Mesh, Vertex};

@@ -1,7 +1,7 @@
 //! The pieces that a world is meshed, drawn and replaced in.
 
 use super::objects::chunk_objects;
-use super::{Backend, Mesh, Vertex};
+use super::{Backend, Flow, Mesh, Vertex};
 use crate::grid::{ChunkKey, DetailKey, Face, Mask, PrismKey};
 use crate::terrain::{DetailTile, Object, Terrain};
 use glam::{DVec3, Vec3};
@@ -29,6 +29,8 @@ pub struct Piece {
     pub objects: Vec<Object>,
     /// In a view, the vertices of the ground that edits reach. The detail map does not describe those.
     pub edited: Vec<EditedVertex>,
+    /// In a view, how the water moves at each of its vertices. It is empty if all of it is still.
+    pub flows: Vec<Flow>,
     pub detail: Option<DetailTile>,
 }
 
@@ -42,7 +44,7 @@ pub struct EditedVertex {
 impl Piece {
     pub fn empty(key: PieceKey, origin: DVec3) -> Self {
         let (ground, water, objects, edited) = Default::default();
-        Self { key, origin, ground, water, objects, edited, detail: None }
+        Self { key, origin, ground, water, objects, edited, flows: Vec::new(), detail: None }
     }
 
     pub fn is_empty(&self) -> bool {

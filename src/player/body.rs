@@ -23,6 +23,10 @@ const COYOTE_TIME: f64 = 0.12;
 /// How deep the feet hang under the surface of water when the body floats, in metres. Its eyes then stay dry.
 const CHEST: f64 = 1.25;
 
+/// A body wades where water is this many metres over its feet, and then drifts at this share of the current.
+const SHINS: f64 = 0.3;
+const WADING_DRIFT: f64 = 0.25;
+
 /// What the player asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Input {
@@ -117,7 +121,9 @@ impl Body {
             _ => -0.1,
         };
         self.grounded &= climb <= 0.0;
-        self.velocity = approach(self.velocity, way.reject_from_normalized(collider.up) + collider.up * climb, 5.0);
+        let stroke = way.reject_from_normalized(collider.up) + collider.up * climb;
+        let current = collider.around.current(self.feet + collider.up * (CHEST - 0.25));
+        self.velocity = approach(self.velocity, stroke + current, 5.0);
     }
 
     /// Whether something solid is within 0.3 m in the way that the player is heading.
@@ -128,7 +134,10 @@ impl Body {
 
     fn walk(&mut self, collider: &BodyCollider, input: &Input) {
         let wish = input.way.reject_from_normalized(collider.up).normalize_or_zero() * input.way.length().min(1.0);
-        let wish = wish * WALK[usize::from(input.sprint)];
+        let current = collider.around.current(self.feet + collider.up * SHINS).reject_from_normalized(collider.up);
+        // With no footing, as when it bobs up or goes over a fall, nothing holds it back.
+        let drift = current * if self.grounded { WADING_DRIFT } else { 1.0 };
+        let wish = wish * WALK[usize::from(input.sprint)] + drift;
         let level = self.velocity.reject_from_normalized(collider.up);
         let mut climb = self.velocity.dot(collider.up);
         let downhill = if self.grounded { collider.downhill(self.feet) } else { None };

@@ -64,6 +64,11 @@ impl Surroundings {
         solid
     }
 
+    /// The velocity of the water at a position, or 0.
+    pub(super) fn current(&self, position: DVec3) -> DVec3 {
+        self.terrain.query().current_at(position)
+    }
+
     pub(super) fn is_wet(&self, position: DVec3) -> bool {
         self.terrain.query().water_at(position).is_some()
     }

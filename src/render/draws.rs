@@ -84,6 +84,8 @@ pub struct Draws {
     /// What the eye sees of pieces that are changing their level of detail.
     pub fading: Vec<(FadeBand, OpaqueDraws)>,
     pub water: DrawList,
+    pub flowing_water: DrawList,
+    pub spray: DrawList,
     /// The ground on which the detail map may show water.
     pub wet_ground: DrawList,
     pub lights: Vec<PointLight>,
@@ -126,6 +128,8 @@ impl Draws {
                 .for_each(|&frustum| draws.list(frustum, piece.fade).ground.push(piece.ground, piece.instance));
             if seen_by.first() == Some(&0) && is_staying {
                 draws.water.push(piece.water, piece.instance);
+                draws.flowing_water.push(piece.flowing_water, piece.instance);
+                draws.spray.push(piece.spray, piece.instance);
                 if piece.footprint.is_some_and(|chunk| !piece.buried && pieces.detail.has_water(chunk)) {
                     draws.wet_ground.push(piece.ground, piece.instance);
                 }
@@ -181,24 +185,30 @@ impl Draws {
         let mut bytes = Vec::new();
         let opaque = self.opaque.iter_mut().chain(self.fading.iter_mut().map(|(_, opaque)| opaque));
         let opaque = opaque.flat_map(|opaque| [&mut opaque.ground].into_iter().chain(opaque.objects.lists_mut()));
-        for list in opaque.chain([&mut self.water, &mut self.wet_ground]) {
+        for list in opaque.chain([&mut self.water, &mut self.flowing_water, &mut self.spray, &mut self.wet_ground]) {
             list.offset = bytes.len() as u64;
             list.groups.iter().for_each(|group| bytes.extend_from_slice(bytemuck::cast_slice(&group.1)));
         }
         bytes
     }
 
+    /// The lists that are drawn over the opaque picture.
+    pub fn wet(&self) -> [&DrawList; 4] {
+        [&self.water, &self.flowing_water, &self.spray, &self.wet_ground]
+    }
+
     /// What the eye sees, and the calls for all frusta.
     pub fn stats(&self) -> Stats {
         let OpaqueDraws { ground, objects } = &self.opaque[0];
-        let seen = [ground, &self.water].into_iter().chain(objects.lists()).flat_map(DrawList::draws);
+        let seen =
+            [ground, &self.water, &self.flowing_water].into_iter().chain(objects.lists()).flat_map(DrawList::draws);
         let lists = self.opaque.iter().flat_map(|opaque| opaque.objects.lists().chain([&opaque.ground]));
-        let calls = lists.map(|list| list.groups.len());
+        let calls = lists.chain(self.wet()).map(|list| list.groups.len());
         Stats {
             pieces: ground.draws().count(),
             triangles: seen.map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count)).sum(),
             objects: objects.count(),
-            draw_calls: calls.sum::<usize>() + self.water.groups.len() + self.wet_ground.groups.len(),
+            draw_calls: calls.sum(),
             ..Stats::default()
         }
     }

@@ -68,10 +68,15 @@ pub struct IndexRange {
 
 impl IndexRange {
     /// Triangles whose vertices and indices begin at these byte offsets in `allocation`.
-    pub fn within(allocation: Allocation, [vertices_at, indices_at]: [usize; 2], indices: usize) -> Self {
+    pub fn within(allocation: Allocation, offsets: [usize; 2], indices: usize) -> Self {
+        Self::of::<Vertex>(allocation, offsets, indices)
+    }
+
+    /// The same for vertices of another type, whose size divides their offset and the arena's unit.
+    pub fn of<V>(allocation: Allocation, [vertices_at, indices_at]: [usize; 2], indices: usize) -> Self {
         Self {
             page: allocation.page,
-            base_vertex: ((allocation.offset() + vertices_at as u64) / size_of::<Vertex>() as u64) as i32,
+            base_vertex: ((allocation.offset() + vertices_at as u64) / size_of::<V>() as u64) as i32,
             first_index: ((allocation.offset() + indices_at as u64) / 4) as u32,
             indices: indices as u32,
         }

@@ -9,6 +9,7 @@ mod daylight;
 mod detail;
 mod draws;
 mod fades;
+mod flowing;
 mod frame;
 mod frustum;
 mod instance;

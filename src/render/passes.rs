@@ -27,7 +27,7 @@ pub struct Passes<'a> {
 impl Passes<'_> {
     pub fn record(&self, encoder: &mut CommandEncoder, target: &TextureView) {
         let Self { targets, pipelines, .. } = self;
-        let wet = !self.draws.water.is_empty() || !self.draws.wet_ground.is_empty();
+        let wet = self.draws.wet().iter().any(|list| !list.is_empty());
         let occluded = self.preset.occlusion_taps > 0;
         self.shadows(encoder);
         self.opaque(encoder);
@@ -83,6 +83,8 @@ impl Passes<'_> {
         pass.set_bind_group(2, &solid.as_input, &[]);
         self.draw(&mut pass, &self.pipelines.water_on_ground, &self.draws.wet_ground);
         self.draw(&mut pass, &self.pipelines.water, &self.draws.water);
+        self.draw(&mut pass, &self.pipelines.flowing_water, &self.draws.flowing_water);
+        self.draw(&mut pass, &self.pipelines.spray, &self.draws.spray);
     }
 
     /// Blurs the picture down to a few pixels, then adds each size back onto the one above.

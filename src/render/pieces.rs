@@ -4,6 +4,7 @@ use super::arena::{Allocation, Arena};
 use super::daylight::Daylight;
 use super::detail::DetailMap;
 use super::fades::Fade;
+use super::flowing::{FlowVertex, Flowing, SPRAY_REACH};
 use super::instance::{IndexRange, Instance, InstanceRange};
 use super::lights::{self, LightClusters, PointLight};
 use super::models::{ModelKey, Models};
@@ -60,7 +61,10 @@ pub struct Resident {
     /// Where the ground and water stand.
     pub instance: InstanceRange,
     pub ground: IndexRange,
+    /// All its water is in one of these two: the second if any of it has a current.
     pub water: IndexRange,
+    pub flowing_water: IndexRange,
+    pub spray: IndexRange,
     pub batches: Vec<InstanceBatch>,
     pub lights: Vec<PointLight>,
     /// Whether it has ground, and no daylight reaches any of it.
@@ -156,12 +160,16 @@ impl Pieces {
             *daylight = -((*daylight).max(2) & !1 | i8::from(is_built));
         }
 
-        let parts: [&[u8]; 5] = [
+        let flowing = Flowing::of(piece);
+        let is_still = flowing.vertices.is_empty();
+        let parts: [&[u8]; 7] = [
             bytemuck::cast_slice(&instances),
+            bytemuck::cast_slice(&flowing.vertices),
             bytemuck::cast_slice(&vertices),
-            bytemuck::cast_slice(&water.vertices),
+            if is_still { bytemuck::cast_slice(&water.vertices) } else { &[] },
             bytemuck::cast_slice(&ground.indices),
             bytemuck::cast_slice(&water.indices),
+            bytemuck::cast_slice(&flowing.spray),
         ];
         let allocation = self.arena.store(&parts)?;
         let start = |part: usize| parts[..part].iter().map(|bytes| bytes.len()).sum();
@@ -186,6 +194,11 @@ impl Pieces {
             skipped += group.len();
             batches.push(batch);
         }
+        if !flowing.spray.is_empty() {
+            bounds = Bounds { min: bounds.min - SPRAY_REACH, max: bounds.max + SPRAY_REACH };
+        }
+        let still_indices = if is_still { water.indices.len() } else { 0 };
+        let with_flow = |part, indices| IndexRange::of::<FlowVertex>(allocation, [start(1), start(part)], indices);
         Some(Resident {
             allocation,
             origin: *origin,
@@ -195,8 +208,10 @@ impl Pieces {
                 _ => None,
             },
             instance: InstanceRange::within(allocation, 0, 1),
-            ground: IndexRange::within(allocation, [start(1), start(3)], ground.indices.len()),
-            water: IndexRange::within(allocation, [start(2), start(4)], water.indices.len()),
+            ground: IndexRange::within(allocation, [start(2), start(4)], ground.indices.len()),
+            water: IndexRange::within(allocation, [start(3), start(5)], still_indices),
+            flowing_water: with_flow(5, water.indices.len() - still_indices),
+            spray: with_flow(6, flowing.spray.len()),
             batches,
             lights: lights.lights(),
             fade: None,

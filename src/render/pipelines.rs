@@ -1,6 +1,7 @@
 //! The shaders, compiled for each kind of draw.
 
 use super::bindings::Layouts;
+use super::flowing::FLOW_VERTICES;
 use super::instance::Instance;
 use super::model_draws::ModelPipelines;
 use super::model_textures::ModelLayouts;
@@ -33,6 +34,8 @@ pub struct Pipelines {
     pub fading_object: ModelPipelines,
     pub sky: RenderPipeline,
     pub water: RenderPipeline,
+    pub flowing_water: RenderPipeline,
+    pub spray: RenderPipeline,
     /// Water that the detail map has, where the ground's mesh is too coarse to dip under it.
     pub water_on_ground: RenderPipeline,
     pub brush: RenderPipeline,
@@ -81,7 +84,8 @@ impl PipelineDesc<'_> {
             primitive: self.primitive,
             depth_stencil: self.depth.map(|bias| wgpu::DepthStencilState {
                 format: DEPTH,
-                depth_write_enabled: Some(true),
+                // What is blended hides nothing.
+                depth_write_enabled: Some(self.blend.is_none()),
                 depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias,
@@ -172,6 +176,11 @@ impl Pipelines {
             let entries = [["textured_vertex", "textured_fragment"], ["impostor_vertex", "impostor_fragment"]];
             PipelineDesc { fades, ..scene("object_vertex", "object_fragment") }.compile_models(device, module, entries)
         };
+        let water = |vertex, entry| PipelineDesc { groups: &all, primitive: both_sides, ..scene(vertex, entry) };
+        let flow_buffers = [Some(FLOW_VERTICES), MESH_BUFFERS[1].clone()];
+        let flowing = |vertex, entry| PipelineDesc { buffers: &flow_buffers, ..water(vertex, entry) };
+        let keep = wgpu::BlendComponent { src_factor: wgpu::BlendFactor::Zero, ..add };
+        let veil = wgpu::BlendState { alpha: keep, ..wgpu::BlendState::ALPHA_BLENDING };
         Self {
             ground_shadow: compile(shadow("ground_shadow")),
             object_shadow: shadow("object_shadow").compile_models(
@@ -184,11 +193,9 @@ impl Pipelines {
             fading_ground: compile(PipelineDesc { fades: true, ..scene("ground_vertex", "ground_fragment") }),
             fading_object: objects(true),
             sky: compile(PipelineDesc { buffers: &[], primitive: both_sides, ..scene("whole_screen", "sky_fragment") }),
-            water: compile(PipelineDesc {
-                groups: &all,
-                primitive: both_sides,
-                ..scene("water_vertex", "water_fragment")
-            }),
+            water: compile(water("water_vertex", "water_fragment")),
+            flowing_water: compile(flowing("flowing_vertex", "flowing_fragment")),
+            spray: compile(PipelineDesc { blend: Some(veil), ..flowing("spray_vertex", "spray_fragment") }),
             water_on_ground: compile(PipelineDesc {
                 groups: &all,
                 ..scene("ground_vertex", "water_on_ground_fragment")

@@ -13,7 +13,7 @@ macro_rules! built_in {
     };
 }
 
-pub const FILES: [(&str, &str); 14] = built_in!(
+pub const FILES: [(&str, &str); 16] = built_in!(
     "frame",
     "detail",
     "day",
@@ -25,6 +25,8 @@ pub const FILES: [(&str, &str); 14] = built_in!(
     "impostor",
     "sky",
     "water",
+    "flow",
+    "spray",
     "brush",
     "occlusion",
     "finish"

@@ -51,6 +51,7 @@ pub fn build_for_view(backend: &dyn Backend, terrain: &Terrain, planned: &[Plann
             piece.ground = piece.ground.simplified(ratio, error);
         }
         piece.mark_edits(terrain);
+        piece.mark_flows(terrain);
         piece.detail.iter_mut().for_each(|tile| tile.disc = quality.detail_tiles());
         thin_crowds(&mut piece.objects, planned.step);
         Built { piece: Some(piece), hash }

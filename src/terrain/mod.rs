@@ -5,6 +5,7 @@ mod cast;
 mod cells;
 mod collider;
 mod columns;
+mod current;
 mod daylight;
 mod detail;
 mod edited;

@@ -1,5 +1,6 @@
 //! A blueprint's ground, compiled to the tapes that generate and paint it.
 
+use super::current::CurrentTapes;
 use super::local_program::LocalProgram;
 use crate::blueprint::Blueprint;
 use crate::field::{Coarsening, Field, Leaf, Tape};
@@ -39,6 +40,7 @@ pub struct Program {
     /// The density from the position alone, for points that share no column.
     pub lone_density: Tape,
     slope: OnceLock<Tape>,
+    pub(super) currents: OnceLock<CurrentTapes>,
     pub(super) fingerprints: Fingerprints,
     /// Every tape that runs beside these must pass through it too.
     pub coarsening: Arc<Coarsening>,
@@ -104,6 +106,7 @@ impl Program {
             ground,
             lone_density: coarsening.tape(Tape::new(graph, &[*density])),
             slope: OnceLock::new(),
+            currents: OnceLock::new(),
             fingerprints: Fingerprints { space: named("space").finish(), columns: whole, densities, paint, water },
             coarsening,
         }
