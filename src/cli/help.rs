@@ -11,10 +11,11 @@ macro_rules! pages {
 }
 
 /// Each page's name and Markdown.
-const PAGES: [(&str, &str); 20] = pages!(
+const PAGES: [(&str, &str); 21] = pages!(
     "tutorial",
     "reference",
     "library",
+    "erosion",
     "water",
     "scatter",
     "globe",

@@ -25,6 +25,23 @@ fn each_starts_at_its_viewpoint_on_any_seed() {
 }
 
 #[test]
+fn highlands_finds_a_dry_start_with_a_view_on_any_seed() {
+    let has_a_view = "
+        local open = 0
+        for yaw = 0, 350, 10 do
+          local way = loam.vec(math.sin(math.rad(yaw)), 0, math.cos(math.rad(yaw)))
+          open = open + (world:raycast(feet + up * 1.6, way, 500) and 0 or 1)
+        end
+        assert(open >= 6, 'the start has no view')
+        assert((world:water(feet.x, feet.z) or feet.y) <= feet.y, 'the start is under water')";
+    let sandbox = Sandbox::new();
+    sandbox.write("start.lua", A_GOOD_START.replace("SHAPE", "'flat'") + has_a_view);
+    for seed in 1..=5 {
+        sandbox.loam(&format!("run start.lua highlands --seed {seed}")).ok();
+    }
+}
+
+#[test]
 fn one_line_makes_each_a_planet() {
     let sandbox = Sandbox::new();
     sandbox.write("round.lua", r#"loam.world { shape = "globe", radius = 400 }"#);

@@ -24,7 +24,7 @@ fn preview(sandbox: &Sandbox, arguments: &str) -> (Vec<u8>, String) {
     (sandbox.picture("loam-preview.png").bytes, ran.stderr)
 }
 
-/// With a building in the save of plain `loam`, and the pictures from before and after it.
+/// With a building in the save of plain `loam play`, and the pictures from before and after it.
 fn built() -> (Sandbox, Vec<u8>, Vec<u8>) {
     let sandbox = with_library().without_adapter();
     let (empty, _) = preview(&sandbox, "");
@@ -51,6 +51,18 @@ fn an_empty_world_says_how_to_carry_on_and_after_that_every_list_finds_the_build
         assert_eq!(said.contains("changed to `meadows` and `bridges`"), mods == "meadows", "{said}");
         assert_eq!(sandbox.loam(&format!("check --save {}", save.display())).ok(), "ok: base, meadows, bridges\n");
     }
+}
+
+#[test]
+fn no_argument_at_all_opens_the_newest_save_or_else_highlands() {
+    let sandbox = with_library().without_adapter();
+    sandbox.write("mods/highlands.lua", "print('in the highlands')").write("isle.lua", "print('on the isle')");
+    sandbox.loam("").fails(0, &["in the highlands"]);
+    preview(&sandbox, "isle.lua");
+    sandbox.loam("").fails(0, &["on the isle"]);
+    assert_eq!(saves(&sandbox).len(), 2);
+    assert!(!preview(&sandbox, "").1.contains("the isle"));
+    assert_eq!(saves(&sandbox).len(), 3);
 }
 
 #[test]
