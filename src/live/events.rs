@@ -29,6 +29,7 @@ impl Event {
             "generated": store.computed(Product::Densities) + store.computed(Product::Solids),
             "contours": store.computed(Product::Contours),
             "sites": store.computed(Product::Sites),
+            "eroded": store.computed(Product::Divides) + store.computed(Product::Basin) + store.computed(Product::Relief),
             "images": store.computed(Product::Image),
         }))
     }

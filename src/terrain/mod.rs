@@ -5,6 +5,7 @@ mod cast;
 mod cells;
 mod collider;
 mod columns;
+mod current;
 mod daylight;
 mod detail;
 mod downstream;
@@ -30,6 +31,7 @@ mod surroundings;
 #[cfg(test)]
 pub mod tests;
 mod tint;
+mod viewpoint;
 mod voxels;
 mod warnings;
 mod water;
@@ -49,6 +51,7 @@ pub use probe::{Outcome, Overruled, Probe, Reading};
 pub use program::{Program, Volume};
 pub use query::Query;
 pub use scatter::{Plot, Scatterer, thin_crowds};
+pub use spawn::Start;
 pub use voxels::{Samples, SurfaceSample, Voxels};
 pub use water::WaterColumns;
 

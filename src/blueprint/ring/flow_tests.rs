@@ -50,9 +50,14 @@ fn assert_flows(land: &Terrain, points: &[RiverPoint]) {
     for pair in points.windows(2) {
         assert!(altitude(&pair[1]) <= altitude(&pair[0]) + 1e-9 && pair[0].at.distance(pair[1].at) <= 8.0, "{pair:?}");
     }
+    let flowing = land.blueprint().waters.iter().find(|water| water.current.is_some()).unwrap();
+    let levels = Tape::new(&land.blueprint().graph, &[flowing.level]);
     for point in points {
-        let level = land.query().water_level(land.space().point(point.at));
-        assert!(level.is_some_and(|level| (f64::from(level) - altitude(point)).abs() < 0.05), "{level:?} at {point:?}");
+        let place = land.space().point(point.at);
+        let Some(level) = land.query().water_level(place) else { panic!("{point:?} is dry") };
+        // On a globe the query answers for the middle of a prism, which in a fall is at another level.
+        let level = if is_globe(land) { levels.sample_at(place)[0] } else { level };
+        assert!((f64::from(level) - place.altitude).abs() < 0.05, "{level} at {point:?}");
     }
 }
 

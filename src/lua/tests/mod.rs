@@ -1,8 +1,10 @@
 //! Mods as people write them, run through whole loads.
 
 mod definitions;
+mod erosion;
 mod fields;
 mod files;
+mod landforms;
 mod library;
 mod mistakes;
 mod names;

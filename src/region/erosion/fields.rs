@@ -2,7 +2,8 @@
 
 use super::raster::{BORDER, CORE};
 use super::reach::catmull_rom_weights;
-use super::relief::{Cell, KEPT, Relief, Window};
+use super::relief::{Cell, KEPT, Relief};
+use super::window::Window;
 use super::{Erosion, ErosionSpec};
 use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, Interval, SimdLevel, SurfaceMap};
 use crate::grid::Chart;
@@ -80,12 +81,6 @@ impl ErosionFields {
 }
 
 impl ReliefMap {
-    /// The same with cells no narrower than about a pitch, or `None` if no level is so coarse.
-    fn at_pitch(&self, pitch: f64) -> Option<Self> {
-        let level = (1..self.level).find(|&level| self.erosion.cell(level) < 1.5 * pitch).unwrap_or(self.level);
-        (pitch <= SPARSEST * self.erosion.nodes.side).then(|| Self { level, ..self.clone() })
-    }
-
     /// The channels at a place in a tile. `index` is that of the cell before it, and `within` is from there, in cells.
     #[inline(always)]
     fn interpolate(&self, cells: &[Cell], index: usize, within: Vec2) -> Vec4 {
@@ -159,23 +154,31 @@ impl SurfaceMap for ReliefMap {
         );
     }
 
-    fn sparse(&self, pitch: f64) -> CoarseMap {
-        match self.at_pitch(pitch) {
-            Some(coarse) if coarse.level == self.level => CoarseMap::Unchanged,
-            Some(coarse) => CoarseMap::Map(Arc::new(coarse)),
-            None => CoarseMap::Constants(match self.channels {
-                Channels::Shape => vec![0.0, 0f32.clamp(self.range(1).low, self.range(1).high), 0.0],
-                Channels::Drainage => vec![0.0, 0.4, 50.0, 0.0],
-            }),
-        }
+    fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {
+        let usual: [f32; 4] = match self.channels {
+            Channels::Shape => [0.0; 4],
+            Channels::Drainage => [0.0, 0.4, 50.0, 0.0],
+        };
+        let Interval { low, high } = self.range(channel);
+        (pitch > SPARSEST * self.erosion.nodes.side).then(|| usual[channel].clamp(low, high))
+    }
+
+    /// The coarsest level whose cells are not much wider than the pitch.
+    fn sparse(&self, pitch: f64) -> Option<Arc<dyn SurfaceMap>> {
+        let level = (1..self.level).find(|&level| self.erosion.cell(level) < 1.5 * pitch)?;
+        Some(Arc::new(Self { level, ..self.clone() }))
     }
 
     fn coarsened(&self, coarsening: &Coarsening) -> CoarseMap {
-        self.sparse(coarsening.pitch())
+        let pitch = coarsening.pitch();
+        match (0..self.channels()).map(|channel| self.blurred(channel, pitch)).collect() {
+            Some(constants) => CoarseMap::Constants(constants),
+            None => self.sparse(pitch).map_or(CoarseMap::Unchanged, CoarseMap::Map),
+        }
     }
 
     fn nesting(&self) -> usize {
-        1 + self.erosion.inputs.iter().map(|tape| tape.nesting).max().unwrap_or(0)
+        self.erosion.nesting()
     }
 
     fn range(&self, channel: usize) -> Interval {

@@ -153,7 +153,8 @@ impl Kernel<Segment, 4> for Sections {
         let mut beyond = [self.reach; LANES];
         let mut distance = [self.reach; LANES];
         let mut depth = [0.0; LANES];
-        let mut level = [0.0; LANES];
+        let mut level = [self.levels.low; LANES];
+        let mut total = [0.0; LANES];
         let mut weights = [0.0; LANES];
         for segment in segments {
             for lane in 0..LANES {
@@ -164,12 +165,15 @@ impl Kernel<Segment, 4> for Sections {
                 let middle = segment.depth[0] + segment.depth[1] * offset.share;
                 depth[lane] = greater(depth[lane], middle * (1.0 - offset.across() * offset.across()));
                 let weight = offset.weight(per_support);
-                level[lane] += weight * (segment.level[0] + segment.level[1] * offset.share);
+                let own = segment.level[0] + segment.level[1] * offset.share;
+                // The blend is of differences from the first level that has weight, so that a level reach stays exact.
+                level[lane] = if (weights[lane] == 0.0) & (weight > 0.0) { own } else { level[lane] };
+                total[lane] += weight * (own - level[lane]);
                 weights[lane] += weight;
             }
         }
         for lane in 0..LANES {
-            let mean = if weights[lane] > 0.0 { level[lane] / weights[lane] } else { self.levels.low };
+            let mean = level[lane] + total[lane] / greater(weights[lane], f32::MIN_POSITIVE);
             level[lane] = lesser(greater(mean, self.levels.low), self.levels.high);
         }
         [beyond, distance, level, depth]

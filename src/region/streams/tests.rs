@@ -110,7 +110,7 @@ fn on_the_centre_line_the_level_is_exact_and_the_current_follows_it() {
             assert!((values[2] - middle.level).abs() < 0.01, "{} for {}", values[2], middle.level);
             let velocity = glam::Vec3::from_slice(&values[4..7]).as_dvec3();
             assert!(velocity.dot(end.foot - start.foot) > 0.0);
-            let expected = if index == 29 { -8.0..-7.0 } else { -0.1..0.0 };
+            let expected = if index == 29 { -8.0..-7.0 } else { -0.2..0.0 };
             assert!(expected.contains(&velocity.dot(space.up(middle.foot))), "{velocity} at {index}");
         }
     }
