@@ -3,7 +3,6 @@
 use super::{CoarseMap, Coarsening, Interval};
 use crate::grid::Aabb;
 use glam::DVec3;
-use std::sync::Arc;
 
 /// The point at altitude 0 under a sample. In a flat world its y is 0. On a globe a warp can move it off the sphere.
 pub type Foot = DVec3;
@@ -26,9 +25,9 @@ pub trait SurfaceMap: Send + Sync + std::fmt::Debug {
         None
     }
 
-    /// A cheaper map to stand for it where samples lie `pitch` metres apart, for one that no constant can replace.
-    fn sparse(&self, _pitch: f64) -> Option<Arc<dyn SurfaceMap>> {
-        None
+    /// What stands in for it on a map or a globe where samples lie `pitch` metres apart, if it has coarse levels for that.
+    fn sparse(&self, _pitch: f64) -> CoarseMap {
+        CoarseMap::Unchanged
     }
 
     /// What stands in for it in the far levels of a flat world. Its values stay within [`SurfaceMap::range`].

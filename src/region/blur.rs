@@ -26,9 +26,6 @@ const STEPS: usize = 4;
 /// The level of the coarsest maps that a blur reads, which is also that of the coarsest view.
 const COARSEST: u32 = 11;
 
-/// Columns that are closer than this many metres may be a globe's finest, which are exact.
-const LEAST_SPARSE: f64 = 4.0;
-
 /// The mean of a surface field within about `radius` metres. On a globe the radius is at most the globe's own.
 pub fn blur(graph: &mut Graph, store: &Arc<Store>, field: Field, radius: f64) -> Field {
     if graph.as_constant(field).is_some() {
@@ -141,11 +138,14 @@ impl SurfaceMap for Blur {
         }
     }
 
-    fn sparse(&self, pitch: f64) -> Option<Arc<dyn SurfaceMap>> {
+    fn sparse(&self, pitch: f64) -> CoarseMap {
         // A power of two, so that similar pitches share their tiles.
         let pitch = f64::from(1u32 << (pitch as u32).max(1).ilog2());
+        if pitch <= self.pitch {
+            return CoarseMap::Unchanged;
+        }
         let source = if pitch > self.radius { &self.exact } else { &self.source };
-        (pitch >= LEAST_SPARSE && pitch > self.pitch).then(|| self.resampled("sparse blur", pitch, source.clone()))
+        CoarseMap::Map(self.resampled("sparse blur", pitch, source.clone()))
     }
 
     fn coarsened(&self, coarsening: &Coarsening) -> CoarseMap {

@@ -6,9 +6,11 @@
 
 mod blur;
 mod contour;
+mod erosion;
 mod image;
 mod layer;
 mod levelling;
+mod line;
 mod nearest;
 mod network;
 mod png_file;
@@ -16,6 +18,7 @@ mod site_values;
 mod sites;
 mod steps;
 mod store;
+mod streams;
 #[cfg(test)]
 mod tests;
 mod tiling;
@@ -23,9 +26,12 @@ mod trace;
 
 pub use blur::{BLUR_RADII, blur};
 pub use contour::{ContourSpec, Contours, MAX_REACH, contour_distance};
+pub use erosion::{Erosion, ErosionSpec, ErosionFields};
 pub use image::Image;
 pub use layer::Fingerprint;
+pub use line::{Line, LineError};
 pub use network::{Ending, Network, Pond, Stretch, Waypoint};
 pub use png_file::open_png;
 pub use sites::{Sites, SitesSpec};
 pub use store::{Product, Store, StoreKey, Stored};
+pub use streams::{ChannelSpec, DrawnLine, PondFields, Profile, Section, Size, Watercourse};

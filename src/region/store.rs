@@ -32,6 +32,14 @@ pub enum Product {
     Shortlist,
     /// Heights along a tile's stretch of a path.
     PathHeights,
+    /// Coarser ones, for a path that keeps a slope.
+    Stakes,
+    /// The levels along all of a drawn river or path.
+    Profiles,
+    /// The segments of flowing rivers that reach into a tile.
+    Channels,
+    /// The discs of their lakes that do.
+    Ponds,
     Sites,
     /// A field's values at a tile's sites.
     SiteValues,
@@ -39,6 +47,12 @@ pub enum Product {
     Blur,
     /// The places with the best views, from which the start is chosen.
     Vantages,
+    /// Which basin each node of a province belongs to.
+    Divides,
+    /// A basin's eroded nodes and its rivers.
+    Basin,
+    /// A tile of eroded land, at one level.
+    Relief,
     /// A decoded image. See [`Store::share`].
     Image,
     /// The surface fields of a stack of chunks.

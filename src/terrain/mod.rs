@@ -8,6 +8,7 @@ mod columns;
 mod current;
 mod daylight;
 mod detail;
+mod downstream;
 mod edited;
 mod generate;
 mod generator;
