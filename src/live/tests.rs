@@ -237,6 +237,24 @@ fn undo_redo_settings_and_reopening_give_back_the_same_land() {
 }
 
 #[test]
+fn a_saved_game_searches_for_its_viewpoint_only_when_asked() {
+    let (folder, file) = land(&format!("loam.world {{ viewpoint = true }} {}", plain(12)));
+    let mut options = options(&file);
+    options.launch.save = SaveUse::Write(folder.path().join("land.loam"));
+    let (mut live, _) = settled(options.clone());
+    live.run(Call::Console("world:teleport { 500, 20, 3 }".into()));
+    until(&mut live, |_, change| matches!(change, Change::Teleported(_)));
+    drop(live);
+
+    let mut live = Live::start(options).unwrap();
+    let arrival = until(&mut live, |_, change| matches!(change, Change::Arrived { .. }));
+    assert!(matches!(arrival, Change::Arrived(Arrival { start: None, saved: Some(_), .. })));
+    live.go_to_start();
+    let home = until(&mut live, |_, change| matches!(change, Change::Teleported(_)));
+    assert!(matches!(home, Change::Teleported(feet) if feet.y == 12.0 && feet.length() < 100.0));
+}
+
+#[test]
 fn an_overlay_stands_in_for_its_file_until_it_is_dropped() {
     let (_folder, file) = land(&plain(1));
     let (mut live, first) = settled(options(&file));

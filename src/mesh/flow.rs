@@ -65,3 +65,53 @@ impl Piece {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::{Cpu, build_pieces};
+    use crate::stream::{Quality, View, plan};
+    use crate::terrain::tests::terrain;
+
+    /// The place and the flow of each vertex of the water round some coordinates.
+    fn flows(lua: &str, coordinates: [f64; 2]) -> Vec<(Point, Flow)> {
+        let terrain = terrain(lua);
+        let space = terrain.space();
+        let eye = space.position(space.locate(coordinates).with_altitude(15.0));
+        let planned = plan(&terrain, &View { eye, distance: 40.0, quality: Quality::Medium });
+        let mut flows = Vec::new();
+        for mut piece in build_pieces(&Cpu, &terrain, &planned.iter().map(|it| it.key).collect::<Vec<_>>()) {
+            piece.mark_flows(&terrain);
+            let places = piece.water.vertices.iter().map(|it| space.point(piece.origin + it.position.as_dvec3()));
+            flows.extend(places.zip(piece.flows.iter().copied().chain(std::iter::repeat(Flow::default()))));
+        }
+        flows
+    }
+
+    #[test]
+    fn water_runs_downstream_and_is_churned_only_below_a_fall() {
+        let flows = flows(
+            "loam.layer('cliff', { height = 25 - loam.x:above(0, 2) * 15 })
+             loam.river('river', { through = { { -200, 0 }, { 200, 0 } }, width = 6 })
+             loam.layer('cave', { carve = 4 - (loam.y + 10):abs() })
+             loam.water('sump', { level = -9, bottom = -15, where = loam.x:between(-30, -15) })",
+            [0.0; 2],
+        );
+        let (sump, river): (Vec<_>, Vec<_>) = flows.into_iter().partition(|(place, _)| place.altitude < -5.0);
+        assert!(!sump.is_empty() && sump.iter().all(|(_, flow)| *flow == Flow::default()));
+        assert!(river.iter().all(|(_, flow)| flow.velocity.x > 0.0 && flow.velocity.z.abs() < 0.01));
+        let churned = || river.iter().filter(|(_, flow)| flow.churn > 0.0);
+        assert!(churned().all(|(place, _)| (-12.0..18.0).contains(&place.foot.x)));
+        assert!(churned().any(|(place, flow)| place.altitude < 10.5 && flow.churn > 0.8));
+    }
+
+    #[test]
+    fn prisms_have_currents_too() {
+        let flows = flows(
+            "loam.world { shape = 'globe', radius = 500 } loam.layer('land', { height = 15 - loam.longitude * 0.2 })
+             loam.river('river', { through = { { 0, -20 }, { 0, 20 } }, width = 8, depth = 2 })",
+            [0.0; 2],
+        );
+        assert!(flows.len() > 100 && flows.iter().all(|(_, flow)| flow.velocity.x > 0.3));
+    }
+}

@@ -231,3 +231,42 @@ fn a_random_walk_in_each_shipped_world_is_never_in_the_ground() {
     use rayon::prelude::*;
     lua::shipped_mods().into_par_iter().filter(|name| !["base", "bridges"].contains(name)).for_each(wander);
 }
+
+/// A river that runs east down a slope, over a cliff at x = 60.
+fn river(slope: f32, depth: f32) -> Surroundings {
+    let land = format!("loam.layer('land', {{ height = 40 - loam.x * {slope} - loam.x:above(60, 2) * 15 }})");
+    let course = "through = { { -200, 0 }, { 200, 0 } }";
+    world(&format!("{land} loam.river('river', {{ {course}, width = 12, depth = {depth} }})"), [])
+}
+
+/// A body that has stood or floated in the middle of a river for a while, and its speed to the east.
+fn adrift(around: &Surroundings, input: Input) -> (Body, f64) {
+    let bed = around.terrain().query().surface(Space::Flat.locate([0.0; 2])).unwrap().at;
+    let track = track(around, Body::at(bed), input, 6.0);
+    (track[359], (track[359].feet.x - track[239].feet.x) / 2.0)
+}
+
+#[test]
+fn a_swimmer_goes_with_the_current_and_a_wader_drifts_a_little() {
+    for slope in [0.002, 0.08] {
+        let deep = river(slope, 3.0);
+        let current = f64::from(deep.terrain().currents(&[Space::Flat.locate([5.0, 0.0])])[0].x);
+        let (swimmer, speed) = adrift(&deep, STILL);
+        assert!(current > 0.3 && (speed / current - 1.0).abs() < 0.2, "{speed} in {current}: {swimmer:?}");
+        assert!(adrift(&deep, Input { way: DVec3::NEG_X, ..STILL }).1 < 0.0);
+        let (wader, speed) = adrift(&river(slope, 0.7), STILL);
+        assert!(!wader.swimming && (0.1..0.45).contains(&(speed / current)), "{speed} in {current}: {wader:?}");
+    }
+}
+
+#[test]
+fn a_swimmer_goes_over_a_fall_but_a_flier_and_one_on_the_bank_stay() {
+    let river = river(0.05, 3.0);
+    let level = |x: f64| f64::from(river.terrain().query().water_level(Space::Flat.locate([x, 0.0])).unwrap());
+    let afloat = dvec3(45.0, level(45.0) - 1.25, 0.0);
+    let below = after(&river, afloat, STILL, 25.0);
+    assert!(below.feet.x > 65.0 && (below.feet.y - level(below.feet.x)).abs() < 2.0, "{below:?}");
+    assert_eq!(after(&river, afloat, Input { fly: true, ..STILL }, 1.0).feet, afloat);
+    let bank = river.terrain().query().surface(Space::Flat.locate([20.0, 8.0])).unwrap().at;
+    assert!((after(&river, bank + DVec3::Y * 0.3, STILL, 2.0).feet.x - 20.0).abs() < 0.05);
+}

@@ -26,7 +26,7 @@ mod trace;
 
 pub use blur::{BLUR_RADII, blur};
 pub use contour::{ContourSpec, Contours, MAX_REACH, contour_distance};
-pub use erosion::{Erosion, ErosionSpec, ErosionFields};
+pub use erosion::{Erosion, ErosionFields, ErosionSpec};
 pub use image::Image;
 pub use layer::Fingerprint;
 pub use line::{Line, LineError};

@@ -67,8 +67,7 @@ impl Flowing {
             let sides = [b, c].map(|corner| corner.vertex.position - a.vertex.position);
             let normal = sides[0].cross(sides[1]);
             let churn = (a.churn + b.churn + c.churn) / 3.0;
-            let is_lava = a.vertex.color[3] > 0;
-            if is_lava || normal.dot(up) < 0.5 * normal.length() {
+            if normal.dot(up) < 0.5 * normal.length() {
                 continue;
             }
             owed += SPRAY_DENSITY * churn * churn * normal.length() / 2.0;

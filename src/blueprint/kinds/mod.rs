@@ -31,7 +31,8 @@ use super::lower::HeightPass;
 use super::registry::ErosionValue;
 
 /// The passes that shape the ground, in the order that they apply. [`HeightPass`] has the rules.
-pub(super) const HEIGHT_PASSES: &[HeightPass] = &[layer::PASS, erosion::PASS, layer::LATER_PASS, ring::PASS, water::PASS];
+pub(super) const HEIGHT_PASSES: &[HeightPass] =
+    &[layer::PASS, erosion::PASS, layer::LATER_PASS, ring::PASS, water::PASS];
 
 /// Declares [`Kind`], with a variant for each module.
 macro_rules! kinds {

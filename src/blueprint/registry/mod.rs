@@ -146,7 +146,8 @@ impl Registry {
     /// Drops a definition, and the field that it publishes under its own name, if any.
     pub fn remove(&mut self, id: Id, place: &Place) -> Result<(), Report> {
         let name = &self[id].name;
-        let publishes = |owner: &&Declaration| owner.removed.is_none() && owner.kind.published_names(&owner.name).contains(name);
+        let publishes =
+            |owner: &&Declaration| owner.removed.is_none() && owner.kind.published_names(&owner.name).contains(name);
         if self[id].kind == Kind::Field
             && let Some(Declaration { kind, name: owner, .. }) = self.declarations.iter().find(publishes)
         {
@@ -154,7 +155,8 @@ impl Registry {
             let report = Report::error(format!("the field `{name}` belongs to the {kind} {owner}")).at(place);
             return Err(report.with_fix(format!("remove the {kind}")));
         }
-        let claimed: Vec<_> = self[id].kind.published_names(name).iter().filter_map(|name| self.find(Kind::Field, name)).collect();
+        let claimed: Vec<_> =
+            self[id].kind.published_names(name).iter().filter_map(|name| self.find(Kind::Field, name)).collect();
         for Id(index) in claimed.into_iter().chain([id]) {
             let declaration = &mut self.declarations[index];
             declaration.removed.get_or_insert_with(|| place.clone());

@@ -73,7 +73,9 @@ impl Basin {
         let mut drainage = Drainage { catchments: flow.accumulate(&rains), waters: flow.levels.clone(), beds, flow };
 
         let mut rivers = drainage.waters.clone();
-        for (node, receiver) in drainage.flow.upwards().filter(|&(node, _)| drainage.flow.levels[node] <= drainage.beds[node]) {
+        for (node, receiver) in
+            drainage.flow.upwards().filter(|&(node, _)| drainage.flow.levels[node] <= drainage.beds[node])
+        {
             // Beside a lake, water is no lower than that, or the lake would run out.
             let lakes = land.around(node).filter(|&(_, next)| drainage.flow.levels[next] > drainage.beds[next]);
             let least = lakes.map(|(_, next)| drainage.flow.levels[next]).fold(drainage.waters[receiver], f32::max);

@@ -93,11 +93,17 @@ impl ReliefMap {
         let shares = Vec4::new(1.0 - within.x, within.x, 1.0 - within.x, within.x)
             * Vec4::new(1.0 - within.y, 1.0 - within.y, within.y, within.y);
         let linear = |of: fn(&Cell) -> f32| {
-            let [a, b, c, d] = (shares * Vec4::new(of(corners[0]), of(corners[1]), of(corners[2]), of(corners[3]))).into();
+            let [a, b, c, d] =
+                (shares * Vec4::new(of(corners[0]), of(corners[1]), of(corners[2]), of(corners[3]))).into();
             (a + b) + (c + d)
         };
         if let Channels::Drainage = self.channels {
-            return Vec4::new(linear(Cell::catchment), linear(Cell::wetness), linear(Cell::above_river), linear(Cell::alluvium));
+            return Vec4::new(
+                linear(Cell::catchment),
+                linear(Cell::wetness),
+                linear(Cell::above_river),
+                linear(Cell::alluvium),
+            );
         }
         let [across, down] = within.to_array().map(catmull_rom_weights);
         let mut sum = Vec2::ZERO;
@@ -133,18 +139,20 @@ impl SurfaceMap for ReliefMap {
                         let place = (chart.place(foot) - nodes.side / 2.0) * per_metre;
                         let cell = place.floor().as_i64vec2();
                         let tile = Window::tile_of(cell);
-                        let slot = known.iter().rposition(|(name, _)| *name == (chart.face, tile)).unwrap_or_else(|| {
-                            // Scattered feet must not keep every tile that they meet from being evicted.
-                            known.drain(..known.len().saturating_sub(7));
-                            known.push(((chart.face, tile), self.erosion.relief(chart, self.level, tile)));
-                            known.len() - 1
-                        });
+                        let slot =
+                            known.iter().rposition(|(name, _)| *name == (chart.face, tile)).unwrap_or_else(|| {
+                                // Scattered feet must not keep every tile that they meet from being evicted.
+                                known.drain(..known.len().saturating_sub(7));
+                                known.push(((chart.face, tile), self.erosion.relief(chart, self.level, tile)));
+                                known.len() - 1
+                            });
                         let local = (cell - tile * CORE as i64 + (CORE / 2 + BORDER) as i64).as_usizevec2();
                         let within = (place - place.floor()).as_vec2();
                         values += self.interpolate(&known[slot].1.cells, local.y * KEPT + local.x, within) * share;
                     }
                     for channel in 0..self.channels() {
-                        out[channel * feet.len() + number] = values[channel].clamp(ranges[channel].low, ranges[channel].high);
+                        out[channel * feet.len() + number] =
+                            values[channel].clamp(ranges[channel].low, ranges[channel].high);
                     }
                 }
             },

@@ -71,7 +71,8 @@ impl Land {
     /// water leaves each hollow by the way of least cutting.
     pub fn flood(&self, heights: &[f32], outlets: &[Outlet]) -> Flow {
         let count = self.nodes.len();
-        let mut flow = Flow { order: Vec::with_capacity(count), receivers: vec![NONE; count], levels: heights.to_vec() };
+        let mut flow =
+            Flow { order: Vec::with_capacity(count), receivers: vec![NONE; count], levels: heights.to_vec() };
         // For each node that is in the heap or has been, the neighbour that put it there.
         let mut finders = vec![NONE; count];
         let entry = |node: u32, height: f32| Reverse((sort_key(height, self.hashes[node as usize]), node));

@@ -23,7 +23,8 @@ impl Gully {
     pub fn leaving(index: usize, ways: &[u32], hashes: &[u32], catchment: f32) -> Option<Self> {
         let next = |index: usize| index.wrapping_add_signed(STRIDES.get(ways[index] as usize).copied().unwrap_or(0));
         let end = |index: usize| {
-            let [from, to] = [index, next(index)].map(|index| Vec2::new((index % WIDTH) as f32, (index / WIDTH) as f32));
+            let [from, to] =
+                [index, next(index)].map(|index| Vec2::new((index % WIDTH) as f32, (index / WIDTH) as f32));
             let jitter = Vec2::new(chance(hashes[index], 1), chance(hashes[index], 2)) - 0.5;
             snap(from.lerp(to, 0.25) - from + jitter * 0.5) + from
         };

@@ -66,7 +66,8 @@ impl Hollows {
 
 /// The outlet of a basin with no sea: a lake at its lowest node, which is dug out if it has no room for one.
 fn sink(erosion: &Erosion, land: &Land, beds: &mut [f32], brims: &[f32]) -> Outlet {
-    let lowest = (0..land.members).min_by(|&a, &b| beds[a].total_cmp(&beds[b]).then(land.hashes[a].cmp(&land.hashes[b])));
+    let lowest =
+        (0..land.members).min_by(|&a, &b| beds[a].total_cmp(&beds[b]).then(land.hashes[a].cmp(&land.hashes[b])));
     let pit = lowest.expect("a basin has members");
     let [least, most] = SINK_DEPTHS;
     let depth = (brims[pit] - beds[pit]).min(most) * mix(0.2, 0.8, erosion.lakes);

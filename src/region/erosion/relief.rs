@@ -4,7 +4,9 @@
 
 use super::basin::Finder;
 use super::gully::Gully;
-use super::raster::{self, APRON, BORDER, CELLS, CORE, PARENT_WIDTH, Raster, WIDTH, boxed, each, least, most, saturate};
+use super::raster::{
+    self, APRON, BORDER, CELLS, CORE, PARENT_WIDTH, Raster, WIDTH, boxed, each, least, most, saturate,
+};
 use super::stamp::{BANK, Stamps};
 use super::valleys::STEEPNESSES;
 use super::{Erosion, chance, hash_of, knob, mix, steady_slope, yielding};
@@ -159,7 +161,9 @@ impl Erosion {
                 cells[(target.y + row) * PARENT_WIDTH + target.x..][..size.x].copy_from_slice(cells_of_row);
             }
             let shift = (window.origin - 2 * origin).as_vec2();
-            let is_near = |gully: &&Gully| (2.0 * gully.ends[0] - shift - WIDTH as f32 / 2.0).abs().max_element() < WIDTH as f32 / 2.0 + 6.0;
+            let is_near = |gully: &&Gully| {
+                (2.0 * gully.ends[0] - shift - WIDTH as f32 / 2.0).abs().max_element() < WIDTH as f32 / 2.0 + 6.0
+            };
             let near = relief.gullies.iter().filter(is_near);
             gullies.extend(near.flat_map(|gully| gully.halves(shift, window.origin, self.salt)));
         }
@@ -194,7 +198,8 @@ impl Erosion {
 
     fn refine(&self, level: u8, window: &Window) -> Relief {
         let (parent, mut gullies) = self.parent(level, window);
-        let inherit = |tension, of: fn(&Cell) -> f32| raster::upsample(&parent.iter().map(of).collect::<Vec<_>>(), tension);
+        let inherit =
+            |tension, of: fn(&Cell) -> f32| raster::upsample(&parent.iter().map(of).collect::<Vec<_>>(), tension);
         let mut feet = Vec::with_capacity(CELLS);
         (0..WIDTH as i64).for_each(|y| feet.extend((0..WIDTH as i64).map(|x| window.foot(x, y))));
         let stamps = Stamps::new(self, window, &Aabb::enclosing(feet.iter().copied()), &gullies);
@@ -203,10 +208,13 @@ impl Erosion {
             [survey.heights, survey.strengths, survey.rains, survey.taluses].map(boxed);
         let salt = self.salt.wrapping_add(u32::from(level) << 24 | u32::from(window.chart.face) << 28);
         let [first_x, first_y] = window.origin.to_array().map(|first| first as u32);
-        let hashes = each(#[inline(always)] |index| {
-            let index = index as u32;
-            hash_of(first_x.wrapping_add(index % WIDTH as u32), first_y.wrapping_add(index / WIDTH as u32), salt)
-        });
+        let hashes = each(
+            #[inline(always)]
+            |index| {
+                let index = index as u32;
+                hash_of(first_x.wrapping_add(index % WIDTH as u32), first_y.wrapping_add(index / WIDTH as u32), salt)
+            },
+        );
         let cell = window.cell as f32;
         let sea = self.sea_level;
 
@@ -214,27 +222,55 @@ impl Erosion {
         let coarse_heights = inherit(0.0625, |cell| cell.height);
         let changes = inherit(0.0625, |cell| cell.change);
         let smoothings = inherit(0.0, Cell::smoothing);
-        let inherited = each(#[inline(always)] |i| heights[i] + changes[i] - smoothings[i] * (heights[i] - coarse_heights[i]));
+        let inherited = each(
+            #[inline(always)]
+            |i| heights[i] + changes[i] - smoothings[i] * (heights[i] - coarse_heights[i]),
+        );
 
         // Lakes' rims, then the floors of valleys, then the fans on those.
         let Stamps { covers, extents, lakes, .. } = &stamps;
-        let rims = each(#[inline(always)] |i| {
-            let inside = extents[i] - 4.0 - 0.7 * cell * chance(hashes[i], 0);
-            lakes[i] + 0.7 - most(RIM_SLOPES[0] * inside, 0.0) - most(-RIM_SLOPES[1] * extents[i], 0.0)
-        });
-        let floors = each(#[inline(always)] |i| {
-            let floor = stamps.floor_sums[i] / stamps.floor_weights[i];
-            mix(most(inherited[i], rims[i]), most(floor, least(stamps.fans[i], floor + stamps.alluvia[i] * 4.0)), covers[i])
-        });
-        let laid = each(#[inline(always)] |i| mix(inherited[i], floors[i], yielding(strengths[i])));
-        let waters = each(#[inline(always)] |i| if extents[i] > 0.0 { most(lakes[i], sea) } else { sea });
-        let surface = each(#[inline(always)] |i| most(laid[i], waters[i]));
-        let fixed = each(#[inline(always)] |i| if laid[i] < waters[i] { 1.0 } else { covers[i] });
+        let rims = each(
+            #[inline(always)]
+            |i| {
+                let inside = extents[i] - 4.0 - 0.7 * cell * chance(hashes[i], 0);
+                lakes[i] + 0.7 - most(RIM_SLOPES[0] * inside, 0.0) - most(-RIM_SLOPES[1] * extents[i], 0.0)
+            },
+        );
+        let floors = each(
+            #[inline(always)]
+            |i| {
+                let floor = stamps.floor_sums[i] / stamps.floor_weights[i];
+                mix(
+                    most(inherited[i], rims[i]),
+                    most(floor, least(stamps.fans[i], floor + stamps.alluvia[i] * 4.0)),
+                    covers[i],
+                )
+            },
+        );
+        let laid = each(
+            #[inline(always)]
+            |i| mix(inherited[i], floors[i], yielding(strengths[i])),
+        );
+        let waters = each(
+            #[inline(always)]
+            |i| if extents[i] > 0.0 { most(lakes[i], sea) } else { sea },
+        );
+        let surface = each(
+            #[inline(always)]
+            |i| most(laid[i], waters[i]),
+        );
+        let fixed = each(
+            #[inline(always)]
+            |i| if laid[i] < waters[i] { 1.0 } else { covers[i] },
+        );
 
         let ways = raster::route(&surface, &hashes);
         let drained = raster::accumulate(&ways, &rains);
         let own_area = cell * cell / 1e6;
-        let catchments = each(#[inline(always)] |i| most(most(drained[i], 0.01) * own_area, stamps.catchments[i]));
+        let catchments = each(
+            #[inline(always)]
+            |i| most(most(drained[i], 0.01) * own_area, stamps.catchments[i]),
+        );
 
         // A hillside's steady slope follows from its basin's steepness, or from its own if the nodes missed it.
         let steepnesses = inherit(0.0, Cell::steepness);
@@ -244,58 +280,91 @@ impl Erosion {
         let basin_factor = knob("BASIN", 1.0);
         let rough = knob("ROUGH", 0.8);
         let most_own = knob("MOSTOWN", 3.0);
-        let rises = each(#[inline(always)] |i| {
-            let steepness = least(most(steepnesses[i] * basin_factor, slopes[i] * own_factor), (slopes[i] + 0.01) * own_factor * most_own);
-            least(steepness * steady_slope(catchments[i] / node_area), taluses[i]) * cell * (1.0 + rough * (chance(hashes[i], 3) - 0.5))
-        });
+        let rises = each(
+            #[inline(always)]
+            |i| {
+                let steepness = least(
+                    most(steepnesses[i] * basin_factor, slopes[i] * own_factor),
+                    (slopes[i] + 0.01) * own_factor * most_own,
+                );
+                least(steepness * steady_slope(catchments[i] / node_area), taluses[i])
+                    * cell
+                    * (1.0 + rough * (chance(hashes[i], 3) - 0.5))
+            },
+        );
         let over = knob("OVER", 0.0);
-        let ceilings = each(#[inline(always)] |i| most(heights[i] + over * rises[i], surface[i]));
+        let ceilings = each(
+            #[inline(always)]
+            |i| most(heights[i] + over * rises[i], surface[i]),
+        );
         let graded = raster::grade(&surface, &rises, &ceilings, &fixed);
         let pace = knob("PACE", 0.7) * libm::powf(cell / 128.0, knob("FADE", 0.25)).min(1.0);
-        let wear = each(#[inline(always)] |i| graded[i] - surface[i]);
+        let wear = each(
+            #[inline(always)]
+            |i| graded[i] - surface[i],
+        );
         let bias = raster::blurred(&raster::blurred(&wear));
         let unbias = knob("BIAS", 0.7);
-        let worn = each(#[inline(always)] |i| {
-            let wear = wear[i] - unbias * least(bias[i], 0.0) * (1.0 - fixed[i]);
-            let worn = laid[i] + wear * pace * strengths[i];
-            let bank = stamps.floor_sums[i] / stamps.floor_weights[i] - cell * most(stamps.gaps[i] - 2.0, 0.0);
-            let worn = if stamps.gaps[i] < BANK { most(worn, least(bank, laid[i])) } else { worn };
-            mix(worn, most(worn, rims[i]), (1.0 - covers[i]) * yielding(strengths[i]))
-        });
+        let worn = each(
+            #[inline(always)]
+            |i| {
+                let wear = wear[i] - unbias * least(bias[i], 0.0) * (1.0 - fixed[i]);
+                let worn = laid[i] + wear * pace * strengths[i];
+                let bank = stamps.floor_sums[i] / stamps.floor_weights[i] - cell * most(stamps.gaps[i] - 2.0, 0.0);
+                let worn = if stamps.gaps[i] < BANK { most(worn, least(bank, laid[i])) } else { worn };
+                mix(worn, most(worn, rims[i]), (1.0 - covers[i]) * yielding(strengths[i]))
+            },
+        );
 
         // Scree gathers in the angle under a cliff.
         let means = raster::blurred(&raster::blurred(&worn));
         let scree = knob("SCREE", 1.0) * saturate(2.0 - cell / 32.0);
-        let screes = each(#[inline(always)] |i| {
-            most(means[i] - worn[i], 0.0) * saturate(2.5 * slopes[i] - 2.0) * (1.0 - fixed[i]) * strengths[i] * scree
-        });
+        let screes = each(
+            #[inline(always)]
+            |i| {
+                most(means[i] - worn[i], 0.0)
+                    * saturate(2.5 * slopes[i] - 2.0)
+                    * (1.0 - fixed[i])
+                    * strengths[i]
+                    * scree
+            },
+        );
 
         let above_rivers = inherit(0.0, Cell::above_river);
         let wetnesses = inherit(0.0, Cell::wetness);
         let alluvia = inherit(0.0, Cell::alluvium);
-        let all: Raster<Cell> = each(#[inline(always)] |i| {
-            let ground = worn[i] + screes[i];
-            let change = if strengths[i] > 0.0 { ground - heights[i] } else { 0.0 };
-            let above = above_rivers[i] + ground - (coarse_heights[i] + changes[i]);
-            // The topographic wetness index, ln(catchment / slope), from the exponent's bits.
-            let index = (catchments[i] / (own_area * (slopes[i] + 0.03))).to_bits() as i32 as f32 / 8_388_608.0 - 127.0;
-            let alluvium = mix(alluvia[i] * 0.7 + screes[i], stamps.alluvia[i], covers[i]) * yielding(strengths[i]);
-            let buried = saturate(most(covers[i], change));
-            let ashore = saturate((ground - sea) * 0.5 + 1.0);
-            Cell {
-                height: heights[i],
-                change,
-                above_river: upper_half(mix(above, least(above, ground - floors[i] + 0.6 + stamps.alluvia[i] * 0.1), fixed[i] * saturate(stamps.catchments[i] / node_area - 3.0))),
-                catchment: upper_half(catchments[i]),
-                root_steepness: byte((steepnesses[i] / STEEPNESSES[1]).sqrt()),
-                wetness: byte(mix(wetnesses[i], saturate(index / 7.0), 0.3) * saturate(rains[i] * 0.5 + 0.5)),
-                alluvium: byte(alluvium / Cell::DEEPEST),
-                smoothing: byte(mix(WEAR * strengths[i], yielding(strengths[i]), buried) * ashore),
-            }
-        });
+        let all: Raster<Cell> = each(
+            #[inline(always)]
+            |i| {
+                let ground = worn[i] + screes[i];
+                let change = if strengths[i] > 0.0 { ground - heights[i] } else { 0.0 };
+                let above = above_rivers[i] + ground - (coarse_heights[i] + changes[i]);
+                // The topographic wetness index, ln(catchment / slope), from the exponent's bits.
+                let index =
+                    (catchments[i] / (own_area * (slopes[i] + 0.03))).to_bits() as i32 as f32 / 8_388_608.0 - 127.0;
+                let alluvium = mix(alluvia[i] * 0.7 + screes[i], stamps.alluvia[i], covers[i]) * yielding(strengths[i]);
+                let buried = saturate(most(covers[i], change));
+                let ashore = saturate((ground - sea) * 0.5 + 1.0);
+                Cell {
+                    height: heights[i],
+                    change,
+                    above_river: upper_half(mix(
+                        above,
+                        least(above, ground - floors[i] + 0.6 + stamps.alluvia[i] * 0.1),
+                        fixed[i] * saturate(stamps.catchments[i] / node_area - 3.0),
+                    )),
+                    catchment: upper_half(catchments[i]),
+                    root_steepness: byte((steepnesses[i] / STEEPNESSES[1]).sqrt()),
+                    wetness: byte(mix(wetnesses[i], saturate(index / 7.0), 0.3) * saturate(rains[i] * 0.5 + 0.5)),
+                    alluvium: byte(alluvium / Cell::DEEPEST),
+                    smoothing: byte(mix(WEAR * strengths[i], yielding(strengths[i]), buried) * ashore),
+                }
+            },
+        );
 
         let kept = APRON - BORDER..APRON + CORE + BORDER;
-        let cells = all.as_chunks::<WIDTH>().0[kept.clone()].iter().map(|row| &row[kept.clone()]).collect::<Vec<_>>().concat();
+        let cells =
+            all.as_chunks::<WIDTH>().0[kept.clone()].iter().map(|row| &row[kept.clone()]).collect::<Vec<_>>().concat();
         if level == self.finest_level() {
             return Relief { cells, gullies: Vec::new() };
         }

@@ -1,8 +1,8 @@
 //! An erosion's reaches and lakes, as a network of rivers.
 
+use super::Erosion;
 use super::basin::{Basin, Finder};
 use super::reach::Reach;
-use super::Erosion;
 use crate::field::Foot;
 use crate::grid::Aabb;
 use crate::region::{Ending, Fingerprint, Network, Pond, Stretch, Waypoint};
@@ -92,7 +92,9 @@ impl Network for Rivers {
         let mut nearest = None;
         let mut least = reach;
         self.erosion.for_each_reach(&Aabb::around(from, DVec3::splat(reach)), 0.0, |basin, reach| {
-            if reach.catchments[0] >= self.catchment && reach.ends[0].distance(from) < least + 2.0 * f64::from(reach.length()) {
+            if reach.catchments[0] >= self.catchment
+                && reach.ends[0].distance(from) < least + 2.0 * f64::from(reach.length())
+            {
                 // The last waypoint is the next reach's first, and a course has at least two.
                 for (index, waypoint) in self.waypoints(reach, 1).into_iter().enumerate().rev().skip(1) {
                     if waypoint.foot.distance(from) < least {

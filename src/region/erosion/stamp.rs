@@ -61,7 +61,9 @@ impl Stamps {
             #[inline(always)]
             || gullies.iter().for_each(|gully| stamps.gully(gully)),
         );
-        erosion.for_each_reach(feet, WIDEST + f64::from(BANK) * window.cell / erosion.nodes.side, |_, reach| stamps.reach(erosion, window, reach));
+        erosion.for_each_reach(feet, WIDEST + f64::from(BANK) * window.cell / erosion.nodes.side, |_, reach| {
+            stamps.reach(erosion, window, reach)
+        });
         erosion.ponds(feet, f64::from(RIM) * window.cell).iter().for_each(|pond| stamps.pond(window, pond));
         stamps
     }

@@ -11,7 +11,7 @@ const CLEAR: &str = "loam.world { sky = { clouds = 0, fog = 0, hour = 12 } }
     loam.material('chalk', { color = '#e0e0e0' }) loam.material('turf', { color = '#20a020' })";
 
 /// A renderer that holds a settled view, and that view.
-fn settled(terrain: Terrain, eye: [f64; 3], forward: [f64; 3], distance: f64) -> (Renderer, RenderView) {
+pub fn settled(terrain: Terrain, eye: [f64; 3], forward: [f64; 3], distance: f64) -> (Renderer, RenderView) {
     let camera = Camera::new(eye.into(), forward.into(), DVec3::Y);
     let view = RenderView::new(camera, terrain.blueprint().world.clone(), distance as f32);
     let (sender, news) = mpsc::channel();

@@ -2,6 +2,7 @@
 //! commit them.
 
 mod far;
+mod flow;
 mod models;
 
 use super::shaders::{FILES, ShaderWatcher};

@@ -105,3 +105,17 @@ fn a_world_with_no_ground_has_void_texels() {
     let terrain = terrain(&format!("loam.world {{ ground = false }} {CAVES}"));
     assert!(tile(&terrain, 2).iter().all(|(_, texel)| texel.height == Texel::VOID));
 }
+
+#[test]
+fn the_line_of_a_flowing_river_is_white_where_it_is_steep() {
+    let reds = |slope: f32| {
+        let terrain = terrain(&format!(
+            "loam.layer('ramp', {{ height = 900 - (loam.x + 6000):clamp(-900, 900) * {slope} }})
+             loam.river('brook', {{ through = {{ {{ -6800, 3029 }}, {{ -5200, 3029 }} }}, width = 4 }})"
+        ));
+        let lines = tile(&terrain, 3).into_iter().filter(|(_, texel)| texel.line_width > 127);
+        let reds: Vec<_> = lines.map(|(_, texel)| f32::from(texel.line_color >> 11) / 31.0).collect();
+        reds.iter().sum::<f32>() / reds.len() as f32
+    };
+    assert!(reds(0.02) < 0.3 && reds(0.9) > 0.8, "{} and {}", reds(0.02), reds(0.9));
+}

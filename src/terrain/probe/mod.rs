@@ -154,7 +154,8 @@ impl ProbeBuilder<'_> {
             }
         }
         let height = steps.last().map_or(0.0, |&(_, _, after)| value(after));
-        let mut terms: Vec<_> = steps.into_iter().map(|(step, before, after)| Reading::of(step, value(after) - value(before))).collect();
+        let mut terms: Vec<_> =
+            steps.into_iter().map(|(step, before, after)| Reading::of(step, value(after) - value(before))).collect();
         let rest = value(self.terrain.blueprint.ground) - height - shores.iter().map(|shore| shore.value).sum::<f32>();
         match &rings[..] {
             [] if rest.abs() < 1e-3 => {}
