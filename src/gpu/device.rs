@@ -85,8 +85,11 @@ impl Gpu {
                 & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::INDIRECT_FIRST_INSTANCE),
             required_limits: limits.unwrap_or_else(|| adapter.limits()),
             // A software adapter's memory is the process's own, and it gives back only blocks that are wholly free.
+            // So blocks are small, and anything larger gets one of its own.
             memory_hints: match adapter.get_info().device_type {
-                wgpu::DeviceType::Cpu => wgpu::MemoryHints::MemoryUsage,
+                wgpu::DeviceType::Cpu => {
+                    wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 }
+                }
                 _ => wgpu::MemoryHints::Performance,
             },
             ..Default::default()

@@ -133,7 +133,11 @@ impl ShadowMaps {
         let all = view(TextureViewDimension::D2Array, 0, count);
         let nearer = sampler(device, wgpu::AddressMode::ClampToEdge, Some(wgpu::CompareFunction::GreaterEqual));
         Self {
-            group: bind(device, &layouts.shadows, [BindingResource::TextureView(&all), BindingResource::Sampler(&nearer)]),
+            group: bind(
+                device,
+                &layouts.shadows,
+                [BindingResource::TextureView(&all), BindingResource::Sampler(&nearer)],
+            ),
             layers: (0..count).map(|layer| view(TextureViewDimension::D2, layer, 1)).collect(),
         }
     }

@@ -7,6 +7,7 @@ use super::instance::{IndexRange, InstanceRange};
 use super::lights::{self, PointLight};
 use super::model_draws::ModelDraws;
 use super::pieces::{Bounds, Pieces, Resident};
+use super::pipelines::Pipeline;
 use super::preset::Preset;
 use super::{RenderView, Stats};
 use glam::Vec3;
@@ -51,7 +52,16 @@ impl DrawList {
     }
 
     /// `arguments` holds [`Draws::arguments`], if the device can draw from a buffer.
-    pub fn record(&self, pass: &mut wgpu::RenderPass, arena: &Arena, arguments: Option<&wgpu::Buffer>) {
+    pub fn record(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: &Pipeline,
+        arena: &Arena,
+        arguments: Option<&wgpu::Buffer>,
+    ) {
+        if !self.is_empty() {
+            pass.set_pipeline(pipeline);
+        }
         let mut offset = self.offset;
         for ([triangles, instances], draws) in &self.groups {
             pass.set_vertex_buffer(0, arena.page(*triangles).slice(..));

@@ -5,13 +5,14 @@ use super::draws::DrawList;
 use super::instance::InstanceRange;
 use super::model_textures::Material;
 use super::models::Lod;
+use super::pipelines::Pipeline;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub struct ModelPipelines {
-    pub plain: wgpu::RenderPipeline,
-    pub textured: wgpu::RenderPipeline,
-    pub impostor: wgpu::RenderPipeline,
+    pub plain: Pipeline,
+    pub textured: Pipeline,
+    pub impostor: Pipeline,
 }
 
 #[derive(Default)]
@@ -59,12 +60,11 @@ impl ModelDraws {
         arena: &Arena,
         arguments: Option<&wgpu::Buffer>,
     ) {
-        pass.set_pipeline(&pipelines.plain);
-        self.plain.record(pass, arena, arguments);
+        self.plain.record(pass, &pipelines.plain, arena, arguments);
         for (material, list) in self.others.values() {
-            pass.set_pipeline(if material.is_impostor { &pipelines.impostor } else { &pipelines.textured });
+            let pipeline = if material.is_impostor { &pipelines.impostor } else { &pipelines.textured };
             pass.set_bind_group(2, &material.group, &[]);
-            list.record(pass, arena, arguments);
+            list.record(pass, pipeline, arena, arguments);
         }
     }
 }

@@ -3,10 +3,10 @@
 use super::arena::Arena;
 use super::bindings::{Bindings, FRUSTUM_STRIDE};
 use super::draws::{DrawList, Draws};
-use super::pipelines::Pipelines;
+use super::pipelines::{Pipeline, Pipelines};
 use super::preset::Preset;
 use super::targets::Targets;
-use wgpu::{BindGroup, CommandEncoder, LoadOp, RenderPass, RenderPipeline, StoreOp, TextureView};
+use wgpu::{BindGroup, CommandEncoder, LoadOp, RenderPass, StoreOp, TextureView};
 
 /// Mirrors `LOOP_LINES` in shaders/render/brush.wgsl.
 const BRUSH_VERTICES: u32 = 6 * 48 * 2;
@@ -116,7 +116,7 @@ impl Passes<'_> {
     fn screen(
         &self,
         encoder: &mut CommandEncoder,
-        pipeline: &RenderPipeline,
+        pipeline: &Pipeline,
         inputs: &BindGroup,
         target: &TextureView,
         load: LoadOp<wgpu::Color>,
@@ -134,9 +134,8 @@ impl Passes<'_> {
         pass
     }
 
-    fn draw(&self, pass: &mut RenderPass, pipeline: &RenderPipeline, list: &DrawList) {
-        pass.set_pipeline(pipeline);
-        list.record(pass, self.arena, self.arguments);
+    fn draw(&self, pass: &mut RenderPass, pipeline: &Pipeline, list: &DrawList) {
+        list.record(pass, pipeline, self.arena, self.arguments);
     }
 }
 

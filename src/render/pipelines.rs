@@ -8,7 +8,20 @@ use super::model_vertices::{IMPOSTOR_VERTICES, TEXTURED_VERTICES};
 use super::preset::Preset;
 use super::targets::{DEPTH, DISTANCE, LIGHT, OCCLUSION};
 use crate::mesh::Vertex;
+use std::sync::LazyLock;
 use wgpu::{BindGroupLayout, RenderPipeline, TextureFormat};
+
+/// A pipeline that may wait for its first use to be compiled.
+pub type Pipeline = LazyLock<RenderPipeline, Box<dyn FnOnce() -> RenderPipeline + Send>>;
+
+/// What compiles pipelines, and when.
+#[derive(Clone)]
+pub struct Compiler {
+    pub device: wgpu::Device,
+    pub module: wgpu::ShaderModule,
+    /// Whether each waits for its first use. That stalls a frame, but spares those that a world never draws with.
+    pub is_lazy: bool,
+}
 
 const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
     Some(wgpu::VertexBufferLayout {
@@ -24,39 +37,39 @@ const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
 ];
 
 pub struct Pipelines {
-    pub ground_shadow: RenderPipeline,
+    pub ground_shadow: Pipeline,
     pub object_shadow: ModelPipelines,
-    pub ground: RenderPipeline,
+    pub ground: Pipeline,
     pub object: ModelPipelines,
     /// The same two for pieces that are fading. Dropping pixels defeats the early depth test, so no others do it.
-    pub fading_ground: RenderPipeline,
+    pub fading_ground: Pipeline,
     pub fading_object: ModelPipelines,
-    pub sky: RenderPipeline,
-    pub water: RenderPipeline,
+    pub sky: Pipeline,
+    pub water: Pipeline,
     /// Water that the detail map has, where the ground's mesh is too coarse to dip under it.
-    pub water_on_ground: RenderPipeline,
-    pub brush: RenderPipeline,
-    pub distance: RenderPipeline,
-    pub occlusion: RenderPipeline,
-    pub occlusion_blur: RenderPipeline,
-    pub bloom_start: RenderPipeline,
-    pub bloom_down: RenderPipeline,
-    pub bloom_up: RenderPipeline,
-    pub finish: RenderPipeline,
+    pub water_on_ground: Pipeline,
+    pub brush: Pipeline,
+    pub distance: Pipeline,
+    pub occlusion: Pipeline,
+    pub occlusion_blur: Pipeline,
+    pub bloom_start: Pipeline,
+    pub bloom_down: Pipeline,
+    pub bloom_up: Pipeline,
+    pub finish: Pipeline,
     /// Copies the opaque picture to the target that water is drawn on. With MSAA, water is drawn on the samples
     /// instead.
-    pub copy: RenderPipeline,
+    pub copy: Pipeline,
 }
 
 /// How one pipeline differs from another.
 #[derive(Clone, Copy)]
 struct PipelineDesc<'a> {
     groups: &'a [Option<&'a BindGroupLayout>],
-    vertex: &'a str,
-    buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    vertex: &'static str,
+    buffers: &'a [Option<wgpu::VertexBufferLayout<'static>>],
     primitive: wgpu::PrimitiveState,
     /// The entry point, and what it draws to.
-    fragment: Option<(&'a str, TextureFormat)>,
+    fragment: Option<(&'static str, TextureFormat)>,
     blend: Option<wgpu::BlendState>,
     depth: Option<wgpu::DepthBiasState>,
     samples: u32,
@@ -64,59 +77,68 @@ struct PipelineDesc<'a> {
 }
 
 impl PipelineDesc<'_> {
-    fn compile(self, device: &wgpu::Device, module: &wgpu::ShaderModule) -> RenderPipeline {
-        let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: self.groups, immediate_size: 0 };
-        let format = self.fragment.map(|(_, format)| format).filter(|&format| format != DEPTH);
-        let target = format.map(|format| wgpu::ColorTargetState { blend: self.blend, ..format.into() });
-        let constants = [("FADES", f64::from(self.fades))];
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(self.fragment.map_or(self.vertex, |(entry, _)| entry)),
-            layout: Some(&device.create_pipeline_layout(&layout)),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(self.vertex),
-                compilation_options: Default::default(),
-                buffers: self.buffers,
-            },
-            primitive: self.primitive,
-            depth_stencil: self.depth.map(|bias| wgpu::DepthStencilState {
-                format: DEPTH,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                stencil: Default::default(),
-                bias,
-            }),
-            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
-            fragment: self.fragment.map(|(entry, _)| wgpu::FragmentState {
-                module,
-                entry_point: Some(entry),
-                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
-                targets: if target.is_some() { std::slice::from_ref(&target) } else { &[] },
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
+    fn compile(self, compiler: &Compiler) -> Pipeline {
+        let Self { groups, vertex, buffers, primitive, fragment, blend, depth, samples, fades } = self;
+        let Compiler { device, module, is_lazy } = compiler.clone();
+        let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: groups, immediate_size: 0 };
+        let layout = device.create_pipeline_layout(&layout);
+        let buffers = buffers.to_vec();
+        let format = fragment.map(|(_, format)| format).filter(|&format| format != DEPTH);
+        let target = format.map(|format| wgpu::ColorTargetState { blend, ..format.into() });
+        let constants = [("FADES", f64::from(fades))];
+        let create = move || {
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: Some(fragment.map_or(vertex, |(entry, _)| entry)),
+                layout: Some(&layout),
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: Some(vertex),
+                    compilation_options: Default::default(),
+                    buffers: &buffers,
+                },
+                primitive,
+                depth_stencil: depth.map(|bias| wgpu::DepthStencilState {
+                    format: DEPTH,
+                    depth_write_enabled: Some(true),
+                    depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                    stencil: Default::default(),
+                    bias,
+                }),
+                multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+                fragment: fragment.map(|(entry, _)| wgpu::FragmentState {
+                    module: &module,
+                    entry_point: Some(entry),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        constants: &constants,
+                        ..Default::default()
+                    },
+                    targets: if target.is_some() { std::slice::from_ref(&target) } else { &[] },
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
+        };
+        let pipeline = Pipeline::new(Box::new(create));
+        if !is_lazy {
+            LazyLock::force(&pipeline);
+        }
+        pipeline
     }
 
     /// The pipeline for plain models, and its variants for textured ones and for impostors, which add a group 2. Each
     /// variant has its vertex and its fragment entry point.
-    fn compile_models(
-        self,
-        device: &wgpu::Device,
-        module: &wgpu::ShaderModule,
-        entries: [[&str; 2]; 2],
-    ) -> ModelPipelines {
-        let layouts = ModelLayouts::new(device);
-        let variant = |[vertex, fragment]: [&str; 2], layout: &BindGroupLayout, vertices| {
+    fn compile_models(self, compiler: &Compiler, entries: [[&'static str; 2]; 2]) -> ModelPipelines {
+        let layouts = ModelLayouts::new(&compiler.device);
+        let variant = |[vertex, fragment]: [&'static str; 2], layout: &BindGroupLayout, vertices| {
             let mut groups = self.groups.to_vec();
             groups.resize(groups.len().max(3), None);
             groups[2] = Some(layout);
             let buffers = [Some(vertices), self.buffers[1].clone()];
             let fragment = Some((fragment, self.fragment.map_or(DEPTH, |(_, format)| format)));
-            PipelineDesc { groups: &groups, vertex, buffers: &buffers, fragment, ..self }.compile(device, module)
+            PipelineDesc { groups: &groups, vertex, buffers: &buffers, fragment, ..self }.compile(compiler)
         };
         ModelPipelines {
-            plain: self.compile(device, module),
+            plain: self.compile(compiler),
             textured: variant(entries[0], &layouts.texture, TEXTURED_VERTICES),
             impostor: variant(entries[1], &layouts.impostors, IMPOSTOR_VERTICES),
         }
@@ -125,13 +147,7 @@ impl PipelineDesc<'_> {
 
 impl Pipelines {
     /// `format` is that of the finished picture.
-    pub fn new(
-        device: &wgpu::Device,
-        module: &wgpu::ShaderModule,
-        layouts: &Layouts,
-        preset: &Preset,
-        format: TextureFormat,
-    ) -> Self {
+    pub fn new(compiler: &Compiler, layouts: &Layouts, preset: &Preset, format: TextureFormat) -> Self {
         let all = [&layouts.frame, &layouts.shadows, &layouts.inputs, &layouts.detail].map(Some);
         let without_inputs = [all[0], all[1], None, all[3]];
         let both_sides = wgpu::PrimitiveState::default();
@@ -167,16 +183,15 @@ impl Pipelines {
         let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
         let blur = screen("bloom_blur_fragment", LIGHT);
         let depth_groups = [all[0], all[1], Some(&layouts.depth), all[3]];
-        let compile = |desc: PipelineDesc| desc.compile(device, module);
+        let compile = |desc: PipelineDesc| desc.compile(compiler);
         let objects = |fades| {
             let entries = [["textured_vertex", "textured_fragment"], ["impostor_vertex", "impostor_fragment"]];
-            PipelineDesc { fades, ..scene("object_vertex", "object_fragment") }.compile_models(device, module, entries)
+            PipelineDesc { fades, ..scene("object_vertex", "object_fragment") }.compile_models(compiler, entries)
         };
         Self {
             ground_shadow: compile(shadow("ground_shadow")),
             object_shadow: shadow("object_shadow").compile_models(
-                device,
-                module,
+                compiler,
                 [["textured_shadow", "textured_shadow_fragment"], ["impostor_shadow", "impostor_shadow_fragment"]],
             ),
             ground: compile(scene("ground_vertex", "ground_fragment")),

@@ -7,7 +7,7 @@ use super::frame::{self, FrameUniforms};
 use super::frustum::Frustum;
 use super::passes::Passes;
 use super::pieces::Pieces;
-use super::pipelines::Pipelines;
+use super::pipelines::{Compiler, Pipelines};
 use super::preset::Preset;
 use super::shaders::{ShaderSources, ShaderWatcher};
 use super::targets::{self, Targets};
@@ -207,11 +207,12 @@ impl Renderer {
         let prelude = self.preset.wgsl();
         let scopes =
             [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation].map(|kind| device.push_error_scope(kind));
-        let module = sources.module(device, &prelude);
-        let pipelines = Pipelines::new(device, &module, &self.bindings.layouts, &self.preset, self.format);
+        // Every pipeline is compiled now, so that its errors are caught here.
+        let compiler = Compiler { device: device.clone(), module: sources.module(device, &prelude), is_lazy: false };
+        let pipelines = Pipelines::new(&compiler, &self.bindings.layouts, &self.preset, self.format);
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         if let Some(error) = errors.first() {
-            return Some(Err(sources.explain(&module, &prelude, error)));
+            return Some(Err(sources.explain(&compiler.module, &prelude, error)));
         }
         self.sources = sources;
         self.pipelines = pipelines;
@@ -227,7 +228,9 @@ impl Renderer {
 fn prepare(gpu: &Gpu, sources: &ShaderSources, preset: &Preset, format: wgpu::TextureFormat) -> (Bindings, Pipelines) {
     let bindings = Bindings::new(gpu, preset);
     let module = sources.module(&gpu.device, &preset.wgsl());
-    let pipelines = Pipelines::new(&gpu.device, &module, &bindings.layouts, preset, format);
+    // A software adapter stalls at a pipeline's first draw anyway, and keeps megabytes for each.
+    let compiler = Compiler { device: gpu.device.clone(), module, is_lazy: gpu.is_software() };
+    let pipelines = Pipelines::new(&compiler, &bindings.layouts, preset, format);
     (bindings, pipelines)
 }
 
