@@ -4,9 +4,13 @@
 // The width of their chief noise, and the thickness of the slab, in metres. Their widest noise is four times this.
 const CLOUD_SIZE = 2048.0;
 const CLOUD_THICKNESS = 900.0;
+// The share of the slab in which a cloud thins out to its flat base.
+const CLOUD_FOOT = 0.09;
 // Optical depth for each metre and each unit of density.
 const CLOUD_OPACITY = 0.03;
-// They have faded out at this distance.
+// At this distance, samples are twice as far apart as at the eye.
+const CLOUD_SHELLS = 2800.0;
+// Clouds have faded out at this distance.
 const CLOUDS_END = 60000.0;
 
 // Clouds along a ray, each as a colour and the share that it hides.
@@ -29,7 +33,7 @@ fn cloud_cover(at: vec3f) -> f32 {
 
 // Positive within a cloud: flat below, and rounded above. `height` runs from 0 to 1 through the slab.
 fn cloud_body(cover: f32, height: f32) -> f32 {
-    return min(cover, 2.4) - 2.9 * height * height - 7.0 * max(0.09 - height, 0.0) * (1.0 + max(cover, 0.0));
+    return min(cover, 2.4) - 2.9 * height * height - 7.0 * max(CLOUD_FOOT - height, 0.0) * (1.0 + max(cover, 0.0));
 }
 
 // Billows, which add to the body or eat into it.
@@ -74,7 +78,8 @@ fn marched_clouds(direction: vec3f, distance: f32, to_the_sky: bool) -> Clouds {
     for (var step = 0; step < CLOUD_STEPS; step++) {
         let at = cloud_place(direction * t);
         let height = (climb * t - frame.cloud_base) / CLOUD_THICKNESS;
-        var density = cloud_body(cloud_cover(at), height);
+        let cover = cloud_cover(at);
+        var density = cloud_body(cover, height);
         if density > -0.7 {
             density += cloud_billows(at, height, t) * ramp(-0.7, -0.35, density);
         }
@@ -95,9 +100,14 @@ fn marched_clouds(direction: vec3f, distance: f32, to_the_sky: bool) -> Clouds {
         if t >= end || clouds.all.a > 0.98 {
             break;
         }
-        // Clear air is crossed in long strides, and the shortest grow with the distance.
-        let shortest = (1400.0 + 0.5 * t) / f32(max(CLOUD_STEPS, 1)) * (1.0 + 3.0 * f32(step) / f32(max(CLOUD_STEPS, 1)));
-        stride = min(max(shortest, -density * 260.0), end - t);
+        // Samples lie on shells round the eye, which are farther apart with the distance. Counted from the slab's face,
+        // they would lie in level sheets, and comb a cloud's sides. Clear air and the last steps skip some shells.
+        let shells = 1.4 * f32(max(CLOUD_STEPS, 1));
+        let shell = shells * log(1.0 + t / CLOUD_SHELLS);
+        let clear = -260.0 * max(density, cloud_body(cover, max(height, CLOUD_FOOT)));
+        let skipped = max(clear * shells / (CLOUD_SHELLS + t), 6.0 * f32(step) / shells);
+        let next = floor(shell + max(skipped, 1.0) + 0.01);
+        stride = min(CLOUD_SHELLS * (exp(next / shells) - 1.0), end) - t;
         t += stride;
         last = density;
     }
