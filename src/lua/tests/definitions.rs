@@ -16,6 +16,7 @@ const CALLS: &[(&str, &str)] = &[
     ("Sampler", "loam.sampler { KEY }"),
     ("Warp", "loam.x:warp { KEY }"),
     ("Layer", "loam.layer('a', { fill = 1, KEY })"),
+    ("Erosion", "loam.erosion('a', { KEY })"),
     ("Biome", "loam.biome('a', { KEY })"),
     ("Material", "loam.material('a', { KEY })"),
     ("Palette", "loam.material('a', { color = { palette = { '#fff' }, KEY } })"),
@@ -42,12 +43,13 @@ fn error_of(session: &mut Session, call: &str, key: &str) -> Option<Report> {
 #[test]
 fn every_described_function_and_value_is_there() {
     let mut text = "local f, vec, sites = loam.x, loam.vec(0, 0, 0), loam.sites('a', { spacing = 9 })\n".to_owned();
+    text += "local land = loam.erosion('a')\n";
     let mut session = Session::of("");
     for function in manual().functions() {
         let line = format!("assert(type({}) == 'function')\n", function.name.replace(':', "."));
         if function.name.starts_with("world") { drop(session.say(&line)) } else { text += &line }
     }
-    for (owner, class) in [("loam", "loam"), ("sites", "loam.Sites"), ("vec", "loam.Vec")] {
+    for (owner, class) in [("loam", "loam"), ("sites", "loam.Sites"), ("land", "loam.Erosion"), ("vec", "loam.Vec")] {
         text.extend(manual().keys(class).iter().map(|key| format!("assert({owner}.{})\n", key.name)));
     }
     let described = manual().keys("loam").len() + manual().functions().filter(|f| f.name.starts_with("loam.")).count();

@@ -117,7 +117,7 @@ impl ModGenerator {
             "loam.Object" => "world:objects({ 0, 0, 0 }, 20)[1]".into(),
             "string" if key.name == "kind" => format!("'{}'", self.0.choice(crate::blueprint::Kind::ALL).unwrap()),
             "string" if key.name == "name" => self.pick(&["'a'", "'b'", "'c'", "'d'"]),
-            "string" | "loam.Biomes" | "loam.Sites" => "'a'".into(),
+            "string" | "loam.Biomes" | "loam.Sites" | "loam.Erosion" => "'a'".into(),
             "table" => format!("{{ where = {} }}", self.field(depth)),
             "function" => "function(old) return old end".into(),
             _ if kind.starts_with("fun(") => format!("function(h) return h * {} end", self.field(depth)),
