@@ -45,15 +45,10 @@ pub struct Pipelines {
     /// The same two for pieces that are fading. Dropping pixels defeats the early depth test, so no others do it.
     pub fading_ground: Pipeline,
     pub fading_object: ModelPipelines,
-<<<<<<< HEAD
-    pub sky: RenderPipeline,
-    pub water: RenderPipeline,
-    pub flowing_water: RenderPipeline,
-    pub spray: RenderPipeline,
-=======
     pub sky: Pipeline,
     pub water: Pipeline,
->>>>>>> main
+    pub flowing_water: Pipeline,
+    pub spray: Pipeline,
     /// Water that the detail map has, where the ground's mesh is too coarse to dip under it.
     pub water_on_ground: Pipeline,
     pub brush: Pipeline,
@@ -85,41 +80,6 @@ struct PipelineDesc<'a> {
 }
 
 impl PipelineDesc<'_> {
-<<<<<<< HEAD
-    fn compile(self, device: &wgpu::Device, module: &wgpu::ShaderModule) -> RenderPipeline {
-        let layout = wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: self.groups, immediate_size: 0 };
-        let format = self.fragment.map(|(_, format)| format).filter(|&format| format != DEPTH);
-        let target = format.map(|format| wgpu::ColorTargetState { blend: self.blend, ..format.into() });
-        let constants = [("FADES", f64::from(self.fades))];
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(self.fragment.map_or(self.vertex, |(entry, _)| entry)),
-            layout: Some(&device.create_pipeline_layout(&layout)),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(self.vertex),
-                compilation_options: Default::default(),
-                buffers: self.buffers,
-            },
-            primitive: self.primitive,
-            depth_stencil: self.depth.map(|bias| wgpu::DepthStencilState {
-                format: DEPTH,
-                // What is blended hides nothing.
-                depth_write_enabled: Some(self.blend.is_none()),
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                stencil: Default::default(),
-                bias,
-            }),
-            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
-            fragment: self.fragment.map(|(entry, _)| wgpu::FragmentState {
-                module,
-                entry_point: Some(entry),
-                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
-                targets: if target.is_some() { std::slice::from_ref(&target) } else { &[] },
-            }),
-            multiview_mask: None,
-            cache: None,
-        })
-=======
     fn compile(self, compiler: &Compiler) -> Pipeline {
         let Self { groups, vertex, buffers, primitive, fragment, blend, depth, samples, fades } = self;
         let Compiler { device, module, is_lazy } = compiler.clone();
@@ -142,7 +102,8 @@ impl PipelineDesc<'_> {
                 primitive,
                 depth_stencil: depth.map(|bias| wgpu::DepthStencilState {
                     format: DEPTH,
-                    depth_write_enabled: Some(true),
+                    // What is blended hides nothing.
+                    depth_write_enabled: Some(blend.is_none()),
                     depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                     stencil: Default::default(),
                     bias,
@@ -166,7 +127,6 @@ impl PipelineDesc<'_> {
             LazyLock::force(&pipeline);
         }
         pipeline
->>>>>>> main
     }
 
     /// The pipeline for plain models, and its variants for textured ones and for impostors, which add a group 2. Each
