@@ -2,15 +2,15 @@
 
 local terrain = require "loam.terrain"
 
-local peaks = loam.setting("peaks", { default = 1900, min = 0, max = 3000, description = "Height of the ranges" })
+local peaks = loam.setting("peaks", { default = 2100, min = 0, max = 3000, description = "Height of the ranges" })
 local lakes = loam.setting("lakes", { default = 0.35, min = 0, max = 1, description = "How full the hollows are" })
-local snowline = loam.setting("snowline", { default = 1250, min = 0, max = 3000, description = "Where snow begins" })
+local snowline = loam.setting("snowline", { default = 1050, min = 0, max = 3000, description = "Where snow begins" })
 
 loam.world { sea_level = 0, altitude = { -256, 4096 }, view = 32000, viewpoint = true }
 loam.world { sky = { hour = 15.5, fog = 0.6, clouds = 0.22, cloud_height = 2500 } }
 
 -- The layers only say how high the land may stand. They need no ridges or valleys: erosion cuts those.
-local inland = terrain.continents("land", { scale = 22000, land = 0.78 })
+local inland = terrain.continents("land", { scale = 22000, land = 0.84 })
 local ranges = loam.noise2("ranges", { scale = 9000, octaves = 3, gain = 0.4 }):remap(-0.45, 0.55, 0, 1):clamp(0, 1.15)
 local uplift = ranges * ranges * inland:above(0.42, 0.8)
 local lumps = loam.noise2("lumps", { scale = 2400, octaves = 6, gain = 0.46 })
@@ -20,7 +20,7 @@ loam.layer("ranges", { height = uplift * (0.85 + lumps * 0.25) * peaks })
 
 -- Hard rock stands in cliffs, and soft rock slumps.
 local hardness = loam.noise2("hardness", { scale = 1300, octaves = 3 }):above(0.1, 0.7)
-local land = loam.erosion("land", { talus = 39 + hardness * 24, lakes = lakes })
+local land = loam.erosion("land", { talus = 38 + hardness * 20, lakes = lakes })
 
 -- Crags come after erosion, so they can keep to the dry heights, and off the ground that water has laid down.
 local bare = land.wetness:below(0.4, 0.3) * land.sediment:below(0.8, 1.2)
@@ -29,7 +29,7 @@ loam.layer("crags", { height = crags * (0.5 + uplift * 5), where = bare, erode =
 
 local mottle = loam.field("mottle", loam.noise2("mottle", { scale = 110, octaves = 4, gain = 0.7 }) * 0.9 + 0.5)
 local height = loam.field("height", (loam.ground + (mottle - 0.5) * 130) / math.max(snowline, 1))
-local shade = loam.field("shade", loam.ground:blur(90):facing(0))
+local shade = loam.field("shade", loam.ground:blur(130):facing(0))
 local flats = land.above_river:below(7, 8) * land.sediment:above(0.6, 1)
 
 loam.biome("hills", { where = 1, color = "#86a84a" })
@@ -54,6 +54,6 @@ loam.paint("soil", { material = "soil", depth = { 0, 4 }, slope = { 0, 41 }, whe
 loam.paint("scree", { material = "scree", depth = { 0, 3 }, slope = { 0, 38 }, where = 1 - grows })
 loam.paint("turf", { material = "turf", depth = { 0, 1.5 }, slope = { 0, 43 }, where = grows })
 loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.huge, 1.4 }, where = inland:below(0.02) })
-loam.paint("snow", { material = "snow", depth = { 0, 2 }, slope = { 0, 49 }, where = cold:above(1) })
+loam.paint("snow", { material = "snow", depth = { 0, 2 }, slope = { 0, 56 }, where = cold:above(1) })
 
 require "life"

@@ -17,13 +17,24 @@ impl Chart {
         Self { space, face }
     }
 
-    /// The charts that describe a foot, with shares that add up to 1. One gives way to the next over about `blend`
-    /// metres.
-    #[inline]
-    pub fn covering(space: Space, foot: DVec3, blend: f64) -> SmallVec<[(Self, f32); 3]> {
-        if space == Space::Flat {
-            return smallvec![(Self::new(space, 0), 1.0)];
+    /// Calls `visit(index, chart, place, share)` for each chart that describes each of some feet, which a warp may have
+    /// moved off the surface. A foot's shares add up to 1, and one chart gives way to the next over about `blend` metres.
+    #[inline(always)]
+    pub fn for_each_place(space: Space, feet: &[DVec3], blend: f64, mut visit: impl FnMut(usize, Self, DVec2, f32)) {
+        let mut charts = smallvec![(Self::new(space, 0), 1.0)];
+        for (index, &foot) in feet.iter().enumerate() {
+            let foot = space.project(foot);
+            if space != Space::Flat {
+                charts = Self::covering(space, foot, blend);
+            }
+            for &(chart, share) in &charts {
+                visit(index, chart, chart.place(foot), share);
+            }
         }
+    }
+
+    /// The charts that describe a foot on a globe, with their shares.
+    fn covering(space: Space, foot: DVec3, blend: f64) -> SmallVec<[(Self, f32); 3]> {
         let outmost = foot.abs().max_element();
         let chart = |axis: usize| {
             let share = 1.0 - (outmost - foot[axis].abs()) / blend;
@@ -45,7 +56,7 @@ impl Chart {
     }
 
     /// The inverse of [`Chart::foot`].
-    #[inline]
+    #[inline(always)]
     pub fn place(self, foot: DVec3) -> DVec2 {
         let Space::Globe { radius } = self.space else { return DVec2::new(foot.x, foot.z) };
         let [outward, across, down] = self.axes();
@@ -69,9 +80,12 @@ mod tests {
         for space in [Space::Flat, Space::Globe { radius: 400.0 }] {
             for _ in 0..1000 {
                 let foot = space.project(DVec3::from([(); 3].map(|()| random.f64() * 900.0 - 450.0)));
-                let charts = Chart::covering(space, foot, 30.0);
-                assert!((charts.iter().map(|&(_, share)| share).sum::<f32>() - 1.0).abs() < 1e-6);
-                assert!(charts.iter().all(|(chart, _)| chart.foot(chart.place(foot)).distance(foot) < 1e-9));
+                let mut total = 0.0;
+                Chart::for_each_place(space, &[foot], 30.0, |_, chart, place, share| {
+                    assert!(chart.foot(place).distance(foot) < 1e-9);
+                    total += share;
+                });
+                assert!((total - 1.0).abs() < 1e-6);
             }
         }
     }

@@ -3,13 +3,12 @@
 //! The field is sampled on a lattice, diffused there, and interpolated with a cubic B-spline, so the result has a smooth
 //! slope. Its variance along each axis is radius² / 4, which is that of the mean over a disc.
 
-use super::layer::TileLayer;
+use super::layer::{RecentTiles, TileLayer};
 use super::tiling::Tile;
 use super::{Fingerprint, Product, Store};
-use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, InnerTape, Interval, SurfaceMap};
+use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, InnerTape, Interval, SimdLevel, SurfaceMap};
 use crate::grid::{Chart, Point, Space};
-use glam::{DVec2, I64Vec2};
-use rustc_hash::FxHashMap;
+use glam::{DVec2, DVec4, I64Vec2, Vec4};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -107,38 +106,49 @@ fn diffuse_and_transpose(mut values: Vec<f64>, width: usize, rate: f64) -> Vec<f
 }
 
 /// The uniform cubic B-spline's weights for the four nodes round a place that is `t` of the way across its cell.
-fn spline_weights(t: f64) -> [f64; 4] {
+#[inline(always)]
+fn spline_weights(t: f64) -> DVec4 {
     let rest = 1.0 - t;
     let inner = |t: f64| (3.0 * t - 6.0) * t * t + 4.0;
-    [rest * rest * rest, inner(t), inner(rest), t * t * t].map(|weight| weight * (1.0 / 6.0))
+    DVec4::new(rest * rest * rest, inner(t), inner(rest), t * t * t) * (1.0 / 6.0)
 }
 
 /// The spline's value at a place within a tile's cell.
+#[inline(always)]
 fn interpolate(nodes: &[f32], cell: I64Vec2, within: DVec2) -> f64 {
-    let across = spline_weights(within.x);
-    let rows = nodes[cell.y as usize * NODES + cell.x as usize..].chunks(NODES);
-    let along = |row: &[f32]| row.iter().zip(across).map(|(&node, weight)| f64::from(node) * weight).sum::<f64>();
-    rows.zip(spline_weights(within.y)).map(|(row, weight)| along(row) * weight).sum()
+    let nodes = &nodes[cell.y as usize * NODES + cell.x as usize..][..3 * NODES + 4];
+    let row = |row: usize| Vec4::from_slice(&nodes[row * NODES..]).as_dvec4();
+    let down = spline_weights(within.y);
+    (row(0) * down.x + row(1) * down.y + row(2) * down.z + row(3) * down.w).dot(spline_weights(within.x))
 }
 
 impl SurfaceMap for Blur {
     fn sample(&self, feet: &[Foot], out: &mut [f32]) {
         let blend = self.radius.min(self.space.curvature_radius() / 4.0);
-        let side = I64Vec2::splat(CELLS as i64);
-        let mut tiles = FxHashMap::default();
-        for (&foot, out) in feet.iter().zip(out) {
-            let foot = self.space.project(foot);
-            let mut sum = 0.0;
-            for (chart, share) in Chart::covering(self.space, foot, blend) {
-                let place = chart.place(foot) / self.pitch;
-                let cell = place.floor().as_i64vec2();
-                let tile = Tile { face: chart.face, index: cell.div_euclid(side) };
-                let nodes = tiles.entry(tile).or_insert_with(|| self.tiles.get(tile, || self.nodes(tile)));
-                sum += f64::from(share) * interpolate(nodes, cell.rem_euclid(side), place - cell.as_dvec2());
-            }
-            // Rounding can take a mean just outside its terms.
-            *out = (sum as f32).clamp(self.range.low, self.range.high);
-        }
+        let per_metre = self.pitch.recip();
+        let mut tiles = RecentTiles::new();
+        out.fill(0.0);
+        SimdLevel::active().widen(
+            #[inline(always)]
+            || {
+                Chart::for_each_place(
+                    self.space,
+                    feet,
+                    blend,
+                    #[inline(always)]
+                    |index, chart, place, share| {
+                        let place = place * per_metre;
+                        let cell = place.floor().as_i64vec2();
+                        let tile = Tile { face: chart.face, index: cell >> CELLS.ilog2() };
+                        let nodes = tiles.get(tile, || self.tiles.get(tile, || self.nodes(tile)));
+                        out[index] +=
+                            share * interpolate(nodes, cell & (CELLS as i64 - 1), place - place.floor()) as f32;
+                    },
+                );
+            },
+        );
+        // Rounding can take a mean just outside its terms.
+        out.iter_mut().for_each(|value| *value = value.clamp(self.range.low, self.range.high));
     }
 
     fn sparse(&self, pitch: f64) -> Option<Arc<dyn SurfaceMap>> {

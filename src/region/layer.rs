@@ -36,6 +36,36 @@ impl Fingerprint {
     }
 }
 
+/// The last few tiles that a batch of samples has read, so that neighbours look theirs up once. Scattered samples do not
+/// keep every tile that they meet from being evicted.
+pub struct RecentTiles<T>(Vec<(Tile, Arc<T>)>);
+
+impl<T> RecentTiles<T> {
+    const MOST: usize = 8;
+
+    pub fn new() -> Self {
+        Self(Vec::with_capacity(Self::MOST))
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, tile: Tile, fetch: impl FnOnce() -> Arc<T>) -> &T {
+        if self.0.first().is_none_or(|(latest, _)| *latest != tile) {
+            self.bring_forward(tile, fetch);
+        }
+        &self.0[0].1
+    }
+
+    #[inline(never)]
+    fn bring_forward(&mut self, tile: Tile, fetch: impl FnOnce() -> Arc<T>) {
+        let position = self.0.iter().position(|(known, _)| *known == tile).unwrap_or_else(|| {
+            self.0.truncate(Self::MOST - 1);
+            self.0.push((tile, fetch()));
+            self.0.len() - 1
+        });
+        self.0[..=position].rotate_right(1);
+    }
+}
+
 /// The tiles of one product with one fingerprint.
 #[derive(Clone, Debug)]
 pub struct TileLayer {

@@ -162,9 +162,9 @@ fn flight(rig: &mut Rig, km: u16) -> Result<Value> {
     let start = Instant::now();
     let from = rig.eye();
     let stops: Vec<_> = match rig.terrain()?.space() {
-        Space::Flat => {
-            (1..=313).map(|stop| hover(rig, from + DVec3::X * 3.2 * f64::from(km) * f64::from(stop))).collect::<Result<_>>()?
-        }
+        Space::Flat => (1..=313)
+            .map(|stop| hover(rig, from + DVec3::X * 3.2 * f64::from(km) * f64::from(stop)))
+            .collect::<Result<_>>()?,
         Space::Globe { .. } => {
             let to = hover(rig, from)?;
             let stops = std::iter::successors(Some(from), |eye| Some(eye.lerp(to, 0.3)));

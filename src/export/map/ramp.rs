@@ -23,8 +23,9 @@ pub fn ramp(share: f32) -> [u8; 4] {
 /// A field at each pixel of some rows. One that varies with altitude is read at the raster's `cut`, or else on the
 /// topmost ground, and is NaN where there is none. The density, which is 0 there, is then read at altitude 0.
 pub fn field_values(terrain: &Terrain, raster: &Raster, field: Field, rows: Range<usize>) -> Vec<f32> {
+    let terrain = terrain.for_map(raster.pitch(raster.size[1] as i32 / 2).max_element());
     let graph = &terrain.blueprint().graph;
-    let tape = Tape::new(graph, &[field]);
+    let tape = terrain.program().coarsening.tape(Tape::new(graph, &[field]));
     raster.sample(rows, |points| {
         if graph.is_surface(field) {
             return tape.sample(points).swap_remove(0);

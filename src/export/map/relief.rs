@@ -31,6 +31,7 @@ pub struct Pixel {
 
 /// The pixels of some rows, from all threads.
 pub fn relief(terrain: &Terrain, raster: &Raster, rows: Range<usize>) -> Vec<Pixel> {
+    let terrain = terrain.for_map(raster.pitch(raster.size[1] as i32 / 2).max_element());
     raster.by_tiles(rows, |tile| draw(terrain, raster, tile))
 }
 

@@ -20,7 +20,9 @@ fn terrain_of(texts: &[(&str, &str)], seed: u64) -> Terrain {
 
 /// The ground on a square grid, row by row.
 fn heights(terrain: &Terrain, corner: [f64; 2], pitch: f64, side: usize) -> Vec<f32> {
-    let point = |at: usize| terrain.space().locate([0, 1].map(|axis| corner[axis] + pitch * [at % side, at / side][axis] as f64));
+    let point = |at: usize| {
+        terrain.space().locate([0, 1].map(|axis| corner[axis] + pitch * [at % side, at / side][axis] as f64))
+    };
     let tape = Tape::new(&terrain.blueprint().graph, &[terrain.blueprint().ground]);
     tape.sample(&(0..side * side).map(point).collect::<Vec<_>>()).remove(0)
 }
@@ -51,7 +53,8 @@ fn landforms(heights: &[f32]) -> [f32; 2] {
     let mut slopes = vec![Vec::new(); 32];
     for &at in order.iter().rev() {
         let is_diagonal = |next: usize| next % SIDE != at % SIDE && next / SIDE != at / SIDE;
-        let slope = |next: usize| (levels[at] - levels[next]) / PITCH / if is_diagonal(next) { 2f32.sqrt() } else { 1.0 };
+        let slope =
+            |next: usize| (levels[at] - levels[next]) / PITCH / if is_diagonal(next) { 2f32.sqrt() } else { 1.0 };
         let receiver = neighbours(at).max_by(|&a, &b| slope(a).total_cmp(&slope(b))).unwrap();
         if slope(receiver) > 0.0 {
             catchments[receiver] += catchments[at];
@@ -89,7 +92,8 @@ fn eroded_ranges_drain_and_are_concave_as_real_mountains_are_and_noise_is_not() 
         assert!(hollows > 0.5 && concavity < 0.25, "seed {seed}, not eroded: {hollows} m, {concavity}");
         for quarter in 0..4 {
             let is_in = |at: &usize| at % SIDE * 2 / SIDE + at / SIDE * 2 / SIDE * 2 == quarter;
-            let [before, after] = [&before, &after].map(|it| (0..it.len()).filter(is_in).map(|at| it[at]).fold(0.0, f32::max));
+            let [before, after] =
+                [&before, &after].map(|it| (0..it.len()).filter(is_in).map(|at| it[at]).fold(0.0, f32::max));
             assert!(after > 0.8 * before, "seed {seed}: a summit fell from {before} to {after}");
         }
     }
@@ -113,11 +117,15 @@ fn check_rivers(terrain: &Terrain, places: impl IntoIterator<Item = [f64; 2]>) -
             // In a waterfall the level falls by metres within a voxel.
             let nearby = &points[index.saturating_sub(1)..=index + 1];
             let fall = space.point(nearby[0].at).altitude - space.point(pair[1].at).altitude;
-            assert!(level.is_some_and(|level| (level - here.altitude).abs() < 0.3 + fall / 4.0), "{level:?} at {here:?}");
+            assert!(
+                level.is_some_and(|level| (level - here.altitude).abs() < 0.3 + fall / 4.0),
+                "{level:?} at {here:?}"
+            );
             let across = (space.point(pair[1].at).foot - here.foot).cross(space.up(here.foot)).normalize();
             for side in [-1.0, 1.0] {
                 let bank: Point = space.point(here.foot + across * side * (f64::from(pair[0].width) / 2.0 + 1.5));
-                let top = query.surface(bank).unwrap().altitude.max(query.water_level(bank).map_or(f64::MIN, f64::from));
+                let top =
+                    query.surface(bank).unwrap().altitude.max(query.water_level(bank).map_or(f64::MIN, f64::from));
                 assert!(top > here.altitude - 0.3 - 2.0 * fall, "the river at {here:?} stands over {top}");
             }
         }
@@ -129,8 +137,11 @@ fn check_rivers(terrain: &Terrain, places: impl IntoIterator<Item = [f64; 2]>) -
 #[test]
 fn rivers_are_wet_from_source_to_mouth_and_held_by_their_banks() {
     for seed in 1..=8 {
-        let keys = ["lakes = 0.3", "lakes = 1, talus = 60", "strength = 0", "strength = 0, lakes = 1"][seed as usize % 4];
-        let text = format!("{HILLS} loam.river('streams', {{ drains = loam.erosion('land', {{ {keys} }}), catchment = 0.4 }})");
+        let keys =
+            ["lakes = 0.3", "lakes = 1, talus = 60", "strength = 0", "strength = 0, lakes = 1"][seed as usize % 4];
+        let text = format!(
+            "{HILLS} loam.river('streams', {{ drains = loam.erosion('land', {{ {keys} }}), catchment = 0.4 }})"
+        );
         let far = if seed > 4 { 1e7 } else { 0.0 };
         let places = [[5037.0, 4211.0], [-6011.0, 3029.0], [8443.0, -7919.0], [0.0, 0.0]].map(|[x, z]| [x + far, z]);
         let count = check_rivers(&terrain_of(&[("hills", &text)], seed), places);
@@ -142,7 +153,8 @@ fn rivers_are_wet_from_source_to_mouth_and_held_by_their_banks() {
 fn a_layer_that_is_not_eroded_comes_afterwards_and_may_read_the_fields() {
     let eroded = format!("{HILLS} local land = loam.erosion('land')\n");
     let plain = world_of(&[("hills", &eroded)]);
-    let later = format!("{eroded} loam.layer('moss', {{ height = land.wetness * 3, erode = false, before = 'hills' }})");
+    let later =
+        format!("{eroded} loam.layer('moss', {{ height = land.wetness * 3, erode = false, before = 'hills' }})");
     let mossy = world_of(&[("hills", &later)]);
     // A later mod's layer is eroded with the rest.
     let lifted = world_of(&[("hills", &eroded), ("lift", "loam.layer('lift', { height = 100 })")]);

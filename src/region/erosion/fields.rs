@@ -1,14 +1,16 @@
 //! The eroded land as fields, which interpolate the finest level of relief that their samples can show.
 
-use super::raster::{BORDER, CORE};
+use super::raster::{BORDER, CORE, least, most};
 use super::reach::catmull_rom_weights;
-use super::relief::{Cell, KEPT, Relief};
+use super::relief::{Cell, KEPT};
 use super::window::Window;
-use super::{Erosion, ErosionSpec};
+use super::{Erosion, ErosionSpec, mix};
 use crate::field::{CoarseMap, Coarsening, Field, Foot, Graph, Interval, SimdLevel, SurfaceMap};
 use crate::grid::Chart;
 use crate::region::Fingerprint;
-use glam::{I64Vec2, Vec2, Vec4};
+use crate::region::layer::RecentTiles;
+use crate::region::tiling::Tile;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 use std::sync::Arc;
 
 /// How far erosion may take the land past the range of its heights, in metres: by a lake's bed, or its rim.
@@ -80,34 +82,62 @@ impl ErosionFields {
     }
 }
 
+/// The [`Channels::Shape`] at a place in a tile. `index` is that of the cell before it, and `within` is from there.
+#[inline(always)]
+fn shape(cells: &[Cell], index: usize, within: Vec2) -> Vec4 {
+    // The samples of a far view lie on cells.
+    if within == Vec2::ZERO {
+        return Vec4::new(cells[index].change, cells[index].height, cells[index].smoothing(), 0.0);
+    }
+    let cells = &cells[index - KEPT - 1..][..3 * KEPT + 4];
+    let [across, down] = [within.x, within.y].map(catmull_rom_weights);
+    let pair = |at: usize| Vec4::new(cells[at].change, cells[at].height, cells[at + 1].change, cells[at + 1].height);
+    let column = |at: usize| {
+        pair(at) * down[0] + pair(at + KEPT) * down[1] + pair(at + 2 * KEPT) * down[2] + pair(at + 3 * KEPT) * down[3]
+    };
+    let weights = Vec4::from(across);
+    let sums = column(0) * weights.xxyy() + column(2) * weights.zzww();
+    let row = |at: usize| mix(cells[at].smoothing(), cells[at + 1].smoothing(), within.x);
+    (sums.xy() + sums.zw()).extend(mix(row(KEPT + 1), row(2 * KEPT + 1), within.y)).extend(0.0)
+}
+
+/// The same for [`Channels::Drainage`].
+#[inline(always)]
+fn drainage(cells: &[Cell], index: usize, within: Vec2) -> Vec4 {
+    let of = |cell: &Cell| Vec4::new(cell.catchment(), cell.wetness(), cell.above_river(), cell.alluvium());
+    if within == Vec2::ZERO {
+        return of(&cells[index]);
+    }
+    let cells = &cells[index..][..KEPT + 2];
+    let row = |at: usize| of(&cells[at]) * (1.0 - within.x) + of(&cells[at + 1]) * within.x;
+    row(0) * (1.0 - within.y) + row(KEPT) * within.y
+}
+
 impl ReliefMap {
-    /// The channels at a place in a tile. `index` is that of the cell before it, and `within` is from there, in cells.
+    /// The channels at each foot.
     #[inline(always)]
-    fn interpolate(&self, cells: &[Cell], index: usize, within: Vec2) -> Vec4 {
-        let corners = [index, index + 1, index + KEPT, index + KEPT + 1].map(|index| &cells[index]);
-        let shares = Vec4::new(1.0 - within.x, within.x, 1.0 - within.x, within.x)
-            * Vec4::new(1.0 - within.y, 1.0 - within.y, within.y, within.y);
-        let linear = |of: fn(&Cell) -> f32| {
-            let [a, b, c, d] =
-                (shares * Vec4::new(of(corners[0]), of(corners[1]), of(corners[2]), of(corners[3]))).into();
-            (a + b) + (c + d)
-        };
-        if let Channels::Drainage = self.channels {
-            return Vec4::new(
-                linear(Cell::catchment),
-                linear(Cell::wetness),
-                linear(Cell::above_river),
-                linear(Cell::alluvium),
-            );
-        }
-        let [across, down] = within.to_array().map(catmull_rom_weights);
-        let mut sum = Vec2::ZERO;
-        for (row, share) in down.into_iter().enumerate() {
-            let cells = &cells[index + row * KEPT - KEPT - 1..][..4];
-            let weighted = |column: usize| Vec2::new(cells[column].change, cells[column].height) * across[column];
-            sum += ((weighted(0) + weighted(1)) + (weighted(2) + weighted(3))) * share;
-        }
-        Vec4::new(sum.x, sum.y, linear(Cell::smoothing), 0.0)
+    fn read(&self, feet: &[Foot], interpolate: impl Fn(&[Cell], usize, Vec2) -> Vec4) -> Vec<Vec4> {
+        let nodes = &self.erosion.nodes;
+        let per_metre = self.erosion.cell(self.level).recip();
+        let mut tiles = RecentTiles::new();
+        let mut values = vec![Vec4::ZERO; feet.len()];
+        Chart::for_each_place(
+            nodes.space,
+            feet,
+            nodes.side,
+            #[inline(always)]
+            |number, chart, place, share| {
+                let place = (place - nodes.side / 2.0) * per_metre;
+                let cell = place.floor().as_i64vec2();
+                let index = Window::tile_of(cell);
+                let relief =
+                    tiles.get(Tile { face: chart.face, index }, || self.erosion.relief(chart, self.level, index));
+                let local = (cell - index * CORE as i64 + (CORE / 2 + BORDER) as i64).as_usizevec2();
+                let within = (place - place.floor()).as_vec2();
+                values[number] += interpolate(&relief.cells, local.y * KEPT + local.x, within) * share;
+            },
+        );
+        values
     }
 }
 
@@ -120,38 +150,17 @@ impl SurfaceMap for ReliefMap {
     }
 
     fn sample(&self, feet: &[Foot], out: &mut [f32]) {
-        let nodes = &self.erosion.nodes;
-        let per_metre = self.erosion.cell(self.level).recip();
-        let ranges: [_; 4] = std::array::from_fn(|channel| self.range(channel));
-        let mut known: Vec<((u8, I64Vec2), Arc<Relief>)> = Vec::new();
-        SimdLevel::active().widen(
+        let values = SimdLevel::active().widen(
             #[inline(always)]
-            || {
-                for (number, &foot) in feet.iter().enumerate() {
-                    let foot = nodes.project(foot);
-                    let mut values = Vec4::ZERO;
-                    for &(chart, share) in &Chart::covering(nodes.space, foot, nodes.side) {
-                        let place = (chart.place(foot) - nodes.side / 2.0) * per_metre;
-                        let cell = place.floor().as_i64vec2();
-                        let tile = Window::tile_of(cell);
-                        let slot =
-                            known.iter().rposition(|(name, _)| *name == (chart.face, tile)).unwrap_or_else(|| {
-                                // Scattered feet must not keep every tile that they meet from being evicted.
-                                known.drain(..known.len().saturating_sub(7));
-                                known.push(((chart.face, tile), self.erosion.relief(chart, self.level, tile)));
-                                known.len() - 1
-                            });
-                        let local = (cell - tile * CORE as i64 + (CORE / 2 + BORDER) as i64).as_usizevec2();
-                        let within = (place - place.floor()).as_vec2();
-                        values += self.interpolate(&known[slot].1.cells, local.y * KEPT + local.x, within) * share;
-                    }
-                    for channel in 0..self.channels() {
-                        out[channel * feet.len() + number] =
-                            values[channel].clamp(ranges[channel].low, ranges[channel].high);
-                    }
-                }
+            || match self.channels {
+                Channels::Shape => self.read(feet, shape),
+                Channels::Drainage => self.read(feet, drainage),
             },
         );
+        for (channel, row) in out.chunks_mut(feet.len().max(1)).enumerate() {
+            let Interval { low, high } = self.range(channel);
+            row.iter_mut().zip(&values).for_each(|(out, values)| *out = least(most(values[channel], low), high));
+        }
     }
 
     fn blurred(&self, channel: usize, pitch: f64) -> Option<f32> {

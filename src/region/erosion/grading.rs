@@ -2,9 +2,9 @@
 
 use super::basin::Drainage;
 use super::flood::Land;
-use super::thalweg::follow_valleys;
 use super::lattice::NONE;
 use super::reach::{PARTS, Reach};
+use super::thalweg::follow_valleys;
 use super::{Erosion, INCISION, chance, mix, yielding};
 use crate::field::Foot;
 use crate::region::Ending;

@@ -65,31 +65,38 @@ impl Cell {
         }
     }
 
+    #[inline(always)]
     pub fn above_river(&self) -> f32 {
         f32::from(self.halves as u16) / 8.0
     }
 
+    #[inline(always)]
     pub fn catchment(&self) -> f32 {
         f32::from_bits(self.halves & 0xffff_0000)
     }
 
+    #[inline(always)]
     pub fn steepness(&self) -> f32 {
         self.share(0) * self.share(0) * STEEPNESSES[1]
     }
 
+    #[inline(always)]
     pub fn wetness(&self) -> f32 {
         self.share(1)
     }
 
+    #[inline(always)]
     pub fn alluvium(&self) -> f32 {
         self.share(2) * Self::DEEPEST
     }
 
     /// The share of the mod's finer detail that is worn off or buried.
+    #[inline(always)]
     pub fn smoothing(&self) -> f32 {
         self.share(3)
     }
 
+    #[inline(always)]
     fn share(&self, byte: u32) -> f32 {
         f32::from((self.bytes >> (8 * byte)) as u8) * (1.0 / 255.0)
     }

@@ -25,11 +25,16 @@ fn mountains(graph: &mut Graph, scale: f64, seed: u64) -> Field {
     graph.mul(raised, scale as f32 / 8.0)
 }
 
-fn world(space: Space, land: impl FnOnce(&mut Graph) -> Field, change: impl FnOnce(&mut Graph, &mut ErosionSpec)) -> World {
+fn world(
+    space: Space,
+    land: impl FnOnce(&mut Graph) -> Field,
+    change: impl FnOnce(&mut Graph, &mut ErosionSpec),
+) -> World {
     let mut graph = Graph::new(space);
     let [strength, rain, talus] = [1.0, 1.0, 45.0].map(|value| graph.constant(value));
     let height = land(&mut graph);
-    let mut spec = ErosionSpec { height, strength, rain, talus, lakes: 0.5, cell: 256.0, sea_level: Some(0.0), seed: 1 };
+    let mut spec =
+        ErosionSpec { height, strength, rain, talus, lakes: 0.5, cell: 256.0, sea_level: Some(0.0), seed: 1 };
     change(&mut graph, &mut spec);
     let store = Arc::default();
     World { erosion: Erosion::new(&mut graph, &store, &spec), graph, spec, _store: store }
@@ -74,7 +79,9 @@ fn flooded(lattice: &Lattice, heights: &[f32]) -> Vec<f32> {
 #[test]
 fn full_lakes_stand_where_a_flood_of_the_whole_area_leaves_them() {
     let mut lakes = 0;
-    for (seed, space) in [Space::Flat, Space::Flat, Space::Flat, Space::Globe { radius: 12_000.0 }].into_iter().enumerate() {
+    for (seed, space) in
+        [Space::Flat, Space::Flat, Space::Flat, Space::Globe { radius: 12_000.0 }].into_iter().enumerate()
+    {
         let world = world(
             space,
             |graph| mountains(graph, 7000.0, seed as u64),
@@ -88,7 +95,8 @@ fn full_lakes_stand_where_a_flood_of_the_whole_area_leaves_them() {
         let heights = erosion.node_heights(lattice.nodes());
         let levels = flooded(&lattice, &heights);
         let mut finder = Finder::new(erosion);
-        for (number, node) in lattice.nodes().enumerate().filter(|&(_, node)| erosion.middle(node).length() < 16_000.0) {
+        for (number, node) in lattice.nodes().enumerate().filter(|&(_, node)| erosion.middle(node).length() < 16_000.0)
+        {
             let expected = (levels[number] > heights[number] && heights[number] >= 0.0).then_some(levels[number]);
             assert_eq!(finder.find(node).and_then(|(_, node)| node.lake), expected, "seed {seed}, {node:?}");
             lakes += usize::from(expected.is_some());
@@ -174,7 +182,8 @@ fn land_with_no_valleys_to_find_is_still_sound() {
         let fields = ErosionFields::new(&mut world.graph, &world.erosion, &world.spec);
         let ErosionFields { ground, catchment, cut, sediment, wetness, above_river } = fields;
         let fields = [ground, catchment, cut, sediment, wetness, above_river];
-        let points: Vec<_> = (0..900).map(|at| Space::Flat.locate([at % 30, at / 30].map(|it| f64::from(it) * 31.0))).collect();
+        let points: Vec<_> =
+            (0..900).map(|at| Space::Flat.locate([at % 30, at / 30].map(|it| f64::from(it) * 31.0))).collect();
         for (field, values) in fields.into_iter().zip(Tape::new(&world.graph, &fields).sample(&points)) {
             assert!(values.iter().all(|&value| world.graph.range(field).contains(value)), "land {number}");
         }
@@ -193,7 +202,8 @@ fn land_keeps_its_bits_where_there_is_no_strength() {
     let mut world = world(Space::Flat, |graph| mountains(graph, 9000.0, 4), strength);
     let fields = ErosionFields::new(&mut world.graph, &world.erosion, &world.spec);
     let points: Vec<_> = (-200..200).map(|step| Space::Flat.locate([f64::from(step) * 10.0, 77.0])).collect();
-    let rows = Tape::new(&world.graph, &[world.spec.height, fields.ground, fields.cut, fields.sediment]).sample(&points);
+    let rows =
+        Tape::new(&world.graph, &[world.spec.height, fields.ground, fields.cut, fields.sediment]).sample(&points);
     assert_eq!(rows[0][..=200], rows[1][..=200]);
     assert!((300..400).any(|at| rows[0][at] - rows[1][at] > 20.0));
     for at in 0..400 {
