@@ -79,8 +79,9 @@ fn every_declared_default_is_allowed_and_every_range_is_held() {
     let mut checked = 0;
     for (class, call) in CALLS {
         for key in manual().keys(&format!("loam.{class}Spec")).into_iter().filter_map(|member| member.key) {
+            let beside = if key.name == "catchment" { ", drains = loam.erosion('a', {})" } else { "" };
             let mut refuses = |value: &str| {
-                let error = error_of(&mut session, call, &format!("{} = {value}", key.name));
+                let error = error_of(&mut session, call, &format!("{} = {value}{beside}", key.name));
                 error.is_some_and(|report| report.message.contains("must be"))
             };
             if let Presence::Default(default) = &key.presence {
