@@ -35,6 +35,18 @@ function loam.material(name, spec) end
 ---@param spec loam.LayerSpec
 function loam.layer(name, spec) end
 
+---Cuts ridges and valleys into the sum of the height layers, and finds where water runs. A world has one at most.
+---
+---```lua
+---loam.layer("mountains", { height = (loam.noise2("mountains", { scale = 9000, octaves = 7 }) + 0.4) * 1200 })
+---local land = loam.erosion("land", { lakes = 0.3 })
+---loam.paint("marsh", { material = "clay", where = land.wetness:above(0.9) })
+---```
+---@param name string
+---@param spec? loam.ErosionSpec
+---@return loam.Erosion land
+function loam.erosion(name, spec) end
+
 ---Cuts a channel, fills it, and eases the land down to it.
 ---@param name string
 ---@param spec? loam.RiverSpec
@@ -170,6 +182,7 @@ function loam.tool(name, spec) end
 ---@field carve? loam.Value Air where it is over 0.
 ---@field smooth? loam.Value Rounds the edge of a fill or a carve, over this many metres. If a plain number, from 0 to 1,000,000,000 m.
 ---@field material? string What a fill is made of.
+---@field erode? boolean `false` applies a `height` or a `reshape` after erosion and the other height layers. It may then read the erosion's fields.
 ---@field where? loam.Value A mask that mixes the result with what was there.
 ---@field biome? loam.Biomes Mixes it in by the weight of these biomes.
 
@@ -177,6 +190,13 @@ function loam.tool(name, spec) end
 ---@class loam.Ordered
 ---@field before? string Moves it just before another definition of its kind.
 ---@field after? string Moves it just after one.
+
+---@class loam.ErosionSpec
+---@field strength? loam.Value A surface mask, 1 by default. At 0 the land stays as it is, and only its drainage is found. If a plain number, from 0 to 1.
+---@field rain? loam.Value A surface field that weights catchment, 1 by default. If a plain number, from 0 to 1,000.
+---@field talus? loam.Value A surface field: the steepest that a hillside stands, 38° by default. Raise it for cliffs of hard rock. If a plain number, from 1 to 85°.
+---@field lakes? number At 0 every hollow is drained or silted up, and at 1 each is a lake up to its lowest pass. From 0 to 1. Default 0.3.
+---@field cell? number Between the samples that decide the rivers. On a globe it is at most a 24th of the radius. From 16 to 2,048 m. Default 256.
 
 ---@class loam.BiomeSpec: loam.Ordered
 ---@field where? loam.Value A mask. By default everywhere.
@@ -204,18 +224,19 @@ function loam.tool(name, spec) end
 ---@field biome? loam.Biomes Matches where one of these is the heaviest.
 
 ---@class loam.RiverSpec: loam.RingSpec
----@field depth? number Below its level. From 0.1 to 1,000 m. Default 3.
----@field level? number By default the sea level, or else 0. From -100,000 to 100,000 m.
----@field bank? number The least width of its valley's sides. From 0 to 1,000 m. Default 8.
+---@field depth? number|loam.Range Below its level: by default 3 m, or with `drains` `{0.6, 3}`. It may be a range where `width` may. From 0.1 to 1,000 m.
+---@field level? number By default the sea level, or else 0. With `through` it falls with the land by default, and `drains` takes none. From -100,000 to 100,000 m.
+---@field bank? number The least width of its valley's sides: by default 8 m, or with `drains` 3 m. From 0 to 1,000 m.
 ---@field valley? number The farthest from its centre line that it lowers the land, whatever its `bank`: in high land, a gorge. It must be at least half its `width`. From 0.05 to 100,000 m.
 ---@field bed? string A material.
 ---@field scale? number The size of its loops. From 1 to 100,000,000 m. Default 1500.
----@field width? number Of its water. From 0.1 to 1,000 m. Default 12.
+---@field width? number|loam.Range Of its water: by default 12 m, or with `drains` `{2.5, 40}`. With `drains` or `through` it may be a range, from the source to the largest river. From 0.1 to 1,000 m.
 
 ---Both kinds of ring also take these keys:
 ---@class loam.RingSpec: loam.Ordered
 ---@field count? integer How many differently seeded rings make up the network. From 1 to 32. Default 1.
 ---@field along? loam.Value Instead of `scale` and `count`: a surface field whose zero contour it follows.
+---@field through? number[][] Instead of those: the places that it runs through in a smooth line, each `{x, z}`, or on a globe `{latitude, longitude}`. They may be 100 km apart in all. At most 1,000 items, each from -1,000,000,000 to 1,000,000,000.
 ---@field clearance? number Volume layers fade out within this many metres of it. From 0 to 1,000 m. Default 8.
 ---@field where? loam.Value A surface mask. The ring ends where it falls under 0.5.
 ---@field biome? loam.Biomes It runs where one of these is the heaviest.
@@ -224,7 +245,8 @@ function loam.tool(name, spec) end
 ---@field material? string What its track is made of.
 ---@field sink? number Lowers it. From -1,000 to 1,000 m. Default 0.
 ---@field shoulder? number The metres over which it blends into the land. From 0 to 200 m. Default 4.
----@field crossing? "causeway"|"ford" How it meets a river. Default `"causeway"`.
+---@field slope? number The steepest that it climbs. It keeps to that by cutting and filling, with wider shoulders where need be. From 0 to 89°.
+---@field crossing? "causeway"|"ford" How it meets a level river. It always fords one that has `drains` or `through`. Default `"causeway"`.
 ---@field scale? number The size of its loops. From 1 to 100,000,000 m. Default 900.
 ---@field width? number Of its track. From 0.1 to 1,000 m. Default 3.
 

@@ -5,8 +5,8 @@ use crate::grid::{Aabb, Space};
 use crate::terrain::{Object, Terrain};
 use glam::DVec3;
 
-/// The rays of a view, in degrees from its heading, and the metres at which they sample the ground.
-const TURNS: [f64; 7] = [-30.0, -20.0, -10.0, 0.0, 10.0, 20.0, 30.0];
+/// The rays across a picture, in degrees from its heading, and the metres at which they sample the ground.
+const TURNS: [f64; 7] = [-42.0, -28.0, -14.0, 0.0, 14.0, 28.0, 42.0];
 const REACHES: [f64; 6] = [6.0, 14.0, 30.0, 60.0, 110.0, 180.0];
 
 /// Objects count if they are this many metres tall, out to this many metres.
@@ -67,8 +67,8 @@ impl<'a> Foreground<'a> {
             let objects = self.obstacles.iter().filter_map(|obstacle| {
                 let offset = obstacle.foot - stand.foot;
                 let ahead = offset.dot(way);
-                // A ray stands for 5° to either side of it.
-                let width = obstacle.radius + 0.09 * ahead;
+                // A ray stands for 7° to either side of it.
+                let width = obstacle.radius + 0.12 * ahead;
                 let is_in_way = ahead > -obstacle.radius && (offset - way * ahead).length_squared() < width * width;
                 is_in_way.then(|| (obstacle.top - eye) / ahead.max(1.0))
             });

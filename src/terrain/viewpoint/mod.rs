@@ -28,7 +28,7 @@ const SPOT_PITCH: f64 = 12.0;
 const STEEPEST: f32 = 20.0;
 
 /// A foreground this open, out of 1, is as good as any.
-const OPEN_ENOUGH: f64 = 0.8;
+const OPEN_ENOUGH: f64 = 0.9;
 
 impl Query<'_> {
     /// The start with the best view, unless none of the best has dry ground that is level enough.

@@ -21,6 +21,9 @@ const NEAR_STEPS: usize = 16;
 const BLOCK: i32 = 4;
 const MARGIN: i32 = 4;
 
+/// The share of its score that a place loses for each sample from the middle, which decides between equal views.
+const REMOTENESS: f64 = 0.0005;
+
 /// The metres that a good place stands over its foreground.
 const STANCE: [f64; 2] = [40.0, 400.0];
 
@@ -73,11 +76,13 @@ impl<'a> Viewshed<'a> {
         let Some(&ceiling) = land.get(land.len() * 2 / 3) else { return Vec::new() };
         let span = MARGIN..SIDE / BLOCK - MARGIN;
         let blocks = span.clone().flat_map(|south| span.clone().map(move |east| IVec2::new(east, south)));
-        let mut brows: Vec<_> = blocks.filter_map(|block| self.brow(block, ceiling)).collect();
-        // Of equal views, the nearest to the middle comes first.
-        brows.sort_by_key(|brow| (brow - SIDE / 2).length_squared());
-        let vantage = |brow: IVec2| self.vantage(brow.as_dvec2(), self.survey.top(brow).altitude.into());
-        let mut vantages: Vec<_> = brows.into_iter().filter_map(vantage).collect();
+        let brows = blocks.filter_map(|block| self.brow(block, ceiling));
+        let vantage = |brow: IVec2| {
+            let vantage = self.vantage(brow.as_dvec2(), self.survey.top(brow).altitude.into())?;
+            let remoteness = REMOTENESS * brow.as_dvec2().distance(self.survey.middle());
+            Some(Vantage { score: vantage.score * (1.0 - remoteness), ..vantage })
+        };
+        let mut vantages: Vec<_> = brows.filter_map(vantage).collect();
         vantages.sort_by(|a, b| b.score.total_cmp(&a.score));
         vantages.truncate(most);
         vantages
