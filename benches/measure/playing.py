@@ -148,7 +148,8 @@ def dig(rig: Rig) -> Iterator[Figure]:
 
 def drag(rig: Rig) -> Iterator[Figure]:
     """dragging a number in the source, and the frame thread's work meanwhile"""
-    figures = rig.json("scenario", "drag", "meadows", "--at", "0,90,0", *TWO_CORES)
+    runs = [rig.json("scenario", "drag", "meadows", *place.eye(rig, MEADOWS), *TWO_CORES) for place in WILD_PLACES]
+    figures = {key: max(run[key] for run in runs) for key in ("near_ready", "longest_gap", "frame_work", "frame_elapsed")}
     yield rig.in_b("dragging a number, to near_ready", figures["near_ready"], 0.15)
     yield rig.in_b("the longest that the land stands still in a long drag", figures["longest_gap"], None)
     yield rig.in_b("the frame thread's work in a reload, 99th percentile", figures["frame_work"], 0.004)
