@@ -106,8 +106,23 @@ impl ImageSource for OffscreenView {
             let fix = "`--at` takes `~2` as its altitude, for 2 m above the ground";
             terminal::report(&Report::warning("the eye is inside the ground").with_fix(fix));
         }
-        Ok(write_png(path, self.flags.size.unwrap_or(ViewFlags::SIZE), &self.render_pixels(live)?)?)
+        let pixels = self.render_pixels(live)?;
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        trim_driver_heap();
+        Ok(write_png(path, self.flags.size.unwrap_or(ViewFlags::SIZE), &pixels)?)
     }
+}
+
+/// A software driver compiles its shaders as it first draws, and glibc keeps the 60 MiB that it frees afterwards. Loam
+/// has another allocator, so nothing would use them again.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[expect(unsafe_code, reason = "neither std nor rustix offers it")]
+fn trim_driver_heap() {
+    // SAFETY: this is its signature in glibc, where it is thread-safe and takes any number.
+    unsafe extern "C" {
+        safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+    }
+    malloc_trim(0);
 }
 
 /// Has the view built that the flags ask for. By default it is the player's, or on a new globe the one from orbit.
