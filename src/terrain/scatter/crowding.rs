@@ -13,6 +13,8 @@ use std::sync::Arc;
 
 /// The most times over that the footprints of a rule's drawn objects cover the ground.
 const MOST_COVER: f64 = 16.0;
+/// Far off, a crowded rule is thinned up to this many times more. Nobody looks into it there, and most of it is there.
+const FAR_THINNING: f64 = 4.0;
 /// A chunk may draw this many of a rule's objects however large they are.
 const FEW: f64 = 256.0;
 /// Places of a Poisson disk to the square spacing.
@@ -38,9 +40,11 @@ pub fn thin_crowds(objects: &mut Vec<Object>, step: f64) {
     let rule = |object: &Object| object.rule.as_ref().map(|name| Arc::as_ptr(name).addr());
     let mut shares = FxHashMap::default();
     for crowd in objects.chunk_by(|a, b| rule(a) == rule(b)).filter(|crowd| crowd[0].rule.is_some()) {
-        let footprints = crowd.iter().map(|object| footprint(&object.model, object.size)).sum();
-        let share = drawn_share(crowd.len() as f64, footprints, f64::from(CHUNK) * step);
-        shares.extend((share < 1.0).then_some((rule(&crowd[0]), share)));
+        let footprints: f64 = crowd.iter().map(|object| footprint(&object.model, object.size)).sum();
+        let share = |footprints| drawn_share(crowd.len() as f64, footprints, f64::from(CHUNK) * step);
+        if share(footprints) < 1.0 {
+            shares.insert(rule(&crowd[0]), share(footprints * step.clamp(1.0, FAR_THINNING)));
+        }
     }
     if !shares.is_empty() {
         // The high bits of an id are its priority in the disk, and so are not evenly spread.

@@ -336,6 +336,19 @@ fn a_chain_of_rules_that_avoid_each_other_fills_one_tile_of_each() {
 }
 
 #[test]
+fn a_far_thicket_is_thinned_four_times_as_much() {
+    let terrain = crate::terrain::tests::terrain(
+        "loam.model('it', require('loam.trees').oak {})\nloam.scatter('all', { model = 'it', spacing = 0.25 })",
+    );
+    let all = terrain.scatterer().objects_about(&Aabb::around(DVec3::ZERO, DVec3::splat(64.0)));
+    let mut drawn = all.clone();
+    thin_crowds(&mut drawn, 4.0);
+    let footprint = |object: &Object| (object.model.bounds[1] - object.model.bounds[0]) * object.size;
+    let cover = drawn.iter().map(footprint).map(|extent| extent.x * extent.z).sum::<f32>() / (128.0 * 128.0);
+    assert!((3.5..4.5).contains(&cover), "{} of {} cover it {cover} times", drawn.len(), all.len());
+}
+
+#[test]
 fn a_view_thins_a_thicket_and_says_so_but_leaves_a_wood_and_a_lawn_alone() {
     for (model, spacing, is_crowded) in
         [("trees').oak", 0.2, true), ("trees').oak", 2.0, false), ("plants').grass", 0.2, false)]
