@@ -188,10 +188,9 @@ pub fn route(heights: &[f32; CELLS], hashes: &[u32; CELLS]) -> Raster<u32> {
         &mut ways,
         #[inline(always)]
         |index| {
-            let neighbours = around(heights, index);
             let mut best = (0.0, PIT);
-            for way in 0..8 {
-                let slope = (heights[index] - neighbours[way]) * favour(hashes[index], way);
+            for (way, neighbour) in around(heights, index).iter().enumerate() {
+                let slope = (heights[index] - neighbour) * favour(hashes[index], way);
                 best = if slope > best.0 { (slope, way as u32) } else { best };
             }
             best.1
