@@ -23,9 +23,9 @@ local hardness = loam.noise2("hardness", { scale = 1300, octaves = 3 }):above(0.
 local land = loam.erosion("land", { talus = 38 + hardness * 20, lakes = lakes })
 
 -- Crags come after erosion, so they can keep to the dry heights, and off the ground that water has laid down.
-local bare = land.wetness:below(0.4, 0.3) * land.sediment:below(0.8, 1.2)
+local bare = land.wetness:below(0.5, 0.3) * land.sediment:below(0.8, 1.2)
 local crags = loam.noise2("crags", { scale = 46, octaves = 4, gain = 0.45, fractal = "ridged" })
-loam.layer("crags", { height = crags * (0.5 + uplift * 5), where = bare, erode = false })
+loam.layer("crags", { height = crags * (0.8 + hardness * 2.5 + uplift * 5), where = bare, erode = false })
 
 local mottle = loam.field("mottle", loam.noise2("mottle", { scale = 110, octaves = 4, gain = 0.7 }) * 0.9 + 0.5)
 local height = loam.field("height", (loam.ground + (mottle - 0.5) * 130) / math.max(snowline, 1))

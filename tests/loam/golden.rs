@@ -9,7 +9,11 @@ use std::fmt::Write;
 const AREAS: [&str; 2] = ["-48,-48,48,48", "9999968,-10000000,10000032,-9999936"];
 
 /// Each of these areas has a river in it.
-const ERODED: [(&str, u64, &str); 3] = [("highlands", 1, "A1"), ("highlands", 77, "A2"), ("eroded-globe.lua", 1, "A3")];
+const ERODED: [(&str, u64, &str); 3] = [
+    ("highlands", 1, "11240,10890,11304,10954"),
+    ("highlands", 77, "9999568,-10000192,9999632,-10000128"),
+    ("eroded-globe.lua", 1, "30.2,42,31.2,43"),
+];
 
 fn assert_pinned(name: &str, found: &str) {
     let path = repository().join("tests/golden").join(name);

@@ -110,7 +110,11 @@ impl Land {
         let receiver_of = |node: u32| receivers.get(node as usize).copied().unwrap_or(NONE);
         let mut best = (0.0, neighbours.iter().position(|&next| next == finder).unwrap_or_default());
         for way in (0..8).filter(|&way| receiver_of(neighbours[way]) != NONE) {
-            let slope = (heights[node] - heights[neighbours[way] as usize]) * favour(self.hashes[node], way);
+            let next = neighbours[way] as usize;
+            // Given land has its own valleys to gather the streams, and chance would only make them zigzag.
+            let run = || self.survey.feet[node].distance(self.survey.feet[next]) as f32;
+            let weight = if self.survey.is_given(node) { run().recip() } else { favour(self.hashes[node], way) };
+            let slope = (heights[node] - heights[next]) * weight;
             best = if slope > best.0 { (slope, way) } else { best };
         }
         // A diagonal that would cross another stream joins that instead.

@@ -177,7 +177,8 @@ impl<'a> Grading<'a> {
 
         // A mountain stream winds between spurs. On a floor, the river meanders instead.
         let winding = 0.05 * length * (1.0 - self.floors[node] / (0.2 * length)).max(0.0);
-        let aside = |part: usize| if part.is_multiple_of(PARTS) { 0.0 } else { 2.0 * chance(hash, 8 + part as u32) - 1.0 };
+        let aside =
+            |part: usize| if part.is_multiple_of(PARTS) { 0.0 } else { 2.0 * chance(hash, 8 + part as u32) - 1.0 };
         let arriving_floor = if is_main { self.floors[receiver] } else { self.floors[node].min(self.floors[receiver]) };
         Reach {
             ends,

@@ -206,6 +206,7 @@ fn land_keeps_its_bits_where_there_is_no_strength() {
         Tape::new(&world.graph, &[world.spec.height, fields.ground, fields.cut, fields.sediment]).sample(&points);
     assert_eq!(rows[0][..=200], rows[1][..=200]);
     assert!((300..400).any(|at| rows[0][at] - rows[1][at] > 20.0));
-    let balances = |at: usize| (rows[0][at] - rows[2][at] + rows[3][at] - rows[1][at]).abs() < 0.01 && rows[2][at] >= 0.0;
+    let balances =
+        |at: usize| (rows[0][at] - rows[2][at] + rows[3][at] - rows[1][at]).abs() < 0.01 && rows[2][at] >= 0.0;
     assert!((0..400).all(balances));
 }
