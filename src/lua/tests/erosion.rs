@@ -90,11 +90,20 @@ fn eroded_ranges_drain_and_are_concave_as_real_mountains_are_and_noise_is_not() 
         assert!(hollows < 0.5 && (0.25..0.7).contains(&concavity), "seed {seed}: {hollows} m, {concavity}");
         let [hollows, concavity] = landforms(&before);
         assert!(hollows > 0.5 && concavity < 0.25, "seed {seed}, not eroded: {hollows} m, {concavity}");
-        for quarter in 0..4 {
-            let is_in = |at: &usize| at % SIDE * 2 / SIDE + at / SIDE * 2 / SIDE * 2 == quarter;
-            let [before, after] =
-                [&before, &after].map(|it| (0..it.len()).filter(is_in).map(|at| it[at]).fold(0.0, f32::max));
-            assert!(after > 0.8 * before, "seed {seed}: a summit fell from {before} to {after}");
+        // A summit is the highest place within a kilometre. Erosion may move it that far.
+        let highest = |heights: &[f32], at: usize| {
+            (0..33 * 33).map(|step| heights[at + step / 33 * SIDE + step % 33 - 16 * (SIDE + 1)]).fold(0.0, f32::max)
+        };
+        let inner = (0..SIDE * SIDE).filter(|at| [at % SIDE, at / SIDE].iter().all(|it| (16..SIDE - 16).contains(it)));
+        let summits: Vec<_> = inner.filter(|&at| before[at] == highest(&before, at)).collect();
+        assert!(summits.len() > 1, "seed {seed}");
+        for at in summits {
+            assert!(
+                highest(&after, at) > 0.8 * before[at],
+                "seed {seed}: {} fell to {}",
+                before[at],
+                highest(&after, at)
+            );
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A basin as a graph, and the way that water takes through it: the priority flood of Barnes, Lehman and Mulla.
 
+use super::confluence::distance;
 use super::divides::Divides;
 use super::lattice::NONE;
 use super::survey::Survey;
@@ -9,6 +10,9 @@ use crate::region::tiling::Tile;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+
+/// A way grazes a stream that it comes within this share of its own length of.
+const GRAZING: f64 = 0.2;
 
 /// A basin's nodes before erosion: its members, and then its fringe, which is the sea and the other basins round it.
 pub struct Land {
@@ -117,6 +121,9 @@ impl Land {
             let slope = (heights[node] - heights[next]) * weight;
             best = if slope > best.0 { (slope, way) } else { best };
         }
+        if self.survey.is_given(node) {
+            return self.waylaid(node, neighbours[best.1], receivers);
+        }
         // A diagonal that would cross another stream joins that instead.
         let [left, right] = [7, 1].map(|turn| neighbours[(best.1 + turn) % 8]);
         match best.1 % 2 {
@@ -124,6 +131,21 @@ impl Land {
             1 if left != NONE && receiver_of(right) == left => left,
             _ => neighbours[best.1],
         }
+    }
+
+    /// On given land nodes stand anywhere in their cells, so the way to a `chosen` receiver may cross or graze another
+    /// stream. The node then joins that, at the nearest node that such a stream leaves.
+    fn waylaid(&self, node: usize, chosen: u32, receivers: &[u32]) -> u32 {
+        let foot = |node: u32| self.survey.feet[node as usize];
+        let way = [self.survey.feet[node], foot(chosen)];
+        let is_met = |&other: &u32| {
+            let Some(&onward) = receivers.get(other as usize).filter(|&&onward| onward != NONE) else { return false };
+            let stream = [foot(other), foot(onward)];
+            let is_grazed = |share| distance(way[0].lerp(way[1], share), stream) < GRAZING * way[0].distance(way[1]);
+            other != chosen && onward != chosen && [0.1, 0.3, 0.5, 0.7].into_iter().any(is_grazed)
+        };
+        let met = self.neighbours[node].into_iter().filter(is_met);
+        met.min_by(|&a, &b| foot(a).distance(way[0]).total_cmp(&foot(b).distance(way[0]))).unwrap_or(chosen)
     }
 }
 

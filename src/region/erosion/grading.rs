@@ -1,6 +1,7 @@
 //! Lays out a basin's reaches: their courses, their falls, and the floors of their valleys.
 
 use super::basin::Drainage;
+use super::confluence::level_confluences;
 use super::flood::Land;
 use super::lattice::NONE;
 use super::reach::{PARTS, Reach};
@@ -72,6 +73,7 @@ pub fn reaches(erosion: &Erosion, land: &Land, drainage: &Drainage) -> (Vec<Reac
     }
     let is_given = |&(_, &(node, _)): &(_, &(usize, usize))| land.survey.is_given(node) && !drainage.is_flooded(node);
     follow_valleys(erosion, reaches.iter_mut().zip(&streams).filter(is_given).map(|(reach, _)| reach).collect());
+    level_confluences(erosion.nodes.space, &mut reaches, &streams);
     (reaches, leaving)
 }
 

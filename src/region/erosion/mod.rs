@@ -12,6 +12,7 @@
 //! [`fields`] reads the rasters, and [`rivers`] the reaches.
 
 mod basin;
+mod confluence;
 mod divides;
 mod fields;
 mod flood;

@@ -111,7 +111,7 @@ impl Refinement<'_> {
     /// The level before with what is left of the mod's finer detail, then lakes' rims, valleys' floors, and their fans.
     fn base(&self) -> Base {
         let &Self { cell, ref heights, ref strengths, ref hashes, ref stamps, .. } = self;
-        let Stamps { covers, extents, lakes, fans, alluvia, floor_sums, floor_weights, .. } = stamps;
+        let Stamps { covers, basins, extents, lakes, fans, alluvia, floor_sums, floor_weights, .. } = stamps;
         let sea = self.erosion.sea_level;
         let coarse_heights = self.inherit(CUBIC, |cell| cell.height);
         let changes = self.inherit(CUBIC, |cell| cell.change);
@@ -124,13 +124,14 @@ impl Refinement<'_> {
         let floors = each!(|i| floor_sums[i] / floor_weights[i]);
         let ground = each!(|i| {
             let inherited = heights[i] + changes[i] - smoothings[i] * (heights[i] - coarse_heights[i]);
+            let hollowed = least(inherited, basins[i]);
             // A lake's shore is made ragged, or it would trace the nodes' lattice.
             let is_shore =
-                saturate(extents[i] / cell + 1.0) * saturate(1.0 - (inherited - lakes[i]).abs() / (0.25 * cell));
-            let inherited = inherited + is_shore * RAGGED * cell * (chance(hashes[i], 4) - 0.5);
+                saturate(extents[i] / cell + 1.0) * saturate(1.0 - (hollowed - lakes[i]).abs() / (0.25 * cell));
+            let ragged = hollowed + is_shore * RAGGED * cell * (chance(hashes[i], 4) - 0.5);
             // A fan thins out where the floor that it lies on does.
             let floor = most(floors[i], least(fans[i], floors[i] + 4.0 * alluvia[i]));
-            mix(inherited, mix(most(inherited, rims[i]), floor, covers[i]), yielding(strengths[i]))
+            mix(inherited, mix(most(ragged, rims[i]), floor, covers[i]), yielding(strengths[i]))
         });
         let surface = each!(|i| most(most(ground[i], sea), if extents[i] > 0.0 { lakes[i] } else { sea }));
         Base {
