@@ -28,8 +28,7 @@ const WORLD: &str = "
     loam.layer('basins', { height = wells.distance:below(8, 8) * <-4|-5> + wells.random })
     loam.layer('caves', { <carve|fill> = (loam.noise3('caves', { scale = 20 }) - <0.6|0.7>) * 9 })
     loam.river('brook', { scale = <150|170>, width = <4|6>, level = <-6|0>, valley = <nil|6>, bed = 'sand' })
-    loam.path('lane', { scale = 130, width = <2|3>, sink = <0|0.5>, slope = <nil|2>,
-      material = 'gravel', where = hills:below(<0.9|0.1>) })
+    loam.path('lane', { scale = 130, width = <2|3>, sink = <0|0.5>, material = 'gravel', where = hills:below(<0.9|0.1>) })
     local function place(x, z) return { 30 + x * UNIT, 50 + z * UNIT } end
     loam.river('beck', {
       through = { place(-40, <10|16>), place(0, 6), place(40, -20) }, width = { 3, <5|8> }, depth = <1.5|{ 1.5, 3 }>,

@@ -135,6 +135,11 @@ impl Path {
         graph.mix(track.level, ground, eased)
     }
 
+    /// Whether its height depends on the land for a kilometre round.
+    pub(super) fn looks_far(&self) -> bool {
+        self.grade.is_some() && self.drawn.is_none()
+    }
+
     /// 0 on its track, rising to 1 across its shoulder.
     pub(super) fn aside(&self, graph: &mut Graph) -> Field {
         let beyond = self.ring.beyond(graph);

@@ -21,6 +21,8 @@ pub struct Rings {
     paths: Vec<Path>,
     /// The streams as they were last [laid](Self::lay), if there are any.
     pub flow: Option<Flow>,
+    /// For each path, its crown and the mask of its fords, as they were before any lake.
+    first_footings: Vec<(Field, Option<Field>)>,
 }
 
 impl Rings {
@@ -33,7 +35,8 @@ impl Rings {
         (rivers, streams, paths): (Vec<River>, Vec<Stream>, Vec<Path>),
     ) -> Self {
         let cut = rivers.iter().fold(height, |ground, river| river.cut(graph, ground));
-        let mut rings = Self { ground: cut, before: height, cut, rivers, streams, paths, flow: None };
+        let mut rings =
+            Self { ground: cut, before: height, cut, rivers, streams, paths, flow: None, first_footings: Vec::new() };
         rings.ground = rings.lay(graph, store, world, &[]);
         rings
     }
@@ -53,7 +56,7 @@ impl Rings {
         self.flow.as_ref().map_or(ground, |flow| flow.cut(graph, world, ground, &self.paths))
     }
 
-    fn bank_and_pave(&self, graph: &mut Graph, store: &Arc<Store>, world: &WorldConfig, shores: &[Shore]) -> Field {
+    fn bank_and_pave(&mut self, graph: &mut Graph, store: &Arc<Store>, world: &WorldConfig, shores: &[Shore]) -> Field {
         let flow = self.flow.as_ref();
         let rim = river::rims(graph, &self.rivers, shores);
         let banked = flow.map_or(self.cut, |flow| flow.bank(graph, self.cut));
@@ -69,10 +72,19 @@ impl Rings {
         }
         let dry = river::dry_height(graph, world, &self.rivers, shores);
         let fords = flow.map(|flow| flow.fords(graph));
-        let paved = self.paths.iter().fold(held, |ground, path| {
+        let footing = |path: &Path| {
             let crown = path.crown(graph, banked, dry);
             // On a shore's flank a path is as high as its upper edge, so that the shore leaves it level.
-            let crown = with_shores(graph, crown, path.ring.half_width);
+            (with_shores(graph, crown, path.ring.half_width), fords)
+        };
+        let footings: Vec<_> = self.paths.iter().map(footing).collect();
+        if self.first_footings.is_empty() {
+            self.first_footings.clone_from(&footings);
+        }
+        let paved = self.paths.iter().enumerate().fold(held, |ground, (index, path)| {
+            // A lake may read the ground after rings. A path that looked far round for lakes in its turn would then
+            // depend on all that lies twice as far.
+            let (crown, fords) = if path.looks_far() { self.first_footings[index] } else { footings[index] };
             path.lay(graph, store, ground, crown, fords)
         });
         // Again, so that no path breaches a strand, a rim or a shore.

@@ -3,9 +3,11 @@
 use super::flow_tests::ground;
 use crate::field::Tape;
 use crate::grid::Space;
-use crate::region::Line;
+use crate::lua::{Request, load};
+use crate::region::{Line, Store};
 use crate::terrain::{Terrain, tests::terrain};
 use glam::DVec3;
+use std::sync::Arc;
 
 const HILLS: &str = "loam.layer('hills', { height = 60 + loam.noise2('hills', { scale = 200, octaves = 3 }) * 45 })";
 
@@ -42,6 +44,23 @@ fn a_path_along_a_contour_keeps_its_slope() {
     let feet: Vec<_> = (-700..700).map(|x| DVec3::new(x.into(), 0.0, 3.0)).collect();
     assert!(steepest(&land(""), &feet) > 20.0);
     assert!((7.0..8.3).contains(&steepest(&land("slope = 8"), &feet)));
+}
+
+/// It is not in the world of the reload tests, where it would sample a kilometre round for every save.
+#[test]
+fn a_save_of_a_contours_slope_gives_what_a_cold_start_does() {
+    let heights = |text: &str, store: &Arc<Store>| {
+        let blueprint = load(&Request { store: store.clone(), ..Request::from_text(text) }).result.unwrap().blueprint;
+        ground(&Terrain::new(blueprint, Default::default()), (0..99).map(|x| DVec3::new(x.into(), 0.0, 5.0)))
+    };
+    let first = format!("{HILLS} loam.path('path', {{ along = loam.z - 3, slope = 8, width = 3, sink = 0 }})");
+    let store = Arc::default();
+    let before = heights(&first, &store);
+    for change in ["slope = 5", "along = loam.z - 4", "width = 5", "sink = 1"] {
+        let text = format!("{first} loam.override('path', 'path', {{ {change} }})");
+        let cold = heights(&text, &Arc::default());
+        assert!(cold != before && cold == heights(&text, &store), "{change}");
+    }
 }
 
 #[test]
