@@ -111,7 +111,7 @@ impl Refinement<'_> {
     /// The level before with what is left of the mod's finer detail, then lakes' rims, valleys' floors, and their fans.
     fn base(&self) -> Base {
         let &Self { cell, ref heights, ref strengths, ref hashes, ref stamps, .. } = self;
-        let Stamps { covers, basins, extents, lakes, fans, alluvia, floor_sums, floor_weights, .. } = stamps;
+        let Stamps { covers, straits, extents, lakes, fans, alluvia, floor_sums, floor_weights, .. } = stamps;
         let sea = self.erosion.sea_level;
         let coarse_heights = self.inherit(CUBIC, |cell| cell.height);
         let changes = self.inherit(CUBIC, |cell| cell.change);
@@ -124,7 +124,7 @@ impl Refinement<'_> {
         let floors = each!(|i| floor_sums[i] / floor_weights[i]);
         let ground = each!(|i| {
             let inherited = heights[i] + changes[i] - smoothings[i] * (heights[i] - coarse_heights[i]);
-            let hollowed = least(inherited, basins[i]);
+            let hollowed = least(inherited, straits[i]);
             // A lake's shore is made ragged, or it would trace the nodes' lattice.
             let is_shore =
                 saturate(extents[i] / cell + 1.0) * saturate(1.0 - (hollowed - lakes[i]).abs() / (0.25 * cell));

@@ -17,10 +17,7 @@ use glam::Vec2;
 const FLOOR_SLOPE: f32 = 0.008;
 /// The most cells of nodes that a floor or a fan reaches from its river.
 const WIDEST: f64 = 1.5;
-/// The least depth in the middle of a pond as a share of its radius, and the slope of its bed there.
-const POND_DEPTH: f32 = 0.03;
-const BED_SLOPE: f32 = 0.04;
-/// The same for a river's way through a lake or the sea, with the depth in metres.
+/// The least depth of a river's way through a lake or the sea, in metres, and the slope of its sides there.
 const STRAIT: f32 = 1.5;
 const STRAIT_SLOPE: f32 = 0.15;
 /// How many cells beyond a lake's ponds its level is known.
@@ -44,8 +41,8 @@ pub struct Stamps {
     pub alluvia: Raster,
     /// The height of the highest fan.
     pub fans: Raster,
-    /// The height that it must be under, for lakes and the rivers in them to have room.
-    pub basins: Raster,
+    /// The height that it must be under, for the rivers through lakes to have room.
+    pub straits: Raster,
     /// The metres that it lies within a lake's ponds, and that lake's level.
     pub extents: Raster,
     pub lakes: Raster,
@@ -62,7 +59,7 @@ impl Stamps {
             gaps: filled(BANK),
             alluvia: filled(0.0),
             fans: filled(-1e9),
-            basins: filled(1e9),
+            straits: filled(1e9),
             extents: filled(-1e9),
             lakes: filled(-1e9),
         };
@@ -150,7 +147,7 @@ impl Stamps {
             let line = [first, segments.min(first + 2 * stride)].map(|end| place(end as f32 / segments as f32));
             near_line(line, BANK, |index, distance, _| {
                 let height = reach.levels[PARTS] + cell * bowl(distance, BANK, STRAIT_SLOPE) - STRAIT;
-                self.basins[index] = least(self.basins[index], height);
+                self.straits[index] = least(self.straits[index], height);
             });
         }
         if let Some(part) = reach.fan.map(usize::from) {
@@ -166,8 +163,6 @@ impl Stamps {
     fn pond(&mut self, window: &Window, pond: &Pond) {
         let cell = window.cell as f32;
         near_line([window.place(pond.centre); 2], pond.radius / cell + RIM, |index, distance, _| {
-            let bed = pond.level + bowl(distance * cell, pond.radius, BED_SLOPE) - POND_DEPTH * pond.radius;
-            self.basins[index] = least(self.basins[index], bed);
             let extent = pond.radius - distance * cell;
             if extent > self.extents[index] && extent > -RIM * cell {
                 self.extents[index] = extent;

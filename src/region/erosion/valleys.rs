@@ -6,7 +6,7 @@
 
 use super::flood::{Flow, Land};
 use super::lakes::Hollows;
-use super::{Erosion, chance, mix, steady_slope, yielding};
+use super::{Erosion, mix, steady_slope, yielding};
 use std::f32::consts::SQRT_2;
 
 const ROUNDS: usize = 4;
@@ -22,7 +22,7 @@ const LEAST_SLOPE: f32 = 2e-4;
 /// The fall in each metre of the land that is kept round a lake, to hold it in.
 const RIM_SLOPE: f32 = 0.3;
 /// The steepest rise that is kept from a lake to its rim, except where a stream of so many cells passes.
-const SHORE_SLOPE: f32 = 0.12;
+const SHORE_SLOPE: f32 = 0.5;
 const STREAM: f32 = 8.0;
 /// The range of a steepness: the slope of a stream that drains one cell.
 pub const STEEPNESSES: [f32; 2] = [0.002, 4.0];
@@ -68,8 +68,9 @@ impl Valleys {
         for node in (0..land.members).filter(|&node| hollows.is_lake[node]) {
             let bed = hollows.beds[node];
             let is_shore = land.around(node).any(|(_, next)| !hollows.is_lake[next]);
-            let shelf = hollows.flow.levels[node] - cell * mix(0.008, 0.05, chance(land.hashes[node], 21));
-            self.heights[node] = if is_shore { mix(bed, bed.max(shelf), land.survey.strengths[node]) } else { bed };
+            let level = hollows.flow.levels[node];
+            let shelf = level - softened(level - bed, cell);
+            self.heights[node] = if is_shore { mix(bed, shelf, land.survey.strengths[node]) } else { bed };
         }
         self
     }
@@ -141,18 +142,24 @@ fn floors(land: &Land, hollows: &Hollows, cell: f32) -> Vec<f32> {
     for ring in 0..3 {
         let before = floors.clone();
         for node in (0..land.members).filter(|&node| !hollows.is_lake[node]) {
-            // The shore then lies between the nodes, and does not trace their lattice.
-            let shore = if catchments[node] < STREAM {
-                SHORE_SLOPE * mix(0.2, 1.0, chance(land.hashes[node], 20))
-            } else {
-                0.0
+            let kept = |(_, next): (usize, usize)| match ring {
+                0 if hollows.is_lake[next] && catchments[node] < STREAM => {
+                    before[next] + softened(hollows.beds[node] - before[next], cell)
+                }
+                0 => before[next],
+                _ => before[next] - RIM_SLOPE * cell,
             };
-            let rise = if ring == 0 { shore * cell } else { -RIM_SLOPE * cell };
-            let highest = land.around(node).map(|(_, next)| before[next] + rise).fold(before[node], f32::max);
+            let highest = land.around(node).map(kept).fold(before[node], f32::max);
             floors[node] = highest.min(hollows.beds[node]);
         }
     }
     floors
+}
+
+/// What is left of a height over a lake, or a depth under it, beside its shore. Both shrink alike, so the shore stays
+/// where the land had it, between the nodes, and does not trace their lattice.
+fn softened(metres: f32, cell: f32) -> f32 {
+    metres / (1.0 + metres.abs() / (SHORE_SLOPE * cell))
 }
 
 /// A smooth surface through the local peaks of some values.
