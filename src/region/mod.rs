@@ -13,6 +13,7 @@ mod levelling;
 mod line;
 mod nearest;
 mod network;
+mod parallel;
 mod png_file;
 mod site_values;
 mod sites;

@@ -83,6 +83,13 @@ pub enum Product {
     EditBrick,
 }
 
+impl Product {
+    /// Erosion has a pool of its own. A view's chunks would push it out, and it costs far more to make again.
+    fn pool(self) -> usize {
+        usize::from(matches!(self, Self::Divides | Self::Basin | Self::Relief))
+    }
+}
+
 const PRODUCTS: usize = Product::EditBrick as usize + 1;
 
 /// The name of an entry.
@@ -141,7 +148,8 @@ impl Weighter<StoreKey, Entry> for ByBytes {
 
 /// Results by [`StoreKey`], within a budget of bytes. Share it between threads and loads in an `Arc`.
 pub struct Store {
-    entries: Cache<StoreKey, Entry, ByBytes, FxBuildHasher>,
+    /// By [`Product::pool`].
+    pools: [Cache<StoreKey, Entry, ByBytes, FxBuildHasher>; 2],
     shared: Mutex<FxHashMap<u128, Weak<dyn Any + Send + Sync>>>,
     computed: [AtomicU64; PRODUCTS],
 }
@@ -154,22 +162,25 @@ impl Default for Store {
 
 impl fmt::Debug for Store {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} entries in {} bytes", self.entries.len(), self.entries.weight())
+        write!(f, "pools of {:?} bytes", self.pools.each_ref().map(Cache::weight))
     }
 }
 
 impl Store {
-    /// The most bytes that a world's store holds.
+    /// The most bytes that each pool of a world's store holds.
     pub const BUDGET: u64 = 128 << 20;
 
     pub fn with_budget(bytes: u64) -> Self {
         // The cache protects entries that were asked for twice. The newest matter as much, so they get half of the room.
         // An entry larger than half of a shard, 8 MiB of the usual budget, is handed over but not kept.
-        let mut options = OptionsBuilder::new();
-        options.shards(8).hot_allocation(0.5).estimated_items_capacity(1 << 14).weight_capacity(bytes);
-        let options = options.build().expect("the options are valid");
-        let entries = Cache::with_options(options, ByBytes, FxBuildHasher, Default::default());
-        Self { entries, shared: Mutex::default(), computed: Default::default() }
+        // Erosion's entries are few and large, so they get fewer shards.
+        let pools = [(8, 1 << 14), (1, 1 << 10)].map(|(shards, entries)| {
+            let mut options = OptionsBuilder::new();
+            options.shards(shards).hot_allocation(0.5).estimated_items_capacity(entries).weight_capacity(bytes);
+            let options = options.build().expect("the options are valid");
+            Cache::with_options(options, ByBytes, FxBuildHasher, Default::default())
+        });
+        Self { pools, shared: Mutex::default(), computed: Default::default() }
     }
 
     /// An entry, which is computed if it is missing. Threads that want it meanwhile wait, and if the work is cancelled,
@@ -178,7 +189,7 @@ impl Store {
     /// `compute` may ask for entries of earlier layers, but for none of its own, or two threads could wait for each other.
     pub fn get_or_compute<T: Stored>(&self, key: StoreKey, compute: impl FnOnce() -> T) -> Arc<T> {
         loop {
-            match self.entries.get_value_or_guard(&key, Some(WAIT)) {
+            match self.pools[key.product.pool()].get_value_or_guard(&key, Some(WAIT)) {
                 GuardResult::Value(entry) => return entry.into_value(),
                 GuardResult::Timeout => cancel::check(),
                 GuardResult::Guard(place) => {
@@ -194,21 +205,21 @@ impl Store {
     }
 
     pub fn get<T: Stored>(&self, key: StoreKey) -> Option<Arc<T>> {
-        self.entries.get(&key).map(Entry::into_value)
+        self.pools[key.product.pool()].get(&key).map(Entry::into_value)
     }
 
     /// Puts in an entry, in place of any with its key.
     pub fn insert<T: Stored>(&self, key: StoreKey, value: &Arc<T>) {
-        self.entries.insert(key, Entry::new(value));
+        self.pools[key.product.pool()].insert(key, Entry::new(value));
     }
 
     pub fn remove(&self, key: StoreKey) {
-        self.entries.remove(&key);
+        self.pools[key.product.pool()].remove(&key);
     }
 
     /// Drops every entry of some products.
     pub fn forget(&self, products: &[Product]) {
-        self.entries.retain(|key, _| !products.contains(&key.product));
+        self.pools.iter().for_each(|pool| pool.retain(|key, _| !products.contains(&key.product)));
     }
 
     /// The value with this fingerprint if anything still holds it, and otherwise a new one.
@@ -245,12 +256,12 @@ impl Store {
     /// How many of a product it holds now.
     #[cfg(test)]
     pub fn held(&self, product: Product) -> usize {
-        self.entries.iter().filter(|(key, _)| key.product == product).count()
+        self.pools.iter().flat_map(Cache::iter).filter(|(key, _)| key.product == product).count()
     }
 
     /// The bytes that the entries of some products hold now. It visits every entry.
     pub fn bytes(&self, products: &[Product]) -> u64 {
-        let entries = self.entries.iter().filter(|(key, _)| products.contains(&key.product));
+        let entries = self.pools.iter().flat_map(Cache::iter).filter(|(key, _)| products.contains(&key.product));
         entries.map(|(_, entry)| entry.bytes as u64).sum()
     }
 }

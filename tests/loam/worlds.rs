@@ -42,6 +42,28 @@ fn highlands_finds_a_dry_start_with_a_view_on_any_seed() {
 }
 
 #[test]
+fn a_script_follows_a_river_of_highlands_to_its_end_and_finds_no_tree_in_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "follow.lua",
+        "local course = assert(world:downstream(5976, 6038))
+         local alders = 0
+         for index = 1, #course, 60 do
+           local point = course[index]
+           assert(math.abs(world:water(point.at.x, point.at.z) - point.at.y) < 1 and point.catchment > 0)
+           for _, object in ipairs(world:objects(point.at, 20)) do
+             if object.rule == 'highlands:alders' then
+               alders = alders + 1
+               assert(not world:water(object.at.x, object.at.z), 'an alder stands in the river')
+             end
+           end
+         end
+         print(course.ending, alders > 10, course[#course].width > 3 * course[1].width)",
+    );
+    assert_eq!(sandbox.loam("run follow.lua highlands").ok(), "sea\ttrue\ttrue\n");
+}
+
+#[test]
 fn one_line_makes_each_a_planet() {
     let sandbox = Sandbox::new();
     sandbox.write("round.lua", r#"loam.world { shape = "globe", radius = 400 }"#);

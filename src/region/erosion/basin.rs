@@ -8,8 +8,9 @@ use super::reach::Reach;
 use super::valleys::Valleys;
 use super::{Erosion, INCISION, grading};
 use crate::region::tiling::Tile;
-use crate::region::{Fingerprint, Product, Stored};
+use crate::region::{Fingerprint, Product, Stored, parallel};
 use glam::I64Vec3;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 /// `above_river` counts from the streams that drain this many cells.
@@ -107,14 +108,37 @@ impl<'a> Finder<'a> {
         Self { erosion, provinces: Vec::new(), basins: Vec::new() }
     }
 
+    /// Solves the basins of some nodes side by side, if they are not solved yet.
+    pub fn prepare(&mut self, nodes: impl Iterator<Item = Tile>) {
+        let mut names: Vec<_> =
+            nodes.filter_map(|node| self.home(node)).map(|(province, basin, _)| (province, basin)).collect();
+        names.sort_unstable_by_key(|&(province, basin)| {
+            (Reverse(self.provinces[province].members(basin).len()), province, basin)
+        });
+        names.dedup();
+        let solve = |&(province, basin): &(usize, u32)| {
+            let divides = &self.provinces[province];
+            ((divides.province, basin), self.erosion.basin(divides, basin))
+        };
+        let solved = parallel::map(&names, solve);
+        self.basins.extend(solved);
+    }
+
+    /// Which of `provinces` has a node, its basin there, and its position in that. `None` under the sea.
+    fn home(&mut self, node: Tile) -> Option<(usize, u32, usize)> {
+        let mut province = self.province(self.erosion.province_at(self.erosion.middle(node)));
+        let mut home = self.provinces[province].home(node);
+        if let Home::Abroad(other) = home {
+            province = self.province(other);
+            home = self.provinces[province].home(node);
+        }
+        if let Home::Basin(basin, position) = home { Some((province, basin, position)) } else { None }
+    }
+
     /// A node and its basin, unless it is under the sea.
     pub fn find(&mut self, node: Tile) -> Option<(&Arc<Basin>, &Node)> {
-        let mut province = self.province(self.erosion.province_at(self.erosion.middle(node)));
-        if let Home::Abroad(other) = self.provinces[province].home(node) {
-            province = self.province(other);
-        }
+        let (province, number, position) = self.home(node)?;
         let divides = &self.provinces[province];
-        let Home::Basin(number, position) = divides.home(node) else { return None };
         let name = (divides.province, number);
         let index = self.basins.iter().rposition(|&(known, _)| known == name).unwrap_or_else(|| {
             self.basins.push((name, self.erosion.basin(divides, number)));

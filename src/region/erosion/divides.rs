@@ -122,7 +122,7 @@ impl Erosion {
         let reach = (PROVINCE / 2.0 + 1.5 * (DESCENT + 2) as f64) * self.nodes.side;
         let centre = province.as_dvec3() * PROVINCE * self.nodes.side;
         let lattice = Lattice::under(self.nodes, &Aabb::around(centre, DVec3::splat(reach)));
-        let heights = self.node_heights(lattice.nodes());
+        let heights = self.node_heights(&lattice);
         let (mut receivers, cubes) = self.descend(&lattice, &heights, province);
         cancel::check();
 

@@ -48,11 +48,8 @@ impl Lattice {
         Self { tiling, sheets }
     }
 
-    /// In the order of their numbers.
-    pub fn nodes(&self) -> impl Iterator<Item = Tile> {
-        self.sheets.iter().flat_map(|&Sheet { face, low, size, .. }| {
-            (0..size.y).flat_map(move |y| (0..size.x).map(move |x| Tile { face, index: low + I64Vec2::new(x, y) }))
-        })
+    pub fn numbers(&self) -> std::ops::Range<u32> {
+        0..self.sheets.last().map_or(0, Sheet::end)
     }
 
     pub fn node(&self, number: u32) -> Tile {

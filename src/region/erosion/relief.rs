@@ -8,7 +8,7 @@ use super::refine::{WEAR, refine};
 use super::valleys::STEEPNESSES;
 use super::window::Window;
 use crate::grid::Chart;
-use crate::region::Stored;
+use crate::region::{Stored, parallel};
 use glam::I64Vec2;
 use std::sync::Arc;
 
@@ -135,8 +135,10 @@ impl Erosion {
         let mut gullies = Vec::new();
         // A gully is under 3 cells long.
         let [low, high] = [first - 3, first + PARENT_WIDTH as i64 + 2].map(Window::tile_of);
-        for tile in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| I64Vec2::new(x, y))) {
-            let relief = self.relief(window.chart, level - 1, tile);
+        let tiles: Vec<_> = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| I64Vec2::new(x, y))).collect();
+        for (&tile, relief) in
+            tiles.iter().zip(parallel::map(&tiles, |&tile| self.relief(window.chart, level - 1, tile)))
+        {
             let origin = Window::new(self, window.chart, level - 1, tile).origin;
             let core = origin + APRON as i64;
             let from = core.max(first);
@@ -161,6 +163,7 @@ impl Erosion {
         let feet = (0..side * side).map(|index| window.foot(2 * (index % side - 1), 2 * (index / side - 1)));
         let survey = self.survey(0, feet.collect());
         let mut finder = Finder::new(self);
+        finder.prepare(survey.feet.iter().step_by(3).map(|&foot| self.nodes.containing(foot)));
         let cell = |index: usize| {
             let height = survey.heights[index];
             let Some((_, node)) = finder.find(self.nodes.containing(survey.feet[index])) else {

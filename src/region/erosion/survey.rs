@@ -1,10 +1,13 @@
 //! The land before erosion, as the nodes sample it.
 
+use super::lattice::Lattice;
 use super::{Erosion, hash_of, yielding};
 use crate::field::Foot;
 use crate::grid::Point;
+use crate::region::parallel;
 use crate::region::tiling::Tile;
 use glam::DVec2;
+use std::ops::Range;
 
 /// How many nodes are sampled together.
 const BATCH: usize = 4096;
@@ -51,13 +54,13 @@ impl Erosion {
         survey
     }
 
-    /// The heights alone, for many nodes.
-    pub(super) fn node_heights(&self, mut nodes: impl Iterator<Item = Tile>) -> Vec<f32> {
-        let mut heights = Vec::new();
-        while let batch @ [_, ..] = &nodes.by_ref().take(BATCH).collect::<Vec<_>>()[..] {
-            heights.extend(self.survey_batch(batch).heights);
-        }
-        heights
+    /// The height of each node of a lattice.
+    pub(super) fn node_heights(&self, lattice: &Lattice) -> Vec<f32> {
+        let numbers = lattice.numbers();
+        let batches: Vec<_> =
+            numbers.clone().step_by(BATCH).map(|first| first..numbers.end.min(first + BATCH as u32)).collect();
+        let nodes = |batch: &Range<u32>| batch.clone().map(|number| lattice.node(number)).collect::<Vec<_>>();
+        parallel::map(&batches, |batch| self.survey_batch(&nodes(batch)).heights).concat()
     }
 
     /// A node stands in the middle of its cell. Where the land [is given](Survey::is_given) it stands at the lowest of

@@ -92,10 +92,14 @@ fn full_lakes_stand_where_a_flood_of_the_whole_area_leaves_them() {
         );
         let erosion = &world.erosion;
         let lattice = Lattice::under(erosion.nodes, &Aabb::around(DVec3::ZERO, DVec3::splat(36_000.0)));
-        let heights = erosion.node_heights(lattice.nodes());
+        let heights = erosion.node_heights(&lattice);
         let levels = flooded(&lattice, &heights);
         let mut finder = Finder::new(erosion);
-        for (number, node) in lattice.nodes().enumerate().filter(|&(_, node)| erosion.middle(node).length() < 16_000.0)
+        for (number, node) in lattice
+            .numbers()
+            .map(|number| lattice.node(number))
+            .enumerate()
+            .filter(|&(_, node)| erosion.middle(node).length() < 16_000.0)
         {
             let expected = (levels[number] > heights[number] && heights[number] >= 0.0).then_some(levels[number]);
             assert_eq!(finder.find(node).and_then(|(_, node)| node.lake), expected, "seed {seed}, {node:?}");
