@@ -108,11 +108,13 @@ fn eroded_ranges_drain_and_are_concave_as_real_mountains_are_and_noise_is_not() 
     }
 }
 
-/// Checks that each river near some places is wet along its line, and that its banks hold it. Gives their lengths in all.
-fn check_rivers(terrain: &Terrain, places: impl IntoIterator<Item = [f64; 2]>) -> usize {
+/// Checks that each river near some places descends, and is wet along its line. Gives how many points it looked at, and
+/// those at which the water is not at the river's own level, or stands over what is beside it.
+fn check_rivers(terrain: &Terrain, places: impl IntoIterator<Item = [f64; 2]>) -> (usize, Vec<Point>) {
     let space = terrain.space();
     let query = terrain.query();
     let mut count = 0;
+    let mut strays = Vec::new();
     for place in places {
         let Some((points, ending)) = terrain.downstream(space.locate(place)) else { continue };
         assert_ne!(ending, Ending::End);
@@ -122,25 +124,22 @@ fn check_rivers(terrain: &Terrain, places: impl IntoIterator<Item = [f64; 2]>) -
         }
         for (index, pair) in points.windows(2).enumerate().step_by(5) {
             let here = space.point(pair[0].at);
-            let level = query.water_level(here).map(f64::from);
+            let level = f64::from(query.water_level(here).unwrap_or_else(|| panic!("it is dry at {here:?}")));
             // In a waterfall the level falls by metres within a voxel.
             let nearby = &points[index.saturating_sub(1)..=index + 1];
             let fall = space.point(nearby[0].at).altitude - space.point(pair[1].at).altitude;
-            assert!(
-                level.is_some_and(|level| (level - here.altitude).abs() < 0.3 + fall / 4.0),
-                "{level:?} at {here:?}"
-            );
             let across = (space.point(pair[1].at).foot - here.foot).cross(space.up(here.foot)).normalize();
-            for side in [-1.0, 1.0] {
-                let bank: Point = space.point(here.foot + across * side * (f64::from(pair[0].width) / 2.0 + 1.5));
-                let top =
-                    query.surface(bank).unwrap().altitude.max(query.water_level(bank).map_or(f64::MIN, f64::from));
-                assert!(top > here.altitude - 0.3 - 2.0 * fall, "the river at {here:?} stands over {top}");
-            }
+            let holds = |side: f64| {
+                let bank = space.point(here.foot + across * side * (f64::from(pair[0].width) / 2.0 + 1.5));
+                let water = query.water_level(bank).map_or(f64::MIN, f64::from);
+                query.surface(bank).unwrap().altitude.max(water) > here.altitude - 0.3 - 2.0 * fall
+            };
+            let is_sound = (level - here.altitude).abs() < 0.3 + fall / 4.0 && holds(-1.0) && holds(1.0);
+            strays.extend((!is_sound).then_some(here));
+            count += 1;
         }
-        count += points.len();
     }
-    count
+    (count, strays)
 }
 
 #[test]
@@ -153,8 +152,11 @@ fn rivers_are_wet_from_source_to_mouth_and_held_by_their_banks() {
         );
         let far = if seed > 4 { 1e7 } else { 0.0 };
         let places = [[5037.0, 4211.0], [-6011.0, 3029.0], [8443.0, -7919.0], [0.0, 0.0]].map(|[x, z]| [x + far, z]);
-        let count = check_rivers(&terrain_of(&[("hills", &text)], seed), places);
-        assert!(count > 300, "seed {seed}: only {count} points");
+        let (count, strays) = check_rivers(&terrain_of(&[("hills", &text)], seed), places);
+        assert!(count > 60, "seed {seed}: only {count} points");
+        // On given land two streams can touch without joining, as the manual says, and their levels then blend.
+        let allowed = if keys.starts_with("strength = 0") { count / 50 } else { 0 };
+        assert!(strays.len() <= allowed, "seed {seed}, of {count} points: {strays:?}");
     }
 }
 

@@ -1,8 +1,9 @@
 //! Rivers that close in on each other before they join.
 //!
-//! Each reach has its own levels, so at a narrow angle one could run along the other's bank, metres above it. Both are
-//! therefore brought down to the level of their confluence from where they first come near.
+//! Each reach has its own levels, so at a narrow angle one could run along the other's bank, metres above it. Wherever
+//! they are near, the higher is therefore brought down to the lower.
 
+use super::mix;
 use super::reach::{PARTS, Reach};
 use crate::grid::Space;
 use glam::DVec3;
@@ -16,15 +17,22 @@ pub fn level_confluences(space: Space, reaches: &mut [Reach], streams: &[(usize,
     let mut entering = FxHashMap::<usize, Vec<usize>>::default();
     streams.iter().enumerate().for_each(|(index, &(_, receiver))| entering.entry(receiver).or_default().push(index));
     for branches in entering.values().filter(|branches| branches.len() > 1) {
-        let axes: Vec<_> = branches.iter().map(|&index| axis(space, &reaches[index])).collect();
+        let before: Vec<_> =
+            branches.iter().map(|&index| (axis(space, &reaches[index]), reaches[index].levels)).collect();
         for (own, &index) in branches.iter().enumerate() {
-            let reach = &mut reaches[index];
-            let near = f64::from(NEAR * reach.length() / PARTS as f32);
-            let others =
-                || axes.iter().enumerate().filter(|&(other, _)| other != own).flat_map(|(_, axis)| axis.windows(2));
-            let is_near = |part: &usize| others().any(|piece| distance(axes[own][*part], [piece[0], piece[1]]) < near);
-            if let Some(part) = (1..PARTS).find(is_near) {
-                level_from(reach, part);
+            let near = f64::from(NEAR * reaches[index].length() / PARTS as f32);
+            // The lowest level of any other branch beside a place.
+            let beside = |place: DVec3| {
+                let others = before.iter().enumerate().filter(|&(other, _)| other != own);
+                let pieces = others.flat_map(|(_, (axis, levels))| axis.windows(2).zip(levels.windows(2)));
+                let level = |(ends, levels): (&[DVec3], &[f32])| {
+                    let ends = [ends[0], ends[1]];
+                    (distance(place, ends) < near).then(|| mix(levels[0], levels[1], share(place, ends) as f32))
+                };
+                pieces.filter_map(level).reduce(f32::min)
+            };
+            for (part, level) in (1..PARTS).filter_map(|part| Some((part, beside(before[own].0[part])?))) {
+                lower(&mut reaches[index], part, level);
             }
         }
     }
@@ -35,26 +43,22 @@ fn axis(space: Space, reach: &Reach) -> [DVec3; PARTS + 1] {
     std::array::from_fn(|part| reach.ends[0] + reach.axis(left, part as f32 / PARTS as f32).as_dvec3())
 }
 
-/// The metres from a place to a straight line between two others.
-pub fn distance(place: DVec3, [from, to]: [DVec3; 2]) -> f64 {
-    let way = to - from;
-    place.distance(from + way * ((place - from).dot(way) / way.length_squared().max(1e-12)).clamp(0.0, 1.0))
+/// The share of the way along a straight line at which it is nearest to a place.
+fn share(place: DVec3, [from, to]: [DVec3; 2]) -> f64 {
+    ((place - from).dot(to - from) / from.distance_squared(to).max(1e-12)).clamp(0.0, 1.0)
 }
 
-/// Spreads a reach's whole fall over the parts before one, in proportion to what each had.
-fn level_from(reach: &mut Reach, meeting: usize) {
-    let [start, met, end] = [0, meeting, PARTS].map(|part| reach.levels[part]);
-    if met == end && reach.waterfall.is_none() {
-        return;
+/// The metres from a place to a straight line.
+pub fn distance(place: DVec3, line: [DVec3; 2]) -> f64 {
+    place.distance(line[0].lerp(line[1], share(place, line)))
+}
+
+/// Brings a reach down to a level by the start of a part. Its waterfall gives way, since that might come later.
+fn lower(reach: &mut Reach, part: usize, level: f32) {
+    if reach.waterfall.take().is_some() {
+        let start = reach.levels[0];
+        reach.levels[..part].iter_mut().filter(|level| **level == start).for_each(|level| *level = reach.top);
     }
-    reach.waterfall = None;
-    reach.fan = None;
-    let top = reach.top;
-    for (part, level) in reach.levels.iter_mut().enumerate() {
-        *level = match part < meeting {
-            true if *level == start => top,
-            true => (end + (top - end) * ((*level - met) / (start - met))).min(top),
-            false => end,
-        };
-    }
+    let level = level.max(reach.levels[PARTS]);
+    reach.levels[part..].iter_mut().for_each(|own| *own = own.min(level));
 }

@@ -142,7 +142,9 @@ impl Land {
             let Some(&onward) = receivers.get(other as usize).filter(|&&onward| onward != NONE) else { return false };
             let stream = [foot(other), foot(onward)];
             let is_grazed = |share| distance(way[0].lerp(way[1], share), stream) < GRAZING * way[0].distance(way[1]);
-            other != chosen && onward != chosen && [0.1, 0.3, 0.5, 0.7].into_iter().any(is_grazed)
+            // Streams that have one receiver meet there anyway, so only passing the other's node counts.
+            let is_passed = distance(stream[0], way) < GRAZING * way[0].distance(way[1]);
+            other != chosen && (is_passed || onward != chosen && [0.1, 0.3, 0.5, 0.7].into_iter().any(is_grazed))
         };
         let met = self.neighbours[node].into_iter().filter(is_met);
         met.min_by(|&a, &b| foot(a).distance(way[0]).total_cmp(&foot(b).distance(way[0]))).unwrap_or(chosen)
