@@ -24,17 +24,10 @@ const WORLD: &str = "
     local hills = loam.noise2('hills', { scale = <90|100>, octaves = 2 })
     loam.biome('high', { where = hills:above(<0|0.2>) })
     loam.layer('hills', { height = hills * <9|11> + bump + hills:contour_distance(<20|30>) * 0.1 })
-    loam.layer('swells', { height = hills:blur(<20|30>) * hills:at(<0|40>, 9) * 4 + hills:curvature(<5|12>) * 6 })
     loam.layer('basins', { height = wells.distance:below(8, 8) * <-4|-5> + wells.random })
     loam.layer('caves', { <carve|fill> = (loam.noise3('caves', { scale = 20 }) - <0.6|0.7>) * 9 })
     loam.river('brook', { scale = <150|170>, width = <4|6>, level = <-6|0>, valley = <nil|6>, bed = 'sand' })
     loam.path('lane', { scale = 130, width = <2|3>, sink = <0|0.5>, material = 'gravel', where = hills:below(<0.9|0.1>) })
-    local function place(x, z) return { 30 + x * UNIT, 50 + z * UNIT } end
-    loam.river('beck', {
-      through = { place(-40, <10|16>), place(0, 6), place(40, -20) }, width = { 3, <5|8> }, depth = <1.5|{ 1.5, 3 }>,
-      level = <nil|-1>, valley = 20,
-    })
-    loam.path('ramp', { through = { place(-9, -40), place(<4|12>, 40) }, slope = <1|9> })
     loam.water('ponds', { level = wells:at(loam.ground) + <2|3>, where = wells.distance:below(<9|11>) })
     <|loam.water('pools', { level = 2, where = hills:below(-0.2) })>
     loam.paint('turf', { material = 'turf', depth = { 0, 1 }, <slope = { 0, 25 }|altitude = { 0, 99 }> })
@@ -48,6 +41,15 @@ const WORLD: &str = "
       model = 'lantern', <spacing = 4|sites = 'wells'>, where = <1|0.5>, avoid = { posts = <2|4> }, view = 200,
       biome = <nil|'high'>, water = <nil|{ 0, 2 }>, altitude = <nil|{ 1, 50 }>, surface = '<top|floors>',
     })";
+/// More of it, for saves whose store keeps everything. These nest so deep that one which evicts takes many minutes.
+const DEEPER: &str = "
+    loam.layer('swells', { height = hills:blur(<20|30>) * hills:at(<0|40>, 9) * 4 + hills:curvature(<5|12>) * 6 })
+    local function place(x, z) return { 30 + x * UNIT, 50 + z * UNIT } end
+    loam.river('beck', {
+      through = { place(-40, <10|16>), place(0, 6), place(40, -20) }, width = { 3, <5|8> }, depth = <1.5|{ 1.5, 3 }>,
+      level = <nil|-1>, valley = 20,
+    })
+    loam.path('ramp', { through = { place(-9, -40), place(<4|12>, 40) }, slope = <1|9> })";
 const GLOBE: &str = "loam.world { shape = 'globe', radius = <120|130> }";
 
 /// The state of a mod between saves.
@@ -60,8 +62,13 @@ struct Saves {
 
 impl Saves {
     fn new(is_globe: bool) -> Self {
-        let template =
-            if is_globe { format!("local UNIT = 0.5 {WORLD}\n{GLOBE}") } else { format!("local UNIT = 1 {WORLD}") };
+        Self::with(is_globe, "")
+    }
+
+    /// `more` may read `UNIT`, which is about a metre in the world's coordinates.
+    fn with(is_globe: bool, more: &str) -> Self {
+        let (unit, shape) = if is_globe { (0.5, GLOBE) } else { (1.0, "") };
+        let template = format!("local UNIT = {unit} {WORLD}{more}\n{shape}");
         Self { choices: vec![false; template.matches('<').count()], template, is_dug: false }
     }
 
@@ -106,7 +113,7 @@ fn settle(terrain: &Terrain, stride: usize) -> [u128; 2] {
 #[test]
 fn each_change_by_itself_gives_what_a_cold_start_does() {
     for is_globe in [false, true] {
-        let mut saves = Saves::new(is_globe);
+        let mut saves = Saves::with(is_globe, DEEPER);
         let store = Arc::default();
         let first = settle(&saves.terrain(&store), 5);
         let mut unseen = 0;

@@ -75,6 +75,7 @@ fn a_built_in_file_cannot_be_edited_and_a_copy_overwrites_nothing() {
     let mut user = User::with("require 'loam.trees'");
     user.click("Files");
     user.click("<built-in>/loam/trees.lua");
+    user.wait_to_see("here to be read");
     let text = user.text();
     user.append("oops");
     assert!(user.text() == text && text.contains("trees.oak") && user.sees("here to be read"));
