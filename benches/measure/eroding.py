@@ -8,20 +8,34 @@ cuts their beds. Each has one thread.
 
 import subprocess
 import sys
+import time
 from pathlib import Path
 from statistics import median
 from typing import Iterator
 
 from .places import WILD_PLACES
 from .playing import FAR, flatness, slowest_in_b, wild_saves
-from .rig import ROOT, TWO_CORES, WORKLOAD_FOLDER, Figure, Rig, Unavailable, side_by_side
-from .saving import redone, threshold_save
+from .rig import ROOT, TWO_CORES, WORKLOAD_FOLDER, Figure, Rig, Unavailable, Word, side_by_side
+from .saving import redone
+from .watching import Events, watching
 
 HIGHLANDS = ROOT / "mods/highlands"
 ERODED = (WORKLOAD_FOLDER / "ranges.lua", WORKLOAD_FOLDER / "eroded.lua")
 PEER = ROOT / "benches/fastscape"
 SIDE = 32768
 STEP = 16
+
+
+def later_save(rig: Rig, old: str, new: str, *eye: Word) -> tuple[Events, Events]:
+    """A save that changes nothing, and then one that puts `new` in place of `old`.
+
+    After the first load Loam samples the world widely for warnings. That erodes new tiles, which the counts cannot tell
+    from tiles eroded again, so the first save waits for it.
+    """
+    with watching(rig, HIGHLANDS, *TWO_CORES, *FAR, *eye) as watcher:
+        watcher.until("settled")
+        time.sleep(5)
+        return watcher.settle(f"{watcher.text}\n-- Nothing.\n"), watcher.settle(watcher.text.replace(old, new))
 
 
 def highlands(rig: Rig) -> Iterator[Figure]:
@@ -39,7 +53,7 @@ def highlands(rig: Rig) -> Iterator[Figure]:
         ("a paint", "cold:above(1)", "cold:above(0.9)"),
         ("a river's width", "catchment = 0.4", "catchment = 0.4, width = { 3, 30 }"),
     ):
-        pairs = [threshold_save(rig, HIGHLANDS, old, new, *eye, *FAR) for eye in eyes.values()]
+        pairs = [later_save(rig, old, new, *eye) for eye in eyes.values()]
         yield redone(Figure.target(f"a save of {what}: erosion done again", "entries", 0), "eroded", pairs)
 
     def first_query(area: tuple[str, str]) -> float:

@@ -19,7 +19,8 @@ loam.model("gentians", plants.flowers { color = "#5a6fe0", seed = 3 })
 
 -- Woods like wet ground and shady slopes. They end at the tree line, and leave the valleys' floors as meadow.
 local height = loam.get("height")
-local damp = loam.get("land_wetness") + loam.get("shade") * 0.4 + loam.noise2("woods", { scale = 420, octaves = 3 }) * 0.3
+local chance = loam.noise2("woods", { scale = 420, octaves = 3 })
+local damp = loam.get("land_wetness") + loam.get("shade") * 0.4 + chance * 0.3
 local off_floor = loam.get("land_above_river"):above(6, 5)
 local woods = loam.field("woods", damp:above(0.9 - wooded, 0.1) * height:below(0.68, 0.14) * off_floor)
 local lowland = height:below(0.27, 0.2)
@@ -29,11 +30,13 @@ loam.scatter("oaks", {
   size = { 0.7, 1.25 }, sway = 0.3, solid = true,
 })
 loam.scatter("pines", {
-  model = "pine", spacing = 6, where = woods * (1 - lowland), on = "turf", size = { 0.7, 1.35 }, sway = 0.15, solid = true,
+  model = "pine", spacing = 6, where = woods * (1 - lowland), on = "turf",
+  size = { 0.7, 1.35 }, sway = 0.15, solid = true,
 })
 loam.scatter("alders", {
   model = { "alder", "birch" }, spacing = 8, on = "turf", size = { 0.7, 1.2 }, sway = 0.3, solid = true,
-  where = loam.get("streams"):below(26, 12) * terrain.patches("alders", { scale = 90, cover = 0.4 }) * height:below(0.6),
+  where = loam.get("streams"):below(26, 12) * terrain.patches("alders", { scale = 90, cover = 0.4 })
+    * height:below(0.6),
   avoid = { streams = 2 },
 })
 loam.scatter("bushes", {
@@ -41,7 +44,8 @@ loam.scatter("bushes", {
   on = "turf", size = { 0.6, 1.4 }, sway = 0.3, view = 400,
 })
 loam.scatter("boulders", {
-  model = "boulder", spacing = 11, where = terrain.patches("stones", { scale = 90, cover = 0.2 }) * height:clamp(0.1, 0.8),
+  model = "boulder", spacing = 11,
+  where = terrain.patches("stones", { scale = 90, cover = 0.2 }) * height:clamp(0.1, 0.8),
   slope = { 0, 40 }, size = { 0.4, 1.8 }, align = 0.7, solid = true, view = 600,
 })
 loam.scatter("grass", {

@@ -3,8 +3,8 @@
 //! Each reach has its own levels, so at a narrow angle one could run along the other's bank, metres above it. Wherever
 //! they are near, the higher is therefore brought down to the lower.
 
-use super::mix;
 use super::reach::{PARTS, Reach};
+use super::{Erosion, mix};
 use crate::grid::Space;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 const NEAR: f32 = 0.5;
 
 /// `streams` has each reach's node and receiver.
-pub fn level_confluences(space: Space, reaches: &mut [Reach], streams: &[(usize, usize)]) {
+pub fn level_confluences(erosion: &Erosion, reaches: &mut [Reach], streams: &[(usize, usize)]) {
+    let space = erosion.nodes.space;
     let mut entering = FxHashMap::<usize, Vec<usize>>::default();
     streams.iter().enumerate().for_each(|(index, &(_, receiver))| entering.entry(receiver).or_default().push(index));
     for branches in entering.values().filter(|branches| branches.len() > 1) {
@@ -32,7 +33,7 @@ pub fn level_confluences(space: Space, reaches: &mut [Reach], streams: &[(usize,
                 pieces.filter_map(level).reduce(f32::min)
             };
             for (part, level) in (1..PARTS).filter_map(|part| Some((part, beside(before[own].0[part])?))) {
-                lower(&mut reaches[index], part, level);
+                lower(&mut reaches[index], part, level, erosion.segments());
             }
         }
     }
@@ -53,9 +54,9 @@ pub fn distance(place: DVec3, line: [DVec3; 2]) -> f64 {
     place.distance(line[0].lerp(line[1], share(place, line)))
 }
 
-/// Brings a reach down to a level by the start of a part. Its waterfall gives way, since that might come later.
-fn lower(reach: &mut Reach, part: usize, level: f32) {
-    if reach.waterfall.take().is_some() {
+/// Brings a reach down to a level by the start of a part. A waterfall that comes later gives way.
+fn lower(reach: &mut Reach, part: usize, level: f32, segments: usize) {
+    if reach.waterfall.take_if(|fall| usize::from(*fall) >= part * segments / PARTS).is_some() {
         let start = reach.levels[0];
         reach.levels[..part].iter_mut().filter(|level| **level == start).for_each(|level| *level = reach.top);
     }

@@ -73,7 +73,7 @@ pub fn reaches(erosion: &Erosion, land: &Land, drainage: &Drainage) -> (Vec<Reac
     }
     let is_given = |&(_, &(node, _)): &(_, &(usize, usize))| land.survey.is_given(node) && !drainage.is_flooded(node);
     follow_valleys(erosion, reaches.iter_mut().zip(&streams).filter(is_given).map(|(reach, _)| reach).collect());
-    level_confluences(erosion.nodes.space, &mut reaches, &streams);
+    level_confluences(erosion, &mut reaches, &streams);
     (reaches, leaving)
 }
 
