@@ -19,8 +19,9 @@ const INCISED: f32 = 0.65;
 const SLUMP: f32 = 0.9;
 /// The least fall in each metre, on silted land.
 const LEAST_SLOPE: f32 = 2e-4;
-/// The fall in each metre of the land that is kept round a lake, to hold it in.
-const RIM_SLOPE: f32 = 0.3;
+/// The fall in each metre of the land that is kept round a lake, for each cell beyond its rim. It holds the lake in,
+/// and keeps a high one from being left on a tower.
+const RIM_SLOPES: [f32; 6] = [0.3, 0.3, 0.6, 0.7, 0.8, 0.8];
 /// The steepest rise that is kept from a lake to its rim, except where a stream of so many cells passes.
 const SHORE_SLOPE: f32 = 0.5;
 const STREAM: f32 = 8.0;
@@ -139,7 +140,7 @@ fn floors(land: &Land, hollows: &Hollows, cell: f32) -> Vec<f32> {
     let level = |node: usize| if hollows.is_lake[node] { hollows.flow.levels[node] } else { f32::MIN };
     let mut floors: Vec<_> = (0..land.nodes.len()).map(level).collect();
     let catchments = hollows.flow.accumulate(&land.survey.rains);
-    for ring in 0..3 {
+    for ring in 0..=RIM_SLOPES.len() {
         let before = floors.clone();
         for node in (0..land.members).filter(|&node| !hollows.is_lake[node]) {
             let kept = |(_, next): (usize, usize)| match ring {
@@ -147,7 +148,7 @@ fn floors(land: &Land, hollows: &Hollows, cell: f32) -> Vec<f32> {
                     before[next] + softened(hollows.beds[node] - before[next], cell)
                 }
                 0 => before[next],
-                _ => before[next] - RIM_SLOPE * cell,
+                _ => before[next] - RIM_SLOPES[ring - 1] * cell,
             };
             let highest = land.around(node).map(kept).fold(before[node], f32::max);
             floors[node] = highest.min(hollows.beds[node]);

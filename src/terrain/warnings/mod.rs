@@ -25,6 +25,8 @@ const REACH: f64 = 10_000.0;
 const CLUSTERS: usize = 512;
 const CLUSTER: usize = 16;
 const CLUSTER_REACH: f64 = 60.0;
+/// The pitch at which eroded land is sampled widely, in metres. At full detail that would evict what the view has eroded.
+const SPARSE: f64 = 32.0;
 
 impl Terrain {
     /// Paints and scatter that match nowhere, ground outside the altitude range, lakes that need a tall dam, and fills
@@ -70,7 +72,7 @@ impl Review<'_> {
     /// A row of values for each field. Each group of points is sampled by itself, so that it pays only for the features
     /// near it.
     fn sample_apart(&self, fields: &[Field], points: &[Point], group: usize) -> Vec<Vec<f32>> {
-        let tape = Tape::new(&self.blueprint().graph, fields);
+        let tape = self.terrain.for_map(SPARSE).program().coarsening.tape(Tape::new(&self.blueprint().graph, fields));
         let cancel = Cancel::current();
         let groups: Vec<_> = points.par_chunks(group).map(|group| cancel.enter(|| tape.sample(group))).collect();
         (0..fields.len()).map(|field| groups.iter().flat_map(|rows| &rows[field]).copied().collect()).collect()
