@@ -50,13 +50,13 @@ mod grid;
 mod live;
 mod lua;
 mod mesh;
-#[cfg(feature = "program")]
 mod player;
 mod region;
 #[cfg(feature = "program")]
 mod render;
 #[cfg(feature = "program")]
 mod save;
+mod sim;
 mod source;
 mod stream;
 mod terrain;

@@ -44,12 +44,30 @@ keys! {
         color: Color = color().default(Color([0x5b, 0x9b, 0xe0])),
         /// 0 is clear, and 1 an ordinary day.
         fog: f32 = number(0.0..=100.0).default(1.0),
-        /// The time of day.
+        /// The time of day. With `day_length`, the time at which a new world begins.
         hour: f32 = number(0.0..=24.0).default(10.0),
+        /// The seconds in which 24 hours pass. Without it the sun stands still.
+        day_length: Option<f64> = number(1.0..=1e9).or_false(),
         /// How much of the sky they cover.
         clouds: f32 = number(0.0..=1.0).default(0.3),
         /// Of the clouds' base over the sea, in a flat world. Higher land stands among them, or above.
         cloud_height: f32 = number(ALTITUDES).metres().default(1800.0),
+        /// Until `world:set_weather` changes it. See below.
+        weather: Option<WeatherKeys> = table().optional(),
+    }
+}
+
+keys! {
+    /// `weather` has these keys:
+    pub struct WeatherKeys as "loam.WeatherSpec" {
+        /// 1 is a downpour.
+        rain: f32 = number(0.0..=1.0).default(0.0),
+        /// 1 is a blizzard.
+        snow: f32 = number(0.0..=1.0).default(0.0),
+        /// 0 is still air, and 1 a gale.
+        wind: f32 = number(0.0..=1.0).default(0.25),
+        /// Besides the sky's own haze. At 1 one sees about 50 m.
+        fog: f32 = number(0.0..=1.0).default(0.0),
     }
 }
 
@@ -97,6 +115,18 @@ pub struct Sky {
     pub clouds: f32,
     /// In metres over the sea, or over altitude 0.
     pub cloud_height: f32,
+    /// The seconds in which 24 hours pass, if the sun moves.
+    pub day_length: Option<f64>,
+    pub weather: Weather,
+}
+
+/// Each is from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Weather {
+    pub rain: f32,
+    pub snow: f32,
+    pub wind: f32,
+    pub fog: f32,
 }
 
 impl WorldConfig {
@@ -125,7 +155,7 @@ impl WorldConfig {
             render_view,
             sky,
         } = WorldKeys::take(&mut values);
-        let SkyKeys { color, fog, hour, clouds, cloud_height } =
+        let SkyKeys { color, fog, hour, day_length, clouds, cloud_height, weather } =
             sky.unwrap_or_else(|| SkyKeys::take(&mut Values::default()));
         let space = match shape {
             WorldShape::Flat => Space::Flat,
@@ -141,7 +171,15 @@ impl WorldConfig {
             Location::Ground([first, _]) => first.abs() <= space.coordinate_limits()[0].1,
             Location::Position(at) => space == Space::Flat || space.point(at).altitude >= altitude[0].into(),
         });
-        let sky = Sky { color, fog, hour, clouds, cloud_height };
+        let sky = Sky {
+            color,
+            fog,
+            hour,
+            clouds,
+            cloud_height,
+            day_length,
+            weather: weather.map_or_else(Weather::default, Weather::from),
+        };
         let render_view = render_view.unwrap_or(view);
         Self { space, sea_level, ground, altitude, spawn, facing, viewpoint, view, render_view, sky }
     }
@@ -160,6 +198,18 @@ impl WorldConfig {
         let yaw = self.facing.or(found).unwrap_or(0.0);
         let up = self.space.up(eye);
         if self.space.is_in_orbit(eye) { -up } else { self.space.heading(eye, yaw) - up * 0.1 }
+    }
+}
+
+impl Default for Weather {
+    fn default() -> Self {
+        WeatherKeys::take(&mut Values::default()).into()
+    }
+}
+
+impl From<WeatherKeys> for Weather {
+    fn from(WeatherKeys { rain, snow, wind, fog }: WeatherKeys) -> Self {
+        Self { rain, snow, wind, fog }
     }
 }
 

@@ -233,6 +233,18 @@ impl Live {
         self.command(WorldCommand::GoToStart);
     }
 
+    /// Stops the ticks, as while the menu is open, or lets them go on. Cheap enough for every frame.
+    pub fn set_paused(&mut self, _is_paused: bool) {}
+
+    /// Sets the clock, from 0 to 24.
+    pub fn set_hour(&self, _hour: f64) {}
+
+    /// `None` returns to the world's own.
+    pub fn set_weather(&self, _weather: Option<crate::blueprint::Weather>) {}
+
+    /// Uses the object or the creature that is aimed at, if one is within reach.
+    pub fn use_aimed(&mut self, _aim: crate::lua::Aim) {}
+
     pub fn undo(&self) {
         self.command(WorldCommand::Undo);
     }

@@ -5,6 +5,7 @@ use crate::blueprint::Blueprint;
 use crate::lua::{Load, LogLine, ModInfo, Setting, Tool};
 use crate::region::places::Note;
 use crate::save::Seed;
+use crate::sim::Moment;
 use crate::source::{Report, SourceFile};
 use crate::stream::{Totals, Update};
 use crate::terrain::Terrain;
@@ -32,6 +33,10 @@ pub enum Change {
     Ran { log: Vec<LogLine>, error: Option<Report> },
     /// A tool's preview has ended, and printed this. Each tool has one error at most between loads.
     Previewed { log: Vec<LogLine>, error: Option<Report> },
+    /// There is a new [`Status::moment`].
+    Moment,
+    /// A mod has said this to the player. It has no control characters but line breaks.
+    Said(String),
     /// A plan has failed at a site, or printed a line.
     Planned(Note),
     /// A script, or a return to the start, moved the player's feet here.
@@ -69,6 +74,8 @@ pub struct Status {
     /// From the last change of a mod to its near land, and to its whole view.
     pub near_ready_in: Option<Duration>,
     pub settled_in: Option<Duration>,
+    /// The clock, the weather, the widgets and the creatures, after the last tick.
+    pub moment: Moment,
     /// Tool uses and console lines that have not ended yet.
     pub calls_waiting: usize,
 }

@@ -3,14 +3,15 @@
 use crate::harness::{files_under, repository};
 use std::fs;
 
-const ROWS: [&[&str]; 11] = [
+const ROWS: [&[&str]; 12] = [
     &["source", "grid", "cancel"],
     &["field"],
     &["region"],
     &["blueprint", "edit"],
     &["terrain"],
-    &["mesh", "player", "save"],
-    &["lua", "stream", "gpu"],
+    &["mesh", "player"],
+    &["sim"],
+    &["lua", "save", "stream", "gpu"],
     &["export", "live", "render"],
     &["ui"],
     &["app"],

@@ -85,7 +85,7 @@ impl Game {
                 dirty.panels = true;
                 self.panels.toasts.warn(&reason);
             }
-            Change::Edited | Change::Settled(_) => {}
+            Change::Edited | Change::Settled(_) | Change::Moment | Change::Said(_) => {}
         }
         Ok(None)
     }

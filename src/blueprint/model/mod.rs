@@ -3,6 +3,7 @@
 mod appearance;
 mod bitmap;
 mod bvh;
+mod clips;
 mod dyeing;
 mod error;
 mod gltf;
@@ -20,6 +21,7 @@ mod triangles;
 mod vox;
 
 pub use appearance::{Appearance, Submesh};
+pub use clips::{Clip, Gait};
 pub use error::ModelError;
 pub use left_out::LeftOut;
 pub use parts::{Part, PartShape};

@@ -1,0 +1,118 @@
+//! What mods keep: plain data that outlives a Lua state. A save holds it as CBOR.
+
+use ciborium::Value;
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+use std::{collections::BTreeMap, sync::Arc};
+
+/// A value that can be saved.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    Boolean(bool),
+    Integer(i64),
+    /// The bits of an `f64`, so that a NaN equals itself.
+    Number(u64),
+    /// Lua's strings need not be UTF-8.
+    Text(Arc<[u8]>),
+    Vec(DVec3),
+    Table(Table),
+}
+
+/// What a table can be indexed by.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key {
+    Boolean(bool),
+    Integer(i64),
+    /// The bits of an `f64` that is no whole number.
+    Number(u64),
+    Text(Arc<[u8]>),
+}
+
+/// A Lua table with no cycle in it. It is cheap to clone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Value", try_from = "Value")]
+pub struct Table(pub Arc<BTreeMap<Key, Datum>>);
+
+/// The CBOR does not hold state.
+#[derive(Debug, thiserror::Error)]
+#[error("a value that no state can hold")]
+pub struct NotState;
+
+impl Table {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl From<Key> for Datum {
+    fn from(key: Key) -> Self {
+        match key {
+            Key::Boolean(value) => Self::Boolean(value),
+            Key::Integer(value) => Self::Integer(value),
+            Key::Number(bits) => Self::Number(bits),
+            Key::Text(text) => Self::Text(text),
+        }
+    }
+}
+
+impl TryFrom<Datum> for Key {
+    type Error = NotState;
+
+    fn try_from(datum: Datum) -> Result<Self, NotState> {
+        match datum {
+            Datum::Boolean(value) => Ok(Self::Boolean(value)),
+            Datum::Integer(value) => Ok(Self::Integer(value)),
+            Datum::Number(bits) if !f64::from_bits(bits).is_nan() => Ok(Self::Number(bits)),
+            Datum::Text(text) => Ok(Self::Text(text)),
+            _ => Err(NotState),
+        }
+    }
+}
+
+impl From<&Datum> for Value {
+    fn from(datum: &Datum) -> Self {
+        match datum {
+            Datum::Boolean(value) => Self::Bool(*value),
+            Datum::Integer(value) => Self::Integer((*value).into()),
+            Datum::Number(bits) => Self::Float(f64::from_bits(*bits)),
+            Datum::Text(text) => str::from_utf8(text).map_or_else(|_| Self::Bytes(text.to_vec()), Self::from),
+            Datum::Vec(vec) => Self::Array(vec.to_array().map(Self::Float).into()),
+            Datum::Table(table) => table.clone().into(),
+        }
+    }
+}
+
+impl From<Table> for Value {
+    fn from(table: Table) -> Self {
+        Self::Map(table.0.iter().map(|(key, value)| ((&Datum::from(key.clone())).into(), value.into())).collect())
+    }
+}
+
+impl TryFrom<Value> for Datum {
+    type Error = NotState;
+
+    fn try_from(value: Value) -> Result<Self, NotState> {
+        Ok(match value {
+            Value::Bool(value) => Self::Boolean(value),
+            Value::Integer(value) => Self::Integer(value.try_into().map_err(|_| NotState)?),
+            Value::Float(value) => Self::Number(value.to_bits()),
+            Value::Text(text) => Self::Text(text.into_bytes().into()),
+            Value::Bytes(text) => Self::Text(text.into()),
+            Value::Array(parts) => match parts[..] {
+                [Value::Float(x), Value::Float(y), Value::Float(z)] => Self::Vec(DVec3::new(x, y, z)),
+                _ => return Err(NotState),
+            },
+            table => Self::Table(table.try_into()?),
+        })
+    }
+}
+
+impl TryFrom<Value> for Table {
+    type Error = NotState;
+
+    fn try_from(value: Value) -> Result<Self, NotState> {
+        let entry = |(key, value): (Value, Value)| Ok((Datum::try_from(key)?.try_into()?, value.try_into()?));
+        let entries = value.into_map().map_err(|_| NotState)?;
+        Ok(Self(Arc::new(entries.into_iter().map(entry).collect::<Result<_, NotState>>()?)))
+    }
+}
