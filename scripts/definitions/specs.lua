@@ -135,6 +135,17 @@ function loam.structure(name, spec) end
 ---@return string name Its full name.
 function loam.road(name, spec) end
 
+---Adds a kind of [creature](creatures.md). Its groups appear by the seed, as scatter does.
+---
+---```lua
+---loam.model("beetle", { parts = { { shape = "sphere", at = { 0, 0.2, 0 }, size = { 0.4, 0.4, 0.7 }, color = "#345" } } })
+---loam.creature("beetles", { model = "beetle", spacing = 60, group = { 3, 7 }, speed = 0.6, flee = 4 })
+---```
+---@param name string
+---@param spec loam.CreatureSpec
+---@return string name Its full name.
+function loam.creature(name, spec) end
+
 ---Adds a tool to the hotbar. A use may take a second at most.
 ---
 ---```lua
@@ -166,9 +177,18 @@ function loam.tool(name, spec) end
 ---@class loam.SkySpec
 ---@field color? loam.Color The sky overhead at noon. Default `"#5b9be0"`.
 ---@field fog? number 0 is clear, and 1 an ordinary day. From 0 to 100. Default 1.
----@field hour? number The time of day. From 0 to 24. Default 10.
+---@field hour? number The time of day. With `day_length`, the time at which a new world begins. From 0 to 24. Default 10.
+---@field day_length? number|false The seconds in which 24 hours pass. Without it the sun stands still. From 1 to 1,000,000,000.
 ---@field clouds? number How much of the sky they cover. From 0 to 1. Default 0.3.
 ---@field cloud_height? number Of the clouds' base over the sea, in a flat world. Higher land stands among them, or above. From -100,000 to 100,000 m. Default 1800.
+---@field weather? loam.WeatherSpec Until `world:set_weather` changes it. See below.
+
+---`weather` has these keys:
+---@class loam.WeatherSpec
+---@field rain? number 1 is a downpour. From 0 to 1. Default 0.
+---@field snow? number 1 is a blizzard. From 0 to 1. Default 0.
+---@field wind? number 0 is still air, and 1 a gale. From 0 to 1. Default 0.25.
+---@field fog? number Besides the sky's own haze. At 1 one sees about 50 m. From 0 to 1. Default 0.
 
 ---@class loam.SettingSpec
 ---@field default? number|boolean|string Without it, the first choice, or else `min`.
@@ -326,12 +346,20 @@ function loam.tool(name, spec) end
 ---@field sides? integer Round a sphere, cone or cylinder. From 3 to 64. Default 8.
 ---@field taper? number The width of a box's or a cylinder's top over that of its bottom. From 0 to 100. Default 1.
 
----@class loam.ScatterSpec: loam.Ordered
+---@class loam.ScatterSpec: loam.Filters
 ---@field model string|string[] A model, or a list to pick from.
 ---@field spacing? number No two stand closer, seen from above. From 0.1 to 1,000,000 m. Default 8.
----@field sites? string|loam.Sites Instead of `spacing`: one on each site.
 ---@field along? string A path, river or road to line on both sides. Objects stand in even rows, about `spacing` apart, with their -z towards it.
 ---@field offset? number How far beyond the edge of `along` the rows stand. From 0 to 32 m. Default 1.
+---@field yaw? number|loam.Range Anticlockwise from above. With `along` it is added to the turn that faces the line. By default any turn, or with `along` none. From -360 to 360°.
+---@field align? number 0 is upright, and 1 along the ground's normal. From 0 to 1. Default 0.
+---@field sink? number Metres into the ground. From -1,000 to 1,000 m. Default 0.
+---@field sway? number|boolean How much wind moves it: 1 for grass. From 0 to 10. Default 0.
+---@field solid? boolean Whether it blocks the player. Default `false`.
+
+---Scatter and creatures share these keys.
+---@class loam.Filters: loam.Ordered
+---@field sites? string|loam.Sites Instead of `spacing`: one on each site.
 ---@field where? loam.Value A mask: the share of places taken. Noise here makes patches. By default all are taken.
 ---@field on? string|string[] The materials that it may stand on.
 ---@field slope? loam.Range Of the ground: 0 is a floor, 90 a wall and 180 a ceiling.
@@ -341,12 +369,21 @@ function loam.tool(name, spec) end
 ---@field water? loam.Range The depth of water that it stands in. By default only dry ground.
 ---@field avoid? table<string|loam.Field,number> Metres to keep from the edge of a path, river or road, or from the objects of an earlier scatter. Paths and roads are avoided unless listed. At most 64 entries, each from 0 to 100,000 m.
 ---@field size? number|loam.Range Scale factors. From 0.001 to 1,000. Default 1.
----@field yaw? number|loam.Range Anticlockwise from above. With `along` it is added to the turn that faces the line. By default any turn, or with `along` none. From -360 to 360°.
----@field align? number 0 is upright, and 1 along the ground's normal. From 0 to 1. Default 0.
----@field sink? number Metres into the ground. From -1,000 to 1,000 m. Default 0.
----@field sway? number|boolean How much wind moves it: 1 for grass. From 0 to 10. Default 0.
----@field solid? boolean Whether it blocks the player. Default `false`.
 ---@field view? number The draw distance. By default it follows from the model's size. From 1 to 1,000,000 m.
+
+---@class loam.CreatureSpec: loam.Filters
+---@field model string|string[] A model, or a list to pick from.
+---@field spacing? number No two groups appear closer, seen from above. From 1 to 1,000,000 m. Default 100.
+---@field structure? string|string[] Instead of `spacing`: a group appears in each of these structures.
+---@field mark? string With `structure`: a group appears at each mark of this name, and not at the centre.
+---@field appears? boolean With `false`, only `world:spawn` makes one. Default `true`.
+---@field group? number|loam.Range How many appear together. From 1 to 64. Default 1.
+---@field moves? "walk"|"swim"|"fly" Without `slope`, walkers appear on slopes up to 40°. Without `water`, swimmers appear in 1.2 m or more. Default `"walk"`.
+---@field speed? number Metres a second. By default 1.2, or 6 for a flier. From 0 to 100.
+---@field run? number Its speed when it flees. By default 4 times `speed`, or 1.5 times for a flier. From 0 to 100.
+---@field flee? number Its group runs when the player comes this near. With 0 it never does. From 0 to 100 m. Default 0.
+---@field roam? number How far from its home it wanders while it has no order. By default 20, or 40 for a flier, or with `think` 0. From 0 to 200 m.
+---@field think? fun(creature:loam.Creature,world:loam.World) Runs about once a second for each that is awake.
 
 ---@class loam.LandmarkSpec
 ---@field model string A model's name.

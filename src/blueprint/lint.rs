@@ -33,7 +33,7 @@ impl Lint {
     pub fn of(kind: Kind) -> &'static [Self] {
         match kind {
             Kind::Noise => &[Self::Unused],
-            Kind::Paint | Kind::Structure | Kind::Road => &[Self::Unmatched],
+            Kind::Paint | Kind::Structure | Kind::Road | Kind::Creature => &[Self::Unmatched],
             Kind::Scatter => &[Self::Unmatched, Self::Crowded],
             Kind::Layer => &[Self::CutOff, Self::Erased],
             Kind::Water => &[Self::Dam],

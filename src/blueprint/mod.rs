@@ -24,7 +24,7 @@ mod world;
 pub use clearance::{Clearance, Clearances, HinderedLayer};
 pub use dye::Dye;
 pub use kinds::setting::{Setting, SettingValue};
-pub use kinds::{Avoid, Biome, Distribution, Facing, Kind, Scatter};
+pub use kinds::{Avoid, Biome, Distribution, Facing, Homes, Kind, Locomotion, Scatter, Species};
 pub use lint::Lint;
 pub use lower::LoweringOptions;
 pub use material::{Color, Material, MaterialId, Tint, linear, srgb};
@@ -84,6 +84,7 @@ pub struct Blueprint {
     /// Indexed by [`ModelId`].
     pub models: Vec<Arc<Model>>,
     pub scatters: Vec<Scatter>,
+    pub creatures: Vec<Species>,
     /// In a world whose rings keep volume layers away.
     pub clearances: Option<Clearances>,
     /// Every definition, in the order that they apply.
@@ -111,6 +112,22 @@ impl Blueprint {
         let mut kinds = vec![Kind::Scatter, Kind::Structure, Kind::Road, Kind::Place];
         kinds.retain(|&kind| kind == Kind::Scatter || self.outline.iter().any(|it| it.kind == kind));
         Ok(&self.outline[self.names.resolve(&kinds, name, "")?])
+    }
+
+    /// The scatters, and then the creatures' habitats. A rule's index counts through both.
+    pub fn rules(&self) -> impl Iterator<Item = &Scatter> {
+        self.scatters.iter().chain(self.creatures.iter().map(|species| &species.habitat))
+    }
+
+    pub fn rule(&self, index: usize) -> &Scatter {
+        self.scatters.get(index).unwrap_or_else(|| &self.creatures[index - self.scatters.len()].habitat)
+    }
+
+    /// The indices of the rules that take places all over the land: all but those of creatures with other homes.
+    pub fn scattering_rules(&self) -> impl Iterator<Item = usize> {
+        let creatures = self.creatures.iter().zip(self.scatters.len()..);
+        let scattered = creatures.filter(|(species, _)| species.homes == Homes::Scattered);
+        (0..self.scatters.len()).chain(scattered.map(|(_, index)| index))
     }
 
     /// The definition with exactly this full name.

@@ -11,7 +11,7 @@ macro_rules! pages {
 }
 
 /// Each page's name and Markdown.
-const PAGES: [(&str, &str); 27] = pages!(
+const PAGES: [(&str, &str); 28] = pages!(
     "tutorial",
     "reference",
     "library",
@@ -20,6 +20,7 @@ const PAGES: [(&str, &str); 27] = pages!(
     "scatter",
     "places",
     "kit",
+    "creatures",
     "globe",
     "lookups",
     "worlds",

@@ -83,7 +83,7 @@ impl Terrain {
         self.levels.terrains[usize::from(level)].get_or_init(|| {
             let compile = || {
                 let program = Program::new(&self.blueprint, Arc::new(Coarsening::new(level)));
-                let rules = Rule::all(&self.blueprint, &program).into();
+                let [rules, _] = Rule::all(&self.blueprint, &program);
                 Compiled { program: Arc::new(program), tints: Arc::new(Tints::new(&self.blueprint)), rules }
             };
             let Compiled { program, tints, rules } =

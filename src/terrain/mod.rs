@@ -91,6 +91,8 @@ pub struct Terrain {
     tints: Arc<Tints>,
     dyes: Arc<Dyes>,
     rules: Arc<[Rule]>,
+    /// The same for each of the blueprint's creatures.
+    habitats: Arc<[Rule]>,
     /// The full names of the rules whose objects no piece gets. Other rules still avoid them.
     skipped: Arc<[Arc<str>]>,
     stem_reach: StemReach,
@@ -131,7 +133,7 @@ pub struct Object {
 impl Terrain {
     pub fn new(blueprint: Arc<Blueprint>, edits: Edits) -> Self {
         let program = Arc::new(Program::new(&blueprint, Arc::new(Coarsening::new(0))));
-        let rules = Rule::all(&blueprint, &program);
+        let [rules, habitats] = Rule::all(&blueprint, &program);
         Self {
             cells: Cells::of(blueprint.world.space),
             edit_materials: edit_materials(&blueprint, &edits),
@@ -139,7 +141,8 @@ impl Terrain {
             tints: Arc::new(Tints::new(&blueprint)),
             dyes: Arc::default(),
             stem_reach: StemReach::of(&rules),
-            rules: rules.into(),
+            rules,
+            habitats,
             skipped: Arc::default(),
             is_for_view: false,
             has_coarse_maps: false,

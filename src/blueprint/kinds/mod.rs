@@ -4,6 +4,7 @@
 //! work from those, so none of them lists the kinds again.
 
 mod biome;
+mod creature;
 mod erosion;
 pub mod field;
 mod info;
@@ -26,6 +27,7 @@ pub mod tool;
 mod water;
 
 pub use biome::Biome;
+pub use creature::{Homes, Locomotion, Species};
 pub use info::{Constructor, KindInfo, LoadContext, Returns};
 pub(super) use layer::{is_eroded, is_volume};
 pub(super) use material::default_material;
@@ -79,6 +81,7 @@ kinds! {
     Place: place,
     Structure: structure,
     Road: road,
+    Creature: creature,
     Tool: tool,
 }
 

@@ -5,7 +5,7 @@ use super::sites::SitesKeys;
 use super::{Constructor, KindInfo, Returns};
 use crate::blueprint::lower::{Attempt, Confinement, Goal, GroundAt, Lowering};
 use crate::blueprint::registry::{FieldArg, Id, OrderKeys, Reference};
-use crate::blueprint::schema::{Choice, Constraint, keys};
+use crate::blueprint::schema::{Choice, Constraint, Keys, keys};
 use crate::blueprint::{Kind, MaterialId, Model, ModelId};
 use crate::field::{Field, Interval};
 use crate::grid::PoissonDisk;
@@ -24,6 +24,7 @@ pub const KIND: KindInfo = KindInfo {
     most: Some(1024),
     outline_title: Some("Scatter"),
     constructor: Some(Constructor {
+        build: |values, _| Ok(Box::new((ScatterKeys::take(values), FilterKeys::take(values)))),
         returns: Returns::Name,
         ..Constructor::new::<ScatterKeys>("Models and scatter", "Places models on the ground.")
     }),
@@ -31,18 +32,10 @@ pub const KIND: KindInfo = KindInfo {
 };
 
 keys! {
-    struct ScatterKeys as "loam.ScatterSpec" extends OrderKeys {
-        /// A model, or a list to pick from.
-        models as "model": Vec<Reference> = names(Kind::Model),
-        /// No two stand closer, seen from above.
-        spacing: f64 = number(0.1..=1e6).metres().default(8.0),
+    /// Scatter and creatures share these keys.
+    pub struct FilterKeys as "loam.Filters" extends OrderKeys {
         /// Instead of `spacing`: one on each site.
         sites: Option<Reference> = name(Kind::Sites).optional(),
-        /// A path, river or road to line on both sides. Objects stand in even rows, about `spacing` apart, with their -z
-        /// towards it.
-        along: Option<Reference> = name(Kind::Path).optional(),
-        /// How far beyond the edge of `along` the rows stand.
-        offset: f32 = number(0.0..=32.0).metres().default(1.0),
         /// A mask: the share of places taken. Noise here makes patches. By default all are taken.
         mask as "where": Option<FieldArg> = field().optional(),
         /// The materials that it may stand on.
@@ -62,6 +55,22 @@ keys! {
         avoid: Vec<(Reference, f32)> = numbers_by_name(64, 0.0..=100_000.0).metres().or_empty(),
         /// Scale factors.
         size: [f32; 2] = number_or_range(0.001..=1000.0).default(1.0),
+        /// The draw distance. By default it follows from the model's size.
+        view: Option<f32> = number(1.0..=1e6).metres().optional(),
+    }
+}
+
+keys! {
+    struct ScatterKeys as "loam.ScatterSpec" extends FilterKeys {
+        /// A model, or a list to pick from.
+        models as "model": Vec<Reference> = names(Kind::Model),
+        /// No two stand closer, seen from above.
+        spacing: f64 = number(0.1..=1e6).metres().default(8.0),
+        /// A path, river or road to line on both sides. Objects stand in even rows, about `spacing` apart, with their -z
+        /// towards it.
+        along: Option<Reference> = name(Kind::Path).optional(),
+        /// How far beyond the edge of `along` the rows stand.
+        offset: f32 = number(0.0..=32.0).metres().default(1.0),
         /// Anticlockwise from above. With `along` it is added to the turn that faces the line. By default any turn, or with
         /// `along` none.
         yaw: Option<[f32; 2]> = number_or_range(-360.0..=360.0).degrees().optional(),
@@ -73,8 +82,6 @@ keys! {
         sway: f32 = amount(0.0..=10.0).default(0.0),
         /// Whether it blocks the player.
         solid: bool = boolean().default(false),
-        /// The draw distance. By default it follows from the model's size.
-        view: Option<f32> = number(1.0..=1e6).metres().optional(),
     }
     constraints [
         Constraint::AtMostOne(&["spacing", "sites"]),
@@ -162,49 +169,63 @@ impl Lowering<'_> {
     pub fn scatters(&mut self, models: &[Arc<Model>]) -> Result<Vec<Scatter>, Report> {
         let mut rules = Vec::new();
         for id in self.active(Kind::Scatter) {
-            let place = &self.registry[id].place;
-            let mut rule = self.solve(|this| this.scatter(id)).map_err(|report| report.or_at(place))?;
-            let keys = self.registry[id].spec::<ScatterKeys>();
-            let lining = keys.along.as_ref().map(|along| self.lining(along, keys.offset, keys.spacing, keys.surface));
-            rule.lining = lining.transpose()?;
-            rule.avoid = self.avoided(id, &rules, berth(&rule, models))?;
-            rules.push(rule);
+            let (keys, filters) = self.registry[id].spec::<(ScatterKeys, FilterKeys)>();
+            let rule = self.filtered_rule(id, &keys.models, keys.spacing, filters)?;
+            let lining =
+                keys.along.as_ref().map(|along| self.lining(along, keys.offset, keys.spacing, filters.surface));
+            rules.push(Scatter {
+                lining: lining.transpose()?,
+                avoid: self.avoided(id, filters, keys.along.as_ref(), &rules, berth(&rule, models))?,
+                yaw: keys.yaw.unwrap_or([0.0, if keys.along.is_some() { 0.0 } else { 360.0 }]),
+                align: keys.align,
+                sink: keys.sink,
+                sway: keys.sway,
+                solid: keys.solid,
+                ..rule
+            });
         }
         Ok(rules)
     }
 
-    /// A rule with all but its `along`, and its `avoid`, which needs the rules before it.
-    fn scatter(&mut self, id: Id) -> Attempt<Scatter> {
+    /// A rule with what scatter and creatures share, but for its `avoid`, which needs the rules before it.
+    pub(super) fn filtered_rule(
+        &mut self,
+        id: Id,
+        models: &[Reference],
+        spacing: f64,
+        keys: &FilterKeys,
+    ) -> Result<Scatter, Report> {
         let declaration = &self.registry[id];
-        let keys = declaration.spec::<ScatterKeys>();
-        let model = |model| Ok(ModelId(self.position(Kind::Model, model)? as u32));
-        let models = keys.models.iter().map(model).collect::<Result<_, Report>>()?;
-        Ok(Scatter {
-            name: declaration.name.as_str().into(),
-            place: Some(declaration.place.clone()),
-            models,
-            distribution: self.distribution(keys)?,
-            lining: None,
-            share: self.optional(&keys.mask, GroundAt::FINAL)?,
-            on: keys.on.iter().map(|material| self.material(material)).collect::<Result<_, _>>()?,
-            slope: keys.slope,
-            altitude: keys.altitude,
-            biomes: self.listed_biomes(Confinement { mask: &keys.mask, biomes: &keys.biomes })?,
-            surface: keys.surface,
-            water: keys.water,
-            avoid: Vec::new(),
-            size: keys.size,
-            yaw: keys.yaw.unwrap_or([0.0, if keys.along.is_some() { 0.0 } else { 360.0 }]),
-            align: keys.align,
-            sink: keys.sink,
-            sway: keys.sway,
-            solid: keys.solid,
-            view: keys.view,
-        })
+        let attempt = |this: &mut Self| {
+            let model = |model| Ok(ModelId(this.position(Kind::Model, model)? as u32));
+            Ok(Scatter {
+                name: declaration.name.as_str().into(),
+                place: Some(declaration.place.clone()),
+                models: models.iter().map(model).collect::<Result<_, Report>>()?,
+                distribution: this.distribution(spacing, keys)?,
+                lining: None,
+                share: this.optional(&keys.mask, GroundAt::FINAL)?,
+                on: keys.on.iter().map(|material| this.material(material)).collect::<Result<_, _>>()?,
+                slope: keys.slope,
+                altitude: keys.altitude,
+                biomes: this.listed_biomes(Confinement { mask: &keys.mask, biomes: &keys.biomes })?,
+                surface: keys.surface,
+                water: keys.water,
+                avoid: Vec::new(),
+                size: keys.size,
+                yaw: [0.0, 360.0],
+                align: 0.0,
+                sink: 0.0,
+                sway: 0.0,
+                solid: false,
+                view: keys.view,
+            })
+        };
+        self.solve(attempt).map_err(|report| report.or_at(&declaration.place))
     }
 
-    fn distribution(&mut self, keys: &ScatterKeys) -> Attempt<Distribution> {
-        let Some(sites) = &keys.sites else { return Ok(Distribution::Spacing(keys.spacing)) };
+    fn distribution(&mut self, spacing: f64, keys: &FilterKeys) -> Attempt<Distribution> {
+        let Some(sites) = &keys.sites else { return Ok(Distribution::Spacing(spacing)) };
         let id = self.registry.resolve(&[Kind::Sites], sites)?;
         self.get(Goal::Definition(id))?;
         let mask = self.optional(&self.registry[id].spec::<SitesKeys>().mask, GroundAt::FINAL)?;
@@ -213,12 +234,18 @@ impl Lowering<'_> {
 
     /// What a rule keeps away from: whatever it lists, at 0 m each path and road that it does not list, and pads and
     /// streets by its `berth`.
-    fn avoided(&mut self, id: Id, earlier: &[Scatter], berth: f32) -> Result<Vec<Avoid>, Report> {
+    pub(super) fn avoided(
+        &mut self,
+        id: Id,
+        keys: &FilterKeys,
+        along: Option<&Reference>,
+        earlier: &[Scatter],
+        berth: f32,
+    ) -> Result<Vec<Avoid>, Report> {
         self.charge_to(&self.registry[id].place);
         let mut rings: Vec<_> = self.active(Kind::Path).into_iter().map(|path| (path, 0.0)).collect();
-        let keys = self.registry[id].spec::<ScatterKeys>();
         // Rows keep off their own line already, and at an offset of 0 rounding would drop half of each.
-        if let Some(along) = &keys.along {
+        if let Some(along) = along {
             let line = self.registry.resolve(LINES, along)?;
             rings.retain(|&(ring, _)| ring != line);
         }

@@ -125,6 +125,7 @@ impl<'a> Lowering<'a> {
         let materials = self.materials()?;
         let models = self.whole.map_or_else(|| self.models(), |whole| Ok(whole.models.clone()))?;
         let scatters = self.scatters(&models)?;
+        let creatures = self.creatures(&scatters)?;
         // A definition that nothing reads is still checked, and shown by the probe.
         for kind in Kind::ALL.into_iter().filter(|kind| kind.info().lower.is_some()) {
             for id in self.active(kind) {
@@ -163,6 +164,7 @@ impl<'a> Lowering<'a> {
             biomes,
             models,
             scatters,
+            creatures,
             clearances,
         })
     }

@@ -30,6 +30,7 @@ const CALLS: &[(&str, &str)] = &[
     ("Landmark", "loam.place('a', { model = 'lantern', at = { 0, 0 }, KEY })"),
     ("Structure", "loam.structure('a', { spacing = 99, plan = print, KEY })"),
     ("Road", "loam.structure('a', { spacing = 99, plan = print }) loam.road('b', { joins = 'a', KEY })"),
+    ("Creature", "loam.creature('a', { model = 'lantern', KEY })"),
     ("Tool", "loam.tool('a', { on_use = print, KEY })"),
     ("Brush", "world:build { at = { 0, 0, 0 }, KEY }"),
     ("Place", "world:place { model = 'lantern', at = { 0, 0, 0 }, KEY }"),

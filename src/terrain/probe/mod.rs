@@ -112,7 +112,7 @@ impl ProbeBuilder<'_> {
             of_kind.filter_map(read).collect()
         };
         let scatters = self.terrain.scatterer().verdicts(point).into_iter().map(|verdict| {
-            let rule = &blueprint.scatters[verdict.rule];
+            let rule = blueprint.rule(verdict.rule);
             let value = (verdict.refusal.is_none(), verdict.explain(blueprint));
             Reading { name: rule.name.to_string(), place: rule.place.clone(), value }
         });

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 /// A rule's [`Tapes::biome`](super::rule::Tapes::biome). All are alike, so the first serves, and is restricted only once.
 pub(super) fn biome_tape<'a>(terrain: &'a Terrain, rule: &Rule) -> Option<&'a Tape> {
     let has_biomes = |rule: &&Rule| !rule.spec.biomes.is_empty();
-    let first = terrain.rules.iter().find(has_biomes).filter(|_| has_biomes(&rule))?;
+    let first = terrain.rules.iter().chain(&*terrain.habitats).find(has_biomes).filter(|_| has_biomes(&rule))?;
     first.tapes(terrain.blueprint()).biome.as_ref()
 }
 

@@ -218,8 +218,14 @@ impl Scatterer<'_> {
         objects
     }
 
+    /// One of [`Blueprint::rules`].
+    fn rule(&self, index: usize) -> &Rule {
+        let Terrain { rules, habitats, .. } = self.terrain;
+        rules.get(index).unwrap_or_else(|| &habitats[index - rules.len()])
+    }
+
     fn tile(&self, index: usize, tile: ScatterTile) -> Arc<TileObjects> {
-        let rule = &self.terrain.rules[index];
+        let rule = self.rule(index);
         let fingerprint = rule.fingerprint ^ u128::from(rule.apron.to_bits());
         let key = StoreKey { product: Product::Scatter, fingerprint, level: tile.scale, tile: tile.index };
         let fill = || fill::fill(self.terrain, rule, tile);

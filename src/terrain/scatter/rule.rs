@@ -108,10 +108,10 @@ pub(super) fn turn(up: Vec3, yaw: f32, tilt: Quat) -> Quat {
 }
 
 impl Rule {
-    /// A blueprint's rules, in their order.
-    pub fn all(blueprint: &Blueprint, program: &Program) -> Vec<Self> {
+    /// A blueprint's scatters, and its creatures' habitats, each in their order.
+    pub fn all(blueprint: &Blueprint, program: &Program) -> [Arc<[Self]>; 2] {
         let mut rules = Vec::new();
-        for spec in &blueprint.scatters {
+        for spec in blueprint.rules() {
             let rule = Self::new(blueprint, spec, program.coarsening.clone());
             rules.push(Self { fingerprint: fingerprint::of(blueprint, program, &rule, &rules), ..rule });
         }
@@ -127,7 +127,8 @@ impl Rule {
                 }
             }
         }
-        rules
+        let habitats = rules.split_off(blueprint.scatters.len());
+        [rules.into(), habitats.into()]
     }
 
     fn new(blueprint: &Blueprint, spec: &Scatter, coarsening: Arc<Coarsening>) -> Self {

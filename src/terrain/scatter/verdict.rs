@@ -32,7 +32,7 @@ pub enum Refusal {
 /// What one rule makes of a place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Verdict {
-    /// An index into the blueprint's scatters.
+    /// See [`Blueprint::rules`].
     pub rule: usize,
     /// None if only chance and the spacing decide whether an object stands there.
     pub refusal: Option<Refusal>,
@@ -65,7 +65,7 @@ impl Refusal {
 impl Verdict {
     /// The reason in words, naming the key that decides it.
     pub fn explain(&self, blueprint: &Blueprint) -> String {
-        let rule = &blueprint.scatters[self.rule];
+        let rule = blueprint.rule(self.rule);
         let outside = |key: &str, range: Option<Interval>| match range {
             Some(Interval { low, high }) => format!("outside `{key}` ({low} to {high})"),
             None => format!("and the rule has no `{key}`"),
@@ -114,11 +114,11 @@ impl Scatterer<'_> {
     pub fn verdicts(&self, point: Point) -> Vec<Verdict> {
         let verdict =
             |rule| Verdict { rule, refusal: self.off_row(rule, point).or_else(|| self.refusal(rule, &[point])) };
-        (0..self.terrain.blueprint().scatters.len()).map(verdict).collect()
+        self.terrain.blueprint().scattering_rules().map(verdict).collect()
     }
 
     fn off_row(&self, rule: usize, point: Point) -> Option<Refusal> {
-        let rule = &self.terrain.rules[rule];
+        let rule = self.rule(rule);
         let offset = rule.spec.lining.as_ref()?.offset;
         let metres = rule.tapes(self.terrain.blueprint()).lined.as_ref()?.sample_at(point)[0];
         ((metres - offset).abs() > ROW_TOLERANCE).then_some(Refusal::OffRow(metres))
@@ -126,7 +126,7 @@ impl Scatterer<'_> {
 
     /// None if a rule could stand at any of the points, were its rows to pass there. Otherwise, the filter that stopped those that got furthest.
     pub fn refusal(&self, rule: usize, points: &[Point]) -> Option<Refusal> {
-        let rule = &self.terrain.rules[rule];
+        let rule = self.rule(rule);
         let candidates = points.iter().zip(0..).map(|(point, hash)| PoissonPoint { foot: point.foot, hash }).collect();
         let mut filters =
             Filters { terrain: self.terrain, tile: None, rule, scale: rule.full_scale(), is_lucky: true, last: None };

@@ -66,7 +66,7 @@ impl<'a> Review<'a> {
         warnings.extend(self.tall_dams());
         warnings.extend(self.erased_fills());
         warnings.extend(self.unmatched_paints());
-        warnings.extend((0..self.blueprint().scatters.len()).filter_map(|rule| self.unmatched_scatter(rule)));
+        warnings.extend(self.blueprint().scattering_rules().filter_map(|rule| self.unmatched_scatter(rule)));
         warnings
     }
 

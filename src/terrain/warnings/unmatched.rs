@@ -1,4 +1,4 @@
-//! Paints and scatter that match nowhere.
+//! Paints, scatter and creatures that match nowhere.
 //!
 //! Nearly all match in the first batch of the wide sample. Only for the others is the world [searched](super::search).
 
@@ -96,14 +96,15 @@ impl Review<'_> {
 
     pub(super) fn unmatched_scatter(&self, rule: usize) -> Option<Report> {
         let blueprint = self.blueprint();
-        let scatter = &blueprint.scatters[rule];
-        let definition = blueprint.named(Kind::Scatter, &scatter.name).filter(|it| it.heeds(Lint::Unmatched))?;
+        let scatter = blueprint.rule(rule);
+        let kind = if rule < blueprint.scatters.len() { Kind::Scatter } else { Kind::Creature };
+        let definition = blueprint.named(kind, &scatter.name).filter(|it| it.heeds(Lint::Unmatched))?;
         let mut refusal = None;
         self.try_scatter(rule, &self.points, &mut refusal)?;
         self.try_scatter(rule, &Search::new(blueprint).spray(self.landmarks()), &mut refusal)?;
         self.try_scatter(rule, &self.round_thresholds(self.scatter_thresholds(scatter)), &mut refusal)?;
         let why = Verdict { rule, refusal: refusal.or(Some(Refusal::NoSite)) }.explain(blueprint);
-        let message = format!("the scatter `{}` never matches in a wide sample of the world", scatter.name);
+        let message = format!("the {kind} `{}` never matches in a wide sample of the world", scatter.name);
         let warning = Report::warning(message).with_fix(format!("at one of the places tried, {why}"));
         blueprint.warn(definition, Lint::Unmatched, warning)
     }
@@ -111,7 +112,7 @@ impl Review<'_> {
     /// `None` if a rule could stand at one of the points, or on a site near one. Otherwise it notes the first refusal.
     fn try_scatter(&self, rule: usize, points: &[Point], refusal: &mut Option<Refusal>) -> Option<()> {
         let mut places = points.to_vec();
-        if let Distribution::Sites { disk, .. } = self.blueprint().scatters[rule].distribution {
+        if let Distribution::Sites { disk, .. } = self.blueprint().rule(rule).distribution {
             let area = |point: &Point| Aabb::around(point.foot, DVec3::splat(2.0 * disk.spacing()));
             let sites = points.iter().step_by(CLUSTER / 2).flat_map(|point| disk.within(&area(point)));
             places = sites.map(|candidate| Point { foot: candidate.foot, altitude: 0.0 }).collect();
