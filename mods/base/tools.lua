@@ -9,6 +9,14 @@ local function brush(use, at, material)
   return { at = at, radius = use.radius, shape = use.shape, material = material }
 end
 
+---The same, for a tool that takes ground away. Water runs into what it opens.
+---@param use loam.Use
+---@param at loam.Vec
+---@return loam.BrushSpec
+local function flooding(use, at)
+  return { at = at, radius = use.radius, shape = use.shape, flood = true }
+end
+
 -- The two sides of the surface, as factors on its normal.
 local GROUND, AIR = -1, 1
 
@@ -52,7 +60,7 @@ end
 ---@param use loam.Use
 local function dig(world, use)
   local bite = use.radius / math.max(use.hit.hardness, 1)
-  world:dig(brush(use, target(world, use, GROUND, use.radius - bite)))
+  world:dig(flooding(use, target(world, use, GROUND, use.radius - bite)))
 end
 
 ---@param world loam.World
@@ -98,11 +106,11 @@ loam.tool("smooth", {
 
 -- The right button levels to the player's feet instead, which makes a floor to walk out on.
 loam.tool("flatten", {
-  on_use = function(world, use) world:flatten(brush(use, use.hit.at)) end,
+  on_use = function(world, use) world:flatten(flooding(use, use.hit.at)) end,
   alt_label = "Flatten to your feet",
   on_alt = function(world, use)
     local up = world:up(use.hit.at)
-    world:flatten(brush(use, use.hit.at + up * (world:player() - use.hit.at):dot(up)))
+    world:flatten(flooding(use, use.hit.at + up * (world:player() - use.hit.at):dot(up)))
   end,
 })
 

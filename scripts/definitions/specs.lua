@@ -468,6 +468,7 @@ function loam.tool(name, spec) end
 ---@field shape? "sphere"|"box"|"cylinder"|"cone"|"wedge"|"capsule" A cylinder and a cone stand upright. A wedge has its full height at -z, and slopes down to nothing at +z. By default a sphere, or with `from` a capsule.
 ---@field yaw? number Degrees about its upright axis, anticlockwise from above. By default it is not turned.
 ---@field material? string For `build`, `paint` and `flatten`. Without it, new ground has what the paints give it.
+---@field flood? boolean For `dig` and `flatten`: lets water into the hollow, and on through it. Default `false`.
 
 ---@class loam.PlaceSpec
 ---@field model string A model's name.

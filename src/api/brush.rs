@@ -13,6 +13,7 @@ pub struct Brush {
     centre: [f64; 3],
     extent: Extent,
     yaw: f64,
+    floods: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,12 +25,12 @@ enum Extent {
 impl Brush {
     /// A ball.
     pub fn sphere(centre: [f64; 3], radius: f64) -> Self {
-        Self { shape: Shape::Sphere, centre, extent: Extent::Radius(radius), yaw: 0.0 }
+        Self { shape: Shape::Sphere, centre, extent: Extent::Radius(radius), yaw: 0.0, floods: false }
     }
 
     /// A box, with `size` as its full extent to the east, upwards and to the south: in a flat world, x, y and z.
     pub fn cuboid(centre: [f64; 3], size: [f64; 3]) -> Self {
-        Self { shape: Shape::Box, centre, extent: Extent::Size(size), yaw: 0.0 }
+        Self { shape: Shape::Box, centre, extent: Extent::Size(size), yaw: 0.0, floods: false }
     }
 
     /// The ellipsoid that fills that [cuboid](Self::cuboid).
@@ -48,11 +49,18 @@ impl Brush {
         Self { yaw: degrees, ..self }
     }
 
+    /// Makes [`World::dig`](super::World::dig) and [`World::flatten`](super::World::flatten) let water in: a hollow that
+    /// they join to a sea, a lake or a river fills to its level. Other edits ignore this.
+    #[must_use]
+    pub fn flooding(self) -> Self {
+        Self { floods: true, ..self }
+    }
+
     pub(super) fn checked(self) -> Result<edit::Brush, Error> {
         let brush = match self.extent {
             Extent::Radius(radius) => edit::Brush::with_radius(self.shape, self.centre.into(), radius),
             Extent::Size(size) => edit::Brush::with_size(self.shape, self.centre.into(), size.into()),
         };
-        brush.and_then(|brush| brush.turned(self.yaw)).map_err(Error::saying)
+        brush.and_then(|brush| brush.flooding(self.floods).turned(self.yaw)).map_err(Error::saying)
     }
 }

@@ -52,6 +52,8 @@ pub struct Brush {
     pub(super) segment: Vec3,
     /// Degrees about its y axis.
     pub(super) yaw: f32,
+    /// Whether water may enter what it empties. Only digging and flattening heed it.
+    pub(super) floods: bool,
 }
 
 impl Brush {
@@ -89,7 +91,7 @@ impl Brush {
         }
         let half = if shape == Shape::Capsule { DVec3::splat(half.min_element()) } else { half };
         let half = half.as_vec3().max(Vec3::splat(Self::SMALLEST));
-        Ok(Self { shape, at: super::position(at)?, half, segment: Vec3::ZERO, yaw: 0.0 })
+        Ok(Self { shape, at: super::position(at)?, half, segment: Vec3::ZERO, yaw: 0.0, floods: false })
     }
 
     /// The brush turned about its upright axis, counter-clockwise seen from above. A capsule stays between its ends.
@@ -99,6 +101,15 @@ impl Brush {
             return Err(EditError::Yaw);
         }
         Ok(if self.shape == Shape::Capsule { self } else { Self { yaw, ..self } })
+    }
+
+    /// The brush, for a dig or a flattening that lets water in, or for one that stays dry.
+    pub fn flooding(self, floods: bool) -> Self {
+        Self { floods, ..self }
+    }
+
+    pub fn floods(&self) -> bool {
+        self.floods
     }
 
     /// A box round the shape and its margin. Outside that, an edit with it changes nothing.

@@ -59,10 +59,10 @@ impl Decoder {
 
 pub(super) fn write(edit: &Edit, begins_step: bool, out: &mut Vec<u8>) {
     let (kind, at) = match edit {
-        Edit::Dig(brush) => (0, brush.at),
+        Edit::Dig(brush) => (if brush.floods { 8 } else { 0 }, brush.at),
         Edit::Build(brush, _) => (1, brush.at),
         Edit::Paint(brush, _) => (2, brush.at),
-        Edit::Flatten(brush, _) => (3, brush.at),
+        Edit::Flatten(brush, _) => (if brush.floods { 9 } else { 3 }, brush.at),
         Edit::Smooth(brush, _) => (4, brush.at),
         Edit::Remove(_, at) => (6, *at),
         Edit::Place(_, placement) => (7, placement.at),
@@ -116,6 +116,8 @@ impl Reader<'_> {
             PLACE_WITHOUT_ID => Edit::place(0, self.placement(at)?).ok()?,
             6 => Edit::remove(u64::from_le_bytes(self.take()?), at).ok()?,
             7 => Edit::place(u64::from_le_bytes(self.take()?), self.placement(at)?).ok()?,
+            8 => Edit::Dig(self.brush(at)?.flooding(true)),
+            9 => Edit::Flatten(self.brush(at)?.flooding(true), self.optional_name()?),
             _ => return None,
         })
     }

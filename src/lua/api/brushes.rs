@@ -30,6 +30,8 @@ keys! {
         yaw: Option<f64> = number(FINITE).optional(),
         /// For `build`, `paint` and `flatten`. Without it, new ground has what the paints give it.
         material: Option<String> = text().optional(),
+        /// For `dig` and `flatten`: lets water into the hollow, and on through it.
+        flood: bool = boolean().default(false),
     }
     constraints BrushKeys::CONSTRAINTS;
 }
@@ -54,6 +56,7 @@ impl BrushKeys {
                 None => Brush::with_radius(shape.unwrap_or_default(), at, self.radius),
             },
         };
+        let brush = brush.map(|brush| brush.flooding(self.flood));
         brush.and_then(|brush| self.yaw.map_or(Ok(brush), |yaw| brush.turned(yaw))).map_err(refused)
     }
 }

@@ -281,7 +281,8 @@ fn solid(call: &Invocation, fills: bool) -> Result<Value> {
     let ends = [at?, from?, to?];
     let [at, from, to] = ends.map(|end| end.map(|(_, position)| position));
     let turned = at.map(|at| yaw.unwrap_or(0.0) + frame.convergence(frame.space.project(at)));
-    let brush = BrushKeys { at, from, to, radius, size, shape, yaw: turned, material: None }.brush(frame.space)?;
+    let keys = BrushKeys { at, from, to, radius, size, shape, yaw: turned, material: None, flood: false };
+    let brush = keys.brush(frame.space)?;
     let half = size.map_or(DVec2::splat(radius), |size| size.xz() / 2.0);
     let (sin, cos) = libm::sincos(yaw.unwrap_or(0.0).to_radians());
     for (centre, _) in ends.into_iter().flatten() {
