@@ -8,7 +8,7 @@ local snowline = loam.setting("snowline", { default = 1050, min = 0, max = 3000,
 local places = loam.setting("places", { default = true, description = "Villages, farms, inns, ruins and roads" })
 
 loam.world { sea_level = 0, altitude = { -256, 4096 }, view = 32000, viewpoint = true }
-loam.world { sky = { hour = 15.5, fog = 0.6, clouds = 0.22, cloud_height = 2500 } }
+loam.world { sky = { hour = 15.5, day_length = 1200, fog = 0.6, clouds = 0.22, cloud_height = 2500 } }
 
 -- The layers only say how high the land may stand. They need no ridges or valleys: erosion cuts those.
 local inland = terrain.continents("land", { scale = 22000, land = 0.84 })

@@ -342,6 +342,7 @@ function loam.tool(name, spec) end
 ---@field tip? loam.Color The colour that it fades to at its top.
 ---@field material? string Supplies its colour and glow.
 ---@field glow? number By default its material's, or else 0. From 0 to 1.
+---@field night? boolean Makes it a light that shows only from dusk to dawn, and is not solid. Its `glow` is then 1 by default. A box with no depth is a window's pane, which is seen only from its -z side. Default `false`.
 ---@field roughen? number How far its corners stray. From 0 to 1. Default 0.
 ---@field sides? integer Round a sphere, cone or cylinder. From 3 to 64. Default 8.
 ---@field taper? number The width of a box's or a cylinder's top over that of its bottom. From 0 to 100. Default 1.

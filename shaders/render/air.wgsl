@@ -1,4 +1,4 @@
-// What lies between the eye and a surface: haze, mist, clouds, or water.
+// What lies between the eye and a surface: haze, mist, clouds, fog, or water.
 
 // The metres of altitude over which haze thins by a factor of e.
 const HAZE_HEIGHT = 1400.0;
@@ -65,7 +65,7 @@ fn mist(p: vec3f) -> f32 {
     if sum.y == 0.0 {
         return 0.0;
     }
-    let wisps = noise((p + frame.eye_wrapped) / 256.0 + vec3f(frame.time / 128.0, 0.0, 0.0));
+    let wisps = noise((p + frame.eye_wrapped) / 256.0 + vec3f(frame.weather.wind_time / 128.0, 0.0, 0.0));
     let top = mix(lowest, sum.x / sum.y, 0.55) + (wisps.x - 0.6) * 30.0;
     // That level holds only nearby, and not at all out over the valley that a slope is seen from.
     let path = min(length(p), 3.0 * VALLEY_REACH);
@@ -100,6 +100,11 @@ fn water_to(p: vec3f) -> Air {
 
 // From the eye to `p`, which has this much daylight.
 fn air_to(p: vec3f, daylight: f32) -> Air {
+    return air_between(p, daylight, 0.0);
+}
+
+// The same where `p` is `inside` a room, from 0 to 1. Fog stays out of one that is near enough to hold the eye too.
+fn air_between(p: vec3f, daylight: f32, inside: f32) -> Air {
     if frame.underwater > 0.0 {
         return water_to(p);
     }
@@ -122,6 +127,11 @@ fn air_to(p: vec3f, daylight: f32) -> Air {
         let under = ramp(frame.atmosphere * 2.0, frame.atmosphere * 0.5, height);
         let from_orbit = veiled(clear, limb_color(rise), (0.05 + 0.7 * grazing * grazing * grazing) * under);
         air = mix_air(from_orbit, air, in_air());
+    }
+    if frame.weather.fog > 0.0 {
+        let fog = fog_along(direction, distance);
+        let share = mix(fog.a, fog_along(direction, CLOUDS_END).a, faded);
+        air = veiled(air, fog.rgb, share * (1.0 - inside * ramp(20.0, 10.0, distance)));
     }
     let in_cave = veiled(clear, CAVE_AIR, max(1.0 - exp(-distance * frame.haze / 160.0), faded));
     // A cave's mouth is still hazy from outside.

@@ -47,7 +47,7 @@ fn cloud_billows(at: vec3f, height: f32, distance: f32) -> f32 {
 fn cloud_color(lit: f32, height: f32) -> vec3f {
     let rise = dot(frame.sun, frame.up);
     let shaded = mix(zenith(rise), horizon(rise, 0.3), 0.68) * (0.66 + 0.4 * height);
-    return shaded * (1.0 - 0.35 * lit) + (sunlight(rise + 0.05) * 0.72 + MOONLIGHT * 0.25 * (1.0 - daytime(rise))) * lit;
+    return shaded * (1.0 - 0.35 * lit) + (sunlight(rise + 0.05) * 0.72 + MOONLIGHT * 0.25 * (1.0 - daytime(rise)) * clearness()) * lit;
 }
 
 // Adds what lies behind to a sum of colours that are multiplied by their shares.

@@ -17,19 +17,19 @@ fn twilight(rise: f32) -> f32 {
 
 fn sunlight(rise: f32) -> vec3f {
     let low = mix(vec3f(1.50, 0.42, 0.12), vec3f(1.62, 1.00, 0.48), ramp(0.0, 0.18, rise));
-    return mix(low, vec3f(1.26, 1.14, 0.93), ramp(0.12, 0.62, rise)) * ramp(-0.05, 0.05, rise);
+    return mix(low, vec3f(1.26, 1.14, 0.93), ramp(0.12, 0.62, rise)) * ramp(-0.05, 0.05, rise) * clearness();
 }
 
 // From the sun, or at night the moon.
 fn key_light(rise: f32) -> vec3f {
-    let moon = MOONLIGHT * ramp(-0.05, -0.2, rise);
+    let moon = MOONLIGHT * ramp(-0.05, -0.2, rise) * clearness();
     return select(sunlight(rise), moon, dot(frame.key, frame.sun) < 0.0);
 }
 
 fn zenith(rise: f32) -> vec3f {
     let day = daytime(rise);
     let tint = mix(vec3f(0.95), vec3f(0.85, 0.58, 0.66), twilight(rise));
-    return mix(NIGHT_ZENITH, frame.sky_color * tint, day * sqrt(day));
+    return dulled(mix(NIGHT_ZENITH, frame.sky_color * tint, day * sqrt(day)), 1.4);
 }
 
 // `sunward` is 1 towards the sun and 0 away from it.
@@ -37,7 +37,7 @@ fn horizon(rise: f32, sunward: f32) -> vec3f {
     let day = daytime(rise);
     let pale = mix(frame.sky_color, vec3f(0.86, 0.90, 0.92) * min(1.0, 3.2 * luminance(frame.sky_color) + 0.1), 0.66);
     let dusk = mix(vec3f(0.46, 0.33, 0.46), vec3f(1.25, 0.52, 0.17), sunward * sunward) * (0.3 + 0.8 * day);
-    return mix(mix(NIGHT_HORIZON, pale, day * day), dusk, twilight(rise) * 0.88);
+    return dulled(mix(mix(NIGHT_HORIZON, pale, day * day), dusk, twilight(rise) * 0.88), 0.9);
 }
 
 // 1 at the bottom of the air, and 0 in orbit.

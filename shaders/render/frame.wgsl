@@ -54,6 +54,9 @@ struct FrameUniforms {
     // To the maps in shelter.wgsl. Their count is 0 if nothing is built nearby.
     sky_views: array<mat4x4f, SKY_VIEWS>,
     sky_view_count: u32,
+    // From a direction in the world to the same among the stars.
+    to_stars: vec4f,
+    weather: WeatherUniforms,
 }
 
 struct PointLight {

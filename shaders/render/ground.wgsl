@@ -131,5 +131,6 @@ fn ground_fragment(in: Ground) -> @location(0) vec4f {
     // From above, a cliff's beds fall between the texels. Its vertices lie in level rows, and keep them level.
     let color = mix(vertex_color(in), detail.color, fit * (1.0 - detail.bedded * ramp(0.92, 0.8, smooth_normal.y)));
     let surface = Surface(in.p, normal, smooth_normal, color.rgb * (crag.w + grain), color.a, saturate(in.normal.w), 0.0);
-    return mark_brush(shade(under_canopy(surface, detail.canopy, fit), in.clip.xy), in.p);
+    let dry_land = ramp(0.3, 0.0, detail.depth * detail.weight);
+    return mark_brush(shade(weathered(under_canopy(surface, detail.canopy, fit), dry_land), in.clip.xy), in.p);
 }

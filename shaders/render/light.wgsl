@@ -42,7 +42,8 @@ fn shadow(p: vec3f, normal: vec3f, daylight: f32, pixel: vec2f) -> f32 {
 // From the sky above, and from sunlit ground below.
 fn sky_light(normal: vec3f, up: vec3f, rise: f32) -> vec3f {
     let dome = mix(zenith(rise), horizon(rise, dot(normal, frame.sun) * 0.4 + 0.5), 0.45);
-    let above = mix(dome, vec3f(luminance(dome)), 0.3) * (0.70 + 0.45 * twilight(rise)) + vec3f(0.022, 0.032, 0.062);
+    let strength = (0.70 + 0.45 * twilight(rise)) * (1.0 + OVERCAST_GLOW * frame.weather.overcast);
+    let above = mix(dome, vec3f(luminance(dome)), 0.3) * strength + vec3f(0.022, 0.032, 0.062);
     let below = above * 0.42 + sunlight(rise) * vec3f(0.15, 0.135, 0.085) * saturate(rise + 0.2);
     return mix(below, above, dot(normal, up) * 0.5 + 0.5);
 }
@@ -97,5 +98,5 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
     let lit = direct + ambient + local_light(surface.p, surface.normal, mix(1.0, INDOOR_LAMPS, inside)) * dazzle;
     let shine = GLOW * dazzle * (0.7 + 0.3 * abs(dot(surface.normal, normalize(surface.p))));
     let color = surface.color * (lit * (1.0 - 0.6 * surface.glow) + shine * surface.glow);
-    return vec4f(through(air_to(surface.p, surface.daylight), color), surface.daylight);
+    return vec4f(through(air_between(surface.p, surface.daylight, inside), color), surface.daylight);
 }

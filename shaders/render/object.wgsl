@@ -15,11 +15,11 @@ struct Object {
 
 // Gusts roll over the land, and each plant flutters at its own pace within them.
 fn wind(root: vec3f, phase: f32) -> vec3f {
-    let gust = noise((root + frame.eye_wrapped) / 16.0 - frame.time * vec3f(0.25, 0.0625, 0.125)).x;
-    let beat = TAU * (fract(frame.time * 0.4375) + phase);
+    let gust = noise((root + frame.eye_wrapped) / 16.0 - frame.weather.wind_time * vec3f(0.25, 0.0625, 0.125)).x;
+    let beat = TAU * (fract(frame.weather.wind_time * 0.4375) + phase);
     let push = vec3f(0.9, 0.2, 0.45) * (gust - 0.3 + 0.25 * gust * sin(beat)) + vec3f(-0.05, 0.1, 0.1) * sin(2.0 * beat);
     let up = up_at(root);
-    return push - up * dot(push, up);
+    return (push - up * dot(push, up)) * frame.weather.sway;
 }
 
 fn chance(instance: Instance) -> vec3f {
@@ -52,7 +52,7 @@ fn shade_object(p: vec3f, facing: vec4f, color: vec4f, light: vec2f, pixel: vec2
     let own = normalize(facing.xyz + vec3f(0.0, 1e-4, 0.0));
     // Thin plants take some of the ground's shading, or a meadow would sparkle.
     let normal = normalize(own + up_at(p) * light.y * 1.2) * facing.w;
-    return shade(Surface(p, normal, own, color.rgb, color.a, light.x, light.y), pixel);
+    return shade(weathered(Surface(p, normal, own, color.rgb, color.a, light.x, light.y), 1.0), pixel);
 }
 
 fn object_of(position: vec3f, normal: vec3f, color: vec4f, instance: Instance) -> Object {

@@ -1,7 +1,7 @@
 // The sky behind everything: the sun, moon and stars on its gradient.
 
 fn stars(direction: vec3f) -> vec3f {
-    let p = direction * 110.0;
+    let p = rotate(frame.to_stars, direction) * 110.0;
     let random = hash(floor(p));
     let gap = length(fract(p) - 0.25 - 0.5 * random.zxy);
     let size = max(frame.pixel * 90.0, 0.07);
@@ -17,11 +17,11 @@ fn disc(direction: vec3f, centre: vec3f, radius: f32) -> f32 {
 fn sky(direction: vec3f, clouds: vec4f) -> vec3f {
     let rise = dot(frame.sun, frame.up);
     let air = in_air();
-    let above = mix(1.0, ramp(-0.01, 0.03, elevation(direction)), air);
+    let above = mix(1.0, ramp(-0.01, 0.03, elevation(direction)), air) * (1.0 - frame.weather.overcast);
     var color = backdrop(direction);
     color += stars(direction) * above * ramp(0.07, 0.015, luminance(color));
     color += mix(vec3f(1.3, 1.2, 1.05), sunlight(rise + 0.04), air) * 9.0 * disc(direction, frame.sun, 0.021) * above;
-    let moon = vec3f(0.95, 1.0, 1.1) * (0.75 + 0.5 * noise(direction * 90.0).x) * disc(direction, -frame.sun, 0.024);
+    let moon = vec3f(0.95, 1.0, 1.1) * (0.75 + 0.5 * noise(rotate(frame.to_stars, direction) * 90.0).x) * disc(direction, -frame.sun, 0.024);
     color += moon * above * air * ramp(0.05, -0.1, rise);
     return mix(color, clouds.rgb, clouds.a);
 }
@@ -29,7 +29,7 @@ fn sky(direction: vec3f, clouds: vec4f) -> vec3f {
 @fragment
 fn sky_fragment(in: Pixel) -> @location(0) vec4f {
     let direction = normalize(ray(in.uv));
-    var color = sky(direction, clouds_along(direction, FAR, true).all);
+    var color = fogged_sky(direction, sky(direction, clouds_along(direction, FAR, true).all));
     // Under ground, what lies level or below can only be a cave that is too far off to be meshed.
     color = mix(color, CAVE_AIR, frame.underground * ramp(0.0, -0.05, dot(direction, frame.up)));
     if frame.underwater > 0.0 {

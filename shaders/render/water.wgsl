@@ -31,10 +31,17 @@ struct Stirring {
 // How ripples tilt the surface, and a noise for foam. Each size fades out before it is smaller than a pixel.
 fn ripples(p: vec3f, footprint: f32) -> vec4f {
     let world = p + frame.eye_wrapped;
-    let swell = noise(world / 16.0 + frame.time * vec3f(0.0625, 0.125, 0.0)) - 0.5;
-    let waves = noise(next_octave(world / 4.0) - frame.time * vec3f(0.375, 0.5, 0.125)) - 0.5;
-    let fine = noise(next_octave(world.zyx) + frame.time * vec3f(0.25, 0.875, -0.5)) - 0.5;
-    return swell * 0.35 * ramp(30.0, 4.0, footprint) + waves * ramp(3.0, 0.3, footprint) + fine * 0.55 * ramp(0.6, 0.05, footprint);
+    let time = frame.weather.wind_time;
+    let swell = noise(world / 16.0 + time * vec3f(0.0625, 0.125, 0.0)) - 0.5;
+    let waves = noise(next_octave(world / 4.0) - time * vec3f(0.375, 0.5, 0.125)) - 0.5;
+    let fine = noise(next_octave(world.zyx) + time * vec3f(0.25, 0.875, -0.5)) - 0.5;
+    var sum = swell * 0.35 * ramp(30.0, 4.0, footprint) + waves * ramp(3.0, 0.3, footprint) + fine * 0.55 * ramp(0.6, 0.05, footprint);
+    sum *= 0.25 + 0.75 * frame.weather.sway;
+    if frame.weather.rain > 0.0 {
+        let patter = noise(next_octave(world * 4.0) + frame.time * vec3f(0.5, 7.0, 0.25)) - 0.5;
+        sum += patter * 2.2 * sqrt(frame.weather.rain) * ramp(0.25, 0.03, footprint) * uncovered(p + frame.up * 0.5, 1.0, 0.0);
+    }
+    return sum;
 }
 
 fn screen_place(p: vec3f) -> vec3f {
@@ -179,7 +186,7 @@ fn shade_water(in: Water, footprint: f32, mapped: vec2f, cover: f32, stirring: S
         let clouds = painted_clouds(in.p, normalize(mix(reflect(direction, level), bounce, 0.22)));
         open_sky = mix(open_sky, clouds.rgb, 0.55 * clouds.a);
     }
-    let reflection = mix(mix(CAVE_AIR, open_sky, daylight * daylight), near_things.rgb, near_things.a);
+    let reflection = mix(mix(CAVE_AIR, fogged_sky(bounce, open_sky), daylight * daylight), near_things.rgb, near_things.a);
     let fresnel = 0.03 + 0.72 * pow(1.0 - saturate(-dot(direction, normal)), 5.0);
     let gloss = mix(900.0, 90.0, ramp(0.1, 3.0, footprint));
     let glint = sun * pow(saturate(dot(bounce, frame.key)), gloss) * sqrt(gloss) * 0.08;

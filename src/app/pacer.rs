@@ -13,7 +13,7 @@ const IDLE_FRAME: Duration = Duration::from_millis(50);
 
 /// The longest that a software adapter holds frames back while a reload builds the near land.
 const RELOAD_FIRST: Duration = Duration::from_millis(500);
-/// A software adapter's least rest between frames that only show new land. After a slower frame it rests as long as
+/// A software adapter's least rest between frames that only show new land or motion. After a slower frame it rests as long as
 /// that took.
 const REST: Duration = Duration::from_millis(100);
 
@@ -22,6 +22,8 @@ pub struct FramePacer {
     /// When the player or the panels next need a frame.
     due: Option<Instant>,
     new_land: bool,
+    /// Whether the sun, the weather or a creature has moved since the last frame.
+    has_moved: bool,
     /// No frame is drawn before this time, even one that is due.
     held_until: Instant,
     /// When the last frame ended, and how long it took.
@@ -30,7 +32,14 @@ pub struct FramePacer {
 
 impl FramePacer {
     pub fn new(software: bool, now: Instant) -> Self {
-        Self { software, due: Some(now), new_land: false, held_until: now, last: (now, Duration::ZERO) }
+        Self {
+            software,
+            due: Some(now),
+            new_land: false,
+            has_moved: false,
+            held_until: now,
+            last: (now, Duration::ZERO),
+        }
     }
 
     pub fn is_software(&self) -> bool {
@@ -50,6 +59,11 @@ impl FramePacer {
         self.new_land = true;
     }
 
+    /// Something has moved with no input. A card draws that anyway, and a software adapter does between its rests.
+    pub fn world_moved(&mut self) {
+        self.has_moved = true;
+    }
+
     pub fn set_rebuilding(&mut self, rebuilding: bool, now: Instant) {
         self.held_until = if rebuilding && self.software { now + RELOAD_FIRST } else { now };
     }
@@ -58,7 +72,7 @@ impl FramePacer {
         let (ended, took) = self.last;
         let needed = self.due.is_some_and(|due| due <= now);
         let is_wanted = match self.software {
-            true => self.new_land && now >= ended + REST.max(took),
+            true => (self.new_land || self.has_moved) && now >= ended + REST.max(took),
             false => focused || self.new_land || now >= ended + IDLE_FRAME,
         };
         self.held_until <= now && (needed || is_wanted)
@@ -73,6 +87,7 @@ impl FramePacer {
     pub fn drew(&mut self, began: Instant, now: Instant) {
         self.due = None;
         self.new_land = false;
+        self.has_moved = false;
         self.last = (now, now - began);
     }
 }
@@ -95,6 +110,18 @@ mod tests {
         assert!(!pacer.is_due(true, later(500)) && pacer.is_due(true, later(900)));
         pacer.set_rebuilding(false, later(500));
         assert!(pacer.is_due(true, later(500)));
+    }
+
+    #[test]
+    fn a_software_adapter_follows_what_moves_with_half_its_time_at_most_and_then_idles() {
+        let start = Instant::now();
+        let mut pacer = FramePacer::new(true, start);
+        let later = |millis| start + Duration::from_millis(millis);
+        pacer.drew(start, later(200));
+        pacer.world_moved();
+        assert!(!pacer.is_due(true, later(399)) && pacer.is_due(true, later(400)));
+        pacer.drew(later(400), later(600));
+        assert!(!pacer.is_due(true, later(9000)));
     }
 
     #[test]

@@ -30,7 +30,9 @@ pub use lower::LoweringOptions;
 pub use material::{Color, Material, MaterialId, Tint, linear, srgb};
 #[cfg(test)]
 pub use model::tests::specimens;
-pub use model::{Appearance, Clip, Gait, Model, ModelId, ModelVertex, Part, PartShape, Submesh, Texture, WrappingMode};
+pub use model::{
+    Appearance, Clip, Gait, Model, ModelId, ModelVertex, NightLight, Part, PartShape, Submesh, Texture, WrappingMode,
+};
 pub use names::{BASE, Names, label, split_name};
 pub use outline::{Definition, Effect};
 pub use places::{Built, Catalogue, Landmark, Plan, RoadKind};
@@ -40,7 +42,7 @@ pub use ring::{
 };
 use shoreline::Shoreline;
 pub use water::{LakeSpec, Lakes, Water};
-pub use world::{Weather, WeatherKeys, WorldConfig, WorldKeys, WorldShape};
+pub use world::{Sky, Weather, WeatherKeys, WorldConfig, WorldKeys, WorldShape};
 
 use crate::field::{Field, Graph};
 use crate::region::Store;

@@ -11,12 +11,13 @@ macro_rules! pages {
 }
 
 /// Each page's name and Markdown.
-const PAGES: [(&str, &str); 28] = pages!(
+const PAGES: [(&str, &str); 29] = pages!(
     "tutorial",
     "reference",
     "library",
     "erosion",
     "water",
+    "weather",
     "scatter",
     "places",
     "kit",

@@ -1,5 +1,6 @@
 //! Parsers for the values of flags.
 
+use crate::blueprint::Weather;
 use crate::export::Shard;
 use crate::grid::WORLD_EDGE;
 use crate::stream::View;
@@ -51,6 +52,29 @@ pub fn view(text: &str) -> Result<f64, String> {
     metres.ok_or_else(|| format!("it takes from 1 to {} metres", View::FARTHEST))
 }
 
+pub fn hour(text: &str) -> Result<f32, String> {
+    let hour = text.parse().ok().filter(|hour| (0.0..=24.0).contains(hour));
+    hour.ok_or_else(|| "it takes from 0 to 24, like 18.5 for half past six in the evening".to_owned())
+}
+
+/// `rain=1,fog=0.3`.
+pub fn weather(text: &str) -> Result<Weather, String> {
+    let mut weather = Weather::default();
+    for part in text.split(',') {
+        let (name, amount) = part.split_once('=').ok_or("it takes names with amounts, like rain=1,fog=0.3")?;
+        let slot = match name.trim() {
+            "rain" => &mut weather.rain,
+            "snow" => &mut weather.snow,
+            "wind" => &mut weather.wind,
+            "fog" => &mut weather.fog,
+            name => return Err(format!("`{name}` is not one of rain, snow, wind and fog")),
+        };
+        let amount = amount.trim().parse().ok().filter(|amount| (0.0..=1.0).contains(amount));
+        *slot = amount.ok_or_else(|| format!("{} takes from 0 to 1", name.trim()))?;
+    }
+    Ok(weather)
+}
+
 pub fn ratio(text: &str) -> Result<f32, String> {
     let ratio = text.parse().ok().filter(|&ratio| ratio > 0.0 && ratio <= 1.0);
     ratio.ok_or_else(|| "it takes the share of triangles to keep, above 0 and up to 1".to_owned())
@@ -94,6 +118,14 @@ mod tests {
         assert_eq!(position("1,2,~"), given([1.0, 2.0, 0.0], Some(2)));
         for bad in ["", "1,2", "1,2,3,4", "1,,3", "nan,0,0", "0,inf,0", "1e300,0,0", "a,b,c", "1,~2,~3", "1,~~2,3"] {
             assert!(position(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn weather_takes_known_names_with_amounts_up_to_one() {
+        assert_eq!(weather("rain=1, fog=0.3"), Ok(Weather { rain: 1.0, fog: 0.3, ..Weather::default() }));
+        for bad in ["", "rain", "hail=1", "rain=2", "wind=-0.1", "fog=nan", "snow=1,"] {
+            assert!(weather(bad).is_err(), "{bad}");
         }
     }
 

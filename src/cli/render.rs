@@ -2,7 +2,8 @@
 
 use super::flags::{ViewFlags, WorldFlags, picture_name};
 use super::follow::{Follow, ImageSource};
-use super::{Usage, terminal};
+use super::{Usage, numbers, terminal};
+use crate::blueprint::{Sky, Weather};
 use crate::export::write_png;
 use crate::gpu::Gpu;
 use crate::live::{Arrival, Change, Launch, Live, SaveUse, Viewpoint};
@@ -17,6 +18,7 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   loam render canyons -o view.png --at -200,120,-200 --look 0,20,0
+  loam render highlands -o view.png --hour 18.5 --weather rain=0.6,wind=0.8
   loam render my-world.lua -o view.png --at 500,~30,500 --watch")]
 pub struct Args {
     #[command(flatten)]
@@ -26,9 +28,22 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     view: ViewFlags,
+    #[command(flatten)]
+    sky: SkyFlags,
     /// Draw it again whenever a mod changes
     #[arg(long)]
     watch: bool,
+}
+
+#[derive(clap::Args, Default)]
+struct SkyFlags {
+    /// The time of day, from 0 to 24. On a globe, that at longitude 0 [default: the save's, or the world's]
+    #[arg(long, value_parser = numbers::hour)]
+    hour: Option<f32>,
+    /// Any of rain, snow, wind and fog, each from 0 to 1. The rest are as in clear weather [default: the save's, or the
+    /// world's]
+    #[arg(long, value_name = "NAME=AMOUNT,...", value_parser = numbers::weather)]
+    weather: Option<Weather>,
 }
 
 impl Args {
@@ -38,7 +53,7 @@ impl Args {
         let backend = self.world.backend.for_view(&gpu)?;
         let follow =
             Follow { launch, backend, events: self.view.events.clone(), output: self.output, watch: self.watch };
-        follow.run(&mut OffscreenView::new(&gpu, self.view))
+        follow.run(&mut OffscreenView { sky: self.sky, ..OffscreenView::new(&gpu, self.view) })
     }
 }
 
@@ -48,12 +63,15 @@ pub struct OffscreenView {
     flags: ViewFlags,
     pub camera: Option<Camera>,
     is_settled: bool,
+    sky: SkyFlags,
+    /// Whether the status has a moment yet.
+    has_moment: bool,
 }
 
 impl OffscreenView {
     pub fn new(gpu: &Gpu, flags: ViewFlags) -> Self {
         let renderer = Renderer::new(gpu, Renderer::PICTURE_FORMAT, flags.quality.unwrap_or_default());
-        Self { renderer, flags, camera: None, is_settled: false }
+        Self { renderer, flags, camera: None, is_settled: false, sky: SkyFlags::default(), has_moment: false }
     }
 
     /// The picture's RGBA pixels, in rows from the top.
@@ -61,6 +79,12 @@ impl OffscreenView {
         let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
         let distance = self.flags.view_from(camera.eye, &terrain.blueprint().world).distance;
         let mut view = render::RenderView::new(camera, terrain.blueprint().world.clone(), distance as f32);
+        let sky = &mut view.world.sky;
+        if self.has_moment {
+            *sky = Sky { hour: live.status().moment.hour as f32, weather: live.status().moment.weather, ..*sky };
+        }
+        sky.hour = self.sky.hour.unwrap_or(sky.hour);
+        sky.weather = self.sky.weather.unwrap_or(sky.weather);
         view.underwater = terrain.query().water_color_at(camera.eye);
         view.underground = terrain.query().is_underground(camera.eye);
         view.lamp = view.underground;
@@ -78,6 +102,7 @@ impl ImageSource for OffscreenView {
                     live.set_view(self.flags.view_from(view.eye, &terrain.blueprint().world));
                 }
             }
+            Some(Change::Moment) => self.has_moment = true,
             Some(Change::Scene(update)) => {
                 self.is_settled = false;
                 self.renderer.show(update);

@@ -66,13 +66,14 @@ pub struct Bindings {
     pub layouts: Layouts,
     pub frame: wgpu::BindGroup,
     pub shadows: ShadowMaps,
+    /// The sky's views, then the cover map.
     pub sky_maps: DepthMaps,
     /// The frusta, then the frame.
     uniforms: wgpu::Buffer,
 }
 
 impl Bindings {
-    const FRAME_AT: usize = (1 + Preset::MOST_CASCADES + SKY_VIEWS) * FRUSTUM_STRIDE as usize;
+    const FRAME_AT: usize = (1 + Preset::MOST_CASCADES + SKY_VIEWS + 1) * FRUSTUM_STRIDE as usize;
 
     pub fn new(gpu: &Gpu, preset: &Preset) -> Self {
         let device = &gpu.device;
@@ -91,7 +92,7 @@ impl Bindings {
                 fade_bands(gpu).slice(..size_of::<Vec4>() as u64).try_into().expect("a band has a size"),
             ],
         );
-        let sky_maps = DepthMaps::new(device, preset.sky_map_size(), SKY_VIEWS as u32);
+        let sky_maps = DepthMaps::new(device, preset.sky_map_size(), SKY_VIEWS as u32 + 1);
         let shadows = ShadowMaps::new(device, &layouts, preset, 2, &sky_maps);
         Self { layouts, frame, shadows, sky_maps, uniforms }
     }

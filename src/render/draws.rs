@@ -8,6 +8,7 @@ use super::lights::{self, PointLight};
 use super::model_draws::ModelDraws;
 use super::pieces::{Bounds, Pieces, Resident};
 use super::pipelines::Pipeline;
+use super::precipitation::PrecipitationDraws;
 use super::preset::Preset;
 use super::{RenderView, Stats};
 use glam::Vec3;
@@ -99,6 +100,8 @@ pub struct Draws {
     /// The ground on which the detail map may show water.
     pub wet_ground: DrawList,
     pub lights: Vec<PointLight>,
+    pub night_lights: DrawList,
+    pub precipitation: PrecipitationDraws,
 }
 
 /// A piece relative to the eye.
@@ -145,6 +148,9 @@ impl Draws {
                 }
             }
             draws.add_objects(&placed, pieces, frusta, &seen_by, preset);
+            if is_staying {
+                draws.add_night_lights(piece, pieces, view, &frusta[0]);
+            }
             if placed.distance < lights::RANGE && is_staying {
                 let lights = piece.lights.iter().map(|light| PointLight { at: light.at + placed.origin, ..*light });
                 draws.lights.extend(
@@ -195,7 +201,8 @@ impl Draws {
         let mut bytes = Vec::new();
         let opaque = self.opaque.iter_mut().chain(self.fading.iter_mut().map(|(_, opaque)| opaque));
         let opaque = opaque.flat_map(|opaque| [&mut opaque.ground].into_iter().chain(opaque.objects.lists_mut()));
-        for list in opaque.chain([&mut self.water, &mut self.flowing_water, &mut self.spray, &mut self.wet_ground]) {
+        let wet = [&mut self.water, &mut self.flowing_water, &mut self.spray, &mut self.wet_ground];
+        for list in opaque.chain(wet).chain([&mut self.night_lights]) {
             list.offset = bytes.len() as u64;
             list.groups.iter().for_each(|group| bytes.extend_from_slice(bytemuck::cast_slice(&group.1)));
         }
@@ -213,7 +220,7 @@ impl Draws {
         let seen =
             [ground, &self.water, &self.flowing_water].into_iter().chain(objects.lists()).flat_map(DrawList::draws);
         let lists = self.opaque.iter().flat_map(|opaque| opaque.objects.lists().chain([&opaque.ground]));
-        let calls = lists.chain(self.wet()).map(|list| list.groups.len());
+        let calls = lists.chain(self.wet()).chain([&self.night_lights]).map(|list| list.groups.len());
         Stats {
             pieces: ground.draws().count(),
             triangles: seen.map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count)).sum(),

@@ -4,15 +4,16 @@ use super::frustum::{self, Frustum};
 use super::lights::PointLight;
 use super::preset::Preset;
 use super::shelter::SKY_VIEWS;
+use super::sun::{self, KeyLight};
+use super::weather::{self, WIND, WeatherUniforms};
 use super::{BrushShape, RenderView};
-use crate::blueprint::WorldConfig;
 use crate::grid::Space;
 use bytemuck::Zeroable;
-use glam::{DQuat, DVec3, IVec3, Mat4, Quat, Vec3, Vec4};
+use glam::{DVec3, IVec3, Mat4, Quat, Vec3, Vec4};
 
-/// How the clouds drift, in metres a second.
-const WIND: DVec3 = DVec3::new(8.0, 0.0, 2.0);
-/// The metres after which they repeat: 32 cells of their widest noise. See shaders/render/clouds.wgsl.
+/// The share of the sky that clouds cover when it is overcast.
+const OVERCAST_CLOUDS: f32 = 0.97;
+/// The metres after which the clouds repeat: 32 cells of their widest noise. See shaders/render/clouds.wgsl.
 const CLOUD_PERIOD: f64 = 32.0 * 8192.0;
 
 /// Mirrors `FrameUniforms` in shaders/render/frame.wgsl, which says what each field is.
@@ -56,6 +57,8 @@ pub struct FrameUniforms {
     sky_views: [Mat4; SKY_VIEWS],
     sky_view_count: u32,
     padding: [u32; 3],
+    to_stars: Quat,
+    pub weather: WeatherUniforms,
 }
 
 impl FrameUniforms {
@@ -65,6 +68,9 @@ impl FrameUniforms {
         let [right, top, forward] = frustum::axes(camera.forward, camera.up).map(|axis| axis.as_vec3());
         let [across, high] = frustum::half_extents(camera, size);
         let sea = f64::from(world.sea_level.unwrap_or(0.0));
+        let clouds = world.sky.clouds;
+        let clouds = clouds + (OVERCAST_CLOUDS - clouds).max(0.0) * weather::overcast(&weather::at_eye(view));
+        let drift = WIND * view.wind_time;
         let mut frame = Self {
             eye_cell: camera.eye.floor().as_ivec3(),
             time: view.time.rem_euclid(4096.0) as f32,
@@ -73,14 +79,15 @@ impl FrameUniforms {
             eye_wrapped: (camera.eye - (camera.eye / 32768.0).round() * 32768.0).as_vec3(),
             altitude: (world.space.point(camera.eye).altitude - sea) as f32,
             forward,
+            atmosphere: atmosphere(world.space).unwrap_or(0.0),
             haze: world.sky.fog,
             right: right * across,
             top: top * high,
             up: world.space.up(camera.eye).as_vec3(),
             lamp: f32::from(view.lamp),
-            sun: sun(world).as_vec3(),
+            sun: sun::towards(world).as_vec3(),
             underground: f32::from(view.underground),
-            key: key_light(world).as_vec3(),
+            key: KeyLight::of(world).towards.as_vec3(),
             light_count: lights.len() as u32,
             sky_color: linear(world.sky.color.0),
             underwater: f32::from(view.underwater.is_some()),
@@ -89,17 +96,17 @@ impl FrameUniforms {
             encode: f32::from(encode),
             extinction: extinction(world.sky.fog, view.distance),
             pixel: 2.0 * high / size[1] as f32,
-            cloud_threshold: cloud_threshold(world.sky.clouds),
+            cloud_threshold: cloud_threshold(clouds),
             cloud_base: (f64::from(world.sky.cloud_height) + sea - camera.eye.y) as f32,
-            cloud_offset: (camera.eye.with_y(0.0) - WIND * view.time).rem_euclid(DVec3::splat(CLOUD_PERIOD)).as_vec3(),
+            cloud_offset: (camera.eye.with_y(0.0) - drift).rem_euclid(DVec3::splat(CLOUD_PERIOD)).as_vec3(),
             cascade_count: cascades.len() as i32,
+            to_stars: sun::to_stars(world).as_quat(),
+            weather: WeatherUniforms::new(view),
             ..Self::zeroed()
         };
         if let Space::Globe { radius } = world.space {
             frame.radius = (radius + sea).max(1.0) as f32;
             frame.edge = world.space.sight(camera.eye, frame.edge.into()) as f32;
-            // A fifth of a toy planet's radius, and about 100 km on the Earth.
-            frame.atmosphere = (0.2 * radius * (radius / 400.0).powf(-0.26)) as f32;
         }
         if let Some(brush) = view.brush {
             frame.brush_shape = match brush.shape {
@@ -124,6 +131,12 @@ impl FrameUniforms {
     }
 }
 
+/// How many metres high a globe's air reaches: a fifth of a toy planet's radius, and about 100 km on the Earth.
+pub fn atmosphere(space: Space) -> Option<f32> {
+    let Space::Globe { radius } = space else { return None };
+    Some((0.2 * radius * (radius / 400.0).powf(-0.26)) as f32)
+}
+
 /// The share of light that haze takes in each metre at sea level. A short view gets thicker haze, to soften its edge, and
 /// real fog is the same in any view.
 fn extinction(fog: f32, view: f32) -> f32 {
@@ -139,42 +152,8 @@ fn cloud_threshold(cover: f32) -> f32 {
     (((1.0 - cover) / cover).ln() / 1.7).clamp(-8.0, 8.0)
 }
 
-/// Towards the sun. It rises in the east, +x. A globe has its hour at longitude 0, and a flat world lies as if at 42°
-/// north on one, with north towards -z.
-fn sun(world: &WorldConfig) -> DVec3 {
-    let from_noon = (f64::from(world.sky.hour) - 12.0) * 15.0;
-    let overhead = Space::Globe { radius: 1.0 }.locate([10.0, -from_noon]).foot;
-    match world.space {
-        Space::Flat => DQuat::from_rotation_x(-48f64.to_radians()) * overhead,
-        Space::Globe { .. } => overhead,
-    }
-}
-
-/// Towards what casts shadows. A globe always has some land in the sun; a flat world has the moon at night.
-pub fn key_light(world: &WorldConfig) -> DVec3 {
-    let sun = sun(world);
-    if world.space == Space::Flat && sun.y < -0.05 { -sun } else { sun }
-}
-
 /// sRGB to linear light, as `decode_srgb` in the shaders has it.
 pub fn linear(color: [u8; 3]) -> Vec3 {
     let color = Vec3::from(color.map(f32::from)) / 255.0;
     color * (color * (color * 0.305306 + 0.682171) + 0.012523)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_sun_rises_in_the_east_and_the_moon_takes_over_at_night() {
-        let at = |hour| {
-            let mut world = WorldConfig::default();
-            world.sky.hour = hour;
-            (sun(&world), key_light(&world))
-        };
-        assert!(at(6.0).0.x > 0.9 && at(18.0).0.x < -0.9);
-        assert!(at(12.0).0.y > 0.8 && at(12.0).0.z > 0.0);
-        assert!(at(0.0).0.y < 0.0 && at(0.0).1.y > 0.0);
-    }
 }

@@ -2,6 +2,7 @@
 
 use super::Camera;
 use super::preset::Preset;
+use super::sun::KeyLight;
 use glam::{DMat3, DVec3, Mat4, Vec3, Vec3A, Vec4};
 
 /// Mirrors `NEAR` in shaders/render/frame.wgsl.
@@ -48,18 +49,24 @@ impl Frustum {
         Self::new([right / across, top / high, Vec4::W * NEAR, forward], [0.0, 2.0 * high / size[1] as f32])
     }
 
-    /// The cascades of a light that shines from `towards`, nearest first, for a view that reaches `distance` metres.
-    pub fn cascades(camera: &Camera, towards: DVec3, distance: f32, preset: &Preset) -> Vec<Self> {
-        let axes = axes(-towards, DVec3::Z);
+    /// The cascades of a light, nearest first, for a view that reaches `distance` metres.
+    ///
+    /// A light that moves turns their grids of texels. Turned about the world's origin, a grid would race over far land,
+    /// and every shadow's edge would boil. So it turns about a point near the eye, and only round the light's own pole.
+    pub fn cascades(camera: &Camera, light: KeyLight, distance: f32, preset: &Preset) -> Vec<Self> {
+        let axes = axes(-light.towards, light.pole.unwrap_or(DVec3::Z));
         let count = (1 + preset.cascades.partition_point(|&reach| reach < distance)).max(4).min(preset.cascades.len());
         let cascade = |(index, reach): (usize, &f32)| {
             // The radius is the same whichever way the eye turns, and the centre moves by whole texels: no shimmer.
             let whole_view = 2f32.powf((distance.max(8.0).log2() * 4.0).ceil() / 4.0);
             let radius = f64::from(reach.min(whole_view / 2.5f32.powi((count - 1 - index) as i32))) * 0.8;
             let texel = 2.0 * radius / f64::from(preset.shadow_size);
-            let centre = camera.eye + camera.forward.normalize_or_zero() * radius * 0.7;
+            let stride = radius / 4.0;
+            let pivot = light.pole.map_or(DVec3::ZERO, |_| (camera.eye / stride).round() * stride);
+            let eye = camera.eye - pivot;
+            let centre = eye + camera.forward.normalize_or_zero() * radius * 0.7;
             // Mountains far towards the light still cast their shadows here.
-            Self::orthographic(axes, centre, camera.eye, [radius, 2.0 * radius + f64::from(whole_view)], texel)
+            Self::orthographic(axes, centre, eye, [radius, 2.0 * radius + f64::from(whole_view)], texel)
         };
         preset.cascades[..count].iter().enumerate().map(cascade).collect()
     }
@@ -120,12 +127,30 @@ mod tests {
         let spot = DVec3::new(1e7 + 0.3, 20.0, -1e7);
         let place_in_texel = |step: f64| {
             let camera = Camera::new(spot + step * 0.37, DVec3::new(step.cos(), -0.2, step.sin()), DVec3::Y);
-            let frustum = &Frustum::cascades(&camera, DVec3::new(0.3, 0.8, 0.5), 2000.0, &preset)[0];
+            let light = KeyLight { towards: DVec3::new(0.3, 0.8, 0.5), pole: None };
+            let frustum = &Frustum::cascades(&camera, light, 2000.0, &preset)[0];
             frustum.project.transform_point3((spot - camera.eye).as_vec3()).truncate() * preset.shadow_size as f32 / 2.0
         };
         for step in 1..20 {
             let moved = place_in_texel(f64::from(step)) - place_in_texel(0.0);
             assert!((moved - moved.round()).length() < 0.01, "{moved}");
+        }
+    }
+
+    #[test]
+    fn a_moving_sun_slides_the_texels_at_the_eye_by_a_small_part_of_one_in_a_frame() {
+        let preset = Preset::of(Quality::Medium);
+        let camera = Camera::new(DVec3::new(12_900.3, 250.0, 11_500.7), DVec3::X, DVec3::Y);
+        let mut world = crate::blueprint::WorldConfig::default();
+        world.sky.day_length = Some(1200.0);
+        let mut place_in_texel = |frame: u8| {
+            world.sky.hour = 15.0 + 24.0 / 1200.0 * f32::from(frame) / 60.0;
+            let frustum = &Frustum::cascades(&camera, KeyLight::of(&world), 2000.0, &preset)[0];
+            frustum.project.transform_point3(Vec3::ZERO).truncate() * preset.shadow_size as f32 / 2.0
+        };
+        for frame in 0..100 {
+            let moved = place_in_texel(frame + 1) - place_in_texel(frame);
+            assert!((moved - moved.round()).length() < 0.03, "{moved}");
         }
     }
 

@@ -41,7 +41,7 @@ impl Emission {
         self.place / self.power
     }
 
-    fn plus(self, other: Self) -> Self {
+    pub fn plus(self, other: Self) -> Self {
         Self { power: self.power + other.power, place: self.place + other.place, color: self.color + other.color }
     }
 }

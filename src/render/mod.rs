@@ -20,18 +20,23 @@ mod model_draws;
 mod model_textures;
 mod model_vertices;
 mod models;
+mod night_lights;
 mod passes;
 mod pieces;
 mod pipelines;
+mod precipitation;
 mod preset;
 mod renderer;
 mod shaders;
 mod shelter;
+mod sun;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod upload_queue;
 mod view;
+mod weather;
 
 pub use renderer::{Renderer, Stats};
 pub use view::{BrushOutline, BrushShape, Camera, Ghosts, RenderView};
+pub use weather::wind_pace;

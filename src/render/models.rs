@@ -9,6 +9,7 @@ use super::lights::{self, Emission};
 use super::lod::{Baked, Baker, Impostor, Job};
 use super::model_textures::{Material, ModelTextures};
 use super::model_vertices::{mesh_of, store, store_quad, store_submesh};
+use super::night_lights::NightMesh;
 use crate::blueprint::{Model, Submesh};
 use crate::gpu::Gpu;
 use crate::terrain::Object;
@@ -61,6 +62,7 @@ struct GpuModel {
     /// From the finest.
     lods: Vec<Lod>,
     emission: Option<Emission>,
+    night_mesh: Option<NightMesh>,
     /// While `lods` are stand-ins.
     job: Option<Job>,
     wants_impostor: bool,
@@ -81,6 +83,7 @@ impl GpuModel {
             users: 0,
             lods,
             emission: lights::of_model(&full),
+            night_mesh: NightMesh::new(arena, &appearance.night_lights),
             job: Some(baker.request(appearance, wants_impostor)),
             wants_impostor,
             was_drawn: Cell::new(false),
@@ -145,7 +148,9 @@ impl Models {
         if let Entry::Occupied(mut entry) = self.models.entry(key) {
             entry.get_mut().users -= 1;
             if entry.get().users == 0 {
-                entry.remove().lods.into_iter().for_each(|lod| lod.release(arena));
+                let model = entry.remove();
+                model.lods.into_iter().for_each(|lod| lod.release(arena));
+                model.night_mesh.into_iter().for_each(|mesh| arena.release(mesh.allocation));
                 self.textures.sweep();
             }
         }
@@ -182,6 +187,10 @@ impl Models {
         model.job = None;
         model.replace_stand_ins(arena, &mut self.textures, baked);
         model.was_drawn.get()
+    }
+
+    pub fn night_mesh(&self, key: ModelKey) -> Option<&NightMesh> {
+        self.models.get(&key)?.night_mesh.as_ref()
     }
 
     /// The coarsest level that is off by no more than `error` metres, or else the finest.

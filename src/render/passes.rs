@@ -5,6 +5,7 @@ use super::bindings::{Bindings, FRUSTUM_STRIDE};
 use super::draws::{DrawList, Draws};
 use super::pipelines::{Pipeline, Pipelines};
 use super::preset::Preset;
+use super::shelter::SKY_VIEWS;
 use super::targets::Targets;
 use wgpu::{BindGroup, CommandEncoder, LoadOp, RenderPass, StoreOp, TextureView};
 
@@ -31,6 +32,7 @@ impl Passes<'_> {
         let wet = self.draws.wet().iter().any(|list| !list.is_empty());
         let occluded = self.preset.occlusion_taps > 0;
         self.shadows(encoder);
+        self.cover(encoder);
         self.opaque(encoder, wet);
         if wet || occluded {
             self.screen(encoder, &pipelines.distance, &targets.depth.as_input, &targets.distance, CLEAR);
@@ -59,6 +61,16 @@ impl Passes<'_> {
         }
     }
 
+    /// It is seldom drawn, so its draws are not among the indirect ones.
+    fn cover(&self, encoder: &mut CommandEncoder) {
+        let Some(cover) = &self.draws.precipitation.cover else { return };
+        let mut pass = begin(encoder, None, Some((&self.bindings.sky_maps.layers[SKY_VIEWS], LoadOp::Clear(0.0))));
+        pass.set_bind_group(0, &self.bindings.frame, &[cover.frustum * FRUSTUM_STRIDE, 0]);
+        cover.opaque.ground.record(&mut pass, &self.pipelines.ground_shadow, self.arena, None);
+        cover.flowing_water.record(&mut pass, &self.pipelines.flowing_water_shadow, self.arena, None);
+        cover.opaque.objects.record(&mut pass, &self.pipelines.object_shadow, self.arena, None);
+    }
+
     /// `wet` is whether a pass for water follows.
     fn opaque(&self, encoder: &mut CommandEncoder, wet: bool) {
         let mut pass = self.scene(encoder, &self.targets.solid.view, CLEAR, LoadOp::Clear(0.0));
@@ -71,12 +83,13 @@ impl Passes<'_> {
         }
         pass.set_pipeline(&self.pipelines.sky);
         pass.draw(0..3, 0..1);
+        self.draw(&mut pass, &self.pipelines.night_light, &self.draws.night_lights);
         if self.brush {
             pass.set_pipeline(&self.pipelines.brush);
             pass.draw(0..BRUSH_VERTICES, 0..1);
         }
         if !wet {
-            self.draw_ghosts(&mut pass);
+            self.draw_veils(&mut pass);
         }
     }
 
@@ -91,12 +104,16 @@ impl Passes<'_> {
         self.draw(&mut pass, &self.pipelines.water, &self.draws.water);
         self.draw(&mut pass, &self.pipelines.flowing_water, &self.draws.flowing_water);
         self.draw(&mut pass, &self.pipelines.spray, &self.draws.spray);
-        self.draw_ghosts(&mut pass);
+        self.draw_veils(&mut pass);
     }
 
-    /// They write no depth, so they come last: water would cover a bridge's.
-    fn draw_ghosts(&self, pass: &mut RenderPass) {
+    /// Ghosts, rain and snow write no depth, so they come last: water would cover them.
+    fn draw_veils(&self, pass: &mut RenderPass) {
         self.ghosts.record(pass, &self.pipelines.ghost, self.arena, None);
+        for (kind, count) in (0..).zip(self.draws.precipitation.counts).filter(|&(_, count)| count > 0) {
+            pass.set_pipeline(&self.pipelines.particle);
+            pass.draw(0..6 * count, kind..kind + 1);
+        }
     }
 
     /// Blurs the picture down to a few pixels, then adds each size back onto the one above.

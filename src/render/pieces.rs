@@ -69,6 +69,9 @@ pub struct Resident {
     pub spray: IndexRange,
     pub batches: Vec<InstanceBatch>,
     pub lights: Vec<PointLight>,
+    /// Whether any of its models has night lights, and what they shed at full strength.
+    pub has_night_lights: bool,
+    pub night_lights: Vec<PointLight>,
     /// Whether it has ground, and no daylight reaches any of it.
     pub buried: bool,
     pub fade: Option<Fade>,
@@ -183,6 +186,7 @@ impl Pieces {
         let start = |part: usize| parts[..part].iter().map(|bytes| bytes.len()).sum();
 
         let mut lights = LightClusters::default();
+        let mut night_lights = LightClusters::default();
         let lights_matter = (bounds.max - bounds.min).max_element() < lights::RANGE;
         if lights_matter {
             lights.add_surface(ground);
@@ -191,10 +195,11 @@ impl Pieces {
         let mut batches = Vec::new();
         let mut skipped = 1;
         for group in &groups {
-            if let Some(emission) = self.models.acquire(&mut self.arena, group[0]).filter(|_| lights_matter) {
-                for object in group {
-                    let at = (object.at - origin).as_vec3();
-                    lights.add_object(emission, object, at);
+            let always = self.models.acquire(&mut self.arena, group[0]);
+            let at_night = self.models.night_mesh(group[0].model.appearance.fingerprint).and_then(|mesh| mesh.emission);
+            for (emission, lights) in [(always, &mut lights), (at_night, &mut night_lights)] {
+                if let Some(emission) = emission.filter(|_| lights_matter) {
+                    group.iter().for_each(|object| lights.add_object(emission, object, (object.at - origin).as_vec3()));
                 }
             }
             let batch = InstanceBatch::new(group, *origin, InstanceRange::within(allocation, skipped, group.len()));
@@ -222,6 +227,8 @@ impl Pieces {
             spray: with_flow(6, flowing.spray.len()),
             batches,
             lights: lights.lights(),
+            has_night_lights: groups.iter().any(|group| !group[0].model.appearance.night_lights.is_empty()),
+            night_lights: night_lights.lights(),
             fade: None,
             buried: ground.is_buried(),
         })

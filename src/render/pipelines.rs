@@ -6,6 +6,7 @@ use super::instance::Instance;
 use super::model_draws::ModelPipelines;
 use super::model_textures::ModelLayouts;
 use super::model_vertices::{IMPOSTOR_VERTICES, TEXTURED_VERTICES};
+use super::night_lights::NIGHT_VERTICES;
 use super::preset::Preset;
 use super::targets::{DEPTH, DISTANCE, LIGHT, OCCLUSION};
 use crate::mesh::Vertex;
@@ -39,6 +40,8 @@ const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
 
 pub struct Pipelines {
     pub ground_shadow: Pipeline,
+    /// For the cover map.
+    pub flowing_water_shadow: Pipeline,
     pub object_shadow: ModelPipelines,
     pub ground: Pipeline,
     pub object: ModelPipelines,
@@ -53,6 +56,8 @@ pub struct Pipelines {
     pub water_on_ground: Pipeline,
     pub brush: Pipeline,
     pub ghost: Pipeline,
+    pub night_light: Pipeline,
+    pub particle: Pipeline,
     pub distance: Pipeline,
     pub occlusion: Pipeline,
     pub occlusion_blur: Pipeline,
@@ -200,6 +205,7 @@ impl Pipelines {
         let veil = wgpu::BlendState { alpha: keep, ..wgpu::BlendState::ALPHA_BLENDING };
         Self {
             ground_shadow: compile(shadow("ground_shadow")),
+            flowing_water_shadow: compile(PipelineDesc { buffers: &flow_buffers, ..shadow("ground_shadow") }),
             object_shadow: shadow("object_shadow").compile_models(
                 compiler,
                 [["textured_shadow", "textured_shadow_fragment"], ["impostor_shadow", "impostor_shadow_fragment"]],
@@ -222,6 +228,17 @@ impl Pipelines {
                 // Towards the eye, so that a ghost shows on an object that stands in its very place.
                 depth: Some(wgpu::DepthBiasState { constant: 256, slope_scale: 1.0, clamp: 0.0 }),
                 ..scene("object_vertex", "ghost_fragment")
+            }),
+            night_light: compile(PipelineDesc {
+                buffers: &[Some(NIGHT_VERTICES), MESH_BUFFERS[1].clone()],
+                blend: Some(veil),
+                ..scene("night_vertex", "night_fragment")
+            }),
+            particle: compile(PipelineDesc {
+                buffers: &[],
+                primitive: both_sides,
+                blend: Some(veil),
+                ..scene("particle_vertex", "particle_fragment")
             }),
             distance: compile(PipelineDesc { groups: &depth_groups, ..screen("distance_fragment", DISTANCE) }),
             occlusion: compile(screen("occlusion_fragment", OCCLUSION)),

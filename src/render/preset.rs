@@ -23,6 +23,8 @@ pub struct Preset {
     pub lights: usize,
     /// How many pixels a simplified model may be off by.
     pub model_error: f32,
+    /// How many raindrops a downpour has round the eye, and how many flakes a blizzard.
+    pub particles: u32,
 }
 
 impl Preset {
@@ -40,6 +42,7 @@ impl Preset {
             cloud_steps: 40,
             lights: 64,
             model_error: 1.5,
+            particles: 40_000,
         };
         match quality {
             Quality::Low => Self {
@@ -53,6 +56,7 @@ impl Preset {
                 cloud_steps: 0,
                 lights: 12,
                 model_error: 3.0,
+                particles: 16_000,
             },
             Quality::Medium => medium,
             Quality::High => Self {
@@ -69,7 +73,7 @@ impl Preset {
         }
     }
 
-    /// Texels along the side of each map of what [shelters](super::shelter) from the sky.
+    /// Texels along the side of each map of what [shelters](super::shelter) from the sky, and of the cover map.
     pub fn sky_map_size(&self) -> u32 {
         self.shadow_size / 2
     }

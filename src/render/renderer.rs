@@ -3,14 +3,16 @@
 use super::RenderView;
 use super::bindings::Bindings;
 use super::draws::Draws;
-use super::frame::{self, FrameUniforms};
+use super::frame::FrameUniforms;
 use super::frustum::Frustum;
 use super::passes::Passes;
 use super::pieces::Pieces;
 use super::pipelines::{Compiler, Pipelines};
+use super::precipitation::Precipitation;
 use super::preset::Preset;
 use super::shaders::{ShaderSources, ShaderWatcher};
 use super::shelter::Shelter;
+use super::sun::KeyLight;
 use super::targets::{self, Targets};
 use super::upload_queue::UploadQueue;
 use crate::gpu::{Gpu, GpuError};
@@ -35,6 +37,7 @@ pub struct Renderer {
     targets: Option<Targets>,
     pieces: Pieces,
     shelter: Shelter,
+    precipitation: Precipitation,
     uploads: UploadQueue,
     /// For indirect draws, if the device has them.
     pub(super) arguments: Option<wgpu::Buffer>,
@@ -81,6 +84,7 @@ impl Renderer {
             targets: None,
             pieces: Pieces::new(gpu),
             shelter: Shelter::default(),
+            precipitation: Precipitation::default(),
             uploads: UploadQueue::default(),
             arguments: indirect.then(|| argument_buffer(gpu, 1 << 16)),
             fades: false,
@@ -152,16 +156,18 @@ impl Renderer {
         let targets = self.targets.get_or_insert_with(|| Targets::new(&gpu.device, &bindings.layouts, preset, size));
 
         let mut frusta = vec![Frustum::of_eye(&view.camera, size)];
-        frusta.extend(Frustum::cascades(&view.camera, frame::key_light(&view.world), view.distance, preset));
+        frusta.extend(Frustum::cascades(&view.camera, KeyLight::of(&view.world), view.distance, preset));
         bindings.fit_cascades(&gpu.device, preset, frusta.len() - 1);
         pieces.advance_fades(view.time);
         pieces.ghosts.show(&mut pieces.arena, &view.ghosts);
         let mut draws = Draws::choose(pieces, view, &frusta, preset);
         let frame = FrameUniforms::new(view, size, &frusta[1..], &draws.lights, !self.format.is_srgb());
         let (sky_views, sheltering) = self.shelter.update(pieces, self.revision, view, preset);
-        let frame = frame.with_sky_views(&sky_views);
+        let mut frame = frame.with_sky_views(&sky_views);
         frusta.extend(sky_views);
         draws.opaque.extend(sheltering);
+        let scene = (&*pieces, self.revision);
+        draws.precipitation = self.precipitation.update(scene, view, preset, &mut frusta, &mut frame.weather);
         bindings.write(&gpu.queue, &frusta, &frame);
         if let Some(buffer) = &mut self.arguments {
             let bytes = draws.arguments();

@@ -13,12 +13,13 @@ macro_rules! built_in {
     };
 }
 
-pub const FILES: [(&str, &str); 17] = built_in!(
+pub const FILES: [(&str, &str); 20] = built_in!(
     "frame",
     "detail",
     "day",
     "clouds",
     "air",
+    "weather",
     "shelter",
     "light",
     "ground",
@@ -28,6 +29,8 @@ pub const FILES: [(&str, &str); 17] = built_in!(
     "water",
     "flow",
     "spray",
+    "precipitation",
+    "night",
     "brush",
     "occlusion",
     "finish"

@@ -77,8 +77,11 @@ pub struct RenderView {
     pub world: WorldConfig,
     /// How far pieces reach, in metres. Fog hides that edge.
     pub distance: f32,
-    /// In seconds, for wind and ripples.
+    /// In seconds, for currents, rain and fades.
     pub time: f64,
+    /// The same for all that the wind moves. It runs at the [wind's pace](super::wind_pace), so nothing jumps when the wind
+    /// changes.
+    pub wind_time: f64,
     pub lamp: bool,
     /// The colour of the water that the eye is in.
     pub underwater: Option<Color>,
@@ -96,6 +99,7 @@ impl RenderView {
             world,
             distance,
             time: 0.0,
+            wind_time: 0.0,
             lamp: false,
             underwater: None,
             underground: false,

@@ -1,5 +1,6 @@
 //! What panels ask of the game.
 
+use crate::blueprint::Weather;
 use crate::live::Launch;
 use crate::lua::{Request, SettingValue};
 use glam::{DVec2, DVec3};
@@ -10,6 +11,10 @@ use std::path::PathBuf;
 pub enum Command {
     /// A setting's full name, and its value or `None` for its default.
     Set(String, Option<SettingValue>),
+    /// Set the world's clock, from 0 to 24.
+    SetHour(f64),
+    /// `None` is the world's own.
+    SetWeather(Option<Weather>),
     /// A line for the console.
     Run(String),
     Open(Launch),

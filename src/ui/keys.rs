@@ -18,6 +18,7 @@ pub enum Action {
     Fly,
     Orbit,
     Home,
+    Use,
     Lamp,
     Map,
     LookUp,
@@ -43,7 +44,7 @@ pub enum Action {
 }
 
 /// Each action, its description and its usual key. Keys go by their place on the keyboard, under their W3C names.
-pub const ACTIONS: [(Action, &str, &str); 32] = [
+pub const ACTIONS: [(Action, &str, &str); 33] = [
     (Action::Forward, "Forward", "KeyW"),
     (Action::Back, "Back", "KeyS"),
     (Action::Left, "Left", "KeyA"),
@@ -54,6 +55,7 @@ pub const ACTIONS: [(Action, &str, &str); 32] = [
     (Action::Fly, "Fly or walk", "KeyF"),
     (Action::Orbit, "Orbit a globe", "KeyO"),
     (Action::Home, "Back to the start", "Home"),
+    (Action::Use, "Use a thing", "KeyG"),
     (Action::Lamp, "Lamp", "KeyL"),
     (Action::Map, "Map", "KeyM"),
     (Action::LookUp, "Look up", "ArrowUp"),

@@ -7,6 +7,7 @@ mod escape;
 mod excerpt;
 mod hand;
 mod hotbar;
+mod hud;
 mod icons;
 mod keys;
 mod layout;
@@ -24,6 +25,7 @@ pub mod studio;
 mod tests;
 mod text;
 pub mod theme;
+mod weather;
 mod worker;
 mod worlds;
 
@@ -38,6 +40,7 @@ pub use progress::LoadingStage;
 
 use crate::grid::Space;
 use crate::live::Status;
+use crate::render::Camera;
 use crate::terrain::Hit;
 use egui::{Align2, Area, Color32, Context, Id, Modal, Rect, Ui, vec2};
 use glam::DVec3;
@@ -70,6 +73,8 @@ pub struct PanelInputs<'a> {
     /// The ground under the crosshair, if it is within reach.
     pub aim: Option<&'a Hit>,
     pub orbiting: bool,
+    /// What the world is seen through, once there is one.
+    pub camera: Option<Camera>,
 }
 
 /// Everything that is drawn over the world.
@@ -86,6 +91,8 @@ pub struct Panels {
     pub overlays: escape::Overlays,
     pub progress: progress::Progress,
     pub toasts: notices::Toasts,
+    /// What mods have said.
+    pub messages: hud::Messages,
     pub console: console::Console,
     pub menu: menu::Menu,
     pub map: map::PlayerMap,
@@ -132,7 +139,11 @@ impl Panels {
         if self.mode != Mode::Map {
             self.map.rest();
         }
+        self.messages.advance(context);
         if !self.hidden && !matches!(self.mode, Mode::Studio | Mode::Map) {
+            if let Some((camera, terrain)) = inputs.camera.zip(inputs.status.terrain.as_ref()) {
+                hud::show_waypoints(ui, &inputs.status.moment.widgets, &camera, terrain.space());
+            }
             self.show_play(context, free, inputs, &mut commands);
         }
         self.show_messages(context, free, inputs);
@@ -158,13 +169,24 @@ impl Panels {
         let corner = |name: &str, align: Align2, lift: f32| {
             Area::new(Id::unique(name)).anchor(align, -align.to_sign() * INSET - vec2(0.0, lift)).constrain_to(free)
         };
-        if self.preferences.show_overlay {
-            let overlay = |ui: &mut Ui| theme::chip().show(ui, |ui| overlay::show(ui, inputs));
-            corner("overlay", Align2::LEFT_TOP, 0.0).interactable(false).show(context, overlay);
+        let widgets = &status.moment.widgets;
+        if self.preferences.show_overlay || widgets.iter().any(|(_, widget)| hud::is_listed(widget)) {
+            corner("overlay", Align2::LEFT_TOP, 0.0).interactable(false).show(context, |ui| {
+                if self.preferences.show_overlay {
+                    theme::chip().show(ui, |ui| overlay::show(ui, inputs));
+                }
+                hud::show_column(ui, widgets, free.height() - hotbar::HEIGHT - 2.0 * INSET - ui.min_rect().height());
+            });
+        }
+        if !self.messages.is_empty() {
+            let width = (free.width() - 2.0 * INSET).clamp(1.0, 560.0);
+            let area = corner("said", Align2::CENTER_TOP, -0.12 * free.height()).interactable(false);
+            area.show(context, |ui| self.messages.show(ui, width));
         }
         if self.mode == Mode::Pointing && free.width() > 2.0 * settings::WIDTH {
             let height = free.height() - hotbar::HEIGHT - 2.0 * INSET;
-            let settings = |ui: &mut Ui| theme::card().show(ui, |ui| settings::show(ui, height, status, commands));
+            let settings =
+                |ui: &mut Ui| theme::card().show(ui, |ui| settings::show(ui, height, status, inputs.eye, commands));
             corner("settings", Align2::RIGHT_TOP, 0.0).default_height(height).show(context, settings);
         }
         let Some(blueprint) = status.terrain.as_ref().map(|terrain| terrain.blueprint()) else { return };

@@ -1,17 +1,22 @@
-//! The mods' settings as controls, with their warnings and their log.
+//! The mods' settings as controls, with their warnings and their log, under the controls for the sky.
 
-use super::{Command, excerpt, theme};
+use super::{Command, excerpt, theme, weather};
 use crate::blueprint::split_name;
 use crate::live::Status;
 use crate::lua::{Setting, SettingValue};
 use crate::source::harmless;
 use egui::{ComboBox, DragValue, Label, RichText, ScrollArea, Slider, SliderClamping, TextEdit, TextStyle, Ui};
+use glam::DVec3;
 
 pub(super) const WIDTH: f32 = 270.0;
 
 /// `height` is the room that it has, in points.
-pub(super) fn show(ui: &mut Ui, height: f32, status: &Status, commands: &mut Vec<Command>) {
+pub(super) fn show(ui: &mut Ui, height: f32, status: &Status, eye: DVec3, commands: &mut Vec<Command>) {
     ui.set_width(WIDTH);
+    if let Some(terrain) = &status.terrain {
+        weather::show(ui, &status.moment, &terrain.blueprint().world, eye, commands);
+    }
+    let height = height - ui.min_rect().height();
     theme::caption(ui, "Settings");
     if status.settings.is_empty() {
         ui.weak("Each loam.setting of a mod appears here.");

@@ -31,6 +31,7 @@ pieces.stone_window = {
 }
 pieces.stone_slit = { table.unpack(pieces.stone_window) }
 add(pieces.stone_window, box(0, 1.6, 0, 0.05, 1.2, 0.06, "#e8e0cc"), box(0, 1.7, 0, 0.92, 0.05, 0.05, "#e8e0cc"))
+add(pieces.stone_window, shapes.pane(0, 1.6, 0, 0.92, 1.2))
 add(pieces.stone_slit, box(-0.33, 1.6, 0, 0.26, 1.2, 0.28, 0.9), box(0.33, 1.6, 0, 0.26, 1.2, 0.28, 0.9))
 pieces.arch = { box(0, 2.75, 0, 2, 0.5, THICK, 1), box(0, 2.55, 0, 0.8, 0.3, 0.44, DRESSED) }
 for way = -1, 1, 2 do
@@ -82,7 +83,7 @@ pieces.board_corner = { box(0, 1.5, 0, 0.36, 3, 0.36, TIMBER) }
 pieces.board_wall = boards({}, 0, 2, 1, 6)
 pieces.board_window = {
   box(-0.75, 1.5, 0, 0.5, 1, 0.2, 0.95), box(0.75, 1.5, 0, 0.5, 1, 0.2, 0.95), box(0, 1, 0, 1.2, 0.1, 0.34, "#e8e0cc"),
-  box(0, 2, 0, 1.2, 0.1, 0.3, "#e8e0cc"), box(0, 1.5, 0, 0.06, 1, 0.06, "#e8e0cc"),
+  box(0, 2, 0, 1.2, 0.1, 0.3, "#e8e0cc"), box(0, 1.5, 0, 0.06, 1, 0.06, "#e8e0cc"), shapes.pane(0, 1.5, 0, 1, 1),
 }
 boards(boards(pieces.board_window, 0, 2, 1, 2), 0, 2, 5, 6)
 pieces.board_door = boards({ box(0, 2.45, 0, 2, 0.2, 0.32, TIMBER) }, 0, 2, 6, 6)

@@ -39,6 +39,20 @@ function shapes.drum(x, y, z, width, height, look, more)
   return shapes.box(x, y + height / 2, z, width, height, width, look, more)
 end
 
+---The light in a window from dusk to dawn, by its centre. It is seen from -z.
+---@param x number
+---@param y number
+---@param z number
+---@param width number
+---@param height number
+---@param more? table
+---@return table part
+function shapes.pane(x, y, z, width, height, more)
+  more = more or {}
+  more.night, more.glow, more.tip = true, 0.8, "#ffd488"
+  return shapes.box(x, y, z, width, height, 0, "#ffb050", more)
+end
+
 ---Adds parts to a list.
 ---@param list table[]
 ---@param ... table

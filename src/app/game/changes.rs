@@ -46,6 +46,9 @@ impl Game {
         match change {
             Change::Scene(update) => return Ok(Some(update)),
             Change::Loaded | Change::Failed(_) => {
+                if self.live.status().error.is_none() {
+                    self.sky.note_load();
+                }
                 (self.play.on_load)(self.live.status());
                 dirty.panels = true;
                 dirty.rebuilding = Some(self.live.status().error.is_none());
@@ -85,7 +88,16 @@ impl Game {
                 dirty.panels = true;
                 self.panels.toasts.warn(&reason);
             }
-            Change::Edited | Change::Settled(_) | Change::Moment | Change::Said(_) => {}
+            Change::Moment => {
+                let moment = &self.live.status().moment;
+                self.sky.note_moment(moment);
+                dirty.panels |= std::mem::replace(&mut self.widgets, moment.widgets.clone()) != moment.widgets;
+            }
+            Change::Said(text) => {
+                dirty.panels = true;
+                self.panels.messages.say(text);
+            }
+            Change::Edited | Change::Settled(_) => {}
         }
         Ok(None)
     }

@@ -11,11 +11,8 @@ use glam::DVec3;
 impl Game {
     /// Shows the panels, and does what the player asks for in them.
     pub fn show(&mut self, ui: &mut egui::Ui, frame_stats: &FrameStats) {
-        let inputs = StudioInputs {
-            status: self.live.status(),
-            request: self.live.request(),
-            camera: self.view().map(|view| view.camera),
-        };
+        let camera = self.view().map(|view| view.camera);
+        let inputs = StudioInputs { status: self.live.status(), request: self.live.request(), camera };
         for command in self.studio.show(ui, &inputs, self.panels.mode == Mode::Studio) {
             self.execute(command);
         }
@@ -23,9 +20,8 @@ impl Game {
         let eye = self.avatar.as_ref().map_or(self.spawn.unwrap_or_default(), |avatar| avatar.camera().eye);
         let look = self.avatar.as_ref().map_or(DVec3::ZERO, |avatar| avatar.camera().forward);
         let aim = self.avatar.as_ref().and_then(|avatar| avatar.perception.ground());
-        for command in
-            self.panels.show(ui, &PanelInputs { status: self.live.status(), frame_stats, eye, look, aim, orbiting })
-        {
+        let inputs = PanelInputs { status: self.live.status(), frame_stats, eye, look, aim, orbiting, camera };
+        for command in self.panels.show(ui, &inputs) {
             self.execute(command);
         }
         if !ui.input(|input| input.pointer.any_down()) {
@@ -36,6 +32,8 @@ impl Game {
     pub fn execute(&mut self, command: Command) {
         match command {
             Command::Set(name, value) => self.live.set_setting(&name, value),
+            Command::SetHour(hour) => self.live.set_hour(hour),
+            Command::SetWeather(weather) => self.live.set_weather(weather),
             Command::Run(line) => self.live.run(Call::Console(line)),
             Command::Open(launch) => self.open(launch, false),
             Command::CarryOn(launch) => self.open(launch, true),

@@ -75,6 +75,10 @@ impl Game {
                 }
             }
             Action::Home => self.go_to_start(),
+            Action::Use => {
+                let aim = self.avatar.as_ref().and_then(|avatar| avatar.perception.aim.clone());
+                aim.into_iter().for_each(|aim| self.live.use_aimed(aim));
+            }
             Action::Lamp => flip(&mut self.lamp),
             Action::NextTool => panels.preferences.hand.next_tool(&self.live.status().tools),
             Action::Shape => panels.preferences.hand.next_shape(),

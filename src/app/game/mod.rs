@@ -6,6 +6,7 @@ mod commands;
 mod input;
 #[cfg(test)]
 mod key_tests;
+mod sky;
 #[cfg(test)]
 mod tests;
 mod tool;
@@ -22,12 +23,14 @@ use super::io_thread::IoThread;
 use crate::edit::{Shape, upright};
 use crate::live::{Live, Options};
 use crate::render::{self, BrushShape};
+use crate::sim::Widget;
 use crate::stream::{self, Update};
 use crate::ui::studio::Studio;
 use crate::ui::{Mode, Panels, Preferences, RunOptions};
 use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// How many degrees a second the keys turn the view.
 const TURN_SPEED: f64 = 100.0;
@@ -47,6 +50,9 @@ pub struct Game {
     /// Whether the player was told that quitting would lose changes.
     warned: bool,
     drag: tool::Drag,
+    sky: sky::EasedSky,
+    /// Those of the last moment, to tell when they change.
+    widgets: Arc<[(String, Widget)]>,
     play: Play,
     options: Options,
     /// Where the preferences are kept, and what is there. There is no place if what was there could not be read.
@@ -107,6 +113,8 @@ impl Game {
             requests: WindowRequests::default(),
             warned: false,
             drag: tool::Drag::default(),
+            sky: sky::EasedSky::default(),
+            widgets: Arc::default(),
             play,
             options,
             remembered,
@@ -149,6 +157,7 @@ impl Game {
         let (avatar, terrain) = self.avatar.as_ref().zip(self.live.status().terrain.as_ref())?;
         let camera = render::Camera { field_of_view: self.panels.preferences.field_of_view as f32, ..avatar.camera() };
         let mut view = render::RenderView::new(camera, terrain.blueprint().world.clone(), self.distance() as f32);
+        self.sky.apply(&mut view);
         view.lamp = self.lamp;
         view.underwater = avatar.perception.underwater;
         view.underground = avatar.perception.underground;
@@ -172,8 +181,20 @@ impl Game {
         self.panels.run.view(&self.panels.preferences)
     }
 
+    /// Lets some seconds pass in the sky, and says whether it has moved. Unless the window `animates`, wind and water stand
+    /// still while no rain or snow falls.
+    pub fn advance_sky(&mut self, seconds: f64, animates: bool) -> bool {
+        let has_changed = self.sky.follow(&self.live.status().moment, seconds);
+        let is_falling = self.sky.is_falling() && self.panels.mode != Mode::Menu;
+        if animates || is_falling {
+            self.sky.animate(seconds);
+        }
+        has_changed || is_falling
+    }
+
     /// Lets some seconds pass.
     pub fn advance(&mut self, seconds: f64) {
+        self.live.set_paused(self.panels.mode == Mode::Menu);
         self.panels.run.world_view = self.live.status().terrain.as_ref().map(|terrain| terrain.blueprint().world.view);
         self.check_drag();
         let distance = self.distance();

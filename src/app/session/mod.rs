@@ -31,7 +31,6 @@ pub struct Session {
     unsent: egui::TexturesDelta,
     /// The renderer's quality if the player has chosen none.
     usual_quality: Quality,
-    began: Instant,
     updated: Instant,
     drawn: Instant,
     /// The camera, brush and ghosts of the last frame. They move with no event, so each update compares them.
@@ -78,7 +77,6 @@ impl Session {
             picture_timer: PictureTimer::default(),
             unsent,
             usual_quality,
-            began: now,
             updated: now,
             drawn: now,
             shown: None,
@@ -102,7 +100,11 @@ impl Session {
             let Some(update) = self.game.next_update(&mut dirty)? else { break };
             renderer.offer(update);
         }
-        self.game.advance((now - std::mem::replace(&mut self.updated, now)).as_secs_f64());
+        let seconds = (now - std::mem::replace(&mut self.updated, now)).as_secs_f64();
+        self.game.advance(seconds);
+        if self.game.advance_sky(seconds, self.pacer.animates()) {
+            self.pacer.world_moved();
+        }
         if renderer.revision() != revision {
             self.pacer.land_changed();
         }
@@ -137,10 +139,7 @@ impl Session {
             self.catch_up(window);
         }
         let (panels, again_in) = self.lay_out(window);
-        let mut view = self.game.view();
-        if let Some(view) = view.as_mut().filter(|_| self.pacer.animates()) {
-            view.time = self.began.elapsed().as_secs_f64();
-        }
+        let view = self.game.view();
         self.shown = view.as_ref().map(|view| (view.camera, view.brush, view.ghosts.clone()));
         self.screen.renderer.set_quality(self.game.quality().unwrap_or(self.usual_quality));
         let drawn = self.screen.draw(window, view.as_ref(), panels)?;

@@ -71,6 +71,9 @@ keys! {
         material: Option<Reference> = name(Kind::Material).optional(),
         /// By default its material's, or else 0.
         glow: Option<f32> = number(0.0..=1.0).optional(),
+        /// Makes it a light that shows only from dusk to dawn, and is not solid. Its `glow` is then 1 by default. A box with
+        /// no depth is a window's pane, which is seen only from its -z side.
+        night: bool = boolean().default(false),
         /// How far its corners stray.
         roughen: f32 = number(0.0..=1.0).default(0.0),
         /// Round a sphere, cone or cylinder.
@@ -147,13 +150,16 @@ impl Lowering<'_> {
 
     pub(super) fn lower_model(&self, id: Id) -> Result<Arc<Model>, Report> {
         let name = &self.registry[id].name;
-        let parts = match self.registry[id].spec() {
+        let (parts, color) = match self.registry[id].spec() {
             ModelSource::File { model, .. } => return Ok(model.clone()),
-            ModelSource::Parts { parts, color } => {
-                parts.iter().map(|part| self.lower_part(part, *color)).collect::<Result<Vec<_>, _>>()?
-            }
+            ModelSource::Parts { parts, color } => (parts, *color),
         };
-        let model = Model::from_parts(name, &parts)
+        let lower = |night: bool| -> Result<Vec<_>, _> {
+            parts.iter().filter(|part| part.night == night).map(|part| self.lower_part(part, color)).collect()
+        };
+        let night_parts = lower(true)?;
+        let model = Model::from_parts(name, &lower(false)?)
+            .and_then(|model| model.with_night_parts(&night_parts))
             .map_err(|error| Report::error(format!("the model `{name}` cannot be made: {error}")))?;
         (self.options.spend)(model.bytes())?;
         // So that time which ran out here is blamed on this model.
@@ -172,7 +178,7 @@ impl Lowering<'_> {
             rotate: keys.rotate.as_vec3(),
             color: tinted(keys.color.or(material.map(MaterialKeys::middle_color)).unwrap_or(PART_GREY)),
             tip: keys.tip.map(tinted),
-            glow: keys.glow.or(material.map(|material| material.glow)).unwrap_or(0.0),
+            glow: keys.glow.or(keys.night.then_some(1.0)).or(material.map(|material| material.glow)).unwrap_or(0.0),
             roughen: keys.roughen,
             shade: keys.shade,
             takes_dye: keys.color.is_none() && material.is_none(),

@@ -1,6 +1,6 @@
 //! A model as it is drawn: all its triangles, sorted by texture. Hashes, exports and collisions never read it.
 
-use super::{ModelVertex, Texture};
+use super::{ModelVertex, NightLight, Texture};
 use glam::{Vec2, Vec3};
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
@@ -30,9 +30,9 @@ impl Submesh {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Appearance {
-    /// A hash of the submeshes and their textures.
+    /// A hash of the submeshes, their textures and the night lights.
     pub fingerprint: u128,
     /// The least and greatest corner of its bounding box, in metres.
     pub bounds: [Vec3; 2],
@@ -40,6 +40,7 @@ pub struct Appearance {
     pub baked: Submesh,
     /// Without textures, this is `baked` alone.
     pub submeshes: Vec<Submesh>,
+    pub night_lights: Arc<[NightLight]>,
 }
 
 impl Appearance {
@@ -56,7 +57,7 @@ impl Appearance {
         if submeshes.is_empty() {
             submeshes.push(baked.clone());
         }
-        Self { fingerprint: hash.digest128(), bounds, baked, submeshes }
+        Self { fingerprint: hash.digest128(), bounds, baked, submeshes, night_lights: Arc::default() }
     }
 
     /// Each differs from the others.

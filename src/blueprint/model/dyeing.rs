@@ -17,6 +17,10 @@ impl Model {
     /// If it has parts that take a dye, only those change. Otherwise all of it does: each place gets the colour times its
     /// own luminance over the model's mean, which keeps light and dark.
     pub fn dyed(&self, color: Color, glow: f32) -> Self {
+        self.dyed_by_day(color, glow).with_night_lights(self.appearance.night_lights.clone())
+    }
+
+    fn dyed_by_day(&self, color: Color, glow: f32) -> Self {
         let dye = |part: &Part| if part.takes_dye { Part { color, glow: part.glow.max(glow), ..*part } } else { *part };
         let parts: Vec<_> = self.dyeable_parts.iter().map(dye).collect();
         // They made this model, so they fail only if there are none.

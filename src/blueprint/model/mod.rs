@@ -8,6 +8,7 @@ mod dyeing;
 mod error;
 mod gltf;
 mod left_out;
+mod night_lights;
 mod obj;
 mod parts;
 mod reading;
@@ -24,6 +25,7 @@ pub use appearance::{Appearance, Submesh};
 pub use clips::{Clip, Gait};
 pub use error::ModelError;
 pub use left_out::LeftOut;
+pub use night_lights::NightLight;
 pub use parts::{Part, PartShape};
 pub use texture::{Texture, WrappingMode};
 
@@ -86,7 +88,7 @@ impl Model {
     pub fn bytes(&self) -> usize {
         let chain = std::iter::successors(Some(self), |model| model.distant.as_deref());
         let own = |model: &Self| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..]);
-        chain.map(own).sum()
+        chain.map(own).chain(self.appearance.night_lights.iter().map(|light| light.mesh.bytes())).sum()
     }
 
     /// The same model, drawn in the colours that its textures have at its vertices.

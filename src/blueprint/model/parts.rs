@@ -66,7 +66,7 @@ impl Part {
         }
     }
 
-    fn turn(&self) -> Mat3 {
+    pub(super) fn turn(&self) -> Mat3 {
         let [(sx, cx), (sy, cy), (sz, cz)] = self.rotate.to_array().map(|angle| libm::sincosf(angle.to_radians()));
         let x = Mat3::from_cols_array(&[1.0, 0.0, 0.0, 0.0, cx, sx, 0.0, -sx, cx]);
         let y = Mat3::from_cols_array(&[cy, 0.0, -sy, 0.0, 1.0, 0.0, sy, 0.0, cy]);

@@ -5,6 +5,7 @@ mod far;
 mod flow;
 mod models;
 mod rooms;
+mod weather;
 
 use super::shaders::{FILES, ShaderWatcher};
 use super::*;

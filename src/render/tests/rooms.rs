@@ -19,7 +19,7 @@ const KIT: &str = "
     loam.model('lamp', { parts = { { shape = 'box', at = { 0, 2, 0 }, size = 0.3, color = '#ffc060', glow = 1 } } })";
 
 /// A house 6 m wide about (16, 0, 16), with a window in the middle of its south and east walls.
-fn house(quality: Quality, has_lamp: bool, shelters: bool) -> Renderer {
+pub fn house(quality: Quality, has_lamp: bool, shelters: bool) -> Renderer {
     let mut places = Vec::from_iter(has_lamp.then_some(("lamp", [0.0, -1.0], 0.0)));
     for along in [-2.0, 0.0, 2.0] {
         let sunny = if along == 0.0 { "window" } else { "wall" };
@@ -41,16 +41,16 @@ fn house(quality: Quality, has_lamp: bool, shelters: bool) -> Renderer {
     renderer
 }
 
-fn inside() -> RenderView {
+pub fn inside() -> RenderView {
     view([13.6, 1.7, 13.6], [18.0, 1.0, 17.5])
 }
 
-fn outside() -> RenderView {
+pub fn outside() -> RenderView {
     view([24.0, 2.5, 25.0], [16.0, 1.5, 16.0])
 }
 
 /// The mean of its sRGB levels.
-fn brightness(pixels: &[u8]) -> f64 {
+pub fn brightness(pixels: &[u8]) -> f64 {
     pixels.chunks(4).flat_map(|pixel| &pixel[..3]).map(|&level| f64::from(level)).sum::<f64>()
         / pixels.len() as f64
         / 0.75

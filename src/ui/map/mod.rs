@@ -5,7 +5,7 @@ mod markers;
 pub use markers::Markers;
 
 use super::chart::{Chart, Plane, Subject};
-use super::{PanelInputs, text, theme};
+use super::{PanelInputs, hud, text, theme};
 use crate::terrain::Terrain;
 use egui::{Align, Button, Layout, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 use std::sync::Arc;
@@ -86,6 +86,8 @@ impl PlayerMap {
             let (foot, name) = site.or_else(landmark).unzip();
             self.markers.add(foot.unwrap_or(plane.point(place).foot), name);
         }
-        self.markers.draw(&ui.painter_at(response.rect), &self.chart);
+        let painter = ui.painter_at(response.rect);
+        hud::draw_on_map(&painter, &self.chart, &inputs.status.moment.widgets);
+        self.markers.draw(&painter, &self.chart);
     }
 }

@@ -304,7 +304,8 @@ impl Studio {
         height: f32,
     ) {
         if tab == Tab::Settings {
-            return settings::show(ui, height, inputs.status, commands);
+            let eye = inputs.camera.map(|camera| camera.eye).unwrap_or_default();
+            return settings::show(ui, height, inputs.status, eye, commands);
         }
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().interact_size.y = 18.0;

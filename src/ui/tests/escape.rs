@@ -14,7 +14,15 @@ fn esc_closes_a_popup_a_dialog_or_a_field_before_the_panel_under_it() {
         let frame_stats = &FrameStats::default();
         panels.show(
             ui,
-            &PanelInputs { status, frame_stats, eye: DVec3::ZERO, look: DVec3::X, aim: None, orbiting: false },
+            &PanelInputs {
+                status,
+                frame_stats,
+                eye: DVec3::ZERO,
+                look: DVec3::X,
+                aim: None,
+                orbiting: false,
+                camera: None,
+            },
         );
     };
     for open in [[true, false], [false, true], [false, false]] {

@@ -1,4 +1,5 @@
 mod escape;
+mod hud;
 mod keys;
 mod map;
 mod preferences;
@@ -47,6 +48,7 @@ fn desk(text: &str, mode: Mode) -> Harness<'static, Desk> {
             look: DVec3::NEG_Z,
             aim: None,
             orbiting: false,
+            camera: Some(Camera::new(eye, DVec3::NEG_Z, DVec3::Y)),
         };
         desk.commands.extend(desk.panels.show(ui, &inputs));
     };
