@@ -3,7 +3,7 @@
 --[==[
 ## Playing
 
-Tools get `world` as an argument. In the console and in `loam run` scripts it is a global. Each reads its own edits, and
+Tools and [handlers](#life) get `world` as an argument. In the console and in `loam run` scripts it is a global. Each reads its own edits, and
 if it fails, none of them is kept. Positions on a globe are measured from its centre.
 ]==]
 
@@ -190,11 +190,11 @@ function world:flatten(brush) end
 ---@param spec loam.PlaceSpec
 function world:place(spec) end
 
----Takes away an object that `world:objects` or a ray found.
----@param object loam.Object
+---Takes away an object that `world:objects`, a ray or an event gave. It takes a creature too.
+---@param object loam.Object|loam.Creature
 function world:remove(object) end
 
----Takes back one tool use, console line or script call.
+---Takes back one tool use, console line or script call, and what a tool or a line did to state. A handler cannot.
 ---@return boolean undone Whether there was one.
 function world:undo() end
 

@@ -372,20 +372,6 @@ function loam.tool(name, spec) end
 ---@field size? number|loam.Range Scale factors. From 0.001 to 1,000. Default 1.
 ---@field view? number The draw distance. By default it follows from the model's size. From 1 to 1,000,000 m.
 
----@class loam.CreatureSpec: loam.Filters
----@field model string|string[] A model, or a list to pick from.
----@field spacing? number No two groups appear closer, seen from above. From 1 to 1,000,000 m. Default 100.
----@field structure? string|string[] Instead of `spacing`: a group appears in each of these structures.
----@field mark? string With `structure`: a group appears at each mark of this name, and not at the centre.
----@field appears? boolean With `false`, only `world:spawn` makes one. Default `true`.
----@field group? number|loam.Range How many appear together. From 1 to 64. Default 1.
----@field moves? "walk"|"swim"|"fly" Without `slope`, walkers appear on slopes up to 40°. Without `water`, swimmers appear in 1.2 m or more. Default `"walk"`.
----@field speed? number Metres a second. By default 1.2, or 6 for a flier. From 0 to 100.
----@field run? number Its speed when it flees. By default 4 times `speed`, or 1.5 times for a flier. From 0 to 100.
----@field flee? number Its group runs when the player comes this near. With 0 it never does. From 0 to 100 m. Default 0.
----@field roam? number How far from its home it wanders while it has no order. By default 20, or 40 for a flier, or with `think` 0. From 0 to 200 m.
----@field think? fun(creature:loam.Creature,world:loam.World) Runs about once a second for each that is awake.
-
 ---@class loam.LandmarkSpec
 ---@field model string A model's name.
 ---@field at loam.Position|loam.Pair On the ground at `{x, z}`, or on a globe at `{latitude, longitude}`; or at `{x, y, z}`.
@@ -478,3 +464,33 @@ function loam.tool(name, spec) end
 ---@field yaw? number Degrees about its upright axis, anticlockwise from above. Default 0.
 ---@field solid? boolean Whether it blocks the player. Default `false`.
 ---@field material? string A material whose colour and glow the model takes.
+
+---@class loam.CreatureSpec: loam.Filters
+---@field model string|string[] A model, or a list to pick from.
+---@field spacing? number No two groups appear closer, seen from above. From 1 to 1,000,000 m. Default 100.
+---@field structure? string|string[] Instead of `spacing`: a group appears in each of these structures.
+---@field mark? string With `structure`: a group appears at each mark of this name, and not at the centre.
+---@field appears? boolean With `false`, only `world:spawn` makes one. Default `true`.
+---@field group? number|loam.Range How many appear together. From 1 to 64. Default 1.
+---@field moves? "walk"|"swim"|"fly" Without `slope`, walkers appear on slopes up to 40°. Without `water`, swimmers appear in 1.2 m or more. Default `"walk"`.
+---@field speed? number Metres a second. By default 1.2, or 6 for a flier. From 0 to 100.
+---@field run? number Its speed when it flees. By default 4 times `speed`, or 1.5 times for a flier. From 0 to 100.
+---@field flee? number Its group runs when the player comes this near. With 0 it never does. From 0 to 100 m. Default 0.
+---@field roam? number How far from its home it wanders while it has no order. By default 20, or 40 for a flier, or with `think` 0. From 0 to 200 m.
+---@field think? fun(creature:loam.Creature,world:loam.World) Runs about once a second for each that is awake.
+
+---@class loam.WidgetSpec
+---@field text? number|boolean|string What it says. With `bar` or `at`, its label.
+---@field bar? number Makes it a bar: empty at 0 or less, and full at 1 or more.
+---@field at? loam.Position Makes it a marker on this place.
+---@field color? loam.Color Of the text, the bar or the marker.
+
+---@class loam.UseSpec
+---@field at loam.Position The point that is aimed at, from above. If it is in the air, the hit is on the ground below.
+---@field alt? boolean Whether it is the right button. Default `false`.
+---@field start? loam.Position For a tool that drags, the point at which the button went down. By default `at`.
+---@field radius? number The brush's. From 0.01 to 128 m. Default 2.
+---@field shape? "sphere"|"box"|"cylinder" The brush's. Default `"sphere"`.
+---@field material? string The picker's. By default the first.
+---@field model? string The picker's. By default the first.
+---@field turns? integer How many quarter turns the key R has given. From 0 to 3. Default 0.

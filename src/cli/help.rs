@@ -21,6 +21,7 @@ const PAGES: [(&str, &str); 29] = pages!(
     "scatter",
     "places",
     "kit",
+    "games",
     "creatures",
     "globe",
     "lookups",

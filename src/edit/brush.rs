@@ -112,6 +112,30 @@ impl Brush {
         self.floods
     }
 
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        self.at
+    }
+
+    /// Its full extent along each of its own axes. For a capsule, that of the ball that is swept along it.
+    pub fn size(&self) -> DVec3 {
+        self.half.as_dvec3() * 2.0
+    }
+
+    /// In degrees.
+    pub fn yaw(&self) -> f32 {
+        self.yaw
+    }
+
+    /// A capsule's two ends.
+    pub fn ends(&self, space: Space) -> [DVec3; 2] {
+        let half = (upright(space, self.at) * self.segment).as_dvec3();
+        [self.at - half, self.at + half]
+    }
+
     /// A box round the shape and its margin. Outside that, an edit with it changes nothing.
     pub fn bounds(&self, space: Space) -> Aabb {
         Aabb::around(self.at, self.reach(space).into())

@@ -1,12 +1,14 @@
 //! Edits as bytes, for saving and hashing. `docs/save-format.md` gives the layout.
 
+use super::journal::Role;
 use super::{BlurGrid, Brush, Edit, Edits, Placement, Shape};
 use crate::grid::Space;
 use glam::{DVec3, Vec3};
 use std::{ops::Range, sync::Arc};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const BEGINS_STEP: u8 = 0x80;
+/// The bits of an edit's first byte that tell its kind. The others are its [`Role`].
+const KIND: u8 = 0x3f;
 
 /// The flags of an object.
 const SOLID: u8 = 1;
@@ -24,7 +26,7 @@ impl Edits {
     pub fn encode(&self, numbers: Range<usize>) -> Vec<u8> {
         let mut bytes = Vec::new();
         for entry in self.journal.since(numbers.start).take(numbers.len()) {
-            write(&entry.edit, entry.begins_step, &mut bytes);
+            write(&entry.edit, entry.role, &mut bytes);
         }
         bytes
     }
@@ -48,16 +50,18 @@ impl Decoder {
         while let rest @ [tag, ..] = reader.bytes {
             let mut edit = reader.edit().ok_or(Malformed)?;
             self.chain = xxh3_64_with_seed(&rest[..rest.len() - reader.bytes.len()], self.chain).max(1);
-            if let (PLACE_WITHOUT_ID, Edit::Place(id, _)) = (tag & !BEGINS_STEP, &mut edit) {
+            if let (PLACE_WITHOUT_ID, Edit::Place(id, _)) = (tag & KIND, &mut edit) {
                 *id = self.chain;
             }
-            self.edits.push(edit, tag & BEGINS_STEP != 0).map_err(|_| Malformed)?;
+            let mut roles = [Role::BeginsStep, Role::JoinsStep, Role::Lasting].into_iter();
+            let role = roles.find(|&role| role as u8 == tag & !KIND).ok_or(Malformed)?;
+            self.edits.push(edit, role).map_err(|_| Malformed)?;
         }
         Ok(())
     }
 }
 
-pub(super) fn write(edit: &Edit, begins_step: bool, out: &mut Vec<u8>) {
+pub(super) fn write(edit: &Edit, role: Role, out: &mut Vec<u8>) {
     let (kind, at) = match edit {
         Edit::Dig(brush) => (if brush.floods { 8 } else { 0 }, brush.at),
         Edit::Build(brush, _) => (1, brush.at),
@@ -66,8 +70,9 @@ pub(super) fn write(edit: &Edit, begins_step: bool, out: &mut Vec<u8>) {
         Edit::Smooth(brush, _) => (4, brush.at),
         Edit::Remove(_, at) => (6, *at),
         Edit::Place(_, placement) => (7, placement.at),
+        Edit::Memo(_) => (10, DVec3::ZERO),
     };
-    out.push(if begins_step { kind | BEGINS_STEP } else { kind });
+    out.push(kind | role as u8);
     at.to_array().iter().for_each(|value| out.extend(value.to_le_bytes()));
     if let Some(brush) = edit.brush() {
         out.push(brush.shape as u8);
@@ -89,12 +94,17 @@ pub(super) fn write(edit: &Edit, begins_step: bool, out: &mut Vec<u8>) {
             placement.material.iter().for_each(|material| write_name(material, out));
         }
         Edit::Remove(id, _) => out.extend(id.to_le_bytes()),
+        Edit::Memo(memo) => write_counted(memo, out),
     }
 }
 
 fn write_name(name: &str, out: &mut Vec<u8>) {
-    out.extend((name.len() as u32).to_le_bytes());
-    out.extend(name.as_bytes());
+    write_counted(name.as_bytes(), out);
+}
+
+fn write_counted(bytes: &[u8], out: &mut Vec<u8>) {
+    out.extend((bytes.len() as u32).to_le_bytes());
+    out.extend(bytes);
 }
 
 struct Reader<'a> {
@@ -103,11 +113,11 @@ struct Reader<'a> {
     name: Arc<str>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn edit(&mut self) -> Option<Edit> {
         let [tag] = self.take()?;
         let at = DVec3::new(self.double()?, self.double()?, self.double()?);
-        Some(match tag & !BEGINS_STEP {
+        Some(match tag & KIND {
             0 => Edit::Dig(self.brush(at)?),
             1 => Edit::Build(self.brush(at)?, self.optional_name()?),
             2 => Edit::Paint(self.brush(at)?, self.name()?),
@@ -118,6 +128,7 @@ impl Reader<'_> {
             7 => Edit::place(u64::from_le_bytes(self.take()?), self.placement(at)?).ok()?,
             8 => Edit::Dig(self.brush(at)?.flooding(true)),
             9 => Edit::Flatten(self.brush(at)?.flooding(true), self.optional_name()?),
+            10 => Edit::Memo(self.counted()?.into()),
             _ => return None,
         })
     }
@@ -143,9 +154,13 @@ impl Reader<'_> {
         Some(Brush { yaw: self.float().filter(|yaw| yaw.is_finite())?, ..brush })
     }
 
-    fn name(&mut self) -> Option<Arc<str>> {
+    fn counted(&mut self) -> Option<&'a [u8]> {
         let length = u32::from_le_bytes(self.take()?) as usize;
-        let name = self.bytes.split_off(..length)?;
+        self.bytes.split_off(..length)
+    }
+
+    fn name(&mut self) -> Option<Arc<str>> {
+        let name = self.counted()?;
         if name != self.name.as_bytes() {
             self.name = std::str::from_utf8(name).ok()?.into();
         }

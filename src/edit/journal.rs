@@ -14,10 +14,19 @@ pub(super) struct Entry {
     pub reach: Reach,
     /// The index of its material among the journal's.
     pub material: Option<u16>,
-    /// Whether undo stops after taking this one back.
-    pub begins_step: bool,
+    pub role: Role,
     /// A hash of this entry and of all before it. It is never 0.
     pub hash: u64,
+}
+
+/// What undo does with an edit. Each is a mark in the edit's first byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Undo stops after taking this one back.
+    BeginsStep = 0x80,
+    JoinsStep = 0,
+    /// Undo leaves it in force.
+    Lasting = 0x40,
 }
 
 /// What an edit changes.
@@ -28,6 +37,8 @@ pub(super) enum Target {
     Placed,
     /// It removes any other object.
     Scattered,
+    /// It is a memo.
+    Nothing,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,7 +47,7 @@ struct Run {
     /// The ids of the objects that it removes, each with the entry that does it, sorted.
     removals: Vec<(u64, usize)>,
     /// For each [`Target`], built when first needed. A run that is still growing has none.
-    indexes: [OnceLock<Index>; 3],
+    indexes: [OnceLock<Index>; 4],
 }
 
 impl Run {

@@ -39,7 +39,7 @@ use crate::grid::{Cells, Space};
 use crate::region::Store;
 use blur_grid::BlurGrid;
 use index::Reach;
-use journal::{Entry, Journal, Target};
+use journal::{Entry, Journal, Role, Target};
 use memory::Memory;
 use operation::position;
 use rustc_hash::FxHashMap;
@@ -53,7 +53,7 @@ pub struct Edits {
     cells: Cells,
     journal: Journal,
     /// For each [`Target`], a box round its entries, the undone ones too.
-    extents: [Reach; 3],
+    extents: [Reach; 4],
     /// For each model, the greatest size at which it was placed, by undone entries too.
     largest_sizes: Arc<FxHashMap<Arc<str>, f32>>,
     materials: Arc<Vec<Arc<str>>>,
@@ -93,7 +93,7 @@ impl Edits {
             space,
             cells: Cells::of(space),
             journal,
-            extents: [Reach::EMPTY; 3],
+            extents: [Reach::EMPTY; 4],
             largest_sizes: Arc::default(),
             materials,
             first_uses,
@@ -139,18 +139,24 @@ impl Edits {
         self.journal.shared_with(&other.journal)
     }
 
-    fn push(&mut self, edit: Edit, begins_step: bool) -> Result<(), EditError> {
+    /// The edits from number `first` on.
+    pub fn since(&self, first: usize) -> impl Iterator<Item = &Edit> {
+        self.journal.since(first).map(|entry| &entry.edit)
+    }
+
+    fn push(&mut self, edit: Edit, role: Role) -> Result<(), EditError> {
         if self.len() >= Self::MOST {
             return Err(EditError::TooMany);
         }
         let mut encoded = Vec::with_capacity(96);
-        bytes::write(&edit, begins_step, &mut encoded);
+        bytes::write(&edit, role, &mut encoded);
         let start = self.space.to_number().to_bits();
         let hash = xxh3_64_with_seed(&encoded, self.journal.head().unwrap_or(start)).max(1);
         let (target, reach) = match edit {
             Edit::Place(..) => (Target::Placed, edit.reach(self.space)),
             Edit::Remove(id, at) if self.has_placed(id, at) => (Target::Placed, Reach::covering(at, at)),
             Edit::Remove(..) => (Target::Scattered, edit.reach(self.space)),
+            Edit::Memo(_) => (Target::Nothing, Reach::EMPTY),
             _ => (Target::Ground, edit.reach(self.space)),
         };
         if let Edit::Place(_, Placement { model, size, .. }) = &edit
@@ -159,7 +165,7 @@ impl Edits {
             Arc::make_mut(&mut self.largest_sizes).insert(model.clone(), *size);
         }
         let material = self.enrol(edit.material())?;
-        let entry = Entry { edit, target, reach, material, begins_step, hash };
+        let entry = Entry { edit, target, reach, material, role, hash };
         let extent = &mut self.extents[target as usize];
         *extent = extent.union(reach);
         self.journal.push(entry);

@@ -19,6 +19,8 @@ pub enum Edit {
     Place(u64, Placement),
     /// Takes away the object with this id, which stood at this position.
     Remove(u64, DVec3),
+    /// Changes nothing here. It holds what else its step did, so that this can be undone with the step.
+    Memo(Arc<[u8]>),
 }
 
 /// An object that a player put down.
@@ -92,15 +94,15 @@ impl Edit {
     }
 
     /// Its brush, if it changes the ground.
-    pub(super) fn brush(&self) -> Option<&Brush> {
+    pub fn brush(&self) -> Option<&Brush> {
         match self {
             Self::Dig(brush) | Self::Build(brush, _) | Self::Paint(brush, _) => Some(brush),
             Self::Flatten(brush, _) | Self::Smooth(brush, _) => Some(brush),
-            Self::Place(..) | Self::Remove(..) => None,
+            Self::Place(..) | Self::Remove(..) | Self::Memo(_) => None,
         }
     }
 
-    pub(super) fn material(&self) -> Option<&Arc<str>> {
+    pub fn material(&self) -> Option<&Arc<str>> {
         match self {
             Self::Build(_, material) | Self::Flatten(_, material) => material.as_ref(),
             Self::Paint(_, material) => Some(material),
@@ -116,6 +118,7 @@ impl Edit {
             Self::Place(_, placement) => Aabb::around(placement.at, DVec3::ZERO),
             // A scattered object rises and sinks with later terrain, and keeps its id.
             Self::Remove(_, at) => Aabb::around(*at, space.up(*at).abs() * 64.0),
+            Self::Memo(_) => return Reach::EMPTY,
         };
         Reach::covering(min, max)
     }

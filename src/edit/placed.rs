@@ -1,7 +1,7 @@
 //! The objects that edits have put down, and that still stand.
 
 use super::index::Reach;
-use super::journal::Target;
+use super::journal::{Role, Target};
 use super::stroke::Stroke;
 use super::{Edit, Edits, Placement, bytes};
 use crate::grid::Aabb;
@@ -52,8 +52,13 @@ impl Edits {
     /// The edit's number tells apart objects that are alike. Nothing is random, so a script always gives the same ids.
     pub fn new_id(&self, placement: &Placement) -> u64 {
         let mut encoded = Vec::with_capacity(96);
-        bytes::write(&Edit::Place(self.len() as u64, placement.clone()), false, &mut encoded);
-        xxh3_64_with_seed(&encoded, self.space.to_number().to_bits())
+        bytes::write(&Edit::Place(self.len() as u64, placement.clone()), Role::JoinsStep, &mut encoded);
+        let mut id = xxh3_64_with_seed(&encoded, self.space.to_number().to_bits());
+        // An undo moves lasting edits up the list, so the same object may have had this number before.
+        while self.has_placed(id, placement.at) {
+            id = id.wrapping_add(1);
+        }
+        id
     }
 
     /// No less than the size of any placed object with this model, if there may be one.

@@ -279,6 +279,41 @@ fn a_step_is_undone_whole_and_a_new_edit_ends_redo() {
 }
 
 #[test]
+fn undo_and_redo_pass_over_lasting_edits() {
+    let mut random = Rng::with_seed(5);
+    let mut history = History::default();
+    // The plain version: each entry is a step, or a lasting edit.
+    let mut entries: Vec<(bool, Vec<Edit>)> = Vec::new();
+    let mut undone = Vec::new();
+    for _ in 0..2000 {
+        let edits: Vec<_> = (0..random.usize(1..5)).map(|_| random_edit(&mut random, 50.0)).collect();
+        match random.u8(..4) {
+            0 => {
+                history.begin_step();
+                edits.iter().for_each(|edit| history.push(edit.clone()).unwrap());
+                entries.push((true, edits));
+                undone.clear();
+            }
+            1 => {
+                edits.iter().for_each(|edit| history.push_lasting(edit.clone()).unwrap());
+                entries.push((false, edits));
+            }
+            2 => {
+                let newest = entries.iter().rposition(|&(is_step, _)| is_step);
+                assert_eq!(history.undo(), newest.is_some());
+                undone.extend(newest.map(|index| entries.remove(index)));
+            }
+            _ => {
+                assert_eq!(history.redo(), !undone.is_empty());
+                entries.extend(undone.pop());
+            }
+        }
+        assert!(history.edits().since(0).eq(entries.iter().flat_map(|(_, edits)| edits)));
+    }
+    assert!(history.edits().len() > 1024, "they fill more than one run");
+}
+
+#[test]
 fn edits_return_with_the_shape_that_they_were_made_on() {
     let mut history = history(Space::Flat, [Edit::Dig(ball(DVec3::ZERO, 4.0))]);
     let flat = history.edits().clone();

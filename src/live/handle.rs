@@ -7,13 +7,16 @@ use super::reload::{self, Message};
 use super::world::names_setting;
 use super::world_thread::{WorldCommand, WorldThread};
 use super::{Change, Launch, LoadedWorld, Status, review};
-use crate::lua::{Call, Preview, Request, SettingValue};
+use crate::blueprint::Weather;
+use crate::lua::{Aim, Call, Preview, Remark, Request, SettingValue};
 use crate::mesh::Backend;
 use crate::save::{Pixels, Pose};
+use crate::sim::Figure;
 use crate::source::Report;
 use crate::stream::{News, Stream, View};
 use crate::terrain::{Object, Terrain};
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
+use glam::DVec3;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -37,7 +40,8 @@ pub struct Options {
     pub wake: Arc<dyn Fn() + Send + Sync>,
 }
 
-/// A running world. Only [`Live::start`], [`Live::wait`] and dropping it, which finishes the save, can block.
+/// A running world. Only [`Live::start`], [`Live::wait`], [`Live::figures_round`] and dropping it, which finishes the
+/// save, can block.
 pub struct Live {
     status: Status,
     request: Request,
@@ -56,6 +60,7 @@ pub struct Live {
     unwritten: Option<Event>,
     deferred: Option<Change>,
     previews: Previews,
+    is_paused: bool,
 }
 
 impl Live {
@@ -104,6 +109,7 @@ impl Live {
             unwritten: None,
             deferred: None,
             previews: Previews::default(),
+            is_paused: true,
         })
     }
 
@@ -233,17 +239,34 @@ impl Live {
         self.command(WorldCommand::GoToStart);
     }
 
-    /// Stops the ticks, as while the menu is open, or lets them go on. Cheap enough for every frame.
-    pub fn set_paused(&mut self, _is_paused: bool) {}
+    /// Stops time, as while the menu is open, or lets it pass. It is stopped at first. Cheap enough for every frame.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {
+            self.command(WorldCommand::SetPaused(is_paused));
+        }
+    }
 
     /// Sets the clock, from 0 to 24.
-    pub fn set_hour(&self, _hour: f64) {}
+    pub fn set_hour(&self, hour: f64) {
+        self.command(WorldCommand::SetHour(hour));
+    }
 
     /// `None` returns to the world's own.
-    pub fn set_weather(&self, _weather: Option<crate::blueprint::Weather>) {}
+    pub fn set_weather(&self, weather: Option<Weather>) {
+        self.command(WorldCommand::SetWeather(weather));
+    }
 
     /// Uses the object or the creature that is aimed at, if one is within reach.
-    pub fn use_aimed(&mut self, _aim: crate::lua::Aim) {}
+    pub fn use_aimed(&mut self, aim: Aim) {
+        self.command(WorldCommand::Use(Box::new(aim)));
+    }
+
+    /// The creatures that a player at `feet` would find, for a picture of a world in which no time passes.
+    pub fn figures_round(&self, feet: DVec3) -> Arc<[Figure]> {
+        let (answer, figures) = bounded(1);
+        self.command(WorldCommand::FindFigures(feet, answer));
+        figures.recv().unwrap_or_default()
+    }
 
     pub fn undo(&self) {
         self.command(WorldCommand::Undo);
@@ -275,7 +298,9 @@ impl Live {
     fn take(&mut self, notice: Notice) -> Option<Change> {
         match notice {
             Notice::Load { load, cause, good } => {
-                if let Some((number, terrain)) = good {
+                if let Some((number, terrain, moment)) = good {
+                    self.status.moment = moment;
+                    self.deferred = Some(Change::Moment);
                     self.causes.insert(number, cause);
                     self.previews.outdate();
                     if let Some(old) = self.status.terrain.replace(terrain) {
@@ -302,6 +327,19 @@ impl Live {
                 self.status.terrain = Some(terrain);
                 self.previews.outdate();
                 Some(Change::Edited)
+            }
+            Notice::Moment(moment) => {
+                self.status.moment = moment;
+                Some(Change::Moment)
+            }
+            Notice::Remarked(Remark::Said(text)) => Some(Change::Said(text)),
+            Notice::Remarked(Remark::Fault(fault)) => {
+                self.status.warnings.push(fault.clone());
+                Some(Change::Handled { log: Vec::new(), error: Some(fault) })
+            }
+            Notice::Printed(log) => {
+                self.status.append_log(log.iter().cloned());
+                Some(Change::Handled { log, error: None })
             }
             Notice::Ran { log, result } => {
                 self.status.calls_waiting -= 1;
@@ -334,6 +372,7 @@ impl Live {
         match news {
             News::Update(update) => Change::Scene(update),
             News::NearReady(load) => {
+                self.command(WorldCommand::NearReady(load));
                 self.causes.retain(|&number, _| number >= load);
                 if let Some(&cause) = self.causes.get(&load) {
                     self.status.near_ready_in = Some(cause.elapsed());

@@ -1,4 +1,4 @@
-//! A running world with no window: it follows its mods' files, runs tools, keeps its save, and streams a view.
+//! A running world with no window: it follows its mods' files, runs tools and ticks, keeps its save, and streams a view.
 //!
 //! [`Live`] is the frame thread's handle. Behind it one thread watches and reloads, one holds the [`LoadedWorld`], and the
 //! stream's workers build pieces.
@@ -10,6 +10,7 @@ mod handle;
 mod launch;
 mod library;
 mod notices;
+mod pace;
 mod previews;
 mod profile;
 mod reload;

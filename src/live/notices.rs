@@ -2,9 +2,10 @@
 
 use super::Arrival;
 use crate::blueprint::Blueprint;
-use crate::lua::{Load, LogLine, Request};
+use crate::lua::{Load, LogLine, Remark, Request};
 use crate::region::places::Note;
 use crate::save::Seed;
+use crate::sim::Moment;
 use crate::source::Report;
 use crate::stream::News;
 use crate::terrain::{Object, Terrain};
@@ -15,16 +16,20 @@ use std::sync::{Arc, Weak};
 use std::{thread::JoinHandle, time::Instant};
 
 pub enum Notice {
-    /// A load has ended. A good one has its number and terrain.
+    /// A load has ended. A good one has its number, its terrain and how things stand in it.
     Load {
         load: Box<Load>,
         cause: Instant,
-        good: Option<(u64, Arc<Terrain>)>,
+        good: Option<(u64, Arc<Terrain>, Moment)>,
     },
     Arrived(Arrival),
     /// What to load for a launch whose save was already open.
     Relaunched(Box<Request>, Seed),
     Edited(Arc<Terrain>),
+    Moment(Moment),
+    Remarked(Remark),
+    /// Handlers have printed this.
+    Printed(Vec<LogLine>),
     /// A call has ended.
     Ran {
         log: Vec<LogLine>,

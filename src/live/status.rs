@@ -37,6 +37,8 @@ pub enum Change {
     Moment,
     /// A mod has said this to the player. It has no control characters but line breaks.
     Said(String),
+    /// Handlers have printed this, or one has failed.
+    Handled { log: Vec<LogLine>, error: Option<Report> },
     /// A plan has failed at a site, or printed a line.
     Planned(Note),
     /// A script, or a return to the start, moved the player's feet here.

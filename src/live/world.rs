@@ -1,13 +1,19 @@
-//! The last good load, with the edits and the save. It has no threads of its own.
+//! The last good load, with the edits, the simulation and the save. It has no threads of its own.
 
 use super::{Launch, SaveUse};
+use crate::blueprint::{Sky, split_name};
+use crate::cancel::Cancel;
 use crate::edit::History;
 use crate::grid::Space;
-use crate::lua::{Call, Changes, Load, Loaded, LogLine, ModInfo, Outcome, Preview, Request, Runtime, Scene};
+use crate::lua::{
+    Call, Changes, Event, Happening, Load, Loaded, LogLine, ModInfo, Outcome, Preview, Remark, Request, Runtime, Scene,
+};
 use crate::save::{Contents, Pose, Save, SavedMod, Seed};
+use crate::sim::{Figure, Moment, Sim};
 use crate::source::Report;
 use crate::terrain::{Object, Terrain};
 use glam::DVec3;
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,7 +22,7 @@ use std::time::{Duration, Instant};
 const GRACE: Duration = Duration::from_millis(30);
 
 pub struct LoadedWorld {
-    /// Its history is always current.
+    /// Its history and its simulation are always current.
     contents: Contents,
     save: Option<Save>,
     /// The save's file, even if it is only read.
@@ -28,6 +34,8 @@ pub struct LoadedWorld {
     keeps_flags: bool,
     /// `None` until a load has been good.
     good: Option<(Arc<Terrain>, Runtime)>,
+    /// Where a player who has no place yet is taken to be, in the last good load.
+    start: OnceCell<DVec3>,
 }
 
 /// What a call did.
@@ -44,7 +52,8 @@ impl LoadedWorld {
         let (contents, save) = launch.save.open(path.as_deref()).map_err(|error| Report::error(error.to_string()))?;
         let seed = launch.seed_with(&contents);
         let keeps_flags = launch.save != SaveUse::Usual;
-        let mut world = Self { contents, save, path, seed, mods_to_keep: None, keeps_flags, good: None };
+        let mut world =
+            Self { contents, save, path, seed, mods_to_keep: None, keeps_flags, good: None, start: OnceCell::new() };
         let request = world.relaunch(launch);
         Ok((world, request))
     }
@@ -80,6 +89,11 @@ impl LoadedWorld {
         let terrain = Arc::new(Terrain::new(blueprint, edits));
         self.terrain().inspect(|old| old.superseded().cancel_at(Instant::now() + GRACE));
         self.good = Some((terrain.clone(), runtime));
+        self.start.take();
+        self.contents.sim.clock.follow(&terrain.blueprint().world.sky);
+        // A script's and the console's name begin with a slash.
+        let is_loaded = |name: &str| name.starts_with('/') || load.mods.iter().any(|info| info.name == name);
+        self.contents.sim.widgets.retain(|id| split_name(id).0.is_some_and(is_loaded));
         self.record(request, load);
         Ok(terrain)
     }
@@ -133,16 +147,63 @@ impl LoadedWorld {
         }
     }
 
-    /// Runs a tool, a console line or a script, and keeps its edits if it ends well.
-    pub fn run(&mut self, call: Call) -> Done {
+    /// Tells a listener what this load's mods say, and how their handlers fail.
+    pub fn listen(&self, hear: impl Fn(Remark) + Send + 'static) {
+        if let Some((_, runtime)) = &self.good {
+            runtime.listen(hear);
+        }
+    }
+
+    pub fn handles(&self, event: Event) -> bool {
+        self.good.as_ref().is_some_and(|(_, runtime)| runtime.handles(event))
+    }
+
+    /// Whether anything changes as time passes. If not, it needs no ticks.
+    pub fn is_alive(&self) -> bool {
+        self.terrain().is_some_and(|terrain| terrain.blueprint().world.sky.day_length.is_some())
+            || self.has_creatures()
+            || [Event::Tick, Event::Touch, Event::Enter].into_iter().any(|event| self.handles(event))
+    }
+
+    fn has_creatures(&self) -> bool {
+        self.terrain().is_some_and(|terrain| !terrain.blueprint().creatures.is_empty())
+    }
+
+    /// How things stand, for the frames.
+    pub fn moment(&self) -> Moment {
+        let moment = self.terrain().map(|terrain| self.contents.sim.moment(terrain)).unwrap_or_default();
+        // With no kinds left there may be no more ticks, in which the last load's creatures would go.
+        let figures = if self.has_creatures() { moment.figures } else { Arc::default() };
+        Moment { usable: self.handles(Event::Use), figures, ..moment }
+    }
+
+    /// The creatures that a player at `feet` would find. It changes nothing.
+    pub fn figures_round(&self, feet: DVec3) -> Arc<[Figure]> {
+        let mut creatures = self.contents.sim.creatures.clone();
+        self.terrain().inspect(|terrain| creatures.gather(terrain, feet));
+        creatures.figures().into()
+    }
+
+    /// Runs a tool, a console line or a script, and keeps its changes if it ends well. `cancel` ends the handlers that a
+    /// tool sets off.
+    pub fn run(&mut self, call: Call, cancel: &Cancel) -> Done {
+        self.perform(|runtime, scene| runtime.run(call, scene, cancel))
+    }
+
+    /// Runs a tick or another event, unless `cancel` ends it.
+    pub fn tell(&mut self, happening: Happening, cancel: &Cancel) -> Done {
+        self.perform(|runtime, scene| runtime.tell(happening, scene, cancel))
+    }
+
+    fn perform(&mut self, work: impl FnOnce(&Runtime, Scene) -> Outcome) -> Done {
         let Some((terrain, runtime)) = self.good.clone() else {
             return Done { log: Vec::new(), result: Err(Report::error("no world has loaded yet")) };
         };
         let space = terrain.blueprint().world.space;
         let pose = self.player(space);
-        let outcome = runtime.run(call, self.scene(terrain));
-        let result = outcome.result.map(|Changes { history, teleport }| {
-            self.change_history(|kept| std::mem::replace(kept, history).edits() != kept.edits());
+        let outcome = work(&runtime, self.scene(terrain));
+        let result = outcome.result.map(|Changes { history, sim, teleport }| {
+            self.change(|kept_history, kept_sim| (*kept_history, *kept_sim) = (history, sim));
             teleport
         });
         if let Ok(Some(feet)) = result {
@@ -161,18 +222,28 @@ impl LoadedWorld {
     }
 
     fn scene(&self, terrain: Arc<Terrain>) -> Scene {
-        let player = self.player(terrain.space()).map_or_else(|| terrain.query().spawn(), |pose| pose.feet);
-        Scene { terrain, history: self.contents.history.clone(), player }
+        let start = || *self.start.get_or_init(|| terrain.query().spawn());
+        let player = self.player(terrain.space()).map_or_else(start, |pose| pose.feet);
+        Scene { terrain, history: self.contents.history.clone(), sim: self.contents.sim.clone(), player }
     }
 
-    /// Applies a change to the edits that says whether it did anything.
-    pub fn change_history(&mut self, change: impl FnOnce(&mut History) -> bool) {
+    pub fn sky(&self) -> Option<Sky> {
+        self.terrain().map(|terrain| terrain.blueprint().world.sky)
+    }
+
+    /// Changes the edits and the simulation as one, and has the save follow.
+    pub fn change(&mut self, change: impl FnOnce(&mut History, &mut Sim)) {
         let Some((terrain, _)) = &mut self.good else { return };
-        if change(&mut self.contents.history) {
-            *terrain = Arc::new(terrain.with_edits(self.contents.history.edits().clone()));
-            if let Some(save) = &self.save {
-                save.set_history(&self.contents.history);
-            }
+        let Contents { history, sim, .. } = &mut self.contents;
+        let before = sim.clone();
+        change(history, sim);
+        let is_edited = history.edits() != terrain.edits();
+        if is_edited {
+            *terrain = Arc::new(terrain.with_edits(history.edits().clone()));
+            self.start.take();
+        }
+        if let Some(save) = self.save.as_ref().filter(|_| is_edited || !sim.is_saved_as(&before)) {
+            save.set_play(history, sim);
         }
     }
 }

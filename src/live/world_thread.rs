@@ -1,20 +1,27 @@
-//! The thread that holds the world. It takes up loads, runs calls one after another, and writes the events.
+//! The thread that holds the world. It takes up loads, runs calls and ticks one after another, and writes
+//! the events.
 
 use super::events::{Event, EventFile};
 use super::notices::{Notice, Notifier};
+use super::pace::Pace;
 use super::reload::Reloaded;
+use super::world::Done;
 use super::{Arrival, Launch, LoadedWorld, Viewpoint};
+use crate::blueprint::{Sky, Weather};
+use crate::cancel::Cancel;
 use crate::edit::History;
 use crate::grid::Space;
-use crate::lua::{Call, Outcome, Preview};
+use crate::lua::{self, Aim, Call, Happening, Outcome, Preview, Remark};
 use crate::save::{Picture, Pixels, Pose, Save};
+use crate::sim::{Figure, Moment, Sim};
 use crate::stream::Stream;
 use crate::terrain::{Start, Terrain};
-use crossbeam_channel::{Receiver, RecvTimeoutError};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use glam::DVec3;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How often an idle world thread asks the save whether it is being written.
 const SAVE_CHECK: Duration = Duration::from_millis(500);
@@ -25,6 +32,15 @@ pub enum WorldCommand {
     Preview(Box<Preview>),
     Undo,
     Redo,
+    /// The player has pressed the use key.
+    Use(Box<Aim>),
+    SetHour(f64),
+    SetWeather(Option<Weather>),
+    SetPaused(bool),
+    /// The frames have the near land of the load with this number.
+    NearReady(u64),
+    /// Answer with the creatures round this position.
+    FindFigures(DVec3, Sender<Arc<[Figure]>>),
     /// Find the start, and send the player there.
     GoToStart,
     SetPlayer(Pose),
@@ -47,6 +63,18 @@ pub enum WorldCommand {
 /// What decides where a player starts. When it changes, they are in another world.
 type Identity = (Vec<PathBuf>, u64, Space);
 
+/// How far play has got on the last good load.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// Its near land comes first. A tick would take a core from that, and may need roads that the land does not.
+    Building,
+    Ready,
+    /// Its `"start"` handlers have run.
+    Started,
+    /// A tick has failed, which no handler can cause. There are none until the next load.
+    Stalled,
+}
+
 pub struct WorldThread {
     world: LoadedWorld,
     viewpoint: Viewpoint,
@@ -63,6 +91,13 @@ pub struct WorldThread {
     awaits_view: bool,
     /// The tools whose previews have failed in this load.
     failed_previews: BTreeSet<String>,
+    stage: Stage,
+    /// Raised once a later load has been good.
+    superseded: Cancel,
+    is_paused: bool,
+    pace: Pace,
+    /// The last that the frames were told of.
+    moment: Moment,
     events_trouble: Option<String>,
     trouble: Option<String>,
 }
@@ -87,6 +122,11 @@ impl WorldThread {
             arrives_on_every_load: false,
             awaits_view: false,
             failed_previews: BTreeSet::new(),
+            stage: Stage::Building,
+            superseded: Cancel::default(),
+            is_paused: true,
+            pace: Pace::default(),
+            moment: Moment::default(),
             events_trouble: None,
             trouble: None,
         }
@@ -94,15 +134,29 @@ impl WorldThread {
 
     pub fn serve(mut self, commands: &Receiver<WorldCommand>) {
         loop {
-            match commands.recv_timeout(SAVE_CHECK) {
+            match commands.recv_deadline(self.pace.due().unwrap_or(Instant::now() + SAVE_CHECK)) {
                 Ok(WorldCommand::Adopt(reloaded)) => self.adopt(*reloaded),
                 Ok(WorldCommand::Run(call)) => {
-                    let done = self.edit(|world| world.run(*call));
+                    self.start();
+                    let done = self.edit(|world, cancel| world.run(*call, cancel));
                     self.notifier.tell(Notice::Ran { log: done.log, result: done.result });
                 }
                 Ok(WorldCommand::Preview(preview)) => self.preview(*preview),
-                Ok(WorldCommand::Undo) => self.edit(|world| world.change_history(History::undo)),
-                Ok(WorldCommand::Redo) => self.edit(|world| world.change_history(History::redo)),
+                Ok(WorldCommand::Undo) => self.change(|history, sim, _| _ = sim.undo(history)),
+                Ok(WorldCommand::Redo) => self.change(|history, sim, _| _ = sim.redo(history)),
+                Ok(WorldCommand::Use(aim)) if self.world.handles(lua::Event::Use) => {
+                    self.start();
+                    self.happen(Happening::Use(*aim));
+                }
+                Ok(WorldCommand::SetHour(hour)) => self.change(|_, sim, sky| sim.clock.set_hour(sky, hour)),
+                Ok(WorldCommand::SetWeather(weather)) => self.change(|_, sim, sky| sim.clock.set_weather(sky, weather)),
+                Ok(WorldCommand::SetPaused(is_paused)) => self.is_paused = is_paused,
+                Ok(WorldCommand::NearReady(load)) if load == self.loads && self.stage == Stage::Building => {
+                    self.stage = Stage::Ready;
+                }
+                Ok(WorldCommand::FindFigures(feet, answer)) => {
+                    _ = answer.send(self.superseded.run(|| self.world.figures_round(feet)).unwrap_or_default());
+                }
                 Ok(WorldCommand::GoToStart) => self.go_to_start(),
                 Ok(WorldCommand::SetPlayer(pose)) => self.world.set_player(pose),
                 Ok(WorldCommand::Remember(name, value)) => self.save(|save| save.set_setting(&name, value)),
@@ -124,8 +178,12 @@ impl WorldThread {
                     self.offer();
                 }
                 Ok(WorldCommand::ArriveOnEveryLoad) => self.arrives_on_every_load = true,
-                Err(RecvTimeoutError::Timeout) => {}
+                Ok(WorldCommand::Use(_) | WorldCommand::NearReady(_)) | Err(RecvTimeoutError::Timeout) => {}
                 Ok(WorldCommand::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+            }
+            // Commands come first, so that slow handlers hold up no more than one tick's worth of them.
+            if commands.is_empty() {
+                self.let_time_pass();
             }
             let trouble =
                 self.world.save().and_then(|save| Some(save.trouble()?.to_string())).or(self.events_trouble.clone());
@@ -147,8 +205,14 @@ impl WorldThread {
         load.warnings.extend(terrain.scatterer().crowding());
         self.loads += 1;
         self.failed_previews.clear();
+        self.stage = Stage::Building;
+        self.superseded = superseded.clone();
+        self.moment = self.world.moment();
         self.record(&Event::new("loaded", cause));
-        self.notifier.tell(Notice::Load { load: Box::new(load), cause, good: Some((self.loads, terrain.clone())) });
+        let good = Some((self.loads, terrain.clone(), self.moment.clone()));
+        self.notifier.tell(Notice::Load { load: Box::new(load), cause, good });
+        let notifier = self.notifier.clone();
+        self.world.listen(move |remark| notifier.tell(Notice::Remarked(remark)));
         let notifier = self.notifier.clone();
         let about = Arc::downgrade(terrain.blueprint());
         terrain.listen_to_plans(move |note| notifier.tell(Notice::Planned { about: about.clone(), note }));
@@ -176,6 +240,43 @@ impl WorldThread {
             self.notifier.tell(Notice::Arrived(Arrival { start, saved, viewpoint }));
         }
         self.offer();
+    }
+
+    fn let_time_pass(&mut self) {
+        if !self.is_paused && self.stage == Stage::Ready {
+            self.start();
+        }
+        let now = Instant::now();
+        self.pace.set_running(!self.is_paused && self.stage == Stage::Started && self.world.is_alive(), now);
+        if self.pace.take_tick(now) {
+            self.happen(Happening::Tick);
+        }
+    }
+
+    /// Runs the `"start"` handlers, unless that has been done in this load.
+    fn start(&mut self) {
+        if matches!(self.stage, Stage::Building | Stage::Ready) {
+            self.stage = Stage::Started;
+            if self.world.handles(lua::Event::Start) {
+                self.happen(Happening::Start);
+            }
+        }
+    }
+
+    fn happen(&mut self, happening: Happening) {
+        let Done { log, result } = self.edit(|world, cancel| world.tell(happening, cancel));
+        if !log.is_empty() {
+            self.notifier.tell(Notice::Printed(log));
+        }
+        match result {
+            Ok(teleport) => teleport.into_iter().for_each(|feet| self.notifier.tell(Notice::Teleported(feet))),
+            Err(report) => {
+                self.stage = Stage::Stalled;
+                if !self.superseded.is_cancelled() {
+                    self.notifier.tell(Notice::Remarked(Remark::Fault(report)));
+                }
+            }
+        }
     }
 
     fn preview(&mut self, preview: Preview) {
@@ -209,15 +310,26 @@ impl WorldThread {
         }
     }
 
-    /// Passes on the terrain if `change` leaves a new one.
-    fn edit<T>(&mut self, change: impl FnOnce(&mut LoadedWorld) -> T) -> T {
+    fn change(&mut self, change: impl FnOnce(&mut History, &mut Sim, &Sky)) {
+        if let Some(sky) = self.world.sky() {
+            self.edit(|world, _| world.change(|history, sim| change(history, sim, &sky)));
+        }
+    }
+
+    /// Passes on the terrain and the moment, if `change` leaves new ones.
+    fn edit<T>(&mut self, change: impl FnOnce(&mut LoadedWorld, &Cancel) -> T) -> T {
         let before = self.world.terrain().cloned();
-        let result = change(&mut self.world);
+        let result = change(&mut self.world, &self.superseded);
         if let (Some(before), Some(after)) = (before, self.world.terrain())
             && !Arc::ptr_eq(&before, after)
         {
             self.offer();
             self.notifier.tell(Notice::Edited(after.clone()));
+        }
+        let moment = self.world.moment();
+        if !moment.looks_like(&self.moment) {
+            self.moment = moment.clone();
+            self.notifier.tell(Notice::Moment(moment));
         }
         result
     }

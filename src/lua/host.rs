@@ -1,12 +1,13 @@
 //! What the engine keeps beside a Lua state: the mods, their globals and modules, and the registry that they fill in.
 
-use super::api::{self, CallState, Definitions};
+use super::api::{self, CallState, Definitions, Handlers, LentTables, Remark};
 use super::image_files::ImageFiles;
 use super::modules::ModuleKey;
 use super::package::{Package, Reader};
 use super::plan::natives;
-use super::{Request, Setting, sandbox};
+use super::{Request, Setting, Tool, sandbox};
 use crate::blueprint::registry::Registry;
+use crate::sim::Neighbourhood;
 use crate::source::{Place, Report};
 use mlua::{Function, Lua, Table, Value};
 use parking_lot::Mutex;
@@ -27,6 +28,24 @@ pub struct Record {
     pub settings: Mutex<Vec<Setting>>,
     pub log: Mutex<Vec<LogLine>>,
     pub last_line: sandbox::LastLine,
+    pub listener: Mutex<Option<Listener>>,
+}
+
+/// Hears remarks as they are made, on the state's thread.
+pub struct Listener(pub Box<dyn Fn(Remark) + Send>);
+
+impl std::fmt::Debug for Listener {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a listener")
+    }
+}
+
+impl Record {
+    pub fn remark(&self, remark: Remark) {
+        if let Some(Listener(hear)) = &*self.listener.lock() {
+            hear(remark);
+        }
+    }
 }
 
 pub struct Host {
@@ -42,8 +61,14 @@ pub struct Host {
     pub images: RefCell<ImageFiles>,
     /// Those that arise while the mods run.
     pub warnings: RefCell<Vec<Report>>,
-    /// Present while a tool, a console line or a script runs.
+    /// In the order of the hotbar, once the mods have loaded.
+    pub tools: RefCell<Arc<[Tool]>>,
+    pub handlers: Handlers,
+    /// Present while a tool, a console line, a script or a tick runs.
     pub play: RefCell<Option<CallState>>,
+    /// By the mod's name. A mod may keep its table from one call to the next.
+    pub state_tables: RefCell<LentTables<Arc<str>>>,
+    pub neighbourhood: RefCell<Neighbourhood>,
     /// The mod on whose behalf Lua is running: new names are its own.
     current: RefCell<Rc<Package>>,
     /// By mod, and by whether they serve its own files or its copy of the standard library.
@@ -69,7 +94,11 @@ impl Host {
             textures: RefCell::default(),
             images: RefCell::new(ImageFiles::new(request.limits.memory)),
             warnings: RefCell::default(),
+            tools: RefCell::default(),
+            handlers: Handlers::default(),
             play: RefCell::default(),
+            state_tables: RefCell::default(),
+            neighbourhood: RefCell::default(),
             globals: RefCell::default(),
             modules: RefCell::default(),
             request,

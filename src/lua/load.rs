@@ -4,7 +4,7 @@ use super::host::{Host, LogLine, Record};
 use super::package::{ModInfo, Reader, find_all};
 use super::plan::FrozenPlan;
 use super::sandbox::{self, Allowance};
-use super::{Inputs, Runtime, Setting, Tool, api};
+use super::{Event, Inputs, Runtime, Setting, Tool, api};
 use crate::blueprint::{Blueprint, Dye, Kind, LoweringOptions, registry::Registry};
 use crate::cancel::Cancel;
 use crate::region::Store;
@@ -131,9 +131,10 @@ pub fn load(request: &Request) -> Load {
         let reader = reader.clone();
         let shared = record.clone();
         let mut runtime = Runtime::start(record.clone(), move || Host::open(request, reader, shared, packages))?;
-        let (blueprint, tools, found) = runtime.work(allowance, run_mods)?;
+        let Made { blueprint, tools, events, warnings: found } = runtime.work(allowance, run_mods)?;
         warnings.extend(found);
-        runtime.tools = tools.into();
+        runtime.tools = tools;
+        runtime.events = events.into();
         Ok(Loaded { blueprint: Arc::new(blueprint), runtime })
     });
     let settings = record.settings.lock().clone();
@@ -146,7 +147,16 @@ pub fn find_mods(request: &Request) -> Result<Vec<ModInfo>, Report> {
     Ok(find_all(&Reader::default(), request)?.into_iter().map(|package| package.info).collect())
 }
 
-fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {
+/// What running the mods leaves.
+struct Made {
+    blueprint: Blueprint,
+    tools: Arc<[Tool]>,
+    /// Those that have handlers.
+    events: Vec<Event>,
+    warnings: Vec<Report>,
+}
+
+fn run_mods(lua: &Lua) -> Result<Made, Report> {
     let host = Host::of(lua);
     for package in &host.packages {
         host.run_entry(lua, package)?;
@@ -162,13 +172,18 @@ fn run_mods(lua: &Lua) -> Result<(Blueprint, Vec<Tool>, Vec<Report>), Report> {
         spend: &|bytes| if bytes == 0 { sandbox::check(lua) } else { sandbox::hold(lua, bytes) },
     })?;
     host.request.dye.iter().for_each(|dye| blueprint.dye(dye));
-    let names = blueprint.outline.iter().filter(|definition| definition.kind == Kind::Tool).map(|tool| &tool.name);
-    let tools = names
-        .filter_map(|name| registry.find(Kind::Tool, name))
-        .map(|id| host.definitions.tool(lua, id, &registry[id].name));
+    let ids = |kind| {
+        let definitions = blueprint.outline.iter().filter(move |definition| definition.kind == kind);
+        definitions.filter_map(|definition| registry.find(definition.kind, &definition.name))
+    };
+    let thinks = ids(Kind::Creature).try_for_each(|id| host.handlers.adopt_think(lua, id, &registry[id].name));
+    thinks.map_err(|error| sandbox::report(lua, &error))?;
+    let tools = ids(Kind::Tool).map(|id| host.definitions.tool(lua, id, &registry[id].name));
     let mut tools: Vec<_> = tools.collect::<mlua::Result<_>>().map_err(|error| sandbox::report(lua, &error))?;
     tools.sort_by_key(|tool| tool.is_last);
     let about_images = host.images.borrow_mut().finish();
     let warnings = [host.warnings.take(), about_images, registry.unused_noises(), registry.incomplete_models()];
-    Ok((blueprint, tools, warnings.concat()))
+    let tools: Arc<[Tool]> = tools.into();
+    host.tools.replace(tools.clone());
+    Ok(Made { blueprint, tools, events: host.handlers.events(), warnings: warnings.concat() })
 }

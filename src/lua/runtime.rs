@@ -1,12 +1,15 @@
-//! A Lua state on a thread of its own: the mods load in it, and then tools, console lines and scripts run in it.
+//! A Lua state on a thread of its own: the mods load in it, and then tools, handlers, console lines and scripts run
+//! in it.
 
-use super::api::{self, CallState, WorldHandle};
-use super::host::{Host, LogLine, Record};
+use super::api::{self, Actor, CallState, WorldHandle};
+use super::host::{Host, Listener, LogLine, Record};
 use super::package::{Folder, Package};
 use super::sandbox::{self, Allowance};
-use super::{Tool, ToolUse};
+use super::{Event, Happening, Remark, Tool, ToolUse};
+use crate::blueprint::registry::Id;
 use crate::cancel::Cancel;
 use crate::edit::History;
+use crate::sim::Sim;
 use crate::source::{Report, SourceFile};
 use crate::terrain::{Object, Terrain};
 use crossbeam_channel::{RecvTimeoutError, Sender, bounded, unbounded};
@@ -29,6 +32,8 @@ const TOOL_TIME: Duration = Duration::from_secs(1);
 /// A use of a tool may have to wait this long for a preview that is running.
 const PREVIEW_TIME: Duration = Duration::from_millis(250);
 const CONSOLE_TIME: Duration = Duration::from_secs(10);
+/// For all that one event sets off. Each handler has a limit of its own, so this is for creatures in a ruinous world.
+const EVENT_TIME: Duration = Duration::from_secs(60);
 
 type Job = Box<dyn FnOnce(&Lua) + Send>;
 
@@ -38,6 +43,8 @@ pub struct Runtime {
     jobs: Sender<Job>,
     record: Arc<Record>,
     pub(super) tools: Arc<[Tool]>,
+    /// Those that have handlers.
+    pub(super) events: Arc<[Event]>,
 }
 
 /// Something to run with `world`.
@@ -65,6 +72,7 @@ pub struct Preview {
 pub struct Scene {
     pub terrain: Arc<Terrain>,
     pub history: History,
+    pub sim: Sim,
     /// The player's feet.
     pub player: DVec3,
 }
@@ -74,6 +82,7 @@ pub struct Scene {
 pub struct Changes {
     /// The scene's, after the call's edits, undos and redos.
     pub history: History,
+    pub sim: Sim,
     pub teleport: Option<DVec3>,
 }
 
@@ -94,7 +103,7 @@ impl Runtime {
         let serve = move || open().map(|lua| queue.into_iter().for_each(|job| job(&lua))).is_ok();
         let thread = std::thread::Builder::new().name("lua".into()).stack_size(STACK_BYTES).spawn(serve);
         thread.map_err(|error| Report::error(format!("cannot start a thread for Lua: {error}")))?;
-        Ok(Self { jobs, record, tools: Arc::new([]) })
+        Ok(Self { jobs, record, tools: Arc::default(), events: Arc::default() })
     }
 
     /// Does some work on the state's thread, and waits for it as long as it is allowed.
@@ -132,24 +141,58 @@ impl Runtime {
         &self.tools
     }
 
-    /// Runs a call and waits for it: a second at most for a tool, and ten for a console line.
-    pub fn run(&self, call: Call, scene: Scene) -> Outcome {
+    /// Whether a mod has a handler for an event.
+    pub fn handles(&self, event: Event) -> bool {
+        self.events.contains(&event)
+    }
+
+    /// Tells a listener of each message and each failure of a handler, as it comes.
+    pub fn listen(&self, hear: impl Fn(Remark) + Send + 'static) {
+        *self.record.listener.lock() = Some(Listener(Box::new(hear)));
+    }
+
+    /// Runs a call and waits for it: a second at most for a tool, and ten for a console line. The handlers that hear of a
+    /// tool's edits run too, unless `cancel` ends them.
+    pub fn run(&self, call: Call, scene: Scene, cancel: &Cancel) -> Outcome {
         let (work, time) = match call {
             Call::Tool { .. } => ("the tool", Some(TOOL_TIME)),
             Call::Console(_) => ("the line", Some(CONSOLE_TIME)),
             Call::Script(_) => ("the script", None),
         };
-        let tools = self.tools.clone();
-        let result = self
-            .work(Allowance { work, time, cancel: Default::default() }, move |lua| perform(lua, &call, scene, &tools));
+        let before = (matches!(call, Call::Tool { .. }) && self.handles(Event::Edit)).then(|| scene.clone());
+        let allowance = Allowance { work, time, cancel: Cancel::default() };
+        let result = self.work(allowance, move |lua| perform(lua, &call, scene)).map(|changes| {
+            let Some(Scene { terrain, history, player, .. }) = before else { return changes };
+            let edited = Happening::Edited(changes.history.edits().shared_with(history.edits()));
+            let player = changes.teleport.unwrap_or(player);
+            let scene = Scene { terrain, history: changes.history.clone(), sim: changes.sim.clone(), player };
+            match self.happen(edited, scene, cancel) {
+                Ok(later) => Changes { teleport: later.teleport.or(changes.teleport), ..later },
+                Err(_) => changes,
+            }
+        });
         self.outcome(result)
+    }
+
+    /// Runs all that an event sets off, and waits for it. A handler's failure is no error here, but a [`Remark`].
+    pub fn tell(&self, happening: Happening, scene: Scene, cancel: &Cancel) -> Outcome {
+        self.outcome(self.happen(happening, scene, cancel))
+    }
+
+    fn happen(&self, happening: Happening, scene: Scene, cancel: &Cancel) -> Result<Changes, Report> {
+        let allowance = Allowance { work: "moving the creatures", time: Some(EVENT_TIME), cancel: cancel.clone() };
+        let overrun = allowance.overrun();
+        let cancel = cancel.clone();
+        self.work(allowance, move |lua| {
+            let run = || play(lua, scene, Actor::Event, || happening.run(lua));
+            Cancel::current().or(&cancel).run(run).unwrap_or(Err(overrun))
+        })
     }
 
     /// Runs a tool's preview and waits for its ghosts, a quarter of a second at most.
     pub fn preview(&self, preview: Preview, scene: Scene) -> Outcome<Vec<Object>> {
-        let tools = self.tools.clone();
         let allowance = Allowance { work: "the preview", time: Some(PREVIEW_TIME), cancel: Default::default() };
-        self.outcome(self.work(allowance, move |lua| ghosts(lua, &preview, scene, &tools)))
+        self.outcome(self.work(allowance, move |lua| ghosts(lua, &preview, scene)))
     }
 
     fn outcome<T>(&self, result: Result<T, Report>) -> Outcome<T> {
@@ -157,35 +200,52 @@ impl Runtime {
     }
 }
 
-fn ghosts(lua: &Lua, preview: &Preview, scene: Scene, tools: &[Tool]) -> Result<Vec<Object>, Report> {
+fn tool_id(lua: &Lua, name: &str) -> Option<Id> {
+    Host::of(lua).tools.borrow().iter().find(|tool| tool.name == name).map(|tool| tool.id)
+}
+
+fn ghosts(lua: &Lua, preview: &Preview, scene: Scene) -> Result<Vec<Object>, Report> {
     // A load may have taken the tool away since the preview was asked for.
-    let Some(tool) = tools.iter().find(|tool| tool.name == preview.tool) else { return Ok(Vec::new()) };
+    let Some(tool) = tool_id(lua, &preview.tool) else { return Ok(Vec::new()) };
     let host = Host::of(lua);
-    let mut play = CallState::new(scene.terrain.clone(), scene.history, scene.player, false);
-    play.is_preview = true;
-    host.play.replace(Some(play));
-    let result = host.definitions.preview_tool(lua, tool.id, &preview.with, &scene.terrain);
+    let terrain = scene.terrain.clone();
+    host.play.replace(Some(CallState::new(scene, Actor::Preview)));
+    // Its turn is never ended, so what it does to state is dropped.
+    let result = api::begin_turn(lua).and_then(|()| host.definitions.preview_tool(lua, tool, &preview.with, &terrain));
     host.play.take();
     result.map_err(|error| sandbox::report(lua, &error))
 }
 
-fn perform(lua: &Lua, call: &Call, scene: Scene, tools: &[Tool]) -> Result<Changes, Report> {
-    let host = Host::of(lua);
-    let unchanged = Changes { history: scene.history.clone(), teleport: None };
-    let is_script = matches!(call, Call::Script(_));
-    host.play.replace(Some(CallState::new(scene.terrain.clone(), scene.history, scene.player, is_script)));
-    let result = match call {
-        Call::Tool { name, alt, with } => match tools.iter().find(|tool| tool.name == *name) {
-            Some(tool) => host.definitions.use_tool(lua, tool.id, *alt, with, &scene.terrain),
-            None => Err(Report::error(format!("there is no tool called `{name}`")).into()),
-        },
-        Call::Console(line) => console(lua, line),
-        Call::Script(path) => script(lua, path),
+fn perform(lua: &Lua, call: &Call, scene: Scene) -> Result<Changes, Report> {
+    let terrain = scene.terrain.clone();
+    let turn = |body: &dyn Fn() -> mlua::Result<()>| {
+        api::begin_turn(lua)?;
+        body()?;
+        // One slow question to the terrain can use up the time with no instruction after it.
+        sandbox::check(lua)?;
+        api::end_turn(lua)
     };
-    // One slow question to the terrain can use up the time with no instruction after it.
-    let result = result.map_err(|error| sandbox::report(lua, &error)).and_then(|()| sandbox::check(lua));
+    match call {
+        Call::Tool { name, alt, with } => {
+            let tool = tool_id(lua, name).ok_or_else(|| Report::error(format!("there is no tool called `{name}`")))?;
+            let use_it = || Host::of(lua).definitions.use_tool(lua, tool, *alt, with, &terrain);
+            play(lua, scene, Actor::Tool, || turn(&use_it))
+        }
+        Call::Console(line) => play(lua, scene, Actor::Console, || turn(&|| console(lua, line))),
+        Call::Script(path) => {
+            play(lua, scene, Actor::Script, || Happening::Start.run(lua).and_then(|()| turn(&|| script(lua, path))))
+        }
+    }
+}
+
+/// Does some work with `world` on a scene, and gives what it changed.
+fn play(lua: &Lua, scene: Scene, actor: Actor, work: impl FnOnce() -> mlua::Result<()>) -> Result<Changes, Report> {
+    let host = Host::of(lua);
+    let unchanged = Changes { history: scene.history.clone(), sim: scene.sim.clone(), teleport: None };
+    host.play.replace(Some(CallState::new(scene, actor)));
+    let result = work().map_err(|error| sandbox::report(lua, &error));
     match host.play.take() {
-        Some(play) if !play.is_unheard => result.map(|()| Changes { history: play.history, teleport: play.teleport }),
+        Some(play) if !play.is_unheard => result.map(|()| play.changes()),
         _ => Ok(unchanged),
     }
 }

@@ -272,6 +272,11 @@ impl Store {
         self.computed[product as usize].load(Relaxed)
     }
 
+    /// The same for all products together.
+    pub fn computed_in_all(&self) -> u64 {
+        self.computed.iter().map(|count| count.load(Relaxed)).sum()
+    }
+
     /// How many of a product it holds now.
     #[cfg(test)]
     pub fn held(&self, product: Product) -> usize {

@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 use super::schema::Schema;
-use super::{Contents, Details, Picture, Pose, SavedMod, file};
+use super::{Contents, Details, Picture, Pose, SavedMod, file, life};
 use crate::edit::{Decoder, Edits, History};
 use crate::grid::Space;
 use glam::DVec3;
@@ -32,6 +32,7 @@ pub(super) fn contents(moment: &Connection) -> Result<Contents, Fault> {
         details: Details::read(moment, &schema)?,
         picture: Picture::read(moment, &schema)?,
         history,
+        sim: life::read(moment, &schema)?,
         poses: poses.into_iter().filter(Pose::is_sound).collect(),
     })
 }

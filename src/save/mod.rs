@@ -1,11 +1,12 @@
-//! The save file: one SQLite database with the seed, mods, settings, player and edits, a name and a picture.
-//! See `docs/save-format.md`.
+//! The save file: one SQLite database with the seed, mods, settings, player, edits and life, a name and a
+//! picture. See `docs/save-format.md`.
 
 mod details;
 mod disk;
 mod error;
 mod file;
 mod library;
+mod life;
 mod listing;
 mod load;
 mod lock;
@@ -31,6 +32,7 @@ pub use writer::{Save, close_all};
 
 use crate::edit::History;
 use crate::grid::{Space, is_in_world};
+use crate::sim::Sim;
 use glam::DVec3;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -49,6 +51,7 @@ pub struct Contents {
     pub details: Details,
     pub picture: Option<Picture>,
     pub history: History,
+    pub sim: Sim,
     /// One for each shape that the world has had.
     poses: Vec<Pose>,
 }

@@ -28,7 +28,10 @@ const ORIGINAL: [Table; 5] = [
 ];
 
 /// Those of format 2.
-const ADDED: [Table; 1] = [("details", "CREATE TABLE details (key TEXT PRIMARY KEY, value ANY NOT NULL) STRICT")];
+const ADDED: [Table; 2] = [
+    ("details", "CREATE TABLE details (key TEXT PRIMARY KEY, value ANY NOT NULL) STRICT"),
+    ("life", "CREATE TABLE life (key TEXT PRIMARY KEY, body BLOB NOT NULL, checksum INTEGER NOT NULL) STRICT"),
+];
 
 /// The format and the tables of one file.
 pub(super) struct Schema {

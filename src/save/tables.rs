@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 use super::schema::Schema;
-use super::{Contents, Picture, Pose, details, file};
+use super::{Contents, Picture, Pose, details, file, life};
 use crate::edit::{Edits, History};
 use rusqlite::{Connection, params};
 
@@ -41,6 +41,7 @@ pub(super) fn update(change: &Connection, old: &Contents, new: &Contents) -> rus
         let values = params![space.to_number(), feet.x, feet.y, feet.z, look.x, look.y, look.z, flying];
         change.execute("REPLACE INTO player VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)?;
     }
+    life::update(change, &old.sim, &new.sim)?;
     update_history(change, &old.history, &new.history)
 }
 

@@ -4,6 +4,7 @@ use super::disk::OpenFile;
 use super::error::Fault;
 use super::{Contents, Details, Picture, Pose, SaveError, SavedMod};
 use crate::edit::History;
+use crate::sim::Sim;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
@@ -113,8 +114,9 @@ impl Save {
         }
     }
 
-    pub fn set_history(&self, history: &History) {
-        self.change(|contents| contents.history = history.clone());
+    /// The two are always written together, so that they agree after a kill.
+    pub fn set_play(&self, history: &History, sim: &Sim) {
+        self.change(|contents| (contents.history, contents.sim) = (history.clone(), sim.clone()));
     }
 
     /// Cheap enough to call on every frame.

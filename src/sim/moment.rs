@@ -16,4 +16,16 @@ pub struct Moment {
     pub widgets: Arc<[(String, Widget)]>,
     /// By rising id.
     pub figures: Arc<[Figure]>,
+    /// Whether any mod answers the use key.
+    pub usable: bool,
+}
+
+impl Moment {
+    /// Whether a frame of either is sure to be the same. Creatures are taken to be always on the move.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        (self.hour, self.weather, self.usable) == (other.hour, other.weather, other.usable)
+            && self.widgets == other.widgets
+            && self.figures.is_empty()
+            && other.figures.is_empty()
+    }
 }

@@ -1,20 +1,18 @@
 //! What mods keep: plain data that outlives a Lua state. A save holds it as CBOR.
 
 use ciborium::Value;
-use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
 
-/// A value that can be saved.
-#[derive(Clone, Debug, PartialEq)]
+/// A value that can be saved. Floats are kept as their bits, so that a NaN equals itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Datum {
     Boolean(bool),
     Integer(i64),
-    /// The bits of an `f64`, so that a NaN equals itself.
     Number(u64),
     /// Lua's strings need not be UTF-8.
     Text(Arc<[u8]>),
-    Vec(DVec3),
+    Vec([u64; 3]),
     Table(Table),
 }
 
@@ -29,9 +27,13 @@ pub enum Key {
 }
 
 /// A Lua table with no cycle in it. It is cheap to clone.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "Value", try_from = "Value")]
 pub struct Table(pub Arc<BTreeMap<Key, Datum>>);
+
+/// Each mod's state, by the mod's name. An empty one is not kept.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct States(Arc<BTreeMap<Arc<str>, Table>>);
 
 /// The CBOR does not hold state.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +43,25 @@ pub struct NotState;
 impl Table {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+}
+
+impl States {
+    pub fn of(&self, name: &str) -> Table {
+        self.0.get(name).cloned().unwrap_or_default()
+    }
+
+    pub fn set(&mut self, name: Arc<str>, state: Table) {
+        let states = Arc::make_mut(&mut self.0);
+        if state.is_empty() {
+            states.remove(&name)
+        } else {
+            states.insert(name, state)
+        };
+    }
+
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &Arc<str>> {
+        self.0.keys()
     }
 }
 
@@ -76,7 +97,7 @@ impl From<&Datum> for Value {
             Datum::Integer(value) => Self::Integer((*value).into()),
             Datum::Number(bits) => Self::Float(f64::from_bits(*bits)),
             Datum::Text(text) => str::from_utf8(text).map_or_else(|_| Self::Bytes(text.to_vec()), Self::from),
-            Datum::Vec(vec) => Self::Array(vec.to_array().map(Self::Float).into()),
+            Datum::Vec(vec) => Self::Array(vec.map(f64::from_bits).map(Self::Float).into()),
             Datum::Table(table) => table.clone().into(),
         }
     }
@@ -99,7 +120,7 @@ impl TryFrom<Value> for Datum {
             Value::Text(text) => Self::Text(text.into_bytes().into()),
             Value::Bytes(text) => Self::Text(text.into()),
             Value::Array(parts) => match parts[..] {
-                [Value::Float(x), Value::Float(y), Value::Float(z)] => Self::Vec(DVec3::new(x, y, z)),
+                [Value::Float(x), Value::Float(y), Value::Float(z)] => Self::Vec([x, y, z].map(f64::to_bits)),
                 _ => return Err(NotState),
             },
             table => Self::Table(table.try_into()?),

@@ -42,8 +42,13 @@ fn edits_are_those_that_a_script_makes() {
         world:smooth { at = { 4, 12, 2 }, radius = 4 }
         world:place { model = 'post', at = { 0, 20, 0 }, size = 2, yaw = 45, solid = true }";
     let runtime = lua::load(&world.loader.0).result.unwrap().runtime;
-    let scene = Scene { terrain: world.terrain.clone(), history: History::default(), player: DVec3::ZERO };
-    let scripted = runtime.run(Call::Console(script.into()), scene).result.unwrap().history;
+    let scene = Scene {
+        terrain: world.terrain.clone(),
+        history: History::default(),
+        sim: Default::default(),
+        player: DVec3::ZERO,
+    };
+    let scripted = runtime.run(Call::Console(script.into()), scene, &Default::default()).result.unwrap().history;
 
     type Edit = fn(&mut World) -> Result<(), Error>;
     let edits: [Edit; 6] = [

@@ -60,7 +60,7 @@ impl Game {
                 self.arrive(arrival)?;
             }
             Change::Previewed { log, error: None } if log.is_empty() => {}
-            Change::Ran { log, error } | Change::Previewed { log, error } => {
+            Change::Ran { log, error } | Change::Previewed { log, error } | Change::Handled { log, error } => {
                 (self.play.on_call)(&log, error.as_ref());
                 dirty.panels |= !log.is_empty() || error.is_some();
                 self.panels.console.answer(&log, error.as_ref());

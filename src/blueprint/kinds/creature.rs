@@ -23,7 +23,7 @@ pub const KIND: KindInfo = KindInfo {
     constructor: Some(Constructor {
         build: |values, _| Ok(Box::new((CreatureKeys::take(values), FilterKeys::take(values)))),
         returns: Returns::Name,
-        ..Constructor::new::<CreatureKeys>("Models and scatter", HELP)
+        ..Constructor::new::<CreatureKeys>("Life", HELP)
     }),
     ..KindInfo::new("creature")
 };

@@ -56,6 +56,7 @@ impl Rig {
         let totals = rig.settle()?;
         rig.move_to(rig.offscreen.camera.context("there is no view")?.eye)?;
         rig.flush()?;
+        rig.live.set_paused(false);
         Ok((rig, totals))
     }
 

@@ -2,14 +2,15 @@
 
 use super::argument::Argument;
 use super::call::Invocation;
-use super::world::CallState;
+use super::call_state::CallState;
+use super::{life, vec};
 use crate::blueprint::schema::{Choice, Constraint, keys};
 use crate::blueprint::{Blueprint, Kind};
 use crate::edit::{Brush, Edit, EditError, Placement, Shape};
 use crate::grid::Space;
 use crate::source::Report;
 use glam::DVec3;
-use mlua::{Result, Value};
+use mlua::{Lua, Result, Table, Value};
 use std::sync::Arc;
 
 keys! {
@@ -126,11 +127,43 @@ pub fn placement(given: &Argument, blueprint: &Blueprint, from: &str) -> Result<
 }
 
 pub fn remove(call: &Invocation) -> Result<Value> {
+    if let Some(removed) = life::remove_creature(call) {
+        return removed;
+    }
     let given = call.argument(0);
     let not_object = || given.must_be("one of the objects that `world:objects` gave");
     let table = given.value.as_table().ok_or_else(not_object)?;
     let id = table.raw_get::<Value>("id")?.as_integer().ok_or_else(not_object)?;
     push(call, Edit::remove(id.cast_unsigned(), given.with_value(table.raw_get("at")?).position()?).map_err(refused)?)
+}
+
+/// An edit of the ground as the name of the method that makes it, and the table that this takes.
+pub fn describe(lua: &Lua, edit: &Edit, space: Space) -> Result<(&'static str, Table)> {
+    let table = lua.create_table()?;
+    let (kind, brush) = match edit {
+        Edit::Dig(brush) => ("dig", brush),
+        Edit::Build(brush, _) => ("build", brush),
+        Edit::Paint(brush, _) => ("paint", brush),
+        Edit::Flatten(brush, _) => ("flatten", brush),
+        Edit::Smooth(brush, _) => ("smooth", brush),
+        Edit::Place(..) | Edit::Remove(..) | Edit::Memo(_) => unreachable!("it has no brush"),
+    };
+    if brush.shape() == Shape::Capsule {
+        let [from, to] = brush.ends(space);
+        table.set("from", vec::value(lua, from)?)?;
+        table.set("to", vec::value(lua, to)?)?;
+    } else {
+        table.set("at", vec::value(lua, brush.centre())?)?;
+        table.set("yaw", brush.yaw())?;
+    }
+    match brush.size() {
+        size if size == DVec3::splat(size.x) => table.set("radius", size.x / 2.0)?,
+        size => table.set("size", vec::value(lua, size)?)?,
+    }
+    table.set("shape", brush.shape().name())?;
+    table.set("material", edit.material().map(|name| &**name))?;
+    table.set("flood", brush.floods())?;
+    Ok((kind, table))
 }
 
 /// The brush of the first argument, and its material's full name.
@@ -141,7 +174,7 @@ fn brush(call: &Invocation) -> Result<(Brush, Option<Arc<str>>)> {
     Ok((keys.brush(blueprint.world.space)?, keys.material.as_ref().map(full_name).transpose()?))
 }
 
-fn full_name(blueprint: &Blueprint, from: &str, kind: Kind, name: &str) -> Result<Arc<str>> {
+pub fn full_name(blueprint: &Blueprint, from: &str, kind: Kind, name: &str) -> Result<Arc<str>> {
     // The built-in grey has no definition.
     if kind == Kind::Material && blueprint.material(name).is_some() {
         return Ok(name.into());
@@ -150,13 +183,7 @@ fn full_name(blueprint: &Blueprint, from: &str, kind: Kind, name: &str) -> Resul
 }
 
 fn push(call: &Invocation, edit: Edit) -> Result<Value> {
-    let pushed = call.change(|play| {
-        if play.is_script {
-            play.history.begin_step();
-        }
-        play.history.push(edit)
-    })?;
-    pushed.map(|()| Value::Nil).map_err(|error| refused(error).into())
+    call.change(|play| play.push(edit))?.map(|()| Value::Nil).map_err(|error| refused(error).into())
 }
 
 fn refused(error: EditError) -> Report {

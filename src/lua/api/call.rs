@@ -57,6 +57,8 @@ impl<'a> Invocation<'a> {
         if self.receiver.is_number() || self.receiver.is_integer() {
             self.wrong_punctuation().map_or(Ok(()), Err)?;
         }
+        let land_made = || self.signature.name.starts_with("world:").then(|| self.host.request.store.computed_in_all());
+        let land_before = land_made();
         let most = self.signature.parameters.len();
         let result = match self.arguments.iter().skip(most).all(Value::is_nil) {
             // Cancelled work must not unwind through Lua, where `pcall` would catch it.
@@ -67,6 +69,9 @@ impl<'a> Invocation<'a> {
                 .with_fix(format!("it is called as `{}`", self.signature.usage()))
                 .into()),
         };
+        if land_made() != land_before {
+            sandbox::forgive_wait(self.lua);
+        }
         result.map_err(|error| self.wrong_punctuation().map_or(error, mlua::Error::from))
     }
 }

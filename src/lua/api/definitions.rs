@@ -47,6 +47,12 @@ impl Definitions {
         let given = self.written.borrow()[&id].spec_table(lua)?.argument(key);
         Ok((given.function()?, given.origin()?))
     }
+
+    /// The same for a key that may be left out.
+    pub fn optional_callback(&self, lua: &Lua, id: Id, key: &'static str) -> Result<Option<(Function, Origin)>> {
+        let is_given = self.written.borrow()[&id].spec_table(lua)?.get(key).is_some();
+        is_given.then(|| self.callback(lua, id, key)).transpose()
+    }
 }
 
 impl Written {

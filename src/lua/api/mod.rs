@@ -4,6 +4,7 @@ mod aim;
 mod argument;
 mod brushes;
 mod call;
+mod call_state;
 mod check;
 mod definitions;
 mod fields;
@@ -11,6 +12,7 @@ mod globals;
 mod handles;
 mod images;
 mod landforms;
+mod life;
 mod load_context;
 mod lookup;
 mod noises;
@@ -28,16 +30,18 @@ mod vec;
 mod world;
 
 pub use aim::Aim;
+pub use call_state::{Actor, CallState};
 pub use definitions::Definitions;
 pub use fields::value as field_value;
 pub use globals::globals;
+pub use life::{Event, Handlers, Happening, LentTables, Remark, begin_turn, end_turn};
 pub use print::print;
 pub use sampler::SamplerSpec;
 pub use setting::check_set;
 pub use site::SiteHandle;
 pub use tools::{Tool, ToolUse};
 pub use vec::{VecValue, value as vec_value};
-pub use world::{CallState, WorldHandle};
+pub use world::WorldHandle;
 
 use crate::blueprint::kinds::noise::NoiseKeys;
 use crate::blueprint::kinds::setting::SettingKeys;
@@ -64,6 +68,7 @@ const FUNCTIONS: &[(&str, Binding)] = &[
     ("loam.mix", fields::mix),
     ("loam.field", definitions::publish),
     ("loam.get", fields::get),
+    ("loam.on", life::on),
 ];
 
 const INPUTS: [(&str, Input); 6] = [
@@ -92,6 +97,8 @@ pub fn schemas() -> Vec<&'static Schema> {
         site::SolidKeys::schema(),
         site::StreetKeys::schema(),
         objects::RayKeys::schema(),
+        life::WidgetKeys::schema(),
+        life::UseKeys::schema(),
     ]
 }
 
@@ -99,6 +106,7 @@ pub fn schemas() -> Vec<&'static Schema> {
 pub fn install(lua: &Lua) -> Result<()> {
     fields::install(lua)?;
     vec::install(lua)?;
+    life::install(lua)?;
     world::install(lua)
 }
 

@@ -1,8 +1,9 @@
 //! Objects as Lua sees them, and `world:raycast`, which can meet them.
 
 use super::call::Invocation;
+use super::call_state::CallState;
 use super::vec;
-use super::world::{CallState, hit_table};
+use super::world::hit_table;
 use crate::blueprint::schema::keys;
 use crate::terrain::{Object, ObjectHit, Terrain};
 use mlua::{Lua, Result, Table, Value};

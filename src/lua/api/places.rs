@@ -13,7 +13,7 @@ const FARTHEST: f64 = 16_000.0;
 
 /// The terrain, and the foot and the radius that the arguments give.
 fn circle(call: &Invocation) -> Result<(Arc<Terrain>, Point, f64)> {
-    let terrain = call.play(super::world::CallState::terrain)?;
+    let terrain = call.play(super::CallState::terrain)?;
     let centre = terrain.space().point(call.argument(0).position()?);
     let radius = call.argument(1).number(0.0..=FARTHEST)?;
     let widest = terrain.widest_search_of_places();
@@ -32,7 +32,7 @@ pub fn structures(call: &Invocation) -> Result<Value> {
     call.lua.create_sequence_from(tables.collect::<Result<Vec<_>>>()?).map(Value::Table)
 }
 
-fn structure_table(lua: &Lua, terrain: &Terrain, structure: &Structure) -> Result<Table> {
+pub fn structure_table(lua: &Lua, terrain: &Terrain, structure: &Structure) -> Result<Table> {
     let gates = structure.gates.iter().map(|&gate| vec::value(lua, terrain.space().position(gate)));
     let marks = lua.create_table()?;
     for (name, at) in &structure.marks {

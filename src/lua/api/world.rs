@@ -1,71 +1,23 @@
-//! The `world` object: questions about the terrain, and the player. Its edits are in [`brushes`].
+//! The `world` object: questions about the terrain, and the player. Its edits are in [`brushes`], and
+//! what changes with time in [`life`].
 
 use super::argument::Argument;
 use super::call::{self, Binding, Invocation};
+use super::call_state::CallState;
 use super::lookup::look_up;
 use super::objects::{object_table, raycast};
-use super::{brushes, vec};
+use super::{brushes, life, vec};
 use crate::blueprint::{Blueprint, Distribution};
-use crate::edit::History;
-use crate::field::{Field, Tape};
+use crate::field::Tape;
 use crate::grid::{Point, Space};
 use crate::region::Ending;
-use crate::source::Report;
 use crate::terrain::{Hit, Terrain};
-use glam::DVec3;
 use mlua::{Lua, Result, Table, UserDataFields, UserDataMethods, Value};
-use rustc_hash::FxHashMap;
-use std::sync::Arc;
 
 /// How many places `world:objects` may look at. No limit of time or memory can stop its search once that has begun.
 const MOST_PLACES: f64 = 4e6;
 
 pub struct WorldHandle;
-
-/// The world during one tool use, console line or script, with the edits that it has made so far.
-pub struct CallState {
-    /// It may lag behind `history`.
-    terrain: Arc<Terrain>,
-    pub history: History,
-    pub player: DVec3,
-    pub teleport: Option<DVec3>,
-    /// Whether each edit is a step of its own, and `print` goes to standard output.
-    pub is_script: bool,
-    /// Whether it may only ask, and neither edit nor teleport.
-    pub is_preview: bool,
-    /// Whether the reader of standard output has gone.
-    pub is_unheard: bool,
-    tapes: FxHashMap<Field, Tape>,
-}
-
-impl CallState {
-    pub fn new(terrain: Arc<Terrain>, mut history: History, player: DVec3, is_script: bool) -> Self {
-        history.set_space(terrain.space());
-        history.begin_step();
-        Self {
-            terrain,
-            history,
-            player,
-            teleport: None,
-            is_script,
-            is_preview: false,
-            is_unheard: false,
-            tapes: FxHashMap::default(),
-        }
-    }
-
-    pub fn blueprint(&self) -> &Arc<Blueprint> {
-        self.terrain.blueprint()
-    }
-
-    /// The terrain with all the edits so far.
-    pub fn terrain(&mut self) -> Arc<Terrain> {
-        if self.terrain.edits() != self.history.edits() {
-            self.terrain = Arc::new(self.terrain.with_edits(self.history.edits().clone()));
-        }
-        self.terrain.clone()
-    }
-}
 
 impl WorldHandle {
     pub fn value(lua: &Lua) -> Result<Value> {
@@ -73,31 +25,7 @@ impl WorldHandle {
     }
 }
 
-impl Invocation<'_> {
-    /// Works on the world that a method was called on. No Lua may run meanwhile.
-    pub fn play<T>(&self, work: impl FnOnce(&mut CallState) -> T) -> Result<T> {
-        let receiver = self.receiver();
-        if !receiver.value.as_userdata().is_some_and(|data| data.is::<WorldHandle>()) {
-            return Err(receiver.must_be("`world`").into());
-        }
-        let mut play = self.host.play.borrow_mut();
-        Ok(work(
-            play.as_mut()
-                .ok_or_else(|| Report::error("`world` works only while a tool, a console line or a script runs"))?,
-        ))
-    }
-
-    /// As [`Self::play`], for work that edits the world or moves the player.
-    pub fn change<T>(&self, work: impl FnOnce(&mut CallState) -> T) -> Result<T> {
-        if self.play(|play| play.is_preview)? {
-            let report = Report::error(format!("a tool's `preview` cannot call `{}`", self.signature.name));
-            return Err(report.with_fix("return the models to show, and make the change in `on_use`").into());
-        }
-        self.play(work)
-    }
-}
-
-const METHODS: [(&str, Binding); 22] = [
+const METHODS: [(&str, Binding); 20] = [
     ("world:surface", surface),
     ("world:water", water),
     ("world:downstream", downstream),
@@ -116,9 +44,7 @@ const METHODS: [(&str, Binding); 22] = [
     ("world:flatten", brushes::flatten),
     ("world:place", brushes::place),
     ("world:remove", brushes::remove),
-    ("world:undo", |call| call.change(|play| Value::Boolean(play.history.undo()))),
-    ("world:redo", |call| call.change(|play| Value::Boolean(play.history.redo()))),
-    ("world:player", |call| vec::value(call.lua, call.play(|play| play.teleport.unwrap_or(play.player))?)),
+    ("world:player", |call| vec::value(call.lua, call.play(|play| play.player())?)),
     ("world:teleport", |call| {
         let at = call.argument(0).position()?;
         call.change(|play| play.teleport = Some(at)).map(|()| Value::Nil)
@@ -126,7 +52,7 @@ const METHODS: [(&str, Binding); 22] = [
 ];
 
 pub fn install(lua: &Lua) -> Result<()> {
-    let methods = call::bind_all(lua, &METHODS)?;
+    let methods = call::bind_all(lua, &[&METHODS[..], &life::METHODS].concat())?;
     lua.register_userdata_type::<WorldHandle>(|world| {
         world.add_meta_field("__name", "world");
         world.add_meta_method("__tostring", |_, _, ()| Ok("world"));
@@ -135,7 +61,7 @@ pub fn install(lua: &Lua) -> Result<()> {
 }
 
 fn space(call: &Invocation) -> Result<Space> {
-    call.play(|play| play.terrain.space())
+    call.play(|play| play.blueprint().world.space)
 }
 
 /// The point that the first two arguments name.
@@ -177,7 +103,7 @@ fn water(call: &Invocation) -> Result<Value> {
 
 fn downstream(call: &Invocation) -> Result<Value> {
     let lua = call.lua;
-    let terrain = call.play(|play| play.terrain.clone())?;
+    let terrain = call.play(CallState::terrain)?;
     let Some((points, ending)) = terrain.downstream(foot(call)?) else { return Ok(Value::Nil) };
     let list = lua.create_table()?;
     for point in points {
@@ -252,7 +178,7 @@ fn widest_search(blueprint: &Blueprint) -> f64 {
 fn cell(call: &Invocation) -> Result<Value> {
     let lua = call.lua;
     let at = call.argument(0).position()?;
-    let cells = call.play(|play| play.terrain.cells())?;
+    let cells = call.play(|play| play.terrain().cells())?;
     let Some((centre, beside)) = cells.neighbourhood(at) else { return Ok(Value::Nil) };
     let neighbours = lua.create_table()?;
     for neighbour in beside {

@@ -12,12 +12,13 @@ use crate::blueprint::schema::Key;
 use std::sync::LazyLock;
 
 /// In the order of the reference. `specs.lua` is not among them: it is made from the declarations, for editors.
-const WRITTEN: [&str; 5] = [
+const WRITTEN: [&str; 6] = [
     include_str!("../../../scripts/definitions/mods.lua"),
     include_str!("../../../scripts/definitions/fields.lua"),
     include_str!("../../../scripts/definitions/terrain.lua"),
     include_str!("../../../scripts/definitions/places.lua"),
     include_str!("../../../scripts/definitions/playing.lua"),
+    include_str!("../../../scripts/definitions/life.lua"),
 ];
 
 /// Everything that the definitions say, in their order.

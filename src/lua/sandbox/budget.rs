@@ -6,6 +6,9 @@ use mlua::Lua;
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
+/// What a wait that is forgiven still counts for, so that a loop of them ends.
+const FORGIVEN_WAIT: Duration = Duration::from_millis(20);
+
 /// How long some work may take.
 #[derive(Clone, Debug)]
 pub struct Allowance {
@@ -34,6 +37,15 @@ pub struct Budget {
     steps: Cell<Option<[u64; 2]>>,
     /// The time since the start at the last look at the clock, and how much of that counts.
     clock: Cell<[Duration; 2]>,
+    /// How much more waiting for land can be forgiven.
+    patience: Cell<Duration>,
+}
+
+/// The budget of work that other work has interrupted.
+pub struct Suspended {
+    allowance: Option<(Allowance, Instant)>,
+    clock: [Duration; 2],
+    patience: Duration,
 }
 
 impl Budget {
@@ -45,6 +57,7 @@ impl Budget {
             held: Cell::new(0),
             steps: Cell::new(None),
             clock: Cell::default(),
+            patience: Cell::default(),
         }
     }
 
@@ -52,6 +65,32 @@ impl Budget {
         self.allowance.replace(Some((allowance, Instant::now())));
         self.stopped.take();
         self.clock.take();
+        self.patience.take();
+    }
+
+    /// Sets the work at hand aside. Its clock runs on.
+    pub fn suspend(&self) -> Suspended {
+        Suspended { allowance: self.allowance.take(), clock: self.clock.get(), patience: self.patience.get() }
+    }
+
+    pub fn resume(&self, Suspended { allowance, clock, patience }: Suspended) {
+        self.allowance.replace(allowance);
+        self.stopped.take();
+        self.clock.set(clock);
+        self.patience.set(patience);
+    }
+
+    pub fn be_patient(&self, patience: Duration) {
+        self.patience.set(patience);
+    }
+
+    /// Counts the time since the last look at the clock as no more than [`FORGIVEN_WAIT`], while patience lasts.
+    pub fn forgive_wait(&self) {
+        let Some((_, began)) = &*self.allowance.borrow() else { return };
+        let [looked, counted] = self.clock.get();
+        let forgiven = (began.elapsed() - looked).saturating_sub(FORGIVEN_WAIT).min(self.patience.get());
+        self.patience.set(self.patience.get() - forgiven);
+        self.clock.set([looked + forgiven, counted]);
     }
 
     pub fn limit_steps(&self, most: u64) {

@@ -20,7 +20,7 @@ use mlua::{FromLua, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib,
 use parking_lot::Mutex;
 use prelude::Prelude;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::{rc::Rc, sync::Arc};
+use std::{rc::Rc, sync::Arc, time::Duration};
 
 /// Instructions between looks at the clock. One of them can take a tenth of a second, on a huge string.
 const HOOK_PERIOD: i32 = 100;
@@ -78,6 +78,24 @@ pub fn begin(lua: &Lua, allowance: Allowance) -> mlua::Result<()> {
     sandbox.ticks.set(0);
     sandbox.last_line.lock().take();
     hook::set_period(lua, HOOK_PERIOD)
+}
+
+/// Does some work in the midst of other work, with an allowance of its own. Its waits for land are forgiven, up to
+/// `patience` in all. `work` must not unwind.
+pub fn apart<T>(lua: &Lua, allowance: Allowance, patience: Duration, work: impl FnOnce() -> T) -> mlua::Result<T> {
+    let budget = &Sandbox::of(lua).budget;
+    let outer = budget.suspend();
+    let result = begin(lua, allowance).map(|()| {
+        budget.be_patient(patience);
+        work()
+    });
+    budget.resume(outer);
+    hook::set_period(lua, HOOK_PERIOD).and(result)
+}
+
+/// Tells that the time since the last [`check`] went on making land.
+pub fn forgive_wait(lua: &Lua) {
+    Sandbox::of(lua).budget.forgive_wait();
 }
 
 fn tick(lua: &Lua, (): ()) -> mlua::Result<()> {

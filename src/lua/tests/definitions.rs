@@ -34,6 +34,9 @@ const CALLS: &[(&str, &str)] = &[
     ("Tool", "loam.tool('a', { on_use = print, KEY })"),
     ("Brush", "world:build { at = { 0, 0, 0 }, KEY }"),
     ("Place", "world:place { model = 'lantern', at = { 0, 0, 0 }, KEY }"),
+    ("Weather", "world:set_weather { KEY }"),
+    ("Widget", "world:show('a', { text = 'a', KEY })"),
+    ("Use", "world:use('paint', { at = { 0, 0, 0 }, KEY })"),
 ];
 
 /// The error of one of the [`CALLS`], with `key` in it.
@@ -48,13 +51,16 @@ fn error_of(session: &mut Session, call: &str, key: &str) -> Option<Report> {
 fn every_described_function_and_value_is_there() {
     let mut text = "local f, vec, sites = loam.x, loam.vec(0, 0, 0), loam.sites('a', { spacing = 9 })\n".to_owned();
     text += "local land = loam.erosion('a')\n";
-    let mut session = Session::of("");
+    let mut session = Session::of("loam.creature('cat', { model = 'lantern' })");
     let mut plan = String::new();
     for function in manual().functions() {
         let line = format!("assert(type({}) == 'function')\n", function.name.replace(':', "."));
         match function.name.split(':').next() {
             Some("world") => drop(session.say(&line)),
             Some("site") => plan += &line,
+            Some("creature") => {
+                drop(session.say(&format!("local creature = world:spawn('cat', {{ 0, 0, 0 }}) {line}")))
+            }
             _ => text += &line,
         }
     }

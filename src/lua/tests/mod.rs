@@ -3,6 +3,7 @@
 mod building;
 mod definitions;
 mod erosion;
+mod events;
 mod fields;
 mod files;
 mod images;
@@ -18,6 +19,7 @@ mod previews;
 mod random;
 mod sandbox;
 mod shaping;
+mod state;
 mod tools;
 
 use super::*;

@@ -1,21 +1,47 @@
 //! `world`, in tools, console lines and scripts.
 
 use super::*;
+use crate::cancel::Cancel;
 use crate::edit::History;
+use crate::sim::Sim;
 use crate::terrain::{Object, Terrain};
+use parking_lot::Mutex;
 
 /// A loaded world that keeps the edits of calls that succeed.
 pub struct Session {
     runtime: Runtime,
     scene: Scene,
+    remarks: Arc<Mutex<Vec<Remark>>>,
 }
 
 impl Session {
-    pub fn new(Loaded { blueprint, runtime }: Loaded) -> Self {
-        let mut history = History::default();
+    pub fn new(loaded: Loaded) -> Self {
+        Self::resumed(loaded, History::default(), Sim::default(), DVec3::ZERO)
+    }
+
+    fn resumed(Loaded { blueprint, runtime }: Loaded, mut history: History, sim: Sim, player: DVec3) -> Self {
         history.set_space(blueprint.world.space);
         let terrain = Arc::new(Terrain::new(blueprint, history.edits().clone()));
-        Self { runtime, scene: Scene { terrain, history, player: DVec3::ZERO } }
+        let remarks = Arc::<Mutex<Vec<_>>>::default();
+        let heard = remarks.clone();
+        runtime.listen(move |remark| heard.lock().push(remark));
+        Self { runtime, scene: Scene { terrain, history, sim, player }, remarks }
+    }
+
+    /// The same play, on another load.
+    pub fn reloaded(self, text: &str) -> Self {
+        let Scene { history, sim, player, .. } = self.scene;
+        Self::resumed(loaded(&Request::from_text(text)), history, sim, player)
+    }
+
+    /// Those since the last call.
+    pub fn remarks(&self) -> Vec<Remark> {
+        std::mem::take(&mut self.remarks.lock())
+    }
+
+    pub fn tell(&mut self, happening: Happening) -> String {
+        let outcome = self.runtime.tell(happening, self.scene.clone(), &Cancel::default());
+        self.keep(outcome).unwrap()
     }
 
     pub fn of(text: &str) -> Self {
@@ -27,10 +53,14 @@ impl Session {
     }
 
     pub fn run(&mut self, call: Call) -> Result<String, Report> {
-        let Outcome { result, log } = self.runtime.run(call, self.scene.clone());
-        let Changes { history, teleport } = result?;
+        let outcome = self.runtime.run(call, self.scene.clone(), &Cancel::default());
+        self.keep(outcome)
+    }
+
+    fn keep(&mut self, Outcome { result, log }: Outcome) -> Result<String, Report> {
+        let Changes { history, sim, teleport } = result?;
         let terrain = Arc::new(self.scene.terrain.with_edits(history.edits().clone()));
-        self.scene = Scene { terrain, history, player: teleport.unwrap_or(self.scene.player) };
+        self.scene = Scene { terrain, history, sim, player: teleport.unwrap_or(self.scene.player) };
         Ok(log.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n"))
     }
 
@@ -51,7 +81,7 @@ impl Session {
     }
 
     /// Uses a tool from 5 m over the origin, on the ground towards `target`.
-    fn click(&mut self, name: &str, alt: bool, target: [f64; 3]) -> Result<String, Report> {
+    pub fn click(&mut self, name: &str, alt: bool, target: [f64; 3]) -> Result<String, Report> {
         let eye = DVec3::Y * 5.0;
         let direction = (DVec3::from(target) - eye).normalize();
         let aim = Aim { eye, direction, hit: self.scene.terrain.query().raycast(eye, direction, 200.0) };

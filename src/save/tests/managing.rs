@@ -73,7 +73,7 @@ fn only_a_save_in_which_nothing_was_done_is_discarded() {
         (|save| save.set_picture(Picture::encode(&pixel()).unwrap()), false),
         (|save| save.set_setting("a:b", Some("1".into())), true),
         (|save| save.change_details(|details| details.set_name("Mine")), true),
-        (|save| save.set_history(&history(GLOBE, [Edit::Dig(ball(DVec3::ZERO, 1.0))])), true),
+        (|save| save.set_play(&history(GLOBE, [Edit::Dig(ball(DVec3::ZERO, 1.0))]), &Default::default()), true),
     ];
     for (deed, is_kept) in deeds {
         let (_folder, path) = place();

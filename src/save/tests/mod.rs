@@ -1,3 +1,4 @@
+mod life;
 mod managing;
 mod migrating;
 
@@ -115,7 +116,7 @@ fn the_file_follows_any_run_of_edits_undos_and_shapes() {
             history.begin_step();
             (0..random.usize(..300)).for_each(|_| history.push(random_edit(&mut random, 50.0)).unwrap());
         }
-        save.set_history(&history);
+        save.set_play(&history, &Default::default());
         save.flush().unwrap();
         assert_eq!(shapes(&read(&path).unwrap().history), shapes(&history));
     }
@@ -133,7 +134,7 @@ fn names_stay_text_and_closing_writes_what_is_left() {
     save.set_world(u64::MAX, mods.clone());
     let dependencies = ["b", "a"].map(|name| SavedMod { name: name.into(), path: Some(name.into()) });
     save.set_dependencies(dependencies.to_vec());
-    save.set_history(&history(Space::Flat, [Edit::Paint(ball(DVec3::ZERO, 1.0), name.into())]));
+    save.set_play(&history(Space::Flat, [Edit::Paint(ball(DVec3::ZERO, 1.0), name.into())]), &Default::default());
     for (key, value) in [(name, Some(name)), ("a:b", Some("1")), ("a:b", None)] {
         save.set_setting(key, value.map(Into::into));
     }
@@ -155,7 +156,7 @@ fn a_full_disk_is_reported_and_the_edits_are_written_once_there_is_room() {
     let save = begin(&path);
     let history = history(Space::Flat, (0..500).map(|_| random_edit(&mut random, 50.0)));
     save.limit_pages(1);
-    save.set_history(&history);
+    save.set_play(&history, &Default::default());
     assert_eq!(save.flush().unwrap_err().fault, Fault::Full);
     assert!(save.trouble().is_some() && read(&path).unwrap().history.edits().is_empty());
     save.limit_pages(100_000);
@@ -190,11 +191,11 @@ fn a_save_that_another_program_has_changed_is_written_whole_unless_it_is_now_new
     let save = begin(&path);
     let mut history = history(Space::Flat, (0..600).map(|_| random_edit(&mut random, 50.0)));
     let mut after = |sql: &str| {
-        save.set_history(&history);
+        save.set_play(&history, &Default::default());
         save.flush().unwrap();
         Connection::open(&path).unwrap().execute_batch(sql).unwrap();
         history.undo();
-        save.set_history(&history);
+        save.set_play(&history, &Default::default());
         save.flush().map(|()| assert_eq!(read(&path).unwrap().history.edits(), history.edits()))
     };
     assert_eq!(after("DELETE FROM edits; UPDATE world SET edits = 0"), Ok(()));

@@ -112,14 +112,26 @@ impl Scatterer<'_> {
 
     /// The solid objects that may reach into `area`.
     pub fn solid_objects(&self, area: &Aabb) -> Vec<Object> {
+        self.reaching(area, true)
+    }
+
+    /// The objects that may reach into `area`, solid or not.
+    pub fn objects_reaching(&self, area: &Aabb) -> Vec<Object> {
+        self.reaching(area, false)
+    }
+
+    fn reaching(&self, area: &Aabb, must_be_solid: bool) -> Vec<Object> {
         let around = |reach: f32| Plot::round(area, reach.min(Object::MAX_SOLID_REACH));
         let is_near = |at: DVec3, reach: f32| area.gap(at).length() <= f64::from(reach);
         let mut objects = self.made_if(&around(self.made_reach()), is_near);
-        for (index, rule) in self.terrain.rules.iter().enumerate().filter(|(_, rule)| rule.spec.solid) {
+        for (index, rule) in self.terrain.rules.iter().enumerate().filter(|(_, rule)| rule.spec.solid || !must_be_solid)
+        {
             let plot = around(rule.reach + rule.spec.sink.abs());
             objects.extend(self.scattered(index, &plot));
         }
-        objects.retain(|object| object.solid && is_near(object.at, object.model.reach() * object.size));
+        objects.retain(|object| {
+            (object.solid || !must_be_solid) && is_near(object.at, object.model.reach() * object.size)
+        });
         objects
     }
 

@@ -1,3 +1,5 @@
+mod ticking;
+
 use super::*;
 use crate::lua::{Call, SettingValue};
 use crate::mesh::{Backend, Cpu, Mesh, PieceKey};
