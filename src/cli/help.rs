@@ -11,7 +11,7 @@ macro_rules! pages {
 }
 
 /// Each page's name and Markdown.
-const PAGES: [(&str, &str); 29] = pages!(
+const PAGES: [(&str, &str); 30] = pages!(
     "tutorial",
     "reference",
     "library",
