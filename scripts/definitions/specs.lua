@@ -329,6 +329,7 @@ function loam.tool(name, spec) end
 ---@field file? string A `.glb`, `.gltf`, `.obj` or `.vox` in the mod's folder.
 ---@field scale? number Metres in one of the file's units. By default 1, or 0.1 for `.vox`. From 0.000001 to 1,000,000.
 ---@field color? loam.Color Multiplies its colours.
+---@field front? "-z"|"+z"|"-x"|"+x" The side that goes first when it is a creature. By default `"+z"` for a file, and `"-z"` for parts.
 ---@field parts? loam.PartSpec[] Instead of `file`. At most 20,000 items.
 
 ---Each part has these keys:
@@ -346,6 +347,8 @@ function loam.tool(name, spec) end
 ---@field roughen? number How far its corners stray. From 0 to 1. Default 0.
 ---@field sides? integer Round a sphere, cone or cylinder. From 3 to 64. Default 8.
 ---@field taper? number The width of a box's or a cylinder's top over that of its bottom. From 0 to 100. Default 1.
+---@field limb? "leg"|"shin"|"arm"|"wing"|"tail"|"neck"|"head"|"ear" What it swings as, when the model is a creature. Parts with the same `limb` and `pivot` move as one.
+---@field pivot? loam.Position The point that its limb turns about. By default the top of a leg, a shin or an arm, the foot of an ear, and otherwise the part's nearest point to the middle of the body. From -10,000 to 10,000 m for each axis.
 
 ---@class loam.ScatterSpec: loam.Filters
 ---@field model string|string[] A model, or a list to pick from.

@@ -9,6 +9,7 @@ use crate::gpu::Gpu;
 use crate::live::{Arrival, Change, Launch, Live, SaveUse, Viewpoint};
 use crate::player::Body;
 use crate::render::{self, Camera, Renderer};
+use crate::sim::Figures;
 use crate::source::Report;
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
@@ -88,6 +89,7 @@ impl OffscreenView {
         view.underwater = terrain.query().water_color_at(camera.eye);
         view.underground = terrain.query().is_underground(camera.eye);
         view.lamp = view.underground;
+        view.figures = Figures::at(live.status().moment.figures.clone());
         Ok(self.renderer.picture(&view, self.flags.size.unwrap_or(ViewFlags::SIZE))?)
     }
 }

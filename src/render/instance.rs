@@ -2,6 +2,7 @@
 
 use super::arena::Allocation;
 use crate::mesh::{PieceKey, Vertex};
+use crate::sim::Figure;
 use crate::terrain::Object;
 use glam::{DVec3, IVec3};
 
@@ -41,6 +42,11 @@ impl Instance {
             PieceKey::Prisms(_) | PieceKey::Detail(_) | PieceKey::Placed(_) => (true, 1),
         };
         Self { size: f32::from(faceted), view: step as f32, ..Self::at(origin, 1.0) }
+    }
+
+    pub fn figure(figure: &Figure) -> Self {
+        let rotation = figure.rotation.to_array().map(|part| (part * 32767.0) as i16);
+        Self { rotation, size: figure.size, view: figure.view, ..Self::at(figure.at, figure.daylight) }
     }
 
     pub fn object(object: &Object, daylight: f32) -> Self {

@@ -9,6 +9,7 @@ mod daylight;
 mod detail;
 mod draws;
 mod fades;
+mod figures;
 mod flowing;
 mod frame;
 mod frustum;

@@ -42,6 +42,8 @@ pub struct Material {
     pub id: u64,
     pub group: BindGroup,
     pub is_impostor: bool,
+    /// What is in a texture's `group`, for figures, which bind it beside their poses.
+    pub texture: Option<(wgpu::TextureView, wgpu::Sampler)>,
 }
 
 /// Array textures with a layer for each of several impostors.
@@ -96,7 +98,8 @@ impl ModelTextures {
         let sampler = self.sampler(texture);
         let resources = [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)];
         let group = bind(&self.gpu.device, &self.layouts.texture, resources);
-        let material = Arc::new(Material { id: self.next_id(), group, is_impostor: false });
+        let material =
+            Arc::new(Material { id: self.next_id(), group, is_impostor: false, texture: Some((view, sampler)) });
         self.textures.insert(texture.fingerprint, Arc::downgrade(&material));
         material
     }
@@ -110,7 +113,8 @@ impl ModelTextures {
             let planes: [&[u8]; 3] = [colors.as_flattened(), bytemuck::cast_slice(shapes), glows];
             sheet.textures.iter().zip(planes).for_each(|(texture, bytes)| self.write(texture, layer, mip, bytes));
         }
-        let material = Arc::new(Material { id: sheet.id, group: sheet.group.clone(), is_impostor: true });
+        let material =
+            Arc::new(Material { id: sheet.id, group: sheet.group.clone(), is_impostor: true, texture: None });
         self.sheets[index].layers[layer] = Arc::downgrade(&material);
         (material, layer as u16)
     }

@@ -42,7 +42,7 @@ pub const IMPOSTOR_VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x4, 2 => Float32x2, 15 => Uint16x2],
 };
 
-fn plain(vertex: &ModelVertex) -> Vertex {
+pub fn plain(vertex: &ModelVertex) -> Vertex {
     let normal = (vertex.normal * 127.0).as_i8vec3().extend(0).to_array();
     Vertex { position: vertex.position, normal, color: vertex.color }
 }

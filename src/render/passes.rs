@@ -3,6 +3,7 @@
 use super::arena::Arena;
 use super::bindings::{Bindings, FRUSTUM_STRIDE};
 use super::draws::{DrawList, Draws};
+use super::figures::FigureDraws;
 use super::pipelines::{Pipeline, Pipelines};
 use super::preset::Preset;
 use super::shelter::SKY_VIEWS;
@@ -24,6 +25,7 @@ pub struct Passes<'a> {
     pub detail: &'a BindGroup,
     pub brush: bool,
     pub ghosts: &'a DrawList,
+    pub figures: &'a FigureDraws,
 }
 
 impl Passes<'_> {
@@ -58,6 +60,7 @@ impl Passes<'_> {
             pass.set_bind_group(0, &self.bindings.frame, &[frustum * FRUSTUM_STRIDE, 0]);
             self.draw(&mut pass, &self.pipelines.ground_shadow, &opaque.ground);
             opaque.objects.record(&mut pass, &self.pipelines.object_shadow, self.arena, self.arguments);
+            self.figures.record(&mut pass, &self.pipelines.figures.shadow, frustum as usize);
         }
     }
 
@@ -76,6 +79,7 @@ impl Passes<'_> {
         let mut pass = self.scene(encoder, &self.targets.solid.view, CLEAR, LoadOp::Clear(0.0));
         self.draw(&mut pass, &self.pipelines.ground, &self.draws.opaque[0].ground);
         self.draws.opaque[0].objects.record(&mut pass, &self.pipelines.object, self.arena, self.arguments);
+        self.figures.record(&mut pass, &self.pipelines.figures.lit, 0);
         for (band, opaque) in &self.draws.fading {
             pass.set_bind_group(0, &self.bindings.frame, &[0, band.index() as u32 * FRUSTUM_STRIDE]);
             self.draw(&mut pass, &self.pipelines.fading_ground, &opaque.ground);

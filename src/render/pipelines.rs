@@ -1,6 +1,7 @@
 //! The shaders, compiled for each kind of draw.
 
 use super::bindings::Layouts;
+use super::figures::{FIGURE_INSTANCES, FIGURE_VERTICES, FigureLayouts, FigurePipelines};
 use super::flowing::FLOW_VERTICES;
 use super::instance::Instance;
 use super::model_draws::ModelPipelines;
@@ -10,7 +11,7 @@ use super::night_lights::NIGHT_VERTICES;
 use super::preset::Preset;
 use super::targets::{DEPTH, DISTANCE, LIGHT, OCCLUSION};
 use crate::mesh::Vertex;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use wgpu::{BindGroupLayout, RenderPipeline, TextureFormat};
 
 /// A pipeline that may wait for its first use to be compiled.
@@ -48,6 +49,7 @@ pub struct Pipelines {
     /// The same two for pieces that are fading. Dropping pixels defeats the early depth test, so no others do it.
     pub fading_ground: Pipeline,
     pub fading_object: ModelPipelines,
+    pub figures: Arc<FigurePipelines>,
     pub sky: Pipeline,
     pub water: Pipeline,
     pub flowing_water: Pipeline,
@@ -153,6 +155,21 @@ impl PipelineDesc<'_> {
             impostor: variant(entries[1], &layouts.impostors, IMPOSTOR_VERTICES),
         }
     }
+
+    /// The pipeline for figures with no texture, and its variant for those with one, which has these two entry points.
+    /// They wait for their first use, since many worlds have no creatures.
+    fn compile_figures(self, compiler: &Compiler, [vertex, fragment]: [&'static str; 2]) -> [Pipeline; 2] {
+        let compiler = Compiler { is_lazy: true, ..compiler.clone() };
+        let FigureLayouts(layouts) = FigureLayouts::new(&compiler.device);
+        let fragment = Some((fragment, self.fragment.map_or(DEPTH, |(_, format)| format)));
+        [(self, &layouts[0]), (Self { vertex, fragment, ..self }, &layouts[1])].map(|(desc, layout)| {
+            let mut groups = self.groups.to_vec();
+            groups.resize(groups.len().max(3), None);
+            groups[2] = Some(layout);
+            let buffers = [Some(FIGURE_VERTICES), Some(FIGURE_INSTANCES)];
+            PipelineDesc { groups: &groups, buffers: &buffers, ..desc }.compile(&compiler)
+        })
+    }
 }
 
 impl Pipelines {
@@ -214,6 +231,12 @@ impl Pipelines {
             object: objects(false),
             fading_ground: compile(PipelineDesc { fades: true, ..scene("ground_vertex", "ground_fragment") }),
             fading_object: objects(true),
+            figures: Arc::new(FigurePipelines {
+                lit: scene("figure_vertex", "object_fragment")
+                    .compile_figures(compiler, ["textured_figure_vertex", "textured_fragment"]),
+                shadow: shadow("figure_shadow")
+                    .compile_figures(compiler, ["figure_shadow", "textured_shadow_fragment"]),
+            }),
             sky: compile(PipelineDesc { buffers: &[], primitive: both_sides, ..scene("whole_screen", "sky_fragment") }),
             water: compile(water("water_vertex", "water_fragment")),
             flowing_water: compile(flowing("flowing_vertex", "flowing_fragment")),

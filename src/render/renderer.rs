@@ -3,6 +3,7 @@
 use super::RenderView;
 use super::bindings::Bindings;
 use super::draws::Draws;
+use super::figures::FigureDraws;
 use super::frame::FrameUniforms;
 use super::frustum::Frustum;
 use super::passes::Passes;
@@ -36,6 +37,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     targets: Option<Targets>,
     pieces: Pieces,
+    figures: FigureDraws,
     shelter: Shelter,
     precipitation: Precipitation,
     uploads: UploadQueue,
@@ -83,6 +85,7 @@ impl Renderer {
             pipelines,
             targets: None,
             pieces: Pieces::new(gpu),
+            figures: FigureDraws::default(),
             shelter: Shelter::default(),
             precipitation: Precipitation::default(),
             uploads: UploadQueue::default(),
@@ -128,6 +131,7 @@ impl Renderer {
     pub fn receive(&mut self, deadline: Instant) -> bool {
         self.revision += u64::from(self.uploads.work(&mut self.pieces, deadline));
         self.revision += u64::from(self.pieces.models.receive(&mut self.pieces.arena, deadline));
+        self.revision += u64::from(self.figures.receive());
         self.uploads.is_empty()
     }
 
@@ -150,7 +154,7 @@ impl Renderer {
     /// Draws a frame over all of `target`, and submits it.
     pub fn draw(&mut self, view: &RenderView, target: &wgpu::TextureView) {
         let start = Instant::now();
-        let Self { gpu, preset, bindings, pipelines, pieces, .. } = self;
+        let Self { gpu, preset, bindings, pipelines, pieces, figures, .. } = self;
         let size = [target.texture().width(), target.texture().height()];
         self.targets.take_if(|targets| targets.size != size);
         let targets = self.targets.get_or_insert_with(|| Targets::new(&gpu.device, &bindings.layouts, preset, size));
@@ -158,6 +162,7 @@ impl Renderer {
         let mut frusta = vec![Frustum::of_eye(&view.camera, size)];
         frusta.extend(Frustum::cascades(&view.camera, KeyLight::of(&view.world), view.distance, preset));
         bindings.fit_cascades(&gpu.device, preset, frusta.len() - 1);
+        figures.choose(gpu, &pipelines.figures, view, &frusta, preset);
         pieces.advance_fades(view.time);
         pieces.ghosts.show(&mut pieces.arena, &view.ghosts);
         let mut draws = Draws::choose(pieces, view, &frusta, preset);
@@ -183,10 +188,23 @@ impl Renderer {
         let detail = &pieces.detail.bind(&bindings.layouts.detail, view.camera.eye);
         let brush = view.brush.is_some();
         let ghosts = &pieces.ghosts.list;
-        Passes { preset, bindings, pipelines, targets, arena, draws: &draws, arguments, detail, brush, ghosts }
-            .record(&mut encoder, target);
+        Passes {
+            preset,
+            bindings,
+            pipelines,
+            targets,
+            arena,
+            draws: &draws,
+            arguments,
+            detail,
+            brush,
+            ghosts,
+            figures,
+        }
+        .record(&mut encoder, target);
         pieces.arena.submit(Some(encoder.finish()));
         self.stats = Stats { bytes: pieces.arena.bytes(), submitted_in: start.elapsed(), ..draws.stats() };
+        figures.count(&mut self.stats);
     }
 
     /// A frame as rows of sRGB pixels from the top: red, green, blue and 255. The format must have 8-bit channels.
@@ -197,6 +215,7 @@ impl Renderer {
             return Err(GpuError::PictureSize { width, height, limit });
         }
         self.revision += u64::from(self.pieces.models.receive_all(&mut self.pieces.arena));
+        self.revision += u64::from(self.figures.wait_for(&gpu, &self.pipelines.figures, view));
         let texture = self.canvas([width, height], TextureUsages::COPY_SRC);
         self.draw(view, &texture.create_view(&Default::default()));
 
@@ -225,6 +244,7 @@ impl Renderer {
         // Every pipeline is compiled now, so that its errors are caught here.
         let compiler = Compiler { device: device.clone(), module: sources.module(device, &prelude), is_lazy: false };
         let pipelines = Pipelines::new(&compiler, &self.bindings.layouts, &self.preset, self.format);
+        pipelines.figures.compile();
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         if let Some(error) = errors.first() {
             return Some(Err(sources.explain(&compiler.module, &prelude, error)));

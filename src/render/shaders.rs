@@ -13,7 +13,7 @@ macro_rules! built_in {
     };
 }
 
-pub const FILES: [(&str, &str); 20] = built_in!(
+pub const FILES: [(&str, &str); 21] = built_in!(
     "frame",
     "detail",
     "day",
@@ -25,6 +25,7 @@ pub const FILES: [(&str, &str); 20] = built_in!(
     "ground",
     "object",
     "impostor",
+    "figure",
     "sky",
     "water",
     "flow",

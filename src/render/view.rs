@@ -1,6 +1,7 @@
 //! What a frame is to show.
 
 use crate::blueprint::{Color, WorldConfig};
+use crate::sim::Figures;
 use crate::terrain::Object;
 use glam::{DVec3, Quat, Vec2, Vec3};
 use std::sync::Arc;
@@ -89,6 +90,7 @@ pub struct RenderView {
     pub underground: bool,
     pub brush: Option<BrushOutline>,
     pub ghosts: Ghosts,
+    pub figures: Figures,
 }
 
 impl RenderView {
@@ -105,7 +107,14 @@ impl RenderView {
             underground: false,
             brush: None,
             ghosts: Ghosts::default(),
+            figures: Figures::default(),
         }
+    }
+
+    /// Whether a figure is ahead of the eye, and near enough to be drawn.
+    pub fn may_show_figures(&self) -> bool {
+        let is_near = |at: DVec3, view: f32| at.distance(self.camera.eye) < view.min(self.distance).into();
+        self.figures.latest().iter().any(|it| is_near(it.at, it.view) && self.camera.project(it.at).is_some())
     }
 
     /// The same with no brush and no ghosts, for a picture to keep.

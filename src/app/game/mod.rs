@@ -23,7 +23,7 @@ use super::io_thread::IoThread;
 use crate::edit::{Shape, upright};
 use crate::live::{Live, Options};
 use crate::render::{self, BrushShape};
-use crate::sim::Widget;
+use crate::sim::{Glide, Widget};
 use crate::stream::{self, Update};
 use crate::ui::studio::Studio;
 use crate::ui::{Mode, Panels, Preferences, RunOptions};
@@ -53,6 +53,7 @@ pub struct Game {
     sky: sky::EasedSky,
     /// Those of the last moment, to tell when they change.
     widgets: Arc<[(String, Widget)]>,
+    glide: Glide,
     play: Play,
     options: Options,
     /// Where the preferences are kept, and what is there. There is no place if what was there could not be read.
@@ -115,6 +116,7 @@ impl Game {
             drag: tool::Drag::default(),
             sky: sky::EasedSky::default(),
             widgets: Arc::default(),
+            glide: Glide::default(),
             play,
             options,
             remembered,
@@ -162,6 +164,7 @@ impl Game {
         view.underwater = avatar.perception.underwater;
         view.underground = avatar.perception.underground;
         view.ghosts = render::Ghosts(self.live.ghosts().clone());
+        view.figures = self.glide.figures().clone();
         let has_brush = self.shows_tool() && !self.tool().is_some_and(|tool| tool.has_preview);
         let aim = avatar.perception.ground().filter(|_| has_brush);
         view.brush = aim.map(|hit| render::BrushOutline {
@@ -197,6 +200,7 @@ impl Game {
         self.live.set_paused(self.panels.mode == Mode::Menu);
         self.panels.run.world_view = self.live.status().terrain.as_ref().map(|terrain| terrain.blueprint().world.view);
         self.check_drag();
+        self.glide.follow(&self.live.status().moment, seconds);
         let distance = self.distance();
         let quality = self.quality().unwrap_or_default();
         let (Some(avatar), Some(terrain)) = (&mut self.avatar, &self.live.status().terrain) else { return };

@@ -11,6 +11,7 @@ use crate::gpu::{Gpu, GpuError};
 use crate::live::Options;
 use crate::render::{BrushOutline, Camera, Ghosts, RenderView};
 use crate::save::{Picture, Pixels};
+use crate::sim::Figures;
 use crate::stream::Quality;
 use crate::ui::{self, FrameStats, Preferences};
 use anyhow::Result;
@@ -35,6 +36,7 @@ pub struct Session {
     drawn: Instant,
     /// The camera, brush and ghosts of the last frame. They move with no event, so each update compares them.
     shown: Option<(Camera, Option<BrushOutline>, Ghosts)>,
+    shown_figures: Figures,
     /// Whether a panel's own thread has asked for a frame.
     repaint_requested: Arc<AtomicBool>,
 }
@@ -80,6 +82,7 @@ impl Session {
             updated: now,
             drawn: now,
             shown: None,
+            shown_figures: Figures::default(),
             repaint_requested,
         })
     }
@@ -118,6 +121,11 @@ impl Session {
         if panels_changed || shaders.is_some() || self.shown != to_show {
             self.pacer.need_frame_by(now);
         }
+        if self.pacer.is_software()
+            && self.game.view().is_some_and(|view| view.figures != self.shown_figures && view.may_show_figures())
+        {
+            self.pacer.world_moved();
+        }
         ease(&mut self.frame_stats.own_work, now.elapsed());
         if let (true, Some(view)) = (self.picture_timer.is_due(&self.game), self.game.view()) {
             self.take_save_picture(&view.without_tool())?;
@@ -141,6 +149,7 @@ impl Session {
         let (panels, again_in) = self.lay_out(window);
         let view = self.game.view();
         self.shown = view.as_ref().map(|view| (view.camera, view.brush, view.ghosts.clone()));
+        self.shown_figures = view.as_ref().map(|view| view.figures.clone()).unwrap_or_default();
         self.screen.renderer.set_quality(self.game.quality().unwrap_or(self.usual_quality));
         let drawn = self.screen.draw(window, view.as_ref(), panels)?;
         if let (true, Some(view)) = (std::mem::take(&mut self.game.requests.screenshot), view) {

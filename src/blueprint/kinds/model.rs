@@ -6,9 +6,9 @@ use crate::blueprint::lower::Lowering;
 use crate::blueprint::model::ModelFile;
 use crate::blueprint::registry::{Id, Reference, Registry, Spec};
 use crate::blueprint::schema::{Choice, Constraint, Keys, Values, keys};
-use crate::blueprint::{Color, Kind, Lint, Model, Part, PartShape};
+use crate::blueprint::{Color, Kind, LimbKind, Lint, Model, Part, PartShape};
 use crate::source::Report;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use std::sync::Arc;
 
 /// The colour of a part with no `color` and no `material`.
@@ -41,6 +41,8 @@ keys! {
         scale: Option<f32> = number(1e-6..=1e6).optional(),
         /// Multiplies its colours.
         color: Option<Color> = color().optional(),
+        /// The side that goes first when it is a creature. By default `"+z"` for a file, and `"-z"` for parts.
+        front: Option<Front> = choice().optional(),
         /// Instead of `file`.
         parts: Vec<PartKeys> = list(20_000, "a list of parts", table()).or_empty(),
     }
@@ -80,6 +82,37 @@ keys! {
         sides: u32 = integer(3..=64).default(8.0),
         /// The width of a box's or a cylinder's top over that of its bottom.
         taper: f32 = number(0.0..=100.0).default(1.0),
+        /// What it swings as, when the model is a creature. Parts with the same `limb` and `pivot` move as one.
+        limb: Option<LimbKind> = choice().optional(),
+        /// The point that its limb turns about. By default the top of a leg, a shin or an arm, the foot of an ear, and
+        /// otherwise the part's nearest point to the middle of the body.
+        pivot: Option<DVec3> = vector(-10_000.0..=10_000.0).metres().optional(),
+    }
+    constraints [Constraint::OnlyWith { key: "pivot", others: &["limb"], hint: None }];
+}
+
+/// The way that a model faces.
+#[derive(Clone, Copy, Debug)]
+struct Front(Vec3);
+
+impl Choice for Front {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![("-z", Self(Vec3::NEG_Z)), ("+z", Self(Vec3::Z)), ("-x", Self(Vec3::NEG_X)), ("+x", Self(Vec3::X))]
+    }
+}
+
+impl Choice for LimbKind {
+    fn choices() -> Vec<(&'static str, Self)> {
+        vec![
+            ("leg", Self::Leg),
+            ("shin", Self::Shin),
+            ("arm", Self::Arm),
+            ("wing", Self::Wing),
+            ("tail", Self::Tail),
+            ("neck", Self::Neck),
+            ("head", Self::Head),
+            ("ear", Self::Ear),
+        ]
     }
 }
 
@@ -106,15 +139,16 @@ enum ModelSource {
     Parts {
         parts: Vec<PartKeys>,
         color: Option<Color>,
+        front: Option<Front>,
     },
 }
 
 fn build(values: &mut Values, load: &dyn LoadContext) -> Result<Spec, Report> {
-    let ModelKeys { file, scale, color, parts } = ModelKeys::take(values);
+    let ModelKeys { file, scale, color, front, parts } = ModelKeys::take(values);
     let Some(file) = file else {
         let names: usize = parts.iter().flat_map(|part| &part.material).map(|material| material.name.len()).sum();
         load.hold(size_of_val(&parts[..]) + names)?;
-        return Ok(Box::new(ModelSource::Parts { parts, color }));
+        return Ok(Box::new(ModelSource::Parts { parts, color, front }));
     };
     let place = load.place_of("file")?;
     let source = ModelFile { path: &file, scale, color };
@@ -127,7 +161,15 @@ fn build(values: &mut Values, load: &dyn LoadContext) -> Result<Spec, Report> {
         .then(|| Report::warning(format!("some of the model file `{file}` is left out: {left_out}")).at(&place));
     load.hold(model.bytes())?;
     let model = if load.hold_textures(&model.appearance, &place) { model } else { model.without_textures() };
+    let model = turned(model, front);
     Ok(Box::new(ModelSource::File { model: Arc::new(model), warning }))
+}
+
+fn turned(model: Model, front: Option<Front>) -> Model {
+    match front {
+        Some(Front(forward)) => model.facing(forward),
+        None => model,
+    }
 }
 
 impl Registry {
@@ -150,15 +192,17 @@ impl Lowering<'_> {
 
     pub(super) fn lower_model(&self, id: Id) -> Result<Arc<Model>, Report> {
         let name = &self.registry[id].name;
-        let (parts, color) = match self.registry[id].spec() {
+        let (parts, color, front) = match self.registry[id].spec() {
             ModelSource::File { model, .. } => return Ok(model.clone()),
-            ModelSource::Parts { parts, color } => (parts, *color),
+            ModelSource::Parts { parts, color, front } => (parts, *color, *front),
         };
         let lower = |night: bool| -> Result<Vec<_>, _> {
             parts.iter().filter(|part| part.night == night).map(|part| self.lower_part(part, color)).collect()
         };
+        let day_parts = lower(false)?;
         let night_parts = lower(true)?;
-        let model = Model::from_parts(name, &lower(false)?)
+        let model = Model::from_parts(name, &day_parts)
+            .and_then(|model| turned(model, front).with_limbs(&day_parts))
             .and_then(|model| model.with_night_parts(&night_parts))
             .map_err(|error| Report::error(format!("the model `{name}` cannot be made: {error}")))?;
         (self.options.spend)(model.bytes())?;
@@ -184,6 +228,8 @@ impl Lowering<'_> {
             takes_dye: keys.color.is_none() && material.is_none(),
             sides: keys.sides,
             taper: keys.taper,
+            limb: keys.limb.unwrap_or(LimbKind::Body),
+            pivot: keys.pivot.map(|pivot| pivot.as_vec3()),
         })
     }
 }

@@ -21,6 +21,13 @@ impl Submesh {
         Self { vertices, uvs: Arc::default(), indices, texture: None }
     }
 
+    pub(super) fn hash(&self, hash: &mut Xxh3) {
+        hash.update(bytemuck::cast_slice(&self.vertices));
+        hash.update(bytemuck::cast_slice(&self.uvs));
+        hash.update(bytemuck::cast_slice(&self.indices));
+        hash.update(&self.texture.as_ref().map_or(0, |texture| texture.fingerprint).to_le_bytes());
+    }
+
     pub fn triangles(&self) -> usize {
         self.indices.len() / 3
     }
@@ -48,12 +55,7 @@ impl Appearance {
     pub(super) fn new(baked: Submesh, fingerprint: u128, bounds: [Vec3; 2], mut submeshes: Vec<Submesh>) -> Self {
         let mut hash = Xxh3::new();
         hash.update(&fingerprint.to_le_bytes());
-        for Submesh { vertices, uvs, indices, texture } in &submeshes {
-            hash.update(bytemuck::cast_slice(vertices));
-            hash.update(bytemuck::cast_slice(uvs));
-            hash.update(bytemuck::cast_slice(indices));
-            hash.update(&texture.as_ref().map_or(0, |texture| texture.fingerprint).to_le_bytes());
-        }
+        submeshes.iter().for_each(|submesh| submesh.hash(&mut hash));
         if submeshes.is_empty() {
             submeshes.push(baked.clone());
         }

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 const DARKEST: f32 = 0.002;
 
 impl Model {
-    /// The same shape with a colour and a glow from 0 to 1.
+    /// The same shape with a colour and a glow from 0 to 1, to be placed. It has no clips.
     ///
     /// If it has parts that take a dye, only those change. Otherwise all of it does: each place gets the colour times its
     /// own luminance over the model's mean, which keeps light and dark.
@@ -87,7 +87,7 @@ impl Recoloring {
         let hashes = [model.fingerprint, xxh3_128(bytemuck::cast_slice(&vertices))];
         let fingerprint = xxh3_128(hashes.map(u128::to_le_bytes).as_flattened());
         let distant = model.distant.as_ref().map(|distant| Arc::new(self.model(distant)));
-        Model { vertices, fingerprint, distant, ..model.clone() }
+        Model { vertices, fingerprint, distant, rig: None, ..model.clone() }
     }
 
     /// A texture turns grey, and the vertices that it multiplies carry the dye. They cannot be brighter than white, so

@@ -3,17 +3,23 @@
 mod appearance;
 mod bitmap;
 mod bvh;
+mod channel;
 mod clips;
 mod dyeing;
 mod error;
+mod gaits;
 mod gltf;
 mod left_out;
+mod limbs;
 mod night_lights;
 mod obj;
+mod pace;
 mod parts;
 mod reading;
+mod rig;
 mod scene;
 mod shells;
+mod skinned;
 mod surface;
 #[cfg(test)]
 pub mod tests;
@@ -22,11 +28,14 @@ mod triangles;
 mod vox;
 
 pub use appearance::{Appearance, Submesh};
-pub use clips::{Clip, Gait};
+pub use clips::{Clip, Gait, Playing};
 pub use error::ModelError;
 pub use left_out::LeftOut;
+pub use limbs::LimbKind;
 pub use night_lights::NightLight;
 pub use parts::{Part, PartShape};
+pub use rig::{Poser, Rig};
+pub use skinned::{JointWeights, SkinnedMesh};
 pub use texture::{Texture, WrappingMode};
 
 use super::Color;
@@ -65,6 +74,9 @@ pub struct Model {
     pub distant: Option<Arc<Model>>,
     /// What is drawn for it. A `distant` model has that of the full one.
     pub appearance: Arc<Appearance>,
+    /// What animates it as a creature, if it has clips.
+    pub rig: Option<Arc<Rig>>,
+    forward: Vec3,
     /// All its parts if any takes a dye, and otherwise none.
     dyeable_parts: Arc<[Part]>,
     bvh: Arc<OnceLock<bvh::Bvh>>,
@@ -88,13 +100,15 @@ impl Model {
     pub fn bytes(&self) -> usize {
         let chain = std::iter::successors(Some(self), |model| model.distant.as_deref());
         let own = |model: &Self| size_of_val(&model.vertices[..]) + size_of_val(&model.indices[..]);
-        chain.map(own).chain(self.appearance.night_lights.iter().map(|light| light.mesh.bytes())).sum()
+        let lights = self.appearance.night_lights.iter().map(|light| light.mesh.bytes());
+        chain.map(own).chain(lights).chain(self.rig.as_deref().map(Rig::bytes)).sum()
     }
 
     /// The same model, drawn in the colours that its textures have at its vertices.
     pub fn without_textures(self) -> Self {
         let appearance = Appearance::new(self.appearance.baked.clone(), self.fingerprint, self.bounds, Vec::new());
-        self.drawn_as(&Arc::new(appearance))
+        let rig = self.rig.map(|rig| Arc::new(Arc::unwrap_or_clone(rig).without_textures()));
+        Self { rig, ..self }.drawn_as(&Arc::new(appearance))
     }
 
     fn drawn_as(self, appearance: &Arc<Appearance>) -> Self {
@@ -115,10 +129,10 @@ impl Model {
     pub fn from_file(name: &str, file: &ModelFile, read: &mut ReadFile) -> Result<(Self, LeftOut), ModelError> {
         let mut reading = Reading { file: file.path, read, budget: Budget::default(), left_out: LeftOut::default() };
         let extension = file.path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-        let mut triangles = match extension.as_deref() {
-            Some("glb" | "gltf") => gltf::load(&mut reading, file.scale.unwrap_or(1.0))?,
-            Some("obj") => obj::load(&mut reading, file.scale.unwrap_or(1.0))?,
-            Some("vox") => vox::load(&mut reading, file.scale.unwrap_or(0.1))?,
+        let (mut triangles, rig) = match extension.as_deref() {
+            Some("glb" | "gltf") => gltf::load(&mut reading, file.scale.unwrap_or(1.0), file.color)?,
+            Some("obj") => (obj::load(&mut reading, file.scale.unwrap_or(1.0))?, None),
+            Some("vox") => (vox::load(&mut reading, file.scale.unwrap_or(0.1))?, None),
             _ => return Err(ModelError::UnknownFormat),
         };
         if let Some(color) = file.color {
@@ -129,6 +143,8 @@ impl Model {
             ModelError::Empty if !left_out.is_empty() => ModelError::AllLeftOut(left_out.to_string()),
             error => error,
         })?;
+        // glTF says that a model faces +z, and modellers write the other formats the same way round.
+        let full = Self { rig: rig.map(Arc::new), forward: Vec3::Z, ..full };
         let lods = [256, 32].map(|count| Triangles::simplified(&full, count));
         Ok((full.with_lods(lods.into_iter()), left_out))
     }

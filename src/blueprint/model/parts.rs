@@ -1,6 +1,6 @@
 //! Models built from simple solids.
 
-use super::{ModelError, ModelVertex, Triangles};
+use super::{LimbKind, ModelError, ModelVertex, Triangles};
 use crate::blueprint::Color;
 use glam::{Mat3, Vec3};
 use noise::{NoiseFn, Perlin};
@@ -44,6 +44,9 @@ pub struct Part {
     pub sides: u32,
     /// The width of a box's or cylinder's top over that of its bottom.
     pub taper: f32,
+    pub limb: LimbKind,
+    /// The point that its limb turns about, if that was given.
+    pub pivot: Option<Vec3>,
 }
 
 impl Part {
@@ -63,6 +66,8 @@ impl Part {
             roughen: 0.0,
             sides: 8,
             taper: 1.0,
+            limb: LimbKind::Body,
+            pivot: None,
         }
     }
 
@@ -75,7 +80,7 @@ impl Part {
     }
 
     /// The area of its two longest sides, in m²: a measure of how much of a picture it fills.
-    fn bulk(&self) -> f32 {
+    pub(super) fn bulk(&self) -> f32 {
         self.size.element_product() / self.size.min_element().max(1e-6)
     }
 

@@ -1,6 +1,6 @@
 //! A triangle soup, which is gathered and then indexed into a model.
 
-use super::{Appearance, Model, ModelError, ModelVertex, Submesh, Texture};
+use super::{Appearance, JointWeights, Model, ModelError, ModelVertex, SkinnedMesh, Submesh, Texture};
 use crate::blueprint::Color;
 use glam::{Mat3, Mat4, Vec2, Vec3};
 use std::collections::BTreeMap;
@@ -16,6 +16,8 @@ pub(super) struct Triangles {
     corners: Vec<[ModelVertex; 3]>,
     /// For each triangle up to the last that has a texture.
     texturings: Vec<Option<Texturing>>,
+    /// For each triangle of a rig, and otherwise empty.
+    weights: Vec<[JointWeights; 3]>,
 }
 
 /// How a texture lies on a triangle.
@@ -45,6 +47,18 @@ impl Texturing {
 struct UvVertex {
     vertex: ModelVertex,
     uv: Vec2,
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct SkinnedVertex {
+    vertex: UvVertex,
+    weights: JointWeights,
+}
+
+fn submesh(vertices: &[UvVertex], indices: Arc<[u32]>, texture: Option<Arc<Texture>>) -> Submesh {
+    let uvs = vertices.iter().filter(|_| texture.is_some()).map(|vertex| vertex.uv).collect();
+    Submesh { vertices: vertices.iter().map(|vertex| vertex.vertex).collect(), uvs, indices, texture }
 }
 
 /// The distinct corners in the order of their first use, and each corner's index among them.
@@ -103,6 +117,17 @@ impl Triangles {
         Ok(())
     }
 
+    pub fn count(&self) -> usize {
+        self.corners.len()
+    }
+
+    /// Gives joints to the corners of the triangles that have none yet. They are one face, and then any back of it; or
+    /// else the three are alike.
+    pub fn bind(&mut self, [a, b, c]: [JointWeights; 3]) {
+        let unbound = self.corners.len() - self.weights.len();
+        self.weights.extend([[a, b, c], [a, c, b]].into_iter().cycle().take(unbound));
+    }
+
     /// Adds a moved copy of `other`, which still faces outwards if `transform` mirrors it.
     pub fn add(&mut self, other: &Self, transform: Mat4) -> Result<(), ModelError> {
         self.make_room(other.corners.len())?;
@@ -119,6 +144,7 @@ impl Triangles {
             let copies = other.texturings.iter().cloned();
             self.texturings.extend(copies.map(|copy| if mirrored { copy.map(Texturing::flipped) } else { copy }));
         }
+        self.weights.extend(other.weights.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] }));
         self.corners
             .extend(other.corners.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] }.map(moved)));
         Ok(())
@@ -176,6 +202,8 @@ impl Triangles {
             appearance,
             dyeable_parts: Arc::default(),
             bvh: Arc::default(),
+            rig: None,
+            forward: Vec3::NEG_Z,
         })
     }
 
@@ -184,6 +212,30 @@ impl Triangles {
         if self.texturings.is_empty() {
             return Vec::new();
         }
+        let submesh = |(texture, corners): (_, Vec<UvVertex>)| {
+            let (vertices, indices) = indexed(&corners);
+            submesh(&vertices, indices, texture)
+        };
+        self.by_texture(|vertex, _| vertex).into_iter().map(submesh).collect()
+    }
+
+    /// The triangles sorted by texture. All must have been bound.
+    pub fn skinned_meshes(&self) -> Vec<SkinnedMesh> {
+        let mesh = |(texture, corners): (_, Vec<SkinnedVertex>)| {
+            let (skinned, indices) = indexed(&corners);
+            let vertices: Vec<_> = skinned.iter().map(|vertex| vertex.vertex).collect();
+            let weights = skinned.iter().map(|vertex| vertex.weights).collect();
+            SkinnedMesh { submesh: submesh(&vertices, indices, texture), weights }
+        };
+        let weights = self.weights.as_flattened();
+        self.by_texture(|vertex, corner| SkinnedVertex { vertex, weights: weights[corner] })
+            .into_iter()
+            .map(mesh)
+            .collect()
+    }
+
+    /// The corners that have each texture, or none. `finish` also gets a corner's index among them all.
+    fn by_texture<T>(&self, finish: impl Fn(UvVertex, usize) -> T) -> Vec<(Option<Arc<Texture>>, Vec<T>)> {
         let mut groups = BTreeMap::new();
         for (index, vertices) in self.corners.iter().enumerate() {
             let texturing = self.texturings.get(index).and_then(Option::as_ref);
@@ -195,14 +247,10 @@ impl Triangles {
                 if let Some(textured) = textured {
                     vertex.color[..3].copy_from_slice(&textured.tint);
                 }
-                corners.push(UvVertex { vertex, uv: textured.map_or(Vec2::ZERO, |textured| textured.uv) });
+                let uv = textured.map_or(Vec2::ZERO, |textured| textured.uv);
+                corners.push(finish(UvVertex { vertex, uv }, 3 * index + corner));
             }
         }
-        let submesh = |(texture, corners): (Option<Arc<Texture>>, Vec<UvVertex>)| {
-            let (vertices, indices) = indexed(&corners);
-            let uvs = vertices.iter().filter(|_| texture.is_some()).map(|vertex| vertex.uv).collect();
-            Submesh { vertices: vertices.iter().map(|vertex| vertex.vertex).collect(), uvs, indices, texture }
-        };
-        groups.into_values().map(submesh).collect()
+        groups.into_values().collect()
     }
 }

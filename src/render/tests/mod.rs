@@ -2,6 +2,7 @@
 //! commit them.
 
 mod far;
+mod figures;
 mod flow;
 mod models;
 mod rooms;

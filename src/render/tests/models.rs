@@ -8,9 +8,9 @@ use serde_json::json;
 use std::sync::Arc;
 
 /// Far above the island, in empty air.
-const STAGE: DVec3 = DVec3::new(0.0, 40.0, 0.0);
+pub(super) const STAGE: DVec3 = DVec3::new(0.0, 40.0, 0.0);
 
-fn stage(quality: Quality, models: impl IntoIterator<Item = (Model, DVec3)>) -> Renderer {
+pub(super) fn stage(quality: Quality, models: impl IntoIterator<Item = (Model, DVec3)>) -> Renderer {
     let object = |(model, at): (Model, DVec3)| Object {
         id: 0,
         rule: None,
@@ -35,7 +35,7 @@ fn stage(quality: Quality, models: impl IntoIterator<Item = (Model, DVec3)>) -> 
 }
 
 /// Of the stage at noon, in clear air.
-fn facing(eye: [f64; 3], look: [f64; 3]) -> RenderView {
+pub(super) fn facing(eye: [f64; 3], look: [f64; 3]) -> RenderView {
     let mut view = view((STAGE + DVec3::from(eye)).into(), (STAGE + DVec3::from(look)).into());
     view.distance = 400.0;
     view.world.sky.hour = 12.0;
@@ -43,12 +43,12 @@ fn facing(eye: [f64; 3], look: [f64; 3]) -> RenderView {
     view
 }
 
-fn white_box(at: Vec3, size: Vec3) -> Model {
+pub(super) fn white_box(at: Vec3, size: Vec3) -> Model {
     Model::from_parts("test:box", &[Part { at, size, color: Color([200; 3]), ..Part::new(PartShape::Box) }]).unwrap()
 }
 
 /// The pixels of a square in the middle of the picture.
-fn middle(pixels: &[u8], side: usize) -> Vec<Vec3> {
+pub(super) fn middle(pixels: &[u8], side: usize) -> Vec<Vec3> {
     let [left, top] = SIZE.map(|length| (length as usize - side) / 2);
     let pixel = |index: usize| &pixels[4 * ((top + index / side) * SIZE[0] as usize + left + index % side)..];
     (0..side * side).map(pixel).map(|pixel| Vec3::from([0, 1, 2].map(|channel| f32::from(pixel[channel])))).collect()

@@ -3,7 +3,7 @@
 
 use super::description::{Buffer, Root, View};
 use crate::blueprint::model::{ModelError, damaged};
-use glam::{DVec4, Mat4, Vec3, Vec4Swizzles};
+use glam::{DVec4, Mat4, Vec3, Vec4, Vec4Swizzles};
 use gltf::json::accessor::{ComponentType, GenericComponentType};
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{self, Index};
@@ -131,6 +131,11 @@ impl Accessor<'_> {
     /// The first three numbers of three elements.
     pub fn vectors(&self, indices: [usize; 3]) -> Result<[Vec3; 3], ModelError> {
         Ok(self.triple(indices)?.map(|numbers| numbers.xyz().as_vec3()))
+    }
+
+    /// The first four numbers of each element.
+    pub fn elements(&self) -> impl Iterator<Item = Vec4> {
+        (0..self.count).map(|index| self.numbers(index, 0).as_vec4())
     }
 
     pub fn matrix(&self, index: usize) -> Result<Mat4, ModelError> {

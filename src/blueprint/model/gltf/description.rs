@@ -8,6 +8,7 @@ use gltf::json::validation::Checked;
 use gltf::json::{self, Index};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
@@ -17,7 +18,8 @@ use std::collections::BTreeMap;
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Root {
     pub accessors: Vec<json::Accessor>,
-    pub animations: Vec<IgnoredAny>,
+    /// Each is parsed by itself, so that a damaged one spoils nothing else.
+    pub animations: Vec<Box<RawValue>>,
     pub buffers: Vec<json::Buffer>,
     pub buffer_views: Vec<View>,
     pub cameras: Vec<IgnoredAny>,

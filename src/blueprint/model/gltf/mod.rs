@@ -1,27 +1,39 @@
 //! glTF files, as text or binary.
 
 mod accessor;
+mod animation;
 pub(super) mod description;
 mod draco;
 mod files;
 pub(super) mod material;
 mod meshopt;
 mod primitive;
+mod rigging;
 mod skin;
 
+use super::channel::Transform;
 use super::left_out::{ANIMATION, quoted};
 use super::scene::{self, Node};
-use super::{LeftOut, ModelError, Reading, Triangles};
+use super::{LeftOut, ModelError, Reading, Rig, Triangles};
+use crate::blueprint::Color;
 use accessor::{ParsedGltf, entry};
 use description::Root;
 use files::Images;
 use glam::{Mat4, Quat, Vec3, Vec4};
 use gltf::json::{self, Index};
 use primitive::{Pose, add_primitive};
-use skin::Skeletons;
+use rigging::Still;
+use skin::{Palette, Skeletons, Skin};
 use std::borrow::Cow;
 
-pub(super) fn load(reading: &mut Reading, scale: f32) -> Result<Triangles, ModelError> {
+/// Its triangles at rest, and its rig if it is animated. `color` multiplies the rig's colours.
+///
+/// Animation that cannot be read is left out, with the reason, since a model that is only scattered does not need it.
+pub(super) fn load(
+    reading: &mut Reading,
+    scale: f32,
+    color: Option<Color>,
+) -> Result<(Triangles, Option<Rig>), ModelError> {
     let bytes = reading.own_bytes()?;
     let (root, mut embedded) = description::parse(&bytes, &mut reading.budget)?;
     let buffer = |buffer: &json::Buffer| match &buffer.uri {
@@ -36,25 +48,44 @@ pub(super) fn load(reading: &mut Reading, scale: f32) -> Result<Triangles, Model
     let nodes = nodes(root);
     let mut skeletons = Skeletons::new(&parsed, &nodes);
     let mut images = Images::default();
-    scene::flatten(&nodes, &roots(root)?, Mat4::from_scale(Vec3::splat(scale)), |index| {
+    let roots = roots(root)?;
+    let triangles = scene::flatten(&nodes, &roots, Mat4::from_scale(Vec3::splat(scale)), |index| {
         let node = &root.nodes[index];
-        let mut triangles = Triangles::default();
-        let Some(mesh) = node.mesh else { return Ok(triangles) };
-        let mesh = entry(&root.meshes, Index::new(mesh.value() as u32))?;
-        let pose = Pose {
-            weights: node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default(),
-            skin: node.skin.map(|skin| skeletons.skin(skin, index)).transpose()?,
-        };
-        for primitive in &mesh.primitives {
-            add_primitive(&mut triangles, &parsed, primitive, &pose, &mut images, reading)?;
-        }
-        Ok(triangles)
-    })
+        let skin = node.skin.map(|skin| skeletons.skin(skin, index)).transpose()?;
+        read_mesh(&parsed, node, skin, None, &mut images, reading)
+    })?;
+    if root.animations.is_empty() {
+        return Ok((triangles, None));
+    }
+    let still = Still { parsed: &parsed, roots: &roots, triangles: triangles.count(), scale, color };
+    let rig = rigging::rig(&still, &mut images, reading).unwrap_or_else(|error| {
+        reading.left_out.note(&format!("{ANIMATION}, since {error}"));
+        None
+    });
+    Ok((triangles, rig))
+}
+
+/// A node's triangles, posed by a `skin` or bound to the joints of a `palette`.
+fn read_mesh(
+    parsed: &ParsedGltf,
+    node: &json::Node,
+    skin: Option<Skin>,
+    palette: Option<Palette>,
+    images: &mut Images,
+    reading: &mut Reading,
+) -> Result<Triangles, ModelError> {
+    let mut triangles = Triangles::default();
+    let Some(mesh) = node.mesh else { return Ok(triangles) };
+    let mesh = entry(&parsed.root.meshes, Index::new(mesh.value() as u32))?;
+    let pose = Pose { weights: node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default(), skin, palette };
+    for primitive in &mesh.primitives {
+        add_primitive(&mut triangles, parsed, primitive, &pose, images, reading)?;
+    }
+    Ok(triangles)
 }
 
 /// Notes what the file as a whole has. Meshes and materials note theirs as they are used.
 fn note_left_out(root: &Root, left_out: &mut LeftOut) {
-    left_out.note_if(!root.animations.is_empty(), ANIMATION);
     left_out.note_if(!root.cameras.is_empty(), "cameras");
     let shown = root.scene.map_or(0, |scene| scene.value());
     let has_other = root.scenes.iter().enumerate().any(|(index, scene)| index != shown && !scene.nodes.is_empty());
@@ -87,10 +118,18 @@ fn nodes(root: &Root) -> Vec<Node> {
 
 fn transform(node: &json::Node) -> Mat4 {
     node.matrix.as_ref().map(Mat4::from_cols_array).unwrap_or_else(|| {
-        let turn = node.rotation.map_or(Vec4::W, |turn| Vec4::from(turn.0).normalize_or(Vec4::W));
-        let [scale, shift] = [node.scale.unwrap_or([1.0; 3]), node.translation.unwrap_or_default()].map(Vec3::from);
-        Mat4::from_scale_rotation_translation(scale, Quat::from_vec4(turn), shift)
+        let Transform { translation, rotation, scale } = rest_transform(node);
+        Mat4::from_scale_rotation_translation(scale, rotation, translation)
     })
+}
+
+/// Of a node that has no matrix.
+fn rest_transform(node: &json::Node) -> Transform {
+    Transform {
+        translation: node.translation.unwrap_or_default().into(),
+        rotation: Quat::from_vec4(node.rotation.map_or(Vec4::W, |turn| Vec4::from(turn.0).normalize_or(Vec4::W))),
+        scale: node.scale.unwrap_or([1.0; 3]).into(),
+    }
 }
 
 /// The nodes of the file's scene, or with none, those that have no parent.

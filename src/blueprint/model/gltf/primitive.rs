@@ -5,7 +5,7 @@ use super::description::Primitive;
 use super::draco::DracoMesh;
 use super::files::Images;
 use super::material::Material;
-use super::skin::{Influences, Skin};
+use super::skin::{Influences, Palette, Skin};
 use crate::blueprint::model::left_out::{POINTS_AND_LINES, TRANSPARENCY, UNMAPPED_TEXTURES};
 use crate::blueprint::model::surface::Face;
 use crate::blueprint::model::{Budget, ModelError, Reading, Triangles, damaged};
@@ -22,6 +22,8 @@ pub(super) struct Pose<'a> {
     /// Of the morph targets.
     pub weights: &'a [f32],
     pub skin: Option<Skin>,
+    /// With one, the triangles are bound to its joints, for a rig.
+    pub palette: Option<Palette>,
 }
 
 /// Where a primitive's numbers are: in accessors, or compressed.
@@ -116,7 +118,8 @@ pub(super) fn add_primitive(
     let normals = source.attribute(Semantic::Normals, budget)?;
     let colors = source.attribute(Semantic::Colors(0), budget)?;
     let uvs = source.attribute(Semantic::TexCoords(material.tex_coord()), budget)?;
-    let influences = if pose.skin.is_some() { source.influences(budget)? } else { Vec::new() };
+    let has_joints = pose.skin.is_some() || pose.palette.as_ref().is_some_and(|palette| !palette.joints.is_empty());
+    let influences = if has_joints { source.influences(budget)? } else { Vec::new() };
     let morphs = source.morphs(pose.weights)?;
     let indices = source.indices()?;
     left_out.note_if(surface.texture.is_some() && uvs.is_none(), UNMAPPED_TEXTURES);
@@ -156,6 +159,9 @@ pub(super) fn add_primitive(
             skin.deform(&mut face, corners, &influences)?;
         }
         surface.add(face, out)?;
+        if let Some(palette) = &pose.palette {
+            out.bind(palette.weights(corners, &influences, left_out)?);
+        }
     }
     Ok(())
 }

@@ -6,11 +6,14 @@
 use super::accessor::{Accessor, ParsedGltf, entry};
 use crate::blueprint::model::scene::Node;
 use crate::blueprint::model::surface::Face;
-use crate::blueprint::model::{ModelError, damaged};
+use crate::blueprint::model::{JointWeights, LeftOut, ModelError, damaged};
 use glam::{Mat3, Mat4};
 use gltf::json::{self, Index};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 use std::rc::Rc;
+
+const NO_SUCH_JOINT: &str = "a vertex names a joint that is not there";
 
 /// A file's skins, each posed when it is first asked for.
 pub(super) struct Skeletons<'a> {
@@ -26,6 +29,14 @@ pub(super) struct Skin {
     joint_matrices: Rc<[Mat4]>,
     /// The same for a vertex with no weights, which stays with the node.
     unweighted: Mat4,
+}
+
+/// Where a mesh's joints are among those of a rig.
+pub(super) struct Palette {
+    /// Those of its skin, if it has one.
+    pub joints: Range<u16>,
+    /// The one for a vertex with no weights.
+    pub unweighted: u16,
 }
 
 /// Up to four joints for each vertex, and their weights.
@@ -96,12 +107,38 @@ impl Skin {
                 let pairs = joints[corner].to_array().into_iter().zip(weights[corner].as_vec4().to_array());
                 for (joint, weight) in pairs.filter(|&(_, weight)| weight > 0.0) {
                     let matrix = self.joint_matrices.get(joint as usize);
-                    sums[corner] +=
-                        *matrix.ok_or_else(|| damaged("a vertex names a joint that is not there"))? * weight;
+                    sums[corner] += *matrix.ok_or_else(|| damaged(NO_SUCH_JOINT))? * weight;
                     totals[corner] += weight;
                 }
             }
         }
         Ok([0, 1, 2].map(|corner| if totals[corner] > 0.0 { sums[corner] / totals[corner] } else { self.unweighted }))
+    }
+}
+
+impl Palette {
+    /// The joints of a face's vertices, which are `corners`.
+    pub fn weights(
+        &self,
+        corners: [usize; 3],
+        influences: &[Influences],
+        left_out: &mut LeftOut,
+    ) -> Result<[JointWeights; 3], ModelError> {
+        let mut weighted: [Vec<(u16, f32)>; 3] = Default::default();
+        for Influences { joints, weights } in influences {
+            let joints = joints.triple(corners)?;
+            let weights = weights.triple(corners)?;
+            for corner in 0..3 {
+                let pairs = joints[corner].to_array().into_iter().zip(weights[corner].as_vec4().to_array());
+                for (joint, weight) in pairs.filter(|&(_, weight)| weight > 0.0) {
+                    let joint = self.joints.clone().nth(joint as usize);
+                    weighted[corner].push((joint.ok_or_else(|| damaged(NO_SUCH_JOINT))?, weight));
+                }
+            }
+        }
+        let has_more = weighted.iter().any(|joints| joints.len() > 4);
+        left_out.note_if(has_more, "all but the four strongest joints of a vertex, while it is animated");
+        let unweighted = JointWeights::only(self.unweighted);
+        Ok(weighted.map(|mut joints| JointWeights::strongest(&mut joints).unwrap_or(unweighted)))
     }
 }

@@ -131,7 +131,7 @@ fn what_a_gltf_loses_is_listed() {
     let with_lines = json!([{ "primitives": [{ "attributes": { "POSITION": 0 } }, lines] }]);
     let unweighted = json!([{ "primitives": [{ "attributes": { "POSITION": 0 }, "targets": [{}] }] }]);
     for (key, value, expected) in [
-        ("animations", json!([{}]), "animation"),
+        ("animations", json!([{}]), "the clip `1`, since it is damaged or cut short (missing field `channels`)"),
         ("cameras", json!([{}]), "cameras"),
         ("scenes", json!([{ "nodes": [0] }, { "nodes": [1] }]), "its other scenes"),
         (

@@ -1,6 +1,8 @@
+mod clips;
 mod compressed;
 mod deformed;
 mod gltf;
+mod limbs;
 mod mutated;
 mod obj;
 mod parts;

@@ -1,12 +1,13 @@
 //! Files with a few bytes changed, from fixed seeds.
 
+use super::clips::{animate, posed, turning};
 use super::compressed::{DRACO_GRIDS, draco_glb, meshopt_glb};
 use super::deformed::{morphed, skinned};
 use super::gltf::glb;
 use super::obj::{MATERIALS, PYRAMID, two_colors};
 use super::vox::post;
 use super::{load, rounds};
-use crate::blueprint::model::{Model, ModelError};
+use crate::blueprint::model::{Model, ModelError, Playing};
 
 /// Each mutation of `whole` must give a sound model or an error, and some must give a model.
 #[track_caller]
@@ -30,6 +31,11 @@ fn mutate(whole: &[u8], load: impl Fn(&[u8]) -> Result<Model, ModelError>) {
         assert!(model.vertices.iter().all(|vertex| vertex.position.is_finite() && vertex.normal.is_normalized()));
         assert!(model.indices.iter().all(|&index| (index as usize) < model.vertices.len()));
         assert!(model.appearance.submeshes.iter().all(|submesh| submesh.uvs.iter().all(|uv| uv.is_finite())));
+        for (clip, info) in model.clips().iter().enumerate() {
+            assert!(info.seconds > 0.0 && info.seconds.is_finite() && info.pace.is_none_or(f32::is_normal));
+            let playing = Playing { clip, seconds: 0.7 };
+            assert_eq!(posed(&model, Some(playing), Some((playing, 0.5))).len(), model.indices.len());
+        }
         loaded += 1;
     }
     assert!(loaded > rounds / 50, "{loaded}");
@@ -43,6 +49,17 @@ fn gltf_gives_a_sound_model_or_an_error() {
         morphed(file);
     });
     mutate(&deformed, |bytes| load(&[("a.glb", bytes)]));
+}
+
+#[test]
+fn animated_gltf_gives_a_sound_model_or_an_error() {
+    let animated = glb(|file| {
+        skinned(file);
+        turning(file, "Walk", 2, 1.0);
+        animate(file, "Run", (3, "translation"), "CUBICSPLINE", &[0.0, 1.0], &[9.0; 18]);
+        animate(file, "Idle", (1, "scale"), "STEP", &[0.5], &[2.0; 3]);
+    });
+    mutate(&animated, |bytes| load(&[("a.glb", bytes)]));
 }
 
 #[test]

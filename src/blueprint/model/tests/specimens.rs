@@ -1,5 +1,6 @@
 //! Small models of the kinds that are hard to draw from afar.
 
+pub use super::clips::turning;
 use super::load;
 use super::vox::{chunk, vox, words};
 use crate::blueprint::{Color, Model, Part, PartShape};
