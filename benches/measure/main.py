@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable, Iterator
 
-from . import eroding, exporting, features, generating, luanti, playing, saving, settling, soak
+from . import eroding, exporting, features, flooding, generating, luanti, playing, saving, settling, soak
 from .rig import Figure, Rig, Unavailable, build
 
 Section = Callable[[Rig], Iterator[Figure]]
@@ -28,6 +28,7 @@ USUAL: list[Section] = [
     playing.view,
     playing.flight,
     playing.dig,
+    flooding.flood,
     playing.place,
     playing.drag,
     playing.globe,

@@ -82,7 +82,7 @@ fn flowing_fragment(in: Flowing) -> @location(0) vec4f {
 
     // The mesh's normals are upright, so the slope is that of the triangle.
     let fall = ramp(FALLS.x, FALLS.y, length(cross(facet, up))) * ramp(0.5, 1.5, speed);
-    let normal = normalize(mix(in.normal, facet, fall) + up * 1e-3);
+    let normal = normalize(mix(in.normal, facet, fall) + up * 1e-3) * length(in.normal);
 
     let rough = max(0.55 * ramp(RAPIDS.x, RAPIDS.y, speed) + 0.05 * moving, 0.95 * sqrt(churn));
     // Where the pattern is too fine to see, the edge of the foam widens, which leaves its mean.

@@ -120,6 +120,7 @@ fn shade_water_mesh(in: Water, footprint: f32, stirring: Stirring) -> vec4f {
     let detail = detail_at(in.p);
     let distance = length(in.p);
     // The map knows only the water that lies on the topmost ground. That is not under an island, nor in a cave.
+    // Nor does it know floods, whose normals come at half their length.
     let slack = distance / 16.0;
     let is_mapped = ramp(2.0 * slack, slack, abs(detail.height + max(detail.depth, 0.0) - in.p.y)) * f32(in.normal.y > 0.9);
     let fit = detail.weight * is_mapped * ramp(MESH_SHORES_END.x, MESH_SHORES_END.y, distance) * (1.0 - frame.underground) * (1.0 - frame.underwater);

@@ -12,6 +12,7 @@ mod buffer;
 mod bytes;
 mod clearing;
 mod columns;
+mod flooding;
 mod history;
 mod index;
 mod journal;
@@ -54,6 +55,8 @@ pub struct Edits {
     journal: Journal,
     /// For each [`Target`], a box round its entries, the undone ones too.
     extents: [Reach; 4],
+    /// The same for the entries that let water in.
+    flooding_extent: Reach,
     /// For each model, the greatest size at which it was placed, by undone entries too.
     largest_sizes: Arc<FxHashMap<Arc<str>, f32>>,
     materials: Arc<Vec<Arc<str>>>,
@@ -94,6 +97,7 @@ impl Edits {
             cells: Cells::of(space),
             journal,
             extents: [Reach::EMPTY; 4],
+            flooding_extent: Reach::EMPTY,
             largest_sizes: Arc::default(),
             materials,
             first_uses,
@@ -165,6 +169,9 @@ impl Edits {
             Arc::make_mut(&mut self.largest_sizes).insert(model.clone(), *size);
         }
         let material = self.enrol(edit.material())?;
+        if edit.flooding_brush().is_some() {
+            self.flooding_extent = self.flooding_extent.union(reach);
+        }
         let entry = Entry { edit, target, reach, material, role, hash };
         let extent = &mut self.extents[target as usize];
         *extent = extent.union(reach);

@@ -47,6 +47,8 @@ pub struct Piece {
     pub origin: DVec3,
     pub ground: Mesh,
     pub water: Mesh,
+    /// How many of the water's vertices, at the end, belong to floods on smooth ground. The detail map does not have those.
+    pub flooded: usize,
     pub objects: Vec<Object>,
     /// For each object, its daylight from 0 to 127. If this is empty, they have that of the ground near them.
     pub daylight: Vec<u8>,
@@ -66,8 +68,19 @@ pub struct EditedVertex {
 
 impl Piece {
     pub fn empty(key: PieceKey, origin: DVec3) -> Self {
-        let (ground, water, objects, edited) = Default::default();
-        Self { key, origin, ground, water, objects, daylight: Vec::new(), edited, flows: Vec::new(), detail: None }
+        let (ground, water, flooded, objects, edited) = Default::default();
+        Self {
+            key,
+            origin,
+            ground,
+            water,
+            flooded,
+            objects,
+            daylight: Vec::new(),
+            edited,
+            flows: Vec::new(),
+            detail: None,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -107,9 +120,9 @@ pub fn build_pieces(backend: &dyn Backend, terrain: &Terrain, keys: &[PieceKey])
     let piece = |&key: &PieceKey| match key {
         PieceKey::Chunk(chunk) => {
             let ground = grounds.next().unwrap_or_default();
-            let water = super::water::water(terrain.at_level(chunk.level), chunk);
+            let (water, flooded) = super::water::water(terrain, chunk);
             let objects = chunk_objects(terrain, chunk, &ground);
-            Piece { ground, water, objects, ..Piece::empty(key, chunk.origin().as_dvec3()) }
+            Piece { ground, water, flooded, objects, ..Piece::empty(key, chunk.origin().as_dvec3()) }
         }
         PieceKey::Seam(chunk, _) => {
             Piece { ground: grounds.next().unwrap_or_default(), ..Piece::empty(key, chunk.origin().as_dvec3()) }

@@ -89,6 +89,20 @@ pub enum Product {
     Paint,
     /// A scatter rule's objects in a tile.
     Scatter,
+    /// Whether bounds leave room for natural water in a tile.
+    FloodBounds,
+    /// The columns of a tile in which natural water stands.
+    FloodWaters,
+    /// The height of the land in a tile that a flood reaches.
+    FloodGround,
+    /// Which cells of a slab hold neither ground nor natural water.
+    FloodBlock,
+    /// The cells at which flooding digs touch a tile's water.
+    Inlets,
+    /// The water that those let in, as last asked for or under certain edits.
+    Flood,
+    /// All the flooded water in a tile, for point queries.
+    FloodSheet,
     /// What the player's edits do to a set of samples, as last asked for.
     EditReplay,
     /// The same as of an earlier edit, for undo.

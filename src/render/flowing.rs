@@ -39,8 +39,9 @@ pub struct Flowing {
 }
 
 impl Flowing {
-    pub fn of(piece: &Piece) -> Self {
-        let vertices = piece.water.vertices.iter().zip(&piece.flows);
+    /// `vertices` are those of the piece's water.
+    pub fn of(piece: &Piece, vertices: &[Vertex]) -> Self {
+        let vertices = vertices.iter().zip(&piece.flows);
         let vertices = vertices.map(|(&vertex, flow)| FlowVertex {
             vertex,
             velocity: flow.velocity,

@@ -171,13 +171,19 @@ impl Pieces {
             *daylight = -((*daylight).max(2) & !1 | i8::from(is_built));
         }
 
-        let flowing = Flowing::of(piece);
+        // It finds flooded water by a normal of half the length.
+        let mut water_vertices = Cow::from(&water.vertices);
+        for index in water.vertices.len() - piece.flooded..water.vertices.len() {
+            water_vertices.to_mut()[index].normal[..3].iter_mut().for_each(|part| *part /= 2);
+        }
+
+        let flowing = Flowing::of(piece, &water_vertices);
         let is_still = flowing.vertices.is_empty();
         let parts: [&[u8]; 7] = [
             bytemuck::cast_slice(&instances),
             bytemuck::cast_slice(&flowing.vertices),
             bytemuck::cast_slice(&vertices),
-            if is_still { bytemuck::cast_slice(&water.vertices) } else { &[] },
+            if is_still { bytemuck::cast_slice(&water_vertices) } else { &[] },
             bytemuck::cast_slice(&ground.indices),
             bytemuck::cast_slice(&water.indices),
             bytemuck::cast_slice(&flowing.spray),

@@ -33,6 +33,7 @@ pub fn may_hold_anything(terrain: &Terrain, key: PieceKey) -> bool {
             may_have_surface(chunk)
                 || !terrain.is_for_view() && terrain.edits().placed_stamp(&chunk.bounds()) != 0
                 || terrain.scatterer().has_built(chunk.bounds(), chunk.level)
+                || !terrain.floods().shown_in(&chunk.samples().bounds(), chunk.level).is_empty()
         }
         PieceKey::Prisms(_) | PieceKey::Detail(_) | PieceKey::Placed(_) => true,
         PieceKey::Seam(chunk, face) => {

@@ -5,11 +5,14 @@
 //! on worker threads.
 
 mod build;
+#[cfg(test)]
+mod flood_tests;
 mod globe;
 mod news;
 #[cfg(test)]
 mod placed_tests;
 mod plan;
+mod refloods;
 mod schedule;
 mod swaps;
 mod workers;

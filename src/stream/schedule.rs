@@ -2,6 +2,7 @@
 
 use super::build::Built;
 use super::plan::{NEAR, SLACK, plan};
+use super::refloods::Refloods;
 use super::swaps::{Arrival, Swap, swaps};
 use super::{News, Planned, Quality, Totals, Update, View};
 use crate::cancel::{Cancel, Cancelled};
@@ -82,8 +83,10 @@ pub struct Schedule {
     wanted: FxHashMap<PieceKey, (Version, usize)>,
     pending: Vec<Option<Pending>>,
     queue: VecDeque<Planned>,
-    building: FxHashSet<(PieceKey, Version)>,
+    /// With their bounds.
+    building: FxHashMap<(PieceKey, Version), Aabb>,
     built: FxHashMap<PieceKey, (Version, Built)>,
+    refloods: Refloods,
 
     fell_back: bool,
     near_ready: Option<u64>,
@@ -134,7 +137,7 @@ impl Schedule {
         let count = self.queue.iter().take(batch.max(1)).take_while(|planned| urgency(planned) == is_urgent).count();
         let pieces: Vec<_> = self.queue.drain(..count).collect();
         let versions: Vec<_> = pieces.iter().map(|planned| self.wanted[&planned.key].0).collect();
-        self.building.extend(pieces.iter().map(|planned| planned.key).zip(versions.iter().copied()));
+        self.building.extend(pieces.iter().zip(&versions).map(|(it, &version)| ((it.key, version), it.bounds)));
         let Source { terrain, cancel, .. } = self.source.clone()?;
         let terrain = self.roadless.clone().unwrap_or(terrain);
         Some(Job { terrain, cancel, quality: self.view?.quality, pieces, versions })
@@ -192,16 +195,29 @@ impl Schedule {
             self.protected_until = is_in_a_run.then(|| now + PATIENCE);
             self.source.iter().for_each(|old| old.cancel.defer_until(None));
             let earlier = std::mem::replace(&mut self.source, self.next_source.take());
-            let earlier = earlier.as_ref().map(|source| &*source.terrain);
+            let before = earlier.as_ref().map(|source| &*source.terrain);
             self.roadless =
-                self.source.as_ref().and_then(|new| new.terrain.until_roads_are_found(earlier)).map(Arc::new);
+                self.source.as_ref().and_then(|new| new.terrain.until_roads_are_found(before)).map(Arc::new);
             self.source.iter().for_each(|new| new.cancel.defer_until(self.protected_until));
             self.view = self.next_view.take().or(self.view);
+            earlier.inspect(|earlier| self.note_floods(earlier));
             self.replan();
         } else if self.next_view.is_some_and(|next| self.should_follow(&next)) {
             self.view = self.next_view.take();
             self.replan();
         }
+    }
+
+    /// Finds the pieces, shown or on their way, that the edits since an earlier source have flooded or drained.
+    fn note_floods(&mut self, earlier: &Source) {
+        let Some(source) = self.source.as_ref().filter(|source| source.load == earlier.load) else { return };
+        let shown = self.shown.iter().map(|(&key, shown)| (key, shown.bounds));
+        let building = self.building.iter().map(|(&(key, _), &bounds)| (key, bounds));
+        let swaps = self.pending.iter().flatten().flat_map(|pending| &pending.swap.arriving);
+        let built = swaps.filter(|it| self.built.contains_key(&it.key)).map(|it| (it.key, it.bounds));
+        let pieces = shown.chain(building).chain(built);
+        // If a later load stops this, it stops the plan that follows too.
+        _ = source.cancel.run(|| self.refloods.note([&earlier.terrain, &source.terrain], pieces));
     }
 
     fn should_follow(&self, next: &View) -> bool {
@@ -231,12 +247,15 @@ impl Schedule {
         let departures = self.shown.iter().filter(|(key, _)| !keys.contains(key));
         let departures: Vec<_> = departures.map(|(&key, shown)| (key, shown.bounds)).collect();
 
+        let is_building = |key: &PieceKey| self.building.keys().any(|(other, _)| other == key);
+        self.refloods.retain(|key| keys.contains(key) || self.shown.contains_key(key) || is_building(key));
+
         self.wanted.clear();
         let mut arrivals = Vec::new();
         for planned in planned {
             let version = Version {
                 load: source.load,
-                edits: stamp(&source.terrain, &planned),
+                edits: stamp(&source.terrain, &planned) ^ self.refloods.of(planned.key),
                 quality: view.quality,
                 fell_back: self.fell_back,
                 is_roadless: self.roadless.is_some(),
@@ -278,7 +297,7 @@ impl Schedule {
                 if !self.built.contains_key(&planned.key) {
                     missing += 1;
                     let is_due = swap.is_urgent || self.roadless.is_none();
-                    if is_due && !self.building.contains(&(planned.key, *version)) {
+                    if is_due && !self.building.contains_key(&(planned.key, *version)) {
                         self.queue.push_back(*planned);
                     }
                 }

@@ -2,6 +2,7 @@
 
 use super::bracket::Bracket;
 use super::cast::{ColumnCasts, Crossing};
+use super::flood::Tiling;
 use super::paint::Conditions;
 use super::smooth::Smooth;
 use super::{Hit, Query, Spot};
@@ -47,6 +48,13 @@ pub(super) trait CellQueries {
 }
 
 impl Cells {
+    pub(super) fn tiling(&self) -> &dyn Tiling {
+        match self {
+            Self::Smooth => &Smooth,
+            Self::Prisms(grid) => grid,
+        }
+    }
+
     pub(super) fn queries(&self) -> &dyn CellQueries {
         match self {
             Self::Smooth => &Smooth,

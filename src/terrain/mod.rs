@@ -11,6 +11,7 @@ mod detail;
 mod downstream;
 mod dyes;
 mod edited;
+mod flood;
 mod generate;
 mod generator;
 mod given_position;
@@ -48,6 +49,9 @@ pub use columns::{Columns, Spot};
 pub use detail::{DetailTile, Texel};
 #[cfg(test)]
 pub use downstream::RiverPoint;
+#[cfg(test)]
+pub use flood::tests as flood_tests;
+pub use flood::{COARSEST_FLOODED, FloodMap, FloodRun};
 pub use generator::Generator;
 pub use given_position::{GivenPosition, PositionError};
 pub use hit::Hit;

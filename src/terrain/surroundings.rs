@@ -1,10 +1,11 @@
 //! Point queries about what a place is in the midst of: water, air, or a cave.
 
 use super::water::WaterColumn;
-use super::{Query, Spot};
+use super::{FloodRun, Query, Spot};
 use crate::blueprint::{Color, Water};
 use crate::grid::Point;
 use glam::DVec3;
+use smallvec::SmallVec;
 
 /// The most metres under its level that a column is searched for room to hold water.
 const DEEPEST_SEARCH: usize = 4096;
@@ -23,8 +24,22 @@ impl<'a> Query<'a> {
         let cast = self.cast_columns(&points);
         let spot = Spot { column: 0, altitude: points[0].altitude };
         let holders = terrain.water_columns(&cast.columns).map(|columns| columns.at(0).holds(spot.altitude));
-        let (water, _) = terrain.blueprint.waters.iter().zip(holders).filter(|&(_, holds)| holds).last()?;
+        let natural = terrain.blueprint.waters.iter().zip(holders).filter(|&(_, holds)| holds).last();
+        let water = natural.map(|(water, _)| water).or_else(|| Some(self.flood_at(points[0])?.0))?;
         (cast.densities(&[spot])[0] <= 0.0).then_some(water)
+    }
+
+    /// The water that a flood has brought to a point if that is not in the ground, and its level.
+    pub fn flood_at(self, point: Point) -> Option<(&'a Water, f32)> {
+        let cells = self.terrain.cells;
+        let runs = self.flood_runs(point).into_iter();
+        let runs = runs.filter(|run| run.filled(cells).holds(cells.sample_altitude(point.altitude)));
+        let highest = runs.max_by(|a, b| a.level.total_cmp(&b.level))?;
+        Some((&self.terrain.blueprint.waters[usize::from(highest.body)], highest.level))
+    }
+
+    fn flood_runs(self, point: Point) -> SmallVec<[FloodRun; 4]> {
+        if self.is_edited { self.terrain.floods().over(point.foot) } else { SmallVec::new() }
     }
 
     /// The colour of the water at a position, if there is any.
@@ -49,7 +64,9 @@ impl<'a> Query<'a> {
             spots.chunks(64).any(has_air)
         };
         let water_columns = self.terrain.water_columns(&cast.columns).map(|columns| columns.at(0));
-        water_columns.filter(has_room).map(|water_column| water_column.level).reduce(f32::max)
+        let floods = self.flood_runs(point).into_iter().filter(|run| has_room(&run.filled(self.terrain.cells)));
+        let natural = water_columns.filter(has_room).map(|water_column| water_column.level);
+        natural.chain(floods.map(|run| run.level)).reduce(f32::max)
     }
 
     /// What is at a position: a material's full name, `water` or `air`.

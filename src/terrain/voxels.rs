@@ -5,6 +5,8 @@ use crate::blueprint::MaterialId;
 use crate::field::SimdLevel;
 use crate::grid::{CORE, LAYER, Mask, SIDE, Voxel};
 use crate::region::Stored;
+use glam::IVec3;
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
 /// The voxels of a chunk.
@@ -114,6 +116,25 @@ impl Voxels {
             Self::Plain { solid } => Mask(Box::new([if *solid { Mask::CORE_BITS } else { 0 }; LAYER])),
             Self::Mixed(band) => band.signs(),
         }
+    }
+
+    /// The solid corners of the chunk's cells that have air at the next one up, each with the share of the way to that
+    /// at which the surface lies.
+    pub fn floors(&self) -> FxHashMap<IVec3, f32> {
+        let Self::Mixed(band) = self else { return FxHashMap::default() };
+        let shell = Shell::of(band.signs());
+        let is_floor = |&index: &usize| index / LAYER < *CORE.end() && !shell.solid.get(index + LAYER);
+        let floors: Vec<_> = shell.skin.iter().map(|&index| usize::from(index)).filter(is_floor).collect();
+        Samples::with_scratch(|samples| {
+            band.unpack(shell, &[], samples);
+            let floor = |index: usize| {
+                let corner =
+                    IVec3::from([index % SIDE, index / LAYER, index / SIDE % SIDE].map(|along| along as i32)) - 1;
+                let below = samples.density[index];
+                (corner, below / (below - samples.density[index + LAYER]))
+            };
+            floors.into_iter().map(floor).collect()
+        })
     }
 }
 

@@ -38,6 +38,8 @@ enum Scenario {
     View,
     /// Dig under the eye with a radius of 4 m
     Dig,
+    /// Dig there once, where that lets water into a hollow
+    Flood,
     /// Place objects under the eye, one at a time, with the tool `builder:piece`
     Place,
     /// Change a height in the source, once at a time and then on every frame
@@ -55,6 +57,7 @@ impl Args {
         let mut figures = match self.scenario {
             Scenario::View => view(&mut rig),
             Scenario::Dig => time_tool(&mut rig, "base", "dig"),
+            Scenario::Flood => flood(&mut rig),
             Scenario::Place => time_tool(&mut rig, "builder", "piece"),
             Scenario::Drag => drag(&mut rig, duration),
             Scenario::Flight => flight(&mut rig, self.km),
@@ -103,6 +106,24 @@ fn time_tool(rig: &mut Rig, owner: &str, tool: &str) -> Result<Value> {
         rig.settle()?;
     }
     Ok(json!({ tool: percentile(times.clone(), 0.5), format!("slowest_{tool}"): percentile(times, 1.0) }))
+}
+
+/// From one use of the dig tool to the change of the view, and how much water it has let in within 32 m of the eye.
+fn flood(rig: &mut Rig) -> Result<Value> {
+    let before = rig.terrain()?;
+    use_tool(rig, "base:dig", rig.eye())?;
+    let start = Instant::now();
+    rig.until(|change| matches!(change, Change::Scene(_)).then_some(()))?;
+    let seconds = start.elapsed().as_secs_f64();
+    rig.settle()?;
+    let after = rig.terrain()?;
+    let offset = |index: i32| DVec3::from([index % 64, index / 64 % 64, index / 4096].map(f64::from)) - 32.0;
+    let is_new = |&position: &DVec3| {
+        after.query().flood_at(after.space().point(position)).is_some()
+            && [&before, &after].map(|terrain| terrain.query().water_at(position).is_some()) == [false, true]
+    };
+    let cubic_metres = (0..64 * 4096).map(|index| rig.eye() + offset(index)).filter(is_new).count();
+    Ok(json!({ "flood": seconds, "cubic_metres": cubic_metres }))
 }
 
 /// Loads again with a last mod, held in memory, that lifts the land a little more.

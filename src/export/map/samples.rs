@@ -142,5 +142,15 @@ impl<'a> PixelSamples<'a> {
                 self.values[indices[column]].water = Some((water_columns.at(column).level, look.map(f32::from).into()));
             }
         }
+        // A flood is open to the sky if it covers the topmost ground.
+        for (point, &index) in points.iter().zip(indices).filter(|_| terrain.edits().has_flooding()) {
+            let sample = &mut self.values[index];
+            let bed = point.with_altitude(f64::from(sample.altitude) + 0.01);
+            if let Some((water, level)) = terrain.query().flood_at(bed).filter(|_| sample.water.is_none()) {
+                let top = terrain.space().position(point.with_altitude(level.into()));
+                let look = terrain.painter().water_colors(water, 1, |_| top)[0];
+                sample.water = Some((level, look.map(f32::from).into()));
+            }
+        }
     }
 }

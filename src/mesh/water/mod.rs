@@ -4,6 +4,9 @@
 //! layer's top, bottom and walls, only those that meet air are drawn. A top that meets land goes on into it to the end
 //! of the cell, so the shore is wherever the two meshes cross, at any level of detail.
 
+#[cfg(test)]
+mod flood_tests;
+mod flooded;
 mod joins;
 mod outline;
 #[cfg(test)]
@@ -12,6 +15,7 @@ mod tests;
 use super::{Mesh, Vertex};
 use crate::grid::{CHUNK, ChunkKey, Mask, SIDE};
 use crate::terrain::{Terrain, Voxels, WaterColumns};
+use flooded::Flooded;
 use glam::{IVec2, IVec3, Vec3};
 use joins::Body;
 use outline::{Corner, Outline};
@@ -22,30 +26,36 @@ const SINK: f32 = 0.125;
 /// A cell's corners, counter-clockwise seen from above.
 const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::Y, IVec2::ONE, IVec2::X];
 
-/// The water of a chunk, relative to its origin.
-pub fn water(terrain: &Terrain, key: ChunkKey) -> Mesh {
+/// The water of a chunk, relative to its origin, and how many of its vertices, at the end, are those of floods.
+pub fn water(terrain: &Terrain, key: ChunkKey) -> (Mesh, usize) {
     let mut mesh = Mesh::default();
-    if !terrain.may_have_water(key) {
-        return mesh;
+    let floods = terrain.floods().shown_in(&key.samples().bounds(), key.level);
+    let terrain = terrain.at_level(key.level);
+    if floods.is_empty() && !terrain.may_have_water(key) {
+        return (mesh, 0);
     }
     let columns = terrain.generator().columns(key);
     let voxels = terrain.generator().voxels(key);
     let origin = key.origin().as_dvec3();
     if *voxels == (Voxels::Plain { solid: true }) {
-        return mesh;
+        return (mesh, 0);
     }
-    let present = terrain.water_columns(&columns).filter(WaterColumns::is_present);
-    let mut bodies: Vec<_> = present.map(|water_columns| body_in(key, &water_columns)).collect();
+    let present: Vec<_> = terrain.water_columns(&columns).filter(WaterColumns::is_present).collect();
+    let mut bodies: Vec<_> = present.iter().map(|water_columns| body_in(key, water_columns)).collect();
     joins::join(&mut bodies);
-    for body in &bodies {
-        let mut faces = WaterMesher::new(key, body, &voxels.signs()).mesh();
+    let flooded = (!floods.is_empty()).then(|| Flooded::new(terrain, key, &floods, &present, &voxels));
+    let flood_faces = flooded.as_ref().map_or_else(Vec::new, |flooded| flooded.mesh(&mut bodies));
+    let flood_vertices = flood_faces.iter().map(|(_, faces)| faces.vertices.len()).sum();
+    let natural_faces =
+        bodies.iter().map(|body| (body.water, WaterMesher::new(key, body, &voxels.signs(), flooded.as_ref()).mesh()));
+    for (water, mut faces) in natural_faces.chain(flood_faces) {
         let position = |index: usize| origin + faces.vertices[index].position.as_dvec3();
-        let colors = terrain.painter().water_colors(body.water, faces.vertices.len(), position);
+        let colors = terrain.painter().water_colors(water, faces.vertices.len(), position);
         faces.vertices.iter_mut().zip(colors).for_each(|(vertex, color)| vertex.color = color);
-        faces.materials = vec![body.water.material_id(); faces.vertices.len()];
+        faces.materials = vec![water.material_id(); faces.vertices.len()];
         mesh.append(faces);
     }
-    mesh
+    (mesh, flood_vertices)
 }
 
 fn body_in<'a>(key: ChunkKey, water_columns: &WaterColumns<'a>) -> Body<'a> {
@@ -69,15 +79,16 @@ struct WaterMesher<'a> {
     floods: bool,
     solid: &'a Mask,
     body: &'a Body<'a>,
+    flooded: Option<&'a Flooded<'a>>,
     /// The vertex on top of each corner, once it has one.
     tops: Vec<Option<u32>>,
     mesh: Mesh,
 }
 
 impl<'a> WaterMesher<'a> {
-    fn new(key: ChunkKey, body: &'a Body, solid: &'a Mask) -> Self {
+    fn new(key: ChunkKey, body: &'a Body, solid: &'a Mask, flooded: Option<&'a Flooded>) -> Self {
         let tops = vec![None; body.corners.len()];
-        Self { step: key.step() as f32, floods: body.water.floods, solid, body, tops, mesh: Mesh::default() }
+        Self { step: key.step() as f32, floods: body.water.floods, solid, body, flooded, tops, mesh: Mesh::default() }
     }
 
     fn mesh(mut self) -> Mesh {
@@ -108,7 +119,9 @@ impl<'a> WaterMesher<'a> {
         if extents[1] <= 0.0 || depth <= -sink {
             return false;
         }
-        let has_bottom = self.meets_air(cell, [floors[0], floors[1].min(highest)], !self.floods);
+        // Where it runs on into a flood, there is no face between the two.
+        let is_joined = self.flooded.is_some_and(|flooded| flooded.joins(self.body.water, cell, [floors[0], highest]));
+        let has_bottom = !is_joined && self.meets_air(cell, [floors[0], floors[1].min(highest)], !self.floods);
         let has_top = (has_bottom || depth > 0.0) && self.meets_air(cell, [lowest, highest], false);
         let is_whole = extents[0] >= 0.0 && !self.body.shared.contains_key(&cell);
         if !has_bottom && is_whole && (!has_top || (lowest > 0.0 && highest <= self.height())) {
@@ -120,7 +133,7 @@ impl<'a> WaterMesher<'a> {
                 true => self.meets_air(cell, [floors[0], highest], false),
                 false => has_bottom || from.floor < from.level || to.floor < to.level,
             };
-            if is_bare {
+            if is_bare && !is_joined {
                 self.wall(from, to);
             }
         }
@@ -162,21 +175,9 @@ impl<'a> WaterMesher<'a> {
         self.face(Outline(vec![under(from, sink), under(to, sink), over(to, sink), over(from, sink)]));
     }
 
-    /// Draws the part of a face that is in the chunk. A level one on the chunk's floor is the lower chunk's.
-    fn face(&mut self, mut outline: Outline) {
+    fn face(&mut self, outline: Outline) {
         let height = self.height();
-        outline.clip(|corner| corner.position.y);
-        outline.clip(|corner| height - corner.position.y);
-        let [apex, rest @ ..] = &outline.0[..] else { return };
-        let area = |pair: &[Corner]| (pair[0].position - apex.position).cross(pair[1].position - apex.position);
-        let normal: Vec3 = rest.windows(2).map(area).sum();
-        if normal == Vec3::ZERO || outline.0.iter().all(|corner| corner.position.y <= 0.0) {
-            return;
-        }
-        let first = self.mesh.vertices.len() as u32;
-        self.mesh.vertices.extend(outline.0.iter().map(|corner| vertex(corner, normal)));
-        let triangles = rest.windows(2).zip(first + 1..).filter(|(pair, _)| area(pair) != Vec3::ZERO);
-        self.mesh.indices.extend(triangles.flat_map(|(_, second)| [first, second, second + 1]));
+        draw_face(&mut self.mesh, outline, height);
     }
 
     /// A top over the whole chunk, as a fan that meets its neighbours at every corner of the border.
@@ -198,6 +199,22 @@ impl<'a> WaterMesher<'a> {
             self.mesh.vertices.len() as u32 - 1
         })
     }
+}
+
+/// Draws the part of a face that is in a chunk of some height. A level one on the chunk's floor is the lower chunk's.
+fn draw_face(mesh: &mut Mesh, mut outline: Outline, height: f32) {
+    outline.clip(|corner| corner.position.y);
+    outline.clip(|corner| height - corner.position.y);
+    let [apex, rest @ ..] = &outline.0[..] else { return };
+    let area = |pair: &[Corner]| (pair[0].position - apex.position).cross(pair[1].position - apex.position);
+    let normal: Vec3 = rest.windows(2).map(area).sum();
+    if normal == Vec3::ZERO || outline.0.iter().all(|corner| corner.position.y <= 0.0) {
+        return;
+    }
+    let first = mesh.vertices.len() as u32;
+    mesh.vertices.extend(outline.0.iter().map(|corner| vertex(corner, normal)));
+    let triangles = rest.windows(2).zip(first + 1..).filter(|(pair, _)| area(pair) != Vec3::ZERO);
+    mesh.indices.extend(triangles.flat_map(|(_, second)| [first, second, second + 1]));
 }
 
 /// The points of a square grid with so many along a side, row by row.

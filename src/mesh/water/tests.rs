@@ -10,17 +10,17 @@ const HOLLOW: &str = "local r = (loam.x^2 + loam.z^2):sqrt()
     loam.layer('hollow', { height = (r / 1.5 - 4):min(6) })";
 
 /// The water in the 64 voxels each way round the origin.
-fn welded(terrain: &Terrain, level: u8) -> Welded {
+pub(super) fn welded(terrain: &Terrain, level: u8) -> Welded {
     let mut welded = Welded::default();
     for key in (ChunkKey { level: level + 1, index: IVec3::ZERO }).children() {
         let key = ChunkKey { index: key.index - 1, ..key };
-        welded.add(&water(terrain, key), key.origin().as_dvec3());
+        welded.add(&water(terrain, key).0, key.origin().as_dvec3());
     }
     welded
 }
 
 /// Asserts that each open edge lies in the ground, or on the border of what was meshed.
-fn assert_held(terrain: &Terrain, welded: &Welded, level: u8) {
+pub(super) fn assert_held(terrain: &Terrain, welded: &Welded, level: u8) {
     assert!(!welded.0.is_empty());
     let step = f64::from(1 << level);
     for [from, to] in welded.open_edges() {
@@ -30,7 +30,7 @@ fn assert_held(terrain: &Terrain, welded: &Welded, level: u8) {
     }
 }
 
-fn is_top(triangle: &[DVec3; 3], level: f64) -> bool {
+pub(super) fn is_top(triangle: &[DVec3; 3], level: f64) -> bool {
     triangle.iter().all(|corner| (corner.y - level).abs() < 1e-4)
 }
 
@@ -72,7 +72,7 @@ fn land_at_sea_level_is_dry() {
 #[test]
 fn vertices_carry_the_depth() {
     let terrain = terrain(&format!("loam.world {{ sea_level = 0 }} {HOLLOW}"));
-    let mesh = water(&terrain, ChunkKey { level: 0, index: IVec3::NEG_Y });
+    let (mesh, _) = water(&terrain, ChunkKey { level: 0, index: IVec3::NEG_Y });
     let depth = |x| mesh.vertices.iter().find(|it| it.position.to_array() == [x, 32.0, 0.0]).unwrap().normal[3];
     assert_eq!([0.0, 3.0, 6.0].map(depth), [16, 8, 0]);
 }
@@ -125,7 +125,7 @@ fn lava_floods_a_cave_from_its_bottom_to_its_level_and_is_closed() {
     let welded = welded(&terrain, 0);
     assert!(welded.open_edges().is_empty());
     assert!((welded.volume() / (std::f64::consts::PI * 10.5 * 10.5 * 10.125) - 1.0).abs() < 0.03);
-    assert!(water(&terrain, ChunkKey { level: 0, index: IVec3::ZERO }).vertices[0].color == [0xff, 0x44, 0, 255]);
+    assert!(water(&terrain, ChunkKey { level: 0, index: IVec3::ZERO }).0.vertices[0].color == [0xff, 0x44, 0, 255]);
     assert_eq!([-6.0, 0.0, 6.0].map(|y| terrain.query().water_at(DVec3::Y * y).is_some()), [false, true, false]);
     assert_eq!([0.0, 15.0].map(|x| level(&terrain, x)), [Some(5.0), None]);
 }
@@ -192,7 +192,7 @@ fn a_narrow_river_is_unbroken_over_rapids_and_a_fall() {
     for at in points.windows(2).flat_map(|pair| [0.0, 0.25, 0.5, 0.75].map(|share| pair[0].at.lerp(pair[1].at, share)))
     {
         let is_over = |key: ChunkKey| {
-            let mesh = meshes.entry(key).or_insert_with(|| water(&terrain, key));
+            let mesh = meshes.entry(key).or_insert_with(|| water(&terrain, key).0);
             let at = (at - key.origin().as_dvec3()).as_vec3();
             mesh.indices.chunks(3).any(|triangle| {
                 let corner = |index: usize| (mesh.vertices[triangle[index % 3] as usize].position - at).xz();

@@ -6,11 +6,11 @@
 use super::{HexColumns, Run, Runs, uncovered};
 use crate::blueprint::Blueprint;
 use crate::field::{Axis, Interval, Leaf, Tape};
-use crate::grid::{Cells, HexGrid, Patch, PrismKey};
+use crate::grid::{CHUNK, Cells, Column, HexGrid, Patch, PrismKey};
 use crate::terrain::Volume;
 use crate::terrain::columns::Spot;
 use crate::terrain::water::WaterColumn;
-use crate::terrain::{Terrain, prune};
+use crate::terrain::{FloodMap, FloodRun, Terrain, prune};
 use std::sync::Arc;
 
 /// Beyond any altitude: the ends of runs that go on past the samples.
@@ -30,7 +30,7 @@ pub struct Slab {
     /// Whether the beds of its waters lie deeper than the fields have them, and yet in daylight.
     pub is_dredged: bool,
     pub solids: Runs,
-    /// For each of the blueprint's waters that is here, its index and its cells.
+    /// For each of the blueprint's waters that is here, its index and its cells. Then the same for their floods.
     pub waters: Vec<(usize, Runs)>,
 }
 
@@ -60,6 +60,19 @@ impl Slab {
         let Cells::Prisms(grid) = terrain.cells else { return None };
         SlabBuilder { terrain, hex_columns: terrain.generator().hex_columns(grid, key.patch) }.build(grid, key)
     }
+
+    /// The solid cells of one slab of a patch at full detail, edits included, however deep it is buried.
+    pub(in crate::terrain) fn solids(terrain: &Terrain, grid: HexGrid, patch: Patch, slab: i32) -> Arc<Runs> {
+        let builder = SlabBuilder { terrain, hex_columns: terrain.generator().hex_columns(grid, patch) };
+        let whole = [slab * CHUNK - 1, (slab + 1) * CHUNK];
+        let stamp = terrain.edits.stamp(&patch.bounds(grid, [whole[0], whole[1] + 1].map(f64::from)));
+        match if stamp == 0 { builder.doubtful(whole, 1) } else { Ok(whole) } {
+            Ok(samples) => terrain
+                .generator()
+                .solid_runs(patch, (samples, 1), stamp, || builder.solid_runs(samples, 1, stamp != 0)),
+            Err(is_solid) => Arc::new(plain_runs(&builder.hex_columns, is_solid)),
+        }
+    }
 }
 
 /// Samples the columns of one patch.
@@ -83,6 +96,7 @@ impl SlabBuilder<'_> {
         let reach = [bottom - 1, top + 1].map(|altitude| altitude as f32);
         let is_wet =
             self.terrain.water_columns(&self.hex_columns.columns).any(|water_columns| water_columns.may_reach(reach));
+        let floods = self.terrain.floods().shown_in(&bounds, key.patch.level);
         let roof = self.roof(key);
         let has_skirt = key.cuts != Default::default() && roof.is_none();
         let is_seen = || key.caves || is_edited || roof.is_none_or(|roof| self.is_open([roof, top as f32]));
@@ -92,7 +106,7 @@ impl SlabBuilder<'_> {
                 Arc::unwrap_or_clone(self.terrain.generator().solid_runs(key.patch, (samples, rise), stamp, sample))
             }
             Err(true) if has_skirt => plain_runs(&self.hex_columns, true),
-            Err(false) if is_wet && is_seen() => plain_runs(&self.hex_columns, false),
+            Err(false) if (is_wet || !floods.is_empty()) && is_seen() => plain_runs(&self.hex_columns, false),
             _ => return None,
         };
 
@@ -100,7 +114,10 @@ impl SlabBuilder<'_> {
         if is_dredged {
             solids = self.deepened(&solids, 1 << (key.patch.level - SHALLOWS));
         }
-        let waters = if is_wet { self.water_runs(&solids, key.patch.level, reach) } else { Vec::new() };
+        let mut waters = if is_wet { self.water_runs(&solids, key.patch.level, reach) } else { Vec::new() };
+        if !floods.is_empty() {
+            waters.extend(self.flood_runs(&floods, grid, key.patch, &solids));
+        }
         Some(Slab { grid, hex_columns: self.hex_columns, rise, is_dredged, solids, waters })
     }
 
@@ -222,6 +239,33 @@ impl SlabBuilder<'_> {
             waters.push((index, runs));
         }
         waters
+    }
+
+    /// A coarse column has the floods of the fine one at its centre.
+    fn flood_runs(&self, floods: &FloodMap, grid: HexGrid, patch: Patch, solids: &Runs) -> Vec<(usize, Runs)> {
+        let own = HexColumns::locals().map(|local| patch.column(local));
+        let own = own.map(|column| grid.owner(Column { at: column.at << patch.level, ..column }));
+        let beyond = self.hex_columns.spokes.iter().skip(HexColumns::locals().count());
+        let columns: Vec<_> = own.chain(beyond.map(|&spoke| grid.column_at(spoke))).map(|it| floods.of(it)).collect();
+        let mut bodies: Vec<_> = columns.iter().flat_map(|runs| runs.iter().map(|run| run.body)).collect();
+        bodies.sort_unstable();
+        bodies.dedup();
+        let cells = |run: &FloodRun| wet_cells(run.filled(self.terrain.cells));
+        let of_body = |body: u16| {
+            let mut runs = Runs::default();
+            for (column, flooded) in columns.iter().enumerate() {
+                let mut top = -ENDLESS;
+                for Run { low, high } in flooded.iter().filter(|run| run.body == body).filter_map(cells) {
+                    // As under natural water, ground that is only estimated must leave no gap.
+                    let low = (low + 1 - (1 << patch.level)).max(top);
+                    uncovered(Run { low, high }, solids.of(column), |run| runs.push(run));
+                    top = high;
+                }
+                runs.end_column();
+            }
+            (usize::from(body), runs)
+        };
+        bodies.into_iter().map(of_body).collect()
     }
 }
 

@@ -163,6 +163,11 @@ impl ChartRequest {
     fn air(&self, casts: &ColumnCasts, spots: &[Spot], position: &dyn Fn(&Spot) -> glam::DVec3) -> Vec<PixelSample> {
         let shade = |depth: f32| SKY.lerp_to_gamma(CAVE, (depth / 4.0).clamp(0.0, 1.0));
         let mut colors: Vec<_> = casts.depths(spots).into_iter().map(shade).collect();
+        for (spot, color) in spots.iter().zip(&mut colors).filter(|_| self.terrain.edits().has_flooding()) {
+            if let Some((water, _)) = self.terrain.query().flood_at(self.terrain.space().point(position(spot))) {
+                *color = opaque(self.terrain.painter().water_colors(water, 1, |_| position(spot))[0]);
+            }
+        }
         for water_columns in self.terrain.water_columns(&casts.columns) {
             let wet: Vec<_> =
                 (0..spots.len()).filter(|&at| water_columns.at(spots[at].column).holds(spots[at].altitude)).collect();

@@ -1,0 +1,90 @@
+//! Flooded water as runs of cells, tile by tile.
+
+use super::tiling::{self, Tile};
+use crate::grid::{Aabb, Cells, Column};
+use crate::region::Stored;
+use crate::terrain::water::WaterColumn;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A gap that water has run into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FloodRun {
+    pub(super) place: u16,
+    /// The index among the blueprint's waters of the one that it came from.
+    pub body: u16,
+    /// The gap's lowest cell, and the one above its highest. It ends one cell above the level at the most.
+    pub low: i32,
+    pub high: i32,
+    pub level: f32,
+}
+
+impl FloodRun {
+    /// Whether the gap goes on above the level. If not, the water reaches its roof.
+    pub fn has_surface(self) -> bool {
+        self.level < self.high as f32
+    }
+
+    /// The altitudes at which it fills air. Smooth ground begins somewhere between the lowest cell and the one below.
+    pub fn filled(self, cells: Cells) -> WaterColumn {
+        let floor = (self.low - 1) as f32 + cells.grain() as f32;
+        WaterColumn { level: self.level.min(self.high as f32), floor, extent: 1.0 }
+    }
+}
+
+/// The flooded runs of a tile.
+#[derive(Clone)]
+pub struct Sheet {
+    /// By place, and then from the bottom up.
+    pub runs: Vec<FloodRun>,
+    pub bounds: Aabb,
+}
+
+impl Sheet {
+    /// Of the runs that fill one gap, the highest stays.
+    pub fn new(bounds: Aabb, mut runs: Vec<FloodRun>) -> Self {
+        let gap = |run: &FloodRun| (run.place, run.low);
+        runs.sort_unstable_by(|a, b| gap(a).cmp(&gap(b)).then(b.level.total_cmp(&a.level)).then(b.body.cmp(&a.body)));
+        runs.dedup_by_key(|run| gap(run));
+        runs.shrink_to_fit();
+        Self { runs, bounds }
+    }
+
+    /// Several floods' sheets of one tile together.
+    pub fn highest(sheets: Vec<Arc<Self>>) -> Arc<Self> {
+        if let [only] = &sheets[..] {
+            return only.clone();
+        }
+        let bounds = sheets.iter().fold(Aabb::enclosing([]), |all, sheet| all.union(sheet.bounds));
+        Arc::new(Self::new(bounds, sheets.iter().flat_map(|sheet| &sheet.runs).copied().collect()))
+    }
+
+    pub fn of(&self, place: usize) -> &[FloodRun] {
+        let rest = &self.runs[self.runs.partition_point(|run| usize::from(run.place) < place)..];
+        &rest[..rest.iter().take_while(|run| usize::from(run.place) == place).count()]
+    }
+}
+
+impl Stored for Sheet {
+    fn bytes(&self) -> usize {
+        self.runs.bytes()
+    }
+}
+
+/// The flooded water in and round a box.
+pub struct FloodMap {
+    pub(super) cells: Cells,
+    pub(super) sheets: FxHashMap<Tile, Arc<Sheet>>,
+}
+
+impl FloodMap {
+    pub fn is_empty(&self) -> bool {
+        self.sheets.is_empty()
+    }
+
+    /// The runs of a column at full detail, from the bottom up. A flat world's columns are its whole x and z in root 0.
+    pub fn of(&self, column: Column) -> &[FloodRun] {
+        let tile = self.cells.tiling().tile(column);
+        self.sheets.get(&tile).map_or(&[], |sheet| sheet.of(tiling::place(tile, column)))
+    }
+}
