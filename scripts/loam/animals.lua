@@ -60,9 +60,11 @@ end
 ---@return table
 function animals.villager(given)
   local villager = require "loam.animals.villager"
-  local seed = type(given) == "table" and given.seed or 1
-  local spec = villager.build(options.fill(given, villager.looks(seed)))
-  return spec
+  local o = options.fill(given, villager.looks(type(given) == "table" and given.seed or 1))
+  if not villager.has_hat(o.hat) then
+    error(('`hat` must be "none", "straw", "cap", "hood" or "scarf", not `%s`'):format(tostring(o.hat)), 2)
+  end
+  return villager.build(o)
 end
 
 return animals

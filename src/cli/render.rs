@@ -89,7 +89,7 @@ impl OffscreenView {
         view.underwater = terrain.query().water_color_at(camera.eye);
         view.underground = terrain.query().is_underground(camera.eye);
         view.lamp = view.underground;
-        view.figures = Figures::at(live.status().moment.figures.clone());
+        view.figures = Figures::at(live.figures_round(camera.eye));
         Ok(self.renderer.picture(&view, self.flags.size.unwrap_or(ViewFlags::SIZE))?)
     }
 }

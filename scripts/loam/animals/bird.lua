@@ -27,7 +27,7 @@ return function(o)
 
   for side = -1, 1, 2 do
     body:limb("wing", { side * 0.055, 0.2, -0.06 })
-    body:ball({ side * 0.16, 0.2, -0.025 }, { 0.29, 0.034, 0.16 }, { o.breast, back })
+    body:ball({ side * 0.16, 0.2, -0.025 }, { 0.29, 0.036, 0.15 }, back)
     for feather = 0, 3 do
       local tip = { side * (0.45 - feather * feather * 0.014 - feather * 0.01), 0.2, feather * 0.036 - 0.02 }
       body:lobe({ side * 0.17, 0.2, feather * 0.015 - 0.075 }, tip, { 0.06, 0.016 }, { back, tips })

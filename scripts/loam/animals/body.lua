@@ -97,7 +97,7 @@ function Body:hoofed_leg(hip, knee, widths, colors)
   self:limb("shin", knee)
   self:ball(knee, thin * 1.2, colors[2], { sides = 4 })
   self:rod(knee, { knee[1], thin * 0.8, z }, { thin * 0.9, thin * 0.75 }, colors[2], { sides = 4 })
-  self:box({ knee[1], thin / 2, z - thin * 0.1 }, { thin * 0.9, thin, thin * 1.15 }, Body.DARK, { taper = 0.75 })
+  self:box({ knee[1], thin / 2, z - thin * 0.1 }, { thin * 0.85, thin, thin * 1.05 }, Body.DARK, { taper = 0.75 })
 end
 
 ---A pair of eyes, of which this is the right one.
@@ -108,7 +108,7 @@ function Body:eyes(at, size, white)
   for side = -1, 1, 2 do
     self:ball({ side * at[1], at[2], at[3] }, size, Body.DARK, { sides = 4 })
     if white then
-      self:ball({ side * (at[1] - size * 0.4), at[2], at[3] + size * 0.1 }, size * 1.55, white, { sides = 5 })
+      self:ball({ side * (at[1] - size * 0.3), at[2], at[3] + size * 0.22 }, size * 1.35, white, { sides = 5 })
     end
   end
 end

@@ -14,9 +14,9 @@ local function antlers(body, roll)
       return { side * (0.045 + x * wide), 1.44 + y * tall, -0.63 + z }
     end
     local beam = { at(0, 0, 0), at(0.1, 0.14, 0.06), at(0.21, 0.32, 0.13), at(0.24, 0.5, 0.1), at(0.2, 0.66, 0.02) }
-    body:curve(beam, { 0.055, 0.014 }, BONE)
+    body:curve(beam, { 0.065, 0.022 }, BONE)
     for tine, tip in ipairs { at(0.1, 0.24, -0.14), at(0.25, 0.44, -0.09), at(0.36, 0.62, 0.15) } do
-      body:rod(beam[tine + 1], tip, { 0.036, 0.008 }, BONE, { sides = 3 })
+      body:rod(beam[tine + 1], tip, { 0.048, 0.012 }, BONE, { sides = 3 })
     end
   end
 end
@@ -30,10 +30,10 @@ return function(o)
   local hide = { parts.shade(coat, 1.22), parts.shade(coat, 0.88) }
 
   body:ball({ 0, 0.87, 0 }, { 0.4, 0.44, 1.02 }, hide, { sides = 8 })
-  body:ball({ 0, 0.87, -0.25 }, { 0.37, 0.48, 0.5 }, hide)
-  body:ball({ 0, 0.89, 0.29 }, { 0.4, 0.44, 0.48 }, hide)
-  body:ball({ 0, 0.74, 0 }, { 0.28, 0.22, 0.7 }, CREAM)
-  body:ball({ 0, 0.88, 0.45 }, { 0.26, 0.28, 0.2 }, CREAM)
+  body:ball({ 0, 0.87, -0.23 }, { 0.38, 0.46, 0.52 }, hide, { sides = 8 })
+  body:ball({ 0, 0.88, 0.27 }, { 0.4, 0.43, 0.5 }, hide, { sides = 8 })
+  body:ball({ 0, 0.73, 0.02 }, { 0.31, 0.23, 0.62 }, CREAM)
+  body:ball({ 0, 0.88, 0.44 }, { 0.27, 0.29, 0.21 }, CREAM)
   for spot = 1, o.spots and 14 or 0 do
     local side, high, z = spot % 2 * 2 - 1, (spot - 1) // 2 % 2, (spot - 1) // 2 * 0.085 - 0.24
     local at = { side * (0.165 - 0.06 * high), 0.96 + 0.075 * high, z + roll(-0.015, 0.015) }
@@ -41,8 +41,8 @@ return function(o)
   end
 
   for side = -1, 1, 2 do
-    body:hoofed_leg({ side * 0.1, 0.85, -0.29 }, { side * 0.11, 0.42, -0.3 }, { 0.17, 0.06 }, { coat, dark })
-    body:hoofed_leg({ side * 0.095, 0.87, 0.3 }, { side * 0.12, 0.44, 0.43 }, { 0.23, 0.06 }, { coat, dark })
+    body:hoofed_leg({ side * 0.1, 0.85, -0.29 }, { side * 0.11, 0.42, -0.3 }, { 0.18, 0.066 }, { coat, dark })
+    body:hoofed_leg({ side * 0.095, 0.87, 0.3 }, { side * 0.12, 0.44, 0.43 }, { 0.24, 0.066 }, { coat, dark })
   end
   body:limb("tail", { 0, 1.01, 0.47 })
   body:lobe({ 0, 1.03, 0.44 }, { 0, 0.88, 0.64 }, { 0.12, 0.08 }, { coat, CREAM })

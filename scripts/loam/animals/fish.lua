@@ -12,7 +12,7 @@ return function(o)
   local fins = { parts.shade(o.fins, 0.8), o.fins }
 
   body:ball({ 0, 0.008, -0.07 }, { 0.105, deep, 0.38 }, scales, { sides = 8 })
-  body:ball({ 0, -0.03, -0.08 }, { 0.092, deep * 0.7, 0.31 }, o.belly)
+  body:ball({ 0, -0.026, -0.075 }, { 0.096, deep * 0.78, 0.34 }, o.belly, { sides = 8 })
   body:add({ shape = "wedge", at = { 0, deep / 2 + 0.015, -0.03 }, size = { 0.012, 0.085, 0.16 } }, fins)
   body:lobe({ 0, -0.04, 0 }, { 0, -0.02 - deep / 2, 0.1 }, { 0.012, 0.055 }, fins)
   body:eyes({ 0.038, 0.022, -0.195 }, 0.022, "#fffaf0")
@@ -20,7 +20,7 @@ return function(o)
   body:limb("tail", { 0, 0, 0.05 })
   body:ball({ 0, 0.004, 0.09 }, { 0.055, 0.1, 0.21 }, scales)
   for half = -1, 1, 2 do
-    body:lobe({ 0, -half * 0.01, 0.14 }, { 0, half * 0.11, 0.29 }, { 0.012, 0.075 }, fins)
+    body:lobe({ 0, -half * 0.01, 0.14 }, { 0, half * 0.095, 0.29 }, { 0.012, 0.1 }, fins)
   end
 
   for side = -1, 1, 2 do

@@ -18,9 +18,9 @@ local HATS = {}
 function HATS.none() end
 
 function HATS.straw(body, color)
-  body:rod({ 0, 1.615, 0 }, { 0, 1.665, 0 }, { 0.56, 0.28 }, STRAW, { sides = 10 })
-  body:rod({ 0, 1.65, 0 }, { 0, 1.77, 0 }, { 0.3, 0.21 }, STRAW, { sides = 8 })
-  body:rod({ 0, 1.655, 0 }, { 0, 1.695, 0 }, { 0.315, 0.285 }, color, { sides = 8 })
+  body:rod({ 0, 1.635, 0.01 }, { 0, 1.68, 0.02 }, { 0.54, 0.28 }, STRAW, { sides = 10 })
+  body:rod({ 0, 1.665, 0.017 }, { 0, 1.78, 0.042 }, { 0.3, 0.21 }, STRAW, { sides = 8 })
+  body:rod({ 0, 1.67, 0.018 }, { 0, 1.71, 0.027 }, { 0.315, 0.285 }, color, { sides = 8 })
 end
 
 function HATS.cap(body, color)
@@ -47,6 +47,12 @@ end
 ---@return T
 local function pick(roll, list)
   return list[math.floor(roll(1, #list + 1))]
+end
+
+---@param name any
+---@return boolean
+function villager.has_hat(name)
+  return HATS[name] ~= nil
 end
 
 ---The options of `animals.villager` as a seed chooses them.
@@ -120,9 +126,6 @@ end
 ---@param o loam.animals.VillagerOptions All of them.
 ---@return table
 function villager.build(o)
-  if not HATS[o.hat] then
-    error(('`hat` must be "none", "straw", "cap", "hood" or "scarf", not `%s`'):format(tostring(o.hat)), 3)
-  end
   local body, roll = Body.new(), parts.dice(o.seed + 1000)
   local trousers = o.dress and parts.shade(o.clothes, 0.8) or pick(roll, TROUSERS)
   local sleeves = roll(0, 1) < 0.5 and LINEN or o.clothes
@@ -139,9 +142,9 @@ function villager.build(o)
     body:rod({ x, 0.24, 0 }, { x, 0.05, 0 }, { 0.135, 0.115 }, LEATHER, { sides = 6 })
     body:box({ x, 0.04, -0.035 }, { 0.125, 0.08, 0.23 }, LEATHER, { taper = 0.8 })
 
-    local shoulder, wrist = { side * 0.225, 1.3, 0 }, { side * 0.285, 0.88, -0.02 }
+    local shoulder, wrist = { side * 0.215, 1.29, 0 }, { side * 0.285, 0.88, -0.02 }
     body:limb("arm", shoulder)
-    body:ball(shoulder, 0.15, sleeves, { sides = 5 })
+    body:ball({ side * 0.21, 1.29, 0 }, { 0.16, 0.15, 0.14 }, sleeves)
     body:rod(shoulder, wrist, { 0.125, 0.1 }, sleeves)
     body:ball({ side * 0.29, 0.84, -0.025 }, { 0.09, 0.12, 0.1 }, o.skin, { sides = 5 })
   end

@@ -41,7 +41,16 @@ impl Rig {
     pub(super) fn new(bones: Vec<Bone>, joints: Vec<Joint>, meshes: Vec<SkinnedMesh>, clips: Vec<Clip>) -> Self {
         let mut hash = Xxh3::new();
         meshes.iter().for_each(|mesh| mesh.hash(&mut hash));
-        hash.update(format!("{bones:?}{joints:?}").as_bytes());
+        for Bone { parent, rest, matrix } in &bones {
+            hash.update(&parent.unwrap_or(usize::MAX).to_le_bytes());
+            hash.update(bytemuck::bytes_of(&matrix.unwrap_or_default().to_cols_array()));
+            hash.update(bytemuck::bytes_of(&[rest.translation, rest.scale]));
+            hash.update(bytemuck::bytes_of(&rest.rotation));
+        }
+        for Joint { bone, inverse_bind } in &joints {
+            hash.update(&bone.to_le_bytes());
+            hash.update(bytemuck::bytes_of(&inverse_bind.to_cols_array()));
+        }
         for clip in &clips {
             hash.update(&clip.seconds.to_le_bytes());
             for channel in &clip.channels {

@@ -67,6 +67,8 @@ fn wrong_types_and_values_say_what_is_wanted() {
         ("hills.above(0.5, 0.1)", &["with a colon"]),
         ("loam:layer('a', { height = 1 })", &["with a dot"]),
         ("local function f() return hills:clamp(1, 0) end f()", &["lower end first"]),
+        ("require('loam.animals').villager { hat = 'top' }", &["`hat` must be", "`top`"]),
+        ("loam.model('a', { parts = { { shape = 'box', pivot = { 0, 1, 0 } } } })", &["`pivot`", "`limb`"]),
         ("require('loam.trees').oak { hieght = 3 }", &["hieght"]),
         ("error({ message = 'mine' })", &["mine"]),
         ("loam.world { radius = 50 ground = false }", &["missing comma"]),

@@ -4,7 +4,7 @@ use crate::blueprint::{ModelVertex, SkinnedMesh};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
 /// The error that each level is allowed, as a share of the model's reach. The first is the mesh itself.
-pub const ERRORS: [f32; 4] = [0.0, 1.0 / 128.0, 1.0 / 48.0, 1.0 / 20.0];
+pub const ERRORS: [f32; 4] = [0.0, 1.0 / 256.0, 1.0 / 96.0, 1.0 / 36.0];
 
 /// What the simplifier makes of a change in the normal, the colour, and the texture coordinates.
 const WEIGHTS: [f32; 8] = [0.01, 0.01, 0.01, 0.2, 0.2, 0.2, 0.2, 0.2];

@@ -31,6 +31,9 @@ const LIVE_BONES: usize = 3072;
 const LIVE_POSE: u32 = 1 << 31;
 /// A figure whose radius is fewer pixels than this takes a sampled pose. One between two clips has a quarter of it.
 const NEAR_PIXELS: f32 = 24.0;
+/// The share of an object's allowed error that a figure gets. A leg collapses to nothing at an error of half its width, and
+/// is missed even when it is thinner than a pixel.
+const LIMB_ERROR: f32 = 0.12;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -130,7 +133,8 @@ impl FigureDraws {
             let seen = candidates.iter().zip(&posed).filter(|(candidate, _)| candidate.seen_by >> index & 1 == 1);
             let with_lod = |(candidate, instance): (&Candidate, &FigureInstance)| {
                 let pixel = frustum.pixel(candidate.distance).max(frusta[0].pixel(candidate.distance));
-                let lod = self.models[candidate.model].lod(pixel * preset.model_error / candidate.figure.size);
+                let lod = self.models[candidate.model]
+                    .lod(pixel * preset.model_error.min(1.5) * LIMB_ERROR / candidate.figure.size);
                 ((candidate.model, lod), *instance)
             };
             let mut seen: Vec<_> = seen.map(with_lod).collect();

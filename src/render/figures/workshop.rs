@@ -9,6 +9,7 @@ use crate::render::model_textures::ModelTextures;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 use wgpu::BufferUsages;
 
 /// A model is dropped when no figure has had it for this many frames.
@@ -31,6 +32,17 @@ pub struct Workshop {
     frame: u64,
     requests: Sender<Request>,
     results: Receiver<(Key, FigureModel)>,
+    /// It comes after the channels, whose closing ends the thread.
+    _thread: Joined,
+}
+
+/// Waits for a thread when it is dropped. Left to itself, this one might be closing the device as the program exits.
+struct Joined(Option<JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        _ = self.0.take().map(JoinHandle::join);
+    }
 }
 
 impl Workshop {
@@ -42,10 +54,9 @@ impl Workshop {
         let own_gpu = gpu.clone();
         let own_poses = live_poses.clone();
         // If the system has no thread to give, both channels close, and no figure is drawn.
-        _ = std::thread::Builder::new()
-            .name("figures".into())
-            .spawn(move || work(&own_gpu, &own_poses, &inbox, &outbox));
-        Self { live_poses, entries: FxHashMap::default(), frame: 0, requests, results }
+        let thread = std::thread::Builder::new().name("figures".into());
+        let thread = Joined(thread.spawn(move || work(&own_gpu, &own_poses, &inbox, &outbox)).ok());
+        Self { live_poses, entries: FxHashMap::default(), frame: 0, requests, results, _thread: thread }
     }
 
     pub fn begin_frame(&mut self) {

@@ -142,3 +142,30 @@ fn a_herd_is_culled_simplified_and_drawn_in_a_few_calls() {
     assert_eq!(drawn(facing([0.0, 4.0, 8.0], [0.0, 4.0, 99.0])).objects, 0);
     assert_eq!(drawn(facing([0.0, 4.0, 310.0], [0.0; 3])).objects, 0);
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_simplified_figure_keeps_its_legs() {
+    const FINE: [u32; 2] = [SIZE[0] * 6, SIZE[1] * 6];
+    let side_on = |index: i32| Figure {
+        rotation: Quat::from_rotation_y(1.5),
+        ..figure(&DEER, DVec3::X * 1.37 * f64::from(index - 4), deer_at(Gait::Walk, 0.0))
+    };
+    // All that is above the knees is out of the picture.
+    let distance = 9.0;
+    let top = 0.45 - distance * 30f64.to_radians().tan();
+    let view = facing([0.0, top, distance], [0.0, top, 0.0]);
+    let mut renderer = stage(Quality::Medium, []);
+    let mut darkening = |size| {
+        let mut light = |view: &RenderView| {
+            let pixels = renderer.picture(view, size).unwrap();
+            let blues = pixels.chunks(4).map(|pixel| f64::from(crate::blueprint::linear(pixel[2])));
+            blues.sum::<f64>() / f64::from(size[0] * size[1])
+        };
+        let lost = light(&view) - light(&with((0..9).map(side_on), view.clone()));
+        (lost, renderer.stats().triangles)
+    };
+    let (coarse, few) = darkening(SIZE);
+    let (fine, many) = darkening(FINE);
+    assert!(few < many && fine > 0.0 && coarse > 0.7 * fine, "{coarse} with {few} triangles, {fine} with {many}");
+}

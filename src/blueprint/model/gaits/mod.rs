@@ -110,5 +110,5 @@ fn pulse(phase: f32, peak: f32, reach: f32) -> f32 {
 
 /// A wing that lies along the body, as it does in every gait but flight.
 fn folded(wing: &Member) -> Swing {
-    Swing { pitch: -55.0, yaw: -84.0 * wing.side, ..Swing::NONE }
+    Swing { pitch: -68.0, yaw: -88.0 * wing.side, lift: -0.09 * wing.length, ..Swing::NONE }
 }

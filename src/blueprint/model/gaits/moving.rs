@@ -93,7 +93,7 @@ pub fn run(anatomy: &Anatomy) -> Cycle<'static> {
         LimbKind::Arm => Swing::pitch(8.0 - 48.0 * wave(phase + alternate(member) + 0.35)),
         LimbKind::Neck => Swing::pitch(-16.0 + 6.0 * wave(phase + 0.1)),
         LimbKind::Head => Swing::pitch(10.0),
-        LimbKind::Tail => Swing::pitch(-55.0 + 12.0 * wave(phase)),
+        LimbKind::Tail => Swing::pitch(-40.0 + 12.0 * wave(phase)),
         LimbKind::Ear => Swing::yaw(-40.0 * member.side),
         LimbKind::Wing => folded(member),
     })
