@@ -103,6 +103,8 @@ pub enum Product {
     Flood,
     /// All the flooded water in a tile, for point queries.
     FloodSheet,
+    /// The places of the members of a group of creatures.
+    Members,
     /// What the player's edits do to a set of samples, as last asked for.
     EditReplay,
     /// The same as of an earlier edit, for undo.

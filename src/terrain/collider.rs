@@ -9,6 +9,7 @@ use crate::edit::upright;
 use crate::grid::{Aabb, Space};
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// Triangles that come within this many metres of the highest bear a foot together, as a tread and its riser do.
 const LEVEL_WITH: f64 = 0.01;
@@ -16,7 +17,7 @@ const LEVEL_WITH: f64 = 0.01;
 /// Some objects, ready for tests. Lengths are in metres.
 #[derive(Default)]
 pub struct Collider {
-    solids: Vec<Solid>,
+    solids: Vec<Arc<Solid>>,
 }
 
 struct Solid {
@@ -55,13 +56,22 @@ impl Stance {
 
 impl Collider {
     pub fn new(objects: Vec<Object>) -> Self {
-        Self { solids: objects.into_iter().map(Solid::new).collect() }
+        Self { solids: objects.into_iter().map(Solid::new).map(Arc::new).collect() }
+    }
+
+    /// The same with only the objects whose bounds pass a test.
+    pub fn filtered(&self, is_kept: impl Fn(&Aabb) -> bool) -> Self {
+        Self { solids: self.solids.iter().filter(|solid| is_kept(&solid.bounds)).cloned().collect() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.solids.is_empty()
     }
 
     /// Whether a position is inside a closed surface of one of the objects. A room is not.
     pub fn contains(&self, position: DVec3) -> bool {
         let holds = |solid: &Solid| solid.object.model.bvh().contains(solid.inward * (position - solid.object.at));
-        self.solids.iter().filter(|solid| solid.bounds.contains(position)).any(holds)
+        self.solids.iter().filter(|solid| solid.bounds.contains(position)).any(|solid| holds(solid))
     }
 
     /// Whether a triangle passes through an upright cylinder between two heights.
@@ -98,7 +108,8 @@ impl Collider {
         let half = DVec3::new(half_width, (high - low) / 2.0, half_width) + 1e-3;
         let area = Aabb::around(centre, stance.axes.abs() * half);
         let to_stance = stance.axes.transpose();
-        for Solid { object, outward, inward, .. } in self.solids.iter().filter(|solid| solid.bounds.touches(&area)) {
+        for solid in self.solids.iter().filter(|solid| solid.bounds.touches(&area)) {
+            let Solid { object, outward, inward, .. } = &**solid;
             let local = Aabb::around(*inward * (centre - object.at), (*inward * stance.axes).abs() * half);
             let moved = DAffine3::from_mat3_translation(to_stance * *outward, to_stance * (object.at - stance.feet));
             object.model.bvh().for_each_in([local.min.as_vec3(), local.max.as_vec3()], |corners| {

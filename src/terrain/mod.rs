@@ -61,7 +61,7 @@ pub use prisms::{HexColumns, Run, Runs, Slab, skyline, uncovered};
 pub use probe::{Outcome, Overruled, Probe, Reading};
 pub use program::{Program, Volume};
 pub use query::Query;
-pub use scatter::{ObjectHit, Plot, Scatterer, thin_crowds};
+pub use scatter::{Group, ObjectHit, Plot, Scatterer, thin_crowds};
 pub use site_report::{Neighbour, SiteReport};
 pub use spawn::Start;
 pub use travel::{Destination, Landing, NoneWithin};
@@ -184,6 +184,12 @@ impl Terrain {
             hash.with((&rule.spec.name, rule.fingerprint, models))
         };
         self.scatterer().shown_rules().fold(hash, add).finish()
+    }
+
+    /// A hash of all that decides its ground and its water, edits aside.
+    pub fn ground_fingerprint(&self) -> u128 {
+        let fingerprints = &self.program.fingerprints;
+        Fingerprint::new("ground", self.space()).with((fingerprints.densities, fingerprints.water)).finish()
     }
 
     /// In a live world, this is raised once a later load has taken the blueprint's place. Run long work under it.

@@ -1,16 +1,82 @@
-//! Creatures: where they appear, and how they move.
+//! Creatures: where they appear, and how they move. All of it follows from the seed, the tick and what mods have asked.
+//!
+//! | files | job |
+//! |---|---|
+//! | `seeded`, `waking`, `following`, `records` | which creatures there are, as the player moves and the terrain changes |
+//! | `commands`, `finding` | what mods ask |
+//! | `tick`, `mind`, `order` | what each creature does next |
+//! | `search`, `searches` | ways round obstacles |
+//! | `route`, `crowd`, `flight`, `animation` | moving it |
+//! | `ground` | where a body has room |
 
-use super::{Figure, Table};
+mod animation;
+mod beast;
+mod body;
+mod commands;
+mod crowd;
+mod finding;
+mod flight;
+mod following;
+mod geometry;
+mod ground;
+mod mind;
+mod order;
+mod records;
+mod route;
+mod search;
+mod searches;
+mod seeded;
+#[cfg(test)]
+mod tests;
+mod tick;
+mod waking;
+
+pub use records::CreatureRecords;
+
+use super::{Figure, TICK_RATE, Table};
 use crate::blueprint::Model;
+use crate::grid::{WORLD_EDGE, is_in_world};
 use crate::terrain::Terrain;
+use beast::Beast;
 use glam::DVec3;
-use serde::{Deserialize, Serialize};
+use ground::{Ground, Tiles};
+use records::Record;
+use rustc_hash::FxHashMap;
+use searches::Searches;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use waking::CellKey;
+
+const MOST_AWAKE: usize = 2000;
+/// The most that mods may have spawned or changed, and the most of the seed's that they may have removed.
+const MOST_KEPT: usize = 10_000;
+const MOST_REMOVED: usize = 100_000;
+/// The greatest radius of [`Creatures::near`] in metres, and the most sleepers that it finds.
+const WIDEST_SEARCH: f64 = 2000.0;
+const MOST_FOUND: usize = 10_000;
 
 /// All the creatures that are awake, and what mods have done to any. It is cheap to clone, so that a handler works on a
 /// copy that can be thrown away.
-#[derive(Clone, Debug, Default)]
-pub struct Creatures {}
+#[derive(Clone, Default)]
+pub struct Creatures {
+    /// Of the terrain that they stand on, if it has a kind of creature.
+    tiles: Option<Arc<Tiles>>,
+    /// By rising id.
+    awake: Arc<Vec<Arc<Beast>>>,
+    /// Sleepers that a mod may still hold: those that it has found, and those that were awake.
+    dormant: Arc<FxHashMap<u64, Arc<Beast>>>,
+    /// The records of those that are not awake.
+    kept: Arc<BTreeMap<u64, Arc<Record>>>,
+    removed: Arc<BTreeSet<u64>>,
+    spawned: u64,
+    /// The cells whose groups have woken, and the player's foot when there was last no more to open.
+    open: Arc<BTreeSet<CellKey>>,
+    all_open_at: Option<DVec3>,
+    searches: Searches,
+    /// As of the latest tick.
+    player: Option<DVec3>,
+    tick: u64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Creature {
@@ -43,76 +109,89 @@ pub enum Asker {
 pub enum CreatureError {
     #[error("the creature is gone")]
     Gone,
+    #[error("the creature `{0}` is muted")]
+    Muted(String),
+    #[error("the position must be finite, and within {WORLD_EDGE} m of the origin")]
+    OutOfWorld,
+    #[error("there is no ground for the creature there")]
+    NoGround,
+    #[error("the model `{model}` has no clip `{clip}`; {advice}")]
+    NoClip { model: String, clip: String, advice: String },
+    #[error("creatures are found within a radius from 0 to {WIDEST_SEARCH} m")]
+    Radius,
+    #[error("too many of `{0}` live within that radius: the limit is {MOST_FOUND} creatures, so give a smaller one")]
+    TooManyFound(Arc<str>),
+    #[error("{MOST_AWAKE} creatures are awake already, which is the limit")]
+    TooManyAwake,
+    #[error("mods have spawned or changed {MOST_KEPT} creatures already, which is the limit; remove some")]
+    TooManyKept,
+    #[error("mods have removed {MOST_REMOVED} of the world's own creatures already, which is the limit")]
+    TooManyRemoved,
 }
 
-/// What a save holds of the creatures.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct CreatureRecords {}
+impl std::fmt::Debug for Creatures {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} creatures awake and {} kept asleep", self.awake.len(), self.kept.len())
+    }
+}
 
-#[allow(unused_variables)]
 impl Creatures {
-    pub fn restore(records: CreatureRecords) -> Self {
-        Self {}
-    }
-
-    pub fn records(&self) -> CreatureRecords {
-        CreatureRecords {}
-    }
-
     /// Follows a new blueprint or new edits, and wakes all the creatures round the player. No time passes.
-    pub fn gather(&mut self, terrain: &Arc<Terrain>, player: DVec3) {}
+    pub fn gather(&mut self, terrain: &Arc<Terrain>, player: DVec3) {
+        self.prepare(terrain, player, true);
+    }
 
     /// Runs one tick. It also follows a new blueprint or new edits, and wakes and puts to sleep as the player moves.
-    pub fn step(&mut self, terrain: &Arc<Terrain>, player: DVec3, tick: u64) {}
+    pub fn step(&mut self, terrain: &Arc<Terrain>, player: DVec3, tick: u64) {
+        self.tick = tick;
+        if let Some(tiles) = self.prepare(terrain, player, false) {
+            let mut beasts: Vec<_> = Arc::make_mut(&mut self.awake).iter_mut().map(Arc::make_mut).collect();
+            tick::run(&tiles, &mut self.searches, &mut beasts, player, tick);
+        }
+    }
+
+    fn prepare(&mut self, terrain: &Arc<Terrain>, player: DVec3, wakes_all: bool) -> Option<Arc<Tiles>> {
+        self.player = Some(player).filter(|&player| is_in_world(player));
+        let tiles = self.follow(terrain)?;
+        if let Some(player) = self.player {
+            self.tend(&Ground::new(&tiles), player, wakes_all);
+        }
+        Some(tiles)
+    }
 
     /// The ids of those that think in this tick, with their kinds' full names, sorted by kind and then by id.
     pub fn due_to_think(&self, tick: u64) -> Vec<(Arc<str>, u64)> {
-        Vec::new()
+        let Some(tiles) = &self.tiles else { return Vec::new() };
+        let species = &tiles.terrain().blueprint().creatures;
+        let is_due =
+            |beast: &&Arc<Beast>| beast.creature.id % TICK_RATE == tick % TICK_RATE && species[beast.species].thinks;
+        let mut due: Vec<_> =
+            self.awake.iter().filter(is_due).map(|it| (it.creature.kind.clone(), it.creature.id)).collect();
+        due.sort();
+        due
     }
 
     pub fn get(&self, id: u64) -> Option<&Creature> {
-        None
-    }
-
-    /// Those within `radius` metres of a position, nearest first, however far the player is. [`Self::get`] then has them.
-    pub fn near(&mut self, terrain: &Arc<Terrain>, at: DVec3, radius: f64) -> Result<Vec<u64>, CreatureError> {
-        Ok(Vec::new())
-    }
-
-    /// Those that meet an upright cylinder that stands on `feet`.
-    pub fn touching(&self, feet: DVec3, up: DVec3, radius: f64, height: f64) -> Vec<u64> {
-        Vec::new()
-    }
-
-    /// The first that a ray meets, and how far along it. `direction` has length 1.
-    pub fn raycast(&self, from: DVec3, direction: DVec3, reach: f64) -> Option<(u64, f64)> {
-        None
-    }
-
-    /// `kind` is the full name of one of the blueprint's.
-    pub fn spawn(&mut self, terrain: &Arc<Terrain>, kind: &str, at: DVec3) -> Result<u64, CreatureError> {
-        Err(CreatureError::Gone)
-    }
-
-    pub fn go(&mut self, id: u64, to: DVec3, asker: Asker) -> Result<(), CreatureError> {
-        Err(CreatureError::Gone)
-    }
-
-    /// Plays a clip by its name.
-    pub fn play(&mut self, id: u64, clip: &str, asker: Asker) -> Result<(), CreatureError> {
-        Err(CreatureError::Gone)
-    }
-
-    pub fn set_state(&mut self, id: u64, state: Table) -> Result<(), CreatureError> {
-        Err(CreatureError::Gone)
-    }
-
-    pub fn remove(&mut self, id: u64) -> Result<(), CreatureError> {
-        Err(CreatureError::Gone)
+        self.beast(id).map(|beast| &beast.creature)
     }
 
     /// By rising id.
     pub fn figures(&self) -> Vec<Figure> {
-        Vec::new()
+        let Some(tiles) = &self.tiles else { return Vec::new() };
+        self.awake.iter().map(|beast| beast.figure(tiles.terrain())).collect()
+    }
+
+    /// Where one stands among those that are awake.
+    fn index(&self, id: u64) -> Option<usize> {
+        self.awake.binary_search_by_key(&id, |beast| beast.creature.id).ok()
+    }
+
+    fn beast(&self, id: u64) -> Option<&Beast> {
+        self.index(id).map(|index| &self.awake[index]).or_else(|| self.dormant.get(&id)).map(|beast| &**beast)
+    }
+
+    /// See [`Record::shape`].
+    fn shape(&self) -> f64 {
+        self.tiles.as_ref().map_or(0.0, |tiles| tiles.terrain().space().to_number())
     }
 }

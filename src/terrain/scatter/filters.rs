@@ -33,7 +33,16 @@ pub(super) struct Filters<'a> {
 
 impl Filters<'_> {
     /// At most one landing for each candidate.
-    pub fn run(&mut self, mut candidates: Vec<PoissonPoint>) -> Vec<Landing> {
+    pub fn run(&mut self, candidates: Vec<PoissonPoint>) -> Vec<Landing> {
+        let landings = self.all_storeys(candidates);
+        if self.rule.spec.surface == Facing::Top {
+            return landings;
+        }
+        landings.chunk_by(|a, b| a.candidate == b.candidate).map(one_storey).collect()
+    }
+
+    /// Every landing that passes, with those of a candidate together.
+    pub fn all_storeys(&mut self, mut candidates: Vec<PoissonPoint>) -> Vec<Landing> {
         self.filter_candidates(&mut candidates);
         if candidates.is_empty() {
             return Vec::new();
@@ -45,10 +54,7 @@ impl Filters<'_> {
             refusal.is_none()
         });
         self.filter_landings(&mut landings);
-        if self.rule.spec.surface == Facing::Top {
-            return landings;
-        }
-        landings.chunk_by(|a, b| a.candidate == b.candidate).map(one_storey).collect()
+        landings
     }
 
     /// Gives the share over which a candidate is taken.

@@ -11,6 +11,7 @@ mod crowding;
 mod fill;
 mod filters;
 mod fingerprint;
+mod groups;
 mod landing;
 mod placed;
 mod ray;
@@ -23,6 +24,7 @@ mod verdict;
 
 pub(super) use cleared::StemReach;
 pub use crowding::thin_crowds;
+pub use groups::Group;
 pub use ray::ObjectHit;
 pub(super) use rule::Rule;
 pub use verdict::{Refusal, Verdict};

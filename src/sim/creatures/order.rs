@@ -1,0 +1,161 @@
+//! Going where a mod has said: straight while that is possible, and otherwise by a search.
+
+use super::Asker;
+use super::beast::Beast;
+use super::geometry::way;
+use super::route::Route;
+use super::search::Found;
+use super::tick::Scene;
+use crate::blueprint::Locomotion;
+use crate::sim::TICK_RATE;
+use glam::DVec3;
+
+/// How far ahead a straight way is tested, in metres.
+const LOOKAHEAD: f64 = 24.0;
+
+/// A goal within this many metres of the last one is the same.
+const SAME_GOAL: f64 = 0.25;
+
+/// A creature gives up once it has been stopped this often within a few metres.
+const MOST_SETBACKS: u8 = 6;
+
+/// For how many ticks a `think` cannot send its creature again to where it has just failed to go.
+const SULK: u64 = 10 * TICK_RATE;
+
+/// For how many ticks a creature stays where it was sent, before it wanders round that place.
+const LINGER: u64 = 20 * TICK_RATE;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Order {
+    pub goal: DVec3,
+    pub asker: Asker,
+    wait: Option<Wait>,
+    /// Whether a straight way has failed it, so that only a search will do.
+    needs_search: bool,
+    /// Whether the end of its route is the end of the order.
+    is_last_leg: bool,
+    /// How often it has been stopped near a place.
+    setbacks: (u8, DVec3),
+    /// For a flier: the least distance that it has had to go, and the tick of its latest gain.
+    pub progress: (f64, u64),
+}
+
+/// A place in the queue for searches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wait {
+    /// A tick.
+    pub since: u64,
+    /// The order's, as it was then.
+    pub goal: DVec3,
+    pub is_long: bool,
+}
+
+impl Beast {
+    /// Its own `think` cannot countermand another's order.
+    pub fn give_order(&mut self, goal: DVec3, asker: Asker, tick: u64) {
+        let is_same = |other: DVec3| other.distance(goal) <= SAME_GOAL;
+        let is_commanded = self.is_commanded();
+        let is_refused = self.failed_goal.is_some_and(|(failed, at_tick)| is_same(failed) && tick < at_tick + SULK);
+        if asker == Asker::Itself && (is_refused || is_commanded) {
+            return;
+        }
+        if let Some(order) = self.order.as_mut().filter(|order| is_same(order.goal)) {
+            order.asker = asker;
+            return;
+        }
+        // A goal that keeps moving must not start its search again each time.
+        let at = self.footing.at;
+        let wait = self.wait().filter(|wait| wait.goal.distance(goal) < 0.3 * at.distance(goal));
+        let progress = (f64::MAX, tick);
+        self.order =
+            Some(Order { goal, asker, wait, needs_search: false, is_last_leg: false, setbacks: (0, at), progress });
+        self.creature.goal = Some(goal);
+        self.failed_goal = None;
+        if asker == Asker::Other || !self.creature.is_fleeing {
+            self.route = None;
+        }
+    }
+
+    /// Whether it has an order that did not come from its own `think`. It then fears nothing, and stays awake.
+    pub fn is_commanded(&self) -> bool {
+        self.order.is_some_and(|order| order.asker == Asker::Other)
+    }
+
+    pub fn wait(&self) -> Option<Wait> {
+        self.order?.wait
+    }
+
+    pub fn wait_for(&mut self, wait: Wait) {
+        if let Some(order) = &mut self.order {
+            order.wait = Some(wait);
+        }
+    }
+
+    /// Forgets the way, but not the goal.
+    pub fn drop_route(&mut self) {
+        self.route = None;
+        if let Some(order) = &mut self.order {
+            order.wait = None;
+            order.is_last_leg = false;
+        }
+    }
+
+    /// Finds the next stretch of the way for a creature that has an order and no route.
+    pub fn pursue_order(&mut self, scene: &Scene) {
+        let Some(mut order) = self.order.filter(|order| order.wait.is_none()) else { return };
+        if order.is_last_leg {
+            return self.end_order(scene);
+        }
+        let ground = scene.ground;
+        let is_near = way(ground.space, self.footing.at, order.goal).1 <= LOOKAHEAD;
+        let straight = || {
+            let goal = if is_near { ground.destination(&self.body, order.goal) } else { order.goal };
+            let (end, is_clear) =
+                ground.line(&self.body, &self.footing, goal, if is_near { f64::MAX } else { LOOKAHEAD });
+            let swims = self.body.moves == Locomotion::Swim;
+            let is_on_its_storey = !is_near || swims || end.at.distance(goal) <= 1.1;
+            (is_clear && is_on_its_storey).then_some(if is_near && swims { goal } else { end.at })
+        };
+        let Some(end) = scene.plan(|| (!order.needs_search).then(straight).flatten()) else { return };
+        order.is_last_leg = is_near && end.is_some();
+        order.wait = end.is_none().then_some(Wait { since: scene.tick, goal: order.goal, is_long: false });
+        self.route = end.map(Route::straight);
+        self.order = Some(order);
+    }
+
+    pub fn take_way(&mut self, found: Found) {
+        let Some(order) = &mut self.order else { return };
+        let is_current = order.wait.take().is_some_and(|wait| wait.goal == order.goal);
+        order.is_last_leg = found.is_final && is_current;
+        order.needs_search = is_current;
+        self.route = Route::through(found.waypoints);
+    }
+
+    /// Its route has turned out to be blocked.
+    pub fn suffer_setback(&mut self, scene: &Scene) {
+        self.drop_route();
+        self.speed = 0.0;
+        let at = self.footing.at;
+        let Some(order) = self.order.as_mut().filter(|_| !self.creature.is_fleeing) else { return };
+        let (count, place) = order.setbacks;
+        order.setbacks = if place.distance(at) < 3.0 { (count + 1, place) } else { (1, at) };
+        order.needs_search = true;
+        if order.setbacks.0 >= MOST_SETBACKS {
+            self.end_order(scene);
+        }
+    }
+
+    /// It has arrived, or come as near as it can.
+    pub fn end_order(&mut self, scene: &Scene) {
+        let Some(order) = self.order.take() else { return };
+        self.creature.goal = None;
+        self.route = None;
+        let has_failed = order.needs_search && self.footing.at.distance(order.goal) > SAME_GOAL;
+        self.failed_goal = has_failed.then_some((order.goal, scene.tick));
+        self.rests_until = scene.tick + 2 * TICK_RATE;
+        if order.asker == Asker::Other {
+            self.anchor = self.footing.at;
+            self.rests_until = scene.tick + LINGER;
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The queue of creatures that wait for a search.
+//!
+//! There are two lanes, each with a budget for the tick. Every search starts in the short one, and only one that runs out
+//! of nodes there waits for the long one. So a goal that cannot be reached holds up no walk round a house.
+
+use super::beast::Beast;
+use super::geometry::way;
+use super::ground::{Ground, Tiles};
+use super::order::Wait;
+use super::search::Search;
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// The [work](Ground::work) of a lane in one tick.
+const BUDGET: u64 = 12_000;
+
+/// The work of starting a search.
+const START: u64 = 200;
+
+/// The most nodes of a search. Four cover a square metre.
+const SHORT: usize = 2500;
+const LONG: [f64; 2] = [50_000.0, 300_000.0];
+
+#[derive(Clone, Default)]
+pub struct Searches {
+    lanes: [Option<Job>; 2],
+}
+
+#[derive(Clone)]
+struct Job {
+    creature: u64,
+    wait: Wait,
+    /// Copies of the creatures share it, since it can be large.
+    search: Arc<Mutex<Search>>,
+    /// The work that this copy has granted it.
+    allowance: u64,
+}
+
+impl Searches {
+    /// `beasts` rise by id.
+    pub fn run(&mut self, tiles: &Arc<Tiles>, beasts: &mut [&mut Beast]) {
+        for (lane, is_long) in self.lanes.iter_mut().zip([false, true]) {
+            let mut budget = BUDGET;
+            while budget > START {
+                let waiting = |job: &Job| {
+                    let index = beasts.binary_search_by_key(&job.creature, |beast| beast.creature.id).ok()?;
+                    (beasts[index].wait() == Some(job.wait)).then_some(index)
+                };
+                let running = lane.take().and_then(|job| Some((waiting(&job)?, job)));
+                let Some((index, mut job)) = running.or_else(|| next_job(tiles, beasts, is_long)) else { break };
+                job.allowance += budget - START;
+                let outcome = job.search.lock().run(job.allowance);
+                let Some((found, work)) = outcome else {
+                    *lane = Some(job);
+                    break;
+                };
+                budget = (job.allowance - work).min(budget - START);
+                if found.was_cut_short && !is_long {
+                    beasts[index].wait_for(Wait { is_long: true, ..job.wait });
+                } else {
+                    beasts[index].take_way(found);
+                }
+            }
+        }
+    }
+}
+
+/// The search of the creature that has waited longest for a lane, with that one's index.
+fn next_job(tiles: &Arc<Tiles>, beasts: &[&mut Beast], is_long: bool) -> Option<(usize, Job)> {
+    let waits = beasts.iter().enumerate().filter_map(|(index, beast)| Some((index, beast.wait()?)));
+    let (index, wait) = waits.filter(|(_, wait)| wait.is_long == is_long).min_by_key(|(_, wait)| wait.since)?;
+    let beast = &beasts[index];
+    let ground = Ground::new(tiles);
+    let goal = ground.destination(&beast.body, wait.goal);
+    let distance = way(ground.space, beast.footing.at, goal).1;
+    let most_nodes = if is_long { (LONG[0] + 8.0 * distance * distance).min(LONG[1]) as usize } else { SHORT };
+    let search = Arc::new(Mutex::new(Search::new(tiles.clone(), beast.body, beast.footing, goal, most_nodes)));
+    Some((index, Job { creature: beast.creature.id, wait, search, allowance: 0 }))
+}

@@ -1,0 +1,191 @@
+//! Creatures that are sent somewhere.
+
+use super::*;
+use crate::edit::Placement;
+use crate::edit::tests::ball;
+
+const GOATS: &str = "loam.creature('goats', { model = 'goat', appears = false, speed = 3, roam = 0 })";
+
+fn plain(shape: &str, more: &str) -> Pasture {
+    Pasture::new(&format!("{shape} loam.layer('plain', {{ height = 10 }}) {GOATS} {more}"))
+}
+
+fn length(track: &[DVec3]) -> f64 {
+    track.array_windows().map(|[a, b]| a.distance(*b)).sum()
+}
+
+#[test]
+fn a_walker_goes_straight_at_its_speed_and_turns_smoothly() {
+    for shape in SHAPES {
+        let mut world = plain(shape, "");
+        let goat = world.spawn("goats", world.place(0.0, 25.0, 0.0));
+        // The goal is in the air, and means the ground under it.
+        let track = world.send(goat, world.place(40.0, 14.0, 30.0), 22.0);
+        assert!(world.at(goat).distance(world.place(40.0, 10.0, 30.0)) < 0.1);
+        assert!(length(&track) < 52.0 && track.len() as f64 * TICK > 16.0, "{}", length(&track));
+        world.creatures.go(goat, world.place(0.0, 10.0, 0.0), Asker::Other).unwrap();
+        for _ in 0..40 {
+            let before = world.creatures.figures()[0].rotation;
+            world.step();
+            assert!(before.angle_between(world.creatures.figures()[0].rotation) < 0.2);
+        }
+        let facing = (world.creatures.figures()[0].rotation * glam::Vec3::NEG_Z).as_dvec3();
+        assert!(facing.dot((world.place(0.0, 10.0, 0.0) - world.at(goat)).normalize()) > 0.98);
+    }
+}
+
+#[test]
+fn it_goes_round_a_wall_and_a_pit_that_is_dug_in_its_way() {
+    for shape in SHAPES {
+        let mut world = plain(shape, "");
+        world.edit(Edit::Build(block(world.place(8.0, 10.0, 0.0), dvec3(2.0, 8.0, 20.0)), None));
+        let goat = world.spawn("goats", world.place(0.0, 10.0, 0.0));
+        let goal = world.place(16.0, 10.0, 0.0);
+        let track = world.send(goat, goal, 20.0);
+        assert!(world.at(goat).distance(goal) < 0.1 && (25.0..34.0).contains(&length(&track)), "{}", length(&track));
+
+        let goal = world.place(38.0, 10.0, 0.0);
+        world.creatures.go(goat, goal, Asker::Other).unwrap();
+        world.wait(1.0);
+        world.edit(Edit::Dig(block(world.place(28.0, 10.0, 0.0), dvec3(6.0, 10.0, 10.0))));
+        let track = world.send(goat, goal, 20.0);
+        assert!(world.at(goat).distance(goal) < 0.1);
+        assert!(track.iter().all(|&at| world.terrain.space().point(at).altitude > 8.9));
+    }
+}
+
+#[test]
+fn it_goes_round_water_and_lava_and_stops_on_the_shore_if_its_goal_is_in_them() {
+    for material in ["nil", "'lava'"] {
+        let mut world = Pasture::new(&format!(
+            "local away = (loam.x * loam.x + loam.z * loam.z) ^ 0.5
+            loam.layer('bowl', {{ height = (away * 0.3):min(5) }}) loam.material('lava')
+            loam.water('pond', {{ level = 3, where = away:below(14), material = {material} }}) {GOATS}"
+        ));
+        let goat = world.spawn("goats", dvec3(-20.0, 5.0, 0.0));
+        let mut track = world.send(goat, dvec3(20.0, 5.0, 0.0), 30.0);
+        assert!(world.at(goat).distance(dvec3(20.0, 5.0, 0.0)) < 0.1);
+        track.extend(world.send(goat, dvec3(2.0, 0.0, 0.0), 60.0));
+        assert!(world.at(goat).distance(dvec3(10.0, 3.0, 0.0)) < 1.5, "{}", world.at(goat));
+        assert!(track.iter().all(|&at| world.terrain.query().water_at(at + DVec3::Y * 0.05).is_none()));
+    }
+}
+
+#[test]
+fn it_steps_up_and_down_prisms() {
+    let mut world = plain(SHAPES[1], "");
+    for (altitude, width) in [(10.0, 18.0), (11.0, 12.0), (12.0, 6.0)] {
+        world.edit(Edit::Build(block(world.place(14.0, altitude, 0.0), dvec3(width, 2.0, width)), None));
+    }
+    let goat = world.spawn("goats", world.place(0.0, 10.0, 0.0));
+    for goal in [world.place(14.0, 13.0, 0.0), world.place(28.0, 10.0, 0.0)] {
+        world.send(goat, goal, 15.0);
+        assert!(world.at(goat).distance(goal) < 0.1);
+    }
+}
+
+#[test]
+fn it_walks_down_a_tunnel_to_the_cave_under_its_feet() {
+    for shape in SHAPES {
+        let mut world = plain(shape, "");
+        let space = world.terrain.space();
+        let [mouth, cave] = [world.place(22.0, 11.5, 0.0), world.place(0.0, 2.0, 0.0)];
+        world.edit(Edit::Dig(Brush::capsule(space, mouth, cave, 2.5).unwrap()));
+        let goat = world.spawn("goats", world.place(0.0, 10.0, 0.0));
+        world.send(goat, cave, 60.0);
+        assert!(world.at(goat).distance(cave) < 3.0, "{}", world.at(goat));
+    }
+}
+
+#[test]
+fn it_crosses_a_bridge_and_goes_round_a_solid_object() {
+    let models = "loam.model('plank', { parts = { { shape = 'box', size = { 12, 0.2, 1.5 } } } })
+        loam.model('screen', { parts = { { shape = 'box', size = { 0.02, 6, 8 } } } })";
+    let mut world = plain("", models);
+    world.edit(Edit::Dig(block(dvec3(10.0, 10.0, 0.0), dvec3(8.0, 20.0, 120.0))));
+    for (id, model, at) in [(1, "test:plank", dvec3(10.0, 10.1, 6.0)), (2, "test:screen", dvec3(20.3, 10.0, 2.0))] {
+        let placement = Placement { model: model.into(), at, size: 1.0, yaw: 0.0, solid: true, material: None };
+        world.edit(Edit::Place(id, placement));
+    }
+    let goat = world.spawn("goats", dvec3(0.0, 10.0, 0.0));
+    let track = world.send(goat, dvec3(24.0, 10.0, 0.0), 30.0);
+    assert!(world.at(goat).distance(dvec3(24.0, 10.0, 0.0)) < 0.1);
+    assert!(track.iter().filter(|at| (7.0..13.0).contains(&at.x)).all(|at| (at.z - 6.0).abs() < 0.9 && at.y > 10.1));
+    assert!(track.iter().filter(|at| (at.x - 20.3).abs() < 0.1).all(|at| (at.z - 2.0).abs() > 4.0));
+}
+
+#[test]
+fn one_that_lives_at_a_mark_walks_out_of_its_house_and_in_again_at_the_door() {
+    for (shape, yaw) in [(SHAPES[0], 0), (SHAPES[0], 45), (SHAPES[0], 203), (SHAPES[1], 77)] {
+        let mut world = Pasture::new(&format!(
+            "{shape} local buildings = require 'loam.buildings' loam.layer('plain', {{ height = 10 }})
+            loam.structure('homes', {{ at = {{ {{ 0, 0 }} }}, plan = function(site)
+              buildings.house(site, {{ yaw = {yaw} }})
+            end }})
+            loam.creature('men', {{ model = 'man', structure = 'homes', mark = 'room', speed = 3, roam = 0 }})"
+        ));
+        let house = world.terrain.structures(world.place(0.0, 0.0, 0.0), 5.0).remove(0);
+        let mark = |name: &str| house.marks.iter().find(|mark| mark.0 == name).unwrap().1;
+        let [(man, at)] = world.places()[..] else { panic!("{:?}", world.places()) };
+        assert!(at.distance(mark("room")) < 0.1 && world.creatures.get(man).unwrap().home == mark("room"));
+        let behind = mark("porch") + (mark("room") - mark("porch")).normalize() * 16.0;
+        for goal in [behind, mark("room")] {
+            let track = world.send(man, goal, 40.0);
+            assert!(geometry::way(world.terrain.space(), world.at(man), goal).1 < 0.1, "{yaw}: {}", world.at(man));
+            assert!(track.iter().any(|at| at.distance(mark("door")) < 0.6), "{yaw}");
+        }
+    }
+}
+
+#[test]
+fn a_far_goal_keeps_it_awake_until_it_arrives() {
+    let text = "loam.layer('hills', { height = loam.noise2('hills', { scale = 60 }) * 4 })
+        loam.creature('hares', { model = 'goat', appears = false, speed = 12 })";
+    let mut world = Pasture::new(text);
+    world.edit(Edit::Dig(block(dvec3(280.0, 0.0, 0.0), dvec3(6.0, 40.0, 30.0))));
+    let hare = world.spawn("hares", DVec3::ZERO);
+    world.send(hare, dvec3(400.0, 0.0, 0.0), 60.0);
+    world.wait(1.0);
+    assert!(world.places().is_empty());
+    assert_eq!(world.creatures.near(&world.terrain, dvec3(400.0, 0.0, 0.0), 6.0), Ok(vec![hare]));
+}
+
+#[test]
+fn a_swimmer_goes_round_an_island_and_a_flier_over_a_wall_to_land() {
+    for shape in SHAPES {
+        let mut world = Pasture::new(&format!(
+            "{shape} loam.world {{ sea_level = 16 }} loam.layer('bed', {{ height = 10 }})
+            loam.creature('fish', {{ model = 'small', moves = 'swim', appears = false, speed = 3, roam = 0 }})
+            loam.creature('gulls', {{ model = 'small', moves = 'fly', appears = false, roam = 0 }})"
+        ));
+        world.edit(Edit::Build(block(world.place(12.0, 12.0, 0.0), dvec3(8.0, 10.0, 16.0)), None));
+        let fish = world.spawn("fish", world.place(0.0, 30.0, 0.0));
+        let goal = world.place(24.0, 11.0, 0.0);
+        world.send(fish, goal, 30.0);
+        assert!(world.at(fish).distance(goal) < 0.2, "{}", world.at(fish));
+
+        world.edit(Edit::Build(block(world.place(-10.0, 20.0, 0.0), dvec3(3.0, 30.0, 60.0)), None));
+        let gull = world.spawn("gulls", world.place(-30.0, 20.0, 0.0));
+        let goal = world.place(12.0, 17.0, 0.0);
+        world.send(gull, goal, 40.0);
+        assert!(world.at(gull).distance(goal) < 0.3 && world.creatures.beast(gull).unwrap().is_perched);
+    }
+}
+
+#[test]
+fn a_dig_drops_it_and_a_build_lifts_it_out() {
+    for shape in SHAPES {
+        let mut world = plain(shape, "");
+        let goat = world.spawn("goats", world.place(0.0, 10.0, 0.0));
+        let altitude = |world: &Pasture, at| world.terrain.space().point(at).altitude;
+        world.edit(Edit::Dig(ball(world.at(goat), 5.0)));
+        world.step();
+        assert!((altitude(&world, world.at(goat)) - 5.0).abs() < 0.1);
+        assert!(altitude(&world, world.creatures.figures()[0].at) > 9.5, "its figure has only begun to fall");
+        world.wait(1.0);
+        assert_eq!(world.creatures.figures()[0].at, world.at(goat));
+        world.edit(Edit::Build(block(world.at(goat), DVec3::splat(16.0)), None));
+        world.step();
+        assert!((altitude(&world, world.at(goat)) - 13.0).abs() < 0.1);
+    }
+}
