@@ -25,10 +25,6 @@ impl Animation {
         }
     }
 
-    pub fn is_played_once(&self) -> bool {
-        self.is_played_once
-    }
-
     /// Runs one tick. `pace` is the creature's speed over its size, in metres a second. `phase`, from 0 to 1, is where it
     /// starts a gait's clip, so that a herd does not move in step.
     pub fn advance(&mut self, model: &Model, gait: Gait, pace: f32, phase: f32) {

@@ -36,6 +36,11 @@ impl Creatures {
             Some(old) => self.follow_reload(&Ground::new(&tiles), old.blueprint()),
             None => {}
         }
+        if !is_same_load {
+            // A mod may have kept the id of one that it changed.
+            let kept = self.kept.values().filter_map(|record| record.revive(terrain, self.tick));
+            self.dormant = Arc::new(kept.map(|beast| (beast.creature.id, Arc::new(beast))).collect());
+        }
         Some(tiles)
     }
 

@@ -63,7 +63,7 @@ pub struct Creatures {
     tiles: Option<Arc<Tiles>>,
     /// By rising id.
     awake: Arc<Vec<Arc<Beast>>>,
-    /// Sleepers that a mod may still hold: those that it has found, and those that were awake.
+    /// Sleepers that a mod may still hold: those with records, those that it has found, and those that were awake.
     dormant: Arc<FxHashMap<u64, Arc<Beast>>>,
     /// The records of those that are not awake.
     kept: Arc<BTreeMap<u64, Arc<Record>>>,

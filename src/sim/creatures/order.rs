@@ -17,7 +17,7 @@ const LOOKAHEAD: f64 = 24.0;
 const SAME_GOAL: f64 = 0.25;
 
 /// A creature gives up once it has been stopped this often within a few metres.
-const MOST_SETBACKS: u8 = 6;
+const MOST_SETBACKS: u8 = 10;
 
 /// For how many ticks a `think` cannot send its creature again to where it has just failed to go.
 const SULK: u64 = 10 * TICK_RATE;
@@ -135,6 +135,10 @@ impl Beast {
     pub fn suffer_setback(&mut self, scene: &Scene) {
         self.drop_route();
         self.speed = 0.0;
+        self.count_setback(scene);
+    }
+
+    pub fn count_setback(&mut self, scene: &Scene) {
         let at = self.footing.at;
         let Some(order) = self.order.as_mut().filter(|_| !self.creature.is_fleeing) else { return };
         let (count, place) = order.setbacks;

@@ -1,8 +1,8 @@
 //! Following a route, on foot or in the water.
 
 use super::beast::Beast;
-use super::geometry::{turned_towards, way};
-use super::ground::{Footing, Ground, PACE};
+use super::geometry::{turned, turned_towards, way};
+use super::ground::{Footing, Ground, PACE, SHUFFLE};
 use super::tick::Scene;
 use crate::blueprint::Locomotion;
 use crate::sim::{TICK, TICK_RATE};
@@ -97,7 +97,7 @@ impl Beast {
         let is_straight = aside.is_none();
         // The route may graze a corner between two of the places at which it was tested.
         let hop =
-            || [0.15, 0.3, PACE].iter().find_map(|&hop| self.advance(ground, direction, distance.min(hop), climb));
+            || [0.3, 0.6, 0.99].map(|share| share * SHUFFLE).iter().find_map(|&hop| self.advance(ground, direction, distance.min(hop), climb));
         let Some(next) = aside.or_else(|| self.advance(ground, direction, length, climb)).or_else(hop) else {
             return self.suffer_setback(scene);
         };
@@ -112,6 +112,21 @@ impl Beast {
             return;
         }
         self.route = Some(route);
+    }
+
+    /// Its last step has led into something too small for its tile to show. It steps past that if it can.
+    pub fn stumble(&mut self, scene: &Scene) {
+        let ground = scene.ground;
+        let up = ground.space.up(self.footing.at);
+        let step = |turn: f64| self.advance(ground, turned(self.heading, up, turn), 0.8 * SHUFFLE, 0.0);
+        let next = [0.0, 0.8, -0.8, 1.4, -1.4].into_iter().find_map(|turn| ground.verified(&self.body, step(turn)?));
+        match next.filter(|_| self.route.is_some() && self.order.is_some()) {
+            Some(next) => {
+                self.move_to(next, 0.0);
+                self.count_setback(scene);
+            }
+            None => self.suffer_setback(scene),
+        }
     }
 
     /// The footing some metres ahead, if the way there is open.

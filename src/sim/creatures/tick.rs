@@ -79,6 +79,6 @@ fn take_back_unsound_steps(scene: &Scene, beasts: &mut [&mut Beast], before: &[F
     let are_sound = scene.ground.make_exact(&mut footings.collect::<Vec<_>>());
     for (index, _) in rough.into_iter().zip(are_sound).filter(|&(_, is_sound)| !is_sound) {
         beasts[index].footing = before[index];
-        beasts[index].suffer_setback(scene);
+        beasts[index].stumble(scene);
     }
 }

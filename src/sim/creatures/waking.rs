@@ -31,7 +31,7 @@ const RECORDS_A_SWEEP: usize = 32;
 /// The ticks from one look for creatures that should sleep or wake to the next.
 const SWEEP: u64 = 10;
 
-/// The most sleepers that [`Creatures::get`] still has after a tick.
+/// The most sleepers without records that [`Creatures::get`] still has after a sweep.
 const MOST_DORMANT: usize = 12_000;
 
 /// A face of the grid, and a square of that.
@@ -91,8 +91,8 @@ impl Creatures {
             }
             self.put_to_sleep(ground.space, foot, SLEEP);
             self.wake_kept(ground, foot, if all { usize::MAX } else { RECORDS_A_SWEEP });
-            if self.dormant.len() > MOST_DORMANT {
-                self.dormant = Arc::default();
+            if self.dormant.len() > self.kept.len() + MOST_DORMANT {
+                Arc::make_mut(&mut self.dormant).retain(|_, beast| beast.is_kept);
             }
         }
         if !all && self.all_open_at.is_some_and(|place| place.distance(foot) < 2.0) {

@@ -54,6 +54,8 @@ pub struct Room {
     /// The highest bed of water that has air under it, or -∞.
     pub bed: f64,
     pub is_rough: bool,
+    /// Whether the floor tells nothing of that a stride away: it is rough, or made of prisms.
+    pub is_uneven: bool,
 }
 
 impl Land {
@@ -93,7 +95,7 @@ impl Land {
         match self.layout {
             Layout::Prisms { grid, ref indices } => {
                 let span = span(*indices.get(&grid.column_at(point.foot))? as usize)?;
-                Some(Room::among(&[span], span.floor, Vec3::ZERO))
+                Some(Room { is_uneven: true, ..Room::among(&[span], span.floor, Vec3::ZERO) })
             }
             Layout::Lattice { corner, pitch, steps } => {
                 let place = (point.foot.xz() - corner) / pitch;
@@ -121,6 +123,7 @@ impl Room {
     fn among(spans: &[&Span], floor: f32, rise: Vec3) -> Self {
         let highest =
             |of: fn(&Span) -> f32| f64::from(spans.iter().map(|span| of(span)).fold(f32::NEG_INFINITY, f32::max));
+        let is_rough = spans.iter().any(|span| span.is_rough);
         Self {
             floor: floor.into(),
             highest_floor: highest(|span| span.floor),
@@ -128,7 +131,8 @@ impl Room {
             ceiling: -highest(|span| -span.ceiling),
             water: [-highest(|span| -span.water), highest(|span| span.water)],
             bed: highest(|span| if span.bed > span.floor + 0.5 { span.bed } else { f32::NEG_INFINITY }),
-            is_rough: spans.iter().any(|span| span.is_rough),
+            is_rough,
+            is_uneven: is_rough,
         }
     }
 }

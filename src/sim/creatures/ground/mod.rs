@@ -18,7 +18,7 @@ mod solids;
 mod stride;
 mod tiles;
 
-pub use stride::{Footing, PACE};
+pub use stride::{Footing, PACE, SHUFFLE};
 pub use tiles::Tiles;
 
 use crate::grid::{Point, Space};

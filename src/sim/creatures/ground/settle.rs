@@ -50,8 +50,10 @@ impl Ground<'_> {
         found.or_else(|| {
             let altitude = if body.moves == Locomotion::Swim && is_wet { altitude + 0.1 } else { altitude + HOVER };
             let point = point.with_altitude(altitude);
-            let footing = Footing::untested(self.space.position(point), altitude);
-            Some(Footing { is_stranded: is_out_of_element, stamp: self.tile(point).stamp(), ..footing })
+            let mut footing = Footing::untested(self.space.position(point), altitude);
+            footing.is_stranded = is_out_of_element;
+            footing.stamp = self.tile(point).stamp();
+            Some(footing)
         })
     }
 
@@ -109,13 +111,14 @@ impl Ground<'_> {
     }
 
     /// A footing made exact, unless it is in the ground or shut in an object.
-    fn verified(&self, body: &Body, mut footing: Footing) -> Option<Footing> {
+    pub fn verified(&self, body: &Body, mut footing: Footing) -> Option<Footing> {
         let stands = body.moves == Locomotion::Walk;
         if footing.is_rough && !self.make_exact(&mut [(&mut footing, stands)])[0] {
             return None;
         }
         let middle = footing.at + self.space.up(footing.at) * if stands { body.above / 2.0 } else { 0.0 };
         let tile = self.tile(self.space.point(footing.at));
-        (!tile.solids.near(middle).contains(middle)).then_some(Footing { stamp: tile.stamp(), ..footing })
+        footing.stamp = tile.stamp();
+        (!tile.solids.near(middle).contains(middle)).then_some(footing)
     }
 }

@@ -12,8 +12,8 @@ use glam::{DVec3, Vec3};
 /// The metres between the places at which a line is tested, and between the nodes of a search.
 pub const PACE: f64 = 0.5;
 
-/// The longest stride that is tested at once beside an object, in metres.
-const SHUFFLE: f64 = 0.26;
+/// The longest stride that is tested at once beside an object or on tricky ground, in metres.
+pub const SHUFFLE: f64 = 0.26;
 
 /// Half the width of a foot on an object, in metres. It spans the gaps between planks.
 pub(super) const FOOT: f64 = 0.08;
@@ -37,6 +37,8 @@ pub struct Footing {
     pub rise: Vec3,
     /// Whether it is only as good as its tile's samples, until [`Ground::make_exact`] has seen it.
     pub is_rough: bool,
+    /// Whether ground that bars the body may lie within a stride, so that one could pass over its corner.
+    is_tricky: bool,
     pub is_on_object: bool,
     /// Whether the body is out of its element: a walker under water or on a cliff, or a swimmer on land.
     pub is_stranded: bool,
@@ -47,7 +49,7 @@ pub struct Footing {
 impl Footing {
     /// A place that has not been tested.
     pub fn untested(at: DVec3, altitude: f64) -> Self {
-        Self { at, altitude, rise: Vec3::ZERO, is_rough: false, is_on_object: false, is_stranded: false, stamp: 0 }
+        Self { at, altitude, rise: Vec3::ZERO, is_rough: false, is_tricky: true, is_on_object: false, is_stranded: false, stamp: 0 }
     }
 }
 
@@ -59,13 +61,19 @@ impl Ground<'_> {
         let level = self.space.position(point);
         let length = level.distance(from.at);
         let is_beside_object = self.is_beside_object(body, point, from.at.midpoint(level), length);
-        if !is_beside_object || length <= SHUFFLE {
+        if length <= SHUFFLE {
             return self.step(body, from, point, climb, length, is_beside_object);
+        }
+        if !is_beside_object && !from.is_tricky {
+            let next = self.step(body, from, point, climb, length, false)?;
+            if !next.is_tricky {
+                return Some(next);
+            }
         }
         let parts = (length / SHUFFLE).ceil();
         (1..=parts as u32).try_fold(*from, |footing, part| {
             let point = self.space.point(from.at.lerp(level, f64::from(part) / parts)).with_altitude(footing.altitude);
-            self.step(body, &footing, point, climb / parts, length / parts, true)
+            self.step(body, &footing, point, climb / parts, length / parts, is_beside_object)
         })
     }
 
@@ -139,12 +147,16 @@ impl Ground<'_> {
             if is_steep || is_wet && !from.is_stranded || room.ceiling - next.altitude < body.above {
                 return None;
             }
+            let is_nearly_steep = f64::from(room.rise.length_squared()) > 0.5 * body.steepest * body.steepest;
+            let is_nearly_low = room.ceiling - next.altitude < body.above + 0.5;
+            next.is_tricky = room.is_uneven || is_nearly_steep || is_nearly_low || room.water[1] > next.altitude - 1.0;
             // What is lower than a step passes under the body, and the feet are then lifted onto it.
             [body.step, (next.altitude - from.altitude).max(0.0) + body.above.max(body.step + 0.1)]
         } else {
             let [lowest, highest] = floating_range(body, &room)?;
             next.altitude = (from.altitude + climb).clamp(lowest, highest);
             next.is_rough &= next.altitude < room.highest_floor + 2.0 || next.altitude > room.ceiling - 2.0;
+            next.is_tricky = body.moves == Locomotion::Swim && (room.is_uneven || highest - lowest < 1.0);
             let rise = next.altitude - from.altitude;
             [rise.min(0.0) - body.below, rise.max(0.0) + body.above]
         };

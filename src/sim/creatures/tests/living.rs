@@ -15,7 +15,7 @@ fn wilds(shape: &str, lift: f64) -> String {
         loam.model('rock', {{ parts = {{ {{ shape = 'sphere', size = 3 }} }} }})
         loam.scatter('rocks', {{ model = 'rock', spacing = 14, solid = true }})
         loam.creature('goats', {{ model = 'goat', spacing = 70, group = {{ 2, 4 }}, flee = 6, speed = 2, roam = 12 }})
-        loam.creature('fish', {{ model = 'small', spacing = 70, group = 3, moves = 'swim', flee = 3, roam = 8 }})
+        loam.creature('fish', {{ model = 'small', spacing = 50, group = 3, moves = 'swim', flee = 3, roam = 8 }})
         loam.creature('birds', {{ model = 'small', spacing = 200, group = 3, moves = 'fly', roam = 15 }})"
     )
 }
