@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable, Iterator
 
-from . import eroding, exporting, features, flooding, generating, luanti, playing, saving, settling, soak
+from . import eroding, exporting, features, flooding, generating, living, luanti, playing, saving, settling, soak
 from .rig import Figure, Rig, Unavailable, build
 
 Section = Callable[[Rig], Iterator[Figure]]
@@ -36,6 +36,7 @@ USUAL: list[Section] = [
     eroding.erosion,
     eroding.journey,
     settling.places,
+    living.creatures,
     playing.gpu,
 ]
 SECTIONS: dict[str, Section] = {section.__name__: section for section in [*USUAL, soak.soak]}

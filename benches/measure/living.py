@@ -1,0 +1,42 @@
+"""The section on creatures."""
+
+from typing import Iterator
+
+from .places import WILD_PLACES, Place
+from .rig import WORKLOAD_FOLDER, Figure, Rig, side_by_side
+
+HERDS = WORKLOAD_FOLDER / "herds.lua"
+
+SCRIPT = """local spawned = 0
+for _ = 1, 100000 do
+  local x, z = {x} + math.random(-160, 160), {z} + math.random(-160, 160)
+  local hit = world:surface(x, z)
+  if spawned < 500 and hit.slope < 40 and not world:water(x, z) then
+    world:spawn("strays", hit.at)
+    spawned = spawned + 1
+  end
+  if spawned == 500 then return world:wait({seconds}) end
+end
+error "there is too little dry land here"
+"""
+
+SECONDS = (10, 110)
+"""Two lengths of play. What the longer takes beyond the shorter leaves out the load, the erosion and the spawning."""
+
+
+def tick_seconds(rig: Rig, place: Place) -> float:
+    flags = ("highlands", HERDS, "--threads", "2", *place.eye(rig, "highlands"))
+
+    def play(seconds: int) -> float:
+        script = rig.folder / "herds.script.lua"
+        script.write_text(SCRIPT.format(x=place.x, z=place.z, seconds=seconds))
+        return rig.run("run", script, *flags).seconds
+
+    short, long = side_by_side(rig.rounds, lambda: play(SECONDS[0]), lambda: play(SECONDS[1]))
+    return (long - short) / (20 * (SECONDS[1] - SECONDS[0]))
+
+
+def creatures(rig: Rig) -> Iterator[Figure]:
+    """a tick in highlands with its own creatures and 500 more, which all think and walk"""
+    seconds, place = max((tick_seconds(rig, place), place) for place in WILD_PLACES)
+    yield rig.in_b("a tick with 500 creatures that think", seconds, 0.003).at(place)
