@@ -59,6 +59,8 @@ pub struct Beast {
     /// Whether it is a flier on the ground.
     pub is_perched: bool,
     pub animation: Animation,
+    /// See [`Figure::daylight`].
+    pub daylight: f32,
     /// The tangent of the angle at which its nose is raised.
     pitch: f64,
     /// Its place is always on the ground, but its figure eases over steps and falls. This is from the one to the other,
@@ -94,6 +96,7 @@ impl Beast {
             grazes: false,
             is_perched: false,
             animation: Animation::default(),
+            daylight: 1.0,
             pitch: 0.0,
             lag: (DVec3::ZERO, 0.0),
             creature: Creature {
@@ -137,6 +140,7 @@ impl Beast {
         let Some(footing) = perch.or_else(|| ground.settle(&self.body, before, prefers_top)) else { return false };
         self.footing = footing;
         self.creature.at = footing.at;
+        self.daylight = ground.daylight(&[footing.at])[0];
         if footing.at.distance(before) > 0.3 {
             self.drop_route();
         }
@@ -224,6 +228,7 @@ impl Beast {
             size,
             // By default it has shrunk away before it falls asleep.
             view: view.unwrap_or((120.0 * model.extent() * size).clamp(80.0, super::waking::WAKE as f32)),
+            daylight: self.daylight,
             playing: self.animation.playing,
             fading: self.animation.fading,
         }

@@ -96,8 +96,12 @@ impl Beast {
         let aside = (steered != direction).then(|| self.advance(ground, steered, length, climb)).flatten();
         let is_straight = aside.is_none();
         // The route may graze a corner between two of the places at which it was tested.
-        let hop =
-            || [0.3, 0.6, 0.99].map(|share| share * SHUFFLE).iter().find_map(|&hop| self.advance(ground, direction, distance.min(hop), climb));
+        let hop = || {
+            [0.3, 0.6, 0.99]
+                .map(|share| share * SHUFFLE)
+                .iter()
+                .find_map(|&hop| self.advance(ground, direction, distance.min(hop), climb))
+        };
         let Some(next) = aside.or_else(|| self.advance(ground, direction, length, climb)).or_else(hop) else {
             return self.suffer_setback(scene);
         };

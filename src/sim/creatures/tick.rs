@@ -5,6 +5,7 @@ use super::crowd::crowding;
 use super::ground::{Footing, Ground, Tiles};
 use super::searches::Searches;
 use crate::blueprint::{Locomotion, Species};
+use crate::sim::TICK_RATE;
 use glam::DVec3;
 use std::cell::Cell;
 use std::sync::Arc;
@@ -67,6 +68,16 @@ pub fn run(tiles: &Arc<Tiles>, searches: &mut Searches, beasts: &mut [&mut Beast
     }
     take_back_unsound_steps(&scene, beasts, &before);
     beasts.iter_mut().zip(&before).for_each(|(beast, before)| beast.finish_tick(&scene, before));
+    relight(&scene, beasts);
+}
+
+/// Each creature on the move takes the light of its place once a second. Most places need no look at the terrain.
+fn relight(scene: &Scene, beasts: &mut [&mut Beast]) {
+    let is_due = |beast: &Beast| beast.creature.id % TICK_RATE == scene.tick % TICK_RATE && beast.speed > 0.0;
+    let may_be_dark = |beast: &Beast| beast.daylight < 1.0 || beast.footing.is_roofed;
+    let mut due: Vec<_> = beasts.iter_mut().filter(|beast| is_due(beast) && may_be_dark(beast)).collect();
+    let daylight = scene.ground.daylight(&due.iter().map(|beast| beast.footing.at).collect::<Vec<_>>());
+    due.iter_mut().zip(daylight).for_each(|(beast, daylight)| beast.daylight = daylight);
 }
 
 /// Tests the steps over rough ground against the terrain itself.

@@ -4,7 +4,8 @@ use super::tiling::{self, Tile};
 use crate::grid::{Aabb, Cells, Column};
 use crate::region::Stored;
 use crate::terrain::water::WaterColumn;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// A gap that water has run into.
@@ -80,6 +81,17 @@ pub struct FloodMap {
 impl FloodMap {
     pub fn is_empty(&self) -> bool {
         self.sheets.is_empty()
+    }
+
+    /// A hash of all its water, or 0 if it has none.
+    pub fn stamp(&self) -> u64 {
+        let of_sheet = |(tile, sheet): (&Tile, &Arc<Sheet>)| {
+            let mut hasher = FxHasher::default();
+            tile.hash(&mut hasher);
+            sheet.runs.iter().for_each(|run| (run.place, run.low, run.high, run.level.to_bits()).hash(&mut hasher));
+            hasher.finish()
+        };
+        self.sheets.iter().map(of_sheet).fold(0, u64::wrapping_add)
     }
 
     /// The runs of a column at full detail, from the bottom up. A flat world's columns are its whole x and z in root 0.

@@ -26,8 +26,8 @@ pub struct SpanColumns {
 }
 
 impl SpanColumns {
-    /// `altitudes` are whole metres.
-    pub fn sample(terrain: &Terrain, points: &[Point], altitudes: [f64; 2]) -> Self {
+    /// `altitudes` are whole metres. Floods are looked up only if some `may_be_flooded`.
+    pub fn sample(terrain: &Terrain, points: &[Point], altitudes: [f64; 2], may_be_flooded: bool) -> Self {
         let casts = terrain.query().cast_columns(points);
         let crossings = casts.crossings(Interval::new(altitudes[0] as f32, altitudes[1] as f32));
         let tops: Vec<_> = (0..points.len()).map(|column| Spot { column, altitude: altitudes[1] }).collect();
@@ -37,13 +37,17 @@ impl SpanColumns {
         let mut spans = Vec::with_capacity(points.len());
         let mut starts = vec![0];
         for (column, density) in top_densities.into_iter().enumerate() {
+            let floods = if may_be_flooded { terrain.floods().over(points[column].foot) } else { Default::default() };
             let mut add = |floor: f32, ceiling: f32| {
                 let mut span = Span { floor, ceiling, water: f32::NEG_INFINITY, bed: floor, is_rough: false };
-                for water in waters.iter().map(|water| water.at(column)) {
+                let flooded = floods.iter().map(|run| run.filled(terrain.cells()));
+                for water in waters.iter().map(|water| water.at(column)).chain(flooded) {
                     let level = terrain.cells().floor_nearest(water.level.into()) as f32;
                     if water.extent > 0.0 && floor.max(water.floor) < ceiling.min(level) {
-                        span.water = level;
-                        span.bed = floor.max(water.floor);
+                        // A flood that fills a hole in a lake's bed joins that lake.
+                        let is_joined = water.floor <= span.water && span.bed <= level;
+                        span.bed = floor.max(if is_joined { water.floor.min(span.bed) } else { water.floor });
+                        span.water = if is_joined { level.max(span.water) } else { level };
                     }
                 }
                 spans.push(span);

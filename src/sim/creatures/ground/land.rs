@@ -59,14 +59,14 @@ pub struct Room {
 }
 
 impl Land {
-    pub fn sample(terrain: &Terrain, area: &TileArea, is_edited: bool) -> Self {
+    pub fn sample(terrain: &Terrain, area: &TileArea, is_edited: bool, is_flooded: bool) -> Self {
         let point = |foot| Point { foot, altitude: 0.0 };
         let Cells::Prisms(grid) = terrain.cells() else {
             let steps = if is_edited { 2 * STEPS } else { STEPS };
             let place = |index: usize| DVec2::new((index % (steps + 1)) as f64, (index / (steps + 1)) as f64);
             let feet = (0..(steps + 1).pow(2)).map(|index| area.foot(place(index) / steps as f64));
             let points: Vec<_> = feet.map(point).collect();
-            let mut columns = SpanColumns::sample(terrain, &points, area.altitudes);
+            let mut columns = SpanColumns::sample(terrain, &points, area.altitudes, is_flooded);
             mark_rough(&mut columns, steps, is_edited);
             let layout = Layout::Lattice { corner: points[0].foot.xz(), pitch: TileArea::SIDE / steps as f64, steps };
             return Self { columns, layout };
@@ -83,7 +83,7 @@ impl Land {
             }
         }
         Self {
-            columns: SpanColumns::sample(terrain, &points, area.altitudes),
+            columns: SpanColumns::sample(terrain, &points, area.altitudes, is_flooded),
             layout: Layout::Prisms { grid, indices },
         }
     }

@@ -23,6 +23,7 @@ pub use tiles::Tiles;
 
 use crate::grid::{Point, Space};
 use crate::terrain::Terrain;
+use glam::DVec3;
 use std::cell::{Cell, Ref, RefCell};
 use std::sync::Arc;
 use tiles::{Tile, TileKey};
@@ -65,6 +66,16 @@ impl<'a> Ground<'a> {
     /// Whether nothing has changed round a footing since it was found.
     pub fn is_unchanged(&self, footing: &Footing) -> bool {
         self.tile(self.space.point(footing.at)).stamp() == footing.stamp
+    }
+
+    /// From 0 in a deep cave to 1 in the open, at each position.
+    pub fn daylight(&self, positions: &[DVec3]) -> Vec<f32> {
+        let terrain = self.terrain();
+        let is_all_open = !terrain.program().carves && terrain.edits().is_empty();
+        if is_all_open || positions.is_empty() {
+            return vec![1.0; positions.len()];
+        }
+        terrain.query().daylight(positions).into_iter().map(|daylight| f32::from(daylight) / 127.0).collect()
     }
 
     /// The altitude that a flier must clear at a point: that of the ground, the water and the objects under it.

@@ -25,7 +25,7 @@ impl Ground<'_> {
         }
         let point = self.space.point(at);
         let [lowest, highest] = self.terrain().blueprint().world.altitude.map(f64::from);
-        let column = SpanColumns::sample(self.terrain(), &[point], [lowest.floor() - 1.0, highest.ceil() + 1.0]);
+        let column = SpanColumns::sample(self.terrain(), &[point], [lowest.floor() - 1.0, highest.ceil() + 1.0], true);
         let has_room = |floor: f32, ceiling: f32| f64::from(ceiling - floor) >= body.above + body.below;
         let mut spans = column.spans.iter().filter(|span| has_room(span.floor, span.ceiling));
         let is_over = |ceiling: f32| f64::from(ceiling) > point.altitude;

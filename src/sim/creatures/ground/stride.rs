@@ -40,6 +40,8 @@ pub struct Footing {
     /// Whether ground that bars the body may lie within a stride, so that one could pass over its corner.
     is_tricky: bool,
     pub is_on_object: bool,
+    /// Whether there is ground over it.
+    pub is_roofed: bool,
     /// Whether the body is out of its element: a walker under water or on a cliff, or a swimmer on land.
     pub is_stranded: bool,
     /// That of its tile.
@@ -49,7 +51,16 @@ pub struct Footing {
 impl Footing {
     /// A place that has not been tested.
     pub fn untested(at: DVec3, altitude: f64) -> Self {
-        Self { at, altitude, rise: Vec3::ZERO, is_rough: false, is_tricky: true, is_on_object: false, is_stranded: false, stamp: 0 }
+        Self {
+            at,
+            altitude,
+            rise: Vec3::ZERO,
+            is_rough: false,
+            is_tricky: true,
+            is_on_object: false, is_roofed: false,
+            is_stranded: false,
+            stamp: 0,
+        }
     }
 }
 
@@ -165,6 +176,7 @@ impl Ground<'_> {
         {
             return None;
         }
+        next.is_roofed = room.ceiling.is_finite();
         next.at = self.space.position(point.with_altitude(next.altitude));
         Some(next)
     }

@@ -149,18 +149,19 @@ impl Tiles {
         let edits = terrain.edits();
         let area = TileArea::new(terrain.space(), self.grid, key);
         let edited = edits.stamp(&area.bounds);
+        let flooded = terrain.floods().shown_in(&area.bounds, 0).stamp();
         let reach = f64::from(Object::MAX_SOLID_REACH);
         let origins = Aabb { min: area.bounds.min - reach, max: area.bounds.max + reach };
         let cleared = edits.stamp(&terrain.scatterer().stem_bounds(&origins));
         let hash = |parts: [u64; 4]| xxh3_64(bytemuck::bytes_of(&parts));
         let stamps = [
-            hash([self.ground_fingerprint as u64, (self.ground_fingerprint >> 64) as u64, edited, 0]),
+            hash([self.ground_fingerprint as u64, (self.ground_fingerprint >> 64) as u64, edited, flooded]),
             hash([self.load, cleared, edits.placed_stamp(&origins), edits.removal_stamp(&origins)]),
         ];
         let unchanged = |half: usize| suspect.filter(|tile| tile.stamps[half] == stamps[half]);
         Tile {
             land: unchanged(0)
-                .map_or_else(|| Arc::new(Land::sample(terrain, &area, edited != 0)), |it| it.land.clone()),
+                .map_or_else(|| Arc::new(Land::sample(terrain, &area, edited != 0, flooded != 0)), |it| it.land.clone()),
             solids: unchanged(1).map_or_else(|| Arc::new(Solids::gather(terrain, &area)), |it| it.solids.clone()),
             stamps,
         }

@@ -189,3 +189,62 @@ fn a_dig_drops_it_and_a_build_lifts_it_out() {
         assert!((altitude(&world, world.at(goat)) - 13.0).abs() < 0.1);
     }
 }
+
+#[test]
+fn a_flood_puts_a_walker_ashore_and_lets_a_swimmer_in_until_it_is_dammed() {
+    for shape in SHAPES {
+        let mut world = Pasture::new(&format!(
+            "{shape} loam.world {{ sea_level = 9 }} {GOATS}
+            loam.layer('coast', {{ height = 5 + 5 * loam.{}:above(0) }})
+            loam.creature('fish', {{ model = 'small', moves = 'swim', appears = false, speed = 3, roam = 0 }})",
+            if shape.is_empty() { "x" } else { "longitude" }
+        ));
+        world.edit(Edit::Dig(block(world.place(30.0, 10.0, 0.0), DVec3::splat(8.0))));
+        let goat = world.spawn("goats", world.place(30.0, 7.0, 0.0));
+        let fish = world.spawn("fish", world.place(-5.0, 7.0, 0.0));
+        let altitude = |world: &Pasture, id| world.terrain.space().point(world.at(id)).altitude;
+        assert!(altitude(&world, goat) < 7.0);
+        world.edit(Edit::Dig(block(world.place(12.0, 10.0, 0.0), dvec3(32.0, 8.0, 4.0)).flooding(true)));
+        let goal = world.place(31.0, 7.5, 2.0);
+        world.send(fish, goal, 30.0);
+        assert!(altitude(&world, goat) > 9.0 && world.at(fish).distance(goal) < 0.3, "{}", world.at(fish));
+        world.edit(Edit::Build(block(world.place(4.0, 8.0, 0.0), DVec3::splat(8.0)), None));
+        world.step();
+        world.assert_all_seated();
+        assert!(world.creatures.beast(fish).unwrap().footing.is_stranded && altitude(&world, fish) < 7.0);
+    }
+}
+
+#[test]
+fn a_pen_one_cell_thick_holds_it() {
+    for shape in SHAPES {
+        let mut world = plain(shape, "");
+        let middle = world.place(0.0, 10.0, 0.0);
+        world.edit(Edit::Build(Brush::with_size(Shape::Cylinder, middle, dvec3(12.6, 6.0, 12.6)).unwrap(), None));
+        let inside = world.place(0.0, 14.0, 0.0);
+        world.edit(Edit::Dig(Brush::with_size(Shape::Cylinder, inside, dvec3(10.0, 8.0, 10.0)).unwrap()));
+        let goat = world.spawn("goats", middle);
+        let track = world.send(goat, world.place(20.0, 10.0, 0.0), 10.0);
+        assert!(track.iter().all(|at| at.distance(middle) < 6.0) && world.at(goat).distance(world.place(5.0, 10.0, 0.0)) < 1.5);
+    }
+}
+
+#[test]
+fn it_plays_a_clip_once_and_then_that_of_its_gait() {
+    let mut world = plain(SHAPES[0], "loam.model('doe', require('loam.animals').deer {})
+        loam.creature('deer', { model = 'doe', appears = false, roam = 0 })");
+    let deer = world.spawn("deer", dvec3(0.0, 10.0, 0.0));
+    let model = world.creatures.get(deer).unwrap().model.clone();
+    let clip_after = |world: &mut Pasture, seconds: f64| {
+        world.wait(seconds);
+        world.creatures.figures()[0].playing.map(|playing| playing.clip)
+    };
+    assert_eq!(clip_after(&mut world, 0.5), model.clip_named("Idle"));
+    world.creatures.play(deer, "graze", Asker::Other).unwrap();
+    let graze = model.clip_named("Graze").unwrap();
+    assert_eq!(clip_after(&mut world, f64::from(model.clips()[graze].seconds) - 0.2), Some(graze));
+    assert_eq!(clip_after(&mut world, 0.5), model.clip_named("Idle"));
+    world.creatures.go(deer, dvec3(9.0, 10.0, 0.0), Asker::Other).unwrap();
+    assert_eq!(clip_after(&mut world, 1.0), model.clip_named("Walk"));
+    assert!(world.creatures.play(deer, "Dance", Asker::Other).unwrap_err().to_string().contains("`Walk`"));
+}
