@@ -57,7 +57,8 @@ impl Footing {
             rise: Vec3::ZERO,
             is_rough: false,
             is_tricky: true,
-            is_on_object: false, is_roofed: false,
+            is_on_object: false,
+            is_roofed: false,
             is_stranded: false,
             stamp: 0,
         }

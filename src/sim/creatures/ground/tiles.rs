@@ -160,8 +160,10 @@ impl Tiles {
         ];
         let unchanged = |half: usize| suspect.filter(|tile| tile.stamps[half] == stamps[half]);
         Tile {
-            land: unchanged(0)
-                .map_or_else(|| Arc::new(Land::sample(terrain, &area, edited != 0, flooded != 0)), |it| it.land.clone()),
+            land: unchanged(0).map_or_else(
+                || Arc::new(Land::sample(terrain, &area, edited != 0, flooded != 0)),
+                |it| it.land.clone(),
+            ),
             solids: unchanged(1).map_or_else(|| Arc::new(Solids::gather(terrain, &area)), |it| it.solids.clone()),
             stamps,
         }

@@ -217,22 +217,27 @@ fn a_flood_puts_a_walker_ashore_and_lets_a_swimmer_in_until_it_is_dammed() {
 
 #[test]
 fn a_pen_one_cell_thick_holds_it() {
+    // This globe's prisms are up to 1.56 m wide.
     for shape in SHAPES {
         let mut world = plain(shape, "");
         let middle = world.place(0.0, 10.0, 0.0);
-        world.edit(Edit::Build(Brush::with_size(Shape::Cylinder, middle, dvec3(12.6, 6.0, 12.6)).unwrap(), None));
+        world.edit(Edit::Build(Brush::with_size(Shape::Cylinder, middle, dvec3(13.2, 6.0, 13.2)).unwrap(), None));
         let inside = world.place(0.0, 14.0, 0.0);
         world.edit(Edit::Dig(Brush::with_size(Shape::Cylinder, inside, dvec3(10.0, 8.0, 10.0)).unwrap()));
         let goat = world.spawn("goats", middle);
         let track = world.send(goat, world.place(20.0, 10.0, 0.0), 10.0);
-        assert!(track.iter().all(|at| at.distance(middle) < 6.0) && world.at(goat).distance(world.place(5.0, 10.0, 0.0)) < 1.5);
+        assert!(track.iter().all(|at| at.distance(middle) < 6.0), "{track:?}");
+        assert!(world.at(goat).distance(world.place(5.0, 10.0, 0.0)) < 1.6, "{}", world.at(goat));
     }
 }
 
 #[test]
 fn it_plays_a_clip_once_and_then_that_of_its_gait() {
-    let mut world = plain(SHAPES[0], "loam.model('doe', require('loam.animals').deer {})
-        loam.creature('deer', { model = 'doe', appears = false, roam = 0 })");
+    let mut world = plain(
+        SHAPES[0],
+        "loam.model('doe', require('loam.animals').deer {})
+        loam.creature('deer', { model = 'doe', appears = false, roam = 0 })",
+    );
     let deer = world.spawn("deer", dvec3(0.0, 10.0, 0.0));
     let model = world.creatures.get(deer).unwrap().model.clone();
     let clip_after = |world: &mut Pasture, seconds: f64| {
