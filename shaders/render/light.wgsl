@@ -48,6 +48,14 @@ fn sky_light(normal: vec3f, up: vec3f, rise: f32) -> vec3f {
     return mix(below, above, dot(normal, up) * 0.5 + 0.5);
 }
 
+// A globe's shadows are always the sun's, so on its night side the moon casts none.
+fn globe_moonlight(normal: vec3f, rise: f32) -> vec3f {
+    if frame.radius == 0.0 {
+        return vec3f(0.0);
+    }
+    return MOONLIGHT * (ramp(-0.05, -0.2, rise) * saturate(-dot(normal, frame.sun)) * in_air() * clearness());
+}
+
 // From the lamp, and from whatever glows nearby. Neither casts a shadow. `gain` is a factor on the second.
 fn local_light(p: vec3f, normal: vec3f, gain: f32) -> vec3f {
     // Held beside the eye, so that it brings out shapes.
@@ -92,7 +100,8 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
     let cave = CAVE_LIGHT * (0.8 + 0.35 * dot(surface.normal, normalize(up + vec3f(0.5, 0.0, 0.3))));
     let inside = indoors(surface.p, surface.smooth_normal);
     let let_in = mix(vec3f(1.0), INDOOR_TINT * mix(INDOOR_LIGHT.x, INDOOR_LIGHT.y, daytime(rise)), inside);
-    let ambient = mix(cave, sky_light(surface.normal, up, rise) * let_in, surface.daylight * surface.daylight);
+    let from_above = sky_light(surface.normal, up, rise) * let_in + globe_moonlight(surface.normal, rise) * (1.0 - inside);
+    let ambient = mix(cave, from_above, surface.daylight * surface.daylight);
     // An eye that is used to the day hardly sees a lamp.
     let dazzle = 1.0 - 0.75 * surface.daylight * daytime(rise) * (1.0 - inside);
     let lit = direct + ambient + local_light(surface.p, surface.normal, mix(1.0, INDOOR_LAMPS, inside)) * dazzle;

@@ -2,9 +2,9 @@
 
 // Their widths, in metres.
 const DROP_WIDTH = 0.007;
-const FLAKE_WIDTH = 0.035;
+const FLAKE_WIDTH = 0.026;
 // The seconds of its way that a particle is smeared over.
-const DROP_BLUR = 0.05;
+const DROP_BLUR = 0.04;
 const FLAKE_BLUR = 0.012;
 
 struct Particle {
@@ -34,7 +34,7 @@ fn particle_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) k
     let centre = (fract(seed + fract(moved / side) - fract(frame.eye_wrapped / side)) - 0.5) * side;
     let distance = length(centre);
     // One that passes the eye would fill the picture, and one at its box's side is about to jump to the other.
-    var opacity = ramp(0.4, 1.0, distance) * ramp(0.5 * side, 0.38 * side, distance);
+    var opacity = ramp(0.5, 1.4, distance) * ramp(0.5 * side, 0.38 * side, distance);
     if opacity <= 0.0 || dot(centre, frame.forward) < 0.3 * distance {
         return Particle(vec4f(0.0, 0.0, 0.0, 1.0), centre, vec2f(0.0), vec4f(0.0));
     }
@@ -42,7 +42,7 @@ fn particle_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) k
     let true_width = select(DROP_WIDTH, FLAKE_WIDTH, is_snow) * (0.6 + 0.8 * own.y);
     // One that is thinner than a pixel would flicker, so it is wider and fainter.
     let width = max(true_width, 1.8 * frame.pixel * distance);
-    opacity *= select(0.5, 1.0, is_snow) * pow(true_width / width, select(0.45, 0.6, is_snow));
+    opacity *= select(0.34, 0.9, is_snow) * pow(true_width / width, select(0.45, 0.6, is_snow));
     let smear = select(frame.weather.rain_velocity * DROP_BLUR, frame.weather.snow_velocity * FLAKE_BLUR, is_snow) * speed;
     let across = normalize(cross(centre, smear) + vec3f(1e-6, 0.0, 0.0));
     let along = smear + normalize(cross(across, centre)) * width;
