@@ -103,7 +103,7 @@ fn air_to(p: vec3f, daylight: f32) -> Air {
     return air_between(p, daylight, 0.0);
 }
 
-// The same where `p` is `inside` a room, from 0 to 1. Fog stays out of one that is near enough to hold the eye too.
+// The same where `p` is `inside` a room, from 0 to 1. There is no fog if the eye is in that room too.
 fn air_between(p: vec3f, daylight: f32, inside: f32) -> Air {
     if frame.underwater > 0.0 {
         return water_to(p);
@@ -131,7 +131,11 @@ fn air_between(p: vec3f, daylight: f32, inside: f32) -> Air {
     if frame.weather.fog > 0.0 {
         let fog = fog_along(direction, distance);
         let share = mix(fog.a, fog_along(direction, CLOUDS_END).a, faded);
-        air = veiled(air, fog.rgb, share * (1.0 - inside * ramp(20.0, 10.0, distance)));
+        var in_one_room = inside * ramp(20.0, 10.0, distance);
+        if in_one_room > 0.0 {
+            in_one_room *= indoors(vec3f(0.0), frame.up);
+        }
+        air = veiled(air, fog.rgb, share * (1.0 - in_one_room));
     }
     let in_cave = veiled(clear, CAVE_AIR, max(1.0 - exp(-distance * frame.haze / 160.0), faded));
     // A cave's mouth is still hazy from outside.

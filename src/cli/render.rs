@@ -3,7 +3,7 @@
 use super::flags::{ViewFlags, WorldFlags, picture_name};
 use super::follow::{Follow, ImageSource};
 use super::{Usage, numbers, terminal};
-use crate::blueprint::{Sky, Weather};
+use crate::blueprint::Weather;
 use crate::export::write_png;
 use crate::gpu::Gpu;
 use crate::live::{Arrival, Change, Launch, Live, SaveUse, Viewpoint};
@@ -65,14 +65,12 @@ pub struct OffscreenView {
     pub camera: Option<Camera>,
     is_settled: bool,
     sky: SkyFlags,
-    /// Whether the status has a moment yet.
-    has_moment: bool,
 }
 
 impl OffscreenView {
     pub fn new(gpu: &Gpu, flags: ViewFlags) -> Self {
         let renderer = Renderer::new(gpu, Renderer::PICTURE_FORMAT, flags.quality.unwrap_or_default());
-        Self { renderer, flags, camera: None, is_settled: false, sky: SkyFlags::default(), has_moment: false }
+        Self { renderer, flags, camera: None, is_settled: false, sky: SkyFlags::default() }
     }
 
     /// The picture's RGBA pixels, in rows from the top.
@@ -80,12 +78,9 @@ impl OffscreenView {
         let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
         let distance = self.flags.view_from(camera.eye, &terrain.blueprint().world).distance;
         let mut view = render::RenderView::new(camera, terrain.blueprint().world.clone(), distance as f32);
-        let sky = &mut view.world.sky;
-        if self.has_moment {
-            *sky = Sky { hour: live.status().moment.hour as f32, weather: live.status().moment.weather, ..*sky };
-        }
-        sky.hour = self.sky.hour.unwrap_or(sky.hour);
-        sky.weather = self.sky.weather.unwrap_or(sky.weather);
+        let moment = &live.status().moment;
+        view.world.sky.hour = self.sky.hour.unwrap_or(moment.hour as f32);
+        view.world.sky.weather = self.sky.weather.unwrap_or(moment.weather);
         view.underwater = terrain.query().water_color_at(camera.eye);
         view.underground = terrain.query().is_underground(camera.eye);
         view.lamp = view.underground;
@@ -104,7 +99,6 @@ impl ImageSource for OffscreenView {
                     live.set_view(self.flags.view_from(view.eye, &terrain.blueprint().world));
                 }
             }
-            Some(Change::Moment) => self.has_moment = true,
             Some(Change::Scene(update)) => {
                 self.is_settled = false;
                 self.renderer.show(update);

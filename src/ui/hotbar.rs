@@ -25,7 +25,8 @@ pub(super) fn crosshair(context: &Context, middle: egui::Pos2) {
     painter.circle(middle, 2.5, Color32::from_white_alpha(230), Stroke::new(1.0, Color32::from_black_alpha(130)));
 }
 
-/// Says whether the player clicked on what they hold, to choose something else. `turn_key` is what is printed on that key.
+/// Says whether the player clicked on what they hold, to choose something else. `turn_key` is what is printed on that key,
+/// and `use_key` the same, if a mod answers it.
 pub(super) fn show(
     context: &Context,
     free: Rect,
@@ -33,6 +34,7 @@ pub(super) fn show(
     tools: &[Tool],
     blueprint: &Blueprint,
     turn_key: &str,
+    use_key: Option<&str>,
 ) -> bool {
     let held = tools.iter().position(|tool| tool.name == hand.tool).unwrap_or(0);
     let side = (free.width() / (tools.len() + BESIDE_TOOLS) as f32 - GAP).floor().clamp(LEAST_SLOT, SLOT);
@@ -40,7 +42,7 @@ pub(super) fn show(
     // With more tools than slots, the row has pages, and its last slot turns them.
     let room = if tools.len() > slots { slots.saturating_sub(1) } else { slots }.max(1);
     let first = held / room * room;
-    let legend_text = tools.get(held).map(|tool| legend(tool, hand.yaw, turn_key));
+    let legend_text = tools.get(held).map(|tool| legend(tool, hand.yaw, turn_key, use_key));
     let area = Area::new(Id::unique("hotbar")).anchor(Align2::CENTER_BOTTOM, [0.0, -theme::INSET]).constrain_to(free);
     let row = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = GAP;
@@ -80,11 +82,12 @@ pub(super) fn show(
 }
 
 /// Says what each button does with a tool.
-fn legend(tool: &Tool, yaw: u16, turn_key: &str) -> String {
+fn legend(tool: &Tool, yaw: u16, turn_key: &str, use_key: Option<&str>) -> String {
     let left = if tool.drags { "Drag with the left button" } else { "Left button" };
     let alt = tool.alt_label.as_deref().unwrap_or("nothing");
     let turn = if tool.has_preview { format!("     {turn_key}: turn ({yaw}°)") } else { String::new() };
-    format!("{left}: {}     Right button: {alt}{turn}", tool.label)
+    let using = use_key.map(|key| format!("     {key}: use")).unwrap_or_default();
+    format!("{left}: {}     Right button: {alt}{turn}{using}", tool.label)
 }
 
 fn holdings(ui: &mut Ui, side: f32, hand: &Hand, blueprint: &Blueprint) -> bool {

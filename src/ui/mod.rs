@@ -209,7 +209,9 @@ impl Panels {
                 corner("markers", Align2::RIGHT_TOP, 0.0).interactable(false).show(context, bearings);
             }
             let turn_key = self.key_label(Action::Turn);
-            if hotbar::show(context, free, &mut self.preferences.hand, &status.tools, blueprint, &turn_key) {
+            let use_key = status.moment.usable.then(|| self.key_label(Action::Use));
+            let hand = &mut self.preferences.hand;
+            if hotbar::show(context, free, hand, &status.tools, blueprint, &turn_key, use_key.as_deref()) {
                 self.mode = Mode::Picker;
             }
         }

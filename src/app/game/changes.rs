@@ -47,7 +47,7 @@ impl Game {
             Change::Scene(update) => return Ok(Some(update)),
             Change::Loaded | Change::Failed(_) => {
                 if self.live.status().error.is_none() {
-                    self.sky.note_load();
+                    self.sky.jump_to(&self.live.status().moment);
                 }
                 (self.play.on_load)(self.live.status());
                 dirty.panels = true;
@@ -90,7 +90,6 @@ impl Game {
             }
             Change::Moment => {
                 let moment = &self.live.status().moment;
-                self.sky.note_moment(moment);
                 dirty.panels |= std::mem::replace(&mut self.widgets, moment.widgets.clone()) != moment.widgets;
             }
             Change::Said(text) => {

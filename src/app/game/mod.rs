@@ -6,6 +6,8 @@ mod commands;
 mod input;
 #[cfg(test)]
 mod key_tests;
+#[cfg(test)]
+mod life_tests;
 mod sky;
 #[cfg(test)]
 mod tests;
@@ -187,8 +189,8 @@ impl Game {
     /// Lets some seconds pass in the sky, and says whether it has moved. Unless the window `animates`, wind and water stand
     /// still while no rain or snow falls.
     pub fn advance_sky(&mut self, seconds: f64, animates: bool) -> bool {
-        let has_changed = self.sky.follow(&self.live.status().moment, seconds);
-        let is_falling = self.sky.is_falling() && self.panels.mode != Mode::Menu;
+        let has_changed = self.sky.follow(&self.live.status().moment, seconds, animates);
+        let is_falling = self.sky.is_falling() && !matches!(self.panels.mode, Mode::Menu | Mode::Map);
         if animates || is_falling {
             self.sky.animate(seconds);
         }

@@ -1,74 +1,75 @@
 //! The sky as the window shows it: it follows the simulation's clock and weather, smoothly.
 
-use crate::blueprint::{Sky, Weather};
+use crate::blueprint::Weather;
 use crate::render::{RenderView, wind_pace};
 use crate::sim::Moment;
 
 /// The time constant, in seconds, with which the hour follows the clock. It is three ticks, which irons out their steps.
 const HOUR_LAG: f64 = 0.15;
-/// It has caught up when it is within this many hours.
-const HOUR_CLOSE: f64 = 1e-5;
+/// The hours by which the sun must move to be worth a frame of its own. It is a quarter of a degree.
+const HOUR_STEP: f64 = 1.0 / 60.0;
 /// The seconds in which a part of the weather goes from 0 to 1.
 const WEATHER_SECONDS: f64 = 3.0;
 
 #[derive(Default)]
 pub struct EasedSky {
-    /// The hour and the weather. There are none from a load to its first moment, so what a save changed shows at once.
-    shown: Option<(f64, Weather)>,
-    /// The same before that load.
-    last: Option<(f64, Weather)>,
+    hour: f64,
+    /// It keeps up with `hour` in a window that animates, and otherwise follows in steps.
+    shown_hour: f64,
+    weather: Weather,
     /// As in a [`RenderView`].
     time: f64,
     wind_time: f64,
 }
 
 impl EasedSky {
-    pub fn note_load(&mut self) {
-        self.last = self.shown.take().or(self.last);
+    /// Shows a moment at once, as after a load.
+    pub fn jump_to(&mut self, moment: &Moment) {
+        *self = Self { hour: moment.hour, shown_hour: moment.hour, weather: moment.weather, ..*self };
     }
 
-    pub fn note_moment(&mut self, moment: &Moment) {
-        self.shown.get_or_insert((moment.hour, moment.weather));
-    }
-
-    /// Lets some seconds pass, and says whether the hour or the weather has changed.
-    pub fn follow(&mut self, moment: &Moment, seconds: f64) -> bool {
-        let Some((hour, weather)) = &mut self.shown else { return false };
-        let before = (*hour, *weather);
-        // The shorter way round the clock.
-        let behind = (moment.hour - *hour + 12.0).rem_euclid(24.0) - 12.0;
-        let left = behind * (-seconds / HOUR_LAG).exp();
-        *hour = if left.abs() < HOUR_CLOSE { moment.hour } else { (moment.hour - left).rem_euclid(24.0) };
+    /// Lets some seconds pass, and says whether the hour or the weather has changed by enough to need a frame.
+    pub fn follow(&mut self, moment: &Moment, seconds: f64, animates: bool) -> bool {
+        let behind = hours_between(self.hour, moment.hour) * (-seconds / HOUR_LAG).exp();
+        self.hour = (moment.hour - behind).rem_euclid(24.0);
+        let has_stepped = hours_between(self.shown_hour, self.hour).abs() >= HOUR_STEP;
+        if has_stepped || animates {
+            self.shown_hour = self.hour;
+        }
         let step = (seconds / WEATHER_SECONDS) as f32;
         let ease = |from: f32, to: f32| to.clamp(from - step, from + step);
-        let to = moment.weather;
-        *weather = Weather {
-            rain: ease(weather.rain, to.rain),
-            snow: ease(weather.snow, to.snow),
-            wind: ease(weather.wind, to.wind),
-            fog: ease(weather.fog, to.fog),
+        let before = self.weather;
+        self.weather = Weather {
+            rain: ease(before.rain, moment.weather.rain),
+            snow: ease(before.snow, moment.weather.snow),
+            wind: ease(before.wind, moment.weather.wind),
+            fog: ease(before.fog, moment.weather.fog),
         };
-        self.last.replace((*hour, *weather)).is_none_or(|last| last != before) || (*hour, *weather) != before
+        has_stepped || self.weather != before
     }
 
     /// Moves the wind, the water and the rain on by some seconds.
     pub fn animate(&mut self, seconds: f64) {
         self.time += seconds;
-        self.wind_time += seconds * self.shown.map_or(1.0, |(_, weather)| wind_pace(weather.wind));
+        self.wind_time += seconds * wind_pace(self.weather.wind);
     }
 
     /// Whether it rains or snows.
     pub fn is_falling(&self) -> bool {
-        self.shown.is_some_and(|(_, weather)| weather.rain > 0.0 || weather.snow > 0.0)
+        self.weather.rain > 0.0 || self.weather.snow > 0.0
     }
 
     pub fn apply(&self, view: &mut RenderView) {
-        if let Some((hour, weather)) = self.shown.or(self.last) {
-            view.world.sky = Sky { hour: hour as f32, weather, ..view.world.sky };
-        }
+        view.world.sky.hour = self.shown_hour as f32;
+        view.world.sky.weather = self.weather;
         view.time = self.time;
         view.wind_time = self.wind_time;
     }
+}
+
+/// The shorter way round the clock, from -12 to 12.
+fn hours_between(from: f64, to: f64) -> f64 {
+    (to - from + 12.0).rem_euclid(24.0) - 12.0
 }
 
 #[cfg(test)]
@@ -77,43 +78,45 @@ mod tests {
     use crate::sim::TICK;
 
     const FRAME: f64 = 1.0 / 120.0;
+    /// Hours a second.
+    const RATE: f64 = 24.0 / 1200.0;
 
-    fn at(hour: f64) -> Moment {
-        Moment { hour, ..Moment::default() }
+    /// The last tick before a frame, in a day that begins just before midnight.
+    fn moment_at(frame: u32) -> Moment {
+        Moment { hour: (23.96 + RATE * TICK * f64::from(frame / 6)) % 24.0, ..Moment::default() }
+    }
+
+    fn begin() -> EasedSky {
+        let mut sky = EasedSky::default();
+        sky.jump_to(&moment_at(0));
+        sky
     }
 
     #[test]
     fn the_hour_moves_evenly_between_ticks_and_over_midnight() {
-        let rate = 24.0 / 1200.0;
-        let mut sky = EasedSky::default();
-        sky.note_moment(&at(23.96));
+        let mut sky = begin();
         for frame in 0..480 {
-            let before = sky.shown.unwrap().0;
-            sky.follow(&at((23.96 + rate * TICK * f64::from(frame / 6)) % 24.0), FRAME);
-            let speed = (sky.shown.unwrap().0 - before).rem_euclid(24.0) / FRAME / rate;
+            let before = sky.shown_hour;
+            sky.follow(&moment_at(frame), FRAME, true);
+            let speed = hours_between(before, sky.shown_hour) / FRAME / RATE;
             assert!(frame < 120 || (0.8..1.2).contains(&speed), "{speed} in frame {frame}");
         }
-        assert!(sky.shown.unwrap().0 < 1.0);
+        assert!(sky.shown_hour < 1.0);
+    }
+
+    #[test]
+    fn a_window_that_does_not_animate_gets_a_frame_for_each_minute_of_the_day() {
+        let mut sky = begin();
+        assert_eq!((0..1200).filter(|&frame| sky.follow(&moment_at(frame), FRAME, false)).count(), 11);
     }
 
     #[test]
     fn weather_takes_seconds_to_change_and_then_the_sky_rests() {
-        let mut sky = EasedSky::default();
-        sky.note_moment(&at(10.0));
-        let storm = Moment { weather: Weather { rain: 1.0, wind: 1.0, ..Weather::default() }, ..at(18.0) };
-        let frames = (0..1000).take_while(|_| sky.follow(&storm, FRAME)).count();
+        let mut sky = begin();
+        let weather = Weather { rain: 1.0, wind: 1.0, ..Weather::default() };
+        let storm = Moment { hour: 18.0, weather, ..Moment::default() };
+        let frames = (0..1000).take_while(|_| sky.follow(&storm, FRAME, false)).count();
         assert!((355..365).contains(&frames), "{frames}");
-        assert_eq!(sky.shown, Some((18.0, storm.weather)));
-    }
-
-    #[test]
-    fn what_a_load_changes_shows_at_once_and_asks_for_one_frame() {
-        let mut sky = EasedSky::default();
-        for hour in [10.0, 22.0] {
-            sky.note_load();
-            sky.note_moment(&at(hour));
-            assert_eq!([(); 2].map(|()| sky.follow(&at(hour), FRAME)), [true, false]);
-            assert_eq!(sky.shown.unwrap().0, hour);
-        }
+        assert!(sky.weather == weather && (sky.shown_hour - 18.0).abs() < HOUR_STEP);
     }
 }

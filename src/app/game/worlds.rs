@@ -59,7 +59,6 @@ impl Game {
         self.look_for_related_save();
         self.settle_launch();
         self.avatar = None;
-        self.sky = Default::default();
         self.panels.map = Default::default();
         self.panels.messages = Default::default();
         self.panels.menu.worlds.world_changed();

@@ -1,6 +1,6 @@
 //! The markers that mods put on places. One that is out of view stands at the window's edge, with an arrow towards it.
 
-use super::{color, draw_bar, plain};
+use super::{color, plain};
 use crate::grid::Space;
 use crate::render::Camera;
 use crate::sim::Widget;
@@ -15,7 +15,6 @@ const RADIUS: f32 = 8.0;
 /// How near the window's edge a marker comes.
 const MARGIN: f32 = 26.0;
 const LABEL_WIDTH: f32 = 190.0;
-const BAR: Vec2 = vec2(64.0, 5.0);
 
 /// Paints them over all of the window, under the panels.
 pub fn show_waypoints(ui: &Ui, widgets: &[(String, Widget)], camera: &Camera, space: Space) {
@@ -44,9 +43,7 @@ pub fn show_waypoints(ui: &Ui, widgets: &[(String, Widget)], camera: &Camera, sp
         let name = painter.layout_job(job);
         let name_size = if widget.text.is_some() { name.size() } else { Vec2::ZERO };
         let metres = painter.layout_job(plain(&distance, 13.0, color, LABEL_WIDTH, 1));
-        let bar = widget.bar.map_or(Vec2::ZERO, |_| BAR + vec2(0.0, 4.0));
-        let size =
-            vec2(name_size.x.max(metres.size().x).max(bar.x), name_size.y + metres.size().y + bar.y) + vec2(14.0, 6.0);
+        let size = vec2(name_size.x.max(metres.size().x), name_size.y + metres.size().y) + vec2(14.0, 6.0);
         // It stands under a diamond, and on the inner side of an arrow.
         let side = way.map_or(Vec2::DOWN, |way| -way / way.abs().max_elem());
         let centre = point + side * (size / 2.0 + Vec2::splat(RADIUS + 6.0));
@@ -60,9 +57,6 @@ pub fn show_waypoints(ui: &Ui, widgets: &[(String, Widget)], camera: &Camera, sp
         let top = label.center_top() + vec2(0.0, 3.0);
         painter.galley(top, name, theme::TEXT);
         painter.galley(top + vec2(-metres.size().x / 2.0, name_size.y), metres, color);
-        if let Some(share) = widget.bar {
-            draw_bar(painter, Rect::from_center_size(label.center_bottom() - vec2(0.0, 7.0), BAR), share, color);
-        }
         let words = widget.text.as_ref().map_or(distance.clone(), |name| format!("{name}, {distance}"));
         let response = ui.interact(label, egui::Id::unique(("waypoint", id)), Sense::hover());
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));

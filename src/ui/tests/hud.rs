@@ -89,6 +89,15 @@ fn a_long_message_stays_longer_and_a_burst_takes_turns() {
 }
 
 #[test]
+fn the_hotbar_names_the_use_key_where_a_mod_answers_it() {
+    let mut desk = showing([]);
+    assert!(desk.query_by_label_contains("G: use").is_none());
+    desk.state_mut().status.moment.usable = true;
+    desk.run_steps(2);
+    desk.get_by_label_contains("G: use");
+}
+
+#[test]
 fn the_skys_controls_change_nothing_until_they_are_used() {
     let mut desk = desk("", Mode::Pointing);
     let drizzle = Weather { rain: 0.123_456, ..Weather::default() };
