@@ -45,15 +45,17 @@ impl Swing {
     }
 }
 
+/// Each limb's swing at a phase from 0 to 1.
+type Motion = dyn Fn(&Member, f32) -> Swing;
+
 /// A gait, before it is sampled.
-struct Cycle<'a> {
+struct Cycle {
     name: &'static str,
     seconds: f32,
     pace: Option<f32>,
     /// How many even steps its keyframes divide it into.
     steps: usize,
-    /// At a phase from 0 to 1.
-    swing: Box<dyn Fn(&Member, f32) -> Swing + 'a>,
+    swing: Box<Motion>,
 }
 
 /// `bones` has one for each limb, and so have the joints of `meshes`.
@@ -75,7 +77,7 @@ pub(super) fn clips(limbs: &[Limb], bones: &[Bone], meshes: &[SkinnedMesh], forw
     cycles.into_iter().flatten().map(|cycle| cycle.sampled(&anatomy, bones)).collect()
 }
 
-impl Cycle<'_> {
+impl Cycle {
     fn sampled(&self, anatomy: &Anatomy, bones: &[Bone]) -> Clip {
         let times: Vec<_> = (0..=self.steps).map(|key| self.seconds * key as f32 / self.steps as f32).collect();
         let mut channels = Vec::new();

@@ -23,7 +23,7 @@ struct Stride {
 }
 
 impl Stride {
-    fn cycle<'a>(self, name: &'static str, swing: impl Fn(&Member, f32) -> Swing + 'a) -> Cycle<'a> {
+    fn cycle(self, name: &'static str, swing: impl Fn(&Member, f32) -> Swing + 'static) -> Cycle {
         let pace = (self.froude * GRAVITY * self.leg).sqrt();
         let seconds = 2.0 * self.reach * self.leg / (self.duty * pace);
         Cycle { name, seconds, pace: Some(pace), steps: 40, swing: Box::new(swing) }
@@ -57,7 +57,7 @@ fn alternate(member: &Member) -> f32 {
     0.5 * ((member.row + usize::from(member.side > 0.0)) % 2) as f32
 }
 
-pub fn walk(anatomy: &Anatomy) -> Cycle<'static> {
+pub fn walk(anatomy: &Anatomy) -> Cycle {
     let stride = Stride { leg: anatomy.shortest(LimbKind::Leg), reach: 0.38, duty: 0.5, bend: 52.0, froude: 0.19 };
     stride.cycle("Walk", move |member, phase| match member.kind {
         LimbKind::Body => {
@@ -76,7 +76,7 @@ pub fn walk(anatomy: &Anatomy) -> Cycle<'static> {
 }
 
 /// Four legs gallop, with the front pair landing and then the hind pair. Any other number alternate.
-pub fn run(anatomy: &Anatomy) -> Cycle<'static> {
+pub fn run(anatomy: &Anatomy) -> Cycle {
     let gallops = anatomy.all(LimbKind::Leg).count() == 4 && anatomy.all(LimbKind::Leg).any(|leg| leg.is_hind);
     let (duty, froude) = if gallops { (0.25, 5.0) } else { (0.3, 2.2) };
     let stride = Stride { leg: anatomy.shortest(LimbKind::Leg), reach: 0.6, duty, bend: 85.0, froude };
@@ -100,7 +100,7 @@ pub fn run(anatomy: &Anatomy) -> Cycle<'static> {
 }
 
 /// A wave runs from the head to the tail, and arms paddle as fins. `effort` is 1 for an ordinary speed.
-pub fn swim(anatomy: &Anatomy, name: &'static str, effort: f32) -> Cycle<'static> {
+pub fn swim(anatomy: &Anatomy, name: &'static str, effort: f32) -> Cycle {
     let swing = move |member: &Member, phase: f32| {
         let yaw = match member.kind {
             LimbKind::Body => 6.0 * wave(phase),
@@ -115,7 +115,7 @@ pub fn swim(anatomy: &Anatomy, name: &'static str, effort: f32) -> Cycle<'static
 }
 
 /// Some beats of the wings, and then a glide. Longer wings beat more slowly.
-pub fn fly(anatomy: &Anatomy) -> Cycle<'static> {
+pub fn fly(anatomy: &Anatomy) -> Cycle {
     const BEATS: f32 = 8.0;
     let wing = anatomy.shortest(LimbKind::Wing);
     let swing = move |member: &Member, phase: f32| {

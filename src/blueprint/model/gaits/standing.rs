@@ -8,7 +8,7 @@ const DEEPEST: u8 = 125;
 const HEAD_BACK: f32 = 0.4;
 
 /// It looks about, flicks its tail and twitches its ears.
-pub fn idle() -> Cycle<'static> {
+pub fn idle() -> Cycle {
     let swing = |member: &Member, phase: f32| {
         // It holds each glance for a while.
         let glance = (2.0 * pulse(phase, 0.25, 0.2)).min(1.0) - (2.0 * pulse(phase, 0.72, 0.16)).min(1.0);
@@ -23,7 +23,7 @@ pub fn idle() -> Cycle<'static> {
 }
 
 /// It nibbles with its mouth at the ground, or as near as it can reach.
-pub fn graze(anatomy: &Anatomy) -> Cycle<'static> {
+pub fn graze(anatomy: &Anatomy) -> Cycle {
     let drop = drop_to_graze(anatomy);
     let head = if anatomy.has(LimbKind::Neck) { HEAD_BACK * drop } else { -drop };
     let swing = move |member: &Member, phase: f32| {
@@ -38,7 +38,7 @@ pub fn graze(anatomy: &Anatomy) -> Cycle<'static> {
 }
 
 /// It stands stock still, with its head and tail up and its ears pricked.
-pub fn alert(anatomy: &Anatomy) -> Cycle<'static> {
+pub fn alert(anatomy: &Anatomy) -> Cycle {
     // A head levels itself on a raised neck, and with no neck it does the lifting.
     let head = if anatomy.has(LimbKind::Neck) { -12.0 } else { 10.0 };
     let swing = move |member: &Member, phase: f32| match member.kind {

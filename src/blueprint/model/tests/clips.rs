@@ -9,6 +9,8 @@ use glam::{Quat, Vec3};
 use serde_json::{Value, json};
 use std::f32::consts::{FRAC_PI_2, PI};
 
+type Change = dyn Fn(&mut Value);
+
 fn model(change: impl FnOnce(&mut Value)) -> Model {
     load(&[("a.glb", &glb(change))]).unwrap()
 }
@@ -96,7 +98,7 @@ fn a_skin_follows_its_joints_by_their_weights_at_any_scale() {
 
 #[test]
 fn at_rest_a_rig_is_the_still_model_which_keeps_its_bits() {
-    let changes: [&dyn Fn(&mut Value); 5] = [
+    let changes: [&Change; 5] = [
         &|_| (),
         &morphed,
         &|file| {
@@ -187,7 +189,7 @@ fn a_rig_keeps_its_textures_or_takes_their_colours() {
 
 #[test]
 fn a_clip_that_cannot_be_read_is_left_out_with_its_reason_and_the_rest_stay() {
-    let faults: [(&dyn Fn(&mut Value), &str); 9] = [
+    let faults: [(&Change, &str); 9] = [
         (&|file| file["animations"][1]["channels"][0]["sampler"] = json!(7), "index 7 leads nowhere"),
         (&|file| file["animations"][1]["channels"][0]["target"]["node"] = json!(7), "index 7 leads nowhere"),
         (&|file| file["animations"][1]["channels"][0]["target"]["path"] = json!("scale"), "of the wrong type"),
