@@ -13,6 +13,7 @@ macro_rules! pages {
 /// Each page's name and Markdown.
 const PAGES: [(&str, &str); 30] = pages!(
     "tutorial",
+    "game-tutorial",
     "reference",
     "library",
     "erosion",

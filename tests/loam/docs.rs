@@ -64,6 +64,17 @@ fn every_lua_example_runs() {
 }
 
 #[test]
+fn the_game_tutorial_builds_the_shipped_game() {
+    let read = |path| fs::read_to_string(repository().join(path)).unwrap();
+    let code = |text: &str| -> Vec<_> {
+        text.lines().filter(|line| !line.is_empty() && !line.starts_with("--")).map(str::to_owned).collect()
+    };
+    let page = read("docs/game-tutorial.md");
+    let steps: String = examples(&page).into_iter().filter(|(_, words, _)| !words.contains("script")).map(|it| it.2).collect();
+    assert_eq!(code(&steps), code(&read("mods/relics/init.lua")));
+}
+
+#[test]
 fn every_link_leads_to_a_file() {
     let mut broken = Vec::new();
     for (path, page) in pages() {

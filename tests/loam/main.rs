@@ -8,6 +8,7 @@ mod docs;
 mod edits;
 mod elevation;
 mod exports;
+mod games;
 mod globes;
 mod golden;
 mod harness;

@@ -105,6 +105,7 @@ impl ModGenerator {
         match kind {
             "loam.Value" => self.field(depth),
             "loam.Value[][]" => format!("{{ {{ -1, {} }}, {{ 1, {} }} }}", self.field(0), self.field(0)),
+            "number" if key.name == "seconds" => self.pick(&NUMBERS[..9]),
             "number" | "integer" if let Some(edge) = self.edge(key) => edge.to_string(),
             "number" | "integer" => self.pick(&NUMBERS),
             "boolean" | "false" => self.pick(&["true", "false"]),
@@ -115,12 +116,17 @@ impl ModGenerator {
             }
             "loam.Pair" => format!("{{ {}, -{} }}", self.pick(&NUMBERS), self.pick(&NUMBERS)),
             "loam.Object" => "world:objects({ 0, 0, 0 }, 20)[1]".into(),
+            "loam.Creature" => "world:spawn('a', { 1, 2, 3 })".into(),
+            "string" if key.name == "thing" => self.pick(&["'dig'", "'place'", "'a'"]),
+            "string" if key.name == "kind" && key.about.contains("creature") => "'a'".into(),
             "string" if key.name == "kind" => format!("'{}'", self.0.choice(crate::blueprint::Kind::ALL).unwrap()),
             "string" if key.name == "name" => self.pick(&["'a'", "'b'", "'c'", "'d'"]),
             "string" | "loam.Biomes" | "loam.Sites" | "loam.Erosion" => "'a'".into(),
             "table" => format!("{{ where = {} }}", self.field(depth)),
             "function" => "function(old) return old end".into(),
             _ if kind.starts_with("fun(site") => self.plan(),
+            _ if kind.starts_with("fun(creature") => self.handler("creature, world", "creature:"),
+            _ if kind.starts_with("fun(world") => self.handler("world", "world:"),
             _ if kind.starts_with("fun(") => format!("function(h) return h * {} end", self.field(depth)),
             _ if kind.starts_with("table<") => format!("{{ b = {} }}", self.pick(&NUMBERS)),
             _ if kind.contains('|') => {
@@ -147,11 +153,23 @@ impl ModGenerator {
         format!("function(site) {} site:gate(1, 0) end", (0..6).map(call).collect::<Vec<_>>().join(" "))
     }
 
+    /// A function that calls methods of `world`, and those with another prefix.
+    fn handler(&mut self, parameters: &str, prefix: &str) -> String {
+        let call = |prefix| {
+            let function = self.function(prefix);
+            // What is asked 20 times a second must be cheap.
+            let is_costly = ["structures", "roads", "objects", "creatures", "smooth"].contains(&function.short_name());
+            if is_costly { "world:state().n = 1".into() } else { self.call(function, 0) }
+        };
+        format!("function({parameters}) {} end", [prefix, "world:", prefix].map(call).join(" "))
+    }
+
     /// Most statements are under `pcall`, so that those after a bad one still run.
     fn module(&mut self) -> String {
         let mut text =
             "local sites = loam.sites('a', { spacing = 60 }) loam.field('a', loam.noise2('a')) loam.material('a')
-            loam.biome('a', { where = loam.get('a') }) loam.model('a', { parts = { { shape = 'cone' } } })\n"
+            loam.biome('a', { where = loam.get('a') }) loam.model('a', { parts = { { shape = 'cone' } } })
+            loam.creature('a', { model = 'a', appears = false })\n"
                 .to_owned();
         if self.0.u8(..4) == 0 {
             text += &format!(
@@ -160,7 +178,7 @@ impl ModGenerator {
             );
         }
         for _ in 0..self.0.usize(1..12) {
-            let prefix = self.pick(&["loam.", "loam.", "loam.", "loam.layer", "loam.world"]);
+            let prefix = self.pick(&["loam.", "loam.", "loam.", "loam.layer", "loam.world", "loam.on", "loam.creature"]);
             let function = self.function(&prefix);
             let call = self.call(function, 2);
             text += &if self.0.u8(..20) == 0 { format!("{call}\n") } else { format!("pcall(function() {call} end)\n") };
@@ -214,11 +232,19 @@ fn random_mods_make_a_world_or_a_clear_error() {
             }
         }
         let mut session = Session::new(loaded);
-        for _ in 0..4 {
-            let function = generator.function("world:");
-            let line = generator.call(function, 0);
+        session.tell(Happening::Start);
+        let lines = ["world:", "world:", "world:", "world:", "creature:"].map(|prefix| {
+            let function = generator.function(prefix);
+            generator.call(function, 0).replace("creature:", "world:spawn('a', { 1, 2, 3 }):")
+        });
+        for line in lines.into_iter().chain(["world:wait(1.1)".into()]) {
             let _culprit = Culprit(seed, &line);
             session.attempt(&line).err().inspect(|report| assert_clear(report, &line));
+        }
+        for remark in session.remarks() {
+            if let Remark::Fault(fault) = remark {
+                assert_clear(&fault, &text);
+            }
         }
     }
     println!("{worlds} of {} mods made a world", rounds(60).count());

@@ -1,0 +1,69 @@
+//! Mods that are games, played by scripts.
+
+use crate::harness::Sandbox;
+
+/// Finds relics as a player would: by the marker, the clue and the bar, and never from the game's state.
+const HUNT: &str = r#"
+    local WINDS = { "north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west" }
+    local function text(id) return (world:shown("relics:" .. id) or {}).text end
+    for _ = 1, COUNT do
+      local village = world:shown("relics:village").at
+      world:teleport(village)
+      world:wait(0.1)
+      local metres, wind = text("clue"):match("(%d+) m to the ([%a-]+)")
+      local relic
+      for _, place in ipairs(world:structures(village, metres + 50)) do
+        for _, altar in ipairs(place.marks.relic or {}) do
+          local way = altar - village
+          local turn = math.floor(math.atan(way.x, -way.z) / math.pi * 4 + 0.5) % 8
+          if WINDS[turn + 1] == wind and math.abs(way:length() - metres) < 10 then
+            world:teleport(altar + loam.vec(3, 0, 0))
+            world:wait(0.1)
+            for _, object in ipairs(world:objects(altar, 1)) do
+              if object.model == "relics:relic" then relic = object end
+            end
+          end
+        end
+      end
+      assert(relic and world:shown("relics:warmth").bar > 0.9)
+      world:use(relic)
+      print(relic.at, text("score"))
+    end"#;
+
+#[test]
+fn a_script_plays_relics_to_its_end_in_one_run_or_across_a_quit_and_a_change_of_its_rules() {
+    let sandbox = Sandbox::new();
+    for count in 1..=3 {
+        sandbox.write(&format!("find{count}.lua"), HUNT.replace("COUNT", &count.to_string()));
+    }
+    let whole = sandbox.loam("run find3.lua relics --threads 1");
+    assert_eq!(whole.stderr.matches("You have found a relic.").count(), 3, "{}", whole.stderr);
+    let whole = whole.ok();
+    assert!(whole.ends_with("You have them all!\n") && whole.contains("2 of 3 relics"), "{whole}");
+
+    let first = sandbox.loam("run find1.lua relics --threads 3 --save hunt.loam --set relics=1").ok();
+    assert!(first.ends_with("You have them all!\n"), "{first}");
+    let rest = sandbox.loam("run find2.lua --threads 3 --save hunt.loam --set relics=3").ok();
+    assert_eq!(first.replace("You have them all!", "1 of 3 relics") + &rest, whole);
+}
+
+#[test]
+fn a_failed_handler_is_reported_once_and_the_script_goes_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.lua", "loam.on('tick', function(world)\n  world:say('hello')\n  world:state().f = print\nend)");
+    sandbox.write("play.lua", "world:wait(2) print(next(world:state('game')))");
+    let ran = sandbox.loam("run play.lua game.lua");
+    assert_eq!(["hello\n", "game.lua:3", "`state.f` is a function"].map(|it| ran.stderr.matches(it).count()), [1; 3]);
+    assert_eq!(ran.ok(), "nil\n");
+}
+
+#[test]
+fn state_outlives_its_mod_and_a_script_that_fails_keeps_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plain.lua", "").write("show.lua", "print(world:state('game').starts)").write("fail.lua", "error('no')");
+    sandbox.write("game.lua", "loam.on('start', function(world) world:state().starts = (world:state().starts or 0) + 1 end)");
+    let starts = |mods: &str| sandbox.loam(&format!("run show.lua {mods} --keep-mods --save game.loam")).ok();
+    assert_eq!([starts("game.lua"), starts("plain.lua")], ["1\n", "1\n"]);
+    sandbox.loam("run fail.lua game.lua --save game.loam").fails(1, &["fail.lua:1"]);
+    assert_eq!(starts("game.lua"), "2\n");
+}
