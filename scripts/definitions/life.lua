@@ -55,8 +55,9 @@ function world:show(id, widget) end
 function world:shown(id) end
 
 ---The time of day, from 0 to 24.
+---@param at? loam.Position On a globe, the place whose time is wanted. Without it, that of longitude 0.
 ---@return number
-function world:hour() end
+function world:hour(at) end
 
 ---Sets the clock.
 ---@param hour number It is taken round the clock, so 25 is 1.

@@ -55,6 +55,11 @@ impl Space {
         }
     }
 
+    /// How far the time of day at a position is ahead of the world's clock, from -12 to 12 hours.
+    pub fn hours_ahead(self, position: DVec3) -> f64 {
+        if self == Self::Flat { 0.0 } else { self.coordinates(self.point(position))[1] / 15.0 }
+    }
+
     /// The position that three numbers name: x, y and z, or on a globe latitude, longitude and altitude.
     pub fn parse(self, numbers: DVec3) -> Result<DVec3, CoordinateError> {
         let Self::Globe { radius } = self else { return Ok(numbers) };

@@ -2,7 +2,6 @@
 
 use super::{Command, settings::WIDTH, theme};
 use crate::blueprint::{Weather, WorldConfig};
-use crate::grid::Space;
 use crate::sim::Moment;
 use egui::{CollapsingHeader, Grid, RichText, Slider, SliderClamping, Ui};
 use glam::DVec3;
@@ -19,7 +18,7 @@ const PRESETS: [(&str, Weather); 5] = [
 pub(super) fn show(ui: &mut Ui, moment: &Moment, world: &WorldConfig, eye: DVec3, commands: &mut Vec<Command>) {
     let title = RichText::new("TIME AND WEATHER").small().color(theme::FAINT).extra_letter_spacing(1.0);
     CollapsingHeader::new(title).show_unindented(ui, |ui| {
-        let ahead = hours_ahead(world.space, eye);
+        let ahead = world.space.hours_ahead(eye);
         let mut hour = (moment.hour + ahead).rem_euclid(24.0);
         let mut weather = moment.weather;
         ui.horizontal(|ui| {
@@ -56,11 +55,6 @@ fn row(ui: &mut Ui, name: &str, slider: Slider) -> bool {
     let response = ui.add(slider.clamping(SliderClamping::Edits)).labelled_by(label.id);
     ui.end_row();
     response.changed()
-}
-
-/// How far a place's time is ahead of the clock, which on a globe keeps that of longitude 0.
-fn hours_ahead(space: Space, at: DVec3) -> f64 {
-    if space == Space::Flat { 0.0 } else { space.coordinates(space.point(at))[1] / 15.0 }
 }
 
 /// `17:05`.

@@ -70,7 +70,8 @@ fn the_game_tutorial_builds_the_shipped_game() {
         text.lines().filter(|line| !line.is_empty() && !line.starts_with("--")).map(str::to_owned).collect()
     };
     let page = read("docs/game-tutorial.md");
-    let steps: String = examples(&page).into_iter().filter(|(_, words, _)| !words.contains("script")).map(|it| it.2).collect();
+    let steps: String =
+        examples(&page).into_iter().filter(|(_, words, _)| !words.contains("script")).map(|it| it.2).collect();
     assert_eq!(code(&steps), code(&read("mods/relics/init.lua")));
 }
 

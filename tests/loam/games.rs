@@ -60,8 +60,14 @@ fn a_failed_handler_is_reported_once_and_the_script_goes_on() {
 #[test]
 fn state_outlives_its_mod_and_a_script_that_fails_keeps_none() {
     let sandbox = Sandbox::new();
-    sandbox.write("plain.lua", "").write("show.lua", "print(world:state('game').starts)").write("fail.lua", "error('no')");
-    sandbox.write("game.lua", "loam.on('start', function(world) world:state().starts = (world:state().starts or 0) + 1 end)");
+    sandbox
+        .write("plain.lua", "")
+        .write("show.lua", "print(world:state('game').starts)")
+        .write("fail.lua", "error('no')");
+    sandbox.write(
+        "game.lua",
+        "loam.on('start', function(world) world:state().starts = (world:state().starts or 0) + 1 end)",
+    );
     let starts = |mods: &str| sandbox.loam(&format!("run show.lua {mods} --keep-mods --save game.loam")).ok();
     assert_eq!([starts("game.lua"), starts("plain.lua")], ["1\n", "1\n"]);
     sandbox.loam("run fail.lua game.lua --save game.loam").fails(1, &["fail.lua:1"]);

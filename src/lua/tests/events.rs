@@ -149,7 +149,7 @@ fn a_handler_that_fails_is_reported_once_and_leaves_no_trace() {
         );
         let mut session = Session::of(&text);
         assert_eq!(session.say("world:wait(1) return world:state('test')"), "{ first = 2, second = 20 }", "{fault}");
-        assert_says(&only_fault(&session), &["test.lua:6", message, "off until"]);
+        assert_says(&only_fault(&session), &["test.lua:6", message, "the handler at test.lua:1 is off"]);
         assert_eq!(session.say("return world:player(), world:shown('test:a')"), "(0, 0, 0)\tnil");
         assert!(session.terrain().edits().is_empty());
         let mut mended = session.reloaded(&text.replace(fault, ""));
@@ -173,6 +173,14 @@ fn the_day_passes_and_a_change_of_the_skys_own_hour_or_weather_shows_at_once() {
     assert_eq!([session.say(hour), session.say("world:weather()")], ["23.500", weather]);
     let mut session = session.reloaded(&sky("hour = 7"));
     assert_eq!(session.say(&format!("world:wait(9) {hour}, world:weather().rain")), "7.000\t0.0");
+}
+
+#[test]
+fn a_globe_has_an_hour_for_each_longitude() {
+    let mut session = Session::of("loam.world { shape = 'globe', sky = { hour = 3 } }");
+    let hours =
+        [0, 90, -90].map(|east| session.say(&format!("('%.2f'):format(world:hour(world:surface(20, {east}).at))")));
+    assert_eq!(hours, ["3.00", "9.00", "21.00"]);
 }
 
 #[test]

@@ -178,7 +178,8 @@ impl ModGenerator {
             );
         }
         for _ in 0..self.0.usize(1..12) {
-            let prefix = self.pick(&["loam.", "loam.", "loam.", "loam.layer", "loam.world", "loam.on", "loam.creature"]);
+            let prefix =
+                self.pick(&["loam.", "loam.", "loam.", "loam.layer", "loam.world", "loam.on", "loam.creature"]);
             let function = self.function(&prefix);
             let call = self.call(function, 2);
             text += &if self.0.u8(..20) == 0 { format!("{call}\n") } else { format!("pcall(function() {call} end)\n") };

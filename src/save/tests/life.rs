@@ -12,7 +12,7 @@ fn score(points: i64) -> Table {
     table([(Key::Text(b"score"[..].into()), Datum::Integer(points))])
 }
 
-fn played() -> Sim {
+pub fn played() -> Sim {
     let sky = WorldConfig::default().sky;
     let mut sim = Sim::default();
     sim.clock.tick = 1234;

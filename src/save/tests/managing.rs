@@ -69,7 +69,8 @@ fn a_damaged_save_is_listed_with_its_fault_and_can_only_be_deleted() {
 #[test]
 fn only_a_save_in_which_nothing_was_done_is_discarded() {
     type Deed = fn(&Save);
-    let deeds: [(Deed, bool); 4] = [
+    let deeds: [(Deed, bool); 5] = [
+        (|save| save.set_play(&History::default(), &super::life::played()), true),
         (|save| save.set_picture(Picture::encode(&pixel()).unwrap()), false),
         (|save| save.set_setting("a:b", Some("1".into())), true),
         (|save| save.change_details(|details| details.set_name("Mine")), true),

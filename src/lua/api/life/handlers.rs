@@ -93,8 +93,9 @@ impl Handler {
         };
         if let Err(report) = attempt(lua, Actor::Event, "the handler", turn)? {
             self.is_off.set(true);
-            let report = report.or_at(place).with_related(place, "this handler is off until the mod is saved again");
-            host.record.remark(Remark::Fault(report));
+            let off = format!("the handler at {}:{} is off until you save again", place.file.name, place.line);
+            let fix = report.fix.as_ref().map_or(off.clone(), |fix| format!("{fix}; {off}"));
+            host.record.remark(Remark::Fault(report.or_at(place).with_fix(fix)));
         }
         Ok(())
     }

@@ -11,7 +11,12 @@ fn sky(call: &Invocation) -> Result<Sky> {
 
 pub fn hour(call: &Invocation) -> Result<Value> {
     let sky = sky(call)?;
-    call.play(|play| Value::Number(play.sim.clock.hour(&sky)))
+    let at = call.optional(0).map(|at| at.position()).transpose()?;
+    call.play(|play| {
+        let hour = play.sim.clock.hour(&sky);
+        let local = |at| (hour + play.blueprint().world.space.hours_ahead(at) + 24.0) % 24.0;
+        Value::Number(at.map_or(hour, local))
+    })
 }
 
 pub fn set_hour(call: &Invocation) -> Result<Value> {
