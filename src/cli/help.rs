@@ -7,11 +7,11 @@ use clap::CommandFactory;
 use std::io::{Write, stdout};
 
 macro_rules! pages {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../docs/", $name, ".md")))),*] };
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../docs/", $name, ".md")))),*] };
 }
 
 /// Each page's name and Markdown.
-const PAGES: [(&str, &str); 30] = pages!(
+const PAGES: &[(&str, &str)] = pages!(
     "tutorial",
     "game-tutorial",
     "reference",
@@ -45,6 +45,10 @@ const PAGES: [(&str, &str); 30] = pages!(
     "testing"
 );
 
+fn page_names() -> Vec<&'static str> {
+    PAGES.iter().map(|&(name, _)| name).collect()
+}
+
 /// Print a command's help, a page of the manual, or what a Lua function takes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  loam help render\n  loam help tutorial\n  loam help loam.river")]
@@ -59,14 +63,14 @@ impl Args {
         cli.build();
         let Some(topic) = self.topic else {
             cli.print_long_help()?;
-            return Ok(writeln!(stdout(), "\nPages of the manual:\n  {}", PAGES.map(|(name, _)| name).join(", "))?);
+            return Ok(writeln!(stdout(), "\nPages of the manual:\n  {}", page_names().join(", "))?);
         };
         if let Some(command) = cli.find_subcommand_mut(&topic) {
             return Ok(command.print_long_help()?);
         }
         let Some(text) = look_up(&topic) else {
             let commands = cli.get_subcommands().map(clap::Command::get_name);
-            let pages = PAGES.map(|(name, _)| name);
+            let pages = page_names();
             let advice = match nearest(&topic, commands.chain(pages).chain(functions().map(|(name, _)| name))) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("give a command, a Lua function, or the page {}", either(pages)),
@@ -90,7 +94,7 @@ fn look_up(topic: &str) -> Option<String> {
 
 /// Each function's name, and its section of the reference from that name on.
 fn functions<'a>() -> impl Iterator<Item = (&'a str, &'a str)> {
-    let reference = PAGES.into_iter().filter(|(name, _)| *name == "reference");
+    let reference = PAGES.iter().copied().filter(|(name, _)| *name == "reference");
     let sections = reference.flat_map(|(_, text)| text.split("\n### `").skip(1));
     sections.filter_map(|section| Some((section.split_once('(')?.0, section.split("\n## ").next()?)))
 }
