@@ -70,10 +70,9 @@ impl Args {
         }
         let Some(text) = look_up(&topic) else {
             let commands = cli.get_subcommands().map(clap::Command::get_name);
-            let pages = page_names();
-            let advice = match nearest(&topic, commands.chain(pages).chain(functions().map(|(name, _)| name))) {
+            let advice = match nearest(&topic, commands.chain(page_names()).chain(functions().map(|(name, _)| name))) {
                 Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("give a command, a Lua function, or the page {}", either(pages)),
+                None => format!("give a command, a Lua function, or the page {}", either(page_names())),
             };
             bail!(Usage(format!("there is no help on `{topic}`; {advice}")));
         };
