@@ -27,7 +27,7 @@ struct Flowing {
 
 @vertex
 fn flowing_vertex(vertex: Vertex, flow: Flow, instance: Instance) -> Flowing {
-    let p = from_eye(instance, vertex.position);
+    let p = water_position(vertex, instance);
     let color = vec4f(decode_srgb(vertex.color.rgb), vertex.color.a);
     return Flowing(project * vec4f(p, 1.0), p, vertex.normal.xyz, color, flow.current);
 }

@@ -5,6 +5,9 @@ const CLARITY = 3.2;
 const RIPPLE = 0.16;
 // The distances between which shores and depths pass from the meshes to the detail map, in metres.
 const MESH_SHORES_END = vec2f(70.0, 130.0);
+// How far a new flood rises, in metres, and in how many seconds.
+const RISE = 3.0;
+const RISE_TIME = 1.4;
 
 struct Water {
     @builtin(position) clip: vec4f,
@@ -13,9 +16,20 @@ struct Water {
     @location(2) @interpolate(perspective, centroid) color: vec4f,
 }
 
+// Where a vertex of the water is. A new flood's starts low, and slows as it comes up. See src/render/rising.rs.
+fn water_position(vertex: Vertex, instance: Instance) -> vec3f {
+    let p = from_eye(instance, vertex.position);
+    if instance.bend == 0.0 || vertex.normal.w >= 0.0 {
+        return p;
+    }
+    let seconds = (instance.bend - 1.0 - frame.time + 6144.0) % 4096.0 - 2048.0;
+    let left = saturate(seconds / RISE_TIME);
+    return p - up_at(p) * RISE * left * left;
+}
+
 @vertex
 fn water_vertex(vertex: Vertex, instance: Instance) -> Water {
-    let p = from_eye(instance, vertex.position);
+    let p = water_position(vertex, instance);
     return Water(project * vec4f(p, 1.0), p, vertex.normal.xyz, vec4f(decode_srgb(vertex.color.rgb), vertex.color.a));
 }
 

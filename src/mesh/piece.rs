@@ -47,7 +47,7 @@ pub struct Piece {
     pub origin: DVec3,
     pub ground: Mesh,
     pub water: Mesh,
-    /// How many of the water's vertices, at the end, belong to floods on smooth ground. The detail map does not have those.
+    /// How many of the water's vertices, at the end, belong to floods.
     pub flooded: usize,
     pub objects: Vec<Object>,
     /// For each object, its daylight from 0 to 127. If this is empty, they have that of the ground near them.

@@ -140,8 +140,9 @@ impl Draws {
                 .iter()
                 .for_each(|&frustum| draws.list(frustum, piece.fade).ground.push(piece.ground, piece.instance));
             if seen_by.first() == Some(&0) && is_staying {
-                draws.water.push(piece.water, piece.instance);
-                draws.flowing_water.push(piece.flowing_water, piece.instance);
+                let water = piece.rise.map_or(piece.instance, |(instance, _)| instance);
+                draws.water.push(piece.water, water);
+                draws.flowing_water.push(piece.flowing_water, water);
                 draws.spray.push(piece.spray, piece.instance);
                 if piece.footprint.is_some_and(|chunk| !piece.buried && pieces.detail.has_water(chunk)) {
                     draws.wet_ground.push(piece.ground, piece.instance);

@@ -20,7 +20,8 @@ pub struct Instance {
     size: f32,
     /// The distance at which an object has shrunk away, in metres. For ground, the width of its voxels.
     view: f32,
-    /// How far a full wind moves a vertex, per square metre of its height in the model.
+    /// How far a full wind moves a vertex, per square metre of its height in the model. For water that is rising,
+    /// the frames' time at which it has risen, plus 1.
     bend: f32,
 }
 
@@ -42,6 +43,11 @@ impl Instance {
             PieceKey::Prisms(_) | PieceKey::Detail(_) | PieceKey::Placed(_) => (true, 1),
         };
         Self { size: f32::from(faceted), view: step as f32, ..Self::at(origin, 1.0) }
+    }
+
+    /// The same ground, for its water while that rises. The time is in seconds, and wraps as a frame's does.
+    pub fn rising_until(self, time: f64) -> Self {
+        Self { bend: time.rem_euclid(4096.0) as f32 + 1.0, ..self }
     }
 
     pub fn figure(figure: &Figure) -> Self {

@@ -28,6 +28,7 @@ mod pipelines;
 mod precipitation;
 mod preset;
 mod renderer;
+mod rising;
 mod shaders;
 mod shelter;
 mod sun;

@@ -9,6 +9,7 @@ use super::ghosts::GhostDraws;
 use super::instance::{IndexRange, Instance, InstanceRange};
 use super::lights::{self, LightClusters, PointLight};
 use super::models::{ModelKey, Models};
+use super::rising::{self, MarkedWater, Positions};
 use crate::gpu::Gpu;
 use crate::grid::ChunkKey;
 use crate::mesh::{EditedVertex, Mesh, Piece, PieceKey};
@@ -62,6 +63,9 @@ pub struct Resident {
     pub footprint: Option<ChunkKey>,
     /// Where the ground and water stand.
     pub instance: InstanceRange,
+    /// While new water rises: the instance that it is drawn with instead, and the time at which that ends.
+    pub rise: Option<(InstanceRange, f64)>,
+    flooded: Positions,
     pub ground: IndexRange,
     /// All its water is in one of these two: the second if any of it has a current.
     pub water: IndexRange,
@@ -91,6 +95,9 @@ pub struct Pieces {
     pub residents: FxHashMap<PieceKey, Resident>,
     /// Those that have been replaced by another level of detail, and are fading out.
     pub departing: Vec<Resident>,
+    /// Whether the new floods of the update in hand rise, and the last frame's time, from which they do.
+    pub floods_rise: bool,
+    time: f64,
 }
 
 impl Pieces {
@@ -102,6 +109,8 @@ impl Pieces {
             ghosts: GhostDraws::default(),
             residents: FxHashMap::default(),
             departing: Vec::new(),
+            floods_rise: false,
+            time: 0.0,
         }
     }
 
@@ -134,10 +143,14 @@ impl Pieces {
         }
     }
 
-    /// Moves the fades on to a frame's time.
+    /// Moves the fades and the rising water on to a frame's time.
     pub fn advance_fades(&mut self, time: f64) {
         let is_over = |resident: &mut Resident| resident.fade.take_if(|fade| fade.advance(time)).is_some();
-        self.residents.values_mut().for_each(|resident| _ = is_over(resident));
+        self.time = time;
+        for resident in self.residents.values_mut() {
+            is_over(resident);
+            resident.rise.take_if(|&mut (_, end)| !(end - 2.0 * rising::DURATION..end).contains(&time));
+        }
         let gone: Vec<_> = self.departing.extract_if(.., is_over).collect();
         gone.into_iter().for_each(|resident| self.release(resident));
     }
@@ -164,6 +177,14 @@ impl Pieces {
         };
         instances.extend(groups.iter().flatten().map(place));
 
+        let none = Positions::default();
+        let before = self.residents.get(&piece.key).map_or(&none, |old| &old.flooded);
+        let marked = MarkedWater::of(piece, self.floods_rise.then_some(before));
+        let risen_at = self.time + rising::DURATION;
+        if marked.rises {
+            instances.push(instances[0].rising_until(risen_at));
+        }
+
         // The shader finds an edited vertex by the sign of its daylight, and a built one by the lowest bit of that.
         let mut vertices = Cow::from(&ground.vertices);
         for &EditedVertex { index, is_built } in &piece.edited {
@@ -171,19 +192,13 @@ impl Pieces {
             *daylight = -((*daylight).max(2) & !1 | i8::from(is_built));
         }
 
-        // It finds flooded water by a normal of half the length.
-        let mut water_vertices = Cow::from(&water.vertices);
-        for index in water.vertices.len() - piece.flooded..water.vertices.len() {
-            water_vertices.to_mut()[index].normal[..3].iter_mut().for_each(|part| *part /= 2);
-        }
-
-        let flowing = Flowing::of(piece, &water_vertices);
+        let flowing = Flowing::of(piece, &marked.vertices);
         let is_still = flowing.vertices.is_empty();
         let parts: [&[u8]; 7] = [
             bytemuck::cast_slice(&instances),
             bytemuck::cast_slice(&flowing.vertices),
             bytemuck::cast_slice(&vertices),
-            if is_still { bytemuck::cast_slice(&water_vertices) } else { &[] },
+            if is_still { bytemuck::cast_slice(&marked.vertices) } else { &[] },
             bytemuck::cast_slice(&ground.indices),
             bytemuck::cast_slice(&water.indices),
             bytemuck::cast_slice(&flowing.spray),
@@ -227,6 +242,8 @@ impl Pieces {
                 _ => None,
             },
             instance: InstanceRange::within(allocation, 0, 1),
+            rise: marked.rises.then(|| (InstanceRange::within(allocation, instances.len() - 1, 1), risen_at)),
+            flooded: marked.flooded,
             ground: IndexRange::within(allocation, [start(2), start(4)], ground.indices.len()),
             water: IndexRange::within(allocation, [start(3), start(5)], still_indices),
             flowing_water: with_flow(5, water.indices.len() - still_indices),

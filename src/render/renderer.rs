@@ -43,7 +43,7 @@ pub struct Renderer {
     uploads: UploadQueue,
     /// For indirect draws, if the device has them.
     pub(super) arguments: Option<wgpu::Buffer>,
-    /// Whether changes of level fade. That takes a steady run of frames, whose time moves on.
+    /// Whether changes of level fade, and floods rise. That takes a steady run of frames, whose time moves on.
     pub fades: bool,
     revision: u64,
     stats: Stats,
@@ -113,6 +113,7 @@ impl Renderer {
     /// Takes an update, to be shown whole once [`Renderer::receive`] has uploaded it. Any before it is finished first.
     pub fn offer(&mut self, update: Update) {
         self.receive_all();
+        self.pieces.floods_rise = self.fades && !update.changes_level;
         self.uploads.put(Update { changes_level: update.changes_level && self.fades, ..update });
     }
 

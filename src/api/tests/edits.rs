@@ -137,3 +137,14 @@ fn damaged_edits_are_refused_and_the_old_ones_stay() {
     assert!(refusal(20, &[255; 8]).contains("damaged") && refusal(29, &[255; 8]).contains("damaged"));
     assert_eq!(world.save_edits(), bytes);
 }
+
+#[test]
+fn only_a_flooding_brush_lets_water_in() {
+    let lua = "loam.world { sea_level = 0 } loam.layer('coast', { height = loam.x:clamp(-4, 4) })";
+    let channel = Brush::cuboid([5.0, 0.0, 0.0], [20.0, 5.0, 4.0]);
+    for (brush, level) in [(channel, None), (channel.flooding(), Some(0.0))] {
+        let mut world = world(lua);
+        world.dig(brush).unwrap();
+        assert_eq!(world.water_level([12.0, 0.0, 0.0]).unwrap(), level);
+    }
+}

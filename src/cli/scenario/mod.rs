@@ -8,6 +8,7 @@ use super::terminal;
 use crate::grid::Space;
 use crate::live::{Change, SaveUse};
 use crate::lua::{Aim, Call, ToolUse};
+use crate::stream::Update;
 use anyhow::{Context, Result};
 use glam::DVec3;
 use rig::Rig;
@@ -108,12 +109,21 @@ fn time_tool(rig: &mut Rig, owner: &str, tool: &str) -> Result<Value> {
     Ok(json!({ tool: percentile(times.clone(), 0.5), format!("slowest_{tool}"): percentile(times, 1.0) }))
 }
 
-/// From one use of the dig tool to the change of the view, and how much water it has let in within 32 m of the eye.
+/// From one use of the dig tool to the change of the view that shows a flood, and how much water it has let in within 32 m of the eye.
 fn flood(rig: &mut Rig) -> Result<Value> {
+    // The view that the world opened with may differ from the rig's, so that is built first.
+    for _ in 0..10 {
+        rig.frame()?;
+        while rig.live.backlog() > 0 {
+            rig.frame()?;
+        }
+    }
+    rig.flush()?;
     let before = rig.terrain()?;
-    use_tool(rig, "base:dig", rig.eye())?;
     let start = Instant::now();
-    rig.until(|change| matches!(change, Change::Scene(_)).then_some(()))?;
+    use_tool(rig, "base:dig", rig.eye())?;
+    let has_flood = |update: &Update| update.insert.iter().any(|piece| piece.flooded > 0);
+    rig.until(|change| matches!(change, Change::Scene(update) if has_flood(update)).then_some(()))?;
     let seconds = start.elapsed().as_secs_f64();
     rig.settle()?;
     let after = rig.terrain()?;

@@ -76,3 +76,17 @@ fn a_tool_says_what_its_right_button_does_unless_an_override_has_changed_that() 
     assert_eq!(labels(""), format!("Build, Dig, -, -, Flatten to your feet, Remove, -, {building}"));
     assert_eq!(labels(text), format!("its other use, Rest, -, -, -, Take back, -, its other use, {building}"));
 }
+
+#[test]
+fn the_tools_that_take_ground_away_let_water_in() {
+    for (tool, floods) in [("dig", true), ("flatten", true), ("paint", false)] {
+        let mut session =
+            Session::of("loam.world { sea_level = 0 } loam.layer('coast', { height = loam.x:clamp(-4, 4) })");
+        let eye = DVec3::new(-1.5, 6.0, 0.0);
+        let hit = session.terrain().query().raycast(eye, DVec3::NEG_Y, 96.0);
+        let with = ToolUse::click(Aim { eye, direction: DVec3::NEG_Y, hit }, 4.0);
+        let with = ToolUse { material: "base:stone".into(), ..with };
+        session.run(Call::Tool { name: format!("base:{tool}"), alt: false, with }).unwrap();
+        assert_eq!(session.terrain().query().water_at(DVec3::new(1.0, -1.0, 0.0)).is_some(), floods, "{tool}");
+    }
+}

@@ -39,10 +39,13 @@ pub fn piece(terrain: &Terrain, key: PrismKey, keep: Keep) -> Piece {
     let origin = origin(grid, key);
     let Some(slab) = slab else { return Piece { origin, objects, ..empty } };
     let (ground, waters) = mesh_faces(&slab, key, keep);
-    for (mesher, &(index, _)) in waters.into_iter().zip(&slab.waters) {
-        water.append(mesher.finish_water(terrain, &slab, index));
+    let mut flooded = 0;
+    for (number, (mesher, &(index, _))) in waters.into_iter().zip(&slab.waters).enumerate() {
+        let faces = mesher.finish_water(terrain, &slab, index);
+        flooded += if number < slab.natural_waters { 0 } else { faces.vertices.len() };
+        water.append(faces);
     }
-    Piece { origin, ground: ground.finish_ground(terrain, &slab), water, objects, ..empty }
+    Piece { origin, ground: ground.finish_ground(terrain, &slab), water, flooded, objects, ..empty }
 }
 
 /// A hash of the places and materials of the solid cells that meet air, from which all others follow. Combine by adding.

@@ -3,8 +3,10 @@
 use super::*;
 use crate::edit::tests::history;
 use crate::edit::{Brush, Edit, Shape};
+use crate::mesh::tests::round_corner;
 use crate::stream::{News, Stream};
 use crate::terrain::Terrain;
+use crate::terrain::flood_tests::{SHAPES, channel, coast, edited};
 use std::sync::{Arc, mpsc};
 
 const CLEAR: &str = "loam.world { sky = { clouds = 0, fog = 0, hour = 12 } }
@@ -156,4 +158,23 @@ fn a_change_of_level_fades_with_no_hole() {
     let after = frames(&mut renderer);
     let [first, middle, last] = [0, 1, 2].map(|frame| difference(&fading[frame], &after[frame]));
     assert!(first > 0.4 * difference(&before[0], &after[0]) && first > middle && middle > 0.0 && last == 0.0);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_new_flood_rises_once() {
+    let land = coast(SHAPES[0], 0.0);
+    let keys = round_corner(IVec3::ZERO, 0);
+    let flooded = build_pieces(&Cpu, &edited(&land, channel(&land, [-12.0, 24.0], -2.2)), &keys);
+    let mut renderer = Renderer::new(&GPU, Renderer::PICTURE_FORMAT, Quality::Low);
+    renderer.fades = true;
+    renderer.show(inserting(&build_pieces(&Cpu, &land, &keys)));
+    let at = |time| RenderView { time, ..view([16.0, 5.0, 0.0], [6.0, -1.0, 0.0]) };
+    let [rising, again] = [(); 2].map(|()| {
+        picture(&mut renderer, &at(4095.0));
+        renderer.show(inserting(&flooded));
+        [4095.0, 4096.1, 4096.5].map(|time| picture(&mut renderer, &at(time)))
+    });
+    let [first, middle, last] = [0, 1, 2].map(|frame| difference(&rising[frame], &again[frame]));
+    assert!(first > 0.05 && first > middle && middle > 0.0 && last == 0.0, "{first} {middle} {last}");
 }

@@ -28,6 +28,10 @@ const TALLEST_WALL: f32 = 10.0;
 /// lip of a river, whose level differs a little from one column to the next.
 const LIP: f32 = 0.5;
 
+/// The most gaps that one fill takes, the nearest first. Its disc has about 70,000 columns, so only a maze of caves has as
+/// many. It keeps a flood small enough for the store to hold.
+const MOST_GAPS: usize = 400_000;
+
 /// The water that one tile's inlets let in.
 #[derive(Default)]
 pub struct Flood {
@@ -150,6 +154,7 @@ impl Fill<'_, '_> {
         let mut taken = FxHashSet::default();
         let mut filled = Vec::new();
         while own_in_queue > 0
+            && taken.len() < MOST_GAPS
             && let Some((wet, is_rival)) = queue.pop_front()
         {
             own_in_queue -= usize::from(!is_rival);

@@ -32,6 +32,8 @@ pub struct Slab {
     pub solids: Runs,
     /// For each of the blueprint's waters that is here, its index and its cells. Then the same for their floods.
     pub waters: Vec<(usize, Runs)>,
+    /// How many of those are not floods.
+    pub natural_waters: usize,
 }
 
 /// The lowest and highest altitude between which a world, edits aside, has anything to be seen from the sky.
@@ -115,10 +117,11 @@ impl SlabBuilder<'_> {
             solids = self.deepened(&solids, 1 << (key.patch.level - SHALLOWS));
         }
         let mut waters = if is_wet { self.water_runs(&solids, key.patch.level, reach) } else { Vec::new() };
+        let natural_waters = waters.len();
         if !floods.is_empty() {
             waters.extend(self.flood_runs(&floods, grid, key.patch, &solids));
         }
-        Some(Slab { grid, hex_columns: self.hex_columns, rise, is_dredged, solids, waters })
+        Some(Slab { grid, hex_columns: self.hex_columns, rise, is_dredged, solids, waters, natural_waters })
     }
 
     /// The metres between samples up a column: the cells' width, but no more than gives about 128 samples over the
