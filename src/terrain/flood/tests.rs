@@ -131,7 +131,9 @@ fn floods_equal_a_plain_flood_fill_in_any_order() {
         let expected = plain_fill(&dug(&digs), &flooding, at(&land, [0.0, -3.0, 0.0]), 24.0);
         for _ in 0..2 {
             // What the store keeps of earlier floods must not show.
-            _ = (1..digs.len()).step_by(7).map(|count| is_wet(&dug(&digs[..count]), [0.0, -2.0, 0.0])).count();
+            for count in (1..digs.len()).step_by(7) {
+                is_wet(&dug(&digs[..count]), [0.0, -2.0, 0.0]);
+            }
             let world = dug(&digs);
             for &(cell, is_flooded) in &expected {
                 let found = world.query().flood_at(land.space().point(cell)).map(|(_, level)| level);
