@@ -31,8 +31,8 @@ pub use material::{Color, Material, MaterialId, Tint, linear, srgb};
 #[cfg(test)]
 pub use model::tests::specimens;
 pub use model::{
-    Appearance, Clip, Gait, JointWeights, LimbKind, Model, ModelId, ModelVertex, NightLight, Part, PartShape, Playing,
-    Poser, Rig, SkinnedMesh, Submesh, Texture, WrappingMode,
+    Appearance, Gait, JointWeights, LimbKind, Model, ModelId, ModelVertex, NightLight, Part, PartShape, Playing, Poser,
+    Rig, SkinnedMesh, Submesh, Texture, WrappingMode,
 };
 pub use names::{BASE, Names, label, split_name};
 pub use outline::{Definition, Effect};

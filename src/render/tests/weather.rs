@@ -56,7 +56,8 @@ fn a_room_stays_dry_and_its_window_shows_what_falls() {
         let [rainy, snowy] = [Weather { rain: 0.4, ..CLEAR }, Weather { rain: 0.4, snow: 1.0, ..CLEAR }]
             .map(|weather| picture(&mut renderer, &under(weather, blind_corner.clone())));
         assert_eq!(difference(&rainy, &snowy), 0.0);
-        let [thinner, thicker] = [0.85, 1.0].map(|fog| picture(&mut renderer, &under(Weather { fog, ..CLEAR }, inside())));
+        let [thinner, thicker] =
+            [0.85, 1.0].map(|fog| picture(&mut renderer, &under(Weather { fog, ..CLEAR }, inside())));
         assert!((brightness(&thinner) - brightness(&thicker)).abs() < 1.0);
     }
 }

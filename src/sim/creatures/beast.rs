@@ -68,6 +68,11 @@ pub struct Beast {
     lag: (DVec3, f64),
 }
 
+/// Where a creature starts each gait's clip, from 0 to 1.
+fn first_phase(id: u64) -> f32 {
+    (id % 64) as f32 / 64.0
+}
+
 impl Beast {
     /// One that has just appeared at its home, and has not been seated.
     pub fn new(terrain: &Terrain, species: usize, id: u64, home: DVec3) -> Self {
@@ -78,6 +83,14 @@ impl Beast {
         let [least, most] = kind.habitat.size;
         let size = least + (most - least) * roll(id, SIZE) as f32;
         let yaw = 360.0 * roll(id, YAW) as f32;
+        // A picture shows it before its first tick.
+        let gait = match kind.moves {
+            Locomotion::Walk => Gait::Idle,
+            Locomotion::Swim => Gait::Swim,
+            Locomotion::Fly => Gait::Fly,
+        };
+        let mut animation = Animation::default();
+        animation.advance(&model, gait, 0.0, first_phase(id));
         Self {
             species,
             group: id,
@@ -95,7 +108,7 @@ impl Beast {
             rests_until: 0,
             grazes: false,
             is_perched: false,
-            animation: Animation::default(),
+            animation,
             daylight: 1.0,
             pitch: 0.0,
             lag: (DVec3::ZERO, 0.0),
@@ -191,7 +204,7 @@ impl Beast {
         }
         let pace = self.speed as f32 / self.creature.size;
         let gait = self.gait(scene);
-        self.animation.advance(&self.creature.model, gait, pace, (self.creature.id % 64) as f32 / 64.0);
+        self.animation.advance(&self.creature.model, gait, pace, first_phase(self.creature.id));
     }
 
     pub fn gait(&self, scene: &Scene) -> Gait {

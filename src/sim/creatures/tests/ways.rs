@@ -244,6 +244,7 @@ fn it_plays_a_clip_once_and_then_that_of_its_gait() {
         world.wait(seconds);
         world.creatures.figures()[0].playing.map(|playing| playing.clip)
     };
+    assert_eq!(world.creatures.figures()[0].playing.map(|playing| playing.clip), model.clip_named("Idle"));
     assert_eq!(clip_after(&mut world, 0.5), model.clip_named("Idle"));
     world.creatures.play(deer, "graze", Asker::Other).unwrap();
     let graze = model.clip_named("Graze").unwrap();
