@@ -7,7 +7,8 @@ from .rig import WORKLOAD_FOLDER, Figure, Rig, side_by_side
 
 HERDS = WORKLOAD_FOLDER / "herds.lua"
 
-SCRIPT = """local spawned = 0
+SCRIPT = """world:teleport(world:surface({x}, {z}).at + loam.vec(0, 30, 0))
+local spawned = 0
 for _ = 1, 100000 do
   local x, z = {x} + math.random(-160, 160), {z} + math.random(-160, 160)
   local hit = world:surface(x, z)
@@ -25,7 +26,7 @@ SECONDS = (10, 110)
 
 
 def tick_seconds(rig: Rig, place: Place) -> float:
-    flags = ("highlands", HERDS, "--threads", "2", *place.eye(rig, "highlands"))
+    flags = ("highlands", HERDS, "--threads", "2")
 
     def play(seconds: int) -> float:
         script = rig.folder / "herds.script.lua"

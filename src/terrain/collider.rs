@@ -77,14 +77,17 @@ impl Collider {
     /// Whether a triangle passes through an upright cylinder between two heights.
     pub fn meets_cylinder(&self, stance: Stance, radius: f64, heights: [f64; 2]) -> bool {
         let mut meets = false;
-        self.for_each_slice(stance, radius, heights, |slice, _| meets = meets || is_within(&slice, radius));
+        self.for_each_triangle(stance, radius, heights, |triangle| {
+            meets = meets || slice(triangle, heights).is_some_and(|(slice, _)| is_within(&slice, radius));
+        });
         meets
     }
 
     /// The highest point of the triangles in an upright box, which reaches `half_width` to each side.
     pub fn top(&self, stance: Stance, half_width: f64, heights: [f64; 2]) -> Option<Support> {
         let mut supports = SmallVec::<[Support; 8]>::new();
-        self.for_each_slice(stance, half_width, heights, |slice, normal| {
+        self.for_each_triangle(stance, half_width, heights, |triangle| {
+            let Some((slice, normal)) = slice(triangle, heights) else { return };
             let sides = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z];
             let within = sides.into_iter().fold(slice, |polygon, side| clipped(&polygon, side, half_width));
             let height = within.iter().map(|corner| corner.y).reduce(f64::max);
@@ -95,17 +98,17 @@ impl Collider {
         bearing.max_by(|a, b| a.normal.y.total_cmp(&b.normal.y)).map(|flattest| Support { height, ..*flattest })
     }
 
-    /// Visits what lies between two heights of at least the triangles in an upright box, in the stance's axes, with
-    /// their unit normals.
-    fn for_each_slice(
+    /// Visits the triangles whose bounds reach into an upright box, in the stance's axes.
+    fn for_each_triangle(
         &self,
         stance: Stance,
         half_width: f64,
         [low, high]: [f64; 2],
-        mut visit: impl FnMut(Polygon, DVec3),
+        mut visit: impl FnMut([DVec3; 3]),
     ) {
         let centre = stance.feet + stance.axes.y_axis * (low + high) / 2.0;
         let half = DVec3::new(half_width, (high - low) / 2.0, half_width) + 1e-3;
+        let upright = Aabb::around(DVec3::Y * (low + high) / 2.0, half);
         let area = Aabb::around(centre, stance.axes.abs() * half);
         let to_stance = stance.axes.transpose();
         for solid in self.solids.iter().filter(|solid| solid.bounds.touches(&area)) {
@@ -114,9 +117,8 @@ impl Collider {
             let moved = DAffine3::from_mat3_translation(to_stance * *outward, to_stance * (object.at - stance.feet));
             object.model.bvh().for_each_in([local.min.as_vec3(), local.max.as_vec3()], |corners| {
                 let [a, b, c] = corners.map(|corner| moved.transform_point3(corner.as_dvec3()));
-                let slice = clipped(&clipped(&[a, b, c], DVec3::Y, high), DVec3::NEG_Y, -low);
-                if let Some(normal) = (b - a).cross(c - a).try_normalize().filter(|_| !slice.is_empty()) {
-                    visit(slice, normal);
+                if upright.touches(&Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }) {
+                    visit([a, b, c]);
                 }
             });
         }
@@ -130,6 +132,17 @@ impl Solid {
         let bounds = Aabb::around(object.at + outward * least.midpoint(most), outward.abs() * (most - least) / 2.0);
         Self { object, bounds, outward, inward: outward.inverse() }
     }
+}
+
+/// What lies between two heights of a triangle, if anything does, and its unit normal.
+fn slice(corners: [DVec3; 3], [low, high]: [f64; 2]) -> Option<(Polygon, DVec3)> {
+    let slice = if corners.iter().all(|corner| (low..=high).contains(&corner.y)) {
+        Polygon::from_slice(&corners)
+    } else {
+        clipped(&clipped(&corners, DVec3::Y, high), DVec3::NEG_Y, -low)
+    };
+    let [a, b, c] = corners;
+    (b - a).cross(c - a).try_normalize().filter(|_| !slice.is_empty()).map(|normal| (slice, normal))
 }
 
 /// The part of a convex polygon that lies at most `limit` along a direction.

@@ -22,6 +22,8 @@ pub struct Body {
     pub above: f64,
     /// The highest ledge that it steps up or down.
     pub step: f64,
+    /// How much further than that it drops from an object.
+    pub hop: f64,
     /// The tangent of the steepest slope that it walks on.
     pub steepest: f64,
     /// The deepest water that it walks in.
@@ -43,6 +45,7 @@ impl Body {
             below: (-least.y).clamp(0.0, 3.0),
             above: most.y.clamp(0.05, TALLEST),
             step: (cells.grain() + 0.05).max(0.65),
+            hop: 0.0,
             steepest: libm::tan(f64::from(slope).to_radians()),
             wades: species.habitat.water.map_or(0.0, |depths| f64::from(depths.high)).max(0.02),
             is_long: length > 0.6 * extent.y,
@@ -50,9 +53,9 @@ impl Body {
     }
 
     /// The body that follows a route. The route was tested with the whole one, but only at intervals, so this must be
-    /// slimmer not to catch on a corner between them.
+    /// slimmer and nimbler not to catch on a corner between them.
     pub fn slim(self) -> Self {
-        Self { radius: 0.13, ..self }
+        Self { radius: 0.13, hop: 0.6, ..self }
     }
 
     /// The body of a flier that has landed.

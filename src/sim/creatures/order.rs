@@ -109,7 +109,7 @@ impl Beast {
         let ground = scene.ground;
         let is_near = way(ground.space, self.footing.at, order.goal).1 <= LOOKAHEAD;
         let straight = || {
-            let goal = if is_near { ground.destination(&self.body, order.goal) } else { order.goal };
+            let goal = if is_near { ground.destination(&self.body, order.goal).0 } else { order.goal };
             let (end, is_clear) =
                 ground.line(&self.body, &self.footing, goal, if is_near { f64::MAX } else { LOOKAHEAD });
             let swims = self.body.moves == Locomotion::Swim;

@@ -24,6 +24,10 @@ const GREED: f64 = 1.6;
 const EXPANSION: u64 = 3;
 const NEW_SQUARE: u64 = 1500;
 
+/// A search that ends with fewer nodes than this has started in a nook, such as on a woodpile by a wall. It then tries
+/// those nodes again with the slim body, which is how the creature came there.
+const NOOK: usize = 40;
+
 const NONE: u32 = u32::MAX;
 
 /// A search that can be run a little at a time. It is a pure function of what it was made from.
@@ -42,6 +46,8 @@ pub struct Search {
     open: BinaryHeap<Reverse<(u32, u32)>>,
     /// The node that is nearest to the goal, with its distance.
     nearest: (u32, f64),
+    /// How many nodes, from the first, are left with the slim body.
+    nook: u32,
     work: u64,
     found: Option<Found>,
 }
@@ -81,6 +87,7 @@ impl Search {
             squares: FxHashSet::default(),
             open: BinaryHeap::from([Reverse((0, 0))]),
             nearest: (0, start.at.distance(goal)),
+            nook: 0,
             work: 0,
             found: None,
         }
@@ -100,6 +107,10 @@ impl Search {
 
     /// Expands one node. It asks all its questions before it changes anything, since any of them may unwind.
     fn advance(&mut self, ground: &Ground) {
+        if self.open.is_empty() && self.nook == 0 && self.nodes.len() < NOOK {
+            self.nook = self.nodes.len() as u32;
+            self.open.extend((0..self.nook).map(|index| Reverse((0, index))));
+        }
         let Some(&Reverse((_, index))) = self.open.peek().filter(|_| self.nodes.len() < self.most_nodes) else {
             let has_gained = self.nearest.1 + 1.0 < self.nodes[0].footing.at.distance(self.goal);
             let was_cut_short = !self.open.is_empty();
@@ -115,12 +126,13 @@ impl Search {
             return;
         }
         let climb = (ground.space.point(self.goal).altitude - footing.altitude).clamp(-PACE / 2.0, PACE / 2.0);
+        let body = if index < self.nook { self.body.slim() } else { self.body };
         let mut reached = SmallVec::<[(IVec2, Footing); 8]>::new();
         for step in [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]] {
             let next = place + IVec2::from(step);
             if !self.has_node(next, footing.altitude) {
                 let to = self.nodes[0].footing.at + self.axes[0] * f64::from(next.x) + self.axes[1] * f64::from(next.y);
-                let stride = ground.stride(&self.body, &footing, to, climb);
+                let stride = ground.stride(&body, &footing, to, climb);
                 reached.extend(stride.filter(|it| !self.has_node(next, it.altitude)).map(|it| (next, it)));
             }
         }

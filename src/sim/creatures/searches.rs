@@ -11,8 +11,10 @@ use super::search::Search;
 use parking_lot::Mutex;
 use std::sync::Arc;
 
-/// The [work](Ground::work) of a lane in one tick.
-const BUDGET: u64 = 12_000;
+/// The [work](Ground::work) of a lane in one tick: the most, less some for each creature that is awake, down to the least.
+const MOST_WORK: u64 = 14_000;
+const WORK_OF_A_CREATURE: u64 = 20;
+const LEAST_WORK: u64 = 4000;
 
 /// The work of starting a search.
 const START: u64 = 200;
@@ -34,13 +36,15 @@ struct Job {
     search: Arc<Mutex<Search>>,
     /// The work that this copy has granted it.
     allowance: u64,
+    /// Whether it is worth a long search if it runs out of nodes.
+    may_go_on: bool,
 }
 
 impl Searches {
     /// `beasts` rise by id.
     pub fn run(&mut self, tiles: &Arc<Tiles>, beasts: &mut [&mut Beast]) {
         for (lane, is_long) in self.lanes.iter_mut().zip([false, true]) {
-            let mut budget = BUDGET;
+            let mut budget = MOST_WORK.saturating_sub(WORK_OF_A_CREATURE * beasts.len() as u64).max(LEAST_WORK);
             while budget > START {
                 let waiting = |job: &Job| {
                     let index = beasts.binary_search_by_key(&job.creature, |beast| beast.creature.id).ok()?;
@@ -55,7 +59,7 @@ impl Searches {
                     break;
                 };
                 budget = (job.allowance - work).min(budget - START);
-                if found.was_cut_short && !is_long {
+                if found.was_cut_short && job.may_go_on {
                     beasts[index].wait_for(Wait { is_long: true, ..job.wait });
                 } else {
                     beasts[index].take_way(found);
@@ -71,9 +75,11 @@ fn next_job(tiles: &Arc<Tiles>, beasts: &[&mut Beast], is_long: bool) -> Option<
     let (index, wait) = waits.filter(|(_, wait)| wait.is_long == is_long).min_by_key(|(_, wait)| wait.since)?;
     let beast = &beasts[index];
     let ground = Ground::new(tiles);
-    let goal = ground.destination(&beast.body, wait.goal);
+    let (goal, has_room) = ground.destination(&beast.body, wait.goal);
     let distance = way(ground.space, beast.footing.at, goal).1;
     let most_nodes = if is_long { (LONG[0] + 8.0 * distance * distance).min(LONG[1]) as usize } else { SHORT };
     let search = Arc::new(Mutex::new(Search::new(tiles.clone(), beast.body, beast.footing, goal, most_nodes)));
-    Some((index, Job { creature: beast.creature.id, wait, search, allowance: 0 }))
+    // A `think` that picks places at random will pick many in water or on cliffs. Near enough will do for those.
+    let may_go_on = !is_long && (has_room || beast.is_commanded());
+    Some((index, Job { creature: beast.creature.id, wait, search, allowance: 0, may_go_on }))
 }

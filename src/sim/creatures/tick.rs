@@ -11,7 +11,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 /// The [work](Ground::work) that a tick spends on trying straight ways. A creature that comes too late tries in the next.
-const PLANNING: u64 = 10_000;
+const PLANNING: u64 = 6000;
 
 /// What a creature knows in a tick.
 pub struct Scene<'a> {

@@ -25,6 +25,7 @@ impl Ground<'_> {
         }
         let point = self.space.point(at);
         let [lowest, highest] = self.terrain().blueprint().world.altitude.map(f64::from);
+        let prefers_top = prefers_top || point.altitude < lowest;
         let column = SpanColumns::sample(self.terrain(), &[point], [lowest.floor() - 1.0, highest.ceil() + 1.0], true);
         let has_room = |floor: f32, ceiling: f32| f64::from(ceiling - floor) >= body.above + body.below;
         let mut spans = column.spans.iter().filter(|span| has_room(span.floor, span.ceiling));
@@ -58,16 +59,19 @@ impl Ground<'_> {
     }
 
     /// The place that a walker is meant to go to: on the floor that is nearest to `goal`, and beside any object there.
-    pub fn destination(&self, body: &Body, goal: DVec3) -> DVec3 {
+    /// It also says whether the body has room there.
+    pub fn destination(&self, body: &Body, goal: DVec3) -> (DVec3, bool) {
         if body.moves != Locomotion::Walk {
-            return goal;
+            return (goal, self.place_at(body, goal, f64::MAX).is_some());
         }
         let point = self.space.point(goal);
         let floor = self.tile(point).land.room(point).map(|room| room.floor).filter(|floor| floor.is_finite());
         let floor = floor.or_else(|| Some(self.terrain().query().surface(point)?.altitude));
         let grounded = self.space.position(point.with_altitude(floor.unwrap_or(point.altitude)));
         let on_object = self.stand(body, goal).or_else(|| self.catch(body, goal, 2.0));
-        on_object.or_else(|| self.place_near(body, grounded, 2.0)).map_or(grounded, |footing| footing.at)
+        on_object
+            .or_else(|| self.place_near(body, grounded, 2.0))
+            .map_or((grounded, false), |footing| (footing.at, true))
     }
 
     /// The place of a flier that lands from `at`, if it is no more than a metre or two over dry, level ground.

@@ -34,6 +34,10 @@ impl Solids {
         let up = space.up(centre);
         let axes = [east(up), east(up).cross(up)];
         let mut solids = Self { centre, axes, colliders: Default::default(), canopy: [f64::NEG_INFINITY; _] };
+        // Nothing stands under the world, and near a globe's centre one tile lies under the whole surface.
+        if area.altitudes[1] < f64::from(terrain.blueprint().world.altitude[0]) {
+            return solids;
+        }
         let objects = terrain.scatterer().solid_objects(&area.bounds);
         if terrain.blueprint().creatures.iter().any(|species| species.moves == Locomotion::Fly) {
             let wider = Aabb { min: area.bounds.min - CROWN, max: area.bounds.max + CROWN };

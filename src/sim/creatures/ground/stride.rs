@@ -25,7 +25,7 @@ pub(super) const HOVER: f64 = 0.004;
 const CLEARANCE: f64 = 0.12;
 
 /// What it costs to look for objects, and to test those that were found. See [`Ground::work`].
-const BROAD_PHASE: u64 = 3;
+const BROAD_PHASE: u64 = 4;
 const NARROW_PHASE: u64 = 12;
 
 /// A place where a body has room.
@@ -142,13 +142,14 @@ impl Ground<'_> {
         let tile = self.tile(point);
         let room = tile.land.room(point)?;
         let reach = body.step.max(body.steepest * length + 0.05);
+        let drop = if from.is_on_object { reach + body.hop } else { reach };
         let objects = is_beside_object.then(|| {
             let stance = Stance::at(self.space, self.space.position(point));
             (tile.solids.near(stance.feet), stance)
         });
         let mut next = Footing { is_rough: room.is_rough, stamp: tile.stamp(), ..Footing::untested(from.at, 0.0) };
         let heights = if body.moves == Locomotion::Walk {
-            let support = objects.and_then(|(objects, stance)| objects.top(stance, FOOT, [-reach, body.step]));
+            let support = objects.and_then(|(objects, stance)| objects.top(stance, FOOT, [-drop, body.step]));
             let support = support.map_or(f64::NEG_INFINITY, |support| from.altitude + support.height);
             next.altitude = support.max(room.floor) + HOVER;
             next.is_on_object = support > room.floor;
@@ -172,7 +173,7 @@ impl Ground<'_> {
             let rise = next.altitude - from.altitude;
             [rise.min(0.0) - body.below, rise.max(0.0) + body.above]
         };
-        let is_in_reach = (next.altitude - from.altitude).abs() <= reach + climb.abs();
+        let is_in_reach = (-drop - climb.abs()..=reach + climb.abs()).contains(&(next.altitude - from.altitude));
         if !is_in_reach || objects.is_some_and(|(objects, stance)| objects.meets_cylinder(stance, body.radius, heights))
         {
             return None;

@@ -254,3 +254,30 @@ fn it_plays_a_clip_once_and_then_that_of_its_gait() {
     assert_eq!(clip_after(&mut world, 1.0), model.clip_named("Walk"));
     assert!(world.creatures.play(deer, "Dance", Asker::Other).unwrap_err().to_string().contains("`Walk`"));
 }
+
+#[test]
+fn it_gets_down_from_an_object_that_is_a_little_higher_than_its_step() {
+    let mut world = plain(
+        "",
+        "loam.model('crate', { parts = { { shape = 'box', size = { 1, 1.6, 1 } } } })
+        loam.place('crate', { model = 'crate', at = { 0, 0 }, solid = true })",
+    );
+    let goat = world.spawn("goats", dvec3(0.0, 12.0, 0.0));
+    assert!((world.at(goat).y - 10.8).abs() < 0.01);
+    world.send(goat, dvec3(8.0, 10.0, 3.0), 8.0);
+    assert!(world.at(goat).distance(dvec3(8.0, 10.0, 3.0)) < 0.1);
+}
+
+#[test]
+fn places_at_the_ends_of_the_world_do_no_harm() {
+    for shape in SHAPES {
+        let mut world = plain(shape, "loam.scatter('posts', { model = 'man', solid = true })");
+        for at in [DVec3::ZERO, DVec3::splat(1e9), DVec3::splat(-1e9), DVec3::NEG_Y * 1e6] {
+            let goat = world.spawn("goats", at);
+            assert!(world.terrain.space().point(world.at(goat)).altitude > 9.9);
+            world.creatures.go(goat, -at, Asker::Other).unwrap();
+            world.wait(0.2);
+            world.creatures.near(&world.terrain, at, 10.0).unwrap();
+        }
+    }
+}
