@@ -154,6 +154,11 @@ impl Beast {
         self.footing = footing;
         self.creature.at = footing.at;
         self.daylight = ground.daylight(&[footing.at])[0];
+        // A picture may be taken before its first tick.
+        if self.animation.playing.is_none() {
+            self.pitch = self.slope();
+            self.animate(&ground.terrain().blueprint().creatures[self.species]);
+        }
         if footing.at.distance(before) > 0.3 {
             self.drop_route();
         }
@@ -193,8 +198,7 @@ impl Beast {
         self.creature.at = self.footing.at;
         let climb = (self.footing.altitude - before.altitude) / (self.speed * TICK).max(0.02);
         let pitch = match self.body.moves {
-            Locomotion::Walk if self.body.is_long => self.footing.rise.as_dvec3().dot(self.heading).clamp(-0.8, 0.8),
-            Locomotion::Walk => 0.0,
+            Locomotion::Walk => self.slope(),
             _ => (0.6 * climb).clamp(-0.6, 0.6),
         };
         self.pitch += 0.25 * (pitch - self.pitch);
@@ -202,17 +206,26 @@ impl Beast {
             let speed = self.lag.1 + GRAVITY * TICK;
             self.lag = (self.lag.0.move_towards(DVec3::ZERO, speed * TICK), speed);
         }
+        self.animate(scene.species(self));
+    }
+
+    /// The tangent of the slope that its body lies along.
+    fn slope(&self) -> f64 {
+        if self.body.is_long { self.footing.rise.as_dvec3().dot(self.heading).clamp(-0.8, 0.8) } else { 0.0 }
+    }
+
+    fn animate(&mut self, species: &Species) {
         let pace = self.speed as f32 / self.creature.size;
-        let gait = self.gait(scene);
+        let gait = self.gait(species);
         self.animation.advance(&self.creature.model, gait, pace, first_phase(self.creature.id));
     }
 
-    pub fn gait(&self, scene: &Scene) -> Gait {
+    fn gait(&self, species: &Species) -> Gait {
         let is_moving = self.route.is_some() || self.speed > 0.0;
         match self.body.moves {
             Locomotion::Swim => Gait::Swim,
             Locomotion::Fly if !self.is_perched => Gait::Fly,
-            _ if is_moving && (self.creature.is_fleeing || self.top_speed(scene) > 3.0) => Gait::Run,
+            _ if is_moving && (self.creature.is_fleeing || species.speed > 3.0) => Gait::Run,
             _ if is_moving => Gait::Walk,
             _ if self.mood != Mood::Calm => Gait::Alert,
             _ if (self.grazes && self.order.is_none()) || self.is_perched => Gait::Graze,

@@ -139,9 +139,10 @@ impl Creatures {
                 break;
             }
             for mut beast in seeded::members(ground.terrain(), group) {
+                beast.rests_until = self.tick + beast.creature.id % 60;
+                let roams = ground.terrain().blueprint().creatures[group.species].roam > 0.0;
+                beast.grazes = roams && !beast.creature.id.is_multiple_of(3);
                 if self.is_as_seeded(beast.creature.id) && beast.seat(ground, false) {
-                    beast.rests_until = self.tick + beast.creature.id % 60;
-                    beast.grazes = ground.terrain().blueprint().creatures[group.species].roam > 0.0;
                     self.insert(beast);
                 }
             }

@@ -53,6 +53,7 @@ impl Ground<'_> {
             let point = point.with_altitude(altitude);
             let mut footing = Footing::untested(self.space.position(point), altitude);
             footing.is_stranded = is_out_of_element;
+            footing.is_on_cliff = body.moves == Locomotion::Walk;
             footing.stamp = self.tile(point).stamp();
             Some(footing)
         })

@@ -24,6 +24,9 @@ pub(super) const HOVER: f64 = 0.004;
 /// The metres that swimmers and fliers keep from floors, ceilings and the water's surface.
 const CLEARANCE: f64 = 0.12;
 
+/// The tangent of the steepest slope that a walker scrambles down: 72°.
+const SCRAMBLE: f64 = 3.0;
+
 /// What it costs to look for objects, and to test those that were found. See [`Ground::work`].
 const BROAD_PHASE: u64 = 4;
 const NARROW_PHASE: u64 = 12;
@@ -40,9 +43,11 @@ pub struct Footing {
     /// Whether ground that bars the body may lie within a stride, so that one could pass over its corner.
     is_tricky: bool,
     pub is_on_object: bool,
+    /// Whether a walker has been put on ground that is too steep for it. It may then scramble down.
+    pub is_on_cliff: bool,
     /// Whether there is ground over it.
     pub is_roofed: bool,
-    /// Whether the body is out of its element: a walker under water or on a cliff, or a swimmer on land.
+    /// Whether the body is out of its element: a walker under water, or a swimmer on land.
     pub is_stranded: bool,
     /// That of its tile.
     pub stamp: u64,
@@ -58,6 +63,7 @@ impl Footing {
             is_rough: false,
             is_tricky: true,
             is_on_object: false,
+            is_on_cliff: false,
             is_roofed: false,
             is_stranded: false,
             stamp: 0,
@@ -141,7 +147,8 @@ impl Ground<'_> {
         self.charge(if is_beside_object { NARROW_PHASE } else { 1 });
         let tile = self.tile(point);
         let room = tile.land.room(point)?;
-        let reach = body.step.max(body.steepest * length + 0.05);
+        let steepest = if from.is_on_cliff { SCRAMBLE } else { body.steepest };
+        let reach = body.step.max(steepest * length + 0.05);
         let drop = if from.is_on_object { reach + body.hop } else { reach };
         let objects = is_beside_object.then(|| {
             let stance = Stance::at(self.space, self.space.position(point));
@@ -156,7 +163,9 @@ impl Ground<'_> {
             next.rise = if next.is_on_object { Vec3::ZERO } else { room.rise };
             let is_wet = room.water[1] > next.altitude + body.wades && room.bed < next.altitude + body.above;
             next.is_stranded = is_wet;
-            let is_steep = f64::from(next.rise.length_squared()) > body.steepest * body.steepest;
+            let slope = f64::from(next.rise.length());
+            next.is_on_cliff = slope > body.steepest;
+            let is_steep = next.is_on_cliff && (slope > steepest || next.altitude > from.altitude);
             if is_steep || is_wet && !from.is_stranded || room.ceiling - next.altitude < body.above {
                 return None;
             }

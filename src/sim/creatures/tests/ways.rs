@@ -281,3 +281,14 @@ fn places_at_the_ends_of_the_world_do_no_harm() {
         }
     }
 }
+
+#[test]
+fn it_scrambles_down_a_cliff_that_it_was_put_on_but_climbs_none() {
+    let mut world = Pasture::new(&format!("loam.layer('cliff', {{ height = (loam.x * 1.8):clamp(0, 36) }}) {GOATS}"));
+    let goat = world.spawn("goats", dvec3(10.0, 18.0, 0.0));
+    assert!(world.at(goat).distance(dvec3(10.0, 18.0, 0.0)) < 0.1);
+    world.send(goat, dvec3(-5.0, 0.0, 0.0), 10.0);
+    assert!(world.at(goat).distance(dvec3(-5.0, 0.0, 0.0)) < 0.1);
+    world.send(goat, dvec3(10.0, 18.0, 0.0), 60.0);
+    assert!(world.at(goat).distance(DVec3::ZERO) < 1.0, "{}", world.at(goat));
+}
