@@ -15,7 +15,7 @@ mod widgets;
 
 pub use clock::Clock;
 pub use contacts::{Contacts, Neighbourhood, Thing, USE_REACH};
-pub use creatures::{Asker, Creature, CreatureError, CreatureRecords, Creatures};
+pub use creatures::{Asker, Creature, CreatureError, Creatures};
 pub use figure::{Figure, Playing};
 pub use glide::{Figures, Glide};
 pub use moment::Moment;

@@ -31,8 +31,6 @@ mod tests;
 mod tick;
 mod waking;
 
-pub use records::CreatureRecords;
-
 use super::{Figure, TICK_RATE, Table};
 use crate::blueprint::Model;
 use crate::grid::{WORLD_EDGE, is_in_world};

@@ -41,7 +41,7 @@ impl Route {
     }
 
     pub fn through(waypoints: Arc<[DVec3]>) -> Option<Self> {
-        (!waypoints.is_empty()).then(|| Self { waypoints, next: 0, is_new: true, held_up: (f64::MAX, 0) })
+        (!waypoints.is_empty()).then_some(Self { waypoints, next: 0, is_new: true, held_up: (f64::MAX, 0) })
     }
 
     fn is_on_last_leg(&self) -> bool {

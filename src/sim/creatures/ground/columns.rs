@@ -42,11 +42,12 @@ impl SpanColumns {
                 let mut span = Span { floor, ceiling, water: f32::NEG_INFINITY, bed: floor, is_rough: false };
                 let flooded = floods.iter().map(|run| run.filled(terrain.cells()));
                 for water in waters.iter().map(|water| water.at(column)).chain(flooded) {
-                    let level = terrain.cells().floor_nearest(water.level.into()) as f32;
-                    if water.extent > 0.0 && floor.max(water.floor) < ceiling.min(level) {
+                    let [bed, level] =
+                        [water.floor, water.level].map(|it| terrain.cells().floor_nearest(it.into()) as f32);
+                    if water.extent > 0.0 && floor.max(bed) < ceiling.min(level) {
                         // A flood that fills a hole in a lake's bed joins that lake.
-                        let is_joined = water.floor <= span.water && span.bed <= level;
-                        span.bed = floor.max(if is_joined { water.floor.min(span.bed) } else { water.floor });
+                        let is_joined = bed <= span.water && span.bed <= level;
+                        span.bed = floor.max(if is_joined { bed.min(span.bed) } else { bed });
                         span.water = if is_joined { level.max(span.water) } else { level };
                     }
                 }

@@ -130,7 +130,7 @@ impl Room {
             rise,
             ceiling: -highest(|span| -span.ceiling),
             water: [-highest(|span| -span.water), highest(|span| span.water)],
-            bed: highest(|span| if span.bed > span.floor + 0.5 { span.bed } else { f32::NEG_INFINITY }),
+            bed: highest(|span| if span.bed > span.floor + 0.05 { span.bed } else { f32::NEG_INFINITY }),
             is_rough,
             is_uneven: is_rough,
         }

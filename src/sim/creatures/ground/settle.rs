@@ -34,7 +34,7 @@ impl Ground<'_> {
         let floor = f64::from(span.floor);
         let altitude = match body.moves {
             Locomotion::Walk => floor,
-            Locomotion::Swim => point.altitude.min(f64::from(span.water) - 0.5).max(floor),
+            Locomotion::Swim => point.altitude.min(f64::from(span.water) - 0.5).max(span.bed.into()),
             Locomotion::Fly => point.altitude.max(floor.max(span.water.into()) + 1.0),
         };
         if !altitude.is_finite() {
