@@ -1,6 +1,7 @@
 //! What outlasts sleep, reloads and the save.
 
 use super::*;
+use crate::sim::creatures::records::CreatureRecords;
 use crate::sim::{Datum, Key};
 
 fn flock(shape: &str, height: f64, keys: &str) -> String {
