@@ -86,3 +86,26 @@ fn places_keep_their_hashes_in_any_order_and_on_any_threads_though_a_plan_counts
     assert_pinned("places.txt", &found);
     assert_eq!(run("--order shuffle --threads 3"), found);
 }
+
+/// Both the copies and the mods as they are shipped.
+#[test]
+fn the_villages_and_the_creatures_of_the_shipped_worlds_are_kept() {
+    let run = |folder: &str| {
+        let sandbox = Sandbox::new();
+        let of = |arguments: &str, mods: &[&str]| {
+            let mut command = sandbox.command(arguments);
+            command.args(mods.iter().map(|name| repository().join(folder).join(name)));
+            format!("{} {arguments}\n{}\n", mods.join(" "), sandbox.spawn_command(command).finish().ok())
+        };
+        sandbox.write("creatures.lua", include_str!("../golden/creatures.script.lua"));
+        [
+            of("hash --area 3450,1075,3498,1123", &["highlands"]),
+            of("hash --area -71,-468,-23,-420", &["meadows", "settled"]),
+            of("run creatures.lua", &["highlands"]),
+        ]
+        .concat()
+    };
+    let found = run("tests/golden");
+    assert_pinned("lived-in.txt", &found);
+    assert_eq!(run("mods"), found);
+}

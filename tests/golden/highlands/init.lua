@@ -5,9 +5,11 @@ local terrain = require "loam.terrain"
 local peaks = loam.setting("peaks", { default = 2100, min = 0, max = 3000, description = "Height of the ranges" })
 local lakes = loam.setting("lakes", { default = 0.35, min = 0, max = 1, description = "How full the hollows are" })
 local snowline = loam.setting("snowline", { default = 1050, min = 0, max = 3000, description = "Where snow begins" })
+local places = loam.setting("places", { default = true, description = "Villages, farms, inns, ruins and roads" })
+local creatures = loam.setting("creatures", { default = true, description = "Animals and people" })
 
 loam.world { sea_level = 0, altitude = { -256, 4096 }, view = 32000, viewpoint = true }
-loam.world { sky = { hour = 15.5, fog = 0.6, clouds = 0.22, cloud_height = 2500 } }
+loam.world { sky = { hour = 15.5, day_length = 1200, fog = 0.6, clouds = 0.22, cloud_height = 2500 } }
 
 -- The layers only say how high the land may stand. They need no ridges or valleys: erosion cuts those.
 local inland = terrain.continents("land", { scale = 22000, land = 0.84 })
@@ -57,3 +59,6 @@ loam.paint("sand", { material = "sand", depth = { 0, 3 }, altitude = { -math.hug
 loam.paint("snow", { material = "snow", depth = { 0, 2 }, slope = { 0, 56 }, where = cold:above(1) })
 
 require "life"
+if places then require "places" end
+if creatures then require "animals" end
+if creatures and places then require "people" end

@@ -1,4 +1,4 @@
-//! What happens to a save of format 1, and to the ids of its objects.
+//! What happens to a save of each format, and to the ids of its objects.
 
 use crate::harness::Sandbox;
 
@@ -89,4 +89,14 @@ fn a_kill_in_the_middle_of_migrating_leaves_format_1_whole() {
     assert!(files() == half_written);
     sandbox.loam("run idle.lua --save old.loam").ok();
     assert!(sandbox.read("old.loam") == PLAYED);
+}
+
+#[test]
+fn a_save_of_format_2_opens_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.loam", include_bytes!("../../fixtures/format-2.loam"));
+    sandbox.write("game.lua", include_str!("../../fixtures/format-2.lua"));
+    sandbox.write("look.lua", include_str!("../../fixtures/format-2.script.lua"));
+    let expected = include_str!("../../fixtures/format-2.txt").replace('\r', "");
+    assert_eq!(sandbox.loam("run look.lua --save game.loam").ok(), expected);
 }
