@@ -105,7 +105,7 @@ function creature:remove() end
 
 ---The creature with an id that a mod has kept in its state.
 ---@param id integer
----@return loam.Creature? creature It, or nil if it is gone.
+---@return loam.Creature? creature It, or nil if it is gone. One that no mod has [changed](creatures.md#what-is-kept) may also be nil while it sleeps.
 function world:creature(id) end
 
 ---Adds a creature.

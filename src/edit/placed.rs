@@ -54,8 +54,10 @@ impl Edits {
         let mut encoded = Vec::with_capacity(96);
         bytes::write(&Edit::Place(self.len() as u64, placement.clone()), Role::JoinsStep, &mut encoded);
         let mut id = xxh3_64_with_seed(&encoded, self.space.to_number().to_bits());
-        // An undo moves lasting edits up the list, so the same object may have had this number before.
-        while self.has_placed(id, placement.at) {
+        // An undo moves lasting edits up the list, so the same object may have had this number before. It may
+        // also take away the object that a lasting edit removed.
+        let is_removed = self.removals();
+        while self.has_placed(id, placement.at) || is_removed(id) {
             id = id.wrapping_add(1);
         }
         id

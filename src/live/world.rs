@@ -6,7 +6,7 @@ use crate::cancel::Cancel;
 use crate::edit::History;
 use crate::grid::Space;
 use crate::lua::{
-    Call, Changes, Event, Happening, Load, Loaded, LogLine, ModInfo, Outcome, Preview, Remark, Request, Runtime, Scene,
+    Call, Changes, Event, Load, Loaded, LogLine, ModInfo, Outcome, Preview, Remark, Request, Runtime, Scene, Trigger,
 };
 use crate::save::{Contents, Pose, Save, SavedMod, Seed};
 use crate::sim::{Figure, Moment, Sim};
@@ -191,8 +191,8 @@ impl LoadedWorld {
     }
 
     /// Runs a tick or another event, unless `cancel` ends it.
-    pub fn tell(&mut self, happening: Happening, cancel: &Cancel) -> Done {
-        self.perform(|runtime, scene| runtime.tell(happening, scene, cancel))
+    pub fn tell(&mut self, trigger: Trigger, cancel: &Cancel) -> Done {
+        self.perform(|runtime, scene| runtime.tell(trigger, scene, cancel))
     }
 
     fn perform(&mut self, work: impl FnOnce(&Runtime, Scene) -> Outcome) -> Done {

@@ -11,7 +11,7 @@ use crate::blueprint::{Sky, Weather};
 use crate::cancel::Cancel;
 use crate::edit::History;
 use crate::grid::Space;
-use crate::lua::{self, Aim, Call, Happening, Outcome, Preview, Remark};
+use crate::lua::{self, Aim, Call, Outcome, Preview, Remark, Trigger};
 use crate::save::{Picture, Pixels, Pose, Save};
 use crate::sim::{Figure, Moment, Sim};
 use crate::stream::Stream;
@@ -65,7 +65,7 @@ type Identity = (Vec<PathBuf>, u64, Space);
 
 /// How far play has got on the last good load.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum Readiness {
     /// Its near land comes first. A tick would take a core from that, and may need roads that the land does not.
     Building,
     Ready,
@@ -91,7 +91,7 @@ pub struct WorldThread {
     awaits_view: bool,
     /// The tools whose previews have failed in this load.
     failed_previews: BTreeSet<String>,
-    stage: Stage,
+    readiness: Readiness,
     /// Raised once a later load has been good.
     superseded: Cancel,
     is_paused: bool,
@@ -122,7 +122,7 @@ impl WorldThread {
             arrives_on_every_load: false,
             awaits_view: false,
             failed_previews: BTreeSet::new(),
-            stage: Stage::Building,
+            readiness: Readiness::Building,
             superseded: Cancel::default(),
             is_paused: true,
             pace: Pace::default(),
@@ -146,13 +146,13 @@ impl WorldThread {
                 Ok(WorldCommand::Redo) => self.change(|history, sim, _| _ = sim.redo(history)),
                 Ok(WorldCommand::Use(aim)) if self.world.handles(lua::Event::Use) => {
                     self.start();
-                    self.happen(Happening::Use(*aim));
+                    self.dispatch(Trigger::Use(*aim));
                 }
                 Ok(WorldCommand::SetHour(hour)) => self.change(|_, sim, sky| sim.clock.set_hour(sky, hour)),
                 Ok(WorldCommand::SetWeather(weather)) => self.change(|_, sim, sky| sim.clock.set_weather(sky, weather)),
                 Ok(WorldCommand::SetPaused(is_paused)) => self.is_paused = is_paused,
-                Ok(WorldCommand::NearReady(load)) if load == self.loads && self.stage == Stage::Building => {
-                    self.stage = Stage::Ready;
+                Ok(WorldCommand::NearReady(load)) if load == self.loads && self.readiness == Readiness::Building => {
+                    self.readiness = Readiness::Ready;
                 }
                 Ok(WorldCommand::FindFigures(feet, answer)) => {
                     _ = answer.send(self.superseded.run(|| self.world.figures_round(feet)).unwrap_or_default());
@@ -205,7 +205,7 @@ impl WorldThread {
         load.warnings.extend(terrain.scatterer().crowding());
         self.loads += 1;
         self.failed_previews.clear();
-        self.stage = Stage::Building;
+        self.readiness = Readiness::Building;
         self.superseded = superseded.clone();
         self.moment = self.world.moment();
         self.record(&Event::new("loaded", cause));
@@ -243,35 +243,35 @@ impl WorldThread {
     }
 
     fn let_time_pass(&mut self) {
-        if !self.is_paused && self.stage == Stage::Ready {
+        if !self.is_paused && self.readiness == Readiness::Ready {
             self.start();
         }
         let now = Instant::now();
-        self.pace.set_running(!self.is_paused && self.stage == Stage::Started && self.world.is_alive(), now);
+        self.pace.set_running(!self.is_paused && self.readiness == Readiness::Started && self.world.is_alive(), now);
         if self.pace.take_tick(now) {
-            self.happen(Happening::Tick);
+            self.dispatch(Trigger::Tick);
         }
     }
 
     /// Runs the `"start"` handlers, unless that has been done in this load.
     fn start(&mut self) {
-        if matches!(self.stage, Stage::Building | Stage::Ready) {
-            self.stage = Stage::Started;
+        if matches!(self.readiness, Readiness::Building | Readiness::Ready) {
+            self.readiness = Readiness::Started;
             if self.world.handles(lua::Event::Start) {
-                self.happen(Happening::Start);
+                self.dispatch(Trigger::Start);
             }
         }
     }
 
-    fn happen(&mut self, happening: Happening) {
-        let Done { log, result } = self.edit(|world, cancel| world.tell(happening, cancel));
+    fn dispatch(&mut self, trigger: Trigger) {
+        let Done { log, result } = self.edit(|world, cancel| world.tell(trigger, cancel));
         if !log.is_empty() {
             self.notifier.tell(Notice::Printed(log));
         }
         match result {
             Ok(teleport) => teleport.into_iter().for_each(|feet| self.notifier.tell(Notice::Teleported(feet))),
             Err(report) => {
-                self.stage = Stage::Stalled;
+                self.readiness = Readiness::Stalled;
                 if !self.superseded.is_cancelled() {
                     self.notifier.tell(Notice::Remarked(Remark::Fault(report)));
                 }

@@ -15,7 +15,7 @@ mod sandbox;
 mod tests;
 
 pub use crate::blueprint::{Setting, SettingValue};
-pub use api::{Aim, Event, Happening, Remark, Tool, ToolUse};
+pub use api::{Aim, Event, Remark, Tool, ToolUse, Trigger};
 pub use host::LogLine;
 pub use inputs::{Inputs, read_file};
 pub use load::{Load, Loaded, Request, find_mods, load};

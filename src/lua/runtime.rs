@@ -5,7 +5,7 @@ use super::api::{self, Actor, CallState, WorldHandle};
 use super::host::{Host, Listener, LogLine, Record};
 use super::package::{Folder, Package};
 use super::sandbox::{self, Allowance};
-use super::{Event, Happening, Remark, Tool, ToolUse};
+use super::{Event, Remark, Tool, ToolUse, Trigger};
 use crate::blueprint::registry::Id;
 use crate::cancel::Cancel;
 use crate::edit::History;
@@ -163,10 +163,10 @@ impl Runtime {
         let allowance = Allowance { work, time, cancel: Cancel::default() };
         let result = self.work(allowance, move |lua| perform(lua, &call, scene)).map(|changes| {
             let Some(Scene { terrain, history, player, .. }) = before else { return changes };
-            let edited = Happening::Edited(changes.history.edits().shared_with(history.edits()));
+            let edited = Trigger::Edited(changes.history.edits().shared_with(history.edits()));
             let player = changes.teleport.unwrap_or(player);
             let scene = Scene { terrain, history: changes.history.clone(), sim: changes.sim.clone(), player };
-            match self.happen(edited, scene, cancel) {
+            match self.dispatch(edited, scene, cancel) {
                 Ok(later) => Changes { teleport: later.teleport.or(changes.teleport), ..later },
                 Err(_) => changes,
             }
@@ -175,16 +175,16 @@ impl Runtime {
     }
 
     /// Runs all that an event sets off, and waits for it. A handler's failure is no error here, but a [`Remark`].
-    pub fn tell(&self, happening: Happening, scene: Scene, cancel: &Cancel) -> Outcome {
-        self.outcome(self.happen(happening, scene, cancel))
+    pub fn tell(&self, trigger: Trigger, scene: Scene, cancel: &Cancel) -> Outcome {
+        self.outcome(self.dispatch(trigger, scene, cancel))
     }
 
-    fn happen(&self, happening: Happening, scene: Scene, cancel: &Cancel) -> Result<Changes, Report> {
+    fn dispatch(&self, trigger: Trigger, scene: Scene, cancel: &Cancel) -> Result<Changes, Report> {
         let allowance = Allowance { work: "moving the creatures", time: Some(EVENT_TIME), cancel: cancel.clone() };
         let overrun = allowance.overrun();
         let cancel = cancel.clone();
         self.work(allowance, move |lua| {
-            let run = || play(lua, scene, Actor::Event, || happening.run(lua));
+            let run = || play(lua, scene, Actor::Event, || trigger.run(lua));
             Cancel::current().or(&cancel).run(run).unwrap_or(Err(overrun))
         })
     }
@@ -233,7 +233,7 @@ fn perform(lua: &Lua, call: &Call, scene: Scene) -> Result<Changes, Report> {
         }
         Call::Console(line) => play(lua, scene, Actor::Console, || turn(&|| console(lua, line))),
         Call::Script(path) => {
-            play(lua, scene, Actor::Script, || Happening::Start.run(lua).and_then(|()| turn(&|| script(lua, path))))
+            play(lua, scene, Actor::Script, || Trigger::Start.run(lua).and_then(|()| turn(&|| script(lua, path))))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The table `life`: the clock, the creatures and each mod's state, as CBOR.
+//! The table `life`: the clock, the player's contacts, the creatures and each mod's state, as CBOR.
 
 use super::error::Fault;
 use super::schema::Schema;
@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 const CLOCK: &str = "clock";
+const CONTACTS: &str = "contacts";
 const CREATURES: &str = "creatures";
 /// A mod's name follows it.
 const STATE: &str = "state:";
@@ -24,6 +25,7 @@ pub(super) fn read(connection: &Connection, schema: &Schema) -> Result<Sim, Faul
         let (key, body, sum) = <(String, Vec<u8>, i64)>::try_from(row)?;
         let mut take = || match key.as_str() {
             CLOCK => decode(&body).filter(Clock::is_sound).map(|clock| sim.clock = clock),
+            CONTACTS => decode(&body).map(|contacts| sim.contacts = contacts),
             CREATURES => decode(&body).map(|records| sim.creatures = Creatures::restore(records)),
             other => {
                 other.strip_prefix(STATE).zip(decode(&body)).map(|(name, state)| sim.states.set(name.into(), state))
@@ -39,6 +41,7 @@ pub(super) fn read(connection: &Connection, schema: &Schema) -> Result<Sim, Faul
 /// Writes the rows that differ.
 pub(super) fn update(change: &Connection, old: &Sim, new: &Sim) -> rusqlite::Result<()> {
     update_row(change, CLOCK, &old.clock, &new.clock)?;
+    update_row(change, CONTACTS, &old.contacts, &new.contacts)?;
     update_row(change, CREATURES, &old.creatures.records(), &new.creatures.records())?;
     for name in old.states.names().chain(new.states.names()).collect::<BTreeSet<_>>() {
         update_row(change, &format!("{STATE}{name}"), &old.states.of(name), &new.states.of(name))?;

@@ -4,7 +4,6 @@ use super::disk::OpenFile;
 use super::error::Fault;
 use super::lock::Lock;
 use super::{Contents, Details, Listing, SaveError, file, library};
-use crate::sim::Sim;
 use std::path::{Path, PathBuf};
 use std::{fs, io::ErrorKind};
 
@@ -51,8 +50,7 @@ pub fn delete(path: &Path) -> Result<(), SaveError> {
 /// Deletes a save unless the player has done something in it besides looking round.
 pub fn discard_if_unused(path: &Path) -> Result<(), SaveError> {
     let is_unused = |Contents { history, settings, details, sim, .. }: Contents| {
-        // The clock moves by itself.
-        let has_no_game = Sim { clock: Default::default(), ..sim }.is_saved_as(&Sim::default());
+        let has_no_game = sim.states.names().len() == 0 && sim.creatures.records().is_empty();
         history.shapes().all(|edits| edits.is_empty()) && settings.is_empty() && details.name.is_none() && has_no_game
     };
     if path.exists() { delete_if(path, || super::read(path).is_ok_and(is_unused)) } else { Ok(()) }

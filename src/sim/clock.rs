@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 pub struct Clock {
     /// How many ticks the world has run.
     pub tick: u64,
-    hour: Option<Departure<f64, (f32, bool)>>,
-    weather: Option<Departure<Weather, Weather>>,
+    hour: Option<Adjusted<f64, (f32, bool)>>,
+    weather: Option<Adjusted<Weather, Weather>>,
 }
 
 /// A value in place of the sky's. It holds only while the sky says what it did then, so that a save of a mod which
 /// changes the hour or the weather shows at once.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Departure<T, Basis> {
+struct Adjusted<T, Basis> {
     value: T,
     from: Basis,
 }
@@ -35,7 +35,7 @@ impl Clock {
     /// Any finite hour is taken round the clock.
     pub fn set_hour(&mut self, sky: &Sky, hour: f64) {
         // The remainder of a tiny negative number rounds to 24.
-        self.hour = Some(Departure { value: hour.rem_euclid(24.0) % 24.0, from: own_time(sky) });
+        self.hour = Some(Adjusted { value: hour.rem_euclid(24.0) % 24.0, from: own_time(sky) });
     }
 
     pub fn weather(&self, sky: &Sky) -> Weather {
@@ -44,7 +44,7 @@ impl Clock {
 
     /// `None` returns to the sky's own.
     pub fn set_weather(&mut self, sky: &Sky, weather: Option<Weather>) {
-        self.weather = weather.map(|value| Departure { value, from: sky.weather });
+        self.weather = weather.map(|value| Adjusted { value, from: sky.weather });
     }
 
     /// Takes up a new load's sky. What that has overruled does not come back with the old sky.

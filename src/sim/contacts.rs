@@ -36,8 +36,9 @@ pub enum Thing {
     Creature(u64),
 }
 
-/// The ids of what the player was in contact with at the last tick. Ids outlast a reload, so one repeats no event.
-#[derive(Clone, Debug, Default)]
+/// The ids of what the player was in contact with at the last tick. Ids outlast a reload and a quit, so neither repeats
+/// an event.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Contacts {
     objects: Arc<BTreeSet<u64>>,
     creatures: Arc<BTreeSet<u64>>,

@@ -1,7 +1,7 @@
 //! All that changes with time: the clock, the weather, creatures, and what mods keep and show.
 //!
 //! It is plain data that knows no Lua, so it outlives a reload. The `lua` module runs each tick on it, with the mods'
-//! handlers, and the save keeps all of it but the widgets and the contacts.
+//! handlers, and the save keeps all of it but the widgets.
 
 mod clock;
 mod contacts;
@@ -51,6 +51,7 @@ impl Sim {
     /// Whether a save would hold the same of both.
     pub fn is_saved_as(&self, other: &Self) -> bool {
         self.clock == other.clock
+            && self.contacts == other.contacts
             && self.states == other.states
             && self.creatures.records() == other.creatures.records()
     }

@@ -40,13 +40,35 @@ pub struct States(Arc<BTreeMap<Arc<str>, Table>>);
 #[error("a value that no state can hold")]
 pub struct NotState;
 
+impl Datum {
+    /// What each key and each value counts for in a table's size, besides the bytes of a string.
+    pub const BYTES: usize = 8;
+
+    fn bytes(&self) -> usize {
+        Self::BYTES
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::Table(table) => table.bytes(),
+                _ => 0,
+            }
+    }
+}
+
 impl Table {
+    /// Its size, as the limits count it.
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|(key, value)| Datum::from(key.clone()).bytes() + value.bytes()).sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 }
 
 impl States {
+    /// The most [bytes](Table::bytes) in one.
+    pub const LARGEST: usize = 1 << 20;
+
     pub fn of(&self, name: &str) -> Table {
         self.0.get(name).cloned().unwrap_or_default()
     }

@@ -29,7 +29,11 @@ impl States {
         let Edit::Memo(bytes) = edit else { return };
         for (name, [before, after]) in ciborium::from_reader::<Memo, _>(&bytes[..]).unwrap_or_default() {
             let [from, to] = if is_undo { [after, before] } else { [before, after] };
-            self.set(name.clone(), merged(&self.of(&name), &from, &to));
+            // With what events have added since, it may not fit. The state then stays as it is.
+            let state = merged(&self.of(&name), &from, &to);
+            if state.bytes() <= Self::LARGEST {
+                self.set(name, state);
+            }
         }
     }
 }

@@ -73,3 +73,48 @@ fn state_outlives_its_mod_and_a_script_that_fails_keeps_none() {
     sandbox.loam("run fail.lua game.lua --save game.loam").fails(1, &["fail.lua:1"]);
     assert_eq!(starts("game.lua"), "2\n");
 }
+
+#[test]
+fn a_later_run_finds_a_creature_by_its_id_and_repeats_no_touch() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "pet.lua",
+        "loam.creature('dog', { model = 'lantern', appears = false, roam = 0 })
+        loam.on('start', function(world)
+          local state = world:state()
+          if state.dog and world:creature(state.dog) then return end
+          state.dog = world:spawn('dog', world:player()).id
+        end)
+        loam.on('touch', function(_, dog) dog.state.pats = (dog.state.pats or 0) + 1 end)",
+    );
+    sandbox.write(
+        "look.lua",
+        "world:teleport(world:player()) world:wait(1)
+        for _, dog in ipairs(world:creatures(world:player(), 9)) do print(dog.kind, dog.rule, dog.state.pats) end",
+    );
+    for _ in 0..3 {
+        assert_eq!(sandbox.loam("run look.lua pet.lua --save pet.loam").ok(), "pet:dog\tnil\t1\n");
+    }
+}
+
+#[test]
+fn a_think_that_fails_leaves_no_trace_and_the_creatures_live_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "ants.lua",
+        "loam.creature('ants', { model = 'lantern', spacing = 30, think = function(ant, world)
+          ant.state.age = (ant.state.age or 0) + 1
+          if ant.state.age == 3 then ant:remove() world:spawn('ants', ant.at) error('too old') end
+        end })",
+    );
+    sandbox.write(
+        "look.lua",
+        "local before = world:creatures(world:player(), 60)
+        world:wait(9)
+        for _, ant in ipairs(before) do assert(not ant.gone and (ant.state.age or 0) <= 2) end
+        print(#before > 3, #world:creatures(world:player(), 60) == #before, before[1].state.age)",
+    );
+    let ran = sandbox.loam("run look.lua ants.lua");
+    assert_eq!(ran.stderr.matches("error: too old").count(), 1, "{}", ran.stderr);
+    assert_eq!(ran.ok(), "true\ttrue\t2\n");
+}

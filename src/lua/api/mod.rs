@@ -34,7 +34,7 @@ pub use call_state::{Actor, CallState};
 pub use definitions::Definitions;
 pub use fields::value as field_value;
 pub use globals::globals;
-pub use life::{Event, Handlers, Happening, LentTables, Remark, begin_turn, end_turn};
+pub use life::{Event, Handlers, LentTables, Remark, Trigger, begin_turn, end_turn};
 pub use print::print;
 pub use sampler::SamplerSpec;
 pub use setting::check_set;

@@ -42,7 +42,7 @@ fn a_touch_comes_once_for_each_meeting_also_across_a_reload() {
             loam.tool('go', {{ anywhere = true, on_use = function(world, use) world:teleport(east(world, use.radius)) end }})"
         );
         let mut session = Session::of(&text);
-        session.tell(Happening::Start);
+        session.tell(Trigger::Start);
         let go = |session: &mut Session, metres: f64| {
             session.say(&format!("world:use('go', {{ at = {{ 0, 0, 500 }}, radius = {metres} }}) world:wait(0.2)"))
         };
@@ -89,7 +89,7 @@ fn the_use_key_reaches_four_metres_and_looks_through_grass() {
     ));
     let mut press = |x: f64, direction: DVec3| {
         let aim = Aim::cast(&session.terrain(), DVec3::new(x, 0.5, 0.0), direction);
-        session.tell(Happening::Use(aim))
+        session.tell(Trigger::Use(aim))
     };
     assert_eq!(press(0.0, DVec3::X), "test:chest");
     assert_eq!(press(0.0, DVec3::NEG_X), "test:reeds");
@@ -197,6 +197,7 @@ fn messages_and_widgets_are_plain_text_and_limited() {
         ("world:show('a', {})", "needs the key `text`, `bar` or `at`"),
         ("world:show('a', { text = ('a'):rep(1001) })", "longer than 1,000 bytes"),
         ("world:wait(-1)", "from 0 to 604800"),
+        ("world:creatures({ 0, 0, 0 }, 1001)", "from 0 to 1000"),
         ("world:use('dug', { at = { 0, 0, 0 } })", "dig"),
         ("world:use(3)", "a tool's name, an object or a creature"),
         ("world:state()", "needs the name of one"),

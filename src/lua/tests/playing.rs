@@ -39,8 +39,8 @@ impl Session {
         std::mem::take(&mut self.remarks.lock())
     }
 
-    pub fn tell(&mut self, happening: Happening) -> String {
-        let outcome = self.runtime.tell(happening, self.scene.clone(), &Cancel::default());
+    pub fn tell(&mut self, trigger: Trigger) -> String {
+        let outcome = self.runtime.tell(trigger, self.scene.clone(), &Cancel::default());
         self.keep(outcome).unwrap()
     }
 

@@ -233,7 +233,7 @@ fn random_mods_make_a_world_or_a_clear_error() {
             }
         }
         let mut session = Session::new(loaded);
-        session.tell(Happening::Start);
+        session.tell(Trigger::Start);
         let lines = ["world:", "world:", "world:", "world:", "creature:"].map(|prefix| {
             let function = generator.function(prefix);
             generator.call(function, 0).replace("creature:", "world:spawn('a', { 1, 2, 3 }):")

@@ -31,7 +31,7 @@ fn tables_that_a_mod_keeps_in_its_locals_stay_its_state_through_a_failure_and_an
         loam.tool('earn', { anywhere = true, on_use = function() bag.coins = bag.coins + 1 end,
           on_alt = function() bag.coins = 99 state.stray = true error('no') end })",
     );
-    session.tell(Happening::Start);
+    session.tell(Trigger::Start);
     let earn = "world:use('earn', { at = { 0, 0, 0 } })";
     session.say(&format!("{earn} {earn}"));
     assert!(session.click("test:earn", true, [0.0; 3]).is_err());
@@ -39,6 +39,41 @@ fn tables_that_a_mod_keeps_in_its_locals_stay_its_state_through_a_failure_and_an
         session.say(&format!("world:undo() {earn} {earn} return world:state('test')")),
         "{ bag = { coins = 3 } }"
     );
+}
+
+#[test]
+fn an_undo_overwrites_no_constant_that_a_tool_has_put_in_the_state() {
+    let mut session = Session::of(
+        "local LEVELS = { { name = 'one' }, { name = 'two' } }
+        loam.on('start', function(world) world:state().level = LEVELS[1] end)
+        loam.tool('next', { anywhere = true, on_use = function(world) world:state().level = LEVELS[2] end })",
+    );
+    session.tell(Trigger::Start);
+    let next = "world:use('next', { at = { 0, 0, 0 } })";
+    let names =
+        [next, "world:undo()", next].map(|line| session.say(&format!("{line} return world:state('test').level.name")));
+    assert_eq!(names, ["two", "one", "two"]);
+}
+
+#[test]
+fn an_undo_never_leaves_a_state_too_large_to_save() {
+    let mut session = Session::of("loam.on('tick', function(world) world:state().new = ('b'):rep(700000) end)");
+    session.say("world:state('test').old = ('a'):rep(700000)");
+    session.say("world:state('test').old = nil");
+    session.tell(Trigger::Tick);
+    assert_eq!(session.say("world:undo() world:wait(1) return world:state('test').old"), "nil");
+    assert_eq!(session.remarks(), []);
+}
+
+#[test]
+fn an_object_that_an_event_removed_can_be_placed_again_after_an_undo() {
+    let mut session =
+        Session::of("loam.on('tick', function(world) world:remove(world:objects({ 0, 0, 0 }, 1)[1]) end)");
+    let place = "world:place { model = 'lantern', at = { 0, 0, 0 } }";
+    session.say("world:dig { at = { 50, 0, 0 } }");
+    session.say(place);
+    session.tell(Trigger::Tick);
+    assert_eq!(session.say(&format!("world:undo() world:undo() {place} return #world:objects({{ 0, 0, 0 }}, 1)")), "1");
 }
 
 #[test]
@@ -60,8 +95,8 @@ fn state_that_cannot_be_saved_is_refused_at_the_line_that_asked_for_it() {
               state.good = 2 {change}
             end)"
         ));
-        session.tell(Happening::Start);
-        session.tell(Happening::Tick);
+        session.tell(Trigger::Start);
+        session.tell(Trigger::Tick);
         let [Remark::Fault(fault)] = &session.remarks()[..] else { panic!("{change}") };
         assert_says(fault, &["test.lua:3", message]);
         assert_eq!(session.say("world:state('test')"), "{ good = 1 }");

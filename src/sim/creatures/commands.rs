@@ -97,8 +97,11 @@ impl Creatures {
         if !beast.is_kept {
             self.check_room_to_keep()?;
         }
+        // One of the seed's that is as it was again needs no record.
+        let is_unsent = beast.anchor == beast.creature.home && !beast.is_commanded();
+        let is_plain = state.is_empty() && beast.origin.is_some() && is_unsent && self.index(id).is_some();
         self.change(id, |beast| {
-            beast.is_kept = true;
+            beast.is_kept = !is_plain;
             beast.creature.state = state;
         })
     }

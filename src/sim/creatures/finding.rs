@@ -4,7 +4,7 @@ use super::beast::Beast;
 use super::flight::CRUISE;
 use super::ground::Ground;
 use super::waking::CellGrid;
-use super::{CreatureError, Creatures, MOST_FOUND, WIDEST_SEARCH, seeded};
+use super::{CreatureError, Creatures, MOST_FOUND, seeded};
 use crate::grid::{Aabb, is_in_world};
 use crate::terrain::Terrain;
 use glam::DVec3;
@@ -21,9 +21,6 @@ impl Creatures {
     pub fn near(&mut self, terrain: &Arc<Terrain>, at: DVec3, radius: f64) -> Result<Vec<u64>, CreatureError> {
         if !is_in_world(at) {
             return Err(CreatureError::OutOfWorld);
-        }
-        if !(0.0..=WIDEST_SEARCH).contains(&radius) {
-            return Err(CreatureError::Radius);
         }
         let Some(tiles) = self.follow(terrain) else { return Ok(Vec::new()) };
         let sleepers = self.sleepers(&Ground::new(&tiles), at, radius)?;

@@ -49,8 +49,7 @@ const MOST_AWAKE: usize = 2000;
 /// The most that mods may have spawned or changed, and the most of the seed's that they may have removed.
 const MOST_KEPT: usize = 10_000;
 const MOST_REMOVED: usize = 100_000;
-/// The greatest radius of [`Creatures::near`] in metres, and the most sleepers that it finds.
-const WIDEST_SEARCH: f64 = 2000.0;
+/// The most sleepers that [`Creatures::near`] finds.
 const MOST_FOUND: usize = 10_000;
 
 /// All the creatures that are awake, and what mods have done to any. It is cheap to clone, so that a handler works on a
@@ -115,8 +114,6 @@ pub enum CreatureError {
     NoGround,
     #[error("the model `{model}` has no clip `{clip}`; {advice}")]
     NoClip { model: String, clip: String, advice: String },
-    #[error("creatures are found within a radius from 0 to {WIDEST_SEARCH} m")]
-    Radius,
     #[error("too many of `{0}` live within that radius: the limit is {MOST_FOUND} creatures, so give a smaller one")]
     TooManyFound(Arc<str>),
     #[error("{MOST_AWAKE} creatures are awake already, which is the limit")]
@@ -134,6 +131,14 @@ impl std::fmt::Debug for Creatures {
 }
 
 impl Creatures {
+    /// The greatest radius that [`Self::near`] should be given, in metres.
+    pub const WIDEST_SEARCH: f64 = 1000.0;
+
+    /// Follows a new blueprint or new edits, so that [`Self::get`] has those that mods have changed.
+    pub fn catch_up(&mut self, terrain: &Arc<Terrain>) {
+        self.follow(terrain);
+    }
+
     /// Follows a new blueprint or new edits, and wakes all the creatures round the player. No time passes.
     pub fn gather(&mut self, terrain: &Arc<Terrain>, player: DVec3) {
         self.prepare(terrain, player, true);

@@ -135,7 +135,8 @@ impl Creatures {
         groups.sort_by(|a, b| a.home.distance_squared(foot).total_cmp(&b.home.distance_squared(foot)));
         let before = self.awake.len();
         for group in &groups {
-            if self.awake.len() >= MOST_SEEDED {
+            // An open cell is taken to be awake, so it may pass `MOST_SEEDED` to wake whole.
+            if self.awake.len() >= MOST_AWAKE {
                 break;
             }
             for mut beast in seeded::members(ground.terrain(), group) {

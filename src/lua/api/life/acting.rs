@@ -1,7 +1,7 @@
 //! What a script does in the player's place: waiting, using things, and undoing.
 
 use super::creatures::is_creature;
-use super::events::{Happening, fire_with};
+use super::events::{Trigger, fire_with};
 use super::handlers::Event;
 use super::transaction::{attempt, between_turns};
 use crate::blueprint::Kind;
@@ -66,7 +66,7 @@ pub fn wait(call: &Invocation) -> Result<Value> {
     })?;
     let tick = |_| {
         cancel::check();
-        Happening::Tick.run(call.lua)
+        Trigger::Tick.run(call.lua)
     };
     between_turns(call.lua, || (0..ticks).try_for_each(tick)).map(|()| Value::Nil)
 }
@@ -114,7 +114,7 @@ fn use_tool(call: &Invocation) -> Result<()> {
     between_turns(lua, || {
         let before = call.play(|play| play.history.edits().clone())?;
         attempt(lua, Actor::Tool, "the tool", || call.host.definitions.use_tool(lua, tool.id, alt, &with, &terrain))??;
-        Happening::Edited(call.play(|play| play.history.edits().shared_with(&before))?).run(lua)
+        Trigger::Edited(call.play(|play| play.history.edits().shared_with(&before))?).run(lua)
     })
 }
 

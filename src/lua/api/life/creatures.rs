@@ -12,9 +12,6 @@ use crate::sim::{Asker, Creature, CreatureError, Creatures};
 use crate::source::Report;
 use mlua::{Lua, Result, Table, UserDataFields, UserDataMethods, Value};
 
-/// In metres.
-const FARTHEST: f64 = 1000.0;
-
 /// A creature as it was last seen. Its keys are read afresh for as long as it is there.
 struct CreatureHandle(Creature);
 
@@ -124,7 +121,7 @@ pub fn remove(call: &Invocation) -> Option<Result<Value>> {
 pub fn near(call: &Invocation) -> Result<Value> {
     let terrain = call.play(CallState::terrain)?;
     let at = call.argument(0).position()?;
-    let radius = call.argument(1).number(0.0..=FARTHEST)?;
+    let radius = call.argument(1).number(0.0..=Creatures::WIDEST_SEARCH)?;
     let ids = call.play(|play| play.sim.creatures.near(&terrain, at, radius))?.map_err(refused)?;
     let handles = ids.into_iter().filter_map(|id| handle(call.lua, id).transpose());
     call.lua.create_sequence_from(handles.collect::<Result<Vec<_>>>()?).map(Value::Table)
@@ -132,7 +129,8 @@ pub fn near(call: &Invocation) -> Result<Value> {
 
 /// `world:creature`.
 pub fn by_id(call: &Invocation) -> Result<Value> {
-    call.play(|_| ())?;
+    let terrain = call.play(CallState::terrain)?;
+    call.play(|play| play.sim.creatures.catch_up(&terrain))?;
     let given = call.argument(0);
     let id = given.value.as_integer().ok_or_else(|| given.must_be("a creature's `id`"))?;
     Ok(handle(call.lua, id.cast_unsigned())?.unwrap_or(Value::Nil))

@@ -20,7 +20,7 @@ const MOST_EDIT_EVENTS: usize = 1024;
 /// Something for the handlers to hear of.
 #[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "there is one at a time")]
-pub enum Happening {
+pub enum Trigger {
     /// Play begins on this load.
     Start,
     Tick,
@@ -30,7 +30,7 @@ pub enum Happening {
     Edited(usize),
 }
 
-impl Happening {
+impl Trigger {
     pub fn run(&self, lua: &Lua) -> Result<()> {
         match self {
             Self::Start => fire(lua, Event::Start, || ().into_lua_multi(lua)),

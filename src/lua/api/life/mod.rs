@@ -5,16 +5,17 @@
 mod acting;
 mod creatures;
 mod events;
+mod freeze;
 mod handlers;
+mod refill;
 mod screen;
 mod sky;
 mod state;
-mod tables;
 mod transaction;
 
 pub use acting::UseKeys;
 pub use creatures::{install, remove as remove_creature};
-pub use events::Happening;
+pub use events::Trigger;
 pub use handlers::{Event, Handlers, Remark, on};
 pub use screen::WidgetKeys;
 pub use state::LentTables;

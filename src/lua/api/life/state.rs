@@ -1,17 +1,17 @@
 //! `world:state` and `creature.state`: ordinary tables, which are lent to Lua and read back when its turn ends.
 
-use super::tables::{freeze, refill, thaw};
+use super::freeze::{Nested, freeze};
+use super::refill::refill;
 use crate::lua::api::call::Invocation;
 use crate::lua::host::Host;
 use crate::lua::sandbox;
-use crate::sim::{self, Creature};
+use crate::sim::{self, Creature, States};
 use crate::source::{Place, Report};
 use mlua::{Lua, Result, Table, Value};
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 
-/// In bytes, as [`freeze`] counts them.
-const LARGEST_OF_MOD: usize = 1 << 20;
+/// In bytes, as [`sim::Table::bytes`] counts them.
 const LARGEST_OF_CREATURE: usize = 16 << 10;
 const MOST_MODS: usize = 256;
 
@@ -26,6 +26,7 @@ impl<Owner> Default for LentTables<Owner> {
 
 struct Lent {
     table: Table,
+    nested: Nested,
     /// What it is known to hold. That is `None` while Lua runs, and so after a turn that has failed.
     holds: Option<sim::Table>,
     /// The line that last asked for it in this turn, which is blamed if it cannot be saved.
@@ -34,20 +35,31 @@ struct Lent {
 
 impl<Owner: Ord> LentTables<Owner> {
     fn lend(&mut self, lua: &Lua, owner: Owner, state: &sim::Table) -> Result<Value> {
-        let table = self.0.get(&owner).map_or_else(|| thaw(lua, state), |lent| Ok(lent.table.clone()))?;
-        self.replace(lua, owner, table.clone());
-        Ok(Value::Table(table))
-    }
-
-    fn replace(&mut self, lua: &Lua, owner: Owner, table: Table) {
-        self.0.insert(owner, Lent { table, holds: None, asked_at: sandbox::current_line(lua) });
+        let lent = match self.0.entry(owner) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let mut lent = Lent::new(lua.create_table()?);
+                lent.refresh(lua, state)?;
+                place.insert(lent)
+            }
+        };
+        lent.asked_at = sandbox::current_line(lua);
+        Ok(Value::Table(lent.table.clone()))
     }
 }
 
 impl Lent {
+    fn new(table: Table) -> Self {
+        Self { table, nested: Nested::default(), holds: None, asked_at: None }
+    }
+
     fn refresh(&mut self, lua: &Lua, state: &sim::Table) -> Result<()> {
         self.asked_at = None;
-        if self.holds.take().as_ref() == Some(state) { Ok(()) } else { refill(lua, &self.table, state) }
+        if self.holds.take().as_ref() == Some(state) {
+            Ok(())
+        } else {
+            refill(lua, &self.table, state, &mut self.nested)
+        }
     }
 
     /// What it holds, if that is not `state`.
@@ -56,7 +68,8 @@ impl Lent {
             let report = sandbox::report(lua, &error);
             Report { place: self.asked_at.clone().or(report.place.clone()), ..report }
         };
-        let changed = Some(freeze(&self.table, name, most).map_err(blamed)?).filter(|now| now != state);
+        let changed =
+            Some(freeze(&self.table, name, most, &mut self.nested).map_err(blamed)?).filter(|now| now != state);
         self.holds = Some(changed.as_ref().unwrap_or(state).clone());
         Ok(changed)
     }
@@ -81,7 +94,7 @@ pub fn read_back(lua: &Lua) -> Result<()> {
     let host = Host::of(lua);
     host.playing(|play| {
         for (name, lent) in &mut host.state_tables.borrow_mut().0 {
-            if let Some(state) = lent.read_back(lua, &play.sim.states.of(name), "state", LARGEST_OF_MOD)? {
+            if let Some(state) = lent.read_back(lua, &play.sim.states.of(name), "state", States::LARGEST)? {
                 play.sim.states.set(name.clone(), state);
             }
         }
@@ -129,5 +142,6 @@ pub fn of_creature(lua: &Lua, creature: &Creature) -> Result<Value> {
 
 /// `creature.state = table`.
 pub fn set_of_creature(lua: &Lua, id: u64, table: Table) -> Result<()> {
-    Host::of(lua).playing(|play| play.creature_tables.replace(lua, id, table))
+    let lent = Lent { asked_at: sandbox::current_line(lua), ..Lent::new(table) };
+    Host::of(lua).playing(|play| _ = play.creature_tables.0.insert(id, lent))
 }

@@ -102,7 +102,6 @@ fn bad_requests_and_bad_records_are_refused() {
     let goat = world.spawn("goats", DVec3::ZERO);
     let creatures = &mut world.creatures;
     assert_eq!(creatures.go(goat, DVec3::NAN, Asker::Other), Err(CreatureError::OutOfWorld));
-    assert_eq!(creatures.near(&world.terrain, DVec3::ZERO, 1e9), Err(CreatureError::Radius));
     let error = creatures.play(goat, "Dance", Asker::Other).unwrap_err();
     assert_eq!(error.to_string(), "the model `test:goat` has no clip `Dance`; it has none");
     let errors = (0..MOST_AWAKE).find_map(|_| creatures.spawn(&world.terrain, "test:goats", DVec3::Y * 10.0).err());

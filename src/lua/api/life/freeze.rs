@@ -1,22 +1,22 @@
-//! Copying between Lua's tables and the plain data that a save can hold.
+//! Reading Lua's tables as the plain data that a save can hold.
 
 use crate::lua::api::argument::{described, shown_key};
-use crate::lua::api::vec::{self, VecValue};
-use crate::sim::{self, Datum, Key};
+use crate::lua::api::vec::VecValue;
+use crate::sim::{self, Datum, Key, States};
 use crate::source::Report;
-use glam::DVec3;
-use mlua::{Lua, Result, Table, Value};
-use rustc_hash::FxHashSet;
+use mlua::{Result, Table, Value};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 
 /// How many tables may lie within each other.
 const DEEPEST: usize = 32;
-/// What each key and each value counts for, besides the bytes of a string.
-const BYTES_OF_VALUE: usize = 8;
+
+/// The tables within a state, by their addresses. Each has what it has held whenever it was read, unless it has changed.
+pub type Nested = FxHashMap<*const c_void, (Table, Option<sim::Table>)>;
 
 /// Why a table cannot be saved.
-pub enum Unsavable {
+enum Unsavable {
     Value(String),
     Key(String),
     Cycle,
@@ -32,12 +32,27 @@ struct Freezer {
     open: Vec<*const c_void>,
     /// After a failure, the keys that lead to it, the innermost first.
     path: Vec<Value>,
+    /// Each inner table that has been read, with what it holds.
+    read: Vec<(Table, sim::Table)>,
 }
 
-/// A table as plain data, or why it cannot be. `name` is what the report calls it.
-pub fn freeze(table: &Table, name: &str, most_bytes: usize) -> Result<sim::Table> {
-    let mut freezer = Freezer { bytes_left: most_bytes, open: Vec::new(), path: Vec::new() };
-    freezer.table(table).map_err(|why| {
+/// A table as plain data, if it can be.
+pub fn freeze_quietly(table: &Table) -> Option<sim::Table> {
+    Freezer::new(States::LARGEST).table(table).ok()
+}
+
+/// A table as plain data, or why it cannot be. `name` is what the report calls it. It brings `nested` up to date.
+pub fn freeze(table: &Table, name: &str, most_bytes: usize, nested: &mut Nested) -> Result<sim::Table> {
+    let mut freezer = Freezer::new(most_bytes);
+    let frozen = freezer.table(table);
+    if frozen.is_ok() {
+        let entry = |(table, data): (Table, sim::Table)| {
+            let is_constant = nested.get(&table.to_pointer()).is_none_or(|(_, always)| always.as_ref() == Some(&data));
+            (table.to_pointer(), (table, is_constant.then_some(data)))
+        };
+        *nested = freezer.read.into_iter().map(entry).collect();
+    }
+    frozen.map_err(|why| {
         let path: String = freezer.path.iter().rev().take(8).map(as_index).collect();
         let kinds = "state holds numbers, strings, booleans, vecs and tables; of a creature, keep its `id`";
         let (complaint, fix) = match why {
@@ -66,6 +81,10 @@ fn as_index(key: &Value) -> String {
 }
 
 impl Freezer {
+    fn new(bytes_left: usize) -> Self {
+        Self { bytes_left, open: Vec::new(), path: Vec::new(), read: Vec::new() }
+    }
+
     fn table(&mut self, table: &Table) -> std::result::Result<sim::Table, Unsavable> {
         if self.open.contains(&table.to_pointer()) {
             return Err(Unsavable::Cycle);
@@ -93,7 +112,7 @@ impl Freezer {
     }
 
     fn value(&mut self, value: &Value) -> std::result::Result<Datum, Unsavable> {
-        let bytes = BYTES_OF_VALUE + value.as_string().map_or(0, |text| text.as_bytes().len());
+        let bytes = Datum::BYTES + value.as_string().map_or(0, |text| text.as_bytes().len());
         self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or(Unsavable::TooLarge)?;
         Ok(match value {
             Value::Boolean(boolean) => Datum::Boolean(*boolean),
@@ -103,51 +122,12 @@ impl Freezer {
             Value::UserData(data) if let Ok(vec) = data.borrow::<VecValue>() => {
                 Datum::Vec(vec.0.to_array().map(f64::to_bits))
             }
-            Value::Table(table) => Datum::Table(self.table(table)?),
+            Value::Table(table) => {
+                let data = self.table(table)?;
+                self.read.push((table.clone(), data.clone()));
+                Datum::Table(data)
+            }
             other => return Err(Unsavable::Value(described(other))),
         })
     }
-}
-
-/// Makes a table hold this data and nothing else. The tables within it stay the same tables where they can, since a mod
-/// may have kept them in its locals.
-pub fn refill(lua: &Lua, table: &Table, data: &sim::Table) -> Result<()> {
-    refill_once(lua, table, data, &mut FxHashSet::from_iter([table.to_pointer()]))
-}
-
-fn refill_once(lua: &Lua, table: &Table, data: &sim::Table, filled: &mut FxHashSet<*const c_void>) -> Result<()> {
-    let mut entries = Vec::with_capacity(data.0.len());
-    for (key, datum) in data.0.iter() {
-        let key = thawed(lua, &key.clone().into())?;
-        let value = match (datum, table.raw_get(&key)?) {
-            (Datum::Table(inner), Value::Table(old)) if filled.insert(old.to_pointer()) => {
-                refill_once(lua, &old, inner, filled)?;
-                Value::Table(old)
-            }
-            _ => thawed(lua, datum)?,
-        };
-        entries.push((key, value));
-    }
-    table.clear()?;
-    entries.into_iter().try_for_each(|(key, value)| table.raw_set(key, value))
-}
-
-/// A new table that holds this data.
-pub fn thaw(lua: &Lua, data: &sim::Table) -> Result<Table> {
-    let table = lua.create_table()?;
-    for (key, datum) in data.0.iter() {
-        table.raw_set(thawed(lua, &key.clone().into())?, thawed(lua, datum)?)?;
-    }
-    Ok(table)
-}
-
-fn thawed(lua: &Lua, datum: &Datum) -> Result<Value> {
-    Ok(match datum {
-        Datum::Boolean(boolean) => Value::Boolean(*boolean),
-        Datum::Integer(whole) => Value::Integer(*whole),
-        Datum::Number(bits) => Value::Number(f64::from_bits(*bits)),
-        Datum::Text(text) => Value::String(lua.create_string(text)?),
-        Datum::Vec(bits) => vec::value(lua, DVec3::from_array(bits.map(f64::from_bits)))?,
-        Datum::Table(data) => Value::Table(thaw(lua, data)?),
-    })
 }
