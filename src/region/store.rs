@@ -102,7 +102,7 @@ pub enum Product {
     /// The water that those let in, as last asked for or under certain edits.
     Flood,
     /// All the flooded water in a tile, for point queries.
-    FloodSheet,
+    FloodedTile,
     /// The places of the members of a group of creatures.
     Members,
     /// What the player's edits do to a set of samples, as last asked for.

@@ -1,6 +1,6 @@
 //! What mods do to creatures.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::ground::Ground;
 use super::waking::SLEEP;
 use super::{Asker, CreatureError, Creatures, MOST_AWAKE, MOST_KEPT, MOST_REMOVED, seeded};
@@ -28,45 +28,45 @@ impl Creatures {
         // A save's count of spawns may be wrong, and must still give a free id.
         let ids = (self.spawned..=u64::MAX).chain(0..).map(|number| (number, seeded::id_of([number, u64::MAX, 0])));
         let (number, id) = ids.into_iter().find(|&(_, id)| self.is_as_seeded(id)).expect("few ids are taken");
-        let mut beast = Beast::new(terrain, species, id, at);
-        if !beast.seat(&Ground::new(&tiles), false) {
+        let mut agent = Agent::new(terrain, species, id, at);
+        if !agent.seat(&Ground::new(&tiles), false) {
             return Err(CreatureError::NoGround);
         }
-        beast.is_kept = true;
-        beast.creature.home = beast.creature.at;
-        beast.anchor = beast.creature.at;
-        beast.rests_until = self.tick + 20;
+        agent.is_kept = true;
+        agent.creature.home = agent.creature.at;
+        agent.anchor = agent.creature.at;
+        agent.rests_until = self.tick + 20;
         self.spawned = number.wrapping_add(1);
         if is_awake {
-            self.insert(beast)
+            self.insert(agent)
         } else {
-            self.lay_down(Arc::new(beast))
+            self.lay_down(Arc::new(agent))
         }
         Ok(id)
     }
 
     /// An order from [`Asker::Other`] wakes a creature, and keeps it awake until it has arrived.
     pub fn go(&mut self, id: u64, to: DVec3, asker: Asker) -> Result<(), CreatureError> {
-        let beast = self.beast(id).ok_or(CreatureError::Gone)?;
+        let agent = self.agent(id).ok_or(CreatureError::Gone)?;
         if !is_in_world(to) {
             return Err(CreatureError::OutOfWorld);
         }
         if asker == Asker::Other {
-            if !beast.is_kept {
+            if !agent.is_kept {
                 self.check_room_to_keep()?;
             }
             self.wake(id)?;
         }
         let tick = self.tick;
-        self.change(id, |beast| {
-            beast.is_kept |= asker == Asker::Other;
-            beast.give_order(to, asker, tick);
+        self.change(id, |agent| {
+            agent.is_kept |= asker == Asker::Other;
+            agent.give_order(to, asker, tick);
         })
     }
 
     /// Plays a clip once, by its name. It is not saved, whoever asks.
     pub fn play(&mut self, id: u64, clip: &str, _: Asker) -> Result<(), CreatureError> {
-        let model = &self.beast(id).ok_or(CreatureError::Gone)?.creature.model;
+        let model = &self.agent(id).ok_or(CreatureError::Gone)?.creature.model;
         let Some(index) = model.clip_named(clip) else {
             let advice = match model.clips() {
                 [] => "it has none".into(),
@@ -79,35 +79,35 @@ impl Creatures {
             });
         };
         let end = self.tick + (f64::from(model.clips()[index].seconds) / TICK).ceil().min(1e9) as u64;
-        self.change(id, |beast| {
-            beast.animation.play_once(index);
+        self.change(id, |agent| {
+            agent.animation.play_once(index);
             // It stops wandering meanwhile, but not fleeing or going where it was sent.
-            if beast.order.is_none() && !beast.creature.is_fleeing {
-                beast.route = None;
-                beast.rests_until = end + 1;
+            if agent.order.is_none() && !agent.creature.is_fleeing {
+                agent.route = None;
+                agent.rests_until = end + 1;
             }
         })
     }
 
     pub fn set_state(&mut self, id: u64, state: Table) -> Result<(), CreatureError> {
-        let beast = self.beast(id).ok_or(CreatureError::Gone)?;
-        if beast.creature.state == state {
+        let agent = self.agent(id).ok_or(CreatureError::Gone)?;
+        if agent.creature.state == state {
             return Ok(());
         }
-        if !beast.is_kept {
+        if !agent.is_kept {
             self.check_room_to_keep()?;
         }
         // One of the seed's that is as it was again needs no record.
-        let is_unsent = beast.anchor == beast.creature.home && !beast.is_commanded();
-        let is_plain = state.is_empty() && beast.origin.is_some() && is_unsent && self.index(id).is_some();
-        self.change(id, |beast| {
-            beast.is_kept = !is_plain;
-            beast.creature.state = state;
+        let is_unsent = agent.anchor == agent.creature.home && !agent.is_commanded();
+        let is_plain = state.is_empty() && agent.origin.is_some() && is_unsent && self.index(id).is_some();
+        self.change(id, |agent| {
+            agent.is_kept = !is_plain;
+            agent.creature.state = state;
         })
     }
 
     pub fn remove(&mut self, id: u64) -> Result<(), CreatureError> {
-        if self.beast(id).ok_or(CreatureError::Gone)?.origin.is_some() {
+        if self.agent(id).ok_or(CreatureError::Gone)?.origin.is_some() {
             if self.removed.len() >= MOST_REMOVED {
                 return Err(CreatureError::TooManyRemoved);
             }
@@ -123,33 +123,33 @@ impl Creatures {
     }
 
     fn wake(&mut self, id: u64) -> Result<(), CreatureError> {
-        let (Some(beast), Some(tiles)) = (self.dormant.get(&id), &self.tiles) else { return Ok(()) };
+        let (Some(agent), Some(tiles)) = (self.dormant.get(&id), &self.tiles) else { return Ok(()) };
         if self.awake.len() >= MOST_AWAKE {
             return Err(CreatureError::TooManyAwake);
         }
-        let mut beast = Beast::clone(beast);
-        if !beast.seat(&Ground::new(tiles), false) {
+        let mut agent = Agent::clone(agent);
+        if !agent.seat(&Ground::new(tiles), false) {
             return Err(CreatureError::NoGround);
         }
-        self.insert(beast);
+        self.insert(agent);
         Ok(())
     }
 
     /// Changes a creature, whether it is awake or not.
-    fn change(&mut self, id: u64, change: impl FnOnce(&mut Beast)) -> Result<(), CreatureError> {
+    fn change(&mut self, id: u64, change: impl FnOnce(&mut Agent)) -> Result<(), CreatureError> {
         if let Some(index) = self.index(id) {
             change(Arc::make_mut(&mut Arc::make_mut(&mut self.awake)[index]));
         } else {
-            let mut beast = self.dormant.get(&id).ok_or(CreatureError::Gone)?.clone();
-            change(Arc::make_mut(&mut beast));
-            self.lay_down(beast);
+            let mut agent = self.dormant.get(&id).ok_or(CreatureError::Gone)?.clone();
+            change(Arc::make_mut(&mut agent));
+            self.lay_down(agent);
         }
         Ok(())
     }
 
     fn check_room_to_keep(&self) -> Result<(), CreatureError> {
         let is_full = self.kept.len() + self.awake.len() >= MOST_KEPT
-            && self.kept.len() + self.awake.iter().filter(|beast| beast.is_kept).count() >= MOST_KEPT;
+            && self.kept.len() + self.awake.iter().filter(|agent| agent.is_kept).count() >= MOST_KEPT;
         if is_full { Err(CreatureError::TooManyKept) } else { Ok(()) }
     }
 }

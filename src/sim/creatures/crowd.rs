@@ -1,6 +1,6 @@
 //! Keeping creatures out of each other.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::geometry::in_disc;
 use crate::blueprint::Locomotion;
 use crate::grid::{Space, east};
@@ -14,22 +14,22 @@ const COURTESY: f64 = 0.2;
 
 /// For each creature, the level way out of those that it overlaps, as long as the overlaps are deep. It finds the pairs by
 /// sweep and prune, along an axis that is level where the player is.
-pub fn crowding(space: Space, player: DVec3, beasts: &[&mut Beast]) -> Vec<DVec3> {
+pub fn crowding(space: Space, player: DVec3, agents: &[&mut Agent]) -> Vec<DVec3> {
     let axis = east(space.up(player));
-    let grounded = beasts.iter().enumerate().filter(|(_, beast)| beast.body.moves != Locomotion::Fly);
-    let extent = |(index, beast): (usize, &&mut Beast)| {
-        let middle = beast.footing.at.dot(axis);
-        (middle - beast.body.girth, middle + beast.body.girth + COURTESY, beast.footing.at, index)
+    let grounded = agents.iter().enumerate().filter(|(_, agent)| agent.body.moves != Locomotion::Fly);
+    let extent = |(index, agent): (usize, &&mut Agent)| {
+        let middle = agent.footing.at.dot(axis);
+        (middle - agent.body.girth, middle + agent.body.girth + COURTESY, agent.footing.at, index)
     };
     let mut extents: Vec<_> = grounded.map(extent).collect();
     extents.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.3.cmp(&b.3)));
-    let mut ways = vec![DVec3::ZERO; beasts.len()];
+    let mut ways = vec![DVec3::ZERO; agents.len()];
     for (position, &(_, end, at, first)) in extents.iter().enumerate() {
         let others = extents[position + 1..].iter().take(MOST_NEIGHBOURS).take_while(|other| other.0 < end);
         for &(_, _, _, second) in others.filter(|other| other.2.distance_squared(at) < 100.0) {
-            let pair = [&*beasts[first], &*beasts[second]];
+            let pair = [&*agents[first], &*agents[second]];
             let Some((away, overlap)) = overlap(space, pair) else { continue };
-            let are_moving = pair.map(|beast| beast.route.is_some());
+            let are_moving = pair.map(|agent| agent.route.is_some());
             for (index, sign, is_moving, is_other_moving) in
                 [(first, 1.0, are_moving[0], are_moving[1]), (second, -1.0, are_moving[1], are_moving[0])]
             {
@@ -52,7 +52,7 @@ pub fn crowding(space: Space, player: DVec3, beasts: &[&mut Beast]) -> Vec<DVec3
 }
 
 /// The level direction from the second to the first, and the metres by which they overlap, if they are near.
-fn overlap(space: Space, [first, second]: [&Beast; 2]) -> Option<(DVec3, f64)> {
+fn overlap(space: Space, [first, second]: [&Agent; 2]) -> Option<(DVec3, f64)> {
     let up = space.up(first.footing.at);
     let offset = first.footing.at - second.footing.at;
     let rise = offset.dot(up);

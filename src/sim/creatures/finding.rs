@@ -1,6 +1,6 @@
 //! Finding creatures by their places.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::flight::CRUISE;
 use super::ground::Ground;
 use super::waking::CellGrid;
@@ -24,18 +24,18 @@ impl Creatures {
         }
         let Some(tiles) = self.follow(terrain) else { return Ok(Vec::new()) };
         let sleepers = self.sleepers(&Ground::new(&tiles), at, radius)?;
-        let all = self.awake.iter().map(|beast| &**beast).chain(&sleepers);
-        let mut found: Vec<_> = all.map(|beast| (beast.creature.at.distance_squared(at), beast.creature.id)).collect();
+        let all = self.awake.iter().map(|agent| &**agent).chain(&sleepers);
+        let mut found: Vec<_> = all.map(|agent| (agent.creature.at.distance_squared(at), agent.creature.id)).collect();
         found.retain(|&(squared, _)| squared <= radius * radius);
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        for beast in sleepers {
-            Arc::make_mut(&mut self.dormant).insert(beast.creature.id, Arc::new(beast));
+        for agent in sleepers {
+            Arc::make_mut(&mut self.dormant).insert(agent.creature.id, Arc::new(agent));
         }
         Ok(found.into_iter().map(|(_, id)| id).collect())
     }
 
     /// At least those that are asleep within a radius.
-    fn sleepers(&self, ground: &Ground, at: DVec3, radius: f64) -> Result<Vec<Beast>, CreatureError> {
+    fn sleepers(&self, ground: &Ground, at: DVec3, radius: f64) -> Result<Vec<Agent>, CreatureError> {
         let terrain = ground.terrain();
         let space = ground.space;
         let foot = space.point(at).foot;
@@ -44,7 +44,7 @@ impl Creatures {
         let is_over = |position: DVec3| space.point(position).foot.distance(foot) <= (radius + 3.0) * spread;
         let kept = self.kept.values().filter(|record| is_over(record.at));
         let mut sleepers: Vec<_> = kept.filter_map(|record| record.revive(terrain, self.tick)).collect();
-        sleepers.retain_mut(|beast| beast.seat(ground, false));
+        sleepers.retain_mut(|agent| agent.seat(ground, false));
         let cells = CellGrid::new(space);
         for (index, species) in terrain.blueprint().creatures.iter().enumerate() {
             let reach = (radius + terrain.scatterer().group_radius(index)) * spread;
@@ -61,13 +61,13 @@ impl Creatures {
                 group.home.distance(at) <= 1.5 * (reach + CRUISE) && !self.open.contains(&cells.containing(group.home))
             });
             for group in groups.iter().filter(|group| space.point(group.home).foot.distance(foot) <= reach) {
-                for mut beast in seeded::members(terrain, group) {
-                    let place = beast.creature.at;
+                for mut agent in seeded::members(terrain, group) {
+                    let place = agent.creature.at;
                     // The seed knows nothing of edits.
                     let is_edited = || terrain.edits().stamp(&Aabb::around(place, DVec3::splat(2.0))) != 0;
-                    let is_there = is_over(place) && self.is_as_seeded(beast.creature.id);
-                    if is_there && (!is_edited() || beast.seat(ground, false)) {
-                        sleepers.push(beast);
+                    let is_there = is_over(place) && self.is_as_seeded(agent.creature.id);
+                    if is_there && (!is_edited() || agent.seat(ground, false)) {
+                        sleepers.push(agent);
                     }
                 }
                 if sleepers.len() > MOST_FOUND {
@@ -80,25 +80,25 @@ impl Creatures {
 
     /// Those that meet an upright cylinder that stands on `feet`.
     pub fn touching(&self, feet: DVec3, up: DVec3, radius: f64, height: f64) -> Vec<u64> {
-        let touches = |beast: &&Arc<Beast>| {
-            let offset = beast.creature.at - feet;
+        let touches = |agent: &&Arc<Agent>| {
+            let offset = agent.creature.at - feet;
             let rise = offset.dot(up);
-            let is_level = rise - beast.body.below <= height && rise + beast.body.above >= 0.0;
-            is_level && (offset - up * rise).length_squared() <= (radius + beast.body.girth).powi(2)
+            let is_level = rise - agent.body.below <= height && rise + agent.body.above >= 0.0;
+            is_level && (offset - up * rise).length_squared() <= (radius + agent.body.girth).powi(2)
         };
-        self.awake.iter().filter(touches).map(|beast| beast.creature.id).collect()
+        self.awake.iter().filter(touches).map(|agent| agent.creature.id).collect()
     }
 
     /// The first that a ray meets, and how far along it. `direction` has length 1.
     pub fn raycast(&self, from: DVec3, direction: DVec3, reach: f64) -> Option<(u64, f64)> {
         let space = self.tiles.as_ref()?.terrain().space();
-        let hit = |beast: &Arc<Beast>| {
-            let creature = &beast.creature;
+        let hit = |agent: &Arc<Agent>| {
+            let creature = &agent.creature;
             if creature.at.distance(from) > reach + f64::from(creature.model.reach() * creature.size) + 1.0 {
                 return None;
             }
             // The slab test, in the model's axes.
-            let inward = beast.rotation(space.up(creature.at)).as_dquat().inverse();
+            let inward = agent.rotation(space.up(creature.at)).as_dquat().inverse();
             let origin = inward * (from - creature.at);
             let inverse = (inward * direction).recip().clamp(DVec3::splat(-1e200), DVec3::splat(1e200));
             let [least, most] = creature.model.bounds.map(|corner| (corner * creature.size).as_dvec3());

@@ -1,10 +1,10 @@
 //! Fliers. They search for no way: they steer for a target, and climb over the skyline that lies ahead.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::geometry::{roll, turned, turned_towards, way};
 use super::ground::{Footing, Ground, PACE};
 use super::mind::{Mood, notice_distance};
-use super::tick::Scene;
+use super::tick::Senses;
 use crate::grid::east;
 use crate::sim::{TICK, TICK_RATE};
 use glam::DVec3;
@@ -30,31 +30,31 @@ const PATIENCE: u64 = 6 * TICK_RATE;
 
 /// What a flier makes for.
 #[derive(Clone, Copy)]
-enum Aim {
+enum FlightTarget {
     /// It passes over the skyline on the way, and there too.
     Pass(DVec3),
     /// It stops there, and lands if that is on the ground.
     Stop(DVec3),
 }
 
-impl Beast {
-    pub fn fly(&mut self, scene: &Scene) {
-        let ground = scene.ground;
-        let Some(aim) = self.aim(scene) else {
+impl Agent {
+    pub fn fly(&mut self, senses: &Senses) {
+        let ground = senses.ground;
+        let Some(aim) = self.aim(senses) else {
             self.speed = 0.0;
             return;
         };
-        let (Aim::Pass(target) | Aim::Stop(target)) = aim;
+        let (FlightTarget::Pass(target) | FlightTarget::Stop(target)) = aim;
         let at = self.footing.at;
         let up = ground.space.up(at);
         let (direction, distance) = way(ground.space, at, target);
-        let stops = matches!(aim, Aim::Stop(_));
+        let stops = matches!(aim, FlightTarget::Stop(_));
         let target_altitude = ground.space.point(target).altitude;
         if self.is_perched && stops && distance < 1.0 && target_altitude < self.footing.altitude + 1.0 {
-            return self.end_order(scene);
+            return self.end_order(senses);
         }
         self.is_perched = false;
-        let top_speed = self.top_speed(scene);
+        let top_speed = self.top_speed(senses);
         let is_landing = stops && distance < APPROACH;
         let wanted =
             if is_landing { target_altitude } else { target_altitude.max(self.skyline_ahead(ground) + HEADROOM) };
@@ -83,49 +83,49 @@ impl Beast {
                 self.is_perched = true;
                 self.speed = 0.0;
             }
-            self.end_order(scene);
+            self.end_order(senses);
         } else if let Some(order) = self.order.as_mut() {
             let left = self.footing.at.distance(order.goal);
             let is_climbing = self.footing.altitude > before.altitude + 0.01 && distance > APPROACH && rise > HEADROOM;
             if left < order.progress.0 - 0.05 || is_climbing || self.mood != Mood::Calm {
-                order.progress = (left, scene.tick);
-            } else if scene.tick > order.progress.1 + PATIENCE {
-                self.end_order(scene);
+                order.progress = (left, senses.tick);
+            } else if senses.tick > order.progress.1 + PATIENCE {
+                self.end_order(senses);
             }
         }
     }
 
-    fn aim(&self, scene: &Scene) -> Option<Aim> {
-        let species = scene.species(self);
-        let space = scene.ground.space;
+    fn aim(&self, senses: &Senses) -> Option<FlightTarget> {
+        let species = senses.species(self);
+        let space = senses.ground.space;
         let at = self.footing.at;
         let up = space.up(self.anchor);
         if matches!(self.mood, Mood::Frightened(_)) {
-            let away = -way(space, at, scene.player).0;
+            let away = -way(space, at, senses.player).0;
             let lift = if self.footing.altitude < space.point(self.anchor).altitude + CRUISE { 3.0 } else { 0.0 };
-            return Some(Aim::Pass(at + away * 20.0 + up * lift));
+            return Some(FlightTarget::Pass(at + away * 20.0 + up * lift));
         }
         if let Some(order) = self.order {
-            return Some(Aim::Stop(order.goal));
+            return Some(FlightTarget::Stop(order.goal));
         }
-        if species.roam == 0.0 || scene.tick < self.rests_until && (self.is_perched || self.is_kept) {
+        if species.roam == 0.0 || senses.tick < self.rests_until && (self.is_perched || self.is_kept) {
             return None;
         }
-        let spell = (scene.tick + self.group % SPELL) / SPELL;
-        if roll(self.group, spell + 2) < LANDINGS && scene.player.distance(self.anchor) > notice_distance(species) {
+        let spell = (senses.tick + self.group % SPELL) / SPELL;
+        if roll(self.group, spell + 2) < LANDINGS && senses.player.distance(self.anchor) > notice_distance(species) {
             let home = space.point(self.anchor);
-            if scene.ground.skyline(home) < home.altitude + 1.2 {
-                return Some(Aim::Stop(self.anchor));
+            if senses.ground.skyline(home) < home.altitude + 1.2 {
+                return Some(FlightTarget::Stop(self.anchor));
             }
         }
         // The flock follows a point round an epicycle, a little slower than it can fly.
         let radius = 0.7 * species.roam;
         let sense = if self.group.is_multiple_of(2) { 1.0 } else { -1.0 };
         let angle =
-            sense * scene.tick as f64 * TICK * 0.5 * species.speed / radius.max(1.0) + 7.0 * roll(self.group, 0);
+            sense * senses.tick as f64 * TICK * 0.5 * species.speed / radius.max(1.0) + 7.0 * roll(self.group, 0);
         let round = turned(east(up), up, angle) + turned(east(up), up, -1.3 * angle) * 0.35;
         let swoop = 2.0 * libm::sin(1.7 * angle + 2.0 * roll(self.creature.id, 4));
-        Some(Aim::Pass(self.anchor + round * radius + up * (self.cruise(species) + swoop)))
+        Some(FlightTarget::Pass(self.anchor + round * radius + up * (self.cruise(species) + swoop)))
     }
 
     /// The highest that the skyline is here and over the next two seconds.

@@ -1,6 +1,6 @@
 //! Following the terrain through edits and reloads.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::ground::{Ground, Tiles};
 use super::waking::CellGrid;
 use super::{Creatures, seeded};
@@ -21,7 +21,7 @@ impl Creatures {
         let kinds = &terrain.blueprint().creatures;
         if let Some(old) = old.filter(|_| !is_same_load) {
             let is_reshaped = old.space() != terrain.space();
-            self.sleep_if(|beast| is_reshaped || kinds.iter().all(|kind| kind.habitat.name != beast.creature.kind));
+            self.sleep_if(|agent| is_reshaped || kinds.iter().all(|kind| kind.habitat.name != agent.creature.kind));
             self.dormant = Arc::default();
             self.searches = Default::default();
             self.all_open_at = None;
@@ -39,23 +39,23 @@ impl Creatures {
         if !is_same_load {
             // A mod may have kept the id of one that it changed.
             let kept = self.kept.values().filter_map(|record| record.revive(terrain, self.tick));
-            self.dormant = Arc::new(kept.map(|beast| (beast.creature.id, Arc::new(beast))).collect());
+            self.dormant = Arc::new(kept.map(|agent| (agent.creature.id, Arc::new(agent))).collect());
         }
         Some(tiles)
     }
 
     fn follow_edits(&mut self, ground: &Ground) {
         let mut lost = FxHashSet::default();
-        for beast in Arc::make_mut(&mut self.awake).iter_mut().filter(|beast| !ground.is_unchanged(&beast.footing)) {
-            let beast = Arc::make_mut(beast);
-            let before = beast.footing;
-            if !beast.seat(ground, false) {
-                lost.insert(beast.creature.id);
+        for agent in Arc::make_mut(&mut self.awake).iter_mut().filter(|agent| !ground.is_unchanged(&agent.footing)) {
+            let agent = Arc::make_mut(agent);
+            let before = agent.footing;
+            if !agent.seat(ground, false) {
+                lost.insert(agent.creature.id);
             }
-            beast.fall_from(&before);
-            beast.failed_goal = None;
+            agent.fall_from(&before);
+            agent.failed_goal = None;
         }
-        self.sleep_if(|beast| lost.contains(&beast.creature.id));
+        self.sleep_if(|agent| lost.contains(&agent.creature.id));
     }
 
     /// Each creature stays where it is, with its kind's new keys. One that the seed no longer gives stays too, unless its
@@ -65,10 +65,10 @@ impl Creatures {
         let new = terrain.blueprint();
         let cells = CellGrid::new(ground.space);
         let groups: Vec<_> = self.open.iter().flat_map(|&cell| cells.groups(terrain, cell)).collect();
-        let awake_groups: FxHashSet<_> = self.awake.iter().map(|beast| beast.group).collect();
+        let awake_groups: FxHashSet<_> = self.awake.iter().map(|agent| agent.group).collect();
         let members = groups.iter().filter(|group| awake_groups.contains(&group.id));
         let members = members.flat_map(|group| seeded::members(terrain, group));
-        let fresh: FxHashMap<_, _> = members.map(|beast| (beast.creature.id, beast)).collect();
+        let fresh: FxHashMap<_, _> = members.map(|agent| (agent.creature.id, agent)).collect();
         let successor = |species: &Species| {
             let index = new.creatures.iter().position(|it| it.habitat.name == species.habitat.name)?;
             Some((index, homes_key(old, species) == homes_key(new, &new.creatures[index])))
@@ -82,13 +82,13 @@ impl Creatures {
             if fresh.is_none() && !before.is_kept && !(has_same_homes && is_scattered) {
                 continue;
             }
-            let mut beast = renewed(terrain, before, index, fresh, self.tick);
+            let mut agent = renewed(terrain, before, index, fresh, self.tick);
             let lives_on_top = is_scattered && species.habitat.surface == Facing::Top;
-            let is_seated = beast.seat(ground, lives_on_top && species.moves != Locomotion::Swim);
-            if is_seated && (!beast.footing.is_stranded || beast.is_kept) {
-                self.insert(beast);
-            } else if beast.is_kept {
-                self.lay_down(Arc::new(beast));
+            let is_seated = agent.seat(ground, lives_on_top && species.moves != Locomotion::Swim);
+            if is_seated && (!agent.footing.is_stranded || agent.is_kept) {
+                self.insert(agent);
+            } else if agent.is_kept {
+                self.lay_down(Arc::new(agent));
             }
         }
         self.wake_groups(ground, &groups, self.player.unwrap_or_default());
@@ -96,24 +96,24 @@ impl Creatures {
 }
 
 /// A creature with the keys of another load, in the same place. `fresh` is the one that the seed now gives for it.
-fn renewed(terrain: &Terrain, before: &Beast, species: usize, fresh: Option<&Beast>, tick: u64) -> Beast {
+fn renewed(terrain: &Terrain, before: &Agent, species: usize, fresh: Option<&Agent>, tick: u64) -> Agent {
     let home = fresh.map_or(before.creature.home, |fresh| fresh.creature.home);
-    let mut beast = Beast::new(terrain, species, before.creature.id, home);
-    beast.put(terrain, before.creature.at, before.creature.yaw);
-    beast.group = before.group;
-    beast.origin = fresh.map_or(before.origin, |fresh| fresh.origin);
-    beast.is_kept = before.is_kept;
-    beast.is_perched = before.is_perched && beast.body.moves == Locomotion::Fly;
-    beast.rests_until = before.rests_until;
-    beast.grazes = before.grazes;
-    beast.creature.state = before.creature.state.clone();
+    let mut agent = Agent::new(terrain, species, before.creature.id, home);
+    agent.put(terrain, before.creature.at, before.creature.yaw);
+    agent.group = before.group;
+    agent.origin = fresh.map_or(before.origin, |fresh| fresh.origin);
+    agent.is_kept = before.is_kept;
+    agent.is_perched = before.is_perched && agent.body.moves == Locomotion::Fly;
+    agent.rests_until = before.rests_until;
+    agent.grazes = before.grazes;
+    agent.creature.state = before.creature.state.clone();
     if before.anchor != before.creature.home {
-        beast.anchor = before.anchor;
+        agent.anchor = before.anchor;
     }
     if let Some(order) = before.order {
-        beast.give_order(order.goal, order.asker, tick);
+        agent.give_order(order.goal, order.asker, tick);
     }
-    beast
+    agent
 }
 
 /// The keys that decide where a species appears, as text that two loads can compare.

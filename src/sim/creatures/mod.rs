@@ -9,8 +9,8 @@
 //! | `route`, `crowd`, `flight`, `animation` | moving it |
 //! | `ground` | where a body has room |
 
+mod agent;
 mod animation;
-mod beast;
 mod body;
 mod commands;
 mod crowd;
@@ -35,10 +35,10 @@ use super::{Figure, TICK_RATE, Table};
 use crate::blueprint::Model;
 use crate::grid::{WORLD_EDGE, is_in_world};
 use crate::terrain::Terrain;
-use beast::Beast;
+use agent::Agent;
 use glam::DVec3;
 use ground::{Ground, Tiles};
-use records::Record;
+use records::CreatureRecord;
 use rustc_hash::FxHashMap;
 use searches::Searches;
 use std::collections::{BTreeMap, BTreeSet};
@@ -59,11 +59,11 @@ pub struct Creatures {
     /// Of the terrain that they stand on, if it has a kind of creature.
     tiles: Option<Arc<Tiles>>,
     /// By rising id.
-    awake: Arc<Vec<Arc<Beast>>>,
+    awake: Arc<Vec<Arc<Agent>>>,
     /// Sleepers that a mod may still hold: those with records, those that it has found, and those that were awake.
-    dormant: Arc<FxHashMap<u64, Arc<Beast>>>,
+    dormant: Arc<FxHashMap<u64, Arc<Agent>>>,
     /// The records of those that are not awake.
-    kept: Arc<BTreeMap<u64, Arc<Record>>>,
+    kept: Arc<BTreeMap<u64, Arc<CreatureRecord>>>,
     removed: Arc<BTreeSet<u64>>,
     spawned: u64,
     /// The cells whose groups have woken, and the player's foot when there was last no more to open.
@@ -148,8 +148,8 @@ impl Creatures {
     pub fn step(&mut self, terrain: &Arc<Terrain>, player: DVec3, tick: u64) {
         self.tick = tick;
         if let Some(tiles) = self.prepare(terrain, player, false) {
-            let mut beasts: Vec<_> = Arc::make_mut(&mut self.awake).iter_mut().map(Arc::make_mut).collect();
-            tick::run(&tiles, &mut self.searches, &mut beasts, player, tick);
+            let mut agents: Vec<_> = Arc::make_mut(&mut self.awake).iter_mut().map(Arc::make_mut).collect();
+            tick::run(&tiles, &mut self.searches, &mut agents, player, tick);
         }
     }
 
@@ -167,7 +167,7 @@ impl Creatures {
         let Some(tiles) = &self.tiles else { return Vec::new() };
         let species = &tiles.terrain().blueprint().creatures;
         let is_due =
-            |beast: &&Arc<Beast>| beast.creature.id % TICK_RATE == tick % TICK_RATE && species[beast.species].thinks;
+            |agent: &&Arc<Agent>| agent.creature.id % TICK_RATE == tick % TICK_RATE && species[agent.species].thinks;
         let mut due: Vec<_> =
             self.awake.iter().filter(is_due).map(|it| (it.creature.kind.clone(), it.creature.id)).collect();
         due.sort();
@@ -175,25 +175,25 @@ impl Creatures {
     }
 
     pub fn get(&self, id: u64) -> Option<&Creature> {
-        self.beast(id).map(|beast| &beast.creature)
+        self.agent(id).map(|agent| &agent.creature)
     }
 
     /// By rising id.
     pub fn figures(&self) -> Vec<Figure> {
         let Some(tiles) = &self.tiles else { return Vec::new() };
-        self.awake.iter().map(|beast| beast.figure(tiles.terrain())).collect()
+        self.awake.iter().map(|agent| agent.figure(tiles.terrain())).collect()
     }
 
     /// Where one stands among those that are awake.
     fn index(&self, id: u64) -> Option<usize> {
-        self.awake.binary_search_by_key(&id, |beast| beast.creature.id).ok()
+        self.awake.binary_search_by_key(&id, |agent| agent.creature.id).ok()
     }
 
-    fn beast(&self, id: u64) -> Option<&Beast> {
-        self.index(id).map(|index| &self.awake[index]).or_else(|| self.dormant.get(&id)).map(|beast| &**beast)
+    fn agent(&self, id: u64) -> Option<&Agent> {
+        self.index(id).map(|index| &self.awake[index]).or_else(|| self.dormant.get(&id)).map(|agent| &**agent)
     }
 
-    /// See [`Record::shape`].
+    /// See [`CreatureRecord::shape`].
     fn shape(&self) -> f64 {
         self.tiles.as_ref().map_or(0.0, |tiles| tiles.terrain().space().to_number())
     }

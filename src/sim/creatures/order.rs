@@ -1,11 +1,11 @@
 //! Going where a mod has said: straight while that is possible, and otherwise by a search.
 
 use super::Asker;
-use super::beast::Beast;
+use super::agent::Agent;
 use super::geometry::way;
 use super::route::Route;
 use super::search::Found;
-use super::tick::Scene;
+use super::tick::Senses;
 use crate::blueprint::Locomotion;
 use crate::sim::TICK_RATE;
 use glam::DVec3;
@@ -20,7 +20,7 @@ const SAME_GOAL: f64 = 0.25;
 const MOST_SETBACKS: u8 = 10;
 
 /// For how many ticks a `think` cannot send its creature again to where it has just failed to go.
-const SULK: u64 = 10 * TICK_RATE;
+const RETRY_DELAY: u64 = 10 * TICK_RATE;
 
 /// For how many ticks a creature stays where it was sent, before it wanders round that place.
 const LINGER: u64 = 20 * TICK_RATE;
@@ -50,12 +50,13 @@ pub struct Wait {
     pub is_long: bool,
 }
 
-impl Beast {
+impl Agent {
     /// Its own `think` cannot countermand another's order.
     pub fn give_order(&mut self, goal: DVec3, asker: Asker, tick: u64) {
         let is_same = |other: DVec3| other.distance(goal) <= SAME_GOAL;
         let is_commanded = self.is_commanded();
-        let is_refused = self.failed_goal.is_some_and(|(failed, at_tick)| is_same(failed) && tick < at_tick + SULK);
+        let is_refused =
+            self.failed_goal.is_some_and(|(failed, at_tick)| is_same(failed) && tick < at_tick + RETRY_DELAY);
         if asker == Asker::Itself && (is_refused || is_commanded) {
             return;
         }
@@ -101,12 +102,12 @@ impl Beast {
     }
 
     /// Finds the next stretch of the way for a creature that has an order and no route.
-    pub fn pursue_order(&mut self, scene: &Scene) {
+    pub fn pursue_order(&mut self, senses: &Senses) {
         let Some(mut order) = self.order.filter(|order| order.wait.is_none()) else { return };
         if order.is_last_leg {
-            return self.end_order(scene);
+            return self.end_order(senses);
         }
-        let ground = scene.ground;
+        let ground = senses.ground;
         let is_near = way(ground.space, self.footing.at, order.goal).1 <= LOOKAHEAD;
         let straight = || {
             let goal = if is_near { ground.destination(&self.body, order.goal).0 } else { order.goal };
@@ -116,9 +117,9 @@ impl Beast {
             let is_on_its_storey = !is_near || swims || end.at.distance(goal) <= 1.1;
             (is_clear && is_on_its_storey).then_some(if is_near && swims { goal } else { end.at })
         };
-        let Some(end) = scene.plan(|| (!order.needs_search).then(straight).flatten()) else { return };
+        let Some(end) = senses.plan(|| (!order.needs_search).then(straight).flatten()) else { return };
         order.is_last_leg = is_near && end.is_some();
-        order.wait = end.is_none().then_some(Wait { since: scene.tick, goal: order.goal, is_long: false });
+        order.wait = end.is_none().then_some(Wait { since: senses.tick, goal: order.goal, is_long: false });
         self.route = end.map(Route::straight);
         self.order = Some(order);
     }
@@ -132,34 +133,34 @@ impl Beast {
     }
 
     /// Its route has turned out to be blocked.
-    pub fn suffer_setback(&mut self, scene: &Scene) {
+    pub fn suffer_setback(&mut self, senses: &Senses) {
         self.drop_route();
         self.speed = 0.0;
-        self.count_setback(scene);
+        self.count_setback(senses);
     }
 
-    pub fn count_setback(&mut self, scene: &Scene) {
+    pub fn count_setback(&mut self, senses: &Senses) {
         let at = self.footing.at;
         let Some(order) = self.order.as_mut().filter(|_| !self.creature.is_fleeing) else { return };
         let (count, place) = order.setbacks;
         order.setbacks = if place.distance(at) < 3.0 { (count + 1, place) } else { (1, at) };
         order.needs_search = true;
         if order.setbacks.0 >= MOST_SETBACKS {
-            self.end_order(scene);
+            self.end_order(senses);
         }
     }
 
     /// It has arrived, or come as near as it can.
-    pub fn end_order(&mut self, scene: &Scene) {
+    pub fn end_order(&mut self, senses: &Senses) {
         let Some(order) = self.order.take() else { return };
         self.creature.goal = None;
         self.route = None;
         let has_failed = order.needs_search && self.footing.at.distance(order.goal) > SAME_GOAL;
-        self.failed_goal = has_failed.then_some((order.goal, scene.tick));
-        self.rests_until = scene.tick + 2 * TICK_RATE;
+        self.failed_goal = has_failed.then_some((order.goal, senses.tick));
+        self.rests_until = senses.tick + 2 * TICK_RATE;
         if order.asker == Asker::Other {
             self.anchor = self.footing.at;
-            self.rests_until = scene.tick + LINGER;
+            self.rests_until = senses.tick + LINGER;
         }
     }
 }

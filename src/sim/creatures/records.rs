@@ -1,6 +1,6 @@
 //! What outlasts sleep and the save: the creatures that mods have spawned, changed or removed.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::{Asker, Creatures, MOST_KEPT, MOST_REMOVED};
 use crate::grid::is_in_world;
 use crate::sim::Table;
@@ -18,12 +18,12 @@ pub struct CreatureRecords {
     /// The ids of those that the seed would bring back.
     removed: Arc<BTreeSet<u64>>,
     /// By rising id.
-    kept: Vec<Arc<Record>>,
+    kept: Vec<Arc<CreatureRecord>>,
 }
 
 /// A creature that a mod has changed. Its model and size follow from its id and its kind's keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct CreatureRecord {
     pub id: u64,
     /// The full name.
     pub kind: Arc<str>,
@@ -48,39 +48,39 @@ impl CreatureRecords {
     }
 }
 
-impl Record {
-    pub fn of(beast: &Beast, shape: f64) -> Self {
-        let creature = &beast.creature;
+impl CreatureRecord {
+    pub fn of(agent: &Agent, shape: f64) -> Self {
+        let creature = &agent.creature;
         Self {
             id: creature.id,
             kind: creature.kind.clone(),
             shape,
-            group: beast.group,
-            origin: beast.origin,
+            group: agent.group,
+            origin: agent.origin,
             home: creature.home,
-            anchor: beast.anchor,
+            anchor: agent.anchor,
             at: creature.at,
             yaw: creature.yaw,
-            goal: creature.goal.filter(|_| beast.is_commanded()),
+            goal: creature.goal.filter(|_| agent.is_commanded()),
             state: creature.state.clone(),
         }
     }
 
     /// The creature, not yet seated, if the terrain has its shape and its kind.
-    pub fn revive(&self, terrain: &Terrain, tick: u64) -> Option<Beast> {
+    pub fn revive(&self, terrain: &Terrain, tick: u64) -> Option<Agent> {
         let species = terrain.blueprint().creatures.iter().position(|species| species.habitat.name == self.kind);
         let species = species.filter(|_| self.shape == terrain.space().to_number())?;
-        let mut beast = Beast::new(terrain, species, self.id, self.home);
-        beast.put(terrain, self.at, self.yaw);
-        beast.group = self.group;
-        beast.origin = self.origin;
-        beast.is_kept = true;
-        beast.anchor = self.anchor;
-        beast.creature.state = self.state.clone();
+        let mut agent = Agent::new(terrain, species, self.id, self.home);
+        agent.put(terrain, self.at, self.yaw);
+        agent.group = self.group;
+        agent.origin = self.origin;
+        agent.is_kept = true;
+        agent.anchor = self.anchor;
+        agent.creature.state = self.state.clone();
         if let Some(goal) = self.goal {
-            beast.give_order(goal, Asker::Other, tick);
+            agent.give_order(goal, Asker::Other, tick);
         }
-        Some(beast)
+        Some(agent)
     }
 
     fn is_valid(&self) -> bool {
@@ -103,8 +103,8 @@ impl Creatures {
 
     pub fn records(&self) -> CreatureRecords {
         let mut kept: Vec<_> = self.kept.values().cloned().collect();
-        let awake = self.awake.iter().filter(|beast| beast.is_kept);
-        kept.extend(awake.map(|beast| Arc::new(Record::of(beast, self.shape()))));
+        let awake = self.awake.iter().filter(|agent| agent.is_kept);
+        kept.extend(awake.map(|agent| Arc::new(CreatureRecord::of(agent, self.shape()))));
         kept.sort_by_key(|record| record.id);
         CreatureRecords { spawned: self.spawned, removed: self.removed.clone(), kept }
     }

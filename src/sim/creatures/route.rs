@@ -1,9 +1,9 @@
 //! Following a route, on foot or in the water.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::geometry::{turned, turned_towards, way};
 use super::ground::{Footing, Ground, PACE, SHUFFLE};
-use super::tick::Scene;
+use super::tick::Senses;
 use crate::blueprint::Locomotion;
 use crate::sim::{TICK, TICK_RATE};
 use glam::DVec3;
@@ -54,17 +54,17 @@ impl Route {
     }
 }
 
-impl Beast {
+impl Agent {
     /// Moves it for one tick. `crowding` leads away from the creatures that it overlaps, by the metres of the overlap.
-    pub fn follow_route(&mut self, scene: &Scene, crowding: DVec3) {
-        let ground = scene.ground;
+    pub fn follow_route(&mut self, senses: &Senses, crowding: DVec3) {
+        let ground = senses.ground;
         let Some(mut route) = self.route.take() else {
             self.speed = 0.0;
             return self.sidle(ground, crowding);
         };
         let at = self.footing.at;
         let is_at_corner =
-            (scene.tick ^ self.creature.id).is_multiple_of(4) && at.distance(route.waypoints[route.next]) < 1.5;
+            (senses.tick ^ self.creature.id).is_multiple_of(4) && at.distance(route.waypoints[route.next]) < 1.5;
         if std::mem::take(&mut route.is_new) || is_at_corner {
             self.pull_straight(ground, &mut route);
         }
@@ -82,7 +82,7 @@ impl Beast {
         }
         let up = ground.space.up(at);
         let steered = if is_impatient { direction } else { round_others(direction, crowding, up) };
-        let top_speed = self.top_speed(scene);
+        let top_speed = self.top_speed(senses);
         if distance > 1e-3 {
             let most = TURN_RATES[usize::from(self.creature.is_fleeing || top_speed > 3.0)] * TICK;
             self.turn_to(up, turned_towards(self.heading, steered, up, most));
@@ -103,7 +103,7 @@ impl Beast {
                 .find_map(|&hop| self.advance(ground, direction, distance.min(hop), climb))
         };
         let Some(next) = aside.or_else(|| self.advance(ground, direction, length, climb)).or_else(hop) else {
-            return self.suffer_setback(scene);
+            return self.suffer_setback(senses);
         };
         let is_diving =
             self.body.moves == Locomotion::Swim && (next.altitude - self.footing.altitude).abs() > 0.2 * dive;
@@ -119,17 +119,17 @@ impl Beast {
     }
 
     /// Its last step has led into something too small for its tile to show. It steps past that if it can.
-    pub fn stumble(&mut self, scene: &Scene) {
-        let ground = scene.ground;
+    pub fn stumble(&mut self, senses: &Senses) {
+        let ground = senses.ground;
         let up = ground.space.up(self.footing.at);
         let step = |turn: f64| self.advance(ground, turned(self.heading, up, turn), 0.8 * SHUFFLE, 0.0);
         let next = [0.0, 0.8, -0.8, 1.4, -1.4].into_iter().find_map(|turn| ground.verified(&self.body, step(turn)?));
         match next.filter(|_| self.route.is_some() && self.order.is_some()) {
             Some(next) => {
                 self.move_to(next, 0.0);
-                self.count_setback(scene);
+                self.count_setback(senses);
             }
-            None => self.suffer_setback(scene),
+            None => self.suffer_setback(senses),
         }
     }
 

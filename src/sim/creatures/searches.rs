@@ -3,7 +3,7 @@
 //! There are two lanes, each with a budget for the tick. Every search starts in the short one, and only one that runs out
 //! of nodes there waits for the long one. So a goal that cannot be reached holds up no walk round a house.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::geometry::way;
 use super::ground::{Ground, Tiles};
 use super::order::Wait;
@@ -41,17 +41,17 @@ struct Job {
 }
 
 impl Searches {
-    /// `beasts` rise by id.
-    pub fn run(&mut self, tiles: &Arc<Tiles>, beasts: &mut [&mut Beast]) {
+    /// `agents` rise by id.
+    pub fn run(&mut self, tiles: &Arc<Tiles>, agents: &mut [&mut Agent]) {
         for (lane, is_long) in self.lanes.iter_mut().zip([false, true]) {
-            let mut budget = MOST_WORK.saturating_sub(WORK_OF_A_CREATURE * beasts.len() as u64).max(LEAST_WORK);
+            let mut budget = MOST_WORK.saturating_sub(WORK_OF_A_CREATURE * agents.len() as u64).max(LEAST_WORK);
             while budget > START {
                 let waiting = |job: &Job| {
-                    let index = beasts.binary_search_by_key(&job.creature, |beast| beast.creature.id).ok()?;
-                    (beasts[index].wait() == Some(job.wait)).then_some(index)
+                    let index = agents.binary_search_by_key(&job.creature, |agent| agent.creature.id).ok()?;
+                    (agents[index].wait() == Some(job.wait)).then_some(index)
                 };
                 let running = lane.take().and_then(|job| Some((waiting(&job)?, job)));
-                let Some((index, mut job)) = running.or_else(|| next_job(tiles, beasts, is_long)) else { break };
+                let Some((index, mut job)) = running.or_else(|| next_job(tiles, agents, is_long)) else { break };
                 job.allowance += budget - START;
                 let outcome = job.search.lock().run(job.allowance);
                 let Some((found, work)) = outcome else {
@@ -60,9 +60,9 @@ impl Searches {
                 };
                 budget = (job.allowance - work).min(budget - START);
                 if found.was_cut_short && job.may_go_on {
-                    beasts[index].wait_for(Wait { is_long: true, ..job.wait });
+                    agents[index].wait_for(Wait { is_long: true, ..job.wait });
                 } else {
-                    beasts[index].take_way(found);
+                    agents[index].take_way(found);
                 }
             }
         }
@@ -70,16 +70,16 @@ impl Searches {
 }
 
 /// The search of the creature that has waited longest for a lane, with that one's index.
-fn next_job(tiles: &Arc<Tiles>, beasts: &[&mut Beast], is_long: bool) -> Option<(usize, Job)> {
-    let waits = beasts.iter().enumerate().filter_map(|(index, beast)| Some((index, beast.wait()?)));
+fn next_job(tiles: &Arc<Tiles>, agents: &[&mut Agent], is_long: bool) -> Option<(usize, Job)> {
+    let waits = agents.iter().enumerate().filter_map(|(index, agent)| Some((index, agent.wait()?)));
     let (index, wait) = waits.filter(|(_, wait)| wait.is_long == is_long).min_by_key(|(_, wait)| wait.since)?;
-    let beast = &beasts[index];
+    let agent = &agents[index];
     let ground = Ground::new(tiles);
-    let (goal, has_room) = ground.destination(&beast.body, wait.goal);
-    let distance = way(ground.space, beast.footing.at, goal).1;
+    let (goal, has_room) = ground.destination(&agent.body, wait.goal);
+    let distance = way(ground.space, agent.footing.at, goal).1;
     let most_nodes = if is_long { (LONG[0] + 8.0 * distance * distance).min(LONG[1]) as usize } else { SHORT };
-    let search = Arc::new(Mutex::new(Search::new(tiles.clone(), beast.body, beast.footing, goal, most_nodes)));
+    let search = Arc::new(Mutex::new(Search::new(tiles.clone(), agent.body, agent.footing, goal, most_nodes)));
     // A `think` that picks places at random will pick many in water or on cliffs. Near enough will do for those.
-    let may_go_on = !is_long && (has_room || beast.is_commanded());
-    Some((index, Job { creature: beast.creature.id, wait, search, allowance: 0, may_go_on }))
+    let may_go_on = !is_long && (has_room || agent.is_commanded());
+    Some((index, Job { creature: agent.creature.id, wait, search, allowance: 0, may_go_on }))
 }

@@ -1,6 +1,6 @@
 //! One tick of all the creatures that are awake.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::crowd::crowding;
 use super::ground::{Footing, Ground, Tiles};
 use super::searches::Searches;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 const PLANNING: u64 = 6000;
 
 /// What a creature knows in a tick.
-pub struct Scene<'a> {
+pub struct Senses<'a> {
     pub ground: &'a Ground<'a>,
     pub player: DVec3,
     pub tick: u64,
@@ -23,9 +23,9 @@ pub struct Scene<'a> {
     planned: Cell<u64>,
 }
 
-impl<'a> Scene<'a> {
-    pub fn species(&self, beast: &Beast) -> &'a Species {
-        &self.ground.terrain().blueprint().creatures[beast.species]
+impl<'a> Senses<'a> {
+    pub fn species(&self, agent: &Agent) -> &'a Species {
+        &self.ground.terrain().blueprint().creatures[agent.species]
     }
 
     pub fn is_alarmed(&self, group: u64) -> bool {
@@ -41,55 +41,55 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// `beasts` rise by id.
-pub fn run(tiles: &Arc<Tiles>, searches: &mut Searches, beasts: &mut [&mut Beast], player: DVec3, tick: u64) {
+/// `agents` rise by id.
+pub fn run(tiles: &Arc<Tiles>, searches: &mut Searches, agents: &mut [&mut Agent], player: DVec3, tick: u64) {
     let ground = &Ground::new(tiles);
-    let mut scene = Scene { ground, player, tick, alarmed: Vec::new(), planned: Cell::new(0) };
-    scene.alarmed = beasts.iter().filter(|beast| beast.is_startled(&scene)).map(|beast| beast.group).collect();
-    scene.alarmed.sort_unstable();
+    let mut senses = Senses { ground, player, tick, alarmed: Vec::new(), planned: Cell::new(0) };
+    senses.alarmed = agents.iter().filter(|agent| agent.is_startled(&senses)).map(|agent| agent.group).collect();
+    senses.alarmed.sort_unstable();
 
     // Each tick starts with another creature, so that none is always too late to plan.
-    let (last, first) = beasts.split_at_mut((tick.wrapping_mul(97) % beasts.len().max(1) as u64) as usize);
-    for beast in first.iter_mut().chain(last) {
-        beast.update_mood(&scene);
-        if beast.body.moves != Locomotion::Fly {
-            beast.decide(&scene);
+    let (last, first) = agents.split_at_mut((tick.wrapping_mul(97) % agents.len().max(1) as u64) as usize);
+    for agent in first.iter_mut().chain(last) {
+        agent.update_mood(&senses);
+        if agent.body.moves != Locomotion::Fly {
+            agent.decide(&senses);
         }
     }
-    searches.run(tiles, beasts);
+    searches.run(tiles, agents);
 
-    let before: Vec<_> = beasts.iter().map(|beast| beast.footing).collect();
-    let crowding = crowding(ground.space, player, beasts);
-    for (beast, crowding) in beasts.iter_mut().zip(crowding) {
-        match beast.body.moves {
-            Locomotion::Fly => beast.fly(&scene),
-            _ => beast.follow_route(&scene, crowding),
+    let before: Vec<_> = agents.iter().map(|agent| agent.footing).collect();
+    let crowding = crowding(ground.space, player, agents);
+    for (agent, crowding) in agents.iter_mut().zip(crowding) {
+        match agent.body.moves {
+            Locomotion::Fly => agent.fly(&senses),
+            _ => agent.follow_route(&senses, crowding),
         }
     }
-    take_back_unsound_steps(&scene, beasts, &before);
-    beasts.iter_mut().zip(&before).for_each(|(beast, before)| beast.finish_tick(&scene, before));
-    relight(&scene, beasts);
+    take_back_unsound_steps(&senses, agents, &before);
+    agents.iter_mut().zip(&before).for_each(|(agent, before)| agent.finish_tick(&senses, before));
+    relight(&senses, agents);
 }
 
 /// Each creature on the move takes the light of its place once a second. Most places need no look at the terrain.
-fn relight(scene: &Scene, beasts: &mut [&mut Beast]) {
-    let is_due = |beast: &Beast| beast.creature.id % TICK_RATE == scene.tick % TICK_RATE && beast.speed > 0.0;
-    let may_be_dark = |beast: &Beast| beast.daylight < 1.0 || beast.footing.is_roofed;
-    let mut due: Vec<_> = beasts.iter_mut().filter(|beast| is_due(beast) && may_be_dark(beast)).collect();
-    let daylight = scene.ground.daylight(&due.iter().map(|beast| beast.footing.at).collect::<Vec<_>>());
-    due.iter_mut().zip(daylight).for_each(|(beast, daylight)| beast.daylight = daylight);
+fn relight(senses: &Senses, agents: &mut [&mut Agent]) {
+    let is_due = |agent: &Agent| agent.creature.id % TICK_RATE == senses.tick % TICK_RATE && agent.speed > 0.0;
+    let may_be_dark = |agent: &Agent| agent.daylight < 1.0 || agent.footing.is_roofed;
+    let mut due: Vec<_> = agents.iter_mut().filter(|agent| is_due(agent) && may_be_dark(agent)).collect();
+    let daylight = senses.ground.daylight(&due.iter().map(|agent| agent.footing.at).collect::<Vec<_>>());
+    due.iter_mut().zip(daylight).for_each(|(agent, daylight)| agent.daylight = daylight);
 }
 
 /// Tests the steps over rough ground against the terrain itself.
-fn take_back_unsound_steps(scene: &Scene, beasts: &mut [&mut Beast], before: &[Footing]) {
-    let rough: Vec<_> = (0..beasts.len()).filter(|&index| beasts[index].footing.is_rough).collect();
-    let footings = beasts.iter_mut().filter(|beast| beast.footing.is_rough).map(|beast| {
-        let stands = beast.body.moves == Locomotion::Walk;
-        (&mut beast.footing, stands)
+fn take_back_unsound_steps(senses: &Senses, agents: &mut [&mut Agent], before: &[Footing]) {
+    let rough: Vec<_> = (0..agents.len()).filter(|&index| agents[index].footing.is_rough).collect();
+    let footings = agents.iter_mut().filter(|agent| agent.footing.is_rough).map(|agent| {
+        let stands = agent.body.moves == Locomotion::Walk;
+        (&mut agent.footing, stands)
     });
-    let are_sound = scene.ground.make_exact(&mut footings.collect::<Vec<_>>());
+    let are_sound = senses.ground.make_exact(&mut footings.collect::<Vec<_>>());
     for (index, _) in rough.into_iter().zip(are_sound).filter(|&(_, is_sound)| !is_sound) {
-        beasts[index].footing = before[index];
-        beasts[index].stumble(scene);
+        agents[index].footing = before[index];
+        agents[index].stumble(senses);
     }
 }

@@ -3,9 +3,9 @@
 //! The surface is cut into cells. As a cell opens, the groups that have their homes in it wake. A creature sleeps once
 //! that cell has closed and it is far away itself. One that a mod has changed has a record, and goes by its own place.
 
-use super::beast::Beast;
+use super::agent::Agent;
 use super::ground::Ground;
-use super::records::Record;
+use super::records::CreatureRecord;
 use super::{Creatures, MOST_AWAKE, seeded};
 use crate::grid::{Aabb, Space, SurfaceGrid, Warp};
 use crate::terrain::{Group, Terrain};
@@ -92,7 +92,7 @@ impl Creatures {
             self.put_to_sleep(ground.space, foot, SLEEP);
             self.wake_kept(ground, foot, if all { usize::MAX } else { RECORDS_A_SWEEP });
             if self.dormant.len() > self.kept.len() + MOST_DORMANT {
-                Arc::make_mut(&mut self.dormant).retain(|_, beast| beast.is_kept);
+                Arc::make_mut(&mut self.dormant).retain(|_, agent| agent.is_kept);
             }
         }
         if !all && self.all_open_at.is_some_and(|place| place.distance(foot) < 2.0) {
@@ -139,12 +139,12 @@ impl Creatures {
             if self.awake.len() >= MOST_AWAKE {
                 break;
             }
-            for mut beast in seeded::members(ground.terrain(), group) {
-                beast.rests_until = self.tick + beast.creature.id % 60;
+            for mut agent in seeded::members(ground.terrain(), group) {
+                agent.rests_until = self.tick + agent.creature.id % 60;
                 let roams = ground.terrain().blueprint().creatures[group.species].roam > 0.0;
-                beast.grazes = roams && !beast.creature.id.is_multiple_of(3);
-                if self.is_as_seeded(beast.creature.id) && beast.seat(ground, false) {
-                    self.insert(beast);
+                agent.grazes = roams && !agent.creature.id.is_multiple_of(3);
+                if self.is_as_seeded(agent.creature.id) && agent.seat(ground, false) {
+                    self.insert(agent);
                 }
             }
         }
@@ -157,47 +157,48 @@ impl Creatures {
     }
 
     fn wake_kept(&mut self, ground: &Ground, foot: DVec3, most: usize) {
-        let is_due =
-            |record: &&Arc<Record>| record.goal.is_some() || ground.space.point(record.at).foot.distance(foot) <= WAKE;
+        let is_due = |record: &&Arc<CreatureRecord>| {
+            record.goal.is_some() || ground.space.point(record.at).foot.distance(foot) <= WAKE
+        };
         let kept = self.kept.clone();
         let due = kept.values().filter(is_due).filter_map(|record| record.revive(ground.terrain(), self.tick));
         let due: Vec<_> = due.take(MOST_AWAKE.saturating_sub(self.awake.len())).collect();
-        let seated = due.into_iter().filter_map(|mut beast| beast.seat(ground, false).then_some(beast));
-        seated.take(most).for_each(|beast| self.insert(beast));
+        let seated = due.into_iter().filter_map(|mut agent| agent.seat(ground, false).then_some(agent));
+        seated.take(most).for_each(|agent| self.insert(agent));
     }
 
     /// Those that no open cell holds sleep beyond `distance` metres. Those with records do so only beyond [`SLEEP`].
     fn put_to_sleep(&mut self, space: Space, foot: DVec3, distance: f64) {
         let cells = CellGrid::new(space);
         let open = self.open.clone();
-        self.sleep_if(|beast| {
-            let away = space.point(beast.footing.at).foot.distance(foot);
-            match beast.origin {
-                Some(origin) if !beast.is_kept => away > distance && !open.contains(&cells.containing(origin)),
-                _ => away > SLEEP && !beast.is_commanded(),
+        self.sleep_if(|agent| {
+            let away = space.point(agent.footing.at).foot.distance(foot);
+            match agent.origin {
+                Some(origin) if !agent.is_kept => away > distance && !open.contains(&cells.containing(origin)),
+                _ => away > SLEEP && !agent.is_commanded(),
             }
         });
     }
 
-    pub(super) fn sleep_if(&mut self, is_sleepy: impl Fn(&Beast) -> bool) {
-        if self.awake.iter().any(|beast| is_sleepy(beast)) {
-            let sleepers: Vec<_> = Arc::make_mut(&mut self.awake).extract_if(.., |beast| is_sleepy(beast)).collect();
-            sleepers.into_iter().for_each(|beast| self.lay_down(beast));
+    pub(super) fn sleep_if(&mut self, is_sleepy: impl Fn(&Agent) -> bool) {
+        if self.awake.iter().any(|agent| is_sleepy(agent)) {
+            let sleepers: Vec<_> = Arc::make_mut(&mut self.awake).extract_if(.., |agent| is_sleepy(agent)).collect();
+            sleepers.into_iter().for_each(|agent| self.lay_down(agent));
         }
     }
 
     /// Notes a creature that is not awake.
-    pub(super) fn lay_down(&mut self, beast: Arc<Beast>) {
-        if beast.is_kept {
-            let record = Arc::new(Record::of(&beast, self.shape()));
+    pub(super) fn lay_down(&mut self, agent: Arc<Agent>) {
+        if agent.is_kept {
+            let record = Arc::new(CreatureRecord::of(&agent, self.shape()));
             Arc::make_mut(&mut self.kept).insert(record.id, record);
         }
-        Arc::make_mut(&mut self.dormant).insert(beast.creature.id, beast);
+        Arc::make_mut(&mut self.dormant).insert(agent.creature.id, agent);
     }
 
     /// Makes a seated creature one of those that are awake.
-    pub(super) fn insert(&mut self, beast: Beast) {
-        let id = beast.creature.id;
+    pub(super) fn insert(&mut self, agent: Agent) {
+        let id = agent.creature.id;
         if self.kept.contains_key(&id) {
             Arc::make_mut(&mut self.kept).remove(&id);
         }
@@ -205,6 +206,6 @@ impl Creatures {
             Arc::make_mut(&mut self.dormant).remove(&id);
         }
         let index = self.awake.partition_point(|other| other.creature.id < id);
-        Arc::make_mut(&mut self.awake).insert(index, Arc::new(beast));
+        Arc::make_mut(&mut self.awake).insert(index, Arc::new(agent));
     }
 }

@@ -7,9 +7,9 @@
 //! Water that runs out over open land would end in a wall at the edge of the disc, or beside lower water. So such land
 //! is searched first, and is left dry if it *drains*.
 
+use super::flooded_tile::{FloodRun, FloodedTile};
 use super::gaps::GapReader;
 use super::inlets::Inlet;
-use super::sheet::{FloodRun, Sheet};
 use super::tiling::{self, Disc, Tile, first_cell_from};
 use super::{FARTHEST, Floods, REACH};
 use crate::cancel;
@@ -35,20 +35,22 @@ const MOST_GAPS: usize = 400_000;
 /// The water that one tile's inlets let in.
 #[derive(Default)]
 pub struct Flood {
-    pub sheets: FxHashMap<Tile, Arc<Sheet>>,
+    pub flooded: FxHashMap<Tile, Arc<FloodedTile>>,
     /// What it was made from: its seeds, and the boxes that it read, each with its stamp.
-    seeds: Vec<Seed>,
+    seeds: Vec<FillSeed>,
     sources: Vec<(Aabb, u64)>,
 }
 
 impl Stored for Flood {
     fn bytes(&self) -> usize {
-        self.sheets.values().map(|sheet| sheet.bytes()).sum::<usize>() + self.seeds.bytes() + self.sources.bytes()
+        self.flooded.values().map(|flooded_tile| flooded_tile.bytes()).sum::<usize>()
+            + self.seeds.bytes()
+            + self.sources.bytes()
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Seed {
+struct FillSeed {
     inlet: Inlet,
     is_rival: bool,
 }
@@ -75,7 +77,7 @@ impl Floods<'_> {
     }
 
     /// A tile's inlets, and those of its neighbours that have the same water at other levels, in their order.
-    fn seeds(self, tile: Tile, inlets: &[Inlet]) -> Vec<Seed> {
+    fn seeds(self, tile: Tile, inlets: &[Inlet]) -> Vec<FillSeed> {
         let blueprint = &self.terrain.blueprint;
         let mut levels: Vec<_> = inlets.iter().map(|inlet| (inlet.body, inlet.level)).collect();
         levels.dedup();
@@ -83,20 +85,20 @@ impl Floods<'_> {
             let range = blueprint.graph.range(blueprint.waters[usize::from(body)].level);
             range.low < range.high
         });
-        let mut seeds: Vec<_> = inlets.iter().map(|&inlet| Seed { inlet, is_rival: false }).collect();
+        let mut seeds: Vec<_> = inlets.iter().map(|&inlet| FillSeed { inlet, is_rival: false }).collect();
         if !levels.is_empty() {
             let is_rival = |inlet: &&Inlet| {
                 levels.iter().any(|&(body, _)| body == inlet.body) && !levels.contains(&(inlet.body, inlet.level))
             };
             for (_, others) in self.inlets_near(self.tiling.disc(tile)) {
-                seeds.extend(others.iter().filter(is_rival).map(|&inlet| Seed { inlet, is_rival: true }));
+                seeds.extend(others.iter().filter(is_rival).map(|&inlet| FillSeed { inlet, is_rival: true }));
             }
             seeds.sort_by(|a, b| a.inlet.order(&b.inlet));
         }
         seeds
     }
 
-    fn fill(self, disc: Disc, seeds: Vec<Seed>) -> Flood {
+    fn fill(self, disc: Disc, seeds: Vec<FillSeed>) -> Flood {
         let mut reader = GapReader::new(self);
         let mut runs = FxHashMap::<Tile, Vec<FloodRun>>::default();
         for seeds in seeds.chunk_by(|a, b| a.inlet.body == b.inlet.body) {
@@ -117,8 +119,9 @@ impl Floods<'_> {
                 runs.entry(tile).or_default().push(FloodRun { place, body, low: gap.low, high, level });
             }
         }
-        let sheet = |(tile, runs): (Tile, Vec<_>)| (tile, Arc::new(Sheet::new(self.bounds_of(tile, &runs), runs)));
-        Flood { sheets: runs.into_iter().map(sheet).collect(), seeds, sources: reader.sources() }
+        let flooded_tile =
+            |(tile, runs): (Tile, Vec<_>)| (tile, Arc::new(FloodedTile::new(self.bounds_of(tile, &runs), runs)));
+        Flood { flooded: runs.into_iter().map(flooded_tile).collect(), seeds, sources: reader.sources() }
     }
 }
 
@@ -144,9 +147,9 @@ struct Fill<'a, 'r> {
 
 impl Fill<'_, '_> {
     /// The gaps that the seeds reach before their rivals do.
-    fn spread(mut self, seeds: &[Seed]) -> Vec<Wet> {
+    fn spread(mut self, seeds: &[FillSeed]) -> Vec<Wet> {
         let mut queue = VecDeque::new();
-        for &Seed { inlet: Inlet { column, cell, level, .. }, is_rival } in seeds {
+        for &FillSeed { inlet: Inlet { column, cell, level, .. }, is_rival } in seeds {
             let gaps = self.reader.gaps(column, Run { low: cell, high: cell + 1 }, self.ceiling);
             queue.extend(gaps.into_iter().map(|gap| (Wet { column, gap, level }, is_rival)));
         }

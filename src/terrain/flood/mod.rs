@@ -8,23 +8,23 @@
 //! So a place depends only on the edits within two discs' radii of it, and a world with no flooding edit pays nothing.
 
 mod fill;
+mod flooded_tile;
 mod gaps;
 mod inlets;
-mod sheet;
 #[cfg(test)]
 pub mod tests;
 mod tiling;
 
-pub use sheet::{FloodMap, FloodRun};
+pub use flooded_tile::{FloodMap, FloodRun};
 pub(super) use tiling::Tiling;
 
 use super::Terrain;
 use crate::grid::{Aabb, Point};
 use crate::region::{Product, StoreKey};
 use fill::Flood;
+use flooded_tile::FloodedTile;
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
-use sheet::Sheet;
 use smallvec::SmallVec;
 use std::sync::Arc;
 use tiling::{Disc, Tile};
@@ -55,16 +55,18 @@ impl Terrain {
 impl Floods<'_> {
     /// The floods that a piece at some level of detail shows, given a box round its samples.
     pub fn shown_in(self, bounds: &Aabb, level: u8) -> FloodMap {
-        let mut sheets = FxHashMap::<Tile, Vec<Arc<Sheet>>>::default();
+        let mut flooded = FxHashMap::<Tile, Vec<Arc<FloodedTile>>>::default();
         if level <= COARSEST_FLOODED && self.may_reach(bounds) {
             for (_, flood) in self.reaching(self.disc_under(bounds)) {
-                for (&tile, sheet) in flood.sheets.iter().filter(|(_, sheet)| sheet.bounds.touches(bounds)) {
-                    sheets.entry(tile).or_default().push(sheet.clone());
+                for (&tile, flooded_tile) in
+                    flood.flooded.iter().filter(|(_, flooded_tile)| flooded_tile.bounds.touches(bounds))
+                {
+                    flooded.entry(tile).or_default().push(flooded_tile.clone());
                 }
             }
         }
-        let sheets = sheets.into_iter().map(|(tile, sheets)| (tile, Sheet::highest(sheets))).collect();
-        FloodMap { cells: self.terrain.cells, sheets }
+        let flooded = flooded.into_iter().map(|(tile, flooded)| (tile, FloodedTile::highest(flooded))).collect();
+        FloodMap { cells: self.terrain.cells, flooded }
     }
 
     /// The flooded runs of the columns that decide what is over a foot: its prism's, or the corners of its cell.
@@ -75,8 +77,8 @@ impl Floods<'_> {
         {
             for columns in self.tiling.deciding(foot).chunk_by(|&a, &b| self.tiling.tile(a) == self.tiling.tile(b)) {
                 let tile = self.tiling.tile(columns[0]);
-                let Some(sheet) = self.sheet(tile) else { continue };
-                runs.extend(columns.iter().flat_map(|&column| sheet.of(tiling::place(tile, column))).copied());
+                let Some(flooded_tile) = self.flooded_tile(tile) else { continue };
+                runs.extend(columns.iter().flat_map(|&column| flooded_tile.of(tiling::place(tile, column))).copied());
             }
         }
         runs
@@ -113,13 +115,13 @@ impl Floods<'_> {
             return Vec::new();
         }
         let only = |ours: &Flood, theirs: &Flood| -> Vec<_> {
-            let differing = |(&tile, sheet): (&Tile, &Arc<Sheet>)| {
-                let other = theirs.sheets.get(&tile);
+            let differing = |(&tile, flooded_tile): (&Tile, &Arc<FloodedTile>)| {
+                let other = theirs.flooded.get(&tile);
                 let is_shared = |run: &FloodRun| other.is_some_and(|other| other.of(run.place.into()).contains(run));
-                let runs: Vec<_> = sheet.runs.iter().copied().filter(|run| !is_shared(run)).collect();
+                let runs: Vec<_> = flooded_tile.runs.iter().copied().filter(|run| !is_shared(run)).collect();
                 (!runs.is_empty()).then(|| self.bounds_of(tile, &runs))
             };
-            ours.sheets.iter().filter_map(differing).collect()
+            ours.flooded.iter().filter_map(differing).collect()
         };
         [only(a, b), only(b, a)].concat()
     }
@@ -134,16 +136,16 @@ impl Floods<'_> {
     }
 
     /// All the floods of a tile together, unless no edit is near.
-    fn sheet(self, tile: Tile) -> Option<Arc<Sheet>> {
+    fn flooded_tile(self, tile: Tile) -> Option<Arc<FloodedTile>> {
         let disc = self.tiling.disc(tile);
         let stamp = self.terrain.edits.stamp(&self.shaft(disc.grown(2.0 * FARTHEST + 2.0 * disc.radius)));
         let compute = || {
             let floods = self.reaching(disc);
-            let sheets = floods.iter().filter_map(|(_, flood)| flood.sheets.get(&tile).cloned());
-            Arc::unwrap_or_clone(Sheet::highest(sheets.collect()))
+            let flooded = floods.iter().filter_map(|(_, flood)| flood.flooded.get(&tile).cloned());
+            Arc::unwrap_or_clone(FloodedTile::highest(flooded.collect()))
         };
         (stamp != 0)
-            .then(|| self.terrain.store().get_or_compute(self.key(Product::FloodSheet, tile, 0, stamp), compute))
+            .then(|| self.terrain.store().get_or_compute(self.key(Product::FloodedTile, tile, 0, stamp), compute))
     }
 
     /// The floods whose discs meet an area, each with its tile.

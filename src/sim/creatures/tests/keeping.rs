@@ -107,7 +107,7 @@ fn bad_requests_and_bad_records_are_refused() {
     let errors = (0..MOST_AWAKE).find_map(|_| creatures.spawn(&world.terrain, "test:goats", DVec3::Y * 10.0).err());
     assert_eq!(errors, Some(CreatureError::TooManyAwake));
 
-    let mut record = Record::of(creatures.beast(goat).unwrap(), 0.0);
+    let mut record = CreatureRecord::of(creatures.agent(goat).unwrap(), 0.0);
     record.at.x = f64::NAN;
     let damaged = Creatures { kept: Arc::new([(goat, Arc::new(record))].into()), ..Creatures::default() };
     assert!(Creatures::restore(through_cbor(&damaged.records())).records().is_empty());

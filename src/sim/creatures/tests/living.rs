@@ -48,7 +48,7 @@ fn through_digs_builds_and_reloads_none_is_ever_in_under_or_over_the_ground() {
             for _ in 0..20 {
                 world.step();
                 world.assert_all_seated();
-                world.creatures.awake.iter().for_each(|beast| moved[beast.species] += beast.speed * TICK);
+                world.creatures.awake.iter().for_each(|agent| moved[agent.species] += agent.speed * TICK);
             }
         }
         assert!(moved.iter().all(|&metres| metres > 100.0), "{moved:?}");
@@ -88,15 +88,15 @@ fn a_group_wanders_together_near_its_home_without_overlapping() {
             world.wait(1.0);
             let all = &world.creatures.awake;
             assert!(all.len() >= 4);
-            for beast in all.iter() {
+            for agent in all.iter() {
                 let distances = all
                     .iter()
-                    .filter(|it| it.group == beast.group)
-                    .map(|it| it.creature.at.distance(beast.creature.at));
+                    .filter(|it| it.group == agent.group)
+                    .map(|it| it.creature.at.distance(agent.creature.at));
                 let distances: Vec<_> = distances.filter(|&metres| metres > 0.0).collect();
                 assert!((3..=6).contains(&distances.len()));
                 assert!(distances.iter().all(|metres| (0.7..16.0).contains(metres)), "{distances:?}");
-                farthest = farthest.max(beast.creature.at.distance(beast.creature.home));
+                farthest = farthest.max(agent.creature.at.distance(agent.creature.home));
             }
         }
         assert!((8.0..21.0).contains(&farthest), "{farthest}");
@@ -122,7 +122,7 @@ fn they_look_up_as_the_player_nears_and_then_the_whole_group_runs() {
         let start = nearest.creature.at;
         world.player = start + aside * 14.0;
         world.wait(2.0);
-        assert!(matches!(world.creatures.beast(nearest.creature.id).unwrap().mood, Mood::Wary(_)));
+        assert!(matches!(world.creatures.agent(nearest.creature.id).unwrap().mood, Mood::Wary(_)));
         assert_eq!(world.at(nearest.creature.id), start);
         world.player = start + aside * 9.9;
         world.wait(1.0);

@@ -86,7 +86,7 @@ impl Pasture {
 
     /// The ids and places of those that are awake.
     fn places(&self) -> Vec<(u64, DVec3)> {
-        self.creatures.awake.iter().map(|beast| (beast.creature.id, beast.creature.at)).collect()
+        self.creatures.awake.iter().map(|agent| (agent.creature.id, agent.creature.at)).collect()
     }
 
     /// Every place of a creature that is sent somewhere, until it stops, which it must do within some seconds.
@@ -107,20 +107,20 @@ impl Pasture {
     #[track_caller]
     fn assert_all_seated(&self) {
         let query = self.terrain.query();
-        let beasts = &self.creatures.awake;
-        let probes = |beast: &Arc<Beast>| {
-            let up = self.terrain.space().up(beast.creature.at);
-            [0.0, 0.12, 0.5, -0.12].map(|height| beast.creature.at + up * height)
+        let agents = &self.creatures.awake;
+        let probes = |agent: &Arc<Agent>| {
+            let up = self.terrain.space().up(agent.creature.at);
+            [0.0, 0.12, 0.5, -0.12].map(|height| agent.creature.at + up * height)
         };
-        let solid = query.are_solid(&beasts.iter().flat_map(probes).collect::<Vec<_>>());
-        for (beast, &[origin, feet, body, under]) in beasts.iter().zip(solid.as_chunks().0) {
-            let is_seated = match beast.body.moves {
-                Locomotion::Walk => !feet && !body && (under || beast.footing.is_on_object),
-                _ if beast.is_perched || beast.footing.is_stranded => !feet && under,
-                Locomotion::Swim => !origin && query.water_at(beast.creature.at).is_some(),
+        let solid = query.are_solid(&agents.iter().flat_map(probes).collect::<Vec<_>>());
+        for (agent, &[origin, feet, body, under]) in agents.iter().zip(solid.as_chunks().0) {
+            let is_seated = match agent.body.moves {
+                Locomotion::Walk => !feet && !body && (under || agent.footing.is_on_object),
+                _ if agent.is_perched || agent.footing.is_stranded => !feet && under,
+                Locomotion::Swim => !origin && query.water_at(agent.creature.at).is_some(),
                 Locomotion::Fly => !origin,
             };
-            let (kind, footing) = (&beast.creature.kind, beast.footing);
+            let (kind, footing) = (&agent.creature.kind, agent.footing);
             assert!(is_seated, "tick {}: {kind} at {footing:?}: {:?}", self.tick, [origin, feet, body, under]);
         }
     }

@@ -168,7 +168,7 @@ fn a_swimmer_goes_round_an_island_and_a_flier_over_a_wall_to_land() {
         let gull = world.spawn("gulls", world.place(-30.0, 20.0, 0.0));
         let goal = world.place(12.0, 17.0, 0.0);
         world.send(gull, goal, 40.0);
-        assert!(world.at(gull).distance(goal) < 0.3 && world.creatures.beast(gull).unwrap().is_perched);
+        assert!(world.at(gull).distance(goal) < 0.3 && world.creatures.agent(gull).unwrap().is_perched);
     }
 }
 
@@ -211,7 +211,7 @@ fn a_flood_puts_a_walker_ashore_and_lets_a_swimmer_in_until_it_is_dammed() {
         world.edit(Edit::Build(block(world.place(4.0, 8.0, 0.0), DVec3::splat(8.0)), None));
         world.step();
         world.assert_all_seated();
-        assert!(world.creatures.beast(fish).unwrap().footing.is_stranded && altitude(&world, fish) < 7.0);
+        assert!(world.creatures.agent(fish).unwrap().footing.is_stranded && altitude(&world, fish) < 7.0);
     }
 }
 

@@ -35,13 +35,13 @@ impl FloodRun {
 
 /// The flooded runs of a tile.
 #[derive(Clone)]
-pub struct Sheet {
+pub struct FloodedTile {
     /// By place, and then from the bottom up.
     pub runs: Vec<FloodRun>,
     pub bounds: Aabb,
 }
 
-impl Sheet {
+impl FloodedTile {
     /// Of the runs that fill one gap, the highest stays.
     pub fn new(bounds: Aabb, mut runs: Vec<FloodRun>) -> Self {
         let gap = |run: &FloodRun| (run.place, run.low);
@@ -51,13 +51,13 @@ impl Sheet {
         Self { runs, bounds }
     }
 
-    /// Several floods' sheets of one tile together.
-    pub fn highest(sheets: Vec<Arc<Self>>) -> Arc<Self> {
-        if let [only] = &sheets[..] {
+    /// One tile of several floods, together.
+    pub fn highest(flooded: Vec<Arc<Self>>) -> Arc<Self> {
+        if let [only] = &flooded[..] {
             return only.clone();
         }
-        let bounds = sheets.iter().fold(Aabb::enclosing([]), |all, sheet| all.union(sheet.bounds));
-        Arc::new(Self::new(bounds, sheets.iter().flat_map(|sheet| &sheet.runs).copied().collect()))
+        let bounds = flooded.iter().fold(Aabb::enclosing([]), |all, flooded_tile| all.union(flooded_tile.bounds));
+        Arc::new(Self::new(bounds, flooded.iter().flat_map(|flooded_tile| &flooded_tile.runs).copied().collect()))
     }
 
     pub fn of(&self, place: usize) -> &[FloodRun] {
@@ -66,7 +66,7 @@ impl Sheet {
     }
 }
 
-impl Stored for Sheet {
+impl Stored for FloodedTile {
     fn bytes(&self) -> usize {
         self.runs.bytes()
     }
@@ -75,28 +75,31 @@ impl Stored for Sheet {
 /// The flooded water in and round a box.
 pub struct FloodMap {
     pub(super) cells: Cells,
-    pub(super) sheets: FxHashMap<Tile, Arc<Sheet>>,
+    pub(super) flooded: FxHashMap<Tile, Arc<FloodedTile>>,
 }
 
 impl FloodMap {
     pub fn is_empty(&self) -> bool {
-        self.sheets.is_empty()
+        self.flooded.is_empty()
     }
 
     /// A hash of all its water, or 0 if it has none.
     pub fn stamp(&self) -> u64 {
-        let of_sheet = |(tile, sheet): (&Tile, &Arc<Sheet>)| {
+        let of_tile = |(tile, flooded_tile): (&Tile, &Arc<FloodedTile>)| {
             let mut hasher = FxHasher::default();
             tile.hash(&mut hasher);
-            sheet.runs.iter().for_each(|run| (run.place, run.low, run.high, run.level.to_bits()).hash(&mut hasher));
+            flooded_tile
+                .runs
+                .iter()
+                .for_each(|run| (run.place, run.low, run.high, run.level.to_bits()).hash(&mut hasher));
             hasher.finish()
         };
-        self.sheets.iter().map(of_sheet).fold(0, u64::wrapping_add)
+        self.flooded.iter().map(of_tile).fold(0, u64::wrapping_add)
     }
 
     /// The runs of a column at full detail, from the bottom up. A flat world's columns are its whole x and z in root 0.
     pub fn of(&self, column: Column) -> &[FloodRun] {
         let tile = self.cells.tiling().tile(column);
-        self.sheets.get(&tile).map_or(&[], |sheet| sheet.of(tiling::place(tile, column)))
+        self.flooded.get(&tile).map_or(&[], |flooded_tile| flooded_tile.of(tiling::place(tile, column)))
     }
 }

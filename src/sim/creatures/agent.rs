@@ -9,7 +9,7 @@ use super::ground::{Footing, Ground};
 use super::mind::Mood;
 use super::order::Order;
 use super::route::Route;
-use super::tick::Scene;
+use super::tick::Senses;
 use crate::blueprint::{Facing, Gait, Locomotion, Species};
 use crate::sim::{Figure, TICK, Table};
 use crate::terrain::Terrain;
@@ -28,7 +28,7 @@ const GRAVITY: f64 = 20.0;
 const LONGEST_FALL: f64 = 40.0;
 
 #[derive(Clone, Debug)]
-pub struct Beast {
+pub struct Agent {
     /// What mods see of it.
     pub creature: Creature,
     /// An index into the blueprint's creatures.
@@ -73,7 +73,7 @@ fn first_phase(id: u64) -> f32 {
     (id % 64) as f32 / 64.0
 }
 
-impl Beast {
+impl Agent {
     /// One that has just appeared at its home, and has not been seated.
     pub fn new(terrain: &Terrain, species: usize, id: u64, home: DVec3) -> Self {
         let kind = &terrain.blueprint().creatures[species];
@@ -188,13 +188,13 @@ impl Beast {
         self.heading = heading;
     }
 
-    pub fn top_speed(&self, scene: &Scene) -> f64 {
-        let species = scene.species(self);
+    pub fn top_speed(&self, senses: &Senses) -> f64 {
+        let species = senses.species(self);
         if self.creature.is_fleeing { species.run } else { species.speed }
     }
 
     /// Ends a tick that it began at `before`.
-    pub fn finish_tick(&mut self, scene: &Scene, before: &Footing) {
+    pub fn finish_tick(&mut self, senses: &Senses, before: &Footing) {
         self.creature.at = self.footing.at;
         let climb = (self.footing.altitude - before.altitude) / (self.speed * TICK).max(0.02);
         let pitch = match self.body.moves {
@@ -206,7 +206,7 @@ impl Beast {
             let speed = self.lag.1 + GRAVITY * TICK;
             self.lag = (self.lag.0.move_towards(DVec3::ZERO, speed * TICK), speed);
         }
-        self.animate(scene.species(self));
+        self.animate(senses.species(self));
     }
 
     /// The tangent of the slope that its body lies along.
