@@ -3,7 +3,7 @@
 from typing import Iterator
 
 from .places import WILD_PLACES, Place
-from .rig import WORKLOAD_FOLDER, Figure, Rig, side_by_side
+from .rig import TWO_CORES, WORKLOAD_FOLDER, Figure, Rig, side_by_side
 
 HERDS = WORKLOAD_FOLDER / "herds.lua"
 
@@ -37,7 +37,20 @@ def tick_seconds(rig: Rig, place: Place) -> float:
     return (long - short) / (20 * (SECONDS[1] - SECONDS[0]))
 
 
+def frames(rig: Rig, place: Place) -> dict[str, float]:
+    """What 20 seconds of frames cost, with the herds in view."""
+    script, save = rig.folder / "herds.script.lua", rig.folder / f"herds-{place.x}.loam"
+    script.write_text(SCRIPT.format(x=place.x, z=place.z, seconds=1))
+    rig.run("run", script, "highlands", HERDS, "--save", save)
+    view = ("--at", f"{place.x},~30,{place.z + 100}", "--look", f"{place.x},~0,{place.z}", "--size", "640x360")
+    figures: dict[str, float] = rig.json("scenario", "watch", "--save", save, *view, *TWO_CORES, "--seconds", "20")
+    return figures
+
+
 def creatures(rig: Rig) -> Iterator[Figure]:
-    """a tick in highlands with its own creatures and 500 more, which all think and walk"""
+    """a tick and a frame in highlands, with its own creatures and 500 more, which all think and walk"""
     seconds, place = max((tick_seconds(rig, place), place) for place in WILD_PLACES)
     yield rig.in_b("a tick with 500 creatures that think", seconds, 0.003).at(place)
+    worst, place = max(((frames(rig, place), place) for place in WILD_PLACES), key=lambda it: it[0]["frame_work"])
+    what = f"the frame thread's work with {worst['creatures']} creatures, 99th percentile of {worst['frames']} frames"
+    yield rig.in_b(what, worst["frame_work"], 0.004).at(place)

@@ -75,6 +75,12 @@ impl OffscreenView {
 
     /// The picture's RGBA pixels, in rows from the top.
     pub fn render_pixels(&mut self, live: &Live) -> Result<Vec<u8>> {
+        let figures = self.camera.map(|camera| live.figures_round(camera.eye)).unwrap_or_default();
+        self.render_with(live, Figures::at(figures))
+    }
+
+    /// The same with these creatures.
+    pub fn render_with(&mut self, live: &Live, figures: Figures) -> Result<Vec<u8>> {
         let (camera, terrain) = self.camera.zip(live.status().terrain.as_ref()).context("there is no world to draw")?;
         let distance = self.flags.view_from(camera.eye, &terrain.blueprint().world).distance;
         let mut view = render::RenderView::new(camera, terrain.blueprint().world.clone(), distance as f32);
@@ -84,7 +90,7 @@ impl OffscreenView {
         view.underwater = terrain.query().water_color_at(camera.eye);
         view.underground = terrain.query().is_underground(camera.eye);
         view.lamp = view.underground;
-        view.figures = Figures::at(live.figures_round(camera.eye));
+        view.figures = figures;
         Ok(self.renderer.picture(&view, self.flags.size.unwrap_or(ViewFlags::SIZE))?)
     }
 }

@@ -8,6 +8,7 @@ use super::terminal;
 use crate::grid::Space;
 use crate::live::{Change, SaveUse};
 use crate::lua::{Aim, Call, ToolUse};
+use crate::sim::Glide;
 use crate::stream::Update;
 use anyhow::{Context, Result};
 use glam::DVec3;
@@ -25,7 +26,7 @@ pub struct Args {
     world: WorldFlags,
     #[command(flatten)]
     view: ViewFlags,
-    /// How long a drag or a soak lasts
+    /// How long a drag, a watch or a soak lasts
     #[arg(long, default_value_t = 5)]
     seconds: u32,
     /// How far a flight goes, in 313 stops
@@ -47,6 +48,8 @@ enum Scenario {
     Drag,
     /// Fly east, or on a globe dive to the ground
     Flight,
+    /// Draw frame after frame while time passes
+    Watch,
     /// Fly and edit, while something else saves the mods
     Soak,
 }
@@ -62,6 +65,7 @@ impl Args {
             Scenario::Place => time_tool(&mut rig, "builder", "piece"),
             Scenario::Drag => drag(&mut rig, duration),
             Scenario::Flight => flight(&mut rig, self.km),
+            Scenario::Watch => watch(&mut rig, duration),
             Scenario::Soak => soak(&mut rig, duration),
         }?;
         figures["chunks"] = totals.chunks.into();
@@ -81,6 +85,24 @@ fn view(rig: &mut Rig) -> Result<Value> {
     let submit = |_| rig.offscreen.render_pixels(&rig.live).map(|_| rig.offscreen.renderer.stats().submitted_in);
     let submit = percentile((0..9).map(submit).collect::<Result<_>>()?, 0.5);
     Ok(json!({ "submit": submit, "draw_calls": rig.offscreen.renderer.stats().draw_calls }))
+}
+
+/// The frame thread's work is taking in changes, and recording and submitting the frame. Waiting for the picture is not.
+fn watch(rig: &mut Rig, duration: Duration) -> Result<Value> {
+    let start = Instant::now();
+    let mut glide = Glide::default();
+    let mut last = start;
+    let mut work = Vec::new();
+    while start.elapsed() < duration {
+        let (intake, _) = rig.frame()?;
+        let now = Instant::now();
+        glide.follow(&rig.live.status().moment, (now - std::mem::replace(&mut last, now)).as_secs_f64());
+        let gliding = now.elapsed();
+        rig.offscreen.render_with(&rig.live, glide.figures().clone())?;
+        work.push(intake.own + gliding + rig.offscreen.renderer.stats().submitted_in);
+    }
+    let creatures = rig.live.status().moment.figures.len();
+    Ok(json!({ "frames": work.len(), "frame_work": percentile(work, 0.99), "creatures": creatures }))
 }
 
 /// Uses a tool, by its full name, on the ground under a position.
