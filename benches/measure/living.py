@@ -10,7 +10,7 @@ HERDS = WORKLOAD_FOLDER / "herds.lua"
 SCRIPT = """world:teleport(world:surface({x}, {z}).at + loam.vec(0, 30, 0))
 local spawned = 0
 for _ = 1, 100000 do
-  local x, z = {x} + math.random(-160, 160), {z} + math.random(-160, 160)
+  local x, z = {x} + math.random(-{reach}, {reach}), {z} + math.random(-{reach}, {reach})
   local hit = world:surface(x, z)
   if spawned < 500 and hit.slope < 40 and not world:water(x, z) then
     world:spawn("strays", hit.at)
@@ -30,7 +30,7 @@ def tick_seconds(rig: Rig, place: Place) -> float:
 
     def play(seconds: int) -> float:
         script = rig.folder / "herds.script.lua"
-        script.write_text(SCRIPT.format(x=place.x, z=place.z, seconds=seconds))
+        script.write_text(SCRIPT.format(x=place.x, z=place.z, reach=160, seconds=seconds))
         return rig.run("run", script, *flags).seconds
 
     short, long = side_by_side(rig.rounds, lambda: play(SECONDS[0]), lambda: play(SECONDS[1]))
@@ -38,11 +38,11 @@ def tick_seconds(rig: Rig, place: Place) -> float:
 
 
 def frames(rig: Rig, place: Place) -> dict[str, float]:
-    """What 20 seconds of frames cost, with the herds in view."""
+    """What 20 seconds of frames cost, with the herds in view, and near enough for all of them to wake."""
     script, save = rig.folder / "herds.script.lua", rig.folder / f"herds-{place.x}.loam"
-    script.write_text(SCRIPT.format(x=place.x, z=place.z, seconds=1))
+    script.write_text(SCRIPT.format(x=place.x, z=place.z, reach=75, seconds=1))
     rig.run("run", script, "highlands", HERDS, "--save", save)
-    view = ("--at", f"{place.x},~30,{place.z + 100}", "--look", f"{place.x},~0,{place.z}", "--size", "640x360")
+    view = ("--at", f"{place.x},~30,{place.z + 75}", "--look", f"{place.x},~0,{place.z}", "--size", "640x360")
     figures: dict[str, float] = rig.json("scenario", "watch", "--save", save, *view, *TWO_CORES, "--seconds", "20")
     return figures
 

@@ -7,16 +7,8 @@ What changes as time passes. [Games](games.md) says how events and state work, [
 and [weather](weather.md) how the sky does.
 ]==]
 
----Has a function called, with `world`, whenever something happens.
----
----| event | `handler` also gets | when |
----|---|---|
----| `"start"` | | play or a script begins, and after each reload |
----| `"tick"` | the seconds since the last | 20 times a second |
----| `"touch"` | an object or a creature | the player's body first meets it |
----| `"use"` | an object or a creature | the player presses the use key on it, within 4 m |
----| `"enter"` | a structure | the player comes within its radius, seen from above |
----| `"edit"` | its kind, such as `"dig"`, and its brush | a tool has changed the ground |
+---Has a function called, with `world`, whenever something happens. [Games](games.md#events) says when each event comes, and
+---what else its handler gets.
 ---
 ---```lua
 ---loam.on("edit", function(world, kind)
@@ -108,7 +100,7 @@ function creature:remove() end
 ---@return loam.Creature? creature It, or nil if it is gone. One that no mod has [changed](creatures.md#what-is-kept) may also be nil while it sleeps.
 function world:creature(id) end
 
----Adds a creature.
+---Adds a creature, at the nearest place within 16 m that suits it, or else on the ground at `at`.
 ---@param kind string The name of a `loam.creature`.
 ---@param at loam.Position
 ---@return loam.Creature

@@ -113,7 +113,7 @@ function loam.remove(kind, name) end
 ---loam.paint("snow", { material = "snow", altitude = { 900, math.huge } }) -- For mods that add mountains.
 ---loam.silence("paint", "snow", "unmatched")
 ---```
----@param kind string `"noise"`, `"layer"`, `"paint"`, `"water"`, `"model"`, `"scatter"`, `"structure"`, `"road"` or `"image"`.
+---@param kind string `"noise"`, `"layer"`, `"paint"`, `"water"`, `"model"`, `"scatter"`, `"structure"`, `"road"`, `"creature"` or `"image"`.
 ---@param name string For an image, its `file`.
 ---@param warning? string One of those in [Warnings](warnings.md). Without it, all are stopped.
 function loam.silence(kind, name, warning) end

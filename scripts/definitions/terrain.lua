@@ -4,7 +4,7 @@
 ## Terrain
 
 The world is built in this order: height layers, rivers, paths, the shores of lakes, pads, roads, volume layers, plans' fills
-and carves, paints, water, scatter, and the player's edits.
+and carves, paints, water, scatter, the player's edits, and the water that they let in.
 ]==]
 
 ---@alias loam.Biomes string|loam.Field|(string|loam.Field)[]
@@ -32,7 +32,8 @@ and carves, paints, water, scatter, and the player's edits.
 
 Rivers and paths are rings: bands along the zero contours of large noises. Each returns the distance to its nearest
 centre line, and publishes that under its name. Water fills the air between its level and the ground, so caves under dry
-land stay dry. It does not flow.
+land stay dry until a [flooding dig](water.md#water-in-what-you-dig) lets it in. Only rivers with `drains` or `through` have a
+current.
 ]==]
 
 --[==[

@@ -10,8 +10,8 @@ use std::path::PathBuf;
 
 /// Run a Lua script with `world`, with no window
 ///
-/// Its `print` goes to standard output. Time passes only in `world:wait`. With --save, its edits and the mods'
-/// state are kept if it ends without an error.
+/// Its `print` goes to standard output. Time passes only in `world:wait`. With --save, its edits, the mods'
+/// state, the clock and the creatures are kept if it ends without an error.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  loam run survey.lua canyons\n  loam run tunnel.lua --save valley.loam")]
 pub struct Args {

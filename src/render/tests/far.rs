@@ -96,7 +96,7 @@ fn clouds_cover_the_share_asked_for_and_shade_the_land() {
         view.camera.forward = forward;
         let mut picture = |cover, time| {
             view.world.sky.clouds = cover;
-            view.time = time;
+            view.wind_time = time;
             renderer.picture(&view, [8, 8]).unwrap()
         };
         let clear = picture(0.0, 0.0);

@@ -46,10 +46,11 @@ impl Creatures {
         let mut sleepers: Vec<_> = kept.filter_map(|record| record.revive(terrain, self.tick)).collect();
         sleepers.retain_mut(|agent| agent.seat(ground, false));
         let cells = CellGrid::new(space);
+        let is_awake = |cell| !self.is_crowded && self.open.contains(&cell);
         for (index, species) in terrain.blueprint().creatures.iter().enumerate() {
             let reach = (radius + terrain.scatterer().group_radius(index)) * spread;
             let feet = Aabb::around(foot, DVec3::splat(reach));
-            if cells.within(&feet).all(|cell| self.open.contains(&cell)) {
+            if cells.within(&feet).all(is_awake) {
                 continue;
             }
             let area = (2.0 * reach).powi(2).min(13.0 * space.curvature_radius().powi(2));
@@ -58,7 +59,7 @@ impl Creatures {
             }
             let mut groups = terrain.scatterer().groups(index, &feet);
             groups.retain(|group| {
-                group.home.distance(at) <= 1.5 * (reach + CRUISE) && !self.open.contains(&cells.containing(group.home))
+                group.home.distance(at) <= 1.5 * (reach + CRUISE) && !is_awake(cells.containing(group.home))
             });
             for group in groups.iter().filter(|group| space.point(group.home).foot.distance(foot) <= reach) {
                 for mut agent in seeded::members(terrain, group) {

@@ -69,6 +69,8 @@ pub struct Creatures {
     /// The cells whose groups have woken, and the player's foot when there was last no more to open.
     open: Arc<BTreeSet<CellKey>>,
     all_open_at: Option<DVec3>,
+    /// Whether a cell has ever been too full to wake whole, so that an open one may still have sleepers.
+    is_crowded: bool,
     searches: Searches,
     /// As of the latest tick.
     player: Option<DVec3>,

@@ -135,8 +135,8 @@ impl Creatures {
         groups.sort_by(|a, b| a.home.distance_squared(foot).total_cmp(&b.home.distance_squared(foot)));
         let before = self.awake.len();
         for group in &groups {
-            // An open cell is taken to be awake, so it may pass `MOST_SEEDED` to wake whole.
-            if self.awake.len() >= MOST_AWAKE {
+            if self.awake.len() >= MOST_SEEDED {
+                self.is_crowded = true;
                 break;
             }
             for mut agent in seeded::members(ground.terrain(), group) {

@@ -189,7 +189,7 @@ fn a_silence_that_could_silence_nothing_is_an_error() {
         ("'paint', 'snow', 'dam'", "must be `unmatched`"),
         (
             "'material', 'snow'",
-            "must be `noise`, `layer`, `paint`, `water`, `model`, `scatter`, `structure`, `road` or `image`",
+            "must be `noise`, `layer`, `paint`, `water`, `model`, `scatter`, `structure`, `road`, `creature` or `image`",
         ),
     ] {
         let lua = format!("loam.paint('snow', {{ material = 'snow' }})\nloam.silence({arguments})");

@@ -43,7 +43,7 @@ fn class_block(class: &Class) -> String {
         format!("| {name} | {} | {} |", in_words(key.lua_type), key.about)
     };
     let rows: Vec<_> = class.keys.iter().map(row).collect();
-    let inherited = class.parent.map(|parent| {
+    let inherited = class.parent.filter(|parent| !manual().keys(parent).is_empty()).map(|parent| {
         let names: Vec<_> = manual().keys(parent).iter().map(|key| format!("`{}`", key.name)).collect();
         format!("\n\nAlso {}.", names.join(", "))
     });

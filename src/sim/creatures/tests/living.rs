@@ -178,7 +178,9 @@ fn of_a_crowded_kind_the_nearest_wake() {
     );
     for x in [0.0, 150.0] {
         world.player = dvec3(x, 10.0, 0.0);
+        let asleep = world.creatures.clone().near(&world.terrain, world.player, 20.0).unwrap();
         world.gather();
+        assert_eq!(world.creatures.clone().near(&world.terrain, world.player, 20.0).unwrap().len(), asleep.len());
         assert!((1500..1510).contains(&world.places().len()));
         assert!(world.places().iter().all(|(_, at)| at.distance(world.player) < 64.0));
     }
