@@ -86,7 +86,9 @@ impl Sim {
         *objects = Arc::new(old.iter().chain(&new).map(|object| object.id).collect());
 
         let within = |slack| self.creatures.touching(feet, stance.axes.y_axis, RADIUS + slack, HEIGHTS[1] + slack);
-        let still = within(HYSTERESIS).into_iter().filter(|id| creatures.contains(id));
+        let close = within(HYSTERESIS);
+        // When a save opens, its creatures take some ticks to wake.
+        let still = creatures.iter().copied().filter(|&id| close.contains(&id) || self.creatures.is_asleep(id));
         let fresh: Vec<_> = within(0.0).into_iter().filter(|id| !creatures.contains(id)).take(MOST_TOUCHES).collect();
         *creatures = Arc::new(still.chain(fresh.iter().copied()).collect());
         new.into_iter().cloned().map(Thing::Object).chain(fresh.into_iter().map(Thing::Creature)).collect()

@@ -109,10 +109,10 @@ fn a_think_that_fails_leaves_no_trace_and_the_creatures_live_on() {
     );
     sandbox.write(
         "look.lua",
-        "local before = world:creatures(world:player(), 60)
+        "local before = world:creatures(world:player(), 100)
         world:wait(9)
         for _, ant in ipairs(before) do assert(not ant.gone and (ant.state.age or 0) <= 2) end
-        print(#before > 3, #world:creatures(world:player(), 60) == #before, before[1].state.age)",
+        print(#before > 3, #world:creatures(world:player(), 100) == #before, before[1].state.age)",
     );
     let ran = sandbox.loam("run look.lua ants.lua");
     assert_eq!(ran.stderr.matches("error: too old").count(), 1, "{}", ran.stderr);

@@ -180,6 +180,11 @@ impl Creatures {
         self.agent(id).map(|agent| &agent.creature)
     }
 
+    /// Whether [`Self::get`] has it, and it is not awake.
+    pub fn is_asleep(&self, id: u64) -> bool {
+        self.dormant.contains_key(&id)
+    }
+
     /// By rising id.
     pub fn figures(&self) -> Vec<Figure> {
         let Some(tiles) = &self.tiles else { return Vec::new() };
