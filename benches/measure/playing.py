@@ -111,8 +111,11 @@ def flatness(ran: Ran) -> Iterator[Figure]:
         yield Figure("its last quarter against its first half", late / early, "times", 1.15, detail=detail)
 
 
-def edited(rig: Rig, name: str, spread: float, count: int) -> tuple[Word, ...]:
-    """The flags for a save of meadows with edits of each kind, over a square round the origin."""
+MIXED_EDIT = 'world[tools[(spot + number) % 3 + 1]](world, { at = at + offset, radius = 2, material = "rock" })'
+
+
+def edited(rig: Rig, name: str, spread: float, count: int, edit: str = MIXED_EDIT) -> tuple[Word, ...]:
+    """The flags for a save of meadows with edits over a square round the origin. `edit` is Lua that makes one."""
     script, save = rig.folder / "edits.lua", rig.folder / f"{name}.loam"
     script.write_text(
         f"""local tools, spots = {{ "dig", "build", "paint" }}, {{}}
@@ -122,7 +125,7 @@ def edited(rig: Rig, name: str, spread: float, count: int) -> tuple[Word, ...]:
         for spot, at in ipairs(spots) do
           for number = 1, 10 do
             local offset = loam.vec(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5) * 4
-            world[tools[(spot + number) % 3 + 1]](world, {{ at = at + offset, radius = 2, material = "rock" }})
+            {edit}
           end
         end"""
     )
@@ -130,19 +133,29 @@ def edited(rig: Rig, name: str, spread: float, count: int) -> tuple[Word, ...]:
     return "--save", save
 
 
-def dig(rig: Rig) -> Iterator[Figure]:
-    """digging, and opening a save, after no edits and after 100,000"""
+def over_the_origin(rig: Rig) -> tuple[Word, ...]:
+    """The flags for two cores, and an eye 8 m over the ground at the origin of meadows."""
     (rig.folder / "top.lua").write_text("print(world:surface(0, 0).altitude + 8)")
-    flags = (*TWO_CORES, "--at", f"0,{rig.output('run', 'top.lua', 'meadows').strip()},0")
-    empty, spread = edited(rig, "empty", 1, 0), edited(rig, "spread", 1000, 100_000)
+    return (*TWO_CORES, "--at", f"0,{rig.output('run', 'top.lua', 'meadows').strip()},0")
 
-    def opening(save: tuple[Word, ...]) -> float:
-        openings = [loads(rig, MEADOWS, lifted, *flags, *save, "--view", "64", saves=0)[0] for _ in range(rig.rounds)]
+
+def opening(rig: Rig, what: str, flags: tuple[Word, ...], empty: tuple[Word, ...], save: tuple[Word, ...]) -> Figure:
+    """How much longer a save that holds `what` takes to open than an empty one."""
+
+    def to_near_ready(which: tuple[Word, ...]) -> float:
+        openings = [loads(rig, MEADOWS, lifted, *flags, *which, "--view", "64", saves=0)[0] for _ in range(rig.rounds)]
         return seconds(openings, "near_ready")
 
-    bare, full = opening(empty), opening(spread)
+    bare, full = to_near_ready(empty), to_near_ready(save)
     detail = f"{full * 1000:.0f} ms against {bare * 1000:.0f} ms"
-    yield Figure("opening 100,000 edits against none, to near_ready", full / bare, "times", 2, detail=detail)
+    return Figure(f"opening {what} against none, to near_ready", full / bare, "times", 2, detail=detail)
+
+
+def dig(rig: Rig) -> Iterator[Figure]:
+    """digging, and opening a save, after no edits and after 100,000"""
+    flags = over_the_origin(rig)
+    empty, spread = edited(rig, "empty", 1, 0), edited(rig, "spread", 1000, 100_000)
+    yield opening(rig, "100,000 edits", flags, empty, spread)
     first = rig.json("scenario", "dig", *empty, *flags)["dig"]
     yield rig.in_b("a dig of radius 4 m, to new meshes", first, 0.01)
     for where, save in (("spread out", spread), ("all in one place", edited(rig, "piled", 8, 100_000))):
