@@ -7,6 +7,7 @@ use crate::edit::History;
 use crate::grid::Space;
 use crate::lua::{
     Call, Changes, Event, Load, Loaded, LogLine, ModInfo, Outcome, Preview, Remark, Request, Runtime, Scene, Trigger,
+    is_pseudo_mod,
 };
 use crate::save::{Contents, Pose, Save, SavedMod, Seed};
 use crate::sim::{Figure, Moment, Sim};
@@ -91,8 +92,7 @@ impl LoadedWorld {
         self.good = Some((terrain.clone(), runtime));
         self.start.take();
         self.contents.sim.clock.follow(&terrain.blueprint().world.sky);
-        // A script's and the console's name begin with a slash.
-        let is_loaded = |name: &str| name.starts_with('/') || load.mods.iter().any(|info| info.name == name);
+        let is_loaded = |name: &str| is_pseudo_mod(name) || load.mods.iter().any(|info| info.name == name);
         self.contents.sim.widgets.retain(|id| split_name(id).0.is_some_and(is_loaded));
         self.record(request, load);
         Ok(terrain)
@@ -171,10 +171,17 @@ impl LoadedWorld {
 
     /// How things stand, for the frames.
     pub fn moment(&self) -> Moment {
-        let moment = self.terrain().map(|terrain| self.contents.sim.moment(terrain)).unwrap_or_default();
-        // With no kinds left there may be no more ticks, in which the last load's creatures would go.
-        let figures = if self.has_creatures() { moment.figures } else { Arc::default() };
-        Moment { usable: self.handles(Event::Use), figures, ..moment }
+        let Some(sky) = self.sky() else { return Moment::default() };
+        let Sim { clock, widgets, creatures, .. } = &self.contents.sim;
+        Moment {
+            tick: clock.tick,
+            hour: clock.hour(&sky),
+            weather: clock.weather(&sky),
+            widgets: widgets.list(),
+            // With no kinds left there may be no more ticks, in which the last load's creatures would go.
+            figures: if self.has_creatures() { creatures.figures().into() } else { Arc::default() },
+            usable: self.handles(Event::Use),
+        }
     }
 
     /// The creatures that a player at `feet` would find. It changes nothing.

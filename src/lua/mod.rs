@@ -19,7 +19,7 @@ pub use api::{Aim, Event, Remark, Tool, ToolUse, Trigger};
 pub use host::LogLine;
 pub use inputs::{Inputs, read_file};
 pub use load::{Load, Loaded, Request, find_mods, load};
-pub use package::{DEFAULT_WORLD, KnownMod, ModInfo, create_mod, known_mods, shipped_mods};
+pub use package::{DEFAULT_WORLD, KnownMod, ModInfo, create_mod, is_pseudo_mod, known_mods, shipped_mods};
 pub use runtime::{Call, Changes, Outcome, Preview, Runtime, Scene};
 
 /// The world that one mod, called `test`, describes with this Lua text and seed 1. Panics with the report if it is bad.

@@ -3,7 +3,7 @@
 
 use super::api::{self, Actor, CallState, WorldHandle};
 use super::host::{Host, Listener, LogLine, Record};
-use super::package::{Folder, Package};
+use super::package::{Folder, PSEUDO_MOD_PREFIX, Package};
 use super::sandbox::{self, Allowance};
 use super::{Event, Remark, Tool, ToolUse, Trigger};
 use crate::blueprint::registry::Id;
@@ -250,9 +250,9 @@ fn play(lua: &Lua, scene: Scene, actor: Actor, work: impl FnOnce() -> mlua::Resu
     }
 }
 
-/// A package for a script or the console, whose globals have `world`. Its name begins with a slash, as no mod's can.
+/// A package for a script or the console, whose globals have `world`.
 fn pseudo_mod(lua: &Lua, package: Package, name: &str) -> mlua::Result<Rc<Package>> {
-    let package = Rc::new(Package { name: format!("/{name}").into(), ..package });
+    let package = Rc::new(Package { name: format!("{PSEUDO_MOD_PREFIX}{name}").into(), ..package });
     Host::of(lua).globals(lua, &package, false)?.raw_set("world", WorldHandle::value(lua)?)?;
     Ok(package)
 }

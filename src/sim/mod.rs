@@ -55,16 +55,4 @@ impl Sim {
             && self.states == other.states
             && self.creatures.records() == other.creatures.records()
     }
-
-    pub fn moment(&self, terrain: &Terrain) -> Moment {
-        let sky = &terrain.blueprint().world.sky;
-        Moment {
-            tick: self.clock.tick,
-            hour: self.clock.hour(sky),
-            weather: self.clock.weather(sky),
-            widgets: self.widgets.list(),
-            figures: self.creatures.figures().into(),
-            usable: false,
-        }
-    }
 }

@@ -58,6 +58,14 @@ pub struct ModInfo {
     pub requested: bool,
 }
 
+/// What the package of a script or the console has before its name. No mod's name can begin so.
+pub const PSEUDO_MOD_PREFIX: char = '/';
+
+/// Whether a package's name is that of a script or the console.
+pub fn is_pseudo_mod(name: &str) -> bool {
+    name.starts_with(PSEUDO_MOD_PREFIX)
+}
+
 /// The names of the mods that are built in, sorted.
 pub fn shipped_mods() -> Vec<&'static str> {
     let mut names: Vec<_> = SHIPPED.dirs().filter_map(|folder| folder.path().to_str()).collect();

@@ -150,3 +150,14 @@ fn a_preview_reads_state_and_cannot_change_it() {
     let sizes = [(); 2].map(|()| session.preview("test:ghost", with.clone()).unwrap()[0].size);
     assert_eq!((sizes, session.say("world:state('test')").as_str()), ([3.0; 2], "{ size = 2 }"));
 }
+
+#[test]
+fn a_script_that_misspells_a_mods_name_is_warned_once() {
+    let mut session = Session::of("loam.on('start', function(world) print(next(world:state('optional'))) end)");
+    session.tell(Trigger::Start);
+    assert_eq!(session.say("world:state('test')"), "{  }");
+    assert_eq!(session.remarks(), []);
+    assert_eq!(session.say("return world:state('tset'), world:state('tset')"), "{  }\t{  }");
+    let [Remark::Fault(warning)] = &session.remarks()[..] else { panic!("one warning is due") };
+    assert_says(warning, &["console:1", "no mod called `tset`", "did you mean `test`?"]);
+}

@@ -36,7 +36,7 @@ impl Event {
 pub enum Remark {
     /// By `world:say`. It is safe for a terminal.
     Said(String),
-    /// A handler has failed, and is off for the rest of this load.
+    /// A warning, or the error of a handler that is now off for the rest of this load.
     Fault(Report),
 }
 

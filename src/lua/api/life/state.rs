@@ -1,10 +1,11 @@
 //! `world:state` and `creature.state`: ordinary tables, which are lent to Lua and read back when its turn ends.
 
 use super::freeze::{Nested, freeze};
+use super::handlers::Remark;
 use super::refill::refill;
 use crate::lua::api::call::Invocation;
 use crate::lua::host::Host;
-use crate::lua::sandbox;
+use crate::lua::{is_pseudo_mod, sandbox};
 use crate::sim::{self, Creature, States};
 use crate::source::{Place, Report};
 use mlua::{Lua, Result, Table, Value};
@@ -117,22 +118,32 @@ pub fn of_mod(call: &Invocation) -> Result<Value> {
     let own = call.host.current().name.clone();
     let name: Arc<str> = match call.optional(0) {
         Some(name) => name.text()?.into(),
-        // Only a script's and the console's name begin so.
-        None if own.starts_with('/') => {
+        None if is_pseudo_mod(&own) => {
             let report = Report::error("outside a mod, `world:state` needs the name of one");
             return Err(report.with_fix("write it as `world:state(\"hunt\")`").into());
         }
-        None => own,
+        None => own.clone(),
     };
     let states = call.play(|play| play.sim.states.clone())?;
     let mut tables = call.host.state_tables.borrow_mut();
-    if !tables.0.contains_key(&name) {
+    if !tables.0.contains_key(&name) && states.of(&name).is_empty() {
         let lent_only = tables.0.keys().filter(|name| states.of(name).is_empty()).count();
-        if states.of(&name).is_empty() && states.names().len() + lent_only >= MOST_MODS {
+        if states.names().len() + lent_only >= MOST_MODS {
             return Err(Report::error(format!("{MOST_MODS} mods have state already, which is the limit")).into());
+        }
+        // A mod may well ask after an optional one, but in a script it is more likely a slip.
+        if is_pseudo_mod(&own) && call.host.package(&name).is_none() {
+            call.host.record.remark(Remark::Fault(unknown_mod(call, &name, &states)));
         }
     }
     tables.lend(call.lua, name.clone(), &states.of(&name))
+}
+
+fn unknown_mod(call: &Invocation, name: &str, states: &States) -> Report {
+    let known = call.host.packages.iter().map(|package| &package.name).chain(states.names());
+    let warning =
+        Report::warning(format!("no mod called `{name}` is loaded or has left any state, so the table is empty"));
+    Report { place: sandbox::current_line(call.lua), ..warning }.suggesting(name, known.map(|name| &**name))
 }
 
 /// `creature.state`.
