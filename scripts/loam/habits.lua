@@ -36,14 +36,14 @@ local function errand(creature, world)
   return place + aside(world, place, radius)
 end
 
----By day it strolls about the structure that it lives in, and at dusk it walks home. `rises` and `retires` are hours,
+---By day it strolls about the structure that it lives in, and at dusk it walks home. `rises` and `retires` are local hours,
 ---and each creature is up to 45 minutes later. `pause` is the mean seconds for which it stands between two strolls.
 ---@param given { rises: number?, retires: number?, pause: number? }?
 ---@return fun(creature: loam.Creature, world: loam.World)
 function habits.villager(given)
   local o = options.fill(given, { rises = 6, retires = 17, pause = 12 })
   return function(creature, world)
-    local hour = world:hour() - creature.id % 16 / 20
+    local hour = world:hour(creature.home) - creature.id % 16 / 20
     local is_up = (hour - o.rises) % 24 < (o.retires - o.rises) % 24
     local is_home = (creature.at - creature.home):length() < 1
     if not is_up then

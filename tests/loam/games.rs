@@ -118,3 +118,58 @@ fn a_think_that_fails_leaves_no_trace_and_the_creatures_live_on() {
     assert_eq!(ran.stderr.matches("error: too old").count(), 1, "{}", ran.stderr);
     assert_eq!(ran.ok(), "true\ttrue\t2\n");
 }
+
+#[test]
+fn villagers_on_a_globe_keep_their_own_hours() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "people.lua",
+        "loam.world { shape = 'globe', sky = { hour = 12 } }
+        loam.creature('people', { model = 'lantern', appears = false, think = require('loam.habits').villager {} })",
+    );
+    sandbox.write(
+        "look.lua",
+        "for _, longitude in ipairs { 0, 180 } do
+          local home = world:surface(0, longitude).at
+          world:teleport(home)
+          local person, has_strolled = world:spawn('people:people', home), false
+          for _ = 1, 60 do
+            world:wait(1)
+            has_strolled = has_strolled or (person.at - person.home):length() > 1
+          end
+          print(has_strolled)
+        end",
+    );
+    assert_eq!(sandbox.loam("run look.lua people.lua").ok(), "true\nfalse\n");
+}
+
+#[test]
+fn creatures_that_are_spawned_far_away_at_the_start_sleep() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "army.lua",
+        "loam.creature('guards', { model = 'lantern', appears = false })
+        loam.on('start', function(world) world:spawn('guards', { 1000, 0, 0 }) end)",
+    );
+    sandbox.write(
+        "more.lua",
+        "for n = 1, 2500 do world:spawn('army:guards', { 1000 + n % 50, 0, n // 50 }) end
+        print(#world:creatures({ 1000, 0, 0 }, 100))",
+    );
+    assert_eq!(sandbox.loam("run more.lua army.lua").ok(), "2501\n");
+}
+
+#[test]
+fn a_villager_whose_way_grazes_the_corner_of_a_steep_bank_still_gets_home() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "walk.lua",
+        "local home = loam.vec(7903.937, 8.243, 56.685)
+        world:teleport(home + loam.vec(0, 50, 0))
+        local villager = world:spawn('highlands:villagers', { 7894.9999, 6.6, 52.894 })
+        villager:go(home)
+        while villager.goal do world:wait(0.5) end
+        print(math.floor((villager.at - home):length()))",
+    );
+    assert_eq!(sandbox.loam("run walk.lua highlands --seed 3").ok(), "0\n");
+}

@@ -63,9 +63,10 @@ pub struct Agent {
     pub daylight: f32,
     /// The tangent of the angle at which its nose is raised.
     pitch: f64,
-    /// Its place is always on the ground, but its figure eases over steps and falls. This is from the one to the other,
-    /// with the metres a second at which that shrinks.
-    lag: (DVec3, f64),
+    /// Its place is always on the ground, but its figure eases over steps and falls. This is from the one to the other.
+    lag: DVec3,
+    /// The metres a second at which the lag shrinks.
+    catch_up_speed: f64,
 }
 
 /// Where a creature starts each gait's clip, from 0 to 1.
@@ -111,7 +112,8 @@ impl Agent {
             animation,
             daylight: 1.0,
             pitch: 0.0,
-            lag: (DVec3::ZERO, 0.0),
+            lag: DVec3::ZERO,
+            catch_up_speed: 0.0,
             creature: Creature {
                 id,
                 kind: kind.habitat.name.clone(),
@@ -168,7 +170,8 @@ impl Agent {
     /// Shows it falling from where it was, if it is now lower.
     pub fn fall_from(&mut self, before: &Footing) {
         if (0.05..LONGEST_FALL).contains(&(before.altitude - self.footing.altitude)) {
-            self.lag = (self.lag.0 + before.at - self.footing.at, 0.0);
+            self.lag += before.at - self.footing.at;
+            self.catch_up_speed = 0.0;
         }
     }
 
@@ -176,7 +179,8 @@ impl Agent {
     pub fn move_to(&mut self, next: Footing, length: f64) {
         let offset = next.at - self.footing.at;
         if offset.length() > 1.6 * length + 0.03 {
-            self.lag = (self.lag.0 - offset, 2.0);
+            self.lag -= offset;
+            self.catch_up_speed = 2.0;
         }
         self.footing = next;
     }
@@ -202,9 +206,9 @@ impl Agent {
             _ => (0.6 * climb).clamp(-0.6, 0.6),
         };
         self.pitch += 0.25 * (pitch - self.pitch);
-        if self.lag.0 != DVec3::ZERO {
-            let speed = self.lag.1 + GRAVITY * TICK;
-            self.lag = (self.lag.0.move_towards(DVec3::ZERO, speed * TICK), speed);
+        if self.lag != DVec3::ZERO {
+            self.catch_up_speed += GRAVITY * TICK;
+            self.lag = self.lag.move_towards(DVec3::ZERO, self.catch_up_speed * TICK);
         }
         self.animate(senses.species(self));
     }
@@ -249,7 +253,7 @@ impl Agent {
         Figure {
             id,
             model: model.clone(),
-            at: at + self.lag.0 + up * if self.is_perched { self.body.below } else { 0.0 },
+            at: at + self.lag + up * if self.is_perched { self.body.below } else { 0.0 },
             rotation: self.rotation(up),
             size,
             // By default it has shrunk away before it falls asleep.

@@ -12,8 +12,15 @@ use glam::DVec3;
 use std::sync::Arc;
 
 impl Creatures {
-    /// `kind` is the full name of one of the blueprint's. The creature takes the nearest place to `at` that suits it.
-    pub fn spawn(&mut self, terrain: &Arc<Terrain>, kind: &str, at: DVec3) -> Result<u64, CreatureError> {
+    /// `kind` is the full name of one of the blueprint's. The creature takes the nearest place to `at` that suits it,
+    /// and is asleep if that is far from the `player`.
+    pub fn spawn(
+        &mut self,
+        terrain: &Arc<Terrain>,
+        kind: &str,
+        at: DVec3,
+        player: DVec3,
+    ) -> Result<u64, CreatureError> {
         let species = terrain.blueprint().creatures.iter().position(|species| *species.habitat.name == *kind);
         let (species, tiles) = species.zip(self.follow(terrain)).ok_or_else(|| CreatureError::Muted(kind.into()))?;
         if !is_in_world(at) {
@@ -21,7 +28,7 @@ impl Creatures {
         }
         self.check_room_to_keep()?;
         let foot = |position| terrain.space().point(position).foot;
-        let is_awake = self.player.is_none_or(|player| foot(player).distance(foot(at)) <= SLEEP);
+        let is_awake = foot(player).distance(foot(at)) <= SLEEP;
         if is_awake && self.awake.len() >= MOST_AWAKE {
             return Err(CreatureError::TooManyAwake);
         }
@@ -64,8 +71,8 @@ impl Creatures {
         })
     }
 
-    /// Plays a clip once, by its name. It is not saved, whoever asks.
-    pub fn play(&mut self, id: u64, clip: &str, _: Asker) -> Result<(), CreatureError> {
+    /// Plays a clip once, by its name. That is not saved.
+    pub fn play(&mut self, id: u64, clip: &str) -> Result<(), CreatureError> {
         let model = &self.agent(id).ok_or(CreatureError::Gone)?.creature.model;
         let Some(index) = model.clip_named(clip) else {
             let advice = match model.clips() {

@@ -33,15 +33,12 @@ pub fn crowding(space: Space, player: DVec3, agents: &[&mut Agent]) -> Vec<DVec3
             for (index, sign, is_moving, is_other_moving) in
                 [(first, 1.0, are_moving[0], are_moving[1]), (second, -1.0, are_moving[1], are_moving[0])]
             {
-                // One that stands is not shoved by one that only brushes past.
-                let depth = overlap
-                    + if is_moving {
-                        COURTESY
-                    } else if is_other_moving {
-                        -COURTESY
-                    } else {
-                        0.0
-                    };
+                let depth = match (is_moving, is_other_moving) {
+                    (true, _) => overlap + COURTESY,
+                    // One that stands is not shoved by one that only brushes past.
+                    (false, true) => overlap - COURTESY,
+                    (false, false) => overlap,
+                };
                 if depth > 1e-3 {
                     ways[index] += away * sign * depth;
                 }

@@ -87,9 +87,10 @@ impl Agent {
         } else if let Some(order) = self.order.as_mut() {
             let left = self.footing.at.distance(order.goal);
             let is_climbing = self.footing.altitude > before.altitude + 0.01 && distance > APPROACH && rise > HEADROOM;
-            if left < order.progress.0 - 0.05 || is_climbing || self.mood != Mood::Calm {
-                order.progress = (left, senses.tick);
-            } else if senses.tick > order.progress.1 + PATIENCE {
+            if left < order.distance_left - 0.05 || is_climbing || self.mood != Mood::Calm {
+                order.distance_left = left;
+                order.gained_at = senses.tick;
+            } else if senses.tick > order.gained_at + PATIENCE {
                 self.end_order(senses);
             }
         }

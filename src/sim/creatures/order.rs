@@ -2,13 +2,15 @@
 
 use super::Asker;
 use super::agent::Agent;
-use super::geometry::way;
+use super::geometry::{turned, way};
+use super::ground::{Ground, SHUFFLE};
 use super::route::Route;
 use super::search::Found;
 use super::tick::Senses;
 use crate::blueprint::Locomotion;
 use crate::sim::TICK_RATE;
 use glam::DVec3;
+use std::f64::consts::TAU;
 
 /// How far ahead a straight way is tested, in metres.
 const LOOKAHEAD: f64 = 24.0;
@@ -34,10 +36,12 @@ pub struct Order {
     needs_search: bool,
     /// Whether the end of its route is the end of the order.
     is_last_leg: bool,
-    /// How often it has been stopped near a place.
-    setbacks: (u8, DVec3),
-    /// For a flier: the least distance that it has had to go, and the tick of its latest gain.
-    pub progress: (f64, u64),
+    /// How often it has been stopped within a few metres of `stopped_at`.
+    setbacks: u8,
+    stopped_at: DVec3,
+    /// For a flier: the metres that it had to go at its latest gain, and the tick of that.
+    pub distance_left: f64,
+    pub gained_at: u64,
 }
 
 /// A place in the queue for searches.
@@ -67,9 +71,17 @@ impl Agent {
         // A goal that keeps moving must not start its search again each time.
         let at = self.footing.at;
         let wait = self.wait().filter(|wait| wait.goal.distance(goal) < 0.3 * at.distance(goal));
-        let progress = (f64::MAX, tick);
-        self.order =
-            Some(Order { goal, asker, wait, needs_search: false, is_last_leg: false, setbacks: (0, at), progress });
+        self.order = Some(Order {
+            goal,
+            asker,
+            wait,
+            needs_search: false,
+            is_last_leg: false,
+            setbacks: 0,
+            stopped_at: at,
+            distance_left: f64::MAX,
+            gained_at: tick,
+        });
         self.creature.goal = Some(goal);
         self.failed_goal = None;
         if asker == Asker::Other || !self.creature.is_fleeing {
@@ -137,15 +149,34 @@ impl Agent {
         self.drop_route();
         self.speed = 0.0;
         self.count_setback(senses);
+        if let Some(order) = self.order.filter(|order| order.setbacks > 1) {
+            self.step_aside(senses.ground, order.setbacks);
+        }
+    }
+
+    /// A search from the very same place would find the same blocked way. So it takes a small step first, in another
+    /// direction for each `attempt`.
+    fn step_aside(&mut self, ground: &Ground, attempt: u8) {
+        let at = self.footing.at;
+        let step = |fifths: u8| {
+            let direction = turned(self.heading, ground.space.up(at), TAU * f64::from(fifths) / 5.0);
+            ground.verified(&self.body, ground.stride(&self.body, &self.footing, at + direction * 0.8 * SHUFFLE, 0.0)?)
+        };
+        if let Some(next) = (attempt..attempt + 5).find_map(step) {
+            self.move_to(next, 0.0);
+        }
     }
 
     pub fn count_setback(&mut self, senses: &Senses) {
         let at = self.footing.at;
         let Some(order) = self.order.as_mut().filter(|_| !self.creature.is_fleeing) else { return };
-        let (count, place) = order.setbacks;
-        order.setbacks = if place.distance(at) < 3.0 { (count + 1, place) } else { (1, at) };
+        if order.stopped_at.distance(at) >= 3.0 {
+            order.setbacks = 0;
+            order.stopped_at = at;
+        }
+        order.setbacks += 1;
         order.needs_search = true;
-        if order.setbacks.0 >= MOST_SETBACKS {
+        if order.setbacks >= MOST_SETBACKS {
             self.end_order(senses);
         }
     }

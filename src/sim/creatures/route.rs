@@ -31,17 +31,25 @@ pub struct Route {
     next: usize,
     /// Whether it has yet to look for a shortcut past that one.
     is_new: bool,
-    /// The least metres that it has had to go to that one, and for how many ticks others have kept it from less.
-    held_up: (f64, u32),
+    /// The least metres that it has had to go to that one.
+    least_distance: f64,
+    /// For how many ticks others have kept it from coming nearer.
+    held_up: u32,
 }
 
 impl Route {
     pub fn straight(end: DVec3) -> Self {
-        Self { waypoints: Arc::new([end]), next: 0, is_new: false, held_up: (f64::MAX, 0) }
+        Self { waypoints: Arc::new([end]), next: 0, is_new: false, least_distance: f64::MAX, held_up: 0 }
     }
 
     pub fn through(waypoints: Arc<[DVec3]>) -> Option<Self> {
-        (!waypoints.is_empty()).then_some(Self { waypoints, next: 0, is_new: true, held_up: (f64::MAX, 0) })
+        (!waypoints.is_empty()).then_some(Self {
+            waypoints,
+            next: 0,
+            is_new: true,
+            least_distance: f64::MAX,
+            held_up: 0,
+        })
     }
 
     fn is_on_last_leg(&self) -> bool {
@@ -50,7 +58,19 @@ impl Route {
 
     fn make_for(&mut self, next: usize) {
         self.next = next;
-        self.held_up = (f64::MAX, 0);
+        self.least_distance = f64::MAX;
+        self.held_up = 0;
+    }
+
+    /// Notes a tick's `distance` to the next waypoint, and says whether the creature has stopped giving way.
+    fn note_progress(&mut self, distance: f64, is_crowded: bool) -> bool {
+        if self.held_up < PATIENCE && distance < self.least_distance - 0.1 {
+            self.least_distance = distance;
+            self.held_up = 0;
+        } else if is_crowded {
+            self.held_up += 1;
+        }
+        self.held_up >= PATIENCE
     }
 }
 
@@ -70,13 +90,7 @@ impl Agent {
         }
         let target = route.waypoints[route.next];
         let (direction, distance) = way(ground.space, at, target);
-        let (least, ticks) = route.held_up;
-        route.held_up = match ticks {
-            PATIENCE.. => (least, ticks),
-            _ if distance < least - 0.1 => (distance, 0),
-            _ => (least, ticks + u32::from(crowding != DVec3::ZERO)),
-        };
-        let is_impatient = route.held_up.1 >= PATIENCE;
+        let is_impatient = route.note_progress(distance, crowding != DVec3::ZERO);
         if is_impatient && (self.order.is_none() || route.is_on_last_leg() && distance < 2.0 * self.body.girth + 0.3) {
             return;
         }

@@ -26,7 +26,7 @@ const METHODS: [(&str, Binding); 3] = [
     }),
     ("creature:play", |call| {
         let clip = call.argument(0).text()?;
-        order(call, &call.receiver(), |creatures, id, asker| creatures.play(id, &clip, asker))
+        order(call, &call.receiver(), |creatures, id, _| creatures.play(id, &clip))
     }),
     ("creature:remove", |call| order(call, &call.receiver(), |creatures, id, _| creatures.remove(id))),
 ];
@@ -141,6 +141,7 @@ pub fn spawn(call: &Invocation) -> Result<Value> {
     let terrain = call.play(CallState::terrain)?;
     let kind = terrain.blueprint().definition(Kind::Creature, &call.argument(0).text()?, &call.host.current().name)?;
     let at = call.argument(1).position()?;
-    let id = call.change(|play| play.sim.creatures.spawn(&terrain, &kind.name, at))?.map_err(refused)?;
+    let player = call.play(|play| play.player())?;
+    let id = call.change(|play| play.sim.creatures.spawn(&terrain, &kind.name, at, player))?.map_err(refused)?;
     Ok(handle(call.lua, id)?.unwrap_or(Value::Nil))
 }

@@ -102,9 +102,10 @@ fn bad_requests_and_bad_records_are_refused() {
     let goat = world.spawn("goats", DVec3::ZERO);
     let creatures = &mut world.creatures;
     assert_eq!(creatures.go(goat, DVec3::NAN, Asker::Other), Err(CreatureError::OutOfWorld));
-    let error = creatures.play(goat, "Dance", Asker::Other).unwrap_err();
+    let error = creatures.play(goat, "Dance").unwrap_err();
     assert_eq!(error.to_string(), "the model `test:goat` has no clip `Dance`; it has none");
-    let errors = (0..MOST_AWAKE).find_map(|_| creatures.spawn(&world.terrain, "test:goats", DVec3::Y * 10.0).err());
+    let errors =
+        (0..MOST_AWAKE).find_map(|_| creatures.spawn(&world.terrain, "test:goats", DVec3::Y * 10.0, DVec3::ZERO).err());
     assert_eq!(errors, Some(CreatureError::TooManyAwake));
 
     let mut record = CreatureRecord::of(creatures.agent(goat).unwrap(), 0.0);

@@ -77,7 +77,7 @@ impl Pasture {
     }
 
     fn spawn(&mut self, kind: &str, at: DVec3) -> u64 {
-        self.creatures.spawn(&self.terrain, &format!("test:{kind}"), at).unwrap()
+        self.creatures.spawn(&self.terrain, &format!("test:{kind}"), at, self.player).unwrap()
     }
 
     fn at(&self, id: u64) -> DVec3 {

@@ -72,6 +72,34 @@ fn it_goes_round_water_and_lava_and_stops_on_the_shore_if_its_goal_is_in_them() 
 }
 
 #[test]
+fn among_banks_that_are_just_too_steep_it_gives_up_only_where_a_search_finds_no_way() {
+    let mut world = Pasture::new(
+        "loam.layer('banks', { height = loam.noise2('banks', { scale = 9 }) * 2.6 })
+        loam.creature('men', { model = 'man', appears = false, speed = 1.3, roam = 0 })",
+    );
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut arrivals = 0;
+    for _ in 0..300 {
+        let mut aside = |metres: f64| dvec3(random.f64() - 0.5, 0.0, random.f64() - 0.5) * metres;
+        let man = world.spawn("men", aside(200.0));
+        let tiles = world.creatures.tiles.clone().unwrap();
+        let body = world.creatures.agent(man).unwrap().body;
+        let (goal, _) = Ground::new(&tiles).destination(&body, world.at(man) + aside(24.0));
+        world.send(man, goal, 200.0);
+        let footing = world.creatures.agent(man).unwrap().footing;
+        if footing.at.distance(goal) < 1.0 {
+            arrivals += 1;
+        } else {
+            let (found, _) = search::Search::new(tiles, body, footing, goal, 2500).run(u64::MAX).unwrap();
+            let has_way = found.waypoints.last().is_some_and(|end| end.distance(goal) < 0.1);
+            assert!(!has_way, "it gave up at {} on its way to {goal}", footing.at);
+        }
+        world.creatures.remove(man).unwrap();
+    }
+    assert!(arrivals > 200, "{arrivals}");
+}
+
+#[test]
 fn it_steps_up_and_down_prisms() {
     let mut world = plain(SHAPES[1], "");
     for (altitude, width) in [(10.0, 18.0), (11.0, 12.0), (12.0, 6.0)] {
@@ -246,13 +274,13 @@ fn it_plays_a_clip_once_and_then_that_of_its_gait() {
     };
     assert_eq!(world.creatures.figures()[0].playing.map(|playing| playing.clip), model.clip_named("Idle"));
     assert_eq!(clip_after(&mut world, 0.5), model.clip_named("Idle"));
-    world.creatures.play(deer, "graze", Asker::Other).unwrap();
+    world.creatures.play(deer, "graze").unwrap();
     let graze = model.clip_named("Graze").unwrap();
     assert_eq!(clip_after(&mut world, f64::from(model.clips()[graze].seconds) - 0.2), Some(graze));
     assert_eq!(clip_after(&mut world, 0.5), model.clip_named("Idle"));
     world.creatures.go(deer, dvec3(9.0, 10.0, 0.0), Asker::Other).unwrap();
     assert_eq!(clip_after(&mut world, 1.0), model.clip_named("Walk"));
-    assert!(world.creatures.play(deer, "Dance", Asker::Other).unwrap_err().to_string().contains("`Walk`"));
+    assert!(world.creatures.play(deer, "Dance").unwrap_err().to_string().contains("`Walk`"));
 }
 
 #[test]
