@@ -11,8 +11,10 @@ use std::path::{Path, PathBuf};
 /// The save for a list of mods and a seed. It is the first that there is of:
 ///
 /// 1. the save that was made for them, if none were named, or if it still has those mods and has been used;
-/// 2. the last played save that has those mods and that seed now, and is not as unused as that one;
+/// 2. the last played save that has those mods and that seed now, and is not as empty as that one;
 /// 3. the save that was made for them, whatever mods it has now, or else a new one.
+///
+/// A game's state counts only in the second. A `"start"` handler writes some at once, so it may be hours of play or none.
 pub(super) fn path(mods: &[PathBuf], seed: u64) -> PathBuf {
     let made_for = save::default_path(mods, seed);
     let Some(asked) = find(mods) else { return made_for };
@@ -23,7 +25,7 @@ pub(super) fn path(mods: &[PathBuf], seed: u64) -> PathBuf {
         return made_for;
     }
     let fits = |listing: &Listing| {
-        let summary = summary(listing, seed).filter(|_| own.is_none() || !is_unused(listing));
+        let summary = summary(listing, seed).filter(|it| own.is_none() || it.has_game || !is_unused(listing));
         summary.is_some_and(|summary| {
             has_names(&summary.mods, &asked) && is_same_choice(&find_saved(&listing.path, summary), &asked)
         })

@@ -38,6 +38,12 @@ pub(super) fn read(connection: &Connection, schema: &Schema) -> Result<Sim, Faul
     Ok(sim)
 }
 
+/// Whether mods keep state or creatures. It reads no row's body.
+pub(super) fn has_game(connection: &Connection, schema: &Schema) -> rusqlite::Result<bool> {
+    let query = "SELECT EXISTS (SELECT key FROM life WHERE key NOT IN (?, ?))";
+    Ok(schema.has("life") && connection.query_row(query, [CLOCK, CONTACTS], |row| row.get(0))?)
+}
+
 /// Writes the rows that differ.
 pub(super) fn update(change: &Connection, old: &Sim, new: &Sim) -> rusqlite::Result<()> {
     update_row(change, CLOCK, &old.clock, &new.clock)?;

@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 use super::schema::Schema;
-use super::{Details, SavedMod, Seed, file, library, load, lock};
+use super::{Details, SavedMod, Seed, file, library, life, load, lock};
 use rusqlite::Connection;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -25,6 +25,8 @@ pub struct Summary {
     pub mods: Vec<SavedMod>,
     pub dependencies: Vec<SavedMod>,
     pub edits: u64,
+    /// Whether mods keep state or creatures in it.
+    pub has_game: bool,
     /// Whether the player has named it, or chosen it when offered a related save.
     pub is_claimed: bool,
 }
@@ -59,6 +61,7 @@ fn summarise(moment: &Connection) -> Result<Option<(Summary, Details)>, Fault> {
         mods: load::mods(moment)?,
         dependencies: load::dependencies(moment)?,
         edits,
+        has_game: life::has_game(moment, &schema)?,
         is_claimed: details.stands_alone || details.name.is_some(),
     };
     Ok(Some((summary, details)))

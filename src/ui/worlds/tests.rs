@@ -10,8 +10,14 @@ type Desk = egui_kittest::Harness<'static, (Worlds, Vec<Command>)>;
 
 fn save(name: &str) -> ListedSave {
     let mods = vec![SavedMod { name: "meadows".into(), path: None }];
-    let summary =
-        Summary { seed: "forest".parse().unwrap(), mods, dependencies: Vec::new(), edits: 3, is_claimed: true };
+    let summary = Summary {
+        seed: "forest".parse().unwrap(),
+        mods,
+        dependencies: Vec::new(),
+        edits: 3,
+        has_game: false,
+        is_claimed: true,
+    };
     let path = format!("{name}.loam").into();
     ListedSave {
         listing: Listing { path, name: name.into(), played: SystemTime::now(), in_play: false, summary: Ok(summary) },

@@ -54,6 +54,24 @@ fn an_empty_world_says_how_to_carry_on_and_after_that_every_list_finds_the_build
 }
 
 #[test]
+fn a_game_with_state_and_no_edits_opens_and_not_an_older_copy_of_it() {
+    let sandbox = with_library().without_adapter();
+    sandbox.write("game.lua", "").write("score.lua", "world:state('game').score = 5");
+    preview(&sandbox, "game.lua");
+    let original = saves(&sandbox).remove(0);
+    sandbox.loam(&format!("run score.lua --save {}", original.display())).ok();
+    let copy = original.with_file_name("copy.loam");
+    std::fs::copy(&original, &copy).unwrap();
+    let details = "REPLACE INTO details VALUES ('name', 'Game (copy)'), ('played', 1000)";
+    rusqlite::Connection::open(&copy).unwrap().execute(details, []).unwrap();
+
+    let mut game = sandbox.spawn("play game.lua --view 16 --size 16x16 --events events.jsonl");
+    game.event("loaded");
+    let is_open = |save: &PathBuf| save.with_extension("loam-lock").exists();
+    assert_eq!([&original, &copy].map(is_open), [true, false]);
+}
+
+#[test]
 fn no_argument_at_all_opens_the_newest_save_or_else_highlands() {
     let sandbox = with_library().without_adapter();
     sandbox.write("mods/highlands.lua", "print('in the highlands')").write("isle.lua", "print('on the isle')");
