@@ -170,18 +170,20 @@ impl Panels {
             Area::new(Id::unique(name)).anchor(align, -align.to_sign() * INSET - vec2(0.0, lift)).constrain_to(free)
         };
         let widgets = &status.moment.widgets;
-        if self.preferences.show_overlay || widgets.iter().any(|(_, widget)| hud::is_listed(widget)) {
-            corner("overlay", Align2::LEFT_TOP, 0.0).interactable(false).show(context, |ui| {
+        let has_column = self.preferences.show_overlay || widgets.iter().any(|(_, widget)| hud::is_listed(widget));
+        let column = has_column.then(|| {
+            let area = corner("overlay", Align2::LEFT_TOP, 0.0).interactable(false).show(context, |ui| {
                 if self.preferences.show_overlay {
                     theme::chip().show(ui, |ui| overlay::show(ui, inputs));
                 }
                 hud::show_column(ui, widgets, free.height() - hotbar::HEIGHT - 2.0 * INSET - ui.min_rect().height());
             });
-        }
+            area.response.rect
+        });
         if !self.messages.is_empty() {
-            let width = (free.width() - 2.0 * INSET).clamp(1.0, 560.0);
-            let area = corner("said", Align2::CENTER_TOP, -0.12 * free.height()).interactable(false);
-            area.show(context, |ui| self.messages.show(ui, width));
+            let room = hud::Messages::room(free, column);
+            let area = Area::new(Id::unique("said")).fixed_pos(room.min).constrain_to(free).interactable(false);
+            area.show(context, |ui| self.messages.show(ui, room.width()));
         }
         if self.mode == Mode::Pointing && free.width() > 2.0 * settings::WIDTH {
             let height = free.height() - hotbar::HEIGHT - 2.0 * INSET;

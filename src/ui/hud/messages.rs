@@ -1,8 +1,8 @@
 //! What mods say: messages that stay long enough to be read, and then go.
 
 use super::{MOST_ROWS, plain};
-use crate::ui::theme;
-use egui::{Context, Label, Margin, Ui};
+use crate::ui::{INSET, theme};
+use egui::{Context, Label, Margin, Rect, Ui};
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -17,6 +17,9 @@ const CHARACTERS_A_SECOND: f64 = 15.0;
 const HURRY: f64 = 0.5;
 /// The seconds in which it fades away.
 const FADE: f64 = 0.4;
+
+/// The widest that they get, in points.
+const WIDTH: f32 = 560.0;
 
 #[derive(Default)]
 pub struct Messages {
@@ -64,6 +67,15 @@ impl Messages {
     /// How much of its time each message gets.
     fn share(&self) -> f64 {
         if self.shown.len() + self.waiting.len() > MOST_SHOWN { HURRY } else { 1.0 }
+    }
+
+    /// Where they stand: near the top and in the middle, or beside the `column` of widgets if that is in the way.
+    pub fn room(free: Rect, column: Option<Rect>) -> Rect {
+        let top = free.top() + INSET + 0.12 * free.height();
+        let leftmost = column.filter(|column| column.bottom() > top).map_or(free.left(), |it| it.right()) + INSET;
+        let width = (free.right() - INSET - leftmost).clamp(1.0, WIDTH);
+        let left = leftmost.max(free.center().x - width / 2.0);
+        Rect::from_x_y_ranges(left..=left + width, top..=free.bottom())
     }
 
     /// They wrap at `width` points.

@@ -89,6 +89,20 @@ fn a_long_message_stays_longer_and_a_burst_takes_turns() {
 }
 
 #[test]
+fn a_message_is_in_the_middle_unless_the_widgets_are_in_its_way() {
+    let clue = "A ruin lies 140 m to the north-west, higher up than the village.";
+    let said = "The innkeeper has heard of a ruin that lies 140 m to the north-west.";
+    for (width, is_centred) in [(1920.0, true), (960.0, false), (640.0, false)] {
+        let mut desk = showing([text("0 of 3"), text(clue)]);
+        desk.state_mut().panels.messages.say(said.into());
+        desk.set_size([width, 540.0].into()).run_steps(3);
+        let message = desk.get_by_label(said).rect();
+        assert!(message.left() > desk.get_by_label(clue).rect().right() && message.right() < width, "{message}");
+        assert_eq!((message.center().x - width / 2.0).abs() < 10.0, is_centred, "{message}");
+    }
+}
+
+#[test]
 fn the_hotbar_names_the_use_key_where_a_mod_answers_it() {
     let mut desk = showing([]);
     assert!(desk.query_by_label_contains("G: use").is_none());
