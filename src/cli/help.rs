@@ -1,9 +1,11 @@
 //! `loam help`: the commands' help, and the manual, which is built in so that an installed copy has it.
 
 use super::{Cli, Usage};
+use crate::source::lexer::is_in_name;
 use crate::source::{either, nearest};
 use anyhow::{Result, bail};
 use clap::CommandFactory;
+use std::cmp::Reverse;
 use std::io::{Write, stdout};
 
 macro_rules! pages {
@@ -70,9 +72,11 @@ impl Args {
         }
         let Some(text) = look_up(&topic) else {
             let commands = cli.get_subcommands().map(clap::Command::get_name);
-            let advice = match nearest(&topic, commands.chain(page_names()).chain(functions().map(|(name, _)| name))) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("give a command, a Lua function, or the page {}", either(page_names())),
+            let meant = nearest(&topic, commands.chain(page_names()).chain(functions().map(|(name, _)| name)));
+            let advice = match (&pages_with(&topic)[..], meant) {
+                (pages @ [_, ..], _) => format!("the manual has that word: try the page {}", either(pages)),
+                (_, Some(meant)) => format!("did you mean `{meant}`?"),
+                (_, None) => format!("give a command, a Lua function, or the page {}", either(page_names())),
             };
             bail!(Usage(format!("there is no help on `{topic}`; {advice}")));
         };
@@ -89,6 +93,16 @@ fn look_up(topic: &str) -> Option<String> {
     let is_meant = |name: &str| name == topic || name.rsplit(['.', ':']).next() == Some(topic);
     let sections = functions().filter(|(name, _)| is_meant(name));
     sections.map(|(_, section)| format!("### `{}\n\n", section.trim_end())).reduce(|first, second| first + &second)
+}
+
+/// The three pages, at most, that use a word most often.
+fn pages_with(word: &str) -> Vec<&'static str> {
+    let uses = |text: &str| {
+        text.split(|c| !is_in_name(c)).filter(|it| !it.is_empty() && it.eq_ignore_ascii_case(word)).count()
+    };
+    let mut pages: Vec<_> = PAGES.iter().map(|&(name, text)| (Reverse(uses(text)), name)).collect();
+    pages.sort();
+    pages.into_iter().take_while(|(Reverse(uses), _)| *uses > 0).take(3).map(|(_, name)| name).collect()
 }
 
 /// Each function's name, and its section of the reference from that name on.
@@ -110,5 +124,11 @@ mod tests {
         assert_eq!(names.len(), PAGES.len());
         assert!(names.iter().all(|name| look_up(name).is_some()));
         assert!(PAGES.iter().all(|(name, _)| Cli::command().find_subcommand(name).is_none()));
+    }
+
+    #[test]
+    fn a_word_that_is_no_topic_leads_to_the_pages_that_use_it() {
+        assert!(pages_with("Flood").contains(&"water"));
+        assert_eq!(pages_with("rivr"), [""; 0]);
     }
 }
