@@ -4,7 +4,7 @@ use crate::edit::tests::{ball, history};
 use crate::edit::{Brush, Edit, History, Placement, Shape};
 use crate::grid::Space;
 use crate::lua::{self, Request};
-use crate::terrain::Terrain;
+use crate::terrain::{Terrain, flood_tests as flood};
 use glam::{DVec2, DVec3, dvec3};
 use std::sync::Arc;
 
@@ -105,6 +105,24 @@ fn it_floats_dives_and_climbs_out_onto_a_bank() {
     assert!(after(&bay, afloat.feet, Input { rise: -1.0, ..STILL }, 2.0).feet.y < -5.0);
     let ashore = after(&bay, afloat.feet, Input { rise: 1.0, ..EAST }, 5.0);
     assert!(ashore.feet.x > 6.0 && !ashore.swimming, "{ashore:?}");
+}
+
+#[test]
+fn it_swims_up_a_channel_that_a_dig_has_flooded_and_walks_on_the_floor_of_a_dry_one() {
+    for shape in flood::SHAPES {
+        let land = flood::coast(shape, 0.0);
+        for floods in [true, false] {
+            let channel = flood::block(&land, [8.0, 0.0, 0.0], [40.0, 10.0, 6.0]).flooding(floods);
+            let around = Surroundings::new(Arc::new(flood::edited(&land, [Edit::Dig(channel)])));
+            let start = flood::at(&land, [8.0, 2.0, 0.0]);
+            let way = (flood::at(&land, [9.0, 2.0, 0.0]) - start).normalize();
+            let resting = after(&around, start, STILL, 8.0);
+            let moved = after(&around, resting.feet, Input { way, ..STILL }, 2.0);
+            let eye = land.space().point(moved.eye(land.space())).altitude;
+            assert!(moved.swimming == floods && (eye > 0.0) == floods, "{moved:?}");
+            assert!(moved.feet.distance(resting.feet) > 3.0, "{moved:?}");
+        }
+    }
 }
 
 #[test]

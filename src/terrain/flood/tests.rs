@@ -191,6 +191,25 @@ fn water_runs_at_least_128_m_and_then_ends() {
 }
 
 #[test]
+fn water_ends_sooner_in_a_maze_of_caves_and_takes_the_nearest_of_each_storey() {
+    for (storeys, reaches_far) in [(3, true), (12, false)] {
+        // Each storey is 2 m tall and lies 4 m under the last. The first has its middle at -12.5 m.
+        let land = terrain(&format!(
+            "loam.world {{ sea_level = 0, altitude = {{ -62, 30 }} }}
+            loam.layer('pond', {{ height = ((loam.x^2 + loam.z^2):sqrt() - 8):clamp(-3, 4) }})
+            for storey = 1, {storeys} do
+              loam.layer('storey' .. storey, {{ carve = 1 - (loam.altitude + 8.5 + 4 * storey):abs() }})
+            end"
+        ));
+        let world = edited(&land, [Edit::Dig(block(&land, [3.0, -30.0, 3.0], [3.0, 60.0, 3.0]).flooding(true))]);
+        for altitude in [-12.5, -8.5 - 4.0 * f64::from(storeys)] {
+            let wet = [40.0, 90.0].map(|way| is_wet(&world, [way, altitude, way]));
+            assert_eq!(wet, [true, reaches_far], "{storeys} storeys, at {altitude} m");
+        }
+    }
+}
+
+#[test]
 fn water_crosses_a_sill_between_two_samples() {
     let land = coast(SHAPES[0], 0.8);
     let pit = Edit::Dig(block(&land, [10.0, 0.0, 0.0], [6.0, 10.0, 6.0]));

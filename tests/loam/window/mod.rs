@@ -5,6 +5,7 @@ mod building;
 mod desk;
 #[cfg(feature = "dev-tools")]
 mod escape;
+mod games;
 #[cfg(feature = "dev-tools")]
 mod keyboards;
 #[cfg(feature = "dev-tools")]
