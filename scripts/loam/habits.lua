@@ -36,8 +36,8 @@ local function errand(creature, world)
   return place + aside(world, place, radius)
 end
 
----By day it strolls about the structure that it lives in, and at dusk it walks home. `rises` and `retires` are local hours,
----and each creature is up to 45 minutes later. `pause` is the mean seconds for which it stands between two strolls.
+---By day it strolls about the structure that it lives in, and at dusk it walks home. `rises` and `retires` are local
+---hours, and each creature is up to 45 minutes later. `pause` is the mean seconds that it stands between two strolls.
 ---@param given { rises: number?, retires: number?, pause: number? }?
 ---@return fun(creature: loam.Creature, world: loam.World)
 function habits.villager(given)
