@@ -1,7 +1,8 @@
 //! The cache of tiles.
 //!
-//! A tile has a stamp for its land and one for its objects, each a hash of all that decides them. The cache of a new
-//! terrain starts with the tiles of the last one as suspects, and takes over each half whose stamp is still the same.
+//! A tile has a stamp for its land and one for its objects, each a hash of all that decides them in one load. The
+//! cache of a new terrain starts with the tiles of the last one as suspects, and takes over each half whose stamp is
+//! still the same.
 
 use super::land::Land;
 use super::solids::Solids;
@@ -51,15 +52,33 @@ pub struct Tiles {
     terrain: Arc<Terrain>,
     grid: SurfaceGrid,
     ground_fingerprint: u128,
-    /// How many blueprints came before the terrain's. Any of them may have had other objects.
-    load: u64,
     held: Mutex<Generations>,
 }
 
 #[derive(Default)]
 struct Generations {
     in_use: FxHashMap<TileKey, Arc<Tile>>,
-    suspects: FxHashMap<TileKey, Arc<Tile>>,
+    suspects: FxHashMap<TileKey, Suspect>,
+}
+
+/// What may serve again of a tile.
+#[derive(Clone)]
+struct Suspect {
+    land: Arc<Land>,
+    /// An earlier load's are of no use, and would keep its models in memory.
+    solids: Option<Arc<Solids>>,
+    stamps: [u64; 2],
+}
+
+impl Generations {
+    fn suspects_from_use(&self) -> impl Iterator<Item = (TileKey, Suspect)> {
+        let suspect = |Tile { land, solids, stamps }: &Tile| Suspect {
+            land: land.clone(),
+            solids: Some(solids.clone()),
+            stamps: *stamps,
+        };
+        self.in_use.iter().map(move |(&key, tile)| (key, suspect(tile)))
+    }
 }
 
 impl Tile {
@@ -106,14 +125,15 @@ impl Tiles {
             if earlier.suspects.len() + earlier.in_use.len() <= 2 * MOST {
                 held.suspects = earlier.suspects.clone();
             }
-            held.suspects.extend(earlier.in_use.iter().map(|(&key, tile)| (key, tile.clone())));
+            held.suspects.extend(earlier.suspects_from_use());
         }
-        let is_reloaded = |earlier: &Self| !Arc::ptr_eq(earlier.terrain.blueprint(), terrain.blueprint());
+        if earlier.is_some_and(|earlier| !Arc::ptr_eq(earlier.terrain.blueprint(), terrain.blueprint())) {
+            held.suspects.values_mut().for_each(|suspect| suspect.solids = None);
+        }
         Self {
             terrain: terrain.clone(),
             grid: SurfaceGrid::new(terrain.space(), TileArea::SIDE, Warp::Algebraic),
             ground_fingerprint: terrain.ground_fingerprint(),
-            load: earlier.map_or(0, |earlier| earlier.load + u64::from(is_reloaded(earlier))),
             held: Mutex::new(held),
         }
     }
@@ -135,16 +155,17 @@ impl Tiles {
         }
         let suspect = held.suspects.get(&key).cloned();
         drop(held);
-        let tile = Arc::new(self.build(key, suspect.as_deref()));
+        let tile = Arc::new(self.build(key, suspect.as_ref()));
         let mut held = self.held.lock();
         if held.in_use.len() >= MOST {
-            held.suspects = std::mem::take(&mut held.in_use);
+            held.suspects = held.suspects_from_use().collect();
+            held.in_use.clear();
         }
         held.in_use.insert(key, tile.clone());
         tile
     }
 
-    fn build(&self, key: TileKey, suspect: Option<&Tile>) -> Tile {
+    fn build(&self, key: TileKey, suspect: Option<&Suspect>) -> Tile {
         let terrain = &*self.terrain;
         let edits = terrain.edits();
         let area = TileArea::new(terrain.space(), self.grid, key);
@@ -153,10 +174,10 @@ impl Tiles {
         let reach = f64::from(Object::MAX_SOLID_REACH);
         let origins = Aabb { min: area.bounds.min - reach, max: area.bounds.max + reach };
         let cleared = edits.stamp(&terrain.scatterer().stem_bounds(&origins));
-        let hash = |parts: [u64; 4]| xxh3_64(bytemuck::bytes_of(&parts));
+        let hash = |parts: &[u64]| xxh3_64(bytemuck::cast_slice(parts));
         let stamps = [
-            hash([self.ground_fingerprint as u64, (self.ground_fingerprint >> 64) as u64, edited, flooded]),
-            hash([self.load, cleared, edits.placed_stamp(&origins), edits.removal_stamp(&origins)]),
+            hash(&[self.ground_fingerprint as u64, (self.ground_fingerprint >> 64) as u64, edited, flooded]),
+            hash(&[cleared, edits.placed_stamp(&origins), edits.removal_stamp(&origins)]),
         ];
         let unchanged = |half: usize| suspect.filter(|tile| tile.stamps[half] == stamps[half]);
         Tile {
@@ -164,7 +185,9 @@ impl Tiles {
                 || Arc::new(Land::sample(terrain, &area, edited != 0, flooded != 0)),
                 |it| it.land.clone(),
             ),
-            solids: unchanged(1).map_or_else(|| Arc::new(Solids::gather(terrain, &area)), |it| it.solids.clone()),
+            solids: unchanged(1)
+                .and_then(|it| it.solids.clone())
+                .unwrap_or_else(|| Arc::new(Solids::gather(terrain, &area))),
             stamps,
         }
     }

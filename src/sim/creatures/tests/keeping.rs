@@ -125,3 +125,16 @@ fn the_probe_and_a_warning_say_why_a_kind_does_not_appear() {
     let verdict = world.terrain.scatterer().verdicts(Point::default())[0];
     assert!(verdict.explain(world.terrain.blueprint()).starts_with("the water is 0.0 m deep"));
 }
+
+#[test]
+fn tiles_that_no_creature_visits_again_keep_no_model_of_an_earlier_load() {
+    let text =
+        "loam.layer('plain', { height = 10 }) loam.scatter('posts', { model = 'man', spacing = 4, solid = true })
+        loam.creature('goats', { model = 'goat', appears = false })";
+    let mut world = Pasture::new(text);
+    let goat = world.spawn("goats", DVec3::Y * 10.0);
+    world.creatures.remove(goat).unwrap();
+    let post = world.terrain.blueprint().models.iter().find(|model| model.name == "test:man").map(Arc::downgrade);
+    world.reload(text);
+    assert_eq!(post.unwrap().strong_count(), 0);
+}
